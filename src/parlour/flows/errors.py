@@ -1,0 +1,2 @@
+class FlowError(Exception):
+    """The rules are written in a way that cannot be run or saved. The message says what to do."""

@@ -1,0 +1,87 @@
+"""Waits that run sub-flows side by side, one for each seat."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any, Literal, TypeVar, cast, overload
+
+from msgspec import Struct
+
+from parlour.flows.errors import FlowError
+from parlour.flows.runtime import Call, primitive
+
+T = TypeVar("T")
+
+
+class Fork(Struct, frozen=True):
+    """What a strand waits for while its branches run."""
+
+    first: bool
+    joiners: bool
+
+
+class Spawn(Struct):
+    fork: Fork
+    calls: dict[int, Call[Any]]
+
+
+@primitive("branch")
+def run_all(
+    name: str, seats: Iterable[int], branch: Callable[[int], Call[T]], *, joiners: bool = False
+) -> Awaitable[dict[int, T]]:
+    """Runs `branch(seat)` for each seat, and gives every result once all have finished.
+
+    With `joiners`, a seat that joins the match in the meantime gets a branch too.
+    """
+    return cast("Awaitable[dict[int, T]]", _spawn(Fork(False, joiners), seats, branch))
+
+
+@overload
+def run_any(
+    name: str, seats: Iterable[int], branch: Callable[[int], Call[T]], *, joiners: bool = False
+) -> Awaitable[tuple[int, T]]: ...
+@overload
+def run_any(
+    name: str,
+    seats: Iterable[int],
+    branch: Callable[[int], Call[T]],
+    *,
+    where: Callable[[T], object],
+    joiners: Literal[True],
+) -> Awaitable[tuple[int, T]]: ...
+@overload
+def run_any(
+    name: str,
+    seats: Iterable[int],
+    branch: Callable[[int], Call[T]],
+    *,
+    where: Callable[[T], object],
+    joiners: bool = False,
+) -> Awaitable[tuple[int, T] | None]: ...
+@primitive("branch", "where")
+def run_any(
+    name: str,
+    seats: Iterable[int],
+    branch: Callable[[int], Call[Any]],
+    *,
+    where: Callable[[Any], object] | None = None,
+    joiners: bool = False,
+) -> Any:
+    """Runs `branch(seat)` for each seat, and gives the seat and result of the first to finish.
+
+    The others are cancelled. A branch whose result fails `where` just drops out; when all have
+    dropped out and none can join, the wait gives None.
+    """
+    spawn = _spawn(Fork(True, joiners), seats, branch)
+    if not (spawn.calls or joiners or where):
+        raise FlowError(f"run_any({name!r}) has no seats, so it could never finish.")
+    return spawn
+
+
+def call_for(seat: int, branch: Callable[[int], Call[Any]]) -> Call[Any]:
+    call = branch(seat)
+    if not isinstance(call, Call):
+        raise FlowError("A branch must call a flow, as in `lambda seat: draft(table, seat)`.")
+    return call
+
+
+def _spawn(fork: Fork, seats: Iterable[int], branch: Callable[[int], Call[Any]]) -> Spawn:
+    return Spawn(fork, {seat: call_for(seat, branch) for seat in sorted(set(seats))})

@@ -1,0 +1,127 @@
+"""Writes a flow's body from its start, and from each wait on, as code that never waits."""
+
+import ast
+from collections.abc import Mapping
+
+from parlour.flows.runtime import LOOP_BUDGET
+from parlour.flows.syntax import (
+    Wait,
+    altered,
+    assign,
+    at,
+    blocks,
+    call,
+    load,
+    store,
+    waits_in,
+)
+
+ERROR = "$error"
+_AWAITED = "$awaited"
+_SUSPENDING = "$suspending"
+_FUEL = "$fuel"
+
+
+class Lowering:
+    def __init__(
+        self, filename: str, body: list[ast.stmt], live: Mapping[Wait, tuple[str, ...]]
+    ) -> None:
+        self.filename = filename
+        self.body = body
+        self.live = live
+        self.waits = waits_in(body)
+
+    def from_start(self) -> list[ast.stmt]:
+        return [*_prologue(self.body[0]), *self._block(self.body)]
+
+    def from_wait(self, wait: Wait) -> list[ast.stmt]:
+        return [*_prologue(wait), *self._rest_of_block(self.body, wait)]
+
+    def _block(self, block: list[ast.stmt]) -> list[ast.stmt]:
+        return [new for statement in block for new in self._statement(statement)]
+
+    def _statement(self, node: ast.stmt) -> list[ast.stmt]:
+        match node:
+            case Wait():
+                return self._suspend(node)
+            case ast.If():
+                return [altered(node, body=self._block(node.body), orelse=self._block(node.orelse))]
+            case ast.While() | ast.For():
+                body = [*self._burn_fuel(node), *self._block(node.body)]
+                return [altered(node, body=body, orelse=self._block(node.orelse))]
+            case ast.Match():
+                cases = [altered(case, body=self._block(case.body)) for case in node.cases]
+                return [altered(node, cases=cases)]
+            case ast.Try() | ast.TryStar():
+                return [self._attempt(node, self._block(node.body))]
+            case ast.With():
+                return [altered(node, body=self._block(node.body))]
+        return [node]
+
+    def _attempt(self, node: ast.Try | ast.TryStar, body: list[ast.stmt]) -> ast.stmt:
+        return altered(
+            node,
+            body=body,
+            handlers=[altered(each, body=self._block(each.body)) for each in node.handlers],
+            orelse=self._block(node.orelse),
+            finalbody=self._cleanup(node),
+        )
+
+    def _cleanup(self, node: ast.Try | ast.TryStar) -> list[ast.stmt]:
+        """Suspending is a `return`, but the flow has not left the `try`: `finally` must not run."""
+        if not node.finalbody:
+            return []
+        leaving = ast.UnaryOp(ast.Not(), load(_SUSPENDING))
+        return [at(node.finalbody[0], ast.If(leaving, self._block(node.finalbody), []))]
+
+    def _suspend(self, wait: Wait) -> list[ast.stmt]:
+        def suspension(values: ast.expr) -> list[ast.stmt]:
+            return [ast.Return(call("$Suspension", site, load(_AWAITED), values))]
+
+        site = ast.Subscript(load("$sites"), ast.Constant(self.waits.index(wait)), ast.Load())
+        all_bound = ast.Tuple([load(name) for name in self.live[wait]], ast.Load())
+        some_unbound = ast.Call(ast.Attribute(site, "gather", ast.Load()), [call("$locals")], [])
+        fallback = ast.ExceptHandler(load("$NameError"), None, suspension(some_unbound))
+        return [
+            at(wait, assign(_AWAITED, wait.awaited)),
+            at(wait, assign(_SUSPENDING, ast.Constant(True))),
+            at(wait, ast.Try(suspension(all_bound), [fallback], [], [])),
+        ]
+
+    def _burn_fuel(self, loop: ast.stmt) -> list[ast.stmt]:
+        empty = ast.Compare(load(_FUEL), [ast.Lt()], [ast.Constant(0)])
+        stop = ast.Expr(call("$out_of_budget", ast.Constant(f"{self.filename}:{loop.lineno}")))
+        return [
+            at(loop, ast.AugAssign(store(_FUEL), ast.Sub(), ast.Constant(1))),
+            at(loop, ast.If(empty, [stop], [])),
+        ]
+
+    def _rest_of_block(self, block: list[ast.stmt], wait: Wait) -> list[ast.stmt]:
+        index = next(i for i, statement in enumerate(block) if wait in waits_in([statement]))
+        return [*self._rest_of(block[index], wait), *self._block(block[index + 1 :])]
+
+    def _rest_of(self, node: ast.stmt, wait: Wait) -> list[ast.stmt]:
+        match node:
+            case ast.While() | ast.For() if wait in waits_in(node.body):
+                # One last round of the body. `continue` falls into the `else`, which is the whole
+                # loop, and `break` jumps over it: neither needs a flag.
+                rest = self._rest_of_block(node.body, wait)
+                once = ast.Tuple([ast.Constant(0)], ast.Load())
+                return [at(wait, ast.For(store("$once"), once, rest, self._statement(node)))]
+            case ast.Try() | ast.TryStar() if wait in waits_in(node.body):
+                return [self._attempt(node, self._rest_of_block(node.body, wait))]
+            case ast.Try() | ast.TryStar() if node.finalbody:
+                rest = self._rest_of_block(node.orelse, wait)
+                return [at(wait, ast.Try(rest, [], [], self._cleanup(node)))]
+        for block in blocks(node):
+            if wait in waits_in(block):
+                return self._rest_of_block(block, wait)
+        failed = ast.Compare(load(ERROR), [ast.IsNot()], [ast.Constant(None)])
+        return [at(wait, ast.If(failed, [ast.Raise(load(ERROR), None)], []))]
+
+
+def _prologue(place: ast.stmt) -> list[ast.stmt]:
+    return [
+        at(place, assign(_SUSPENDING, ast.Constant(False))),
+        at(place, assign(_FUEL, ast.Constant(LOOP_BUDGET))),
+    ]
