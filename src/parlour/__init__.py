@@ -1,0 +1,59 @@
+"""Turn-based games, written top to bottom and served durably."""
+
+from parlour.engine.anytime import Anytime
+from parlour.engine.asks import Verdict, ask, ask_all, ask_any, until
+from parlour.engine.chips import Payout, Result, pay_out
+from parlour.engine.errors import (
+    IllegalMove,
+    IncompatibleSave,
+    InvalidSetup,
+    UnknownGame,
+    require,
+)
+from parlour.engine.finding import find_game
+from parlour.engine.game import Game
+from parlour.engine.match import Match, Request
+from parlour.engine.messages import HOST, Event, Events, Move
+from parlour.engine.migrations import Save
+from parlour.engine.playout import Playout
+from parlour.engine.rng import Rng
+from parlour.engine.state import Deal, State
+from parlour.engine.supply import Supply
+from parlour.flows.compiler import flow
+from parlour.flows.errors import FlowError
+from parlour.flows.forks import run_all, run_any
+
+__all__ = [
+    "HOST",
+    "Anytime",
+    "Deal",
+    "Event",
+    "Events",
+    "FlowError",
+    "Game",
+    "IllegalMove",
+    "IncompatibleSave",
+    "InvalidSetup",
+    "Match",
+    "Move",
+    "Payout",
+    "Playout",
+    "Request",
+    "Result",
+    "Rng",
+    "Save",
+    "State",
+    "Supply",
+    "UnknownGame",
+    "Verdict",
+    "ask",
+    "ask_all",
+    "ask_any",
+    "find_game",
+    "flow",
+    "pay_out",
+    "require",
+    "run_all",
+    "run_any",
+    "until",
+]

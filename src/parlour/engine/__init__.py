@@ -1,0 +1,1 @@
+"""Games and matches, as pure values: no network, database, player name or real clock."""

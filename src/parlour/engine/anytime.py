@@ -1,0 +1,45 @@
+"""Moves that are legal whatever the flow is waiting for."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from parlour.engine.asks import Verdict
+from parlour.engine.chips import Result
+from parlour.engine.legality import Offer
+from parlour.engine.messages import Move, move_types
+from parlour.engine.state import State
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
+
+S = TypeVar("S", bound=State)
+M = TypeVar("M", bound=Move)
+
+
+class Anytime(Generic[S]):
+    """`handler(state, seat, move)` makes the move. If it returns a `Result`, the match ends.
+
+    To wake the flow, it changes what the flow's `until` is watching. With `host`, the move is the
+    host's and no seat's. It is among a seat's `legal` moves only if it has `options`.
+    """
+
+    def __init__(
+        self,
+        moves: "TypeForm[M]",
+        handler: Callable[[S, int, M], Result | None],
+        *,
+        options: Callable[[S, int], Iterable[M]] | None = None,
+        check: Callable[[S, int, M], Verdict] | None = None,
+        sample: Callable[[S, int], Iterable[M]] | None = None,
+        host: bool = False,
+    ) -> None:
+        self.moves = move_types(moves)
+        self.handler: Callable[[S, int, Any], Result | None] = handler
+        self.host = host
+        given: dict[str, Any] = {"options": options, "check": check, "sample": sample}
+        self._lambdas = {name: function for name, function in given.items() if function}
+
+    def _offer(self, state: S, seat: int) -> Offer:
+        bound = {name: partial(function, state, seat) for name, function in self._lambdas.items()}
+        return Offer({"moves": self.moves, **bound}, None)

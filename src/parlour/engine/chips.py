@@ -1,0 +1,64 @@
+"""How a match ends, and what it pays."""
+
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+
+from msgspec import Struct
+
+from parlour.flows.errors import FlowError
+
+Exact = int | float | Fraction | Decimal
+
+
+class Result(Struct, frozen=True):
+    winners: list[int] = []
+    payouts: dict[int, int] = {}
+    """Chips that each seat gets, its own stake included. A stake that is not paid back is lost."""
+    rake: int = 0
+    """Chips that were won but kept by the house."""
+
+
+class Payout(Struct, frozen=True):
+    payout: int
+    rake: int
+
+
+def pay_out(bet: int, multiple: Exact, rake_percent: Exact) -> Payout:
+    """What a win pays: never less than the bet, and raked on the winnings alone."""
+    total = max(bet, floor(bet * _exact(multiple)))
+    rake = floor((total - bet) * _exact(rake_percent) / 100)
+    return Payout(total - rake, rake)
+
+
+def _exact(number: Exact) -> Fraction:
+    # A float stands for the decimal that it prints as: 2.6 is 13/5, not a hair more.
+    return Fraction(repr(number) if isinstance(number, float) else number)
+
+
+def forfeit(losers: Collection[int], seats: Collection[int], stakes: Mapping[int, int]) -> Result:
+    """The others win, keep their stakes and share the losers'. The house keeps what is left."""
+    winners = [seat for seat in seats if seat not in losers]
+    share = sum(stakes.get(seat, 0) for seat in losers) // max(len(winners), 1)
+    payouts = {seat: stakes.get(seat, 0) + share for seat in winners}
+    return Result(winners, payouts if stakes else {})
+
+
+def checked_result(outcome: object, seats_dealt: int, stakes: Mapping[int, int]) -> Result:
+    if outcome is None:
+        return Result()
+    if not isinstance(outcome, Result):
+        raise FlowError(f"A game ends with a Result or None, not {type(outcome).__name__}.")
+    if not isinstance(outcome.payouts, Mapping):
+        raise FlowError("Result.payouts is a dict of chips by seat, such as {0: 150}.")
+    result = Result(list(outcome.winners), dict(outcome.payouts), outcome.rake)
+    for seat in (*result.winners, *result.payouts):
+        if type(seat) is not int or not 0 <= seat < seats_dealt:
+            raise FlowError(f"The Result names seat {seat!r}, which this match does not have.")
+    amounts = [*result.payouts.values(), result.rake]
+    if any(type(amount) is not int or amount < 0 for amount in amounts):
+        raise FlowError("Payouts and the rake are whole numbers of chips, and never negative.")
+    if any(amounts) and not stakes:
+        raise FlowError("The Result pays chips, but nothing was staked. Declare Game(stake=...).")
+    return result

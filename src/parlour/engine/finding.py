@@ -1,0 +1,64 @@
+"""Finds games by name or by path."""
+
+import importlib.machinery
+import importlib.util
+import os
+import sys
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from parlour.engine.errors import UnknownGame
+from parlour.engine.game import Game
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+
+def _entry_points() -> "dict[str, EntryPoint]":
+    from importlib.metadata import entry_points  # Slow to import, and most programs never ask.
+
+    return {entry.name: entry for entry in entry_points(group="parlour.games")}
+
+
+def installed_games() -> list[str]:
+    return sorted(_entry_points())
+
+
+def find_game(name_or_path: str | os.PathLike[str]) -> Game[Any]:
+    """An installed game, or the `game` that a file defines. A file is read afresh each time."""
+    installed = _entry_points()
+    if name_or_path in installed:
+        game = installed[str(name_or_path)].load()
+    elif (path := Path(name_or_path)).is_file():
+        game = _game_in(path.resolve())
+    elif found := sorted([*path.glob("rules.py"), *path.glob("[!.]*/rules.py")])[:1]:
+        game = _game_in(found[0].resolve())
+    else:
+        raise UnknownGame(
+            f"There is no game or file called {str(name_or_path)!r}. "
+            f"Installed: {', '.join(sorted(installed))}."
+        )
+    if not isinstance(game, Game):
+        raise UnknownGame(f"{name_or_path} does not define `game = Game(...)`.")
+    return game
+
+
+def _game_in(path: Path) -> object:
+    """Runs the file in a package made of its folder, so that `from . import cards` works."""
+    package = "_parlour_rules_" + blake2b(bytes(path), digest_size=6).hexdigest()
+    for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+        del sys.modules[name]
+    folder = importlib.machinery.ModuleSpec(package, None, is_package=True)
+    folder.submodule_search_locations = [str(path.parent)]
+    sys.modules[package] = importlib.util.module_from_spec(folder)
+    importlib.invalidate_caches()
+
+    name = f"{package}.{path.stem.replace('.', '_')}"
+    module = sys.modules[name] = importlib.util.module_from_spec(
+        importlib.machinery.ModuleSpec(name, None, origin=str(path))
+    )
+    module.__file__ = str(path)
+    # From the source, since cached bytecode misses an edit of the same size within a second.
+    exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
+    return getattr(module, "game", None)

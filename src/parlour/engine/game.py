@@ -1,0 +1,182 @@
+"""Everything that an author says about a game."""
+
+import os
+import re
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from parlour.engine import saves
+from parlour.engine.anytime import Anytime
+from parlour.engine.chips import Result
+from parlour.engine.errors import IllegalMove, InvalidSetup
+from parlour.engine.match import Match, in_utc
+from parlour.engine.messages import Events, Move, MoveTypes, tag_of
+from parlour.engine.migrations import Save
+from parlour.engine.rng import Rng, Seed
+from parlour.engine.run import Run
+from parlour.engine.sealing import copy_of, seal
+from parlour.engine.state import Deal, State
+from parlour.engine.supply import Supply
+from parlour.engine.values.registry import Registry
+from parlour.flows.errors import FlowError
+from parlour.flows.runtime import Call, Flow
+from parlour.flows.tree import Tree
+
+S = TypeVar("S", bound=State)
+
+_EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Game(Generic[S]):
+    """A game's rules. The manual's reference page describes each argument."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        seats: int | range | tuple[int, int],
+        setup: Callable[[Deal[Any, Any]], S],
+        play: Callable[[S], Call[Result] | Call[Result | None] | Call[None]],
+        view: Callable[[S, Any], object],
+        options: type | None = None,
+        house: type | None = None,
+        stake: Callable[[Any], int] | None = None,
+        anytime: Sequence[Anytime[S]] = (),
+        join: Callable[[S, int], None] | None = None,
+        resign: Callable[[S, int], Result | None] | None = None,
+        provider: Callable[[Supply], Awaitable[object]] | None = None,
+        unmet: Callable[[S], Iterable[str]] | None = None,
+        settings: type | None = None,
+        resample: Callable[[S, int, Rng], None] | None = None,
+        evaluate: Callable[[S, int], float] | None = None,
+        spectators: bool = True,
+        open_record: bool = False,
+        listed: bool = True,
+        title: str = "",
+        blurb: str = "",
+        board: str | os.PathLike[str] | None = None,
+        version: int = 1,
+        migrations: Mapping[int, Callable[[Save], None]] | None = None,
+        types: Iterable[object] = (),
+    ) -> None:
+        if not re.fullmatch(r"[\w-]{1,64}", name):
+            raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
+        if not isinstance(play, Flow):
+            raise FlowError(f"{name}: `play` must be a flow. Write @flow above its `async def`.")
+        self.name = name
+        self.seats = _seat_counts(seats)
+        self.setup, self.view = setup, view
+        self.play: Callable[[S], Call[Any]] = play
+        self.options, self.house, self.stake = options, house, stake
+        self.anytime, self.join, self.resign = tuple(anytime), join, resign
+        self.provider, self.unmet, self.settings = provider, unmet, settings
+        self.resample, self.evaluate = resample, evaluate
+        self.spectators, self.open_record, self.listed = spectators, open_record, listed
+        self.title = title or name.replace("_", " ").replace("-", " ").capitalize()
+        self.blurb = blurb
+        self.board = None if board is None else Path(board).resolve()
+        self.version, self.migrations = version, dict(migrations or {})
+        self.hosted = any(each.host for each in self.anytime)
+        self._types = tuple(types)
+
+    @cached_property
+    def _registry(self) -> Registry:
+        handlers = [(each.moves, each.handler, each._lambdas) for each in self.anytime]
+        rules = [self.setup, self.play, self.view, self.join, self.resign, handlers]
+        return Registry([rules, self.options, self.house, self._types])
+
+    @cached_property
+    def moves(self) -> MoveTypes:
+        """Every type of move that the rules mention."""
+        kinds = [kind for kind in self._registry.classes.values() if issubclass(kind, Move)]
+        return tuple(sorted(kinds, key=tag_of))
+
+    def start(
+        self,
+        seats: int | None = None,
+        options: object = None,
+        house: object = None,
+        seed: Seed | None = None,
+        now: datetime = _EPOCH,
+    ) -> tuple[Match[S], Events]:
+        """Deals a match, and runs it to its first wait. With no `seed`, a secret one is drawn."""
+        count, chosen = self.read_seats(seats), self.read_options(options)
+        stake = self.stake_for(chosen)
+        stakes = dict.fromkeys(range(count), stake) if stake else {}
+        rng, now = Rng(seed), in_utc(now)
+        run = Run(self, Tree(None, {}), rng, now, 1, tuple(range(count)), count, stakes, None)
+        deal = Deal(count, chosen, _read(self.house, house, "house"), rng, now)
+        try:
+            run.tree.root = run.within(self.setup, deal)
+        except IllegalMove as refusal:
+            raise InvalidSetup(refusal.code, refusal.message) from None
+        if not isinstance(run.tree.root, State):
+            raise FlowError(f"{self.name}: `setup` must return an instance of a State subclass.")
+        # On a copy, so that play cannot change a list that `setup` took from a module.
+        dealt, run = run, copy_of(seal(run))
+        run.events = dealt.events
+        try:
+            run.within(run.begin)
+        except IllegalMove as refusal:
+            raise InvalidSetup(refusal.code, refusal.message) from None
+        return Match(seal(run)), run.events
+
+    def load(self, data: bytes | str) -> Match[S]:
+        """Raises `IncompatibleSave` unless the save fits these rules, after their migrations."""
+        return Match(saves.load(self, data))
+
+    def read_seats(self, seats: int | None) -> int:
+        if seats is None:
+            return self.seats[0]
+        if type(seats) is not int or seats not in self.seats:
+            least, most = self.seats[0], self.seats[-1]
+            allowed = f"{least}" if least == most else f"{least} to {most}"
+            raise InvalidSetup("bad_seats", f"{self.title} is for {allowed}, not {seats}.")
+        return seats
+
+    def read_options(self, options: object) -> Any:
+        """The options, checked and as the game's own type."""
+        return _read(self.options, options, "options")
+
+    def stake_for(self, options: object) -> int:
+        """What each seat puts in, given checked options."""
+        chips = 0 if self.stake is None else self.stake(options)
+        if type(chips) is not int or chips < 0:
+            raise InvalidSetup("bad_bet", "A stake is a whole number of chips, and not negative.")
+        return chips
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
+
+def _seat_counts(seats: int | range | tuple[int, int]) -> range:
+    if isinstance(seats, int):
+        seats = (seats, seats)
+    counts = seats if isinstance(seats, range) else range(seats[0], seats[-1] + 1)
+    if not counts or counts[0] < 0:
+        raise ValueError("`seats` is a number, or the least and the most, as in (2, 4).")
+    return counts
+
+
+def _read(kind: type | None, given: object, what: str) -> Any:
+    if kind is None:
+        if given:
+            raise InvalidSetup(f"bad_{what}", f"This game takes no {what}.")
+        return None
+    if isinstance(given, Mapping) and issubclass(kind, msgspec.Struct):
+        for name in given.keys() - set(kind.__struct_encode_fields__):
+            raise InvalidSetup(f"bad_{what}", f"There is no {name!r} among this game's {what}.")
+    try:
+        return msgspec.convert(msgspec.to_builtins({} if given is None else given), kind)
+    except IllegalMove as refusal:
+        raise InvalidSetup(refusal.code, refusal.message) from None
+    except (msgspec.ValidationError, TypeError) as error:
+        field = re.search(r"`\$\.(\w+)|required field `(\w+)", str(error))
+        name = (field[1] or field[2]) if field else what
+        problem = str(error).partition(" - at ")[0]
+        raise InvalidSetup(f"bad_{name}", f"The {name} will not do: {problem}.") from None

@@ -1,0 +1,224 @@
+"""A match is a value: each step gives a new one, and leaves the old one as it was."""
+
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+import msgspec
+from msgspec import Struct
+
+from parlour.engine import saves
+from parlour.engine.anytime import Anytime
+from parlour.engine.asks import Pending
+from parlour.engine.chips import Result
+from parlour.engine.errors import IllegalMove
+from parlour.engine.messages import HOST, Events, Move, MoveTypes
+from parlour.engine.playout import Playout
+from parlour.engine.rng import Seed
+from parlour.engine.run import Run
+from parlour.engine.sealing import copy_of, seal
+from parlour.engine.state import State
+from parlour.flows.errors import FlowError
+from parlour.flows.tree import Path, Strand
+
+if TYPE_CHECKING:
+    from parlour.engine.game import Game
+
+S = TypeVar("S", bound=State)
+T = TypeVar("T")
+
+AnyMove = Move | Mapping[str, Any]
+
+
+class Request(Struct, frozen=True):
+    """One seat's part in an open wait."""
+
+    seat: int
+    name: str
+    moves: MoveTypes
+    deadline: datetime | None
+    opened: int
+    """The match's `seq` when the wait began."""
+    since: datetime
+    """The time when it began."""
+
+
+class Match(Generic[S]):
+    __slots__ = ("_run",)
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    @property
+    def game(self) -> "Game[S]":
+        return self._run.game
+
+    @property
+    def state(self) -> S:
+        """The true state, secrets and all. Read it; never change it or send it to a client."""
+        return cast(S, self._run.tree.root)
+
+    @property
+    def seq(self) -> int:
+        """How many steps have been taken, the deal being the first."""
+        return self._run.seq
+
+    @property
+    def now(self) -> datetime:
+        """The time of the last step."""
+        return self._run.now
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return self._run.seats
+
+    @property
+    def stakes(self) -> Mapping[int, int]:
+        return self._run.stakes
+
+    @property
+    def result(self) -> Result | None:
+        return self._run.result
+
+    @property
+    def deadline(self) -> datetime | None:
+        """After this time, `tick` has something to do."""
+        due = self._run.next_deadline()
+        return due[0] if due else None
+
+    @property
+    def waiting(self) -> list[Request]:
+        return [
+            self._request(strand, seat)
+            for _, strand in sorted(self._run.tree.strands.items())
+            if type(strand.request) is Pending
+            for seat in strand.request.seats
+        ]
+
+    def request_for(self, seat: int, move: AnyMove) -> Request | None:
+        """The request that `move` would answer. None for an any-time move, or out of turn.
+
+        A move of a type that nothing takes counts as an answer to the seat's first request.
+        """
+        path = self._path_for(seat, move)
+        return None if path is None else self._request(self._run.tree.strands[path], seat)
+
+    def legal(self, seat: int, *, samples: bool = False) -> list[Move]:
+        """The moves that can be listed. `samples` adds the game's examples of the others."""
+        return self._ask(self._run.legal, seat, samples)
+
+    def view(self, seat: int | None) -> Any:
+        """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
+        run = self._run
+        if seat is None and not run.game.spectators:
+            return None
+        if seat is not None and not (0 <= seat < run.dealt or (seat == HOST and run.game.hosted)):
+            raise ValueError(f"This match has no seat {seat}.")
+        view = self._ask(run.game.view, run.tree.root, seat)
+        return msgspec.to_builtins(view, builtin_types=(datetime,), enc_hook=for_display)
+
+    def apply(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
+        """Fires the deadlines that have passed, then makes the move.
+
+        A move whose own request has expired is dropped. Raises `IllegalMove` if it is refused.
+        """
+        run = self._next()
+        run.within(self._apply, run, seat, move, in_utc(now))
+        return Match(seal(run)), run.events
+
+    def _apply(self, run: Run, seat: int, move: AnyMove, now: datetime) -> None:
+        if self._is_due(now):
+            path = self._path_for(seat, move)
+            run.expire_before(now)
+            if path is not None and not _still_open(run, path, self._run.tree.strands[path]):
+                own_deadline = self._run.tree.strands[path].request.deadline
+                if own_deadline is not None and own_deadline < now:
+                    return
+        run.now = max(run.now, now)
+        run.play(seat, move)
+
+    def tick(self, now: datetime) -> "tuple[Match[S], Events]":
+        """Fires the deadlines that have passed. With none, it gives this very match."""
+        now = in_utc(now)
+        if not self._is_due(now):
+            return self, Events()
+        run = self._next()
+        run.within(run.expire_before, now)
+        return Match(seal(run)), run.events
+
+    def join(self, now: datetime) -> "tuple[Match[S], Events]":
+        """Adds a seat, where the game allows it. The new seat is the last of `seats`."""
+        return self._step(now, Run.join)
+
+    def resign(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
+        """Ends the match as a loss for `seat`."""
+        return self._step(now, Run.resign, seat)
+
+    def playout(self, seat: int, seed: Seed | None = None) -> Playout[S]:
+        """A copy to play on in place. The generator and all that `seat` has not seen are new."""
+        return Playout(copy_of(self._run), seat, seed)
+
+    def save(self) -> bytes:
+        return saves.dump(self._run)
+
+    def _step(
+        self, now: datetime, step: Callable[..., None], *args: int
+    ) -> "tuple[Match[S], Events]":
+        run, now = self._next(), in_utc(now)
+        run.within(run.expire_before, now)
+        run.now = max(run.now, now)
+        run.within(step, run, *args)
+        return Match(seal(run)), run.events
+
+    def _next(self) -> Run:
+        run = copy_of(self._run)
+        run.seq += 1
+        return run
+
+    def _is_due(self, now: datetime) -> bool:
+        due = self._run.next_deadline()
+        return due is not None and due[0] < now
+
+    def _ask(self, question: Callable[..., T], *args: Any) -> T:
+        try:
+            return self._run.within(question, *args)
+        except IllegalMove as refusal:
+            raise FlowError("`require` was called where there is no move to refuse.") from refusal
+
+    def _path_for(self, seat: int, move: AnyMove) -> Path | None:
+        if route := self._ask(self._run.route, seat, move):
+            return None if isinstance(route[0], Anytime) else route[0]
+        return next((path for path, _ in self._run.asked(seat)), None)
+
+    def _request(self, strand: Strand, seat: int) -> Request:
+        pending: Pending = strand.request
+        name, moves = strand.frames[-1].site.name, self._run.offer(strand, seat).moves
+        return Request(seat, name, moves, pending.deadline, pending.opened, pending.since)
+
+    def __repr__(self) -> str:
+        return f"<Match of {self.game.name} at step {self.seq}>"
+
+
+def _still_open(run: Run, path: Path, before: Strand) -> bool:
+    after = run.tree.strands.get(path)
+    return (
+        after is not None
+        and type(after.request) is Pending
+        and after.request.opened == before.request.opened
+    )
+
+
+def in_utc(now: datetime) -> datetime:
+    if now.tzinfo is UTC:
+        return now
+    if now.utcoffset() is None:
+        raise ValueError("`now` needs a time zone, as in datetime.now(UTC).")
+    return now.astimezone(UTC)
+
+
+def for_display(value: object) -> float:
+    """Lets a view or an event hold a `Fraction`, which JSON lacks."""
+    if isinstance(value, Fraction):
+        return float(value)
+    raise TypeError(f"A view or an event cannot hold {type(value).__name__}.")

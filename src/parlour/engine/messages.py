@@ -1,0 +1,80 @@
+"""Moves, which come from seats, and events, which go to them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, Final, dataclass_transform, get_args
+
+import msgspec
+from msgspec import Struct
+
+from parlour.engine.errors import IllegalMove
+from parlour.flows.errors import FlowError
+
+HOST: Final = -1
+"""Stands where a seat's number would, for whoever runs the match without playing in it."""
+
+
+def _snake_case(name: str) -> str:
+    name = name.rpartition(".")[2]
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
+
+
+# Type checkers do not know that a subclass of a frozen Struct is frozen, unless told so.
+@dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
+class Move(Struct, frozen=True, tag_field="type", tag=_snake_case, forbid_unknown_fields=True):
+    """What a seat sends. Its JSON form has its class name, in snake case, as `type`."""
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
+class Event(Struct, frozen=True, tag_field="type", tag=_snake_case):
+    """What the rules announce. Its JSON form has its class name, in snake case, as `type`."""
+
+
+class Events(list[Event]):
+    """The events of one step, for every audience. Hand a client only `seen_by(its seat)`."""
+
+    def __init__(self) -> None:
+        self.audiences: dict[int, frozenset[int]] = {}
+        """For each event that is not public, by its index, the seats that may see it."""
+
+    def seen_by(self, seat: int | None) -> list[Event]:
+        private = self.audiences
+        return [event for i, event in enumerate(self) if i not in private or seat in private[i]]
+
+
+MoveTypes = tuple[type[Move], ...]
+
+
+def tag_of(kind: type[Struct]) -> str:
+    return str(kind.__struct_config__.tag)
+
+
+def move_types(given: Any) -> MoveTypes:
+    """Reads one class, a union of them, or a tuple or list of those."""
+    if isinstance(given, type) and issubclass(given, Move):
+        return (given,)
+    if hasattr(given, "__value__"):  # An alias made by a `type` statement.
+        return move_types(given.__value__)
+    parts: Iterable[Any] = given if isinstance(given, tuple | list) else get_args(given)
+    if not parts:
+        raise FlowError(f"Expected a Move class, or several joined by |, but got {given!r}.")
+    return tuple(kind for part in parts for kind in move_types(part))
+
+
+def type_among(kinds: MoveTypes, move: object) -> type[Move] | None:
+    """Which of `kinds` a move, or its JSON form, claims to be."""
+    if isinstance(move, Move):
+        return type(move) if type(move) in kinds else None
+    if isinstance(move, Mapping):
+        for kind in kinds:
+            if kind.__struct_config__.tag == move.get("type"):
+                return kind
+    return None
+
+
+def parse_move(kind: type[Move], move: object) -> Move:
+    """A checked copy. A Struct goes the same way as JSON, since its constructor checks nothing."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(move) if type(move) is kind else move, kind)
+    except (msgspec.ValidationError, TypeError, RecursionError, UnicodeError) as error:
+        raise IllegalMove("unknown_move", f"That {tag_of(kind)} is malformed: {error}.") from None

@@ -1,0 +1,76 @@
+"""A match that is played on in place, unchecked and fast, for bots that look ahead."""
+
+from typing import Generic, TypeVar, cast
+
+from msgspec.structs import replace
+
+from parlour.engine.asks import Pending
+from parlour.engine.chips import Result
+from parlour.engine.messages import Events, Move
+from parlour.engine.rng import Rng, Seed
+from parlour.engine.run import Run
+from parlour.engine.state import State
+
+S = TypeVar("S", bound=State)
+
+
+class Playout(Generic[S]):
+    """Made by `Match.playout`. After any exception, drop it."""
+
+    __slots__ = ("_run",)
+
+    def __init__(self, run: Run, seat: int, seed: Seed | None) -> None:
+        self._run = run
+        run.rng = Rng(seed)
+        for path, strand in run.tree.strands.items():
+            if type(strand.request) is Pending and strand.held:
+                # Others' answers to an `ask_all` are secret, so they are asked again.
+                own = {each: move for each, move in strand.held.items() if each == seat}
+                again = tuple(sorted({*strand.request.seats, *strand.held} - own.keys()))
+                pending = replace(strand.request, seats=again)
+                run.tree.strands[path] = replace(strand, request=pending, held=own)
+        if run.game.resample is not None:
+            run.within(run.game.resample, run.tree.root, seat, run.rng)
+
+    @property
+    def state(self) -> S:
+        return cast(S, self._run.tree.root)
+
+    @property
+    def result(self) -> Result | None:
+        return self._run.result
+
+    @property
+    def to_move(self) -> int | None:
+        """The lowest seat that is being waited for."""
+        lowest = None
+        for strand in self._run.tree.strands.values():
+            seats = strand.request.seats if type(strand.request) is Pending else ()
+            if seats and (lowest is None or seats[0] < lowest):
+                lowest = seats[0]
+        return lowest
+
+    def legal(self, seat: int) -> list[Move]:
+        run = self._run
+        return run.within(run.look, run.legal, seat, False)
+
+    def play(self, seat: int, move: Move) -> None:
+        """Makes a move from `legal`, without judging it again."""
+        run = self._run
+        if run.events:
+            run.events = Events()
+        run.within(run.play, seat, move, True)
+
+    def time_out(self) -> bool:
+        """Lets the next deadline pass. False if there is none."""
+        due = self._run.next_deadline()
+        if due is not None:
+            self._run.within(self._run.expire, *due)
+        return due is not None
+
+    def evaluate(self, seat: int) -> float | None:
+        """The game's own estimate of the seat's chances, from 0 to 1, if it has one."""
+        run = self._run
+        if run.game.evaluate is None:
+            return None
+        return float(run.within(run.look, run.game.evaluate, run.tree.root, seat))

@@ -1,0 +1,90 @@
+"""Randomness that cannot be predicted from its output, and is the same on every Python."""
+
+import secrets
+from collections.abc import MutableSequence, Sequence
+from hashlib import blake2b
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+Seed = int | str | bytes
+
+_KEY_BYTES = 32
+_BLOCK_BITS = 128
+
+
+def key_for(seed: Seed | None) -> bytes:
+    if seed is None:
+        return secrets.token_bytes(_KEY_BYTES)
+    material = seed if isinstance(seed, bytes) else str(seed).encode()
+    return blake2b(material, digest_size=_KEY_BYTES).digest()
+
+
+class Rng:
+    """A counter, hashed with a secret key."""
+
+    __slots__ = ("_key", "drawn")
+
+    def __init__(self, seed: Seed | None = None) -> None:
+        self._key = key_for(seed)
+        self.drawn = 0
+
+    @classmethod
+    def _resumed(cls, key: bytes, drawn: int) -> "Rng":
+        rng = cls.__new__(cls)
+        rng._key, rng.drawn = key, drawn
+        return rng
+
+    def _block(self) -> int:
+        counter = self.drawn.to_bytes(8, "big")
+        self.drawn += 1
+        digest = blake2b(counter, key=self._key, digest_size=_BLOCK_BITS // 8).digest()
+        return int.from_bytes(digest, "big")
+
+    def _below(self, bound: int) -> int:
+        if bound <= 0:
+            raise ValueError("There is nothing to choose from.")
+        # With 64 bits to spare, the remainder's bias is below one part in 2**64.
+        number = self._block()
+        for _ in range((bound.bit_length() + 63) // _BLOCK_BITS):
+            number = number << _BLOCK_BITS | self._block()
+        return number % bound
+
+    def random(self) -> float:
+        """From 0 up to, but not including, 1."""
+        return (self._block() >> (_BLOCK_BITS - 53)) / (1 << 53)
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        start, stop = (0, start) if stop is None else (start, stop)
+        return start + step * self._below(-((start - stop) // step))
+
+    def randint(self, low: int, high: int) -> int:
+        """From `low` to `high`, both included."""
+        return self.randrange(low, high + 1)
+
+    def choice(self, items: Sequence[T]) -> T:
+        return _ordered(items)[self._below(len(items))]
+
+    def shuffle(self, items: MutableSequence[Any]) -> None:
+        for last in range(len(items) - 1, 0, -1):
+            other = self._below(last + 1)
+            items[last], items[other] = items[other], items[last]
+
+    def sample(self, items: Sequence[T], k: int) -> list[T]:
+        """`k` of the items in random order, none of them twice."""
+        pool = list(_ordered(items))
+        if not 0 <= k <= len(pool):
+            raise ValueError(f"Cannot take {k} of {len(pool)} items.")
+        for first in range(k):
+            other = first + self._below(len(pool) - first)
+            pool[first], pool[other] = pool[other], pool[first]
+        return pool[:k]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return self.sample(items, len(items))
+
+
+def _ordered(items: Sequence[T]) -> Sequence[T]:
+    if isinstance(items, set | frozenset):
+        raise TypeError("A set's order differs from run to run. Pass sorted(...) of it.")
+    return items

@@ -1,0 +1,275 @@
+"""A match while it changes. `Match` hands out only sealed runs, and moves on a copy."""
+
+from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec.structs import replace
+
+from parlour.engine.anytime import Anytime
+from parlour.engine.asks import Pending
+from parlour.engine.chips import Result, checked_result, forfeit
+from parlour.engine.clock import Clock
+from parlour.engine.errors import IllegalMove
+from parlour.engine.legality import Offer
+from parlour.engine.messages import HOST, Event, Events, Move, parse_move, tag_of, type_among
+from parlour.engine.rng import Rng
+from parlour.engine.state import current
+from parlour.engine.values.catalog import shape_of_class
+from parlour.flows.errors import FlowError
+from parlour.flows.tree import Path, Strand, Tree
+
+if TYPE_CHECKING:
+    from parlour.engine.game import Game
+
+T = TypeVar("T")
+
+WAKE_BUDGET = 10_000
+
+
+class Run:
+    __slots__ = (
+        "dealt",
+        "events",
+        "game",
+        "now",
+        "reading",
+        "result",
+        "rng",
+        "seats",
+        "seq",
+        "stakes",
+        "tree",
+    )
+
+    def __init__(
+        self,
+        game: "Game[Any]",
+        tree: Tree,
+        rng: Rng,
+        now: datetime,
+        seq: int,
+        seats: tuple[int, ...],
+        dealt: int,
+        stakes: dict[int, int],
+        result: Result | None,
+    ) -> None:
+        self.game = game
+        self.tree = tree
+        self.rng = rng
+        self.now = now
+        self.seq = seq
+        self.seats = seats
+        self.dealt = dealt
+        """How many seat numbers have been given out, counting seats that have left."""
+        self.stakes = stakes
+        self.result = result
+        self.events = Events()
+        self.reading = False
+
+    def within(self, action: Callable[..., T], *args: Any) -> T:
+        """Calls `action` with this as the match that `State` and `ask` refer to."""
+        token = current.set(self)
+        try:
+            return action(*args)
+        finally:
+            current.reset(token)
+
+    def look(self, question: Callable[..., T], *args: Any) -> T:
+        """Calls the author's code where it may only read."""
+        before, self.reading = self.reading, True
+        try:
+            return question(*args)
+        finally:
+            self.reading = before
+
+    # What the rules call, through `State`.
+
+    @property
+    def clock(self) -> Clock:
+        return Clock(self)
+
+    def emit(self, event: Event, to: int | Iterable[int] | None) -> None:
+        if not isinstance(event, Event):
+            raise FlowError(f"emit takes an Event, not {type(event).__name__}.")
+        if to is not None:
+            self.events.audiences[len(self.events)] = frozenset([to] if isinstance(to, int) else to)
+        # An event tells of this moment, whatever later happens to a list that it holds.
+        self.events.append(event if shape_of_class(type(event)).frozen else deepcopy(event))
+
+    def raise_stake(self, seat: int, chips: int) -> None:
+        if type(chips) is not int or chips < 0 or seat not in self.seats:
+            raise FlowError("A stake is a whole number of chips, for a seat of this match.")
+        if chips:
+            self.stakes = {**self.stakes, seat: self.stakes.get(seat, 0) + chips}
+
+    def unseat(self, seat: int) -> None:
+        if seat in self.stakes:
+            raise FlowError(f"Seat {seat} has a stake, so it stays until the match pays out.")
+        self.seats = tuple(each for each in self.seats if each != seat)
+
+    # Who may do what.
+
+    def asked(self, seat: int) -> list[tuple[Path, Strand]]:
+        found = [
+            (path, strand)
+            for path, strand in self.tree.strands.items()
+            if type(strand.request) is Pending and seat in strand.request.seats
+        ]
+        if len(found) > 1:
+            found.sort()
+        return found
+
+    def offer(self, strand: Strand, seat: int) -> Offer:
+        return Offer(self.tree.deferred(strand), None if strand.request.kind == "one" else seat)
+
+    def anytime(self, seat: int) -> Iterator[Anytime[Any]]:
+        if self.result is None and (seat == HOST or seat in self.seats):
+            yield from (each for each in self.game.anytime if each.host == (seat == HOST))
+
+    def legal(self, seat: int, samples: bool) -> list[Move]:
+        moves: list[Move] = []
+        for _, strand in self.asked(seat):
+            moves += self.offer(strand, seat).legal(samples)
+        if self.game.anytime:
+            for handler in self.anytime(seat):
+                if "options" in handler._lambdas or (samples and "sample" in handler._lambdas):
+                    moves += handler._offer(self.tree.root, seat).legal(samples)
+        return moves
+
+    def route(
+        self, seat: int, move: object
+    ) -> tuple[Path | Anytime[Any], Offer, type[Move]] | None:
+        """The wait, or else the any-time handler, that takes moves of this type from this seat."""
+        for path, strand in self.asked(seat):
+            offer = self.offer(strand, seat)
+            if kind := type_among(offer.moves, move):
+                return path, offer, kind
+        for handler in self.anytime(seat):
+            if kind := type_among(handler.moves, move):
+                return handler, handler._offer(self.tree.root, seat), kind
+        return None
+
+    def why_unrouted(self, seat: int, move: object) -> IllegalMove:
+        if self.result is not None:
+            return IllegalMove("game_over", "The game is over.")
+        kinds = [kind for _, strand in self.asked(seat) for kind in self.offer(strand, seat).moves]
+        anytime = [kind for handler in self.anytime(seat) for kind in handler.moves]
+        if not kinds and (not anytime or type_among(self.game.moves, move)):
+            return IllegalMove("not_your_turn", "It is not your turn.")
+        expected = ", ".join(map(tag_of, (*kinds, *anytime)))
+        return IllegalMove("unknown_move", f"A move here has one of these types: {expected}.")
+
+    # Steps.
+
+    def begin(self) -> None:
+        self.tree.start(self.game.play(self.tree.root))
+        self._settle()
+
+    def play(self, seat: int, given: object, trusted: bool = False) -> None:
+        route = self.route(seat, given)
+        if route is None:
+            raise self.why_unrouted(seat, given)
+        target, offer, kind = route
+        if trusted and isinstance(given, Move):
+            move = given
+        else:
+            move = parse_move(kind, given)
+            self.look(offer.judge, move)
+        if isinstance(target, Anytime):
+            self._end_with(target.handler(self.tree.root, seat, move))
+        else:
+            self._answer(target, seat, move)
+        self._settle()
+
+    def _answer(self, path: Path, seat: int, move: Move) -> None:
+        strand = self.tree.strands[path]
+        pending: Pending = strand.request
+        if pending.kind == "all":
+            rest = replace(pending, seats=tuple(each for each in pending.seats if each != seat))
+            held = dict(sorted({**strand.held, seat: move}.items()))
+            self.tree.strands[path] = Strand(strand.frames, rest, held)
+        else:
+            self.tree.resume(path, move if pending.kind == "one" else (seat, move))
+
+    def next_deadline(self) -> tuple[datetime, Path] | None:
+        timed = [
+            (strand.request.deadline, path)
+            for path, strand in self.tree.strands.items()
+            if type(strand.request) is Pending and strand.request.deadline is not None
+        ]
+        return min(timed) if timed else None
+
+    def expire_before(self, now: datetime) -> None:
+        """Fires each deadline that has passed, in order. The limit itself is in time."""
+        at_this_instant = 0
+        while (due := self.next_deadline()) and due[0] < now:
+            at_this_instant = at_this_instant + 1 if due[0] <= self.now else 0
+            if at_this_instant > WAKE_BUDGET:
+                raise self._spinning(due[1])
+            self.expire(*due)
+
+    def expire(self, deadline: datetime, path: Path) -> None:
+        self.now = max(self.now, deadline)
+        strand = self.tree.strands[path]
+        nothing = {"all": dict(strand.held), "until": False}.get(strand.request.kind)
+        try:
+            self.tree.resume(path, nothing)
+            self._settle()
+        except IllegalMove as refusal:
+            site = strand.frames[-1].site
+            raise FlowError(f"{site}: after a timeout there is no move to refuse.") from refusal
+
+    def join(self) -> None:
+        if self.result is not None:
+            raise IllegalMove("game_over", "The game is over.")
+        if self.game.join is None or len(self.seats) >= self.game.seats[-1]:
+            raise IllegalMove("table_full", "There is no free seat at this table.")
+        seat = self.dealt
+        self.seats, self.dealt = (*self.seats, seat), seat + 1
+        self.game.join(self.tree.root, seat)
+        self.tree.join(seat)
+        self._settle()
+
+    def resign(self, seat: int) -> None:
+        if self.result is not None:
+            raise IllegalMove("game_over", "The game is over.")
+        if seat not in self.seats:
+            raise IllegalMove("not_your_turn", "That seat is not in this match.")
+        outcome = self.game.resign(self.tree.root, seat) if self.game.resign else None
+        self._end_with(outcome or forfeit([seat], self.seats, self.stakes))
+
+    def _end_with(self, outcome: object) -> None:
+        if outcome is not None:
+            self.result = checked_result(outcome, self.dealt, self.stakes)
+            self.tree.strands.clear()
+
+    def _settle(self) -> None:
+        """Runs on past every wait that has what it was waiting for."""
+        tree = self.tree
+        for _ in range(WAKE_BUDGET):
+            ready = [
+                path
+                for path, strand in tree.strands.items()
+                if type(strand.request) is Pending
+                and not strand.request.seats
+                and self._is_ready(strand)
+            ]
+            if not ready:
+                if tree.finished:
+                    self._end_with(Result() if tree.outcome is None else tree.outcome)
+                return
+            strand = tree.strands[path := min(ready)]
+            tree.resume(path, dict(strand.held) if strand.request.kind == "all" else True)
+        raise self._spinning(min(tree.strands))
+
+    def _is_ready(self, strand: Strand) -> bool:
+        if strand.request.kind != "until":
+            return bool(strand.request.kind == "all")
+        condition = self.tree.deferred(strand).get("condition")
+        return condition is not None and bool(self.look(condition))
+
+    def _spinning(self, path: Path) -> FlowError:
+        site = self.tree.strands[path].frames[-1].site
+        return FlowError(f"{site}: {WAKE_BUDGET:,} waits ended at once; this loop never rests.")

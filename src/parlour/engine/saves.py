@@ -1,0 +1,203 @@
+"""The save format: plain JSON that holds names, never positions, paths or code."""
+
+import json
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct
+
+from parlour.engine.asks import Pending, ask, ask_all, ask_any, until
+from parlour.engine.chips import Result
+from parlour.engine.errors import IncompatibleSave
+from parlour.engine.migrations import Save, link_references, migrate
+from parlour.engine.rng import Rng
+from parlour.engine.run import Run
+from parlour.engine.sealing import seal
+from parlour.engine.state import State
+from parlour.engine.values.catalog import UNTYPED
+from parlour.engine.values.shape import JsonPath, Misfit, Walk
+from parlour.flows.errors import FlowError
+from parlour.flows.forks import Fork, run_all, run_any
+from parlour.flows.tree import Frame, Strand, Tree
+
+if TYPE_CHECKING:
+    from parlour.engine.game import Game
+
+FORMAT = 1
+
+_ASKED_BY = {"one": ask, "any": ask_any, "all": ask_all, "until": until}
+_encode = msgspec.json.Encoder().encode
+
+
+class _Header(Struct):
+    game: str
+    version: int
+    seq: int
+    now: datetime
+    key: str
+    drawn: int
+    seats: tuple[int, ...]
+    dealt: int
+    stakes: dict[int, int]
+    result: Result | None
+
+
+def dump(run: Run) -> bytes:
+    walk = Walk(run.game._registry)
+    document = {
+        "format": FORMAT,
+        "match": _Header(
+            run.game.name,
+            run.game.version,
+            run.seq,
+            run.now,
+            run.rng._key.hex(),
+            run.rng.drawn,
+            run.seats,
+            run.dealt,
+            run.stakes,
+            run.result,
+        ),
+        "state": UNTYPED.dump(run.tree.root, ("state",), walk),
+        "strands": [
+            _dump_strand(run.tree, branch, strand, ("strands", index), walk)
+            for index, (branch, strand) in enumerate(sorted(run.tree.strands.items()))
+        ],
+    }
+    try:
+        return _encode(document)
+    except UnicodeEncodeError:
+        # Half a surrogate pair has no UTF-8 form, but JSON can escape it.
+        return json.dumps(document, default=msgspec.to_builtins).encode()
+
+
+def _dump_strand(
+    tree: Tree, branch: tuple[int, ...], strand: Strand, path: JsonPath, walk: Walk
+) -> dict[str, Any]:
+    frames = [
+        {
+            "flow": walk.registry.name_of(frame.site.flow),
+            "wait": frame.site.name,
+            "locals": {
+                name: UNTYPED.dump(value, (*path, "frames", depth, "locals", name), walk)
+                for name, value in zip(frame.site.live, tree.values(frame), strict=False)
+            },
+        }
+        for depth, frame in enumerate(strand.frames)
+    ]
+    held = {
+        str(seat): UNTYPED.dump(value, (*path, "held", str(seat)), walk)
+        for seat, value in strand.held.items()
+    }
+    awaits = "fork" if type(strand.request) is Fork else "request"
+    return {"branch": branch, "frames": frames, awaits: strand.request, "held": held}
+
+
+def load(game: "Game[Any]", data: bytes | str) -> Run:
+    try:
+        return _load(game, _parse(data))
+    except Misfit as misfit:
+        problem = str(misfit)
+    except FlowError as error:
+        problem = str(error).rstrip(".")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise IncompatibleSave(f"This is not a whole save of {game.name}.") from error
+    raise IncompatibleSave(
+        f"This save does not fit the rules of {game.name}: {problem}. "
+        f"Set Game(version={game.version + 1}) and write a migration from version {game.version}."
+    )
+
+
+def _parse(data: bytes | str) -> Any:
+    try:
+        return msgspec.json.decode(data)
+    except msgspec.DecodeError:
+        return json.loads(data)
+
+
+def _load(game: "Game[Any]", document: dict[str, Any]) -> Run:
+    if document["format"] != FORMAT:
+        raise IncompatibleSave(
+            f"This save has format {document['format']}, and this Parlour reads {FORMAT}."
+        )
+    header = msgspec.convert(document["match"], _Header, str_keys=True)
+    if header.game != game.name:
+        raise IncompatibleSave(f"This is a save of {header.game}, not of {game.name}.")
+    in_state = link_references(document)
+    save = Save(document["state"], document["strands"])
+    migrate(game, header.version, save)
+
+    walk = Walk(game._registry)
+    try:
+        state = UNTYPED.load(save.state, walk)
+    except Misfit as misfit:
+        raise misfit.within("state") from None
+    if not isinstance(state, State):
+        raise Misfit("its state is no longer a State")
+    lost = {id(node) for node in in_state} - walk.seen.keys()
+    strands = {tuple(each["branch"]): _load_strand(each, walk, lost) for each in save.strands}
+    if bool(strands) == (header.result is not None) or (strands and () not in strands):
+        raise ValueError("A match either waits or has a result.")
+    rng = Rng._resumed(bytes.fromhex(header.key), header.drawn)
+    tree = Tree(state, strands)
+    return seal(
+        Run(
+            game,
+            tree,
+            rng,
+            header.now,
+            header.seq,
+            header.seats,
+            header.dealt,
+            header.stakes,
+            header.result,
+        )
+    )
+
+
+def _load_strand(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Strand:
+    request: Fork | Pending
+    awaited: object
+    if "fork" in saved:
+        request = msgspec.convert(saved["fork"], Fork)
+        awaited = run_any if request.first else run_all
+    else:
+        request = msgspec.convert(saved["request"], Pending)
+        awaited = _ASKED_BY[request.kind]
+    frames = tuple(_load_frame(each, walk, lost) for each in saved["frames"])
+    for frame in frames:
+        if frame.site.primitive is not (awaited if frame is frames[-1] else None):
+            raise Misfit(
+                f"the wait {frame.site.name!r} in flow {frame.site.flow.name} "
+                "is now another kind of wait"
+            )
+    held = {int(seat): UNTYPED.load(node, walk) for seat, node in saved["held"].items()}
+    return Strand(frames, request, held)
+
+
+def _load_frame(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
+    try:
+        flow = walk.registry.flow_named(saved["flow"])
+    except Misfit as misfit:
+        raise misfit.within("it") from None
+    site = flow.sites.get(saved["wait"])
+    if site is None:
+        raise Misfit(
+            f"it is at the wait {saved['wait']!r}, which flow {flow.name} no longer has "
+            f"(it has {', '.join(map(repr, flow.sites)) or 'none'})"
+        )
+    values = []
+    for name in site.live:
+        try:
+            if name not in saved["locals"]:
+                raise Misfit("is now needed, but was not saved")
+            if id(saved["locals"][name]) in lost:
+                raise Misfit(
+                    "was an object of the state that a migration replaced; edit it in place"
+                )
+            values.append(UNTYPED.load(saved["locals"][name], walk))
+        except Misfit as misfit:
+            place = f"at the wait {site.name!r} in flow {flow.name}, the local {name!r}"
+            raise misfit.within(place) from None
+    return Frame(site, tuple(values))

@@ -1,0 +1,238 @@
+"""Lists, tuples, sets and dicts."""
+
+from collections.abc import Callable, Collection, Iterable
+from enum import Enum, Flag
+from typing import Any
+
+from parlour.engine.values.shape import JsonPath, Memo, Misfit, Shape, Walk, remember_fit
+
+
+def _verify_each(shape: Shape, values: Collection[Any], walk: Walk, step: str = "[...]") -> None:
+    if shape.simple and shape.kinds.issuperset(map(type, values)):
+        return
+    known = shape.known_to_fit
+    try:
+        for value in values:
+            if id(value) not in known:
+                shape.verify(value, walk)
+    except Misfit as misfit:
+        raise misfit.within(step) from None
+
+
+def _dump_each(shape: Shape, values: Iterable[Any], path: JsonPath, walk: Walk) -> list[Any]:
+    if shape.plain:
+        return list(values)
+    return [shape.dump(value, (*path, index), walk) for index, value in enumerate(values)]
+
+
+def _load_each(owner: Shape, shape: Shape, node: Any, walk: Walk) -> list[Any]:
+    if type(node) is not list:
+        raise owner.wrong_node(node)
+    try:
+        return [shape.load(each, walk) for each in node]
+    except Misfit as misfit:
+        raise misfit.within("[...]") from None
+
+
+def _in_order(members: Iterable[Any]) -> list[Any]:
+    """One order for equal sets, so that a copy and a load both build a set the same way."""
+    return sorted(members, key=repr)
+
+
+class ListShape(Shape):
+    frozen = False
+
+    def __init__(self, item: Shape) -> None:
+        super().__init__("list", list)
+        self.item = item
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        if type(value) is not list:
+            raise self.wrong_type(value)
+        if id(value) not in walk.seen:
+            walk.seen[id(value)] = None
+            _verify_each(self.item, value, walk)
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        twin = memo.get(id(value))
+        if twin is None:
+            twin = memo[id(value)] = value.copy()
+            if not self.item.frozen:
+                copy = self.item.copy
+                twin[:] = [copy(each, memo) for each in value]
+        return twin
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        return walk.reference(value, path) or _dump_each(self.item, value, path, walk)
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        if id(node) not in walk.seen:
+            items = walk.seen[id(node)] = []
+            items += _load_each(self, self.item, node, walk)
+        return walk.seen[id(node)]
+
+
+class TupleShape(Shape):
+    """`tuple[X, ...]`."""
+
+    def __init__(self, item: Shape) -> None:
+        super().__init__("tuple", tuple)
+        self.item = item
+        self.frozen = item.frozen
+        self.plain = item.plain
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        if id(value) in self.known_to_fit:
+            return
+        super().verify(value, walk)
+        _verify_each(self.item, value, walk)
+        if self.frozen and len(value) > 8:
+            remember_fit(self, value, len(value))
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        return value if self.frozen else tuple([self.item.copy(each, memo) for each in value])
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        return _dump_each(self.item, value, path, walk)
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        return tuple(_load_each(self, self.item, node, walk))
+
+
+class RowShape(Shape):
+    """`tuple[X, Y]`, or a `NamedTuple`."""
+
+    def __init__(self, kind: type, items: list[Shape]) -> None:
+        super().__init__(f"{kind.__name__} of {len(items)}", kind)
+        self.items = items
+        self.make: Callable[[list[Any]], Any] = getattr(kind, "_make", kind)
+        self.frozen = all(item.frozen for item in items)
+        self.plain = kind is tuple and all(item.plain for item in items)
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        if type(value) not in self.kinds or len(value) != len(self.items):
+            raise self.wrong_type(value)
+        for index, item in enumerate(self.items):
+            try:
+                item.verify(value[index], walk)
+            except Misfit as misfit:
+                raise misfit.within(f"[{index}]") from None
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        if self.frozen:
+            return value
+        return self.make([item.copy(value[i], memo) for i, item in enumerate(self.items)])
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        return [item.dump(value[i], (*path, i), walk) for i, item in enumerate(self.items)]
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        if type(node) is not list or len(node) != len(self.items):
+            raise self.wrong_node(node)
+        return self.make([item.load(node[i], walk) for i, item in enumerate(self.items)])
+
+
+class SetShape(Shape):
+    def __init__(self, kind: type, item: Shape) -> None:
+        super().__init__(kind.__name__, kind)
+        self.kind = kind
+        self.item = item
+        self.frozen = kind is frozenset
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        if id(value) in self.known_to_fit:
+            return
+        super().verify(value, walk)
+        _verify_each(self.item, value, walk)
+        if self.frozen and self.item.frozen:
+            remember_fit(self, value, len(value))
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        if self.frozen:
+            return value
+        if id(value) not in memo:
+            memo[id(value)] = set(_in_order(value))
+        return memo[id(value)]
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        earlier = None if self.frozen else walk.reference(value, path)
+        return earlier or _dump_each(self.item, _in_order(value), path, walk)
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        if id(node) not in walk.seen:
+            walk.seen[id(node)] = self.kind(_load_each(self, self.item, node, walk))
+        return walk.seen[id(node)]
+
+
+class DictShape(Shape):
+    """Saved as a JSON object where the keys can be its names, and otherwise as a list of pairs."""
+
+    frozen = False
+
+    def __init__(self, kind: type, key: Shape, item: Shape) -> None:
+        super().__init__(kind.__name__, kind)
+        self.kind: type[dict[Any, Any]] = kind
+        self.key = key
+        self.item = item
+        self.numbered = key.kinds == {int}
+        self.named = key.kinds == {str} or (len(key.kinds) == 1 and all(map(_has_names, key.kinds)))
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        if type(value) is not self.kind:
+            raise self.wrong_type(value)
+        if id(value) not in walk.seen:
+            walk.seen[id(value)] = None
+            _verify_each(self.key, value, walk, ".keys()")
+            _verify_each(self.item, value.values(), walk)
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        twin = memo.get(id(value))
+        if twin is None:
+            twin = memo[id(value)] = value.copy()
+            if not self.item.frozen:
+                for key, each in value.items():
+                    twin[key] = self.item.copy(each, memo)
+        return twin
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        if earlier := walk.reference(value, path):
+            return earlier
+        write_key, write = self.key.dump, self.item.dump
+        if not (self.numbered or self.named):
+            return [
+                [write_key(key, (*path, i, 0), walk), write(each, (*path, i, 1), walk)]
+                for i, (key, each) in enumerate(value.items())
+            ]
+        node = {}
+        for key, each in value.items():
+            name = str(key if self.key.plain else write_key(key, path, walk))
+            # Names that start with `$` are the save's own, so a game's gains one more.
+            name = "$" + name if name.startswith("$") else name
+            node[name] = each if self.item.plain else write(each, (*path, name), walk)
+        return node
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        if id(node) not in walk.seen:
+            mapping = walk.seen[id(node)] = self.kind()
+            for key, each in self._pairs(node):
+                try:
+                    mapping[self.key.load(key, walk)] = self.item.load(each, walk)
+                except Misfit as misfit:
+                    raise misfit.within("[...]") from None
+        return walk.seen[id(node)]
+
+    def _pairs(self, node: Any) -> list[tuple[Any, Any]]:
+        try:
+            if self.numbered:
+                return [(int(name), each) for name, each in node.items()]
+            if self.named:
+                return [(name.removeprefix("$"), each) for name, each in node.items()]
+            if type(node) is list:
+                return [(key, each) for key, each in node]
+        except (AttributeError, TypeError, ValueError):
+            pass
+        raise self.wrong_node(node)
+
+
+def _has_names(kind: type) -> bool:
+    return issubclass(kind, Enum) and not issubclass(kind, Flag)

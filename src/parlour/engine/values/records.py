@@ -1,0 +1,175 @@
+"""Structs, and fields that may hold one of several types."""
+
+from functools import cached_property
+from typing import Any
+
+from msgspec import NODEFAULT, Struct
+from msgspec.structs import FieldInfo, astuple, force_setattr
+
+from parlour.engine.values.scalars import JsonScalar
+from parlour.engine.values.shape import JsonPath, Memo, Misfit, Shape, Walk, remember_fit
+
+_set_class = vars(object)["__class__"].__set__
+
+
+class StructShape(Shape):
+    frozen = False
+
+    def __init__(self, kind: type[Struct]) -> None:
+        super().__init__(kind.__name__, kind)
+        self.kind = kind
+        self.names = kind.__struct_fields__
+
+    def describe(self, fields: list[tuple[FieldInfo, Shape]]) -> None:
+        """Comes after construction, since a field's type may mention the struct itself."""
+        self.fields = {field.name: (field, shape) for field, shape in fields}
+        self.shapes = [(field.name, shape) for field, shape in fields]
+        self.mutable = [(name, shape.copy) for name, shape in self.shapes if not shape.frozen]
+        self.converted = [(name, shape.dump) for name, shape in self.shapes if not shape.plain]
+        self.frozen = self.kind.__struct_config__.frozen and not self.mutable
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        if type(value) is not self.kind:
+            raise self.wrong_type(value)
+        if id(value) in (self.known_to_fit if self.frozen else walk.seen):
+            return
+        if not self.frozen:
+            walk.seen[id(value)] = None
+        for name, shape in self.shapes:
+            field = getattr(value, name)
+            if not shape.simple or type(field) not in shape.kinds:
+                try:
+                    shape.verify(field, walk)
+                except Misfit as misfit:
+                    raise misfit.within(f".{name}") from None
+        if self.frozen:
+            remember_fit(self, value, len(self.names))
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        if self.frozen:
+            return value
+        twin = memo.get(id(value))
+        if twin is None:
+            twin = memo[id(value)] = value.__copy__()
+            for name, copy in self.mutable:
+                force_setattr(twin, name, copy(getattr(value, name), memo))
+        return twin
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        if not self.frozen and (earlier := walk.reference(value, path)):
+            return earlier
+        node = dict(zip(self.names, astuple(value), strict=False))
+        for name, dump in self.converted:
+            node[name] = dump(node[name], (*path, name), walk)
+        return node
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        if type(node) is not dict:
+            raise self.wrong_node(node)
+        if id(node) in walk.seen:
+            return walk.seen[id(node)]
+        self._compare_fields(node)
+        value = walk.seen[id(node)] = self._blank()
+        # In the save's order, in which an object comes before every reference to it.
+        for name, saved in node.items():
+            if name != "$type":
+                try:
+                    force_setattr(value, name, self.fields[name][1].load(saved, walk))
+                except Misfit as misfit:
+                    raise misfit.within(f".{name}") from None
+        for name in self.fields.keys() - node.keys():
+            field = self.fields[name][0]
+            default = field.default_factory() if field.default is NODEFAULT else field.default
+            force_setattr(value, name, default)
+        return value
+
+    def _compare_fields(self, node: dict[str, Any]) -> None:
+        gone = [name for name in node if name not in self.fields and name != "$type"]
+        new = [name for name, (field, _) in self.fields.items() if field.required]
+        problems = [
+            *(f"was saved with a field {name!r} that {self.label} no longer has" for name in gone),
+            *(f"was saved without {self.label}'s field {n!r}" for n in new if n not in node),
+        ]
+        if problems:
+            raise Misfit(", and ".join(problems))
+
+    def _blank(self) -> Any:
+        value = self._constructor(**dict.fromkeys(self.names))
+        if self._constructor is not self.kind:
+            _set_class(value, self.kind)
+        return value
+
+    @cached_property
+    def _constructor(self) -> Any:
+        """`__post_init__` ran when the object was made; a load must not run it again."""
+        if not hasattr(self.kind, "__post_init__"):
+            return self.kind
+        metaclass: Any = type(self.kind)
+        return metaclass(self.label, (self.kind,), {"__post_init__": lambda _: None})
+
+
+def dump_tagged(tag: str, shape: Shape, value: Any, path: JsonPath, walk: Walk) -> Any:
+    """Saves a value together with the name of its type."""
+    if isinstance(shape, StructShape):
+        node = shape.dump(value, path, walk)
+        return node if "$ref" in node else {"$type": tag, **node}
+    return {"$type": tag, "$value": shape.dump(value, (*path, "$value"), walk)}
+
+
+def load_tagged(shape: Shape, node: dict[str, Any], walk: Walk) -> Any:
+    return shape.load(node if isinstance(shape, StructShape) else node.get("$value"), walk)
+
+
+class OptionalShape(Shape):
+    def __init__(self, inner: Shape) -> None:
+        super().__init__(f"{inner.label} | None", *inner.kinds, type(None))
+        self.inner = inner
+        self.frozen, self.plain, self.simple = inner.frozen, inner.plain, inner.simple
+        self.known_to_fit = inner.known_to_fit
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        if value is not None:
+            self.inner.verify(value, walk)
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        return None if value is None else self.inner.copy(value, memo)
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        return None if value is None else self.inner.dump(value, path, walk)
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        return None if node is None else self.inner.load(node, walk)
+
+
+class UnionShape(Shape):
+    """Its members have no class and no label in common."""
+
+    def __init__(self, members: list[Shape]) -> None:
+        self.by_kind = {kind: member for member in members for kind in member.kinds}
+        self.by_label = {member.label: member for member in members}
+        super().__init__(" | ".join(self.by_label), *self.by_kind)
+        self.frozen = all(member.frozen for member in members)
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        super().verify(value, walk)
+        self.by_kind[type(value)].verify(value, walk)
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        return self.by_kind[type(value)].copy(value, memo)
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        member = self.by_kind[type(value)]
+        if isinstance(member, JsonScalar):
+            return member.dump(value, path, walk)
+        return dump_tagged(member.label, member, value, path, walk)
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        if type(node) is not dict or "$float" in node:
+            member = self.by_kind.get(float if type(node) is dict else type(node))
+            if isinstance(member, JsonScalar):
+                return member.load(node, walk)
+        elif id(node) in walk.seen:
+            return walk.seen[id(node)]
+        elif member := self.by_label.get(node.get("$type", "")):
+            return load_tagged(member, node, walk)
+        raise self.wrong_node(node)

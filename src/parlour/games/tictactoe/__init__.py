@@ -1,0 +1,3 @@
+from parlour.games.tictactoe.rules import game
+
+__all__ = ["game"]

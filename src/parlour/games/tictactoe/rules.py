@@ -1,0 +1,46 @@
+from pathlib import Path
+
+from parlour import Game, Move, Result, State, ask, flow
+
+LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+
+
+class Board(State):
+    cells: list[int | None]
+
+
+class Mark(Move):
+    cell: int
+
+
+def free_marks(board: Board) -> list[Mark]:
+    return [Mark(cell) for cell, owner in enumerate(board.cells) if owner is None]
+
+
+def has_line(board: Board, seat: int) -> bool:
+    cells = board.cells
+    return any(cells[a] == cells[b] == cells[c] == seat for a, b, c in LINES)
+
+
+@flow
+async def play(board: Board) -> Result:
+    for turn in range(9):
+        seat = turn % 2
+        mark = await ask("mark", seat, Mark, options=lambda: free_marks(board))
+        board.cells[mark.cell] = seat
+        if has_line(board, seat):
+            return Result(winners=[seat])
+    return Result(winners=[])
+
+
+game = Game(
+    "tictactoe",
+    seats=2,
+    setup=lambda deal: Board([None] * 9),
+    play=play,
+    view=lambda board, seat: {"cells": board.cells},
+    title="Tic-tac-toe",
+    blurb="Three in a row. Send a friend the link, or take on a bot.",
+    board=Path(__file__).with_name("board.html"),
+    open_record=True,
+)
