@@ -1,0 +1,17 @@
+"""Players that are programs. A bot is any callable that takes a `Turn` and returns a move."""
+
+from parlour.bots.finding import BOT_NAMES, UnknownBot, find_bot
+from parlour.bots.search import Search
+from parlour.bots.turn import Bot, CannotImagine, NoMove, Turn, choose
+
+__all__ = [
+    "BOT_NAMES",
+    "Bot",
+    "CannotImagine",
+    "NoMove",
+    "Search",
+    "Turn",
+    "UnknownBot",
+    "choose",
+    "find_bot",
+]

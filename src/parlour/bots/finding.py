@@ -1,0 +1,33 @@
+"""Finds bots by name or in a file."""
+
+import runpy
+from pathlib import Path
+from typing import cast
+
+from parlour.bots.search import Search
+from parlour.bots.turn import Bot, at_random
+
+_BUILT_IN: dict[str, Bot] = {"random": at_random, "search": Search()}
+
+BOT_NAMES = tuple(_BUILT_IN)
+
+
+class UnknownBot(LookupError):
+    """No bot has that name, and no file at that path defines it."""
+
+
+def find_bot(name: str) -> Bot:
+    """One of `BOT_NAMES`, or `FILE:NAME`. That runs the file, so never pass a stranger's words."""
+    if name in _BUILT_IN:
+        return _BUILT_IN[name]
+    file, _, attribute = name.rpartition(":")
+    if not file:
+        raise UnknownBot(
+            f"There is no bot called {name!r}. Choose {', '.join(BOT_NAMES)} or FILE:NAME."
+        )
+    if not Path(file).is_file():
+        raise UnknownBot(f"There is no file called {file!r}.")
+    bot = runpy.run_path(file).get(attribute)
+    if not callable(bot):
+        raise UnknownBot(f"{file} does not define a function called {attribute!r}.")
+    return cast(Bot, bot)

@@ -1,0 +1,68 @@
+"""What a bot is told, and how it is asked for a move."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
+
+from parlour.bots.secrecy import unseen_part
+from parlour.engine.game import Game
+from parlour.engine.match import Match
+from parlour.engine.messages import Move
+from parlour.engine.playout import Playout
+from parlour.engine.rng import Rng, Seed
+
+
+class NoMove(LookupError):
+    """The game lists no move for the seat, so a bot has nothing to choose from."""
+
+
+class CannotImagine(Exception):
+    """A copy of the match would give away a secret, since the game has no `resample`."""
+
+
+class Turn(Struct, frozen=True):
+    """All that a bot may know."""
+
+    game: Game[Any]
+    seat: int
+    view: Any
+    legal: tuple[Move, ...]
+    """Never empty."""
+    rng: Rng
+    """The bot's own generator, which has nothing to do with the match's."""
+    seconds: float
+    """How long the bot may think."""
+    imagine: Callable[[], Playout[Any]]
+    """Gives a fresh copy to play on, with the unseen reshuffled, or raises `CannotImagine`."""
+
+
+Bot = Callable[[Turn], Move]
+
+
+def choose(
+    bot: Bot, match: Match[Any], seat: int, seed: Seed | None = None, seconds: float = 1.0
+) -> Move:
+    """Asks `bot` for the seat's move. The match is only read, so any thread may call this."""
+    legal = tuple(match.legal(seat))
+    if not legal:
+        raise NoMove(f"{match.game.title} lists no move for seat {seat} here.")
+    rng = Rng(seed)
+
+    @cache
+    def secret() -> str | None:
+        return None if match.game.resample else unseen_part(match, seat)
+
+    def imagine() -> Playout[Any]:
+        if secret():
+            raise CannotImagine(
+                f"{match.game.title} has no `resample`, and a seat's view does not show {secret()}."
+            )
+        return match.playout(seat, rng.randrange(1 << 64))
+
+    return bot(Turn(match.game, seat, match.view(seat), legal, rng, seconds, imagine))
+
+
+def at_random(turn: Turn) -> Move:
+    return turn.rng.choice(turn.legal)
