@@ -1,0 +1,3 @@
+from parlour.games.hangman.rules import game
+
+__all__ = ["game"]

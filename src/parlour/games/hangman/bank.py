@@ -1,0 +1,58 @@
+"""The phrases: those that ship with the game, and the provider that draws one for a table."""
+
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from parlour import InvalidSetup, Supply
+from parlour.games.hangman.letters import fold
+
+Tier = Literal["short", "medium", "long"]
+
+SHORTEST, LONGEST = 8, 200
+
+
+class Phrase(Struct, frozen=True):
+    """As stored, in a collection named for its tier."""
+
+    text: str
+    format: Literal[1] = 1
+
+    @property
+    def tier(self) -> Tier:
+        return "short" if len(self.text) <= 20 else "medium" if len(self.text) <= 40 else "long"
+
+    @property
+    def key(self) -> str:
+        """Phrases that one solution solves are one phrase."""
+        return blake2b(fold(self.text).encode(), digest_size=10).hexdigest()
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    starter_bank: bool = True
+    """False plays only the phrases that the host has imported."""
+    extra_keys: Annotated[str, Meta(max_length=100)] = ""
+    """More letters for the keys on screen, for phrases in another script."""
+
+
+@cache
+def starter_bank(tier: Tier) -> dict[str, Phrase]:
+    lines = Path(__file__).with_name("phrases.txt").read_text("utf-8").splitlines()
+    phrases = [Phrase(line) for line in lines if line and not line.startswith("#")]
+    return {phrase.key: phrase for phrase in phrases if phrase.tier == tier}
+
+
+async def provide(supply: Supply) -> dict[str, object]:
+    tier, settings = supply.options.tier, supply.settings
+    built_in = starter_bank(tier) if settings.starter_bank else None
+    drawn = list((await supply.draw(tier, 1, Phrase, built_in)).values())
+    if not drawn:
+        raise InvalidSetup("empty_bank", f"This room has no {tier} phrases. Try another length.")
+    return {
+        "phrase": drawn[0].text,
+        "rake_percent": supply.rake_percent,
+        "extra_keys": settings.extra_keys,
+    }

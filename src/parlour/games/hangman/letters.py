@@ -1,0 +1,45 @@
+"""Which characters are hidden, and which key turns each one over."""
+
+import re
+import string
+import unicodedata
+
+KEYS = string.ascii_lowercase + string.digits
+
+# Latin letters that Unicode does not describe as a plain letter with something added.
+_SPELLED_OUT = {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ı": "i", "ŋ": "ng", "ə": "e", "ĸ": "k"}
+_DECORATED = re.compile(r"LATIN SMALL LETTER ([A-Z]) (?:WITH |BAR)")
+
+
+def composed(text: str) -> str:
+    """An accent joins its letter, however the text was typed, so that the two share a tile."""
+    return unicodedata.normalize("NFC", text)
+
+
+def is_letter(char: str) -> bool:
+    """One letter or digit, of any script."""
+    # Unicode counts the apostrophe-like modifiers, as in Hawaiʻi, among its letters.
+    return len(char) == 1 and (char.isalpha() or char.isdigit()) and not "ʰ" <= char <= "˿"
+
+
+def fold(text: str) -> str:
+    """The letters and digits alone, without case and without the accents of Latin letters."""
+    return "".join(_plain(char) for char in composed(text) if is_letter(char))
+
+
+def key_for(char: str) -> str:
+    """The key that turns a character over: `e` for `É`, `s` for `ß`, and none for a comma."""
+    return fold(char)[:1]
+
+
+def _plain(letter: str) -> str:
+    base = unicodedata.normalize("NFKD", letter).casefold()
+    latin = "".join(_ascii(char) for char in base)
+    return latin or composed(letter.casefold())
+
+
+def _ascii(char: str) -> str:
+    if char in KEYS:
+        return char
+    decorated = _DECORATED.match(unicodedata.name(char, ""))
+    return decorated[1].lower() if decorated else _SPELLED_OUT.get(char, "")

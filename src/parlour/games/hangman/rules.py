@@ -1,0 +1,212 @@
+"""Hangman for chips: six lives, and each miss takes a tenth off what a win pays."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from parlour import (
+    Deal,
+    Event,
+    Game,
+    Move,
+    Payout,
+    Result,
+    State,
+    ask,
+    flow,
+    pay_out,
+    require,
+)
+from parlour.games.hangman.bank import LONGEST, Settings, Tier, provide, starter_bank
+from parlour.games.hangman.letters import KEYS, composed, fold, is_letter, key_for
+
+LIVES = 6
+CLEAN_WIN = {"short": Fraction("2.6"), "medium": Fraction("2.0"), "long": Fraction("1.6")}
+
+Outcome = Literal["solved", "filled", "hung", "resigned"]
+
+
+class Options(Struct, frozen=True):
+    tier: Annotated[
+        Tier, Meta(title="Phrase", description="Short pays ×2.6, medium ×2 and long ×1.6.")
+    ] = "medium"
+    bet: Annotated[int, Meta(ge=1)] = 25
+
+
+class House(Struct, frozen=True):
+    rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5.0
+    phrase: Annotated[str, Meta(max_length=LONGEST)] | None = None
+    extra_keys: str = ""
+
+
+class Letter(Move):
+    letter: str
+
+
+class Solve(Move):
+    text: Annotated[str, Meta(max_length=5 * LONGEST)]
+
+
+class Start(Event):
+    masked: str
+
+
+class Hit(Event):
+    letter: str
+    positions: tuple[int, ...]
+
+
+class Miss(Event):
+    letter: str | None = None
+    attempt: str | None = None
+
+
+class Attempted(Event, tag="solve"):
+    attempt: str
+
+
+class Settle(Event):
+    outcome: Outcome
+    phrase: str
+    payout: int
+    rake: int
+
+
+class Gallows(State):
+    phrase: str
+    tier: Tier
+    bet: int
+    rake_percent: float
+    keys: str
+    tried: list[str] = []
+    attempts: list[str] = []
+    """The wrong solutions."""
+    misses: int = 0
+    outcome: Outcome | None = None
+    paid: Payout = Payout(0, 0)
+
+    def positions(self, key: str) -> tuple[int, ...]:
+        return tuple(place for place, char in enumerate(self.phrase) if key_for(char) == key)
+
+    def hides(self, char: str) -> bool:
+        return self.outcome is None and is_letter(char) and key_for(char) not in self.tried
+
+    @property
+    def masked(self) -> str:
+        return "".join("_" if self.hides(char) else char for char in self.phrase)
+
+    def multiple(self, misses: int) -> Fraction:
+        return max(CLEAN_WIN[self.tier] * (1 - Fraction(misses, 10)), Fraction(1))
+
+    def prize(self, misses: int) -> Payout:
+        return pay_out(self.bet, self.multiple(misses), self.rake_percent)
+
+
+def setup(deal: Deal[Options, House]) -> Gallows:
+    tier, house = deal.options.tier, deal.house
+    phrase = house.phrase
+    if phrase is None:
+        phrase = deal.rng.choice(list(starter_bank(tier).values())).text
+    require(fold(phrase), "bad_phrase", "A phrase needs at least one letter or digit.")
+    # The keys come from the house, never from the phrase, or they would give its letters away.
+    keys = "".join(dict.fromkeys(KEYS + fold(house.extra_keys)))
+    return Gallows(composed(phrase), tier, deal.options.bet, house.rake_percent, keys)
+
+
+@flow
+async def play(gallows: Gallows) -> Result:
+    gallows.emit(Start(gallows.masked))
+    while gallows.misses < LIVES:
+        guess = await ask(
+            "guess",
+            0,
+            Letter | Solve,
+            options=lambda: [Letter(key) for key in gallows.keys],
+            check=lambda move: check(gallows, move),
+            sample=[Solve("A stab in the dark")],
+        )
+        if isinstance(guess, Letter):
+            try_letter(gallows, key_for(guess.letter.strip()))
+            if not any(map(gallows.hides, gallows.phrase)):
+                return settle(gallows, "filled")
+        elif try_solution(gallows, guess.text.strip()):
+            return settle(gallows, "solved")
+    return settle(gallows, "hung")
+
+
+def check(gallows: Gallows, guess: Letter | Solve) -> None:
+    if isinstance(guess, Solve):
+        require(guess.text.strip(), "empty_solution", "Type the whole phrase to solve it.")
+        return
+    letter = composed(guess.letter.strip())
+    require(is_letter(letter), "not_a_letter", "Guess one letter or digit.")
+    key = key_for(letter)
+    require(key not in gallows.tried, "already_tried", f"You have already tried {key.upper()}.")
+
+
+def try_letter(gallows: Gallows, key: str) -> None:
+    gallows.tried.append(key)
+    if positions := gallows.positions(key):
+        gallows.emit(Hit(key, positions))
+    else:
+        gallows.misses += 1
+        gallows.emit(Miss(letter=key))
+
+
+def try_solution(gallows: Gallows, attempt: str) -> bool:
+    gallows.emit(Attempted(attempt))
+    if fold(attempt) == fold(gallows.phrase):
+        return True
+    # A wrong solution costs a life, or solving would be free.
+    gallows.misses += 1
+    gallows.attempts.append(attempt)
+    gallows.emit(Miss(attempt=attempt))
+    return False
+
+
+def settle(gallows: Gallows, outcome: Outcome) -> Result:
+    won = outcome in ("solved", "filled")
+    gallows.outcome = outcome
+    paid = gallows.paid = gallows.prize(gallows.misses) if won else Payout(0, 0)
+    gallows.emit(Settle(outcome, gallows.phrase, paid.payout, paid.rake))
+    return Result([0] if won else [], {0: paid.payout}, paid.rake)
+
+
+def view(gallows: Gallows, seat: int | None) -> dict[str, object]:
+    over, paid = gallows.outcome is not None, gallows.paid
+    return {
+        "tier": gallows.tier,
+        "bet": gallows.bet,
+        "masked": gallows.masked,
+        "keys": gallows.keys,
+        "tried": gallows.tried,
+        "wrong": [key for key in gallows.tried if not gallows.positions(key)],
+        "attempts": gallows.attempts,
+        "lives": LIVES - gallows.misses,
+        "multiple": gallows.multiple(gallows.misses),
+        "pays": paid.payout if over else gallows.prize(gallows.misses).payout,
+        "pays_by_misses": [gallows.prize(misses).payout for misses in range(LIVES)],
+        "outcome": gallows.outcome,
+        "payout": paid.payout,
+        "rake": paid.rake,
+        "net": paid.payout - gallows.bet if over else 0,
+    }
+
+
+game = Game(
+    "hangman",
+    seats=1,
+    options=Options,
+    house=House,
+    stake=lambda options: options.bet,
+    setup=setup,
+    play=play,
+    view=view,
+    resign=lambda gallows, seat: settle(gallows, "resigned"),
+    provider=provide,
+    settings=Settings,
+    blurb="Find the phrase before the sixth miss. The cleaner the win, the more it pays.",
+    board=Path(__file__).with_name("board.html"),
+)
