@@ -1,0 +1,3 @@
+from parlour.games.trivia.rules import game
+
+__all__ = ["game"]

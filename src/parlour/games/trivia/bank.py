@@ -1,0 +1,88 @@
+"""The questions: those that ship with the game, and the provider that draws a ladder of them."""
+
+import csv
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from parlour import InvalidSetup, Supply
+
+Tier = Literal["easy", "medium", "hard"]
+
+RUNGS = 12
+
+
+class Credit(Struct, frozen=True, omit_defaults=True):
+    source: str
+    url: str = ""
+    licence: str = ""
+    licence_url: str = ""
+
+
+OPEN_TRIVIA_DB = Credit(
+    "Open Trivia DB",
+    "https://opentdb.com/",
+    "CC BY-SA 4.0",
+    "https://creativecommons.org/licenses/by-sa/4.0/",
+)
+
+
+class Question(Struct, frozen=True):
+    category: str
+    text: str
+    answers: tuple[str, ...]
+    correct: int
+    source: str = ""
+    format: Literal[1] = 1
+
+    def __post_init__(self) -> None:
+        if len(self.answers) < 2 or not 0 <= self.correct < len(self.answers):
+            raise ValueError("a question needs two answers or more, and `correct` is one's index")
+
+    @property
+    def key(self) -> str:
+        """The same words with the same right answer are one question, whatever the wrong ones."""
+        words = f"{self.text}\n{self.answers[self.correct]}".casefold()
+        return blake2b(words.encode(), digest_size=10).hexdigest()
+
+    @property
+    def credit(self) -> Credit | None:
+        if self.source == OPEN_TRIVIA_DB.source:
+            return OPEN_TRIVIA_DB
+        return Credit(self.source) if self.source else None
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    starter_bank: bool = True
+    """False plays only the questions that the host has imported."""
+    true_or_false: bool = False
+    """Off, because a coin toss must not be worth ×1.9."""
+
+
+def collection(tier: Tier, *, coin_toss: bool) -> str:
+    """Where a tier's questions are stored. Those with only two answers are kept apart."""
+    return f"{tier}-true-or-false" if coin_toss else tier
+
+
+@cache
+def starter_bank(tier: Tier) -> dict[str, Question]:
+    path = Path(__file__).with_name("questions") / f"{tier}.csv"
+    _, *rows = csv.reader(path.read_text("utf-8").splitlines())
+    questions = [Question(category, text, tuple(answers), 0) for category, text, *answers in rows]
+    return {question.key: question for question in questions}
+
+
+async def provide(supply: Supply) -> dict[str, object]:
+    tier, settings = supply.options.tier, supply.settings
+    collections = [collection(tier, coin_toss=False)]
+    if settings.true_or_false:
+        collections.append(collection(tier, coin_toss=True))
+    built_in = starter_bank(tier) if settings.starter_bank else None
+    drawn = await supply.draw(collections, RUNGS, Question, built_in)
+    if len(drawn) < RUNGS:
+        problem = f"This room has {len(drawn)} {tier} questions, and a ladder needs {RUNGS}."
+        raise InvalidSetup("empty_bank", problem)
+    return {"ladder": list(drawn.values()), "rake_percent": supply.rake_percent}

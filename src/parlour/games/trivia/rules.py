@@ -1,0 +1,209 @@
+"""The trivia ladder: each right answer multiplies the stake, and a wrong or late one loses it."""
+
+from fractions import Fraction
+from math import prod
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from parlour import Deal, Event, Game, Move, Payout, Result, Rng, State, ask, flow, pay_out, require
+from parlour.games.trivia.bank import RUNGS, Credit, Question, Settings, Tier, provide, starter_bank
+from parlour.games.trivia.tiers import TERMS
+
+Outcome = Literal["walked", "cleared", "wrong", "timeout", "resigned"]
+
+
+class Options(Struct, frozen=True):
+    tier: Annotated[
+        Tier,
+        Meta(title="Questions", description="A right answer pays up to ×1.3, ×1.55 or ×1.9."),
+    ] = "easy"
+    bet: Annotated[int, Meta(ge=1)] = 25
+
+
+class House(Struct, frozen=True):
+    rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5.0
+    ladder: Annotated[tuple[Question, ...], Meta(min_length=RUNGS)] | None = None
+
+
+class Answer(Move):
+    choice: int
+
+
+class Walk(Move):
+    pass
+
+
+class Card(Struct, frozen=True):
+    """A question as the player sees it."""
+
+    category: str
+    text: str
+    answers: tuple[str, ...]
+
+
+class Ask(Event):
+    rung: int
+    question: Card
+    credit: Credit | None
+
+
+class Right(Event):
+    choice: int
+    correct: int
+    step: float
+    multiple: float
+
+
+class Wrong(Event):
+    choice: int
+    correct: int
+
+
+class Timeout(Event):
+    correct: int
+
+
+class Settle(Event):
+    outcome: Outcome
+    payout: int
+    rake: int
+
+
+class Ladder(State):
+    questions: tuple[Question, ...]
+    tier: Tier
+    bet: int
+    rake_percent: float
+    steps: tuple[Fraction, ...] = ()
+    """One for each right answer."""
+    choice: int | None = None
+    """The latest answer to the question in hand."""
+    outcome: Outcome | None = None
+    paid: Payout = Payout(0, 0)
+
+    @property
+    def rung(self) -> int:
+        return len(self.steps)
+
+    @property
+    def question(self) -> Question:
+        return self.questions[min(self.rung, RUNGS - 1)]
+
+    @property
+    def card(self) -> Card:
+        return Card(self.question.category, self.question.text, self.question.answers)
+
+    @property
+    def multiple(self) -> Fraction:
+        return prod(self.steps, start=Fraction(1))
+
+    def prize(self, multiple: Fraction) -> Payout:
+        return pay_out(self.bet, multiple, self.rake_percent)
+
+
+def setup(deal: Deal[Options, House]) -> Ladder:
+    tier, rng = deal.options.tier, deal.rng
+    drawn = deal.house.ladder or rng.sample(list(starter_bank(tier).values()), RUNGS)
+    questions = tuple(shuffled(question, rng) for question in drawn[:RUNGS])
+    return Ladder(questions, tier, deal.options.bet, deal.house.rake_percent)
+
+
+def shuffled(question: Question, rng: Rng) -> Question:
+    order = rng.shuffled(range(len(question.answers)))
+    answers = tuple(question.answers[place] for place in order)
+    return replace(question, answers=answers, correct=order.index(question.correct))
+
+
+@flow
+async def play(ladder: Ladder) -> Result:
+    while ladder.rung < RUNGS:
+        ladder.choice = None
+        ladder.emit(Ask(ladder.rung, ladder.card, ladder.question.credit))
+        asked_at = ladder.now
+        move = await ask(
+            "answer",
+            0,
+            Answer | Walk,
+            options=lambda: [*map(Answer, range(len(ladder.question.answers))), Walk()],
+            check=lambda move: check(ladder, move),
+            timeout=TERMS[ladder.tier].limit,
+        )
+        correct = ladder.question.correct
+        if move is None:
+            ladder.emit(Timeout(correct))
+            return settle(ladder, "timeout")
+        if isinstance(move, Walk):
+            return settle(ladder, "walked")
+        ladder.choice = move.choice
+        if move.choice != correct:
+            ladder.emit(Wrong(move.choice, correct))
+            return settle(ladder, "wrong")
+        step = TERMS[ladder.tier].step(ladder.now - asked_at)
+        ladder.steps += (step,)
+        ladder.emit(Right(move.choice, correct, float(step), float(ladder.multiple)))
+    return settle(ladder, "cleared")
+
+
+def check(ladder: Ladder, move: Answer | Walk) -> None:
+    if isinstance(move, Walk):
+        require(ladder.rung, "nothing_banked", "Get one answer right before you walk away.")
+    else:
+        last = len(ladder.question.answers) - 1
+        require(0 <= move.choice <= last, "bad_choice", f"The choice is a number from 0 to {last}.")
+
+
+def settle(ladder: Ladder, outcome: Outcome) -> Result:
+    ladder.outcome = outcome
+    if outcome in ("walked", "cleared"):
+        ladder.paid = ladder.prize(ladder.multiple)
+    payout, rake = ladder.paid.payout, ladder.paid.rake
+    ladder.emit(Settle(outcome, payout, rake))
+    return Result([0] if payout else [], {0: payout}, rake)
+
+
+def view(ladder: Ladder, seat: int | None) -> dict[str, object]:
+    terms, outcome, paid = TERMS[ladder.tier], ladder.outcome, ladder.paid
+    # Walking away from a question does not buy its answer.
+    decided = outcome in ("cleared", "wrong", "timeout")
+    at_best = ladder.steps + (terms.at_once,) * (RUNGS - ladder.rung)
+    multiples = [prod(at_best[: rung + 1], start=Fraction(1)) for rung in range(RUNGS)]
+    return {
+        "tier": ladder.tier,
+        "bet": ladder.bet,
+        "seconds": terms.limit.seconds,
+        "rung": ladder.rung,
+        "question": ladder.card,
+        "credit": ladder.question.credit,
+        "choice": ladder.choice,
+        "correct": ladder.question.correct if decided else None,
+        "steps": ladder.steps,
+        "multiple": ladder.multiple,
+        "pays": paid.payout if outcome else ladder.prize(ladder.multiple).payout,
+        "pays_by_rung": [ladder.prize(multiple).payout for multiple in multiples],
+        "outcome": outcome,
+        "payout": paid.payout,
+        "rake": paid.rake,
+        "net": paid.payout - ladder.bet if outcome else 0,
+    }
+
+
+game = Game(
+    "trivia",
+    seats=1,
+    options=Options,
+    house=House,
+    stake=lambda options: options.bet,
+    setup=setup,
+    play=play,
+    view=view,
+    resign=lambda ladder, seat: settle(ladder, "resigned"),
+    provider=provide,
+    unmet=lambda ladder: [question.key for question in ladder.questions[ladder.rung + 1 :]],
+    settings=Settings,
+    title="Trivia ladder",
+    blurb="Twelve questions against the clock. Climb for more, or walk away with what you have.",
+    board=Path(__file__).with_name("board.html"),
+)
