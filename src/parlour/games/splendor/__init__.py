@@ -1,0 +1,3 @@
+from parlour.games.splendor.rules import game
+
+__all__ = ["game"]

@@ -1,0 +1,53 @@
+"""What a seat sees: all but the order of the decks, and others' blind reserves."""
+
+from parlour.games.splendor.moves import Bought, Reserved
+from parlour.games.splendor.pieces import CARDS, NOBLES
+from parlour.games.splendor.table import Player, Table
+
+
+def view(table: Table, seat: int | None) -> dict[str, object]:
+    for_sale = table.face_up
+    in_sight = [
+        *for_sale,
+        *(card for player in table.players for card in player.reserve_seen_by(seat)),
+        *(news.card for news in table.log if isinstance(news, Bought | Reserved)),
+    ]
+    prices = {}
+    if seat is not None:
+        buyer = table.players[seat]
+        for_sale += [held.card for held in buyer.reserved]
+        prices = {str(card): _price(buyer, card) for card in for_sale}
+    return {
+        "round": table.round,
+        "bank": table.bank,
+        "table": table.rows,
+        "deck_sizes": [len(deck) for deck in table.decks],
+        "nobles": list(table.nobles),
+        "players": [_holdings(player, seat) for player in table.players],
+        "log": list(table.log),
+        # So that neither a board nor a remote bot needs its own copy of the cards or the rules.
+        "card_faces": {str(card): CARDS[card] for card in in_sight if card is not None},
+        "noble_faces": {str(noble): NOBLES[noble] for noble in table.nobles},
+        "prices": prices,
+    }
+
+
+def _holdings(player: Player, seat: int | None) -> dict[str, object]:
+    return {
+        "tokens": player.tokens,
+        "bonuses": player.bonuses,
+        "points": player.points,
+        "cards": list(player.cards),
+        "nobles": list(player.nobles),
+        "reserved": [
+            {"tier": CARDS[held.card].tier, "card": seen}
+            for held, seen in zip(player.reserved, player.reserve_seen_by(seat), strict=True)
+        ],
+    }
+
+
+def _price(buyer: Player, card: int) -> dict[str, object]:
+    return {
+        "pay": buyer.payment(card),
+        "short": max(0, buyer.gold_needed(card) - buyer.tokens["gold"]),
+    }
