@@ -1,0 +1,104 @@
+"""One team's room."""
+
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from parlour import Deal, InvalidSetup, State
+from parlour.games.escape.bundled import bundled_scenarios
+from parlour.games.escape.messages import PhaseChanged
+from parlour.puzzles import InvalidScenario, Progress, PuzzleEngine, Scenario, WindowLimiter
+
+TEAM = 0
+TEAM_ID = "team"
+"""A room has its own limiter and one team, so any id will do."""
+
+Phase = Literal["waiting", "playing", "paused", "escaped", "out_of_time", "ended"]
+
+
+class House(Struct, frozen=True):
+    scenario: dict[str, Any] | str = "clockmaker"
+    """A scenario's JSON form, or the id of a bundled one."""
+    wait_for_host: bool = False
+
+
+class Attempt(Struct, frozen=True):
+    puzzle: str
+    text: str
+    outcome: str
+    message: str | None
+    at: datetime
+
+
+class Note(Struct, frozen=True):
+    text: str
+    at: datetime
+
+
+class Room(State):
+    script: str
+    """The scenario as JSON. One string costs a move nothing to copy or to check."""
+    phase: Phase
+    progress: Progress = field(default_factory=Progress)
+    limiter: WindowLimiter = field(default_factory=WindowLimiter)
+    attempts: tuple[Attempt, ...] = ()
+    """Only the latest, as with `notes`. The match's events have them all."""
+    notes: tuple[Note, ...] = ()
+    penalty: int = 0
+    added: int = 0
+    banked: timedelta = timedelta()
+    """The time played before `running_since`."""
+    running_since: datetime | None = None
+    last_solve: timedelta = timedelta()
+    """The time played when the team last got past a puzzle."""
+
+    @property
+    def scenario(self) -> Scenario:
+        return _read(self.script)
+
+    @property
+    def engine(self) -> PuzzleEngine:
+        return PuzzleEngine(self.scenario, self.limiter)
+
+    @property
+    def completed(self) -> bool:
+        return self.scenario.is_completed_by(self.progress.solved)
+
+    @property
+    def played(self) -> timedelta:
+        return self.banked + (self.now - self.running_since if self.running_since else timedelta())
+
+    @property
+    def time_limit(self) -> int | None:
+        minutes = self.scenario.minutes
+        return None if minutes is None else minutes * 60 + self.added
+
+    def enter(self, phase: Phase) -> None:
+        """The team's time runs only while it is playing."""
+        self.banked, self.running_since = self.played, self.now if phase == "playing" else None
+        self.phase = phase
+        self.emit(PhaseChanged(phase))
+
+
+def setup(deal: Deal[None, House]) -> Room:
+    given = deal.house.scenario
+    if isinstance(given, str) and given not in bundled_scenarios():
+        raise InvalidSetup("bad_scenario", f"No bundled scenario is called {given!r}.")
+    try:
+        scenario = (
+            bundled_scenarios()[given] if isinstance(given, str) else Scenario.from_dict(given)
+        )
+    except InvalidScenario as error:
+        raise InvalidSetup("bad_scenario", str(error)) from None
+    script = msgspec.json.encode(scenario).decode()
+    if deal.house.wait_for_host:
+        return Room(script, "waiting")
+    return Room(script, "playing", running_since=deal.now)
+
+
+@lru_cache(maxsize=64)
+def _read(script: str) -> Scenario:
+    return Scenario.from_dict(msgspec.json.decode(script))

@@ -1,0 +1,67 @@
+"""What the team sees, and the little more that its host does."""
+
+from datetime import timedelta
+from typing import Any
+
+from parlour import HOST
+from parlour.games.escape.room import TEAM_ID, Attempt, Room
+from parlour.puzzles import Status
+
+
+def view(room: Room, seat: int) -> dict[str, Any]:
+    scenario = room.scenario
+    seen = room.engine.view(room.progress)
+    # Or whoever opened the link first would have a head start.
+    puzzles = [] if room.phase == "waiting" and seat != HOST else seen["puzzles"]
+    return {
+        **seen,
+        "puzzles": [_puzzle(room, each, seat) for each in puzzles],
+        "title": scenario.title or scenario.id,
+        "intro": scenario.intro,
+        "ending": scenario.ending if room.phase == "escaped" else "",
+        "phase": room.phase,
+        "clock": _clock(room),
+        "attempts": [_attempt(each, seat) for each in room.attempts],
+        "messages": room.notes,
+    }
+
+
+def _puzzle(room: Room, seen: dict[str, Any], seat: int) -> dict[str, Any]:
+    puzzle, solve = room.scenario.puzzle(seen["id"]), room.progress.solved.get(seen["id"])
+    wait = room.engine.retry_after(puzzle.id, team=TEAM_ID, now=room.now)
+    is_open = seen["status"] == Status.OPEN
+    return {
+        **seen,
+        # As a datetime, which the server turns from match time into wall time.
+        "solved_at": solve.at if solve else None,
+        "body": "" if seen["status"] == Status.LOCKED or seat == HOST else puzzle.body,
+        "next_penalty": (
+            puzzle.hints[len(seen["hints"])].penalty if is_open and seen["hints_left"] else None
+        ),
+        "retry_at": room.now + wait if wait and is_open else None,
+    }
+
+
+def _clock(room: Room) -> dict[str, Any]:
+    since, limit = room.running_since, room.time_limit
+    zero = since - room.banked if since else None
+    return {
+        "played": room.played.total_seconds(),
+        "zero": zero,
+        "limit": limit,
+        "deadline": zero + timedelta(seconds=limit) if zero and limit else None,
+        "penalty": room.penalty,
+        "last_solve": room.last_solve.total_seconds(),
+    }
+
+
+def _attempt(attempt: Attempt, seat: int) -> dict[str, Any]:
+    # A guess that is right, or nearly, spells out part of the key.
+    shown = seat == HOST or attempt.outcome == "wrong"
+    return {
+        "puzzle": attempt.puzzle,
+        "text": attempt.text if shown else None,
+        "outcome": attempt.outcome,
+        "message": attempt.message,
+        "at": attempt.at,
+    }

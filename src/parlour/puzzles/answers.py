@@ -1,0 +1,94 @@
+"""Answer keys."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from parlour.puzzles.errors import Fault, InvalidAnswer, InvalidScenario
+from parlour.puzzles.normalizer import Normalizer
+from parlour.puzzles.shapes import is_unicode, path_to, quoted, shape_faults
+
+MAX_ANSWER_LENGTH = 200
+
+Answer = Annotated[str, Meta(min_length=1, max_length=MAX_ANSWER_LENGTH)]
+Message = Annotated[str, Meta(min_length=1, max_length=2000)]
+Answers = Annotated[
+    tuple[Answer, ...], Meta(max_length=10, description="Each of these solves the puzzle.")
+]
+Partials = Annotated[
+    dict[Answer, Message],
+    Meta(max_length=20, description="Guesses that are nearly right, each with your reply."),
+]
+
+_DEFAULT_NORMALIZER = Normalizer()
+
+
+class Outcome(StrEnum):
+    CORRECT = "correct"
+    PARTIAL = "partial"
+    WRONG = "wrong"
+    THROTTLED = "throttled"
+
+
+class Judgement(Struct, frozen=True):
+    outcome: Outcome
+    message: str | None = None
+
+
+class AnswerKey:
+    """Judges guesses. Its repr shows no answer, so that none reaches a log."""
+
+    def __init__(
+        self,
+        answers: Sequence[str],
+        partials: Mapping[str, str] | None = None,
+        normalizer: Normalizer = _DEFAULT_NORMALIZER,
+    ) -> None:
+        partials = {} if partials is None else partials
+        self.normalizer = normalizer
+        self._known: dict[str, Judgement] = {}
+        faults = [
+            *shape_faults(answers, Answers, "$.answers", built=True),
+            *shape_faults(partials, Partials, "$.partials", built=True),
+        ] or list(self._learn(answers, partials))
+        if faults:
+            raise InvalidScenario(*faults)
+
+    def check(self, text: str) -> Judgement:
+        """Raises `InvalidAnswer` for what is no guess at all."""
+        return self._known.get(read_guess(text, self.normalizer), Judgement(Outcome.WRONG))
+
+    def _learn(self, answers: Sequence[str], partials: Mapping[str, str]) -> Iterator[Fault]:
+        if not answers:
+            yield Fault("$.answers", "Give at least one answer.")
+        entries = [
+            *((f"$.answers[{index}]", text, None) for index, text in enumerate(answers)),
+            *((path_to("$.partials", text), text, reply) for text, reply in partials.items()),
+        ]
+        spelt: dict[str, str] = {}
+        for path, text, reply in entries:
+            form = self.normalizer(text)
+            if not form:
+                yield Fault(
+                    path,
+                    f"Nothing is left of {quoted(text)} once it is normalised. To keep emoji and "
+                    'symbols, give the puzzle "normalize": {"keep_punctuation": true}.',
+                )
+            elif form not in self._known:
+                outcome = Outcome.CORRECT if reply is None else Outcome.PARTIAL
+                self._known[form] = Judgement(outcome, reply)
+                spelt[form] = f"the {'answer' if reply is None else 'partial'} {quoted(text)}"
+            elif reply is not None:
+                yield Fault(path, f"Once normalised, this partial is the same as {spelt[form]}.")
+
+
+def read_guess(text: str, normalizer: Normalizer) -> str:
+    if len(text) > MAX_ANSWER_LENGTH:
+        raise InvalidAnswer(f"A guess can have up to {MAX_ANSWER_LENGTH} characters.")
+    if not is_unicode(text):
+        raise InvalidAnswer("That guess holds a broken character. Type it again.")
+    if form := normalizer(text):
+        return form
+    raise InvalidAnswer("A guess needs at least one letter or digit.")

@@ -1,0 +1,154 @@
+"""The rules of play. Nothing here reads a clock or stores anything."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from parlour.puzzles.answers import Outcome
+from parlour.puzzles.errors import InvalidTeam, PuzzleRefused
+from parlour.puzzles.limiter import Limiter, WindowLimiter
+from parlour.puzzles.parts import Hint, Puzzle
+from parlour.puzzles.progress import MAX_GUESSES, Progress, Solve, Uncovered, in_utc, stamp
+from parlour.puzzles.scenario import Scenario
+
+
+class Status(StrEnum):
+    LOCKED = "locked"
+    OPEN = "open"
+    SOLVED = "solved"
+
+
+class Step(Struct, frozen=True):
+    progress: Progress
+    opened: tuple[str, ...] = ()
+    """The puzzles that this step opened, in the scenario's order."""
+    completed: bool = False
+    """True only on the step that ends the scenario."""
+
+
+class GuessResult(Step, frozen=True, kw_only=True):
+    outcome: Outcome
+    message: str | None = None
+    retry_after: timedelta | None = None
+
+
+class HintResult(Struct, frozen=True):
+    hint: Hint
+    tier: int
+    left: int
+    pushed: bool
+    progress: Progress
+
+
+class PuzzleEngine:
+    """Plays one scenario, for any number of teams."""
+
+    def __init__(self, scenario: Scenario, limiter: Limiter | None = None) -> None:
+        self.scenario = scenario
+        self.limiter = WindowLimiter() if limiter is None else limiter
+
+    def status(self, progress: Progress, puzzle: str) -> Status:
+        unlock = self.scenario.puzzle(puzzle).unlock
+        if puzzle in progress.solved:
+            return Status.SOLVED
+        is_open = puzzle in progress.opened if unlock.manual else unlock.is_met(progress.solved)
+        return Status.OPEN if is_open else Status.LOCKED
+
+    def require_open(self, progress: Progress, puzzle: str) -> Puzzle:
+        status = self.status(progress, puzzle)
+        if status is Status.LOCKED:
+            raise PuzzleRefused("locked", "That puzzle is still locked.")
+        if status is Status.SOLVED:
+            raise PuzzleRefused("solved", "That puzzle is already solved.")
+        return self.scenario.puzzle(puzzle)
+
+    def guess(
+        self, progress: Progress, puzzle: str, text: str, *, team: str, now: datetime
+    ) -> GuessResult:
+        key, now = self._key(team, puzzle), in_utc(now)
+        self.require_open(progress, puzzle)
+        if (wait := self.limiter.spend(key, now)) is not None:
+            return GuessResult(progress, outcome=Outcome.THROTTLED, retry_after=wait)
+        judged = self.scenario.check(puzzle, text)
+        count = min(progress.guesses.get(puzzle, 0) + 1, MAX_GUESSES)
+        step = Step(replace(progress, guesses={**progress.guesses, puzzle: count}))
+        if judged.outcome is Outcome.CORRECT:
+            step = self._solve(step.progress, puzzle, Solve(now))
+        return GuessResult(
+            step.progress,
+            step.opened,
+            step.completed,
+            outcome=judged.outcome,
+            message=judged.message,
+        )
+
+    def retry_after(self, puzzle: str, *, team: str, now: datetime) -> timedelta | None:
+        """How long a throttled team must wait. None if it may guess now."""
+        return self.limiter.wait(self._key(team, puzzle), in_utc(now))
+
+    def hint(
+        self, progress: Progress, puzzle: str, *, now: datetime, pushed: bool = False
+    ) -> HintResult:
+        hints = self.require_open(progress, puzzle).hints
+        tier = progress.tier(puzzle) + 1
+        if tier > len(hints):
+            raise PuzzleRefused("no_hints_left", "That puzzle has no more hints.")
+        uncovered = (*progress.hints, Uncovered(puzzle, tier, in_utc(now), pushed))
+        after = replace(progress, hints=uncovered)
+        return HintResult(hints[tier - 1], tier, len(hints) - tier, pushed, after)
+
+    def open(self, progress: Progress, puzzle: str, *, now: datetime) -> Step:
+        if not self.scenario.puzzle(puzzle).unlock.manual:
+            raise PuzzleRefused("not_manual", "That puzzle is not one that the host opens.")
+        if self.status(progress, puzzle) is not Status.LOCKED:
+            raise PuzzleRefused("already_open", "That puzzle has been opened already.")
+        return Step(replace(progress, opened={**progress.opened, puzzle: in_utc(now)}), (puzzle,))
+
+    def skip(self, progress: Progress, puzzle: str, *, now: datetime) -> Step:
+        self.require_open(progress, puzzle)
+        return self._solve(progress, puzzle, Solve(in_utc(now), skipped=True))
+
+    def view(self, progress: Progress) -> dict[str, Any]:
+        """All that a team may know, ready for JSON."""
+        return {
+            "scenario": self.scenario.id,
+            "completed": self.scenario.is_completed_by(progress.solved),
+            "puzzles": [self._puzzle_view(progress, each) for each in self.scenario.order()],
+        }
+
+    def _puzzle_view(self, progress: Progress, puzzle_id: str) -> dict[str, Any]:
+        puzzle, status = self.scenario.puzzle(puzzle_id), self.status(progress, puzzle_id)
+        shown = status is not Status.LOCKED
+        hints = puzzle.hints if shown else ()
+        uncovered = hints[: progress.tier(puzzle_id)]
+        solve = progress.solved.get(puzzle_id)
+        return {
+            "id": puzzle_id,
+            "status": status.value,
+            "title": puzzle.title if shown else None,
+            "hints": [hint.text for hint in uncovered],
+            "hints_left": len(hints) - len(uncovered),
+            "guesses": progress.guesses.get(puzzle_id, 0) if shown else 0,
+            "solved_at": stamp(solve.at) if solve else None,
+            "skipped": solve is not None and solve.skipped,
+        }
+
+    def _solve(self, before: Progress, puzzle: str, solve: Solve) -> Step:
+        after = replace(before, solved={**before.solved, puzzle: solve})
+        opened = tuple(
+            each
+            for each in self.scenario.order()
+            if self.status(before, each) is Status.LOCKED
+            and self.status(after, each) is Status.OPEN
+        )
+        ends = self.scenario.is_completed_by
+        return Step(after, opened, ends(after.solved) and not ends(before.solved))
+
+    def _key(self, team: str, puzzle: str) -> str:
+        if not team or "@" in team:
+            # Keys end up in stores and logs, where nobody's address belongs.
+            raise InvalidTeam("A team's id is an opaque word, and never holds an @.")
+        return f"{self.scenario.id}/{puzzle}/{team}"

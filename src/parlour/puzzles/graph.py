@@ -1,0 +1,87 @@
+"""The unlock graph: what opens what, and whether a team can get through."""
+
+from collections.abc import Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from parlour.puzzles.errors import Fault
+from parlour.puzzles.parts import Puzzle, Unlock
+from parlour.puzzles.shapes import suggestion
+
+
+def solving_order(puzzles: Sequence[Puzzle]) -> list[str]:
+    """Passes over the declared order, taking what is open by then. The rest are left out."""
+    solved: dict[str, None] = {}
+    while True:
+        before = len(solved)
+        for puzzle in puzzles:
+            if puzzle.id not in solved and puzzle.unlock.is_met(solved):
+                solved[puzzle.id] = None
+        if len(solved) == before:
+            return list(solved)
+
+
+def graph_faults(puzzles: Sequence[Puzzle], finale: str | None) -> list[Fault]:
+    """Each kind of fault would cause the next, so only the first kind found is told."""
+    return list(_naming_faults(puzzles, finale)) or _loop(puzzles) or _never_open(puzzles)
+
+
+def _naming_faults(puzzles: Sequence[Puzzle], finale: str | None) -> Iterator[Fault]:
+    ids = [puzzle.id for puzzle in puzzles]
+    for index, puzzle in enumerate(puzzles):
+        if (first := ids.index(puzzle.id)) != index:
+            yield Fault(
+                f"$.puzzles[{index}].id", f'$.puzzles[{first}] has the id "{puzzle.id}" already.'
+            )
+        yield from _unlock_faults(puzzle, f"$.puzzles[{index}].unlock", ids)
+    if finale is not None and finale not in ids:
+        yield _no_such_puzzle("$.finale", finale, ids)
+
+
+def _unlock_faults(puzzle: Puzzle, path: str, ids: list[str]) -> Iterator[Fault]:
+    unlock = puzzle.unlock
+    if unlock.manual and (unlock.requires or unlock.minimum or unlock.after_solves):
+        yield Fault(path, 'Only the host opens a "manual" puzzle, so it takes no other condition.')
+    elif unlock.minimum is not None and unlock.minimum > len(unlock.requires):
+        yield Fault(
+            f"{path}.minimum",
+            f'This is {unlock.minimum}, but "requires" lists only {len(unlock.requires)}.',
+        )
+    yield from _requires_faults(puzzle.id, unlock, path, ids)
+
+
+def _requires_faults(own: str, unlock: Unlock, path: str, ids: list[str]) -> Iterator[Fault]:
+    for index, required in enumerate(unlock.requires):
+        place = f"{path}.requires[{index}]"
+        if required == own:
+            yield Fault(place, f'"{own}" cannot require itself.')
+        elif required in unlock.requires[:index]:
+            yield Fault(place, f'"{required}" is listed twice.')
+        elif required not in ids:
+            yield _no_such_puzzle(place, required, ids)
+
+
+def _no_such_puzzle(path: str, name: str, ids: list[str]) -> Fault:
+    return Fault(path, f'No puzzle has the id "{name}".{suggestion(name, ids)}')
+
+
+def _loop(puzzles: Sequence[Puzzle]) -> list[Fault]:
+    requires = {puzzle.id: puzzle.unlock.requires for puzzle in puzzles}
+    try:
+        TopologicalSorter(requires).prepare()
+    except CycleError as error:
+        loop = error.args[1][::-1]
+        path = f"$.puzzles[{list(requires).index(loop[0])}].unlock.requires"
+        return [Fault(path, f"These puzzles require one another: {' -> '.join(loop)}.")]
+    return []
+
+
+def _never_open(puzzles: Sequence[Puzzle]) -> list[Fault]:
+    reached = set(solving_order(puzzles))
+    stuck = {puzzle.id: index for index, puzzle in enumerate(puzzles) if puzzle.id not in reached}
+    if not stuck:
+        return []
+    message = (
+        f"These puzzles can never open: {', '.join(stuck)}. A team can solve only "
+        f'{len(reached)} before them, so look at "after_solves".'
+    )
+    return [Fault(f"$.puzzles[{min(stuck.values())}].unlock", message)]

@@ -1,0 +1,118 @@
+"""Reads JSON as people write it by hand, and names the place of each usual slip."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from parlour.puzzles.errors import Fault, InvalidScenario
+from parlour.puzzles.shapes import path_to, quoted
+from parlour.textfiles import read_text
+
+MAX_BYTES = 256 * 1024
+MAX_DEPTH = 8
+
+_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}:,]|[^\s"\[\]{}:,]+')
+
+_PLAINER = {
+    "Expecting ',' delimiter": "A comma or a closing bracket is missing before this.",
+    "Expecting ':' delimiter": "A colon is missing before this.",
+    "Expecting property name": "A field's name is expected here, between \" marks.",
+    "Expecting value": 'A value is expected here. Text goes between " marks.',
+    "Invalid control character": 'Text must end with " on this line. For a line break, write \\n.',
+    "Unterminated string": 'This text has no closing " mark.',
+    "Invalid \\": "To put a backslash in text, write two of them.",
+    "Extra data": "The scenario has ended, but the file goes on.",
+}
+
+
+@dataclass
+class _Level:
+    path: str
+    is_object: bool
+    index: int = 0
+    key: str | None = None
+    keys: set[str] = field(default_factory=set)
+
+    @property
+    def place(self) -> str:
+        if not self.is_object:
+            return f"{self.path}[{self.index}]"
+        return self.path if self.key is None else path_to(self.path, self.key)
+
+
+def parse(source: str | bytes) -> object:
+    if len(source) > MAX_BYTES or (
+        isinstance(source, str) and len(source.encode(errors="replace")) > MAX_BYTES
+    ):
+        raise InvalidScenario(Fault("$", f"A scenario can be up to {MAX_BYTES // 1024} KiB."))
+    try:
+        text = source if isinstance(source, str) else read_text(source)
+    except ValueError as error:
+        raise InvalidScenario(Fault("$", str(error))) from None
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise InvalidScenario(Fault("$", "The file is empty."))
+    if text.startswith(("{\\rtf", "PK\x03\x04")):
+        raise InvalidScenario(Fault("$", "This is a word processor's file. Save it as plain text."))
+
+    # Before the parser, which recurses, and which keeps the last of a repeated key in silence.
+    slip = next(_slips(text), None)
+    try:
+        value = json.loads(text if slip is None else text[: slip[0]])
+    except json.JSONDecodeError as error:
+        if slip is None or error.pos < slip[0]:
+            slip = error.pos, "$", _explain(error)
+    except ValueError:
+        raise InvalidScenario(Fault("$", "A number in the file is far too long.")) from None
+    if slip is None:
+        return value
+    position, path, problem = slip
+    line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+    raise InvalidScenario(Fault(path, f"Line {line}, column {column}: {problem}"))
+
+
+def _slips(text: str) -> Iterator[tuple[int, str, str]]:
+    levels: list[_Level] = []
+    previous, previous_at = "", 0
+    for found in _TOKEN.finditer(text):
+        token, at = found[0], found.start()
+        if token in ("{", "["):
+            path = levels[-1].place if levels else "$"
+            if len(levels) == MAX_DEPTH:
+                yield at, path, f"A scenario can be nested up to {MAX_DEPTH} levels deep."
+            levels.append(_Level(path, token == "{"))
+        elif not levels:
+            return
+        elif token in ("}", "]"):
+            if previous == ",":
+                yield previous_at, levels[-1].path, f"Remove this trailing comma before {token}."
+            levels.pop()
+        elif token == ",":
+            levels[-1].index += 1
+            levels[-1].key = None
+        elif token == ":" and levels[-1].is_object:
+            level = levels[-1]
+            with suppress(ValueError):
+                level.key = str(json.loads(previous))
+                if level.key in level.keys:
+                    yield previous_at, level.place, f"The key {quoted(level.key)} is repeated."
+                level.keys.add(level.key)
+        previous, previous_at = token, at
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos :]
+    if not rest:
+        return "The file ends too soon. A closing } or ] is missing."
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON has no comments. Remove this one."
+    if rest[0] in "“”„‘’'":
+        return f'Use straight double quotation marks (") in place of {rest[0]}.'
+    if rest[0].isspace() and not rest[0].isascii():
+        return "This is a special kind of space. Type an ordinary one in its place."
+    if rest[0] == "\t":
+        return "Text cannot hold a tab. Write \\t, or use spaces."
+    plainer = (words for start, words in _PLAINER.items() if error.msg.startswith(start))
+    return next(plainer, f"{error.msg}.")

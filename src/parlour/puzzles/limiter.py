@@ -1,0 +1,54 @@
+"""Keeps a team from trying every answer."""
+
+from datetime import datetime, timedelta
+from typing import Protocol
+
+from msgspec import Struct, field
+
+
+class Limiter(Protocol):
+    """Counts attempts by key. Write your own to share the counts between processes."""
+
+    def wait(self, key: str, now: datetime) -> timedelta | None:
+        """How long until an attempt is allowed, or None if one is now. It spends nothing."""
+
+    def spend(self, key: str, now: datetime) -> timedelta | None:
+        """Spends an attempt and gives None. With none left, it gives the wait instead."""
+
+
+class Window(Struct, frozen=True):
+    closes: datetime
+    spent: int
+
+
+class WindowLimiter(Struct):
+    """`limit` attempts in a window that opens with the first. As plain data, it can be saved."""
+
+    limit: int = 10
+    window: timedelta = timedelta(seconds=60)
+    windows: dict[str, Window] = field(default_factory=dict)
+    """Oldest first."""
+
+    def __post_init__(self) -> None:
+        if self.limit < 1 or self.window <= timedelta():
+            raise ValueError("A limiter allows at least one attempt, in a window of some length.")
+
+    def wait(self, key: str, now: datetime) -> timedelta | None:
+        window = self.windows.get(key)
+        if window is None or window.closes <= now or window.spent < self.limit:
+            return None
+        return window.closes - now
+
+    def spend(self, key: str, now: datetime) -> timedelta | None:
+        if wait := self.wait(key, now):
+            return wait
+        self._forget_closed(now)
+        window = self.windows.get(key)
+        if window is None or window.closes <= now:
+            window = Window(now + self.window, 0)
+        self.windows[key] = Window(window.closes, window.spent + 1)
+        return None
+
+    def _forget_closed(self, now: datetime) -> None:
+        while self.windows and self.windows[oldest := next(iter(self.windows))].closes <= now:
+            del self.windows[oldest]

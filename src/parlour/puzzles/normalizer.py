@@ -1,0 +1,91 @@
+"""Turns what was typed into the form in which answers are compared."""
+
+import re
+import unicodedata
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from parlour.puzzles.accents import without_accents
+
+# Characters that show nothing, though Unicode files them as letters, marks or symbols.
+_INVISIBLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u3164\ufe00-\ufe0f\uffa0"
+    "\U000e0000-\U000e0fff]"
+)
+
+# What keyboards disagree about. A phone types ’ for ', and nobody means anything by it.
+_ONE_SPELLING = str.maketrans(
+    {
+        **dict.fromkeys("‘’‚‛´ʹʻʼʽʾʿ׳", "'"),
+        **dict.fromkeys("“”„‟״", '"'),
+        **dict.fromkeys("‐‑‒–—−", "-"),
+        "\u2044": "/",
+        "\u0640": "",  # Arabic's stretching stroke
+        # Persian and Arabic keyboards.
+        "ک": "ك",
+        "ی": "ي",
+        # Malayalam's two encodings of a final consonant.
+        "ൺ": "ണ്",
+        "ൻ": "ന്",
+        "ർ": "ര്",
+        "ൽ": "ല്",
+        "ൾ": "ള്",
+        # A voicing mark typed after its kana.
+        "\u309b": "\u3099",
+        "\u309c": "\u309a",
+    }
+)
+
+_IOTA_SUBSCRIPT = "\u0345"
+
+
+class Normalizer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What counts when a guess is compared. Capitals and invisible characters never do."""
+
+    keep_accents: Annotated[bool, Meta(description="Whether é differs from e.")] = False
+    keep_punctuation: Annotated[
+        bool, Meta(description="Whether punctuation, symbols and emoji count.")
+    ] = False
+    keep_spaces: Annotated[bool, Meta(description="Whether spaces between words count.")] = False
+
+    def __call__(self, text: str) -> str:
+        text = unicodedata.normalize("NFC", "".join(map(_visible, _INVISIBLE.sub("", text))))
+        # Spellings are merged here and below: compatibility forms split some, and give others.
+        text = unicodedata.normalize("NFKD", text.translate(_ONE_SPELLING))
+        if not self.keep_accents:
+            text = text.replace(_IOTA_SUBSCRIPT, "")  # Folding would make a whole letter of it.
+        # The capital of Turkish i keeps its dot when folded, which would make it another letter.
+        text = unicodedata.normalize("NFKC", text.casefold().replace("i\u0307", "i"))
+        text = "".join(map(_ascii_digit, text.translate(_ONE_SPELLING)))
+        if not self.keep_accents:
+            text = without_accents(text)
+        if not self.keep_punctuation:
+            text = _without_punctuation(text)
+        return unicodedata.normalize("NFC", (" " if self.keep_spaces else "").join(text.split()))
+
+
+def _visible(character: str) -> str:
+    if character in "\t\n\v\f\r\x85":
+        return " "
+    return "" if unicodedata.category(character) in ("Cc", "Cf") else character
+
+
+def _ascii_digit(character: str) -> str:
+    return str(unicodedata.decimal(character, character))
+
+
+def _without_punctuation(text: str) -> str:
+    kept, on_a_letter = [], False
+    for character in text:
+        category = unicodedata.category(character)
+        if category in ("Mn", "Mc"):
+            keep = on_a_letter
+        else:
+            # By range too, so that an emoji newer than this Python's tables is still a symbol.
+            is_emoji = "\U0001f000" <= character <= "\U0001faff"
+            keep = not (category[0] in "PS" or category in ("Me", "Co") or is_emoji)
+            on_a_letter = keep and not character.isspace()
+        if keep:
+            kept.append(character)
+    return "".join(kept)

@@ -1,0 +1,70 @@
+"""What a scenario is made of. The bounds on these types are checked when a `Scenario` is built."""
+
+from collections.abc import Callable, Collection
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from parlour.puzzles.answers import Answers, Judgement, Message, Partials
+from parlour.puzzles.normalizer import Normalizer
+
+MAX_PUZZLES = 200
+
+Id = Annotated[str, Meta(min_length=1, max_length=64, pattern="^[a-z]([a-z0-9_-]*[a-z0-9])?$")]
+Title = Annotated[str, Meta(min_length=1, max_length=200)]
+Markdown = Annotated[str, Meta(max_length=20_000, description="What players read, in Markdown.")]
+Judge = Callable[[str], bool | Judgement]
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Hint(Part, frozen=True):
+    """Help for a team that is stuck."""
+
+    text: Message
+    penalty: Annotated[
+        int, Meta(ge=0, le=86_400, description="Seconds added to the time of a team that asks.")
+    ] = 0
+
+
+class Unlock(Part, frozen=True):
+    """When a puzzle opens. All that is given must hold."""
+
+    requires: Annotated[
+        tuple[Id, ...], Meta(max_length=50, description="The puzzles to solve first.")
+    ] = ()
+    minimum: (
+        Annotated[int, Meta(ge=1, le=50, description="How many of those are enough.")] | None
+    ) = None
+    after_solves: Annotated[
+        int, Meta(ge=0, le=MAX_PUZZLES, description="How many puzzles in all to solve first.")
+    ] = 0
+    manual: Annotated[bool, Meta(description="The host opens it. Excludes the rest.")] = False
+
+    def is_met(self, solved: Collection[str]) -> bool:
+        """Whether the solves allow it. A manual puzzle waits for its host as well."""
+        needed = len(self.requires) if self.minimum is None else self.minimum
+        met = sum(each in solved for each in self.requires)
+        return met >= needed and len(solved) >= self.after_solves
+
+
+class Puzzle(Part, frozen=True):
+    """One question, its answers and its hints."""
+
+    id: Id
+    title: Title
+    answers: Answers = ()
+    partials: Partials = field(default_factory=dict)
+    hints: Annotated[
+        tuple[Hint, ...], Meta(max_length=10, description="Uncovered one at a time, in order.")
+    ] = ()
+    unlock: Unlock = Unlock()
+    normalize: Normalizer = Normalizer()
+    body: Markdown = ""
+    judge: Judge | None = None
+    """In place of `answers`: it is given each valid guess, as typed."""
+
+    def __repr__(self) -> str:
+        return f"<Puzzle {self.id}>"

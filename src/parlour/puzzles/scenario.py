@@ -1,0 +1,108 @@
+"""A scenario that exists can be played: every way of making one checks it."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+import msgspec
+from msgspec import Meta, field
+
+from parlour.puzzles import jsontext
+from parlour.puzzles.answers import AnswerKey, Judgement, Outcome, read_guess
+from parlour.puzzles.errors import Fault, InvalidScenario, PuzzleRefused
+from parlour.puzzles.graph import graph_faults, solving_order
+from parlour.puzzles.parts import MAX_PUZZLES, Id, Markdown, Part, Puzzle, Title
+from parlour.puzzles.shapes import quoted, shape_faults
+
+
+class Scenario(Part, frozen=True, dict=True):
+    """An escape room for Parlour."""
+
+    id: Id
+    puzzles: Annotated[tuple[Puzzle, ...], Meta(min_length=1, max_length=MAX_PUZZLES)]
+    finale: (
+        Annotated[Id, Meta(description="The puzzle that ends it. With none, solving all does.")]
+        | None
+    ) = None
+    title: Title | None = None
+    intro: Markdown = ""
+    ending: Markdown = ""
+    minutes: Annotated[int, Meta(ge=1, le=10_080, description="The time limit.")] | None = None
+    format: Annotated[int, Meta(ge=1, le=1, description="The version of this format.")] = 1
+    schema: Annotated[str, Meta(max_length=2000)] = field(default="", name="$schema")
+
+    def __post_init__(self) -> None:
+        faults = shape_faults(self, Scenario, built=True) or [
+            *self._learn_keys(),
+            *graph_faults(self.puzzles, self.finale),
+        ]
+        if faults:
+            raise InvalidScenario(*faults)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Bytes may be in any encoding that a text editor saves."""
+        return cls.from_dict(jsontext.parse(text))
+
+    @classmethod
+    def from_dict(cls, values: Any) -> Self:
+        if faults := shape_faults(values, Scenario, built=False):
+            raise InvalidScenario(*faults)
+        fields = {name.removeprefix("$"): value for name, value in values.items()}
+        fields["puzzles"] = msgspec.convert(fields["puzzles"], tuple[Puzzle, ...])
+        return cls(**fields)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `from_dict` reads, answers and all. A `judge` has no such form."""
+        values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        return values
+
+    def order(self) -> list[str]:
+        """The ids, in an order in which a team can solve them."""
+        return list(self._by_id)
+
+    def puzzle(self, puzzle_id: str) -> Puzzle:
+        if puzzle_id not in self._by_id:
+            raise PuzzleRefused("unknown_puzzle", f"There is no puzzle {quoted(puzzle_id)}.")
+        return self._by_id[puzzle_id]
+
+    def is_completed_by(self, solved: Collection[str]) -> bool:
+        return self.finale in solved if self.finale else len(solved) == len(self.puzzles)
+
+    def check(self, puzzle_id: str, text: str) -> Judgement:
+        """Judges a guess, whether or not the puzzle is open. Raises `InvalidAnswer`."""
+        puzzle = self.puzzle(puzzle_id)
+        if puzzle.judge is None:
+            return self._keys[puzzle_id].check(text)
+        read_guess(text, puzzle.normalize)
+        verdict = puzzle.judge(text)
+        if isinstance(verdict, bool):
+            return Judgement(Outcome.CORRECT if verdict else Outcome.WRONG)
+        if not isinstance(verdict, Judgement) or verdict.outcome == Outcome.THROTTLED:
+            raise TypeError(f"The judge of {puzzle_id} must give True, False or a Judgement.")
+        return Judgement(Outcome(verdict.outcome), verdict.message)
+
+    @cached_property
+    def _by_id(self) -> Mapping[str, Puzzle]:
+        declared = {puzzle.id: puzzle for puzzle in self.puzzles}
+        return {each: declared[each] for each in solving_order(self.puzzles)}
+
+    @cached_property
+    def _keys(self) -> dict[str, AnswerKey]:
+        return {}
+
+    def _learn_keys(self) -> Iterator[Fault]:
+        for index, puzzle in enumerate(self.puzzles):
+            path = f"$.puzzles[{index}]"
+            if puzzle.judge is None:
+                try:
+                    key = AnswerKey(puzzle.answers, puzzle.partials, puzzle.normalize)
+                except InvalidScenario as error:
+                    yield from (Fault(path + each.path[1:], each.message) for each in error.faults)
+                else:
+                    self._keys[puzzle.id] = key
+            elif puzzle.answers or puzzle.partials:
+                yield Fault(path, "A puzzle with a judge has no answers or partials.")
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.id}>"
