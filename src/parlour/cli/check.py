@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parlour.cli.authoring import GameName, House, Options, Seats, game_called
+from parlour.kit.checking.session import STEPS
+from parlour.kit.examining import examine
+from parlour.kit.setups import Wishes
+
+
+def check(
+    game: GameName,
+    matches: Annotated[
+        int | None, typer.Option(min=1, help="How many to play. By default, a few seconds' worth.")
+    ] = None,
+    steps: Annotated[int, typer.Option(min=1, help="Leave a match after so many steps.")] = STEPS,
+    seed: Annotated[int, typer.Option(help="The first match's seed.")] = 0,
+    seats: Seats = None,
+    options: Options = None,
+    house: House = None,
+    lock: Annotated[
+        Path | None, typer.Option(help="The lock to compare with. By default, beside the rules.")
+    ] = None,
+) -> None:
+    """Test a game by playing it. Exits 1 on a fault."""
+    found, wishes = game_called(game), Wishes(seats, options, house)
+    report = examine(found, wishes, seed=seed, matches=matches, steps=steps, lock=lock)
+    typer.echo(report.describe(repr(game)))
+    if report.faults:
+        raise typer.Exit(1)

@@ -1,0 +1,14 @@
+from typing import Annotated
+
+import typer
+
+from parlour.cli.authoring import GameName, game_called
+from parlour.kit.graphing.drawing import draw
+
+
+def graph(
+    game: GameName,
+    plantuml: Annotated[bool, typer.Option("--plantuml", help="Write PlantUML instead.")] = False,
+) -> None:
+    """Print a game's state machine as Mermaid."""
+    typer.echo(draw(game_called(game), "plantuml" if plantuml else "mermaid"))

@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parlour.cli.authoring import GameName, House, Options, Seats, game_called, stop
+from parlour.kit.examining import lock_rules
+from parlour.kit.faults import nearby
+from parlour.kit.locking.lockfile import default_path
+from parlour.kit.setups import Wishes
+
+
+def lock(
+    game: GameName,
+    file: Annotated[
+        Path | None, typer.Option("--lock", help="Where to write. By default, beside the rules.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Write it even if saved matches would break.")
+    ] = False,
+    seats: Seats = None,
+    options: Options = None,
+    house: House = None,
+) -> None:
+    """Record what saved matches depend on, for `parlour check` to compare with."""
+    found = game_called(game)
+    path = file or default_path(found)
+    report = lock_rules(found, Wishes(seats, options, house), path, force=force)
+    if report.faults:
+        typer.echo(report.describe(repr(game)))
+        stop("Nothing was written.")
+    typer.echo(f"Locked version {found.version} of {found.name} in {nearby(str(path))}. Commit it.")

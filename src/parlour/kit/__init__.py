@@ -1,0 +1,1 @@
+"""An author's tools: `new`, `dev`, `check`, `graph` and `lock`."""

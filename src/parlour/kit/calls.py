@@ -1,0 +1,85 @@
+"""What a flow's source says about its waits: which flows they call, and which moves they take."""
+
+import ast
+from contextlib import suppress
+from typing import Any
+
+from parlour.engine.game import Game
+from parlour.engine.messages import MoveTypes, move_types
+from parlour.engine.values.registry import _reachable
+from parlour.flows.errors import FlowError
+from parlour.flows.forks import run_all, run_any
+from parlour.flows.runtime import Flow
+from parlour.flows.syntax import Wait, waits_in
+
+AnyFlow = Flow[..., Any]
+
+
+def is_fork(wait: Wait) -> bool:
+    return wait.primitive in (run_all, run_any)
+
+
+def moves_at(flow: AnyFlow, wait: Wait) -> MoveTypes:
+    """Empty where the types are only known in play."""
+    with suppress(FlowError):
+        return move_types(meaning(flow, wait.deferred["moves"]))
+    return ()
+
+
+def meaning(flow: AnyFlow, node: ast.expr) -> Any:
+    """The value of a name, or of names joined by `.`, `|` or commas. None if it is not fixed."""
+    match node:
+        case ast.Name(name):
+            return _scope(flow).get(name)
+        case ast.Attribute(owner, name):
+            return getattr(meaning(flow, owner), name, None)
+        case ast.BinOp(left, ast.BitOr(), right):
+            return (meaning(flow, left), meaning(flow, right))
+        case ast.Tuple(items) | ast.List(items):
+            return tuple(meaning(flow, item) for item in items)
+    return None
+
+
+def _scope(flow: AnyFlow) -> dict[str, Any]:
+    native, code = flow.native, flow.native.__code__
+    scope = {**native.__globals__, **dict.fromkeys((*code.co_varnames, *code.co_cellvars))}
+    for name, cell in zip(code.co_freevars, native.__closure__ or (), strict=True):
+        with suppress(ValueError):
+            scope[name] = cell.cell_contents
+    return scope
+
+
+def callees(game: Game[Any], flow: AnyFlow, wait: Wait) -> list[AnyFlow]:
+    """The flows that a wait may run. For one that is picked in play, those never called by name."""
+    if wait.primitive is not None and not is_fork(wait):
+        return []
+    if named := _named_callees(flow, wait):
+        return named
+    flows = list(game._registry.flows.values())
+    called = {c for each in flows for w in waits_in(each.body) for c in _named_callees(each, w)}
+    names = [each for each in ast.walk(_callee(wait)) if isinstance(each, ast.Name)]
+    mentioned = set(map(id, _reachable([meaning(flow, name) for name in names])))
+    uncalled = [each for each in flows if each not in called and each is not game.play]
+    near = [each for each in uncalled if id(each) in mentioned]
+    return sorted(near or uncalled, key=lambda each: each.name)
+
+
+def _callee(wait: Wait) -> ast.expr:
+    return wait.deferred["branch"] if is_fork(wait) else wait.awaited
+
+
+def _named_callees(flow: AnyFlow, wait: Wait) -> list[AnyFlow]:
+    if wait.primitive is not None and not is_fork(wait):
+        return []
+
+    def flows_in(node: ast.expr) -> list[AnyFlow]:
+        match node:
+            case ast.Call(ast.Attribute(inner, "named")) | ast.Call(inner) | ast.Lambda(_, inner):
+                return flows_in(inner)
+            case ast.IfExp(_, one, other):
+                return [*flows_in(one), *flows_in(other)]
+            case ast.Subscript(table) if isinstance(held := meaning(flow, table), dict):
+                return [each for each in held.values() if isinstance(each, Flow)]
+        return [found] if isinstance(found := meaning(flow, node), Flow) else []
+
+    return list(dict.fromkeys(flows_in(_callee(wait))))

@@ -1,0 +1,207 @@
+"""Finds what shows a secret, by comparing a match with twins that differ only in their secrets.
+
+The game's `resample` is what makes a twin, and so it is the definition of what is hidden.
+"""
+
+import copy
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from parlour.engine.asks import Pending
+from parlour.engine.game import Game
+from parlour.engine.match import Match
+from parlour.engine.rng import Rng
+from parlour.engine.sealing import copy_of, seal
+from parlour.engine.state import Deal
+from parlour.kit.checking.differences import as_json, called, difference, listed
+from parlour.kit.faults import Fault
+from parlour.kit.script import Position, Setup, Step
+
+_GLANCE, _WORLDS, _ENOUGH = 8, 48, 10
+"""Worlds that raise a suspicion, worlds that try it, and how many of those must bear it out."""
+
+World = Callable[[int, str], Position | None]
+"""Given a seat and a seed: how the same step might have gone, for all that the seat knew."""
+
+
+def twin_of(match: Match[Any], seat: int, seed: str) -> Match[Any]:
+    run = copy_of(match._run)
+    assert run.game.resample is not None
+    run.rng = Rng(seed)
+    run.within(run.game.resample, run.tree.root, seat, run.rng)
+    for path, strand in run.tree.strands.items():
+        if type(strand.request) is Pending and strand.held:
+            # Others' answers to an `ask_all` are secrets too, and must suit their new hands.
+            held = dict(strand.held)
+            for other in sorted(held.keys() - {seat}):
+                offer = run.within(run.offer, strand, other)
+                held[other] = run.rng.choice(run.within(offer.legal, True) or [held[other]])
+            run.tree.strands[path] = replace(strand, held=held)
+    return Match(seal(run))
+
+
+def compare_views(match: Match[Any], seat: int, seed: str) -> None:
+    twin = twin_of(match, seat, seed)
+    # Anyone with a seat can also watch as a spectator.
+    looks = [("view", who, match.view(who), twin.view(who)) for who in (seat, None)]
+    looks.append(("legal", seat, listed(match, seat), listed(twin, seat)))
+    for name, who, real, other in looks:
+        if as_json(real) != as_json(other):
+            place, here, there = difference(as_json(real), as_json(other), name)
+            what = "view" if name == "view" else "list of moves"
+            raise Fault(
+                "leak",
+                f"The {what} of {called(who)} shows what `resample` hides from seat {seat}: "
+                f"{place} is {here}, and {there} once the secrets are dealt again.",
+                where=name,
+            )
+
+
+def worlds_after(before: Position, step: Step) -> World:
+    def world(seat: int, seed: str) -> Position | None:
+        twin, taken = twin_of(before.match, seat, seed), step
+        if step.act == "play" and step.seat != seat:
+            # Which move another seat chose may be the very secret.
+            moves = [Step.play(step.seat, move) for move in twin.legal(step.seat, samples=True)]
+            alike = [each for each in moves if each.move["type"] == step.move["type"]]
+            taken = Random(seed).choice(alike or [step])
+        return _played_on(before.holding(twin), taken)
+
+    return world
+
+
+def _played_on(twin: Position, step: Step) -> Position | None:
+    """`resample` cannot reach a flow's locals, so a twin may be a match that could never arise."""
+    with suppress(Exception):
+        return twin.after(step)
+    return None
+
+
+def worlds_at_the_deal(game: Game[Any], setup: Setup) -> World:
+    def world(seat: int, seed: str) -> Position | None:
+        def resampled(deal: Deal[Any, Any]) -> Any:
+            state = copy.deepcopy(game.setup(deal))
+            assert game.resample is not None
+            # No bot resamples before the first wait, so a game need not be ready for it.
+            with suppress(Exception):
+                changed = copy.deepcopy(state)
+                game.resample(changed, seat, deal.rng)
+                return changed
+            return state
+
+        twin = copy.copy(game)
+        twin.setup, twin._registry = resampled, game._registry
+        with suppress(Exception):
+            return replace(setup, seed=seed).deal(twin)
+        return None
+
+    return world
+
+
+def compare_events(world: World, seat: int, seed: str) -> None:
+    """An event may reveal a secret, which then is one no longer. It may not tell one that stays.
+
+    So a leak is a field that varies between worlds, always names what lies at one place in the
+    state, and stops naming it when the state after the step is resampled.
+    """
+    made = (world(seat, f"{seed} {index}") for index in range(_WORLDS))
+    worlds = (each for each in made if each is not None and each.match.result is None)
+    seen = list(islice(worlds, _GLANCE))
+    if _telltale(seen, seat, enough=1) and (found := _telltale([*seen, *worlds], seat, _ENOUGH)):
+        field, place = found
+        raise Fault(
+            "leak",
+            f"An event tells seat {seat} what `resample` still hides from it: {field} is always "
+            f"{place}. Send the event `to` fewer seats, leave that out of it, or have `resample` "
+            "keep what the seat has been told.",
+            where="event",
+        )
+
+
+def _telltale(worlds: list[Position], seat: int, enough: int) -> tuple[str, str] | None:
+    told: defaultdict[tuple[int, str], dict[int, object]] = defaultdict(dict)
+    for index, world in enumerate(worlds):
+        so_far: Counter[str] = Counter()
+        for event in world.events.seen_by(seat):
+            so_far[name := type(event).__name__] += 1
+            for field, _, value in _leaves(event, name, name):
+                told[so_far[name], field][index] = value
+    varying = {
+        key: values
+        for key, values in told.items()
+        if len(values) - max(Counter(values.values()).values()) >= enough
+    }
+    if not varying:
+        return None
+    real = [_places(world.match) for world in worlds]
+    resampled = [_places(twin_of(each.match, seat, str(i))) for i, each in enumerate(worlds)]
+    for (_, field), values in varying.items():
+        for place in real[min(values)]:
+            if all(_names(value, real[i].get(place)) for i, value in values.items()):
+                lost = sum(not _names(v, resampled[i].get(place)) for i, v in values.items())
+                if lost >= enough:
+                    return field, place
+    return None
+
+
+def _names(told: object, held: set[object] | None) -> bool:
+    if held is None:
+        return False
+    quoted = isinstance(told, str) and any(
+        isinstance(each, str) and len(each) > 1 and each in told for each in held
+    )
+    return quoted or told in held
+
+
+def _places(match: Match[Any]) -> dict[str, set[object]]:
+    """What lies at each place, and in each list as a whole, since a hand may be kept sorted."""
+    places: defaultdict[str, set[object]] = defaultdict(set)
+    for exact, loose, value in _leaves(match.state, "state", "state"):
+        places[f"what is at {exact}"].add(value)
+        if loose != exact:
+            places[f"among {loose}"].add(value)
+    return places
+
+
+def _leaves(value: Any, exact: str, loose: str, depth: int = 0) -> Iterator[tuple[str, str, Any]]:
+    """Each scalar, its path, and its path without the last index. A depth limit ends cycles."""
+    if not isinstance(value, Struct | dict | list | tuple | set | frozenset):
+        yield exact, loose, value
+    elif depth > 8:
+        return
+    elif isinstance(value, Struct | dict):
+        is_struct = isinstance(value, Struct)
+        for key, each in (asdict(value) if isinstance(value, Struct) else value).items():
+            step = f".{key}" if is_struct else f"[{key!r}]"
+            yield from _leaves(each, exact + step, loose + step, depth + 1)
+    else:
+        for index, each in enumerate(value):
+            yield from _leaves(each, f"{exact}[{index}]", f"{exact}[…]", depth + 1)
+
+
+def waits_that_tell(before: Position, step: Step, after: Position, seat: int, seed: str) -> bool:
+    """Whether who is waited for is the only sign of a secret, as when only blockers are asked."""
+    twin = twin_of(before.match, seat, seed)
+    rng = before.match._run.rng
+    twin._run.rng = Rng._resumed(rng._key, rng.drawn)
+    if (other := _played_on(before.holding(twin), step)) is None:
+        return False
+    asked, views, events = zip(
+        *(
+            (
+                {request.seat for request in each.match.waiting},
+                each.match.view(seat),
+                each.events.seen_by(seat),
+            )
+            for each in (after, other)
+        ),
+        strict=True,
+    )
+    return bool(asked[0] != asked[1] and views[0] == views[1] and events[0] == events[1])

@@ -1,0 +1,124 @@
+"""What lies outside a match but can change its play: globals, and the identity of values."""
+
+import ast
+import inspect
+import os
+import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from types import FunctionType
+from typing import Any
+
+from msgspec import Struct
+
+from parlour.engine.game import Game
+from parlour.engine.values.registry import _reachable
+from parlour.kit.faults import Fault, nearby
+
+_DATA = (Struct, list, dict, set, deque, bytearray, tuple, int, float, str, type(None))
+_VALUES = (tuple, frozenset, str, bytes, int, float, Fraction, Decimal)
+
+
+def functions_of(game: Game[Any]) -> list[FunctionType]:
+    """The author's functions that the rules can reach."""
+    handlers = [(each.handler, each._lambdas) for each in game.anytime]
+    roots = [game.setup, game.play, game.view, game.join, game.resign, game.resample, handlers]
+    found = [each for each in _reachable(roots) if isinstance(each, FunctionType)]
+    # A library's caches are its own affair, and an installed game is no library.
+    home = getattr(game.play, "__module__", "").partition(".")[0]
+    return [
+        each
+        for each in found
+        if f"{os.sep}site-packages{os.sep}" not in each.__code__.co_filename
+        or each.__module__.partition(".")[0] == home
+    ]
+
+
+class Globals:
+    """Remembers what the rules' modules hold, to tell when play changes it."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        self._functions = functions_of(game)
+        self._before = self._contents()
+
+    def require_unchanged(self) -> None:
+        before, self._before = self._before, self._contents()
+        for name, content in self._before.items():
+            if before.get(name) != content:
+                raise Fault(
+                    "global",
+                    f"Play changed {name}. That is shared by every match and saved with none. "
+                    "Keep it in the state, or copy it before changing it; "
+                    "for a cache, use functools.cache.",
+                    where=name,
+                )
+
+    def _contents(self) -> dict[str, str]:
+        held = dict(each for function in self._functions for each in _outside(function))
+        return {name: repr(value) for name, value in held.items() if isinstance(value, _DATA)}
+
+
+def _outside(function: FunctionType) -> Iterator[tuple[str, object]]:
+    code, module = function.__code__, function.__module__.rpartition(".")[2]
+    for name in _names_in(code):
+        if name in function.__globals__ and not name.startswith("__"):
+            value = function.__globals__[name]
+            yield f"the global {name} in {module}", value
+            if isinstance(value, type) and not issubclass(value, Enum):
+                for attribute, held in vars(value).items():
+                    if not attribute.startswith("_"):
+                        yield f"the class attribute {name}.{attribute}", held
+            elif inspect.ismodule(value) and value.__name__ not in sys.stdlib_module_names:
+                for attribute in _names_in(code) & vars(value).keys():
+                    yield f"the global {attribute} in {name}", vars(value)[attribute]
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):
+            yield f"the variable {name} that {code.co_name} closes over", cell.cell_contents
+    if defaults := (function.__defaults__, function.__kwdefaults__):
+        yield f"a default argument of {code.co_name} (line {code.co_firstlineno})", defaults
+
+
+def _names_in(code: Any) -> set[str]:
+    inner = [_names_in(each) for each in code.co_consts if inspect.iscode(each)]
+    return set(code.co_names).union(*inner)
+
+
+def identity_tests(game: Game[Any]) -> dict[str, bool]:
+    """Each `is` in the rules that may compare frozen values, and whether it surely does."""
+    found = {}
+    for function in functions_of(game):
+        try:
+            lines, first = inspect.getsourcelines(function)
+            indented = lines[0][0].isspace()
+            tree = ast.parse("if 1:\n" * indented + "".join(lines))
+        except (OSError, SyntaxError):
+            continue  # A lambda's lines need not make a statement.
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot):
+                sides = [_meaning(each, function) for each in (node.left, node.comparators[0])]
+                if not any(isinstance(each, Enum | type | bool | None) for each in sides):
+                    place = f"{function.__code__.co_filename}:{first + node.lineno - 1 - indented}"
+                    found[f"{nearby(place)}: `{ast.unparse(node)}`"] = any(map(_is_value, sides))
+    return found
+
+
+def _meaning(node: ast.expr, function: FunctionType) -> object:
+    code = function.__code__
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.Name(name) if name not in (*code.co_varnames, *code.co_cellvars):
+            return function.__globals__.get(name, function.__builtins__.get(name, ...))
+        case ast.Attribute(owner, name):
+            scope = _meaning(owner, function)
+            if isinstance(scope, type) or inspect.ismodule(scope):
+                return getattr(scope, name, ...)
+    return ...
+
+
+def _is_value(thing: object) -> bool:
+    return thing.__struct_config__.frozen if isinstance(thing, Struct) else type(thing) in _VALUES

@@ -1,0 +1,62 @@
+"""`view`, `options`, `check` and `sample` run whenever somebody looks, so they may only read."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from parlour.engine.errors import IllegalMove
+from parlour.engine.legality import Offer
+from parlour.engine.match import Match
+from parlour.engine.messages import parse_move
+from parlour.kit.checking.differences import difference, players
+from parlour.kit.faults import Fault, nearby
+from parlour.kit.script import Step
+
+
+def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:
+    """Each wait and any-time handler that is open to a seat, with where it stands."""
+    run = match._run
+    for _, strand in run.asked(seat):
+        yield nearby(str(strand.frames[-1].site)), run.within(run.offer, strand, seat)
+    for handler in run.anytime(seat):
+        names = " | ".join(kind.__name__ for kind in handler.moves)
+        yield f"Anytime({names})", handler._offer(run.tree.root, seat)
+
+
+def look_without_touching(match: Match[Any], saved: bytes) -> None:
+    looks: list[tuple[str, str, Callable[[], object]]] = [
+        ("view", "", lambda: [match.view(seat) for seat in (*players(match), None)])
+    ]
+    for seat in players(match):
+        for place, offer in offers(match, seat):
+            looks += [
+                (name, place, partial(offer._listed, name))
+                for name in ("options", "sample")
+                if offer._given.get(name)
+            ]
+            if offer._given.get("check"):
+                looks.append(("check", place, partial(offer.legal, samples=True)))
+    for name, place, look in looks:
+        match._run.within(look)
+        _require_unchanged(match, saved, name, place)
+
+
+def judge_without_touching(match: Match[Any], saved: bytes, step: Step) -> None:
+    """A move that is in no list reaches `check` only when it is sent."""
+    run = match._run
+    if step.act == "play" and (route := run.within(run.route, step.seat, step.move)):
+        with suppress(IllegalMove):
+            run.within(route[1].judge, parse_move(route[2], step.move))
+        _require_unchanged(match, saved, "check", "")
+
+
+def _require_unchanged(match: Match[Any], saved: bytes, name: str, place: str) -> None:
+    if (now := match.save()) != saved:
+        path, before, after = difference(saved, now)
+        raise Fault(
+            "impure",
+            f"{place}{': ' if place else ''}`{name}` changed {path} from {before} to {after}. "
+            "It runs whenever somebody looks, so it may only read.",
+            where=name,
+        )

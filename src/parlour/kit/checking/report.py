@@ -1,0 +1,50 @@
+"""What a check found."""
+
+from textwrap import indent
+
+from msgspec import Struct
+
+from parlour.kit.faults import Fault
+
+
+class Report(Struct):
+    game: str
+    matches: int = 0
+    finished: int = 0
+    """How many of the matches came to a result before the limit on steps."""
+    steps: int = 0
+    faults: list[Fault] = []
+    unreached: list[str] = []
+    """The waits at which no match stood, each as `flow: wait`."""
+    notes: list[str] = []
+
+    def describe(self, game: str = "game") -> str:
+        """`game` is the expression by which a printed match finds its game."""
+        lines = []
+        if self.matches:
+            lines.append(
+                f"{self.game}: played {counted(self.matches, 'match', 'matches')} "
+                f"({self.finished:,} to the end) in {counted(self.steps, 'step', 'steps')}."
+            )
+        if self.unreached:
+            lines += ["Waits that were never reached:", *(f"  {each}" for each in self.unreached)]
+        lines += [f"Note: {note}" for note in self.notes]
+        for fault in self.faults:
+            lines += ["", str(fault), *replay_of(fault, game)]
+        found = counted(len(self.faults), "fault", "faults")
+        return "\n".join(
+            [*lines, f"\nFound {found}." if self.faults else "No faults found."]
+        ).strip()
+
+    def __str__(self) -> str:
+        return self.describe()
+
+
+def replay_of(fault: Fault, game: str) -> list[str]:
+    if fault.script is None:
+        return []
+    return ["", "This match shows it:", "", indent(fault.script.as_python(game), "    ")]
+
+
+def counted(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"

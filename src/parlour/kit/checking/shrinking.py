@@ -1,0 +1,50 @@
+"""Makes a failing match short, by leaving steps out for as long as it still fails alike."""
+
+import time
+from typing import Any
+
+from parlour.engine.errors import IllegalMove
+from parlour.engine.game import Game
+from parlour.kit.checking.referee import Referee
+from parlour.kit.faults import Fault, running_rules
+from parlour.kit.script import Script, Step
+
+_SECONDS = 2
+
+
+def shrink(game: Game[Any], fault: Fault) -> Fault:
+    # A runaway costs seconds each time, and a dead end is not a fault of any one step.
+    if fault.script is None or fault.kind in ("loop", "stuck"):
+        return fault
+    referee = Referee(game, thorough=True)
+    setup, steps = fault.script.setup, fault.script.steps
+    give_up = time.process_time() + _SECONDS
+
+    def fails(steps: list[Step]) -> Fault | None:
+        try:
+            if not steps:
+                referee.deal(setup)
+                return None
+            with running_rules():
+                position = setup.deal(game)
+                for step in steps[:-1]:
+                    position = position.after(step)
+            referee.step(position, steps[-1])
+        except IllegalMove:
+            pass
+        except Fault as found:
+            if (found.kind, found.where) == (fault.kind, fault.where):
+                found.script = Script(setup, steps)
+                return found
+        return None
+
+    shortest, size = fault, len(steps)
+    while size and time.process_time() < give_up:
+        for start in range(len(steps) - size, -1, -max(size // 2, 1)):
+            fewer = steps[:start] + steps[start + size :]
+            if time.process_time() < give_up and (found := fails(fewer)):
+                shortest, steps, size = found, fewer, min(size, len(fewer))
+                break
+        else:
+            size = size - 1 if size <= 6 else size // 2
+    return shortest

@@ -1,0 +1,49 @@
+"""`parlour check` and `parlour lock`, less their printing."""
+
+from pathlib import Path
+from typing import Any
+
+from parlour.engine.game import Game
+from parlour.kit.checking.report import Report
+from parlour.kit.checking.session import STEPS, Session
+from parlour.kit.faults import Fault
+from parlour.kit.locking.comparing import compare_with_lock
+from parlour.kit.locking.lockfile import Samples, default_path, lock_of, read_lock, write_lock
+from parlour.kit.setups import Wishes
+
+_MATCHES_TO_LOCK = 30
+
+
+def examine(
+    game: Game[Any],
+    wishes: Wishes,
+    *,
+    seed: int = 0,
+    matches: int | None = None,
+    steps: int = STEPS,
+    lock: Path | None = None,
+) -> Report:
+    report = Session(game, wishes, steps=steps).run(seed, matches)
+    if lock is not None or default_path(game).exists():
+        compare_with_lock(game, lock or default_path(game), report)
+    return report
+
+
+def lock_rules(game: Game[Any], wishes: Wishes, path: Path, *, force: bool = False) -> Report:
+    """Writes the lock, unless the report has faults. `force` disregards the lock that is there."""
+    samples = Samples()
+    report = Session(game, wishes, visit=samples.visit).run(matches=_MATCHES_TO_LOCK)
+    kept = []
+    if path.exists() and not force:
+        against = Report(game.name, faults=report.faults)
+        compare_with_lock(game, path, against)
+        if not report.faults:
+            # A server may still hold matches of older versions, so their migrations stay on trial.
+            kept = [each for each in read_lock(path).samples if each.version < game.version]
+    if not report.faults:
+        fresh = [sample for _, sample in sorted(samples.by_place.items())]
+        try:
+            write_lock(path, lock_of(game, samples.named, [*kept, *fresh]))
+        except OSError as error:
+            report.faults.append(Fault("redeploy", f"{path} cannot be written: {error.strerror}."))
+    return report

@@ -1,0 +1,95 @@
+"""What the tools find wrong with a game, and how an exception becomes one of those findings."""
+
+import os
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from parlour.engine.errors import IllegalMove, InvalidSetup
+from parlour.flows.errors import FlowError
+from parlour.kit import watchdog
+from parlour.kit.script import Script
+
+Kind = Literal[
+    "exception",
+    "loop",
+    "stuck",
+    "refused",
+    "save",
+    "load",
+    "replay",
+    "impure",
+    "leak",
+    "payout",
+    "identity",
+    "global",
+    "set-order",
+    "setup",
+    "redeploy",
+]
+
+_RAISED_BY: dict[str, Kind] = {
+    **dict.fromkeys(["out_of_budget", "_spend", "_settle", "expire_before"], "loop"),
+    **dict.fromkeys(["seal", "_seal_frame", "_seal_strand"], "save"),
+    **dict.fromkeys(["checked_result", "raise_stake"], "payout"),
+    "acting": "impure",
+}
+
+_PACKAGE = Path(__file__).parents[1]
+_MACHINERY = (*(f"{_PACKAGE / part}{os.sep}" for part in ("engine", "flows", "kit", "cli")), "<")
+
+
+class Fault(AssertionError):
+    """Something is wrong with a game. `kind` is a stable word for what."""
+
+    def __init__(self, kind: Kind, message: str, *, where: str = "", detail: str = "") -> None:
+        super().__init__(kind, message)
+        self.kind = kind
+        self.message = message
+        self.where = where
+        """What tells this fault from others of its kind, whichever match shows it."""
+        self.detail = detail
+        self.script: Script | None = None
+
+    def __str__(self) -> str:
+        return f"[{self.kind}] {self.message}\n{self.detail}".rstrip()
+
+
+@contextmanager
+def running_rules() -> Iterator[None]:
+    """Turns whatever goes wrong in the block into a `Fault`. A refusal is none, and passes."""
+    try:
+        with watchdog.watched():
+            yield
+    except (Fault, IllegalMove, InvalidSetup):
+        raise
+    except (Exception, watchdog.Runaway) as error:
+        raise fault_for(error) from error
+
+
+def fault_for(error: BaseException) -> Fault:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [
+        frame
+        for frame in frames
+        if not frame.filename.startswith(_MACHINERY) and Path(frame.filename).stem != "contextlib"
+    ]
+    where = f"{own[-1].filename}:{own[-1].lineno}" if own else str(error)
+    kind: Kind = "exception"
+    if isinstance(error, watchdog.Runaway):
+        kind = "loop"
+        message = f"The rules ran for {watchdog.PATIENCE:g} seconds without waiting or returning."
+    elif isinstance(error, FlowError):
+        kind, message = _RAISED_BY.get(frames[-1].name, kind), str(error)
+    else:
+        message = "".join(traceback.format_exception_only(error)).strip()
+    detail = "".join(traceback.format_list(own[-8:])).rstrip()
+    return Fault(kind, nearby(message), where=where, detail=nearby(detail))
+
+
+def nearby(text: str) -> str:
+    """Shortens the paths of files under the working folder."""
+    here = Path.cwd()
+    return text if here == here.parent else text.replace(f"{here}{os.sep}", "")

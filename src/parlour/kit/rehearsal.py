@@ -1,0 +1,113 @@
+"""A match for tests, played in place."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from parlour.engine.asks import Duration, as_timedelta
+from parlour.engine.chips import Result
+from parlour.engine.errors import IllegalMove
+from parlour.engine.game import Game
+from parlour.engine.match import AnyMove, Match
+from parlour.engine.messages import Events, Move
+from parlour.engine.sealing import copy_of, seal
+from parlour.engine.state import State
+from parlour.kit.checking.differences import called
+from parlour.kit.checking.referee import Referee
+from parlour.kit.script import Setup, Step
+
+S = TypeVar("S", bound=State)
+
+
+class Rehearsal(Generic[S]):
+    """Made by `start`. Each step is probed as in `parlour check`, and gives its events."""
+
+    def __init__(self, game: Game[S], setup: Setup) -> None:
+        self._referee = Referee(game, thorough=True)
+        self._position = self._referee.deal(setup)
+
+    @property
+    def match(self) -> Match[S]:
+        return self._position.match
+
+    @property
+    def state(self) -> S:
+        return self.match.state
+
+    @property
+    def result(self) -> Result | None:
+        return self.match.result
+
+    @property
+    def events(self) -> Events:
+        """Those of the last step."""
+        return self._position.events
+
+    @property
+    def now(self) -> datetime:
+        return self._position.now
+
+    @property
+    def waiting(self) -> dict[int, str]:
+        """The name of the wait at which each seat is asked."""
+        return {request.seat: request.name for request in self.match.waiting}
+
+    def view(self, seat: int | None) -> Any:
+        return self.match.view(seat)
+
+    def legal(self, seat: int) -> list[Move]:
+        return self.match.legal(seat)
+
+    def play(self, seat: int, *moves: AnyMove) -> Events:
+        """Makes one move, or several in a row."""
+        for move in moves:
+            self._take(Step.play(seat, move))
+        return self.events
+
+    def refuses(self, seat: int, move: AnyMove, code: str | None = None) -> IllegalMove:
+        """Asserts that a move is refused, with `code` if one is given."""
+        __tracebackhide__ = True
+        try:
+            self._position.after(Step.play(seat, move))
+        except IllegalMove as refusal:
+            if code not in (None, refusal.code):
+                raise AssertionError(f"It was refused as {refusal.code}, not {code}.") from refusal
+            return refusal
+        raise AssertionError(f"{move!r} from {called(seat)} was not refused.")
+
+    def wait(self, time: Duration) -> Events:
+        """Lets time pass. A deadline that falls at the very end is still open."""
+        return self._take(Step("wait", seconds=as_timedelta(time).total_seconds()))
+
+    def time_out(self) -> Events:
+        """Lets the next deadline pass."""
+        if self.match.deadline is None:
+            raise AssertionError("No deadline is running.")
+        return self._take(Step("time_out"))
+
+    def join(self) -> int:
+        """Adds a seat, and gives its number."""
+        self._take(Step("join"))
+        return self.match.seats[-1]
+
+    def resign(self, seat: int) -> Events:
+        return self._take(Step("resign", seat))
+
+    def restart(self, game: Game[Any] | None = None) -> None:
+        """Saves the match and loads it, as a restart does. With `game`, as a redeploy does."""
+        game = game or self.match.game
+        self._position = self._position.holding(game.load(self.match.save()))
+        self._referee = Referee(game, thorough=True)
+
+    @contextmanager
+    def rigged(self) -> Iterator[S]:
+        """Lends the state for editing, to stack a deck or to skip to an ending."""
+        match: Match[S] = Match(copy_of(self.match._run))
+        yield match.state
+        seal(match._run)
+        self._position = self._position.holding(match)
+
+    def _take(self, step: Step) -> Events:
+        self._position = self._referee.step(self._position, step)
+        return self.events

@@ -1,0 +1,115 @@
+"""Finds a way to start a game with no server: its seats, options and house input."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from parlour.engine.errors import InvalidSetup
+from parlour.engine.game import Game
+from parlour.kit.faults import Fault, running_rules
+from parlour.kit.guessing import guess
+from parlour.kit.script import Setup
+
+T = TypeVar("T")
+
+_ATTEMPTS = 60
+_MOST_SEATS = 8
+
+
+class Wishes(Struct, frozen=True):
+    """What the author fixed. All the rest is made up."""
+
+    seats: int | None = None
+    options: Any = None
+    house: Any = None
+
+
+def find_setup(game: Game[Any], wishes: Wishes, seed: int | str, *, vary: bool) -> Setup:
+    """A setup that the game does not refuse. Without `vary`, it keeps to the game's defaults."""
+    random = Random(f"setup {seed}")
+    for attempt in range(_ATTEMPTS):
+        try:
+            with running_rules():
+                setup = _make_up(game, wishes, seed, random, vary and attempt < _ATTEMPTS // 2)
+        except InvalidSetup as error:
+            refusal = error
+            continue
+        try:
+            with running_rules():
+                setup.deal(game)
+        except InvalidSetup as error:
+            refusal = error
+            continue
+        except Fault:
+            pass  # Not a refusal. Whoever deals this setup meets the fault, and reports it.
+        return setup
+    raise Fault(
+        "setup",
+        f"No match of {game.name} would start ({refusal.code}): {refusal} "
+        "Say how with --seats, --options and --house, or with the arguments of those names.",
+    )
+
+
+def _make_up(game: Game[Any], wishes: Wishes, seed: int | str, random: Random, vary: bool) -> Setup:
+    seats = wishes.seats
+    if seats is None:
+        # A game that can be joined starts small, so that joining is tried too.
+        counts = game.seats[: 2 if game.join else _MOST_SEATS]
+        seats = random.choice(counts) if vary else counts[0]
+    options = _filled(game.options, wishes.options, random, 0.3 if vary else 0)
+    house = wishes.house
+    if game.provider is not None and not _is_whole(game.house, house):
+        provided = _provided(game, game.read_options(options), random)
+        house = {**provided, **house} if house and isinstance(provided, dict) else provided
+    return Setup(seed, seats, options, _filled(game.house, house, random, 0))
+
+
+def _is_whole(kind: type | None, given: object) -> bool:
+    try:
+        return given is not None and msgspec.convert(msgspec.to_builtins(given), kind) is not None
+    except msgspec.ValidationError:
+        return False
+
+
+def _filled(kind: type | None, given: object, random: Random, vary: float) -> Any:
+    given = msgspec.to_builtins(given)
+    if kind is None or not isinstance(given, dict | None):
+        return given
+    guessed = guess(kind, random, vary=vary)
+    return ({**guessed, **(given or {})} or None) if isinstance(guessed, dict) else given or guessed
+
+
+class _BareSupply:
+    """What a new server would lend: default settings, and nothing stored."""
+
+    rake_percent = 5.0
+
+    def __init__(self, game: Game[Any], options: object, random: Random) -> None:
+        self.options = options
+        self.settings = game.settings and msgspec.convert({}, game.settings)
+        self._random = random
+
+    async def draw(
+        self,
+        collections: str | Sequence[str],
+        count: int,
+        kind: type[T],
+        built_in: Mapping[str, T] | None = None,
+    ) -> dict[str, T]:
+        items = list((built_in or {}).items())
+        return dict(self._random.sample(items, min(count, len(items))))
+
+
+def _provided(game: Game[Any], options: object, random: Random) -> Any:
+    async def provide() -> object:
+        assert game.provider is not None
+        return await game.provider(_BareSupply(game, options, random))
+
+    # In a thread of its own, since the caller may be inside an event loop already.
+    with ThreadPoolExecutor(1) as pool:
+        return msgspec.to_builtins(pool.submit(asyncio.run, provide()).result())

@@ -1,0 +1,59 @@
+"""For a game's own tests: `start` plays a match step by step, and `check` plays many at random."""
+
+import os
+from pathlib import Path
+from typing import Any, TypeVar
+
+from parlour.engine.finding import find_game
+from parlour.engine.game import Game
+from parlour.engine.state import State
+from parlour.kit.checking.report import Report, replay_of
+from parlour.kit.checking.session import STEPS
+from parlour.kit.examining import examine
+from parlour.kit.faults import Fault
+from parlour.kit.rehearsal import Rehearsal
+from parlour.kit.setups import Wishes, find_setup
+
+__all__ = ["Fault", "Rehearsal", "Report", "check", "start"]
+
+S = TypeVar("S", bound=State)
+
+Named = str | os.PathLike[str]
+
+
+def start(
+    game: Game[S] | Named,
+    *,
+    seats: int | None = None,
+    options: object = None,
+    house: object = None,
+    seed: int | str = 0,
+) -> Rehearsal[S]:
+    """Deals a match. Options and house input that are needed, but not given, are made up."""
+    found: Game[Any] = game if isinstance(game, Game) else find_game(game)
+    return Rehearsal(found, find_setup(found, Wishes(seats, options, house), seed, vary=False))
+
+
+def check(
+    game: Game[Any] | Named,
+    *,
+    matches: int | None = None,
+    steps: int = STEPS,
+    seed: int = 0,
+    seats: int | None = None,
+    options: object = None,
+    house: object = None,
+    lock: Named | None = None,
+) -> Report:
+    """Does what `parlour check` does, and raises the first `Fault` that it finds."""
+    __tracebackhide__ = True
+    found = game if isinstance(game, Game) else find_game(game)
+    path = None if lock is None else Path(lock)
+    wishes = Wishes(seats, options, house)
+    report = examine(found, wishes, seed=seed, matches=matches, steps=steps, lock=path)
+    if report.faults:
+        fault, *others = report.faults
+        replay = replay_of(fault, "game" if game is found else repr(str(game)))
+        fault.add_note("\n".join([*replay, *(f"\n{other}" for other in others)]))
+        raise fault.with_traceback(None) from None
+    return report
