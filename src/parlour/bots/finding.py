@@ -1,6 +1,7 @@
 """Finds bots by name or in a file."""
 
 import runpy
+import sys
 from pathlib import Path
 from typing import cast
 
@@ -27,6 +28,8 @@ def find_bot(name: str) -> Bot:
         )
     if not Path(file).is_file():
         raise UnknownBot(f"There is no file called {file!r}.")
+    if (folder := str(Path(file).resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # So that it can import the modules beside it, as a script can.
     bot = runpy.run_path(file).get(attribute)
     if not callable(bot):
         raise UnknownBot(f"{file} does not define a function called {attribute!r}.")

@@ -1,4 +1,4 @@
-"""Information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012).
+"""Information-set Monte Carlo tree search.
 
 Each iteration imagines one world that fits what the seat has seen, and walks one shared tree
 of moves through it.
@@ -16,94 +16,145 @@ from parlour.bots.turn import CannotImagine, Turn, at_random
 from parlour.engine.messages import Move
 from parlour.engine.playout import Playout
 
+ITERATIONS = 1500
+ITERATIONS_WITH_ESTIMATES = 200
+"""A game's own estimate says far more than one random playout does, so fewer will do."""
+EXPLORATION = 0.7
 LONGEST_PLAYOUT = 300
 """Moves after which a game that will not end counts as a draw."""
 
-
-class _Node:
-    """A move, after the moves above it."""
-
-    __slots__ = ("children", "offered", "reward", "seat", "visits")
-
-    def __init__(self, seat: int) -> None:
-        self.seat = seat
-        self.children: dict[object, _Node] = {}
-        self.visits = 0
-        self.reward = 0.0
-        self.offered = 1
-        """In how many of the worlds that came this way the move was legal."""
+Choice = tuple[int, list[Move]]
+"""A seat, and the moves that it has."""
 
 
 class Search(Struct, frozen=True):
     """A bot that looks ahead. One seed gives one move, unless the clock cuts the search short."""
 
-    iterations: int = 1000
-    exploration: float = 0.7
+    iterations: int | None = None
 
     def __call__(self, turn: Turn) -> Move:
         if len(turn.legal) == 1:
             return turn.legal[0]
+        usual = ITERATIONS_WITH_ESTIMATES if turn.game.evaluate else ITERATIONS
         deadline = time.monotonic() + turn.seconds
-        dice = Random(turn.rng.randrange(1 << 64))
-        root = _Node(turn.seat)
+        tree = _Tree(turn)
         try:
-            for _ in range(self.iterations):
-                self._iterate(root, turn, dice)
-                if time.monotonic() > deadline:
+            for _ in range(self.iterations or usual):
+                tree.grow(turn.imagine(), deadline)
+                time.sleep(0)  # Lets a server's event loop in, rather than holding it up for 5 ms.
+                if tree.solved or time.monotonic() > deadline:
                     break
         except CannotImagine:
             return at_random(turn)
-        return max(turn.legal, key=lambda move: _standing(root.children.get(_key(turn.seat, move))))
+        return tree.best_move()
 
-    def _iterate(self, root: _Node, turn: Turn, dice: Random) -> None:
-        world = turn.imagine()
-        path: list[_Node] = []
-        node = root
-        choice: tuple[int, list[Move]] | None = turn.seat, list(turn.legal)
+
+class _Node:
+    """A move, after the moves above it."""
+
+    __slots__ = ("children", "ending", "offered", "reward", "seat", "visits")
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+        self.children: dict[tuple[int, bytes], _Node] = {}
+        self.visits = 0
+        self.reward = 0.0
+        self.offered = 0
+        """In how many of the worlds that came this way the move was legal."""
+        self.ending: list[int] | None = None
+        """Who wins from here with best play, where the tree reaches far enough to tell."""
+
+    def child(self, seat: int, move: Move) -> "_Node":
+        key = seat, msgspec.json.encode(move)  # A move that holds a list cannot be hashed.
+        return self.children.get(key) or self.children.setdefault(key, _Node(seat))
+
+    @property
+    def value(self) -> float:
+        if self.ending is None:
+            return self.reward / (self.visits or 1)
+        return _share(self.ending, self.seat)
+
+    @property
+    def wins(self) -> bool:
+        return self.ending == [self.seat]
+
+
+class _Tree:
+    def __init__(self, turn: Turn) -> None:
+        # Shuffled, so that a tie is not always settled the same way.
+        self.first_choice: Choice = turn.seat, turn.rng.shuffled(turn.legal)
+        self.estimated = turn.game.evaluate is not None
+        self.dice = Random(turn.rng.randrange(1 << 64))
+        self.root = _Node(turn.seat)
+
+    @property
+    def solved(self) -> bool:
+        return _ending_among(list(self.root.children.values())) is not None
+
+    def grow(self, world: Playout[Any], deadline: float) -> None:
+        """Walks down to a move that is new, judges where it leads, and tells the moves above."""
+        path: list[tuple[_Node, list[_Node]]] = []
+        node = self.root
+        choice: Choice | None = self.first_choice
         while choice:
             seat, moves = choice
-            move, node = self._select(node, seat, moves, dice)
-            world.play(seat, move)
-            path.append(node)
+            rivals = [node.child(seat, move) for move in moves]
+            node = self._select(rivals)
+            world.play(seat, moves[rivals.index(node)])
+            path.append((node, rivals))
             choice = _next_choice(world) if node.visits else None
-        if turn.game.evaluate is None:
-            _play_out(world, dice)
-        rewards = {seat: _reward(world, seat) for seat in {each.seat for each in path}}
-        for each in path:
-            each.visits += 1
-            each.reward += rewards[each.seat]
 
-    def _select(
-        self, parent: _Node, seat: int, moves: list[Move], dice: Random
-    ) -> tuple[Move, _Node]:
-        """A move that is yet to be tried, or else the one with the best upper bound."""
-        untried, tried = [], []
-        for move in moves:
-            if child := parent.children.get(_key(seat, move)):
-                child.offered += 1
-                tried.append((move, child))
-            else:
-                untried.append(move)
-        if untried:
-            move = dice.choice(untried)
-            return move, parent.children.setdefault(_key(seat, move), _Node(seat))
-        return max(tried, key=lambda pair: self._bound(pair[1]))
+        # An ending is proved only if the way to it owed nothing to chance or to a reshuffle.
+        ending = world.result.winners if world.result and not world._run.rng.drawn else None
+        if not self.estimated:
+            self._play_out(world, deadline)
+        rewards = {seat: _reward(world, seat) for seat in {each.seat for each, _ in path}}
+        for node, rivals in reversed(path):
+            node.ending = ending
+            node.visits += 1
+            node.reward += rewards[node.seat]
+            ending = _ending_among(rivals)
 
-    def _bound(self, node: _Node) -> float:
-        return node.reward / node.visits + self.exploration * sqrt(log(node.offered) / node.visits)
+    def best_move(self) -> Move:
+        seat, moves = self.first_choice
+
+        def standing(move: Move) -> tuple[bool, bool, int, float]:
+            node = self.root.child(seat, move)
+            return node.wins, node.ending is None or node.value > 0, node.visits, node.value
+
+        return max(moves, key=standing)
+
+    def _select(self, rivals: list[_Node]) -> _Node:
+        """A move that wins, or one that is yet to be tried, or the one with the best bound."""
+        for node in rivals:
+            node.offered += 1
+        if first := [node for node in rivals if node.wins] or [n for n in rivals if not n.visits]:
+            return self.dice.choice(first)
+        values = [node.value for node in rivals]
+        # A game's estimates may all lie close together, so curiosity is scaled to their spread.
+        curiosity = EXPLORATION * ((max(values) - min(values) or 1) / 2 if self.estimated else 1)
+        bounds = [
+            value + curiosity * sqrt(log(node.offered) / node.visits)
+            for value, node in zip(values, rivals, strict=True)
+        ]
+        return rivals[bounds.index(max(bounds))]
+
+    def _play_out(self, world: Playout[Any], deadline: float) -> None:
+        for _ in range(LONGEST_PLAYOUT):
+            if time.monotonic() > deadline or not (choice := _next_choice(world)):
+                return
+            world.play(choice[0], self.dice.choice(choice[1]))
 
 
-def _key(seat: int, move: Move) -> object:
-    # A move that holds a list cannot be hashed, but its JSON can.
-    return seat, msgspec.json.encode(move)
+def _ending_among(rivals: list[_Node]) -> list[int] | None:
+    known = [node for node in rivals if node.ending is not None]
+    if len(known) == len(rivals) or any(node.wins for node in known):
+        return max(known, key=lambda node: node.value).ending
+    return None
 
 
-def _standing(node: _Node | None) -> tuple[int, float]:
-    return (node.visits, node.reward) if node else (0, 0.0)
-
-
-def _next_choice(world: Playout[Any]) -> tuple[int, list[Move]] | None:
-    """Who moves next, and how they can. Deadlines pass while nobody can."""
+def _next_choice(world: Playout[Any]) -> Choice | None:
+    """Deadlines pass while nobody can move."""
     for _ in range(LONGEST_PLAYOUT):
         seat = world.to_move
         if seat is not None and (moves := world.legal(seat)):
@@ -113,16 +164,12 @@ def _next_choice(world: Playout[Any]) -> tuple[int, list[Move]] | None:
     return None
 
 
-def _play_out(world: Playout[Any], dice: Random) -> None:
-    for _ in range(LONGEST_PLAYOUT):
-        if not (choice := _next_choice(world)):
-            return
-        world.play(choice[0], dice.choice(choice[1]))
-
-
 def _reward(world: Playout[Any], seat: int) -> float:
-    if world.result is None:
-        estimate = world.evaluate(seat)
-        return 0.5 if estimate is None else estimate
-    winners = world.result.winners
+    if world.result is not None:
+        return _share(world.result.winners, seat)
+    estimate = world.evaluate(seat)
+    return 0.5 if estimate is None else estimate
+
+
+def _share(winners: list[int], seat: int) -> float:
     return (seat in winners) / len(winners) if winners else 0.5

@@ -21,6 +21,7 @@ def unseen_part(match: Match[Any], seat: int) -> str | None:
     # A flow can keep a secret in a local as well as in the state.
     save = msgspec.json.decode(match.save())
     asked = [request.seat for request in match.waiting]
+    own_options = [f"options of {each.name}" for each in match.waiting if each.seat == seat]
     by_chance = save["match"]["drawn"] > 0 or match.game.house is not None
     for strand in save["strands"]:
         if "fork" in strand and strand["held"]:
@@ -30,6 +31,7 @@ def unseen_part(match: Match[Any], seat: int) -> str | None:
                 if not (
                     value == _THE_STATE
                     or _shows(shown, name, value)
+                    or name in own_options
                     or (name in _NAMES_FOR_A_SEAT and value in asked)
                     or (
                         name.startswith("for ")

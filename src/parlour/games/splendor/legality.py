@@ -38,13 +38,12 @@ _RESERVE_FULL = "reserve_full", f"You already hold {MOST_RESERVED} reserved card
 
 
 def actions(table: Table, player: Player) -> list[Action]:
-    bank, face_up, gold = table.bank, table.face_up, player.tokens["gold"]
-    for_sale = face_up + [held.card for held in player.reserved]
+    bank, for_sale, gold = table.bank, table.for_sale_to(player), player.tokens["gold"]
     moves: list[Action] = [_BUY[card] for card in for_sale if player.gold_needed(card) <= gold]
     moves += _ways_to_take_three(tuple([color for color in COLORS if bank[color]]))
     moves += [TakeTwo(color) for color in COLORS if bank[color] >= PILE_TO_TAKE_TWO]
     if len(player.reserved) < MOST_RESERVED:
-        moves += [_RESERVE[card] for card in face_up]
+        moves += [_RESERVE[card] for card in table.face_up]
         moves += [ReserveTop(tier) for tier in TIERS if table.decks[tier - 1]]
     return moves or [Pass()]
 

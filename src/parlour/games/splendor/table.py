@@ -74,6 +74,9 @@ class Table(State):
     def face_up(self) -> list[int]:
         return [card for row in self.rows for card in row if card is not None]
 
+    def for_sale_to(self, player: Player) -> list[int]:
+        return self.face_up + [held.card for held in player.reserved]
+
     def is_face_up(self, card: int) -> bool:
         return card in CARDS and card in self.rows[CARDS[card].tier - 1]
 

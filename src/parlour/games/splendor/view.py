@@ -6,17 +6,15 @@ from parlour.games.splendor.table import Player, Table
 
 
 def view(table: Table, seat: int | None) -> dict[str, object]:
-    for_sale = table.face_up
     in_sight = [
-        *for_sale,
+        *table.face_up,
         *(card for player in table.players for card in player.reserve_seen_by(seat)),
         *(news.card for news in table.log if isinstance(news, Bought | Reserved)),
     ]
     prices = {}
     if seat is not None:
         buyer = table.players[seat]
-        for_sale += [held.card for held in buyer.reserved]
-        prices = {str(card): _price(buyer, card) for card in for_sale}
+        prices = {str(card): _price(buyer, card) for card in table.for_sale_to(buyer)}
     return {
         "round": table.round,
         "bank": table.bank,

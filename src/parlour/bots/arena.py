@@ -1,0 +1,125 @@
+"""Plays bots against each other, and counts."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from math import sqrt
+from time import perf_counter
+from typing import Any
+
+from msgspec import Struct
+
+from parlour.bots.search import Search
+from parlour.bots.secrecy import unseen_part
+from parlour.bots.turn import Bot, NoMove, choose
+from parlour.engine.errors import IllegalMove
+from parlour.engine.game import Game
+from parlour.engine.match import Match
+
+LONGEST_GAME = 5000
+"""Steps after which a game is given up as unfinished."""
+
+
+class BotFault(Exception):
+    """A bot chose a move that the game refused."""
+
+
+class Outcome(Struct, frozen=True):
+    """One game. Bots go by their place in the list that was given, not by seat."""
+
+    winners: list[int] | None
+    """None if the game did not end."""
+    longest_thought: list[float]
+    blind_spot: str | None
+    """What was hidden from `search` with no way to reshuffle it, so that it moved at random."""
+
+
+class Tally(Struct, frozen=True):
+    games: int
+    wins: list[int]
+    """Games that each bot won alone."""
+    draws: int
+    """All the other games: those with no winner or a shared win, and the unfinished."""
+    unfinished: int
+    intervals: list[tuple[float, float]]
+    """For each bot's share of wins, with 95% confidence."""
+    longest_thought: list[float]
+    """In seconds, for each bot."""
+    warnings: list[str]
+
+
+def play_game(
+    game: Game[Any],
+    bots: Sequence[Bot],
+    number: int,
+    seed: int = 0,
+    *,
+    seconds: float = 1.0,
+    options: object = None,
+    house: object = None,
+) -> Outcome:
+    """Plays the game of that number in a series. Each game moves every bot on by one seat."""
+    match, _ = game.start(len(bots), options, house, seed=f"deal {seed} {number}")
+    bot_at = [(seat - number) % len(bots) for seat in range(len(bots))]
+    longest, blind_spot = [0.0] * len(bots), None
+    while match.result is None and match.seq < LONGEST_GAME:
+        seat = _next_to_move(match)
+        if seat is None:
+            match = _after_deadline(match)
+            continue
+        bot, began = bot_at[seat], perf_counter()
+        move = choose(bots[bot], match, seat, f"bot {seed} {number} {match.seq}", seconds)
+        longest[bot] = max(longest[bot], perf_counter() - began)
+        if isinstance(bots[bot], Search) and game.resample is None:
+            blind_spot = blind_spot or unseen_part(match, seat)
+        try:
+            match, _ = match.apply(seat, move, match.now)
+        except IllegalMove as refusal:
+            raise BotFault(
+                f"In game {number + 1}, bot {bot + 1} chose {move!r}, which was refused: {refusal}"
+            ) from None
+    winners = None if match.result is None else [bot_at[seat] for seat in match.result.winners]
+    return Outcome(winners, longest, blind_spot)
+
+
+def _next_to_move(match: Match[Any]) -> int | None:
+    """Where several seats may move, they take it in turns to be the quickest."""
+    seats = [request.seat for request in match.waiting] or match.seats
+    able = [seat for seat in seats if match.legal(seat)]
+    return able[match.seq % len(able)] if able else None
+
+
+def _after_deadline(match: Match[Any]) -> Match[Any]:
+    if match.deadline is None:
+        raise NoMove(
+            f"Bots cannot play {match.game.title}: it waits for a move that it does not list."
+        )
+    return match.tick(match.deadline + timedelta(microseconds=1))[0]
+
+
+def tally(outcomes: Iterable[Outcome]) -> Tally:
+    played = list(outcomes)
+    longest = [max(each) for each in zip(*(game.longest_thought for game in played), strict=True)]
+    wins = [sum(game.winners == [bot] for game in played) for bot in range(len(longest))]
+    warnings = [
+        f"search moved at random: the game has no `resample`, and its view does not show {part}."
+        for part in sorted({game.blind_spot for game in played if game.blind_spot})
+    ]
+    if unfinished := sum(game.winners is None for game in played):
+        warnings.append(f"{unfinished} of the draws had not ended after {LONGEST_GAME:,} steps.")
+    return Tally(
+        games=len(played),
+        wins=wins,
+        draws=len(played) - sum(wins),
+        unfinished=unfinished,
+        intervals=[wilson_interval(count, len(played)) for count in wins],
+        longest_thought=[round(seconds, 3) for seconds in longest],
+        warnings=warnings,
+    )
+
+
+def wilson_interval(wins: int, games: int) -> tuple[float, float]:
+    """Unlike the usual p ± 1.96σ, this stays honest with few games, and near 0% and 100%."""
+    z = 1.959964
+    centre = (wins + z * z / 2) / (games + z * z)
+    reach = z * sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
+    return round(max(0.0, centre - reach), 4), round(min(1.0, centre + reach), 4)

@@ -1,0 +1,85 @@
+"""`parlour arena`: plays bots against each other."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated, Any
+
+import msgspec
+import typer
+from rich import box
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from parlour import InvalidSetup, UnknownGame, find_game
+from parlour.bots import CannotImagine, NoMove, Search, UnknownBot, find_bot
+from parlour.bots.arena import BotFault, Outcome, Tally, play_game, tally
+
+
+def arena(
+    game: Annotated[str, typer.Argument(help="A game's name, or the path of its rules.")],
+    bots: Annotated[
+        list[str], typer.Argument(help="One for each seat: random, search or FILE:NAME.")
+    ],
+    games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = 20,
+    seed: Annotated[int, typer.Option(help="The same seed plays the same games.")] = 0,
+    seconds: Annotated[float, typer.Option(min=0, help="The most time for one move.")] = 1.0,
+    iterations: Annotated[
+        int | None, typer.Option(min=1, help="How many worlds search imagines for one move.")
+    ] = None,
+    options: Annotated[str, typer.Option(help="The table's options, as JSON.")] = "{}",
+    house: Annotated[str, typer.Option(help="The house's input, as JSON.")] = "{}",
+    as_json: Annotated[bool, typer.Option("--json", help="Print the score as JSON.")] = False,
+) -> None:
+    """Play bots against each other, rotating seats."""
+    errors = Console(stderr=True, highlight=False, markup=False)
+    setup = {"options": _object(options, "--options"), "house": _object(house, "--house")}
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    progress = Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
+    outcomes: list[Outcome] = []
+    try:
+        # What a bot prints must not end up in the JSON.
+        with redirect_stdout(sys.stderr), progress:
+            rules = find_game(game)
+            players = [Search(iterations) if name == "search" else find_bot(name) for name in bots]
+            for number in progress.track(range(games), description="Playing"):
+                outcomes.append(play_game(rules, players, number, seed, seconds=seconds, **setup))
+    except (UnknownGame, UnknownBot, InvalidSetup, NoMove, CannotImagine, BotFault) as problem:
+        is_count = isinstance(problem, InvalidSetup) and problem.code == "bad_seats"
+        errors.print(f"{problem}{' Name one bot for each seat.' * is_count}", soft_wrap=True)
+        raise typer.Exit(1) from None
+    except KeyboardInterrupt:
+        if outcomes:
+            _report(bots, tally(outcomes), as_json, errors)
+        raise typer.Exit(130) from None
+    _report(bots, tally(outcomes), as_json, errors)
+
+
+def _object(text: str, flag: str) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(text, type=dict[str, Any])
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise typer.BadParameter(f"It takes a JSON object. {error}.", param_hint=flag) from None
+
+
+def _report(bots: list[str], score: Tally, as_json: bool, errors: Console) -> None:
+    if as_json:
+        print(msgspec.json.encode({"bots": bots, **msgspec.structs.asdict(score)}).decode())
+    else:
+        Console().print(_table(bots, score))
+    for warning in score.warnings:
+        errors.print(warning, style="yellow", soft_wrap=True)
+
+
+def _table(bots: list[str], score: Tally) -> Table:
+    table = Table("Bot", box=box.SIMPLE_HEAD, caption=f"Games: {score.games}")
+    for heading in ("Wins", "Share", "95% interval", "Longest move"):
+        table.add_column(heading, justify="right")
+    for name, wins, (low, high), longest in zip(
+        bots, score.wins, score.intervals, score.longest_thought, strict=True
+    ):
+        share = f"{wins / score.games:.0%}"
+        table.add_row(Text(name), str(wins), share, f"{low:.0%} to {high:.0%}", f"{longest:.2f} s")
+    table.add_row("Draws", str(score.draws), f"{score.draws / score.games:.0%}", style="dim")
+    return table

@@ -1,0 +1,108 @@
+import json
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from parlour.bots import NoMove, find_bot
+from parlour.bots import arena as series
+from parlour.cli.arena import arena
+from tests.bots import games
+from tests.bots.games import game_of
+
+RANDOM = find_bot("random")
+
+app = typer.Typer()
+app.command()(arena)
+
+
+def run(*words):
+    return CliRunner().invoke(app, list(map(str, words)))
+
+
+def score_of(game, bots, count):
+    return series.tally(series.play_game(game, bots, number) for number in range(count))
+
+
+def test_seats_rotate():
+    assert score_of(game_of(games.first_seat_wins, seats=3), [RANDOM] * 3, 7).wins == [3, 2, 2]
+
+
+def test_deadlines_pass_and_several_seats_may_be_asked_at_once():
+    for play in (games.say_please, games.guess_at_once):
+        assert sum(score_of(game_of(play), [RANDOM] * 2, 4).wins) == 4
+
+
+def test_a_game_that_never_ends_is_given_up(monkeypatch):
+    monkeypatch.setattr(series, "LONGEST_GAME", 20)
+    score = score_of(game_of(games.endless), [RANDOM] * 2, 2)
+    assert (score.draws, score.unfinished) == (2, 2)
+    assert "had not ended" in score.warnings[0]
+
+
+def test_a_game_that_lists_no_moves_is_refused():
+    with pytest.raises(NoMove, match="does not list"):
+        score_of(game_of(games.free_text), [RANDOM] * 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("wins", "played", "interval"),
+    [(0, 10, (0, 0.2775)), (5, 10, (0.2366, 0.7634)), (10, 10, (0.7225, 1))],
+)
+def test_wilson_intervals(wins, played, interval):
+    assert series.wilson_interval(wins, played) == interval
+
+
+def test_json_has_wins_in_the_order_given_and_one_seed_gives_one_score():
+    words = "tictactoe", "random", "search", "--games", 6, "--iterations", 100, "--json"
+    once, twice = (json.loads(run(*words, "--seconds", 60).stdout) for _ in range(2))
+    assert once["wins"] == twice["wins"]
+    assert once["wins"][1] > once["wins"][0]
+    assert sum(once["wins"]) + once["draws"] == 6
+
+
+def test_the_table_has_a_row_for_each_bot():
+    printed = run("splendor", "random", "random", "random", "--games", 1).stdout
+    assert printed.count("random") == 3
+    assert "21% to 100%" in printed
+
+
+def test_it_says_when_search_had_to_move_at_random():
+    result = run(games.__file__, "search", "random", "--games", 2, "--json")
+    assert "search moved at random" in result.stderr
+    assert "`number`" in json.loads(result.stdout)["warnings"][0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_bot_of_ones_own_may_print_and_import_its_neighbours(tmp_path, monkeypatch, encoding):
+    monkeypatch.syspath_prepend(tmp_path / "elsewhere")  # Puts sys.path back afterwards.
+    (tmp_path / "bot_neighbour.py").write_text("FIRST = 0\n")
+    (tmp_path / "my bot.py").write_text(
+        "from bot_neighbour import FIRST\r\n"
+        "def first(turn):\r\n    print('hm')\r\n    return turn.legal[FIRST]\r\n",
+        encoding,
+    )
+    bot = f"{tmp_path / 'my bot.py'}:first"
+    assert json.loads(run("tictactoe", bot, bot, "--games", 3, "--json").stdout)["wins"] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["chess", "random"], "no game or file called 'chess'"),
+        (["tictactoe", "random"], "Name one bot for each seat"),
+        (["tictactoe", "random", "clever"], "no bot called 'clever'"),
+        (["tictactoe", "random", "gone.py:bot"], "no file called 'gone.py'"),
+        (["tictactoe", "random", "bot.py:gone"], "does not define a function called 'gone'"),
+        (["tictactoe", "random", "bot.py:lazy"], "bot 2 chose None"),
+        (["splendor", "random", "random", "--options", '{"clock": 0}'], "clock will not do"),
+        (["splendor", "random", "random", "--house", "[]"], "JSON object"),
+    ],
+)
+def test_a_mistake_is_named(words, said, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "bot.py").write_text("def lazy(turn): pass\n")
+    result = run(*words)
+    assert result.exit_code != 0
+    assert said in result.stderr
