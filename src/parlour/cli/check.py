@@ -1,12 +1,15 @@
+import asyncio
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from parlour.cli.authoring import GameName, House, Options, Seats, game_called
+from parlour.cli.authoring import GameName, House, Options, Seats, game_called, stop
 from parlour.kit.checking.session import STEPS
 from parlour.kit.examining import examine
 from parlour.kit.setups import Wishes
+from parlour.kit.stored import try_stored_matches
+from parlour.store.database import CannotOpen, Unavailable
 
 
 def check(
@@ -22,10 +25,20 @@ def check(
     lock: Annotated[
         Path | None, typer.Option(help="The lock to compare with. By default, beside the rules.")
     ] = None,
+    db: Annotated[
+        str | None, typer.Option(help="Also try this database's unfinished matches. Only reads.")
+    ] = None,
 ) -> None:
     """Test a game by playing it. Exits 1 on a fault."""
     found, wishes = game_called(game), Wishes(seats, options, house)
     report = examine(found, wishes, seed=seed, matches=matches, steps=steps, lock=lock)
+    if db is not None:
+        try:
+            asyncio.run(try_stored_matches(found, db, report))
+        except CannotOpen as error:
+            stop(error, 2)
+        except Unavailable as error:
+            stop(f"{db} cannot be read as a Parlour database: {error}.", 2)
     typer.echo(report.describe(repr(game)))
     if report.faults:
         raise typer.Exit(1)

@@ -85,7 +85,9 @@ def fault_for(error: BaseException) -> Fault:
         kind, message = _RAISED_BY.get(frames[-1].name, kind), str(error)
     else:
         message = "".join(traceback.format_exception_only(error)).strip()
-    detail = "".join(traceback.format_list(own[-8:])).rstrip()
+    # With no line of the author's to show, the engine's last ones say what it was calling.
+    unplaced = not own and not isinstance(error, FlowError | SyntaxError)
+    detail = "".join(traceback.format_list(frames[-2:] if unplaced else own[-8:])).rstrip()
     return Fault(kind, nearby(message), where=where, detail=nearby(detail))
 
 

@@ -88,8 +88,9 @@ class Rehearsal(Generic[S]):
 
     def join(self) -> int:
         """Adds a seat, and gives its number."""
+        seat = self.match.next_seat
         self._take(Step("join"))
-        return self.match.seats[-1]
+        return seat
 
     def resign(self, seat: int) -> Events:
         return self._take(Step("resign", seat))

@@ -14,8 +14,8 @@ from parlour.kit.checking.modules import Globals, identity_tests
 from parlour.kit.checking.purity import judge_without_touching, look_without_touching
 from parlour.kit.faults import Fault, nearby, running_rules
 from parlour.kit.script import Position, Setup, Step
+from parlour.store.ledger import MOST_CHIPS
 
-_MOST_CHIPS = 2**53
 _EVENT_LOOKS = 6
 
 
@@ -61,10 +61,12 @@ class Referee:
             legal = before.match.legal(step.seat) if step.act == "play" else []
             if step not in [Step.play(step.seat, move) for move in legal]:
                 raise
+            malformed = refusal.code == "unknown_move"
+            advice = refusal if malformed else "Refuse it in `check`, where the list can see it."
             raise Fault(
                 "refused",
                 f"{as_json(step.move).decode()} is listed as legal for {called(step.seat)}, but is "
-                f"refused ({refusal.code}). Refuse it in `check`, where the list can see it.",
+                f"refused ({refusal.code}). {advice}",
                 where=refusal.code,
             ) from refusal
 
@@ -170,8 +172,11 @@ def _require_fair_payouts(match: Match[Any]) -> None:
     """The engine has refused fractions and negative amounts already."""
     assert match.result is not None
     payouts = match.result.payouts
-    if max(match.result.rake, *payouts.values(), 0) > _MOST_CHIPS:
-        raise Fault("payout", f"The Result pays more than the ledger holds ({_MOST_CHIPS:,}).")
+    if max(0, match.result.rake, *payouts.values(), *match.stakes.values()) > MOST_CHIPS:
+        raise Fault(
+            "payout",
+            f"A stake, a payout or the rake is more than the ledger holds ({MOST_CHIPS:,}).",
+        )
     for seat in match.result.winners:
         if match.stakes.get(seat) and not payouts.get(seat):
             raise Fault(

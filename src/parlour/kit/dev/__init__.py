@@ -1,0 +1,1 @@
+"""`parlour dev`: one match in memory, with every secret on show. `parlour serve` never loads it."""

@@ -1,0 +1,137 @@
+"""The match that an author is working on: its steps, and what becomes of them at each edit."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from parlour.engine.errors import IllegalMove, IncompatibleSave, UnknownGame
+from parlour.engine.game import Game
+from parlour.kit.checking.differences import called
+from parlour.kit.checking.purity import look_without_touching
+from parlour.kit.checking.report import counted
+from parlour.kit.faults import Fault, running_rules
+from parlour.kit.script import Position, Script, Setup, Step
+from parlour.kit.setups import Wishes, find_setup
+
+
+class Workbench:
+    def __init__(self, wishes: Wishes, seed: int) -> None:
+        self.wishes = wishes
+        self.game: Game[Any] | None = None
+        self.script = Script(Setup(seed))
+        self.positions: list[Position] = []
+        """The deal, and then one for each step of the script."""
+        self.broken = ""
+        """Why the rules on disk cannot be used. The last good ones stay in play meanwhile."""
+        self.notice = ""
+        self.is_trouble = False
+        self.revision = 0
+
+    @property
+    def position(self) -> Position:
+        return self.positions[-1]
+
+    def take(self, step: Step) -> None:
+        """Raises `IllegalMove` or `Fault` after noting it. Then nothing has changed."""
+        try:
+            with running_rules():
+                self.positions.append(_shown(self.position.after(step)))
+        except IllegalMove as refusal:
+            who = f" to {called(step.seat)}" if step.act in ("play", "resign") else ""
+            self.say(f"Refused{who}: {step}\n{refusal.code}: {refusal}", trouble=True)
+            raise
+        except Fault as fault:
+            self.say(f"{step} failed.\n{fault}", trouble=True)
+            raise
+        self.script.steps.append(step)
+        self.say("")
+
+    def go_back(self, steps: int) -> None:
+        """Keeps only the first `steps`."""
+        del self.script.steps[steps:], self.positions[steps + 1 :]
+        self.say("")
+        if self.game is not None and self.position.match.game is not self.game:
+            try:
+                if self._carry_over(self.game):
+                    self.replay()
+            except Fault as fault:
+                self.say(str(fault), trouble=True)
+
+    def deal(self, seed: int | str, seats: int | None) -> None:
+        assert self.game is not None
+        wishes = replace(self.wishes, seats=seats or self.wishes.seats)
+        try:
+            self._play(self.game, Script(find_setup(self.game, wishes, seed, vary=False)))
+            self.say("")
+        except Fault as fault:
+            self.say(str(fault), trouble=True)
+
+    def replay(self) -> None:
+        """Plays the same steps from the deal, so that an edit reaches the past too."""
+        assert self.game is not None
+        try:
+            self.say(self._replay(self.game))
+        except Fault as fault:
+            self.say(str(fault), trouble=True)
+
+    def adopt(self, game: Game[Any]) -> None:
+        """Loads the match as a redeploy would. If it does not fit, replays it as far as it goes."""
+        try:
+            if not self.positions:
+                self._replay(game)
+                self.say("")
+            elif (unfit := self._carry_over(game)) is None:
+                self.say("Reloaded. The match goes on.")
+            else:
+                self.say(f"Reloaded. {self._replay(game)}\nA server would park it. {unfit}")
+        except Fault as fault:
+            self.fail(fault)
+        else:
+            self.game, self.broken = game, ""
+
+    def fail(self, problem: Fault | UnknownGame) -> None:
+        self.broken = str(problem)
+        self.say("")
+
+    def say(self, notice: str, *, trouble: bool = False) -> None:
+        self.notice, self.is_trouble = notice, trouble
+        self.revision += 1
+
+    def _carry_over(self, game: Game[Any]) -> IncompatibleSave | None:
+        with running_rules():
+            try:
+                loaded = game.load(self.position.match.save())
+            except IncompatibleSave as unfit:
+                return unfit
+            self.positions[-1] = _shown(self.position.holding(loaded))
+        return None
+
+    def _replay(self, game: Game[Any]) -> str:
+        old = self.script
+        seats = old.setup.seats if old.setup.seats in game.seats else self.wishes.seats
+        setup = find_setup(game, replace(self.wishes, seats=seats), old.setup.seed, vary=False)
+        why = self._play(game, Script(setup, old.steps))
+        steps = counted(len(old.steps), "step", "steps")
+        return f"Replayed {len(self.script.steps)} of {steps} from the deal. {why}".strip()
+
+    def _play(self, game: Game[Any], script: Script) -> str:
+        """Gives the reason, if it stopped short."""
+        with running_rules():
+            positions = [_shown(script.setup.deal(game))]
+        why = ""
+        for step in script.steps:
+            try:
+                with running_rules():
+                    positions.append(_shown(positions[-1].after(step)))
+            except (IllegalMove, Fault) as error:
+                why = f"Then {step} gave: {error}"
+                break
+        self.positions = positions
+        self.script = Script(script.setup, script.steps[: len(positions) - 1])
+        return why
+
+
+def _shown(position: Position) -> Position:
+    """Fails now, where it can be explained, if the page would fail to show this position."""
+    look_without_touching(position.match, position.match.save())
+    return position
