@@ -105,9 +105,8 @@ class Call(Generic[T]):
         return self
 
     def __await__(self) -> Generator[Any, Any, T]:
-        """Only native coroutines get here: it runs the flow as CPython would."""
-        result: T = yield from self.flow.native(*self.args, **self.kwargs).__await__()
-        return result
+        """Compiled flows never get here: the trampoline runs their calls."""
+        raise FlowError(f"The flow {self.flow.name} can be awaited only by another @flow.")
 
 
 class Suspension(Struct):

@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.flows.oracle import compare
+from tests.flows.programs import Writer
+
+SECTIONS = Path(__file__).with_name("hazards.txt").read_text().removeprefix("== ").split("\n== ")
+HAZARDS = dict(section.split("\n", 1) for section in SECTIONS)
+PROGRAMS = int(os.environ.get("ORACLE_PROGRAMS", "60"))
+
+
+@pytest.mark.parametrize("name", HAZARDS)
+def test_a_hazard_runs_as_it_does_natively(name, tmp_path):
+    trace = compare(tmp_path / "hazard.py", HAZARDS[name])
+    assert any("waiting" in line for line in trace)
+
+
+@pytest.mark.parametrize("seed", range(PROGRAMS))
+def test_a_random_program_runs_as_it_does_natively(seed, tmp_path):
+    compare(tmp_path / "program.py", Writer(seed).program())
