@@ -2,6 +2,7 @@
 
 import importlib.machinery
 import importlib.util
+import logging
 import os
 import sys
 from hashlib import blake2b
@@ -25,6 +26,17 @@ def installed_games() -> list[str]:
     return sorted(_entry_points())
 
 
+def working_games() -> dict[str, Game[Any]]:
+    """Every installed game that loads. One broken package must not take the others down."""
+    games = {}
+    for name in installed_games():
+        try:
+            games[name] = find_game(name)
+        except Exception:
+            logging.getLogger("parlour").exception("The game %s failed to load.", name)
+    return games
+
+
 def find_game(name_or_path: str | os.PathLike[str]) -> Game[Any]:
     """An installed game, or the `game` that a file defines. A file is read afresh each time."""
     installed = _entry_points()
@@ -32,7 +44,9 @@ def find_game(name_or_path: str | os.PathLike[str]) -> Game[Any]:
         game = installed[str(name_or_path)].load()
     elif (path := Path(name_or_path)).is_file():
         game = _game_in(path.resolve())
-    elif found := sorted([*path.glob("rules.py"), *path.glob("[!.]*/rules.py")])[:1]:
+    elif found := [*path.glob("rules.py")] or sorted(path.glob("[!.]*/rules.py")):
+        if len(found) > 1:
+            raise UnknownGame(f"Say which game is meant: {', '.join(map(str, found))}.")
         game = _game_in(found[0].resolve())
     else:
         raise UnknownGame(

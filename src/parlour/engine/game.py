@@ -179,4 +179,6 @@ def _read(kind: type | None, given: object, what: str) -> Any:
         field = re.search(r"`\$\.(\w+)|required field `(\w+)", str(error))
         name = (field[1] or field[2]) if field else what
         problem = str(error).partition(" - at ")[0]
+        if what == "house" and not problem.startswith(("Expected", "Object missing")):
+            problem = "it is not among the allowed values"  # The message would quote a secret.
         raise InvalidSetup(f"bad_{name}", f"The {name} will not do: {problem}.") from None

@@ -74,6 +74,11 @@ class Match(Generic[S]):
         return self._run.seats
 
     @property
+    def next_seat(self) -> int:
+        """The number that `join` would give out."""
+        return self._run.dealt
+
+    @property
     def stakes(self) -> Mapping[int, int]:
         return self._run.stakes
 
@@ -95,6 +100,19 @@ class Match(Generic[S]):
             if type(strand.request) is Pending
             for seat in strand.request.seats
         ]
+
+    def awaited(self) -> list[tuple[int, datetime, datetime | None]]:
+        """The public part of `waiting`: each seat, since when it is asked, and its deadline."""
+        return [
+            (seat, strand.request.since, strand.request.deadline)
+            for _, strand in sorted(self._run.tree.strands.items())
+            if type(strand.request) is Pending
+            for seat in strand.request.seats
+        ]
+
+    def requests(self, seat: int) -> list[Request]:
+        """One seat's part of `waiting`."""
+        return [self._request(strand, seat) for _, strand in self._run.asked(seat)]
 
     def request_for(self, seat: int, move: AnyMove) -> Request | None:
         """The request that `move` would answer. None for an any-time move, or out of turn.
@@ -148,7 +166,7 @@ class Match(Generic[S]):
         return Match(seal(run)), run.events
 
     def join(self, now: datetime) -> "tuple[Match[S], Events]":
-        """Adds a seat, where the game allows it. The new seat is the last of `seats`."""
+        """Adds the seat `next_seat`, where the game allows it."""
         return self._step(now, Run.join)
 
     def resign(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":

@@ -1,5 +1,6 @@
 """Brings the JSON of an older save up to a game's present version."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from parlour.engine.errors import IncompatibleSave
@@ -31,6 +32,24 @@ class Save:
     def rename_wait(self, flow: str, old: str, new: str) -> None:
         for frame in self.frames(flow, old):
             frame["wait"] = new
+
+    def rename_flow(self, old: str, new: str) -> None:
+        """Also renames the waits at which other flows await it."""
+        for frame in self.frames():
+            if frame["flow"] == old:
+                frame["flow"] = new
+        for strand in self.strands:
+            for caller in strand["frames"][:-1]:
+                callee, space, count = caller["wait"].partition(" ")
+                if callee == old:
+                    caller["wait"] = new + space + count
+
+    def add_loop(self, flow: str, wait: str, target: str, rest: Iterable[Any]) -> None:
+        """For a new `for target in ...` round a wait. `rest` is what follows the round in hand."""
+        items = list(rest)
+        for frame in self.frames(flow, wait):
+            cursor = {"$type": "SequenceCursor", "items": list(items), "index": 0, "step": 1}
+            frame["locals"][f"for {target}"] = cursor
 
 
 def link_references(document: dict[str, Any]) -> list[Any]:

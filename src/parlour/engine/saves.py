@@ -191,7 +191,8 @@ def _load_frame(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
     for name in site.live:
         try:
             if name not in saved["locals"]:
-                raise Misfit("is now needed, but was not saved")
+                loop = " (it is the place in a loop that is new round this wait)"
+                raise Misfit("is now needed, but was not saved" + loop * name.startswith("for "))
             if id(saved["locals"][name]) in lost:
                 raise Misfit(
                     "was an object of the state that a migration replaced; edit it in place"
