@@ -1,0 +1,164 @@
+"""What a batch has done to one table, before it is committed."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour.engine.match import Match
+from parlour.engine.messages import HOST, Events
+from parlour.hall import payouts
+from parlour.hall.errors import no_such_match
+from parlour.hall.settings import Settings
+from parlour.hall.table import Table
+from parlour.hall.time import SECOND, to_microseconds
+from parlour.hall.updates import Update, told
+from parlour.store.changes import Change
+from parlour.store.matches import Entry
+
+_BOT_PATIENCE = 3 * SECOND
+_encode = msgspec.json.Encoder().encode
+
+Met = Mapping[tuple[str, str], bool]
+
+
+class Draft:
+    """Each step either happens whole, or raises and leaves the draft as it was."""
+
+    def __init__(self, stored: Table | None, settings: Settings, downtime: int) -> None:
+        self.stored = stored
+        self.latest = stored
+        self.settings = settings
+        self.downtime = downtime
+        self.now = 0
+        """The hall time at which the command in hand arrived."""
+        self.beside_a_server = False
+        self.steps: list[tuple[Update, Entry, Met]] = []
+
+    @property
+    def table(self) -> Table:
+        if self.latest is None:
+            raise no_such_match()
+        return self.latest
+
+    def note(self, table: Table, seat: int | None = None, *, quiet: bool = False) -> None:
+        """A step that concerns the table, and not the play. Nobody is told of a quiet one."""
+        table = replace(table, revision=table.revision + 1)
+        at = self.now - table.offset
+        update = Update(table, self.downtime, seat=seat)
+        update.quiet = quiet
+        self._add(update, Entry(0, table.seq, "table", at, seat))
+
+    def play(
+        self,
+        table: Table,
+        kind: str,
+        at: datetime,
+        outcome: tuple[Match[Any], Events],
+        seat: int | None = None,
+        body: bytes | None = None,
+        key: str | None = None,
+        met: Met | None = None,
+    ) -> None:
+        """A step of the engine's."""
+        match, events = outcome
+        seats = table.seats
+        old = table.match
+        if (
+            not old
+            or old.seats is not match.seats
+            or old.stakes is not match.stakes
+            or match.result
+        ):
+            seats = payouts.seats_after(seats, match)
+        table = replace(
+            table,
+            match=match,
+            seats=seats,
+            status="done" if match.result else "playing",
+            result=match.result,
+            seq=match.seq,
+            revision=table.revision + 1,
+            active_at=self.now,
+        )
+        update = Update(table, self.downtime, seat=seat, key=key)
+        if events:
+            update.events = told(events, timedelta(microseconds=table.offset + self.downtime))
+        if seat is not None and (seat in seats or seat == HOST):
+            update.view(seat)  # A move whose outcome its own seat could not be shown must fail.
+        if match.result and match.game.unmet:
+            unmet = list(match.game.unmet(match.state))
+            met = {**(met or {}), **met_by(players_of(table), unmet, False)}
+        logged = _encode(update.events) if events else None
+        self._add(
+            update, Entry(0, match.seq, kind, to_microseconds(at), seat, body, logged, key), met
+        )
+
+    def _add(self, update: Update, entry: Entry, met: Met | None = None) -> None:
+        entry.revision = update.table.revision
+        self.steps.append((update, entry, met or {}))
+        self.latest = update.table
+
+    def change(self) -> Change:
+        """Closes the draft."""
+        before = self.stored
+        after = self.latest = replace(self.table, due_at=self.due_at(self.table))
+        entries = [entry for _, entry, _ in self.steps]
+        if (
+            before is not None
+            and before.seats is after.seats
+            and before.terms is after.terms
+            and (before.status, before.due_at) == (after.status, after.due_at)
+            and before.offset == after.offset
+        ):
+            return Change(after.row(), entries, True)
+
+        change = Change(after.row(), entries, False)
+        previous = before
+        for update, _, met in self.steps:
+            change.transfers += payouts.transfers(previous, update.table)
+            change.met.update(met)
+            previous = update.table
+        old = before.seats if before else {}
+        for number in old.keys() | after.seats.keys():
+            if old.get(number) is not after.seats.get(number):
+                change.seats[number] = after.seats.get(number)
+        change.newcomers = sorted({*players_of(after)} - {*(players_of(before) if before else ())})
+        return change
+
+    def due_at(self, table: Table) -> int | None:
+        if self.beside_a_server:
+            return 0  # At once, so that the server looks, and tells whoever is watching.
+        if table.status == "open":
+            return self.expires_at(table)
+        if table.status != "playing" or table.match is None:
+            return None
+        # Rounded up, so that most moves leave the stored time, and its index, alone.
+        grain = self.idle_span // 100 + 1
+        times = [-(-(table.active_at + self.idle_span) // grain) * grain]
+        if deadline := table.match.deadline:
+            times.append(table.hall_time(deadline) + 1)
+        if table.terms.clock or any(seat.bot for seat in table.seats.values()):
+            for seat, since, _ in table.match.awaited():
+                if ends := table.turn_ends(since, None):
+                    times.append(table.hall_time(ends) + 1)
+                if table.seats[seat].bot:
+                    times.append(self.now + _BOT_PATIENCE)
+        return min(times)
+
+    def expires_at(self, table: Table) -> int:
+        return table.active_at + int(self.settings.open_table_minutes * 60 * SECOND)
+
+    @property
+    def idle_span(self) -> int:
+        return int(self.settings.idle_days * 86_400 * SECOND)
+
+
+def players_of(table: Table) -> list[str]:
+    return [seat.holder for seat in table.seats.values() if seat.is_player and seat.holder]
+
+
+def met_by(players: Iterable[str], keys: Iterable[str], met: bool) -> Met:
+    return {(player, key): met for player in players for key in keys}

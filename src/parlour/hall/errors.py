@@ -1,0 +1,50 @@
+import logging
+import traceback
+
+from parlour.engine.errors import IncompatibleSave
+from parlour.flows.errors import FlowError
+
+log = logging.getLogger("parlour")
+
+
+class Refused(Exception):
+    """A request is turned down, and nothing has changed."""
+
+    def __init__(self, status: int, code: str, detail: str, retry_after: int | None = None) -> None:
+        super().__init__(detail)
+        self.status = status
+        """The sort of refusal, by HTTP's numbers, which every transport's users know."""
+        self.code = code
+        self.detail = detail
+        self.retry_after = retry_after
+
+
+def no_such_match() -> Refused:
+    return Refused(404, "no_such_match", "There is no match with that id.")
+
+
+def not_your_seat() -> Refused:
+    return Refused(403, "not_your_seat", "You have no seat in this match.")
+
+
+def unavailable() -> Refused:
+    detail = "The database is away. Send this again, with the same key, in a moment."
+    return Refused(503, "unavailable", detail, retry_after=1)
+
+
+def busy() -> Refused:
+    return Refused(503, "busy", "The server is busy. Try again in a moment.", retry_after=1)
+
+
+def rules_failed(where: str, error: BaseException) -> Refused:
+    """Logs a bug by its lines and type. Its message may quote a secret, so that is left out."""
+    ours = isinstance(error, FlowError | IncompatibleSave)
+    log.error(
+        "The rules failed in %s:\n%s%s%s",
+        where,
+        "".join(traceback.format_tb(error.__traceback__)),
+        type(error).__name__,
+        f": {error}" if ours else "",
+    )
+    detail = "This game's rules have a bug, so nothing was changed. The server's log has its place."
+    return Refused(500, "rules_error", detail)

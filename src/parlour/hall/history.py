@@ -1,0 +1,52 @@
+"""Reads a match's log: its events, and its record."""
+
+from typing import Any, cast
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour.engine.record import Record, Step
+from parlour.hall.time import to_datetime
+from parlour.hall.updates import Told
+from parlour.store import matches
+from parlour.store.database import Database
+from parlour.store.matches import Entry
+
+PAGE = 200
+"""Steps whose events are read at a time."""
+
+
+def told_in(entry: Entry) -> Told:
+    return msgspec.json.decode(entry.events) if entry.events else []
+
+
+async def events_between(
+    database: Database, match_id: str, after: int, last: int
+) -> tuple[Told, int]:
+    """One page of the events of the steps after `after`, and the step that it reaches."""
+    if after >= last:
+        return [], last
+    entries = await database.read(matches.entries_after(match_id, after, min(PAGE, last - after)))
+    entries = [entry for entry in entries if entry.seq <= last]
+    events = [event for entry in entries for event in told_in(entry)]
+    return events, entries[-1].seq if entries else last
+
+
+async def record_of(database: Database, match_id: str, last: int) -> Record | None:
+    """The record up to step `last`. None if the match never started, or its log was pruned."""
+    entries: list[Entry] = []
+    while len(entries) < last:
+        query = matches.entries_after(match_id, len(entries), min(5000, last - len(entries)))
+        page = await database.read(query)
+        if not page or page[-1].seq != len(entries) + len(page):
+            return None
+        entries += page
+    if not entries:
+        return None
+    start = msgspec.json.decode(entries[0].body or b"", type=Record)
+    return replace(start, steps=[_step(entry) for entry in entries[1:]])
+
+
+def _step(entry: Entry) -> Step:
+    move = msgspec.json.decode(entry.body) if entry.body else None
+    return Step(cast(Any, entry.kind), to_datetime(entry.at), entry.seat, move)

@@ -1,0 +1,32 @@
+"""Rate limits. They are kept in memory, by each server for itself."""
+
+import math
+import time
+from collections import OrderedDict
+
+from parlour.hall.errors import Refused
+
+_MOST_KEYS = 50_000
+
+
+class RateLimit:
+    """A bucket for each key, which holds a minute's worth and refills evenly."""
+
+    def __init__(self, per_minute: int, what: str, *, unlimited: bool = False) -> None:
+        self._per_minute, self._what, self._unlimited = per_minute, what, unlimited
+        self._full_at: OrderedDict[str, float] = OrderedDict()
+
+    def spend(self, key: str) -> None:
+        """Raises a 429 if `key` has nothing left."""
+        if self._unlimited:
+            return
+        now = time.monotonic()
+        full_at = max(self._full_at.get(key, now), now) + 60 / self._per_minute
+        if (too_early := full_at - now - 60) > 1e-6:
+            wait = math.ceil(too_early)
+            detail = f"The limit is {self._per_minute:,} {self._what} a minute. Wait {wait} s."
+            raise Refused(429, "rate_limited", detail, retry_after=wait)
+        self._full_at[key] = full_at
+        self._full_at.move_to_end(key)
+        while len(self._full_at) > _MOST_KEYS or next(iter(self._full_at.values())) < now:
+            self._full_at.popitem(last=False)

@@ -1,0 +1,228 @@
+"""The one loop through which every match is read and changed.
+
+It takes all the commands that have arrived, runs them on cached tables, commits what they did
+together, and only then tells anyone. A read or a refusal is held until the database has confirmed
+that the cached table was current.
+"""
+
+import asyncio
+from collections import OrderedDict, deque
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from parlour.engine.game import Game
+from parlour.hall.commands import Command, find_earlier_moves, refusal_for
+from parlour.hall.draft import Draft
+from parlour.hall.errors import Refused, busy, log, rules_failed, unavailable
+from parlour.hall.settings import Settings
+from parlour.hall.table import Table, table_from
+from parlour.hall.time import HallTime
+from parlour.hall.updates import Update
+from parlour.store import changes, matches
+from parlour.store.changes import Change, Failure
+from parlour.store.database import Database, Unavailable
+
+_BATCH = 500
+_MOST_WAITING = 20_000
+_MOST_TRIES = 50
+
+
+class Listener(Protocol):
+    def before(self, draft: Draft) -> None:
+        """A command is about to run on this draft."""
+
+    async def loaded(self, table: Table) -> None: ...
+
+    def committed(self, update: Update) -> None: ...
+
+    def settled(self, table: Table) -> None:
+        """A batch is done with this table, and the database agrees with it."""
+
+
+class Pump:
+    def __init__(
+        self,
+        database: Database,
+        games: Mapping[str, Game[Any]],
+        settings: Settings,
+        time: HallTime,
+        listener: Listener,
+    ) -> None:
+        self.database, self.games, self.settings, self.time = database, games, settings, time
+        self._listener = listener
+        self._cache: OrderedDict[str, Table] = OrderedDict()
+        self._queue: deque[Command] = deque()
+        self._running: asyncio.Task[None] | None = None
+
+    def submit(self, command: Command) -> None:
+        if len(self._queue) >= _MOST_WAITING:
+            command.tell(busy())
+            return
+        self._queue.append(command)
+        if self._running is None:
+            self._running = asyncio.create_task(self._run())
+
+    def cached(self, match_id: str) -> Table | None:
+        """The last committed table that this process knows of. Another may have moved it on."""
+        return self._cache.get(match_id)
+
+    async def drain(self) -> None:
+        while self._running is not None:
+            await asyncio.shield(self._running)
+
+    async def _run(self) -> None:
+        try:
+            while self._queue:
+                batch = self._take_batch()
+                try:
+                    await self._run_batch(batch)
+                except Exception as error:
+                    self._abandon(batch, error)
+                await asyncio.sleep(0)
+        finally:
+            self._running = None
+
+    def _take_batch(self) -> dict[str, list[Command]]:
+        batch: dict[str, list[Command]] = {}
+        later = []
+        closed = set()
+        for _ in range(min(len(self._queue), _BATCH)):
+            command = self._queue.popleft()
+            if command.match_id in closed or (command.tries and command.match_id in batch):
+                later.append(command)
+                closed.add(command.match_id)
+                continue
+            batch.setdefault(command.match_id, []).append(command)
+            if command.tries:  # It fell back with others, and is now tried without them.
+                closed.add(command.match_id)
+        self._queue.extendleft(reversed(later))
+        return batch
+
+    async def _run_batch(self, batch: dict[str, list[Command]]) -> None:
+        """Takes each match out of `batch` once its commands are answered or queued again."""
+        await self.time.keep_up()
+        if missing := [match_id for match_id in batch if match_id not in self._cache]:
+            await self._load(missing)
+
+        retried = [each for commands in batch.values() for each in commands if each.tries]
+        await find_earlier_moves(self.database, retried, self._cache)
+
+        drafts = {match_id: self._draft(match_id, each) for match_id, each in batch.items()}
+        failures = await self._commit(drafts)
+        await self._excuse_repeats(batch, failures)
+
+        for match_id, draft in drafts.items():
+            commands = batch.pop(match_id)
+            if match_id in failures:
+                self._fall_back(commands, failures[match_id])
+            else:
+                self._announce(commands, draft)
+        while len(self._cache) > self.settings.cached_matches:
+            self._cache.popitem(last=False)
+
+    async def _load(self, ids: list[str]) -> None:
+        for match_id, stored in (await self.database.read(matches.load_matches(ids))).items():
+            self._cache[match_id] = table_from(stored, self.games)
+            await self._listener.loaded(self._cache[match_id])
+
+    def _draft(self, match_id: str, commands: list[Command]) -> Draft:
+        draft = Draft(self._cache.get(match_id), self.settings, self.time.downtime)
+        now = self.time.now()
+        for command in commands:
+            draft.now = min(command.arrived, now)
+            done = len(draft.steps)
+            command.outcome = None
+            try:
+                if draft.latest is not None:
+                    self._listener.before(draft)
+                if command.act is not None and command.earlier is None:
+                    command.act(draft)
+                if len(draft.steps) == done:
+                    command.outcome = Update(draft.table, draft.downtime)
+            except Exception as error:
+                command.outcome = refusal_for(error, match_id)
+            command.steps = [update for update, _, _ in draft.steps[done:]]
+        return draft
+
+    async def _commit(self, drafts: dict[str, Draft]) -> dict[str, Failure | Refused]:
+        written: list[Change] = []
+        unchanged: dict[str, int] = {}
+        failures: dict[str, Failure | Refused] = {}
+        for match_id, draft in drafts.items():
+            if draft.steps:
+                try:
+                    written.append(draft.change())
+                except Exception as error:
+                    failures[match_id] = rules_failed(f"the save of match {match_id}", error)
+            else:
+                unchanged[match_id] = draft.stored.revision if draft.stored else 0
+        if unchanged:
+            failures |= await self.database.read(changes.moved_on(unchanged))
+        if written:
+            at = self.time.now() + self.time.downtime
+            most = self.settings.unfinished_matches
+            failures |= await self.database.write(changes.commit(written, at, most))
+        return failures
+
+    async def _excuse_repeats(
+        self, batch: dict[str, list[Command]], failures: Mapping[str, object]
+    ) -> None:
+        """A repeated key is not looked for until its move is refused, or its insert is."""
+        refused = [
+            command
+            for match_id, commands in batch.items()
+            for command in commands
+            if isinstance(command.outcome, Refused) and match_id not in failures
+        ]
+        try:
+            await find_earlier_moves(self.database, refused, self._cache)
+        except Unavailable:
+            for command in refused:
+                command.outcome = unavailable()
+
+    def _fall_back(self, commands: list[Command], failure: Failure | Refused) -> None:
+        match_id = commands[0].match_id
+        if failure is Failure.CONFLICT:
+            self._cache.pop(match_id, None)
+        elif len(commands) == 1:
+            commands[0].tell(failure if isinstance(failure, Refused) else self._refusal(failure))
+            return
+        for command in reversed(commands):
+            command.tries += 1
+            if command.tries > _MOST_TRIES:
+                command.tell(busy())
+            else:
+                self._queue.appendleft(command)
+
+    def _refusal(self, failure: Failure) -> Refused:
+        if failure is Failure.NOT_ENOUGH_CHIPS:
+            return Refused(409, "not_enough_chips", "You do not have the chips for that stake.")
+        most = self.settings.unfinished_matches
+        detail = f"You have {most} unfinished matches. Finish or leave one first."
+        return Refused(409, "too_many_matches", detail)
+
+    def _announce(self, commands: list[Command], draft: Draft) -> None:
+        table = draft.latest
+        if table is not None:
+            self._cache[table.id] = table
+            self._cache.move_to_end(table.id)
+        for command in commands:
+            for update in command.steps:
+                self._listener.committed(update)
+            if command.earlier is not None:
+                command.tell(command.as_a_repeat(Update(draft.table, draft.downtime)))
+            else:
+                command.tell(command.outcome or command.steps[-1])
+        if table is not None:
+            self._listener.settled(table)
+
+    def _abandon(self, batch: dict[str, list[Command]], error: Exception) -> None:
+        if isinstance(error, Unavailable):
+            log.error("The database is unavailable: %s", error)
+            self.time.interrupted = True
+        else:
+            log.exception("A batch of moves failed.")
+        for match_id, commands in batch.items():
+            self._cache.pop(match_id, None)  # The commit may have stood after all.
+            for command in commands:
+                command.tell(unavailable())

@@ -1,0 +1,66 @@
+"""What a host can set."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from parlour.engine.game import Game
+
+Count = Annotated[int, Meta(ge=1, le=10**12)]
+Amount = Annotated[int, Meta(ge=0, le=10**12)]
+Port = Annotated[int, Meta(ge=0, le=65535)]
+Span = Annotated[float, Meta(gt=0, le=100_000)]
+
+
+class InvalidSettings(Exception):
+    """The message names the setting, and is for the host."""
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    host: str = "127.0.0.1"
+    port: Port = 8010
+    feed_port: Port = 8011
+    db: str = "parlour.db"
+    game: list[str] = []
+    """Files of further games to serve."""
+    public_url: str | None = None
+    trusted_proxies: list[str] = []
+    unlimited: bool = False
+
+    starting_chips: Amount = 1000
+    top_up_chips: Amount = 200
+    min_bet: Count = 1
+    max_bet: Count = 500
+    rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5
+
+    unfinished_matches: Count = 20
+    idle_days: Span = 30
+    open_table_minutes: Span = 60
+    bot_seconds: Annotated[float, Meta(gt=0, le=60)] = 1
+    cached_matches: Count = 2000
+
+    requests_per_minute: Count = 1200
+    address_requests_per_minute: Count = 12_000
+    new_players_per_minute: Count = 120
+    sockets_per_address: Count = 1000
+
+    sections: dict[str, dict[str, Any]] = {}
+    """Each game's own settings, by its name."""
+
+    def __post_init__(self) -> None:
+        if self.min_bet > self.max_bet:
+            raise ValueError("min_bet is above max_bet")
+        if self.public_url and not self.public_url.startswith(("http://", "https://")):
+            raise ValueError("public_url must start with http:// or https://")
+
+    def of_game(self, game: Game[Any]) -> Any:
+        """A game's section, as its `settings` type."""
+        section = self.sections.get(game.name, {})
+        known = getattr(game.settings, "__struct_encode_fields__", ())
+        for name in section.keys() - known:
+            raise InvalidSettings(f"There is no setting {name!r} under [{game.name}].")
+        try:
+            return game.settings and msgspec.convert(section, game.settings, strict=False)
+        except msgspec.ValidationError as error:
+            raise InvalidSettings(f"A setting under [{game.name}] will not do: {error}.") from None

@@ -1,0 +1,80 @@
+"""Runs a game's provider, and lends it settings and stored content."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+
+from parlour.engine.errors import InvalidSetup
+from parlour.engine.game import Game
+from parlour.hall.draft import met_by
+from parlour.hall.errors import Refused, rules_failed
+from parlour.hall.seating import Dealing
+from parlour.hall.settings import Settings
+from parlour.store import content
+from parlour.store.database import Database, Unavailable
+
+T = TypeVar("T")
+
+_random = random.SystemRandom()
+
+
+class _Supply:
+    def __init__(
+        self,
+        database: Database,
+        settings: Settings,
+        game: Game[Any],
+        options: Any,
+        players: list[str],
+    ) -> None:
+        self._database, self._game, self._players = database, game.name, players
+        self.options = options
+        self.settings = settings.of_game(game)
+        self.rake_percent = settings.rake_percent
+        self.met: dict[tuple[str, str], bool] = {}
+
+    async def draw(
+        self,
+        collections: str | Sequence[str],
+        count: int,
+        kind: type[T],
+        built_in: Mapping[str, T] | None = None,
+    ) -> dict[str, T]:
+        names = [collections] if isinstance(collections, str) else collections
+        built_in = built_in or {}
+        keys, met = await self._database.read(
+            content.keys_and_met(self._game, names, self._players)
+        )
+        keys |= built_in.keys()
+        fresh, old = list(keys - met), list(keys & met)
+        drawn = _random.sample(fresh, min(count, len(fresh)))
+        if len(drawn) < count:
+            # The last fresh items come first, and then a new round of them all begins.
+            self.met.update(met_by(self._players, old, False))
+            drawn += _random.sample(old, min(count - len(drawn), len(old)))
+        self.met.update(met_by(self._players, drawn, True))
+        wanted = [key for key in drawn if key not in built_in]
+        bodies = await self._database.read(content.bodies(self._game, wanted))
+        return {
+            key: built_in[key] if key in built_in else msgspec.json.decode(bodies[key], type=kind)
+            for key in drawn
+        }
+
+
+async def dealing_for(
+    database: Database, settings: Settings, game: Game[Any], options: Any, players: list[str]
+) -> Dealing:
+    if game.provider is None:
+        return Dealing()
+    try:
+        supply = _Supply(database, settings, game, game.read_options(options), players)
+        house = await game.provider(supply)
+        return Dealing(msgspec.to_builtins(house), supply.met)
+    except InvalidSetup as error:
+        raise Refused(422, error.code, error.message) from None
+    except Unavailable:
+        raise
+    except Exception as error:
+        raise rules_failed(f"the provider of {game.name}", error) from None

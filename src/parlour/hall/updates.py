@@ -1,0 +1,168 @@
+"""What the hall tells of a committed step, and what one seat may know of it."""
+
+from collections.abc import Callable, Container
+from datetime import datetime, timedelta
+from typing import Any
+
+import msgspec
+
+from parlour.engine.match import for_display
+from parlour.engine.messages import Events, tag_of
+from parlour.hall.errors import Refused, rules_failed
+from parlour.hall.table import Table
+from parlour.hall.time import to_datetime, wall_time
+
+Told = list[tuple[dict[str, Any], list[int] | None]]
+"""Events in their JSON form, each with the seats that may see it, or None for everyone."""
+
+
+def told(events: Events, shift: timedelta) -> Told:
+    plain = msgspec.to_builtins(events, builtin_types=(datetime,), enc_hook=for_display)
+    audiences = events.audiences
+    return [
+        (event, sorted(audiences[index]) if index in audiences else None)
+        for index, event in enumerate(_in_wall_time(plain, shift) if shift else plain)
+    ]
+
+
+def seen_by(events: Told, seat: int | None) -> list[dict[str, Any]]:
+    return [event for event, audience in events if audience is None or seat in audience]
+
+
+def refuse_spectators(table: Table, seat: int | None) -> None:
+    """Where the game is missing, nothing says that spectators are welcome."""
+    if seat is None and table.status != "open" and not (table.game and table.game.spectators):
+        raise Refused(403, "no_spectators", "Only those who play in this match may see it.")
+
+
+class Update:
+    """A table at one moment. Ask it only for the seat that a client holds."""
+
+    __slots__ = (
+        "_sights",
+        "downtime",
+        "events",
+        "key",
+        "quiet",
+        "repeat",
+        "seat",
+        "shared",
+        "table",
+    )
+
+    def __init__(
+        self,
+        table: Table,
+        downtime: int,
+        events: Told | None = None,
+        seat: int | None = None,
+        key: str | None = None,
+    ) -> None:
+        self.table = table
+        self.downtime = downtime
+        self.events = events or []
+        self.seat = seat
+        """The seat that moved, or sat down."""
+        self.key = key
+        self.quiet = False
+        self.repeat = False
+        """The key had been used before, so this tells of a move that was made then."""
+        self.shared: dict[object, Any] = {}
+        """Where watchers keep what they work out, such as a page that all spectators get."""
+        self._sights: dict[int | None, tuple[Any, list[Any]]] = {}
+
+    @property
+    def shift(self) -> timedelta:
+        """Wall time less match time."""
+        return timedelta(microseconds=self.table.offset + self.downtime)
+
+    def events_for(self, seat: int | None) -> list[dict[str, Any]]:
+        return seen_by(self.events, seat)
+
+    def view(self, seat: int | None) -> Any:
+        return self._sight(seat)[0]
+
+    def picture(self, seat: int | None, connected: Container[str | None] = ()) -> dict[str, Any]:
+        """The match as the API shows it."""
+        table = self.table
+        refuse_spectators(table, seat)
+        view, legal = self._sight(seat)
+        return {
+            "id": table.id,
+            "game": table.game_name,
+            "status": table.status,
+            "seq": table.seq,
+            "seat": seat,
+            "now": to_datetime(wall_time()),
+            "view": view,
+            "waiting": self._waiting(seat),
+            "legal": legal,
+            "result": table.result,
+            "seats": table.terms.seats,
+            "players": [
+                {
+                    "seat": number,
+                    "name": each.name,
+                    "bot": each.bot,
+                    "connected": each.holder in connected,
+                }
+                for number, each in sorted(table.seats.items())
+            ],
+            **self._terms(seat),
+        }
+
+    def _terms(self, seat: int | None) -> dict[str, Any]:
+        terms = self.table.terms
+        optional = {
+            "options": terms.options,
+            "stake": terms.stake,
+            "clock": terms.clock,
+            "private": terms.private,
+            "called_off": terms.called_off,
+            "rematch": seat is not None and terms.rematch,
+        }
+        return {name: value for name, value in optional.items() if value}
+
+    def _sight(self, seat: int | None) -> tuple[Any, list[Any]]:
+        if sight := self._sights.get(seat):
+            return sight
+        table, match = self.table, self.table.match
+        if match is None or table.status == "parked":
+            return None, []
+        try:
+            view = match.view(seat)
+            plays = seat is not None and table.status == "playing"
+            legal = match.legal(seat) if seat is not None and plays else []
+        except Exception as error:
+            raise rules_failed(f"{table.game_name} match {table.id}", error) from None
+        if table.offset + self.downtime:
+            view = _in_wall_time(view, self.shift)
+        self._sights[seat] = view, legal
+        return view, legal
+
+    def _waiting(self, seat: int | None) -> list[dict[str, Any]]:
+        table = self.table
+        if table.match is None or table.status != "playing":
+            return []
+        own = iter(table.match.requests(seat) if seat is not None else ())
+        waiting = []
+        for each, since, deadline in table.match.awaited():
+            deadline = table.turn_ends(since, deadline)
+            request: dict[str, Any] = {"seat": each, "deadline": deadline and deadline + self.shift}
+            if each == seat:
+                mine = next(own)
+                request["name"], request["moves"] = mine.name, [*map(tag_of, mine.moves)]
+            waiting.append(request)
+        return waiting
+
+
+Watcher = Callable[[Update], None]
+"""Called after each commit, in order. It must not block, and must not raise."""
+
+
+def _in_wall_time(value: Any, shift: timedelta) -> Any:
+    if type(value) is dict:
+        return {name: _in_wall_time(each, shift) for name, each in value.items()}
+    if type(value) in (list, tuple):
+        return [_in_wall_time(each, shift) for each in value]
+    return value + shift if type(value) is datetime else value

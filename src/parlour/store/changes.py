@@ -1,0 +1,145 @@
+"""Group commit: many matches' changes in one transaction, each standing or falling alone."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from parlour.store import ledger
+from parlour.store.database import Duplicate, Many, Query, Sql, marks
+from parlour.store.matches import (
+    ENTRY_COLUMNS,
+    MATCH_COLUMNS,
+    SEAT_COLUMNS,
+    Entry,
+    MatchRow,
+    Seat,
+)
+
+
+class Change(Struct):
+    """All that some steps did to one match. Its first entry follows the stored revision."""
+
+    row: MatchRow
+    entries: list[Entry]
+    moves_only: bool
+    """Nothing in the row has changed before `revision`, so no index needs a write."""
+    seats: dict[int, Seat | None] = {}
+    """The seats that changed. None for one that was given up."""
+    transfers: list[ledger.Transfer] = []
+    newcomers: list[str] = []
+    """Players who sat down, and must now be within their limit of unfinished matches."""
+    met: dict[tuple[str, str], bool] = {}
+    """By player id and item key: whether the item now counts as met."""
+
+
+class Failure(Enum):
+    CONFLICT = auto()
+    """The match has moved on, or a key was used before."""
+    NOT_ENOUGH_CHIPS = auto()
+    TOO_MANY_MATCHES = auto()
+
+
+class _TooManyMatches(Exception):
+    pass
+
+
+_FAILURES: dict[type[Exception], Failure] = {
+    Duplicate: Failure.CONFLICT,
+    ledger.NotEnoughChips: Failure.NOT_ENOUGH_CHIPS,
+    _TooManyMatches: Failure.TOO_MANY_MATCHES,
+}
+
+_ADD_ENTRY = (
+    f"INSERT INTO log (match_id, {ENTRY_COLUMNS}) VALUES (?, {marks(Entry.__struct_fields__)})"
+)
+_PUT_MATCH = (
+    f"INSERT INTO matches ({MATCH_COLUMNS}) VALUES ({marks(MatchRow.__struct_fields__)})"
+    " ON CONFLICT (id) DO UPDATE SET "
+    + ", ".join(f"{name} = excluded.{name}" for name in MatchRow.__struct_fields__[2:])
+)
+_ADVANCE_MATCH = "UPDATE matches SET revision = ?, seq = ?, active_at = ?, save = ? WHERE id = ?"
+_ADD_SEAT = (
+    f"INSERT INTO seats (match_id, seat, created_at, {SEAT_COLUMNS})"
+    f" VALUES (?, ?, ?, {marks(Seat.__struct_fields__)})"
+)
+
+
+def commit(changes: Sequence[Change], at: int, most_matches: int) -> Query[dict[str, Failure]]:
+    """Gives the changes that failed, by match id."""
+    failure = yield from _attempt(changes, at, most_matches)
+    if failure is None:
+        return {}
+    if len(changes) == 1:
+        return {changes[0].row.id: failure}
+    half = len(changes) // 2
+    first = yield from commit(changes[:half], at, most_matches)
+    return first | (yield from commit(changes[half:], at, most_matches))
+
+
+def moved_on(revisions: dict[str, int]) -> Query[dict[str, Failure]]:
+    """Which of these matches are no longer at the given revision. One not yet made is at 0."""
+    ids = list(revisions)
+    rows = yield Sql(f"SELECT id, revision FROM matches WHERE id IN ({marks(ids)})", ids)
+    stored = {row[0]: row[1] for row in rows}
+    return {each: Failure.CONFLICT for each in ids if stored.get(each, 0) != revisions[each]}
+
+
+def _attempt(changes: Sequence[Change], at: int, most_matches: int) -> Query[Failure | None]:
+    failure = None
+    yield Sql("SAVEPOINT attempt")
+    try:
+        yield from _write(changes, at, most_matches)
+    except tuple(_FAILURES) as error:
+        failure = _FAILURES[type(error)]
+        yield Sql("ROLLBACK TO attempt")
+    yield Sql("RELEASE attempt")
+    return failure
+
+
+def _write(changes: Sequence[Change], at: int, most_matches: int) -> Query[None]:
+    yield Many(_ADD_ENTRY, [(c.row.id, *astuple(entry)) for c in changes for entry in c.entries])
+    if rows := [change.row for change in changes if change.moves_only]:
+        yield Many(_ADVANCE_MATCH, [(r.revision, r.seq, r.active_at, r.save, r.id) for r in rows])
+    if rows := [change.row for change in changes if not change.moves_only]:
+        yield Many(_PUT_MATCH, [astuple(row) for row in rows])
+    for change in changes:
+        if change.seats:
+            yield from _write_seats(change, most_matches)
+        if change.transfers:
+            yield from ledger.post(change.transfers, at)
+        if change.met:
+            yield from _write_met(change)
+
+
+def _write_seats(change: Change, most_matches: int) -> Query[None]:
+    row = change.row
+    yield Many(
+        "DELETE FROM seats WHERE match_id = ? AND seat = ?", [(row.id, n) for n in change.seats]
+    )
+    yield Many(
+        _ADD_SEAT,
+        [
+            (row.id, number, row.created_at, s.holder, s.name, int(s.is_player), *astuple(s)[3:])
+            for number, s in change.seats.items()
+            if s is not None
+        ],
+    )
+    for player_id in change.newcomers:
+        # Locks the player, so that two transactions cannot each count one too few.
+        yield Sql("UPDATE players SET name = name WHERE id = ?", [player_id])
+        ((unfinished,),) = yield Sql(
+            "SELECT count(*) FROM seats WHERE holder = ? AND outcome IS NULL", [player_id]
+        )
+        if unfinished > most_matches:
+            raise _TooManyMatches
+
+
+def _write_met(change: Change) -> Query[None]:
+    def rows(met: bool) -> list[tuple[str, str, str]]:
+        game = change.row.game
+        return [(player, game, key) for (player, key), now in change.met.items() if now == met]
+
+    yield Many("DELETE FROM met WHERE player_id = ? AND game = ? AND item_key = ?", rows(False))
+    yield Many("INSERT INTO met VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows(True))

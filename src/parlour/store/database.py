@@ -1,0 +1,49 @@
+from collections.abc import Generator, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Sql(NamedTuple):
+    text: str
+    values: Sequence[Any] = ()
+
+
+class Many(NamedTuple):
+    """One statement, run for each row of values. It gives no rows."""
+
+    text: str
+    rows: Sequence[Sequence[Any]]
+
+
+Rows = Sequence[Sequence[Any]]
+Query = Generator[Sql | Many, Rows, T]
+
+
+class Duplicate(Exception):
+    """Thrown into a query whose statement would repeat a unique key."""
+
+
+class Unavailable(Exception):
+    """The database cannot be used just now. A write that raised this may or may not stand."""
+
+
+class CannotOpen(Exception):
+    """The database cannot be used at all. The message is for the host."""
+
+
+class Database(Protocol):
+    dialect: str
+
+    async def read(self, query: Query[T]) -> T:
+        """Runs `query` on one snapshot."""
+
+    async def write(self, query: Query[T]) -> T:
+        """Runs `query` in one transaction, and returns once that is on disk."""
+
+    async def close(self) -> None: ...
+
+
+def marks(values: Sequence[object]) -> str:
+    """The placeholders of an `IN` list."""
+    return ", ".join("?" * len(values))

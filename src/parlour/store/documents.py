@@ -1,0 +1,34 @@
+"""Small JSON records that belong to an adapter, such as an escape room's events and teams."""
+
+from parlour.store.database import Query, Sql
+
+_INSERT = "INSERT INTO documents VALUES (?, ?, ?, ?, ?) ON CONFLICT (kind, document_key) DO"
+
+
+def add_document(kind: str, key: str, body: bytes, at: int, parent: str = "") -> Query[bytes]:
+    """Stores `body` unless the key is taken. Gives the body that stands."""
+    yield Sql(f"{_INSERT} NOTHING", [kind, key, parent, at, body])
+    return (yield from get_document(kind, key)) or body
+
+
+def put_document(kind: str, key: str, body: bytes, at: int, parent: str = "") -> Query[None]:
+    yield Sql(f"{_INSERT} UPDATE SET body = excluded.body", [kind, key, parent, at, body])
+
+
+def get_document(kind: str, key: str) -> Query[bytes | None]:
+    rows = yield Sql("SELECT body FROM documents WHERE kind = ? AND document_key = ?", [kind, key])
+    return rows[0][0] if rows else None
+
+
+def list_documents(kind: str, parent: str = "", limit: int = 1000) -> Query[dict[str, bytes]]:
+    """The newest `limit` of one parent by key, oldest first."""
+    rows = yield Sql(
+        "SELECT document_key, body FROM documents WHERE kind = ? AND parent = ?"
+        " ORDER BY created_at DESC, document_key DESC LIMIT ?",
+        [kind, parent, limit],
+    )
+    return {row[0]: row[1] for row in reversed(rows)}
+
+
+def remove_document(kind: str, key: str) -> Query[None]:
+    yield Sql("DELETE FROM documents WHERE kind = ? AND document_key = ?", [kind, key])

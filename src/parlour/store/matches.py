@@ -1,0 +1,172 @@
+"""Stored matches: their rows, and the ways to read them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from parlour.store.database import Query, Sql, marks
+
+Status = Literal["open", "playing", "done", "parked"]
+Outcome = Literal["won", "lost", "drawn", "resigned", "void"]
+
+
+class MatchRow(Struct):
+    id: str
+    game: str
+    status: Status
+    listed: int
+    terms: bytes
+    result: bytes | None
+    created_at: int
+    time_offset: int
+    """Hall time less match time."""
+    due_at: int | None
+    """The hall time at which the match next needs the server, with nobody asking."""
+    revision: int
+    seq: int
+    active_at: int
+    save: bytes | None
+
+
+class Seat(Struct, frozen=True):
+    holder: str | None
+    """A player's id, or an adapter's own word for whoever may move here. None for a bot."""
+    name: str
+    is_player: bool = False
+    bot: str | None = None
+    stake: int = 0
+    outcome: Outcome | None = None
+    payout: int = 0
+
+
+class Entry(Struct):
+    """One line of a match's log."""
+
+    revision: int
+    seq: int
+    kind: str
+    at: int
+    """Match time."""
+    seat: int | None = None
+    body: bytes | None = None
+    events: bytes | None = None
+    move_key: str | None = None
+
+
+Stored = tuple[MatchRow, dict[int, Seat]]
+Cursor = tuple[int, str]
+"""The creation time and id of the last match of a page."""
+
+MATCH_COLUMNS = ", ".join(MatchRow.__struct_fields__)
+SEAT_COLUMNS = ", ".join(Seat.__struct_fields__)
+ENTRY_COLUMNS = ", ".join(Entry.__struct_fields__)
+
+_PRUNED = b'"pruned"'
+_NEWEST: Cursor = (2**62, "")
+
+
+def load_matches(ids: Sequence[str]) -> Query[dict[str, Stored]]:
+    if not ids:
+        return {}
+    rows = yield Sql(f"SELECT {MATCH_COLUMNS} FROM matches WHERE id IN ({marks(ids)})", ids)
+    found: dict[str, Stored] = {row[0]: (MatchRow(*row), {}) for row in rows}
+    rows = yield Sql(
+        f"SELECT match_id, seat, {SEAT_COLUMNS} FROM seats"
+        f" WHERE match_id IN ({marks(ids)}) ORDER BY match_id, seat",
+        ids,
+    )
+    for match_id, number, holder, name, is_player, *rest in rows:
+        found[match_id][1][number] = Seat(holder, name, bool(is_player), *rest)
+    return {match_id: found[match_id] for match_id in ids if match_id in found}
+
+
+def entries_after(match_id: str, seq: int, limit: int) -> Query[list[Entry]]:
+    """The steps of play after `seq`. Entries that only concern the table are left out."""
+    # A revision is never below its seq, which lets the primary key find the place.
+    rows = yield Sql(
+        f"SELECT {ENTRY_COLUMNS} FROM log WHERE match_id = ? AND revision > ? AND seq > ?"
+        " AND kind <> 'table' ORDER BY revision LIMIT ?",
+        [match_id, seq, seq, limit],
+    )
+    return [Entry(*row) for row in rows]
+
+
+def entries_by_key(keys: Sequence[tuple[str, int, str]]) -> Query[list[Entry | None]]:
+    """For each match id, seat and key, the move that used it."""
+    found: list[Entry | None] = []
+    for key in keys:
+        rows = yield Sql(
+            f"SELECT {ENTRY_COLUMNS} FROM log WHERE match_id = ? AND seat = ? AND move_key = ?", key
+        )
+        found.append(Entry(*rows[0]) if rows else None)
+    return found
+
+
+def prune_log(match_id: str, before_seq: int, limit: int = 5000) -> Query[int]:
+    """Drops up to `limit` of a long match's early steps and keys. It can then not replay."""
+    # The first revision stays, as it is what stops the match from being made a second time.
+    yield Sql(
+        "UPDATE log SET kind = 'table', body = NULL, events = ?"
+        " WHERE match_id = ? AND revision = 1",
+        [_PRUNED, match_id],
+    )
+    rows = yield Sql(
+        "DELETE FROM log WHERE match_id = ? AND revision IN (SELECT revision FROM log"
+        " WHERE match_id = ? AND revision > 1 AND seq < ? ORDER BY revision LIMIT ?) RETURNING 1",
+        [match_id, match_id, before_seq, limit],
+    )
+    return len(rows)
+
+
+def is_pruned(match_id: str) -> Query[bool]:
+    rows = yield Sql("SELECT events FROM log WHERE match_id = ? AND revision = 1", [match_id])
+    return bool(rows) and rows[0][0] == _PRUNED
+
+
+def due_before(hall_time: int, limit: int) -> Query[list[tuple[str, int]]]:
+    rows = yield Sql(
+        "SELECT id, due_at FROM matches WHERE due_at < ? ORDER BY due_at LIMIT ?",
+        [hall_time, limit],
+    )
+    return [(match_id, due_at) for match_id, due_at in rows]
+
+
+def ids_by_status(status: Status, after: str, limit: int) -> Query[list[str]]:
+    rows = yield Sql(
+        "SELECT id FROM matches WHERE status = ? AND id > ? ORDER BY id LIMIT ?",
+        [status, after, limit],
+    )
+    return [match_id for (match_id,) in rows]
+
+
+def ids_after(after: str, limit: int) -> Query[list[str]]:
+    rows = yield Sql("SELECT id FROM matches WHERE id > ? ORDER BY id LIMIT ?", [after, limit])
+    return [match_id for (match_id,) in rows]
+
+
+def listed_matches(
+    status: Status, game: str | None, before: Cursor | None, limit: int
+) -> Query[dict[str, Stored]]:
+    rows = yield Sql(
+        "SELECT id FROM matches WHERE status = ? AND listed = 1 AND game = coalesce(?, game)"
+        " AND (created_at, id) < (?, ?) ORDER BY created_at DESC, id DESC LIMIT ?",
+        [status, game, *(before or _NEWEST), limit],
+    )
+    return (yield from load_matches([match_id for (match_id,) in rows]))
+
+
+def matches_of(
+    holder: str, status: str | None, game: str | None, before: Cursor | None, limit: int
+) -> Query[dict[str, Stored]]:
+    """`status` may also be "unfinished": those in which the holder still has a part to play."""
+    unfinished = status == "unfinished"
+    rows = yield Sql(
+        "SELECT match_id FROM seats JOIN matches ON id = match_id WHERE holder = ?"
+        + (" AND outcome IS NULL" if unfinished else "")
+        + " AND status = coalesce(?, status) AND game = coalesce(?, game)"
+        " AND (seats.created_at, match_id) < (?, ?)"
+        " ORDER BY seats.created_at DESC, match_id DESC LIMIT ?",
+        [holder, None if unfinished else status, game, *(before or _NEWEST), limit],
+    )
+    return (yield from load_matches([match_id for (match_id,) in rows]))

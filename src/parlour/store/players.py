@@ -1,0 +1,45 @@
+"""Players, and the hashes of their tokens."""
+
+from msgspec import Struct
+
+from parlour.store import ledger
+from parlour.store.database import Query, Sql
+
+
+class Player(Struct, frozen=True):
+    id: str
+    name: str
+    chips: int
+    login: str | None = None
+    """What they sign in with, once they have set a password."""
+
+
+COLUMNS = "players.id, players.name, players.chips, players.login"
+
+
+def add_player(player: Player, at: int) -> Query[None]:
+    added = yield Sql(
+        "INSERT INTO players (id, name, chips, created_at) VALUES (?, ?, 0, ?)"
+        " ON CONFLICT DO NOTHING RETURNING 1",
+        [player.id, player.name, at],
+    )
+    if added and player.chips:
+        welcome = ledger.Transfer(ledger.HOUSE, ledger.PLAYER + player.id, player.chips, "welcome")
+        yield from ledger.post([welcome], at)
+
+
+def add_token(token_hash: str, player_id: str, kind: str, label: str, at: int) -> Query[None]:
+    yield Sql("INSERT INTO tokens VALUES (?, ?, ?, ?, ?)", [token_hash, player_id, kind, label, at])
+
+
+def player_by_id(player_id: str) -> Query[Player | None]:
+    rows = yield Sql(f"SELECT {COLUMNS} FROM players WHERE id = ?", [player_id])
+    return Player(*rows[0]) if rows else None
+
+
+def player_by_token(token_hash: str) -> Query[Player | None]:
+    rows = yield Sql(
+        f"SELECT {COLUMNS} FROM tokens JOIN players ON players.id = player_id WHERE hash = ?",
+        [token_hash],
+    )
+    return Player(*rows[0]) if rows else None

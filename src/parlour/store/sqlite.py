@@ -1,0 +1,129 @@
+"""SQLite in WAL mode, with every commit synced. One thread writes and one reads."""
+
+import asyncio
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Self, TypeVar
+
+from parlour.store.database import CannotOpen, Duplicate, Many, Query, Rows, Unavailable
+
+T = TypeVar("T")
+
+_OLDEST_SQLITE = (3, 35)
+_BUSY_SECONDS = 5
+
+
+class _Worker:
+    def __init__(self, path: Path, begin: str) -> None:
+        self._begin = begin
+        self._connection = sqlite3.connect(
+            path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            self._refuse_a_strangers_database()
+            self._connection.execute("PRAGMA journal_mode = WAL")
+            self._connection.execute("PRAGMA synchronous = FULL")
+            self._connection.execute("PRAGMA fullfsync = ON")  # macOS syncs less without it.
+        except BaseException:
+            self._connection.close()
+            raise
+        self._thread = ThreadPoolExecutor(1, "parlour-sqlite")
+
+    def _refuse_a_strangers_database(self) -> None:
+        tables = {name for (name,) in self._connection.execute("SELECT name FROM sqlite_master")}
+        if tables and "parlour_schema" not in tables:
+            raise sqlite3.DatabaseError("it belongs to another program")
+
+    async def run(self, query: Query[T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._run, query)
+
+    def _run(self, query: Query[T]) -> T:
+        connection = self._connection
+        try:
+            connection.execute(self._begin)
+            try:
+                outcome = self._drive(query)
+                connection.execute("COMMIT")
+            finally:
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+        except sqlite3.OperationalError as error:
+            raise Unavailable(str(error)) from error
+        return outcome
+
+    def _drive(self, query: Query[T]) -> T:
+        try:
+            statement = next(query)
+            while True:
+                try:
+                    rows: Rows = ()
+                    if isinstance(statement, Many):
+                        self._connection.executemany(*statement)
+                    else:
+                        rows = self._connection.execute(*statement).fetchall()
+                except sqlite3.IntegrityError as error:
+                    if not error.sqlite_errorname.endswith(("UNIQUE", "PRIMARYKEY")):
+                        raise
+                    statement = query.throw(Duplicate())
+                else:
+                    statement = query.send(rows)
+        except StopIteration as stop:
+            outcome: T = stop.value
+            return outcome
+
+    async def close(self) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._connection.close)
+        self._thread.shutdown()
+
+
+class Sqlite:
+    dialect = "sqlite"
+
+    def __init__(self, path: Path, serving: bool) -> None:
+        self._claim = _claim(path) if serving else None
+        self._writer = _Worker(path, "BEGIN IMMEDIATE")
+        self._reader = _Worker(path, "BEGIN")
+
+    @classmethod
+    async def open(cls, location: str, *, serving: bool, create: bool) -> Self:
+        path = Path(location).expanduser().resolve()
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise CannotOpen(f"Parlour needs SQLite 3.35 or later, not {sqlite3.sqlite_version}.")
+        if not create and not path.exists():
+            raise CannotOpen(f"There is no database at {location}.")
+        try:
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                # It holds every match's secrets, so other users of the machine may not read it.
+                os.close(os.open(path, os.O_CREAT, 0o600))
+            return cls(path, serving)
+        except (OSError, sqlite3.Error) as error:
+            raise CannotOpen(f"Cannot use {location} as a database: {error}.") from error
+
+    async def read(self, query: Query[T]) -> T:
+        return await self._reader.run(query)
+
+    async def write(self, query: Query[T]) -> T:
+        return await self._writer.run(query)
+
+    async def close(self) -> None:
+        await self._reader.close()
+        await self._writer.close()
+        if self._claim is not None:
+            self._claim.close()
+
+
+def _claim(path: Path) -> sqlite3.Connection:
+    """A lock that ends with the process, however it ends, and works wherever SQLite does."""
+    lock = sqlite3.connect(f"{path}.lock", timeout=1, isolation_level=None, check_same_thread=False)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError:
+        lock.close()
+        raise CannotOpen(
+            f"Another server is using {path}. Stop it, or give this one its own --db."
+        ) from None
+    return lock
