@@ -1,0 +1,64 @@
+"""The `parlour` command. A command's module is imported only when it is run."""
+
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+_COMMANDS = {
+    "serve": "Run the server.",
+    "play": "Play a game in the terminal.",
+    "new": "Write a working game package to start from.",
+    "dev": "Play every seat of a game while you edit it.",
+    "check": "Test a game by playing it.",
+    "graph": "Print a game's state machine.",
+    "lock": "Record what saved matches depend on.",
+    "arena": "Play bots against each other.",
+    "hangman": "Add phrases.",
+    "trivia": "Add questions.",
+    "escape": "Check a scenario.",
+    "hopper": "List the race's prizes, and prune its log.",
+    "host": "Grant chips, reset a password or void a match.",
+    "audit": "Check the ledger and every stored match.",
+}
+
+
+def main() -> None:
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,  # They would print locals, which hold secrets.
+    )
+    app.callback()(_parlour)
+    wanted = next((each for each in sys.argv[1:] if not each.startswith("-")), None)
+    for name, summary in _COMMANDS.items():
+        command: Any = _only_listed
+        if name == wanted:
+            module = import_module(f"parlour.cli.{name}")
+            command = getattr(module, "app", None) or getattr(module, name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, short_help=summary, no_args_is_help=True)
+        else:
+            app.command(name, short_help=summary)(command)
+    app(prog_name="parlour")
+
+
+def _only_listed() -> None:
+    """Stands in `--help` for a command that was not asked for."""
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(import_module("importlib.metadata").version("parlour"))
+        raise typer.Exit
+
+
+def _parlour(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Turn-based games, written top to bottom and served durably."""

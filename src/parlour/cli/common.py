@@ -1,0 +1,37 @@
+"""What the commands share: their common flags, and how they fail."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from parlour.engine.errors import InvalidSetup, UnknownGame
+from parlour.flows.errors import FlowError
+
+GameArgument = Annotated[str, typer.Argument(help="An installed game's name, or a rules file.")]
+DbOption = Annotated[
+    str | None, typer.Option(metavar="PATH_OR_URL", help="The database. [default: parlour.db]")
+]
+ConfigOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Settings. [default: parlour.toml]")
+]
+GamesOption = Annotated[
+    list[str] | None, typer.Option("--game", metavar="FILE", help="A further game. Repeatable.")
+]
+
+
+def fail(message: object, status: int = 1) -> NoReturn:
+    typer.echo(f"Error: {message}", err=True)
+    raise typer.Exit(status)
+
+
+@contextmanager
+def plain_errors(*others: type[Exception]) -> Iterator[None]:
+    """Errors whose messages are written for people end the command with no traceback."""
+    plain: tuple[type[Exception], ...] = (UnknownGame, FlowError, InvalidSetup, *others)
+    try:
+        yield
+    except plain as error:
+        fail(error)

@@ -1,0 +1,116 @@
+"""Settings from flags, then `PARLOUR_*` variables, then `parlour.toml`; and a hall with them."""
+
+import asyncio
+import difflib
+import os
+import tomllib
+from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from parlour.cli.common import plain_errors
+from parlour.engine.finding import find_game, installed_games, working_games
+from parlour.engine.game import Game
+from parlour.hall.errors import Refused
+from parlour.hall.hall import Hall
+from parlour.hall.settings import InvalidSettings, Settings
+from parlour.store.database import CannotOpen, Unavailable
+from parlour.textfiles import read_text
+
+T = TypeVar("T")
+
+HOST_ERRORS = (InvalidSettings, CannotOpen, Unavailable, Refused)
+
+_PREFIX = "PARLOUR_"
+_NAMES = [name for name in Settings.__struct_fields__ if name != "sections"]
+_LISTS = {"game": os.pathsep, "trusted_proxies": ","}
+
+
+def load_settings(config: Path | None = None, **flags: object) -> Settings:
+    """A flag that is None was not given."""
+    with plain_errors(InvalidSettings):
+        named = config or os.environ.get(f"{_PREFIX}CONFIG")
+        path = Path(named or "parlour.toml")
+        values = _from_file(path) if named or path.exists() else {"sections": {}}
+        _add_variables(values)
+        values.update((name, flag) for name, flag in flags.items() if flag is not None)
+        try:
+            return msgspec.convert(values, Settings, strict=False)
+        except msgspec.ValidationError as error:
+            problem, _, place = str(error).partition(" - at `$.")
+            name = f"The setting {place.rstrip('`')}" if place else "A setting"
+            raise InvalidSettings(f"{name} will not do: {problem}.") from None
+
+
+def _from_file(path: Path) -> dict[str, Any]:
+    try:
+        written = tomllib.loads(read_text(path.read_bytes()))
+    except OSError as error:
+        raise InvalidSettings(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        hint = " Write a Windows path in 'single quotes'." * (
+            "\\" in str(error) or "hex" in str(error)
+        )
+        raise InvalidSettings(f"{path} is not valid TOML: {error}.{hint}") from None
+    values: dict[str, Any] = {"sections": {}}
+    for key, value in written.items():
+        name = key.replace("-", "_")
+        if isinstance(value, dict):
+            values["sections"][key] = value
+        elif name in _NAMES:
+            values[name] = [value] if name in _LISTS and isinstance(value, str) else value
+        else:
+            guess = "".join(
+                f" Did you mean {n}?" for n in difflib.get_close_matches(name.lower(), _NAMES, 1)
+            )
+            raise InvalidSettings(f"{path} has a setting {key!r}, which Parlour does not.{guess}")
+    # A file's paths are its own folder's, wherever the command is run.
+    if isinstance(values.get("db"), str) and "://" not in values["db"]:
+        values["db"] = str(path.parent / Path(values["db"]).expanduser())
+    if isinstance(values.get("game"), list):
+        values["game"] = [str(path.parent / str(each)) for each in values["game"]]
+    return values
+
+
+def _add_variables(values: dict[str, Any]) -> None:
+    for variable, text in os.environ.items():
+        if not variable.startswith(_PREFIX) or not text:
+            continue
+        name = variable.removeprefix(_PREFIX).lower()
+        game, _, setting = name.partition("_")
+        if name in _NAMES:
+            values[name] = text.split(_LISTS[name]) if name in _LISTS else text
+        elif setting and (game in values["sections"] or game in installed_games()):
+            values["sections"].setdefault(game, {})[setting] = _structured(text)
+
+
+def _structured(text: str) -> object:
+    """A list or a table is written as JSON. Other values are read as their setting's type."""
+    try:
+        return msgspec.json.decode(text) if text.startswith(("[", "{")) else text
+    except msgspec.DecodeError:
+        return text
+
+
+def all_games(settings: Settings) -> list[Game[Any]]:
+    with plain_errors():
+        return [*working_games().values(), *map(find_game, settings.game)]
+
+
+def with_hall(
+    settings: Settings,
+    work: Callable[[Hall], Awaitable[T]],
+    *,
+    games: Iterable[Game[Any]] = (),
+    create: bool = False,
+) -> T:
+    """Runs `work` on a hall that keeps no time, and so is safe beside a running server."""
+
+    async def run() -> T:
+        async with Hall.open(settings, games, serving=False, create=create) as hall:
+            return await work(hall)
+
+    with plain_errors(*HOST_ERRORS):
+        return asyncio.run(run())

@@ -1,0 +1,127 @@
+import asyncio
+import gc
+import logging
+import signal
+import socket
+import sys
+from typing import Annotated
+
+import typer
+import uvicorn
+
+from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_errors
+from parlour.cli.hosting import HOST_ERRORS, load_settings
+from parlour.hall.settings import Settings
+from parlour.hall.watchdog import watchdog
+from parlour.web import App
+from parlour.web.bodies import LARGEST_BODY
+from parlour.web.extensions import CannotStart
+
+
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")
+    ] = None,
+    port: Annotated[int | None, typer.Option(help="0 takes a free one. [default: 8010]")] = None,
+    feed_port: Annotated[
+        int | None, typer.Option(help="The race's second port; 0 turns it off. [default: 8011]")
+    ] = None,
+    db: DbOption = None,
+    game: GamesOption = None,
+    config: ConfigOption = None,
+    public_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address in links and QR codes.")
+    ] = None,
+    unlimited: Annotated[
+        bool, typer.Option("--unlimited", help="Lift the rate limits, for load tests.")
+    ] = False,
+) -> None:
+    """Run the server."""
+    settings = load_settings(
+        config,
+        host=host,
+        port=port,
+        feed_port=feed_port,
+        db=db,
+        game=game or None,
+        public_url=public_url,
+        unlimited=unlimited or None,
+    )
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    with plain_errors(CannotStart, *HOST_ERRORS), _bind(settings) as listener, watchdog():
+        app = App(settings)
+        config_ = _configuration(app, settings)
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            runner.run(_run(app, _Server(config_, settings), listener))
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+def _bind(settings: Settings) -> socket.socket:
+    listener = socket.socket(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
+    if sys.platform != "win32":
+        # Or a restart would have to wait for the last run's connections to time out.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((settings.host, settings.port))
+    except OSError as error:
+        listener.close()
+        fail(
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. "
+            "Choose another --port or --host."
+        )
+    return listener
+
+
+def _configuration(app: App, settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        interface="asgi3",
+        http="httptools",
+        ws="websockets-sansio",
+        # Above our own limit, so that a message just past it gets an error and not a hang-up.
+        ws_max_size=4 * LARGEST_BODY,
+        ws_per_message_deflate=False,
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # Some paths hold tokens, such as a team's link.
+        server_header=False,
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=settings.trusted_proxies,
+        timeout_keep_alive=65,
+        timeout_graceful_shutdown=5,
+    )
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, settings: Settings) -> None:
+        super().__init__(config)
+        self.settings = settings
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        host, port = (sockets or [])[0].getsockname()[:2]
+        host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(
+            host, f"[{host}]" if ":" in host else host
+        )
+        public = (
+            f", and to others at {self.settings.public_url}" if self.settings.public_url else ""
+        )
+        print(f"Parlour is open at http://{host}:{port}{public}", flush=True)
+
+
+async def _run(app: App, server: _Server, listener: socket.socket) -> None:
+    # Uvicorn raises its signal again once it has stopped; the hall must still get to close.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, server.handle_exit)
+    async with app.running(standalone=True):
+        # What is loaded by now lives for good, and a move's garbage has no cycles.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
+        await server.serve([listener])

@@ -1,0 +1,57 @@
+from functools import cache
+from typing import Any
+
+import msgspec
+from litestar import get
+from msgspec import Struct
+
+from parlour.engine.game import Game
+from parlour.engine.messages import tag_of
+from parlour.web.api.schemas import PROBLEMS
+from parlour.web.visit import Visit
+
+
+class GameInfo(Struct):
+    name: str
+    title: str
+    blurb: str
+    seats: dict[str, int]
+    options: dict[str, Any] | None
+    moves: dict[str, dict[str, Any]]
+    staked: bool
+    spectators: bool
+    listed: bool
+
+
+@get("/api/games", tags=["Games"], responses=PROBLEMS, summary="The games served here")
+async def list_games(request: Visit) -> list[GameInfo]:
+    """Options and moves are JSON Schemas. A game that is not `listed` has routes of its own."""
+    return [_describe(game) for game in request.hall.games.values()]
+
+
+@cache
+def _describe(game: Game[Any]) -> GameInfo:
+    return GameInfo(
+        game.name,
+        game.title,
+        game.blurb,
+        {"min": game.seats[0], "max": game.seats[-1]},
+        _schema(game.options) if game.options else None,
+        {tag_of(kind): _schema(kind) for kind in game.moves},
+        game.stake is not None,
+        game.spectators,
+        game.listed,
+    )
+
+
+def _schema(kind: type) -> dict[str, Any]:
+    """With the type's own properties at the top, where a reader looks for them."""
+    schema = msgspec.json.schema(kind, schema_hook=lambda _: {"description": "Any value"})
+    if reference := schema.pop("$ref", None):
+        schema |= schema["$defs"][reference.rpartition("/")[2]]
+        if b'"$ref"' not in msgspec.json.encode(schema):
+            del schema["$defs"]
+    return schema
+
+
+ROUTES = [list_games]

@@ -1,0 +1,79 @@
+"""Reading a match, and moving in it."""
+
+from typing import Annotated, Any
+
+from litestar import Response, Router, get, post
+from litestar.params import Parameter
+from msgspec import Struct
+
+from parlour.engine.record import Record
+from parlour.hall import history, replays
+from parlour.hall.updates import refuse_spectators, seen_by
+from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN, Match, Seq, match_reply
+from parlour.web.visit import Visit
+
+
+class NewMove(Struct, forbid_unknown_fields=True):
+    move: dict[str, Any]
+    key: str | None = None
+    seq: Seq | None = None
+
+
+class EventPage(Struct):
+    events: list[dict[str, Any]]
+    seq: int
+    next: int | None
+
+
+@get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read a match")
+async def read(request: Visit, id: str) -> Response[Match]:
+    """As your seat sees it, or else as a spectator does."""
+    holder = await request.holder()
+    return match_reply(request, await request.hall.look(id), holder)
+
+
+@post("/moves", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Make a move")
+async def move(request: Visit, id: str, data: NewMove) -> Response[Match]:
+    """A repeated `key` has its effect once. With `seq`, a move that is out of date is `stale`."""
+    arrived = request.hall.time.now()
+    player = await request.player()
+    update = await request.hall.move(id, player.id, data.move, data.key, data.seq, arrived)
+    return match_reply(request, update, player.id)
+
+
+@get("/events", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read events")
+async def events(
+    request: Visit, id: str, after: Annotated[int, Parameter(ge=0, le=2**53)] = 0
+) -> EventPage:
+    """Your events from the steps after `after`, up to `seq`. Pass `next` back as `after`."""
+    holder = await request.holder()
+    table = (await request.hall.look(id)).table
+    seat = table.seat_of(holder)
+    refuse_spectators(table, seat)
+    page, reached = await history.events_between(request.hall.database, id, after, table.seq)
+    return EventPage(seen_by(page, seat), reached, reached if reached < table.seq else None)
+
+
+@get("/replay", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Replay a step")
+async def replay(request: Visit, id: str, step: int = 1) -> Response[Match]:
+    """A finished match as your seat saw it after `step`, from 1 to its last `seq`."""
+    holder = await request.holder()
+    now = await request.hall.look(id)
+    refuse_spectators(now.table, now.table.seat_of(holder))
+    then, _ = await replays.replay_to(request.hall, now, step)
+    return match_reply(request, then, holder)
+
+
+@get("/record", security=TOKEN, responses=PROBLEMS, summary="Download the record")
+async def record(request: Visit, id: str) -> Response[Record]:
+    """The options, house input, seed and timed moves of a finished match, if its game allows."""
+    player = await request.player()
+    table = (await request.hall.look(id)).table
+    found = await replays.open_record(request.hall, table, player.id)
+    return Response(
+        found, headers={"content-disposition": f'attachment; filename="{table.id}.json"'}
+    )
+
+
+_HANDLERS = [read, move, events, replay, record]
+ROUTES = [Router("/api/matches/{id:str}", route_handlers=_HANDLERS, tags=["Play"])]

@@ -1,0 +1,44 @@
+from litestar import Router, get, post
+from msgspec import Struct
+
+from parlour.store.heartbeat import last_beat
+from parlour.web.api.schemas import PROBLEMS, TOKEN
+from parlour.web.visit import Visit
+
+
+class NewPlayer(Struct, forbid_unknown_fields=True):
+    name: str
+
+
+class Me(Struct):
+    id: str
+    name: str
+    chips: int
+
+
+class Welcome(Me):
+    token: str
+
+
+@get("/healthz", responses=PROBLEMS, summary="Health")
+async def health(request: Visit) -> dict[str, str]:
+    """Answers 200 when the server can reach its database."""
+    await request.hall.database.read(last_beat())
+    return {"status": "ok"}
+
+
+@post("/api/players", responses=PROBLEMS, summary="Make a player")
+async def add_player(request: Visit, data: NewPlayer) -> Welcome:
+    """The token is shown only now."""
+    player, token = await request.new_player(data.name)
+    return Welcome(player.id, player.name, player.chips, token)
+
+
+@get("/api/me", security=TOKEN, responses=PROBLEMS, summary="Who you are")
+async def me(request: Visit) -> Me:
+    """Stakes that are in play are not counted among the chips."""
+    player = await request.player()
+    return Me(player.id, player.name, player.chips)
+
+
+ROUTES = [Router("", route_handlers=[health, add_player, me], tags=["Players"])]

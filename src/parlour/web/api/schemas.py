@@ -1,0 +1,95 @@
+"""The bodies and replies of the API, as its OpenAPI description shows them."""
+
+from datetime import datetime
+from typing import Annotated, Any, cast
+
+from litestar import Response
+from litestar.openapi import ResponseSpec
+from msgspec import Meta, Struct
+
+from parlour.engine.chips import Result
+from parlour.hall.updates import Update
+from parlour.store.matches import Status
+from parlour.web.visit import Visit
+
+Seq = Annotated[int, Meta(ge=0, le=2**53)]
+
+TOKEN: list[dict[str, list[str]]] = [{"token": []}]
+OPTIONAL_TOKEN: list[dict[str, list[str]]] = [{}, *TOKEN]
+
+
+class Problem(Struct):
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+
+
+class Waiting(Struct):
+    seat: int
+    deadline: datetime | None
+    name: str = ""
+    moves: list[str] = []
+
+
+class SeatedPlayer(Struct):
+    seat: int
+    name: str
+    bot: str | None
+    connected: bool
+
+
+class Match(Struct, kw_only=True):
+    id: str
+    game: str
+    status: Status
+    seq: int
+    seat: int | None
+    now: datetime
+    view: Any
+    waiting: list[Waiting]
+    legal: list[dict[str, Any]]
+    result: Result | None
+    seats: int
+    players: list[SeatedPlayer]
+    options: dict[str, Any] | None = None
+    stake: int = 0
+    clock: float | None = None
+    private: bool = False
+    called_off: str | None = None
+    rematch: str | None = None
+    events: list[dict[str, Any]] = []
+
+
+_MEANINGS = {
+    400: "Not valid HTTP.",
+    401: "No token, or a bad one.",
+    403: "Not your seat, or not open to spectators.",
+    404: "No such match or game.",
+    409: "An illegal, stale or late move, a full table, or not enough chips.",
+    413: "The body is too large.",
+    422: "A malformed request, or a bad setup.",
+    429: "Too many requests. See Retry-After.",
+    503: "The database is away. Nothing was acknowledged; send it again with the same key.",
+}
+PROBLEMS = {
+    status: ResponseSpec(
+        Problem, description=meaning, media_type="application/problem+json", generate_examples=False
+    )
+    for status, meaning in _MEANINGS.items()
+}
+
+
+def picture_for(request: Visit, update: Update, holder: str | None) -> dict[str, Any]:
+    connected = request.hall.audience.connected(update.table.id)
+    return update.picture(update.table.seat_of(holder), connected)
+
+
+def match_reply(
+    request: Visit, update: Update, holder: str | None, status: int = 200
+) -> Response[Match]:
+    """The match, with the events of the step that this request made."""
+    picture = picture_for(request, update, holder)
+    picture["events"] = update.events_for(picture["seat"])
+    return Response(cast(Match, picture), status_code=status)

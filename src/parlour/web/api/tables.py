@@ -1,0 +1,127 @@
+"""Making, finding, joining and leaving tables."""
+
+import re
+from typing import Annotated, Any, cast
+
+from litestar import Response, Router, get, post
+from litestar.params import Parameter
+from msgspec import Struct
+
+from parlour.hall.errors import Refused
+from parlour.hall.lobby import NewTable
+from parlour.hall.updates import Update
+from parlour.store.matches import Cursor, Status
+from parlour.web import bodies
+from parlour.web.api.schemas import (
+    OPTIONAL_TOKEN,
+    PROBLEMS,
+    TOKEN,
+    Match,
+    match_reply,
+    picture_for,
+)
+from parlour.web.visit import Visit
+
+_STATUSES = ("open", "playing", "done", "parked")
+
+
+class MatchPage(Struct):
+    matches: list[Match]
+    next: str | None
+
+
+class NewBot(Struct, forbid_unknown_fields=True):
+    bot: str
+
+
+@post("", security=TOKEN, responses=PROBLEMS, summary="Make a match")
+async def create(request: Visit, data: NewTable) -> Response[Match]:
+    """You take seat 0, and it starts when it is full. `clock` is seconds a turn."""
+    player = await request.player()
+    return match_reply(request, await request.hall.lobby.create(player, data), player.id, 201)
+
+
+@get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="List matches")
+async def find(
+    request: Visit,
+    status: str = "",
+    game: str = "",
+    mine: str = "",
+    cursor: str = "",
+    limit: Annotated[int, Parameter(ge=1, le=100)] = 50,
+) -> MatchPage:
+    """Open tables, or with `mine=true` your own, newest first. Pass `next` back as `cursor`."""
+    if status not in ("", *_STATUSES):
+        raise bodies.malformed(f"A status is one of {', '.join(_STATUSES)}.")
+    if not game.isprintable():
+        raise bodies.malformed("That is not a game's name.")
+    lobby, before = request.hall.lobby, read_cursor(cursor)
+    if mine.lower() in ("", "0", "false", "no"):
+        holder = await request.holder()
+        found = await lobby.listed(cast(Status, status or "open"), game or None, before, limit + 1)
+    else:
+        holder = (await request.player()).id
+        found = await lobby.of_player(holder, status or None, game or None, before, limit + 1)
+    pictures = [each for update in found[:limit] if (each := _picture(request, update, holder))]
+    return MatchPage(pictures, cursor_after(found[limit - 1]) if len(found) > limit else None)
+
+
+def _picture(request: Visit, update: Update, holder: str | None) -> Any:
+    try:
+        return picture_for(request, update, holder)
+    except Refused:
+        return None  # It is closed to spectators, or its rules are at fault: the rest still list.
+
+
+def cursor_after(update: Update) -> str:
+    return f"{update.table.created_at}-{update.table.id}"
+
+
+def read_cursor(text: str) -> Cursor | None:
+    if not text:
+        return None
+    found = re.fullmatch(r"(\d{1,18})-([\w-]{1,64})", text, re.ASCII)
+    if not found:
+        raise bodies.malformed("A cursor is the `next` of the page before.")
+    return int(found[1]), found[2]
+
+
+@post("/{id:str}/join", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take a seat")
+async def join(request: Visit, id: str) -> Response[Match]:
+    """Joining again changes nothing."""
+    player = await request.player()
+    await request.no_fields()
+    return match_reply(request, await request.hall.lobby.join(id, player), player.id)
+
+
+@post("/{id:str}/bots", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Seat a bot")
+async def add_bot(request: Visit, id: str, data: NewBot) -> Response[Match]:
+    """Fills one free seat at your open table with `random` or `search`."""
+    player = await request.player()
+    return match_reply(
+        request, await request.hall.lobby.add_bot(id, player.id, data.bot), player.id
+    )
+
+
+@post("/{id:str}/leave", status_code=204, security=TOKEN, responses=PROBLEMS, summary="Leave")
+async def leave(request: Visit, id: str) -> None:
+    """Gives up your seat before the start. Your stake comes back."""
+    await request.hall.lobby.leave(id, (await request.player()).id)
+
+
+@post("/{id:str}/resign", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Resign")
+async def resign(request: Visit, id: str) -> Response[Match]:
+    """Where other people play on, a bot takes your seat. Otherwise the match ends."""
+    player = await request.player()
+    return match_reply(request, await request.hall.resign(id, player.id), player.id)
+
+
+@post("/{id:str}/rematch", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Rematch")
+async def rematch(request: Visit, id: str) -> Response[Match]:
+    """Gives the new match. The first to ask makes it, and the others join it by asking."""
+    player = await request.player()
+    return match_reply(request, await request.hall.lobby.rematch(id, player), player.id)
+
+
+_HANDLERS = [create, find, join, add_bot, leave, resign, rematch]
+ROUTES = [Router("/api/matches", route_handlers=_HANDLERS, tags=["Tables"])]

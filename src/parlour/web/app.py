@@ -1,0 +1,180 @@
+"""The ASGI application, and the checks that every request passes first."""
+
+import asyncio
+import os
+import re
+from collections.abc import AsyncIterator, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any, cast
+
+import msgspec
+
+from parlour.engine.finding import find_game, working_games
+from parlour.engine.game import Game
+from parlour.hall.errors import Refused
+from parlour.hall.hall import Hall
+from parlour.hall.settings import InvalidSettings, Settings
+from parlour.web import problems
+from parlour.web.asgi import Message, Receive, Scope, Send, address_of, path_of, root_of
+from parlour.web.channel import Channel
+from parlour.web.live import serve_match
+from parlour.web.routes import EXTENSIONS, framework_app
+from parlour.web.site import SignIn, Site
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "font-src 'self'; media-src 'self'; connect-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+]
+
+
+class App:
+    """Parlour as an ASGI application, to run alone or to mount under a prefix.
+
+    `games` are `Game`s, names or paths; by default, every installed game. `sign_in` is
+    `async def (scope) -> User | None`, and replaces Parlour's own guests and accounts.
+    """
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        games: Iterable[Game[Any] | str | os.PathLike[str]] | None = None,
+        *,
+        sign_in: SignIn | None = None,
+        sign_in_url: str | None = None,
+    ) -> None:
+        self._settings = settings = settings or Settings()
+        self._sign_in, self._sign_in_url = sign_in, sign_in_url
+        self._games = working_games() if games is None else {}
+        self._sources = {name: name for name in self._games}
+        for source in [*(games or ()), *settings.game]:
+            game = source if isinstance(source, Game) else find_game(source)
+            self._games[game.name] = game
+            self._sources.pop(game.name, None)
+            if not isinstance(source, Game):
+                self._sources[game.name] = str(source)
+        for name in settings.sections.keys() - self._games.keys():
+            raise InvalidSettings(f"There are settings under [{name}], but no game of that name.")
+        for game in self._games.values():
+            settings.of_game(game)
+
+        self._extensions = [each for each in EXTENSIONS if each.game in (None, *self._games)]
+        sockets = {r"/api/matches/([^/]+)/live": serve_match}
+        self._sockets = [
+            (re.compile(path), serve)
+            for each in (sockets, *(extension.sockets for extension in self._extensions))
+            for path, serve in each.items()
+        ]
+        open_paths = [each.open_paths for each in self._extensions if each.open_paths]
+        self._is_open = re.compile("|".join(open_paths) or "(?!)").fullmatch
+        self._framework = framework_app(self._extensions)
+        self._site: Site | None = None
+        self._opening = asyncio.Lock()
+        self._opened_on_demand = AsyncExitStack()
+
+    @asynccontextmanager
+    async def running(self, *, standalone: bool = False) -> AsyncIterator[None]:
+        """Opens the database and starts the clocks. Enter it in the surrounding app's lifespan.
+
+        Without that, they start with the first request. `standalone` says that the process is
+        Parlour's own, so that it may start others for bots, and open the race's second port.
+        """
+        sources = self._sources if standalone else {}
+        async with AsyncExitStack() as stack:
+            opening = Hall.open(self._settings, self._games.values(), sources=sources)
+            hall = await stack.enter_async_context(opening)
+            site = Site(hall, self._extensions, self._sign_in, self._sign_in_url, standalone)
+            for extension in self._extensions:
+                if extension.running is not None:
+                    part = await stack.enter_async_context(extension.running(site))
+                    site.parts[extension.name] = part
+            self._site = site
+            try:
+                yield
+            finally:
+                self._site = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._lifespan(receive, send)
+            return
+        site = self._site or await self._open_on_demand()
+        path = path_of(scope)
+        try:
+            if not self._is_open(path):
+                _admit(site, scope)
+        except Refused as refusal:
+            await _turn_away(scope, send, refusal)
+            return
+        if scope["type"] == "http":
+            await self._http(site, scope, path, receive, send)
+            return
+        for pattern, serve in self._sockets:
+            if found := pattern.fullmatch(path):
+                await Channel(site, scope, receive, send).serve(serve, *found.groups())
+                return
+        await send({"type": "websocket.close"})
+
+    async def _http(
+        self, site: Site, scope: Scope, path: str, receive: Receive, send: Send
+    ) -> None:
+        cookies: list[str] = []
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = message["headers"] = [*message.get("headers", ()), *_HEADERS]
+                headers += [(b"set-cookie", each.encode()) for each in cookies]
+                if not any(name == b"cache-control" for name, _ in headers):
+                    headers.append((b"cache-control", b"no-store"))
+            await send(message)
+
+        # The framework sees itself at the root, and keeps its state apart from a surrounding app's.
+        inner = {**scope, "path": path, "root_path": "", "state": {}}
+        inner.pop("route_handler", None)
+        ours = {"site": site, "root": root_of(scope), "scope": scope, "cookies": cookies}
+        inner.update((f"parlour.{name}", value) for name, value in ours.items())
+        await cast(Any, self._framework)(inner, receive, send_with_headers)
+
+    async def _open_on_demand(self) -> Site:
+        async with self._opening:
+            if self._site is None:
+                await self._opened_on_demand.enter_async_context(self.running())
+        assert self._site is not None
+        return self._site
+
+    async def _lifespan(self, receive: Receive, send: Send) -> None:
+        await receive()
+        try:
+            await self._open_on_demand()
+        except Exception as error:
+            await send({"type": "lifespan.startup.failed", "message": str(error)})
+            return
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        await self._opened_on_demand.aclose()
+        await send({"type": "lifespan.shutdown.complete"})
+
+
+def _admit(site: Site, scope: Scope) -> None:
+    site.by_address.spend(address_of(scope))
+    only_reads = scope.get("method") in ("GET", "HEAD", "OPTIONS")
+    if not only_reads and site.is_from_elsewhere(scope):
+        detail = "That came from another site's page. If it was this site's, set --public-url."
+        raise Refused(403, "bad_origin", detail)
+
+
+async def _turn_away(scope: Scope, send: Send, refusal: Refused) -> None:
+    if scope["type"] == "websocket":
+        await send({"type": "websocket.close"})
+        return
+    named = {"content-type": problems.PROBLEM, **problems.headers_of(refusal)}
+    headers = [(name.lower().encode(), value.encode()) for name, value in named.items()]
+    await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
+    await send(
+        {"type": "http.response.body", "body": msgspec.json.encode(problems.problem_of(refusal))}
+    )

@@ -1,0 +1,40 @@
+"""The little of ASGI that is used outside the framework."""
+
+from collections.abc import Awaitable, Callable, MutableMapping
+from typing import Any
+
+Scope = MutableMapping[str, Any]
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+
+
+def header(scope: Scope, name: bytes) -> str | None:
+    for each, value in scope["headers"]:
+        if each == name:
+            return str(value.decode("latin-1"))
+    return None
+
+
+def cookie(scope: Scope, name: str) -> str | None:
+    """Only for our own cookies, whose values need no quoting. Others' may be malformed."""
+    for pair in (header(scope, b"cookie") or "").split(";"):
+        each, _, value = pair.strip().partition("=")
+        if each == name:
+            return value.strip('"')
+    return None
+
+
+def root_of(scope: Scope) -> str:
+    """The prefix under which the application is mounted, with no slash at its end."""
+    return str(scope.get("root_path", "")).rstrip("/")
+
+
+def path_of(scope: Scope) -> str:
+    """The path within the application."""
+    path, root = str(scope["path"]), root_of(scope)
+    return (path[len(root) :] or "/") if f"{path}/".startswith(f"{root}/") else path
+
+
+def address_of(scope: Scope) -> str:
+    return str(scope["client"][0]) if scope.get("client") else ""

@@ -1,0 +1,44 @@
+"""Style sheets, scripts and pictures: the site's own, each extension's and each board's."""
+
+import mimetypes
+from pathlib import Path
+from typing import Any
+
+from litestar import Response, get
+from litestar.exceptions import NotFoundException
+
+from parlour.web.boards import board_asset
+from parlour.web.templating import STATIC, file_in
+from parlour.web.visit import Visit
+
+# Windows takes these from its registry, where they are often wrong.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def send_file(request: Visit, path: Path | None) -> Response[Any]:
+    if path is None:
+        raise NotFoundException
+    status = path.stat()
+    headers = {"etag": f'"{status.st_mtime_ns:x}-{status.st_size:x}"', "cache-control": "no-cache"}
+    if request.headers.get("if-none-match") == headers["etag"]:
+        return Response(b"", status_code=304, headers=headers)
+    kind = _TYPES.get(path.suffix) or mimetypes.guess_type(path)[0] or "application/octet-stream"
+    return Response(path.read_bytes(), media_type=kind, headers=headers)
+
+
+@get("/static/{name:path}", include_in_schema=False)
+async def site_file(request: Visit, name: str) -> Response[Any]:
+    first, _, rest = name.lstrip("/").partition("/")
+    for extension in request.site.extensions:
+        if extension.name == first:
+            return send_file(request, file_in(extension.folder / "static", rest))
+    return send_file(request, file_in(STATIC, name.lstrip("/")))
+
+
+@get("/games/{game:str}/{name:path}", include_in_schema=False)
+async def board_file(request: Visit, game: str, name: str) -> Response[Any]:
+    found = request.hall.games.get(game)
+    return send_file(request, board_asset(found, name.lstrip("/")) if found else None)
+
+
+ROUTES = [site_file, board_file]

@@ -1,0 +1,135 @@
+"""One WebSocket, on bare ASGI: a framework's route costs too much for each move."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from parlour.engine.match import for_display
+from parlour.hall.errors import Refused
+from parlour.web.asgi import Receive, Scope, Send, address_of, root_of
+from parlour.web.problems import as_refusal
+from parlour.web.site import Site
+
+MOST_BEHIND = 1000
+TRY_AGAIN_LATER = 1013
+
+Outgoing = str | Callable[[], str | None]
+"""Text, or a function that makes it when its turn comes. That may decide to send nothing."""
+
+_encode = msgspec.json.Encoder(enc_hook=for_display).encode
+
+
+def as_text(message: object) -> str:
+    return _encode(message).decode()
+
+
+class Closed(Exception):
+    """The client has gone."""
+
+
+class Channel:
+    def __init__(self, site: Site, scope: Scope, receive: Receive, send: Send) -> None:
+        self.site, self.scope, self.root = site, scope, root_of(scope)
+        self._receive, self._send = receive, send
+        self._outbox: deque[Outgoing] = deque()
+        self._writer: asyncio.Task[None] | None = None
+        self._life = asyncio.timeout(None)
+        self._closed = False
+
+    async def receive(self) -> str | bytes:
+        message = await self._receive()
+        if message["type"] != "websocket.receive":
+            raise Closed
+        data: str | bytes = message.get("text") or message.get("bytes") or ""
+        return data
+
+    async def wait_until_closed(self) -> None:
+        """For a socket that only talks. It ends by raising `Closed`."""
+        while True:
+            await self.receive()
+
+    @property
+    def backlog(self) -> int:
+        return len(self._outbox)
+
+    def post(self, outgoing: Outgoing) -> None:
+        """Never blocks. A client that falls too far behind is closed, and may connect again."""
+        if self._closed:
+            return
+        if len(self._outbox) >= MOST_BEHIND:
+            self._closed = True
+            self._outbox.clear()
+            self._life.reschedule(0)
+            return
+        self._outbox.append(outgoing)
+        if self._writer is None:
+            self._writer = asyncio.create_task(self._write())
+
+    def post_error(self, refusal: Refused, key: str | None = None) -> None:
+        self.post(_error(refusal, key))
+
+    async def _write(self) -> None:
+        try:
+            while self._outbox:
+                outgoing = self._outbox.popleft()
+                try:
+                    text = outgoing if isinstance(outgoing, str) else outgoing()
+                except Exception as error:
+                    text = _error(as_refusal(error), None)
+                if text is not None:
+                    await self._send({"type": "websocket.send", "text": text})
+        except (OSError, RuntimeError):
+            self._closed = True  # Servers differ in which they raise for a socket that has gone.
+        finally:
+            self._writer = None
+
+    async def serve(self, handler: Callable[..., Awaitable[None]], *args: Any) -> None:
+        """Accepts the socket, and runs `handler`. A refusal that it raises is sent, and ends it."""
+        await self._receive()
+        await self._send({"type": "websocket.accept"})
+        address, open_now = address_of(self.scope), self.site.sockets_by_address
+        open_now[address] += 1
+        code = 1000
+        try:
+            async with self._life:
+                self._admit(open_now[address])
+                await handler(self, *args)
+        except Closed:
+            self._closed = True
+        except TimeoutError:
+            code = TRY_AGAIN_LATER
+        except Exception as error:
+            refusal = as_refusal(error)
+            self._outbox.append(_error(refusal, None))
+            self._writer = self._writer or asyncio.create_task(self._write())
+            code = TRY_AGAIN_LATER if refusal.status in (429, 503) else 1008
+        finally:
+            open_now[address] -= 1
+            if not open_now[address]:
+                del open_now[address]
+            await self._close(code)
+
+    def _admit(self, open_from_here: int) -> None:
+        settings = self.site.settings
+        if open_from_here > settings.sockets_per_address and not settings.unlimited:
+            detail = f"One address may have {settings.sockets_per_address:,} sockets open."
+            raise Refused(429, "too_many_sockets", detail, retry_after=5)
+
+    async def _close(self, code: int) -> None:
+        self._closed = True
+        writer = self._writer
+        with suppress(TimeoutError, OSError, RuntimeError):
+            async with asyncio.timeout(2):
+                if writer is not None:
+                    await writer
+                await self._send({"type": "websocket.close", "code": code})
+
+
+def _error(refusal: Refused, key: str | None) -> str:
+    message = {"type": "error", "key": key, "code": refusal.code, "detail": refusal.detail}
+    wait = {} if refusal.retry_after is None else {"retry_after": refusal.retry_after}
+    return as_text(message | wait)

@@ -1,0 +1,196 @@
+"""A match's socket: moves in, and one update out for each committed step."""
+
+import asyncio
+from collections import deque
+from functools import partial
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from parlour.hall import history
+from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.updates import Told, Update, refuse_spectators, seen_by
+from parlour.web import bodies
+from parlour.web.api.schemas import Seq
+from parlour.web.asgi import address_of
+from parlour.web.channel import Channel, as_text
+from parlour.web.pages.table_view import LOG_LENGTH, recent_events, render_table
+
+_HELLO_SECONDS = 10
+_MOST_IN_FLIGHT = 256
+_MOST_CATCH_UP = 5000
+
+
+class Hello(Struct, tag_field="type", tag="hello", forbid_unknown_fields=True):
+    token: str | None = None
+    after: Seq | None = None
+    html: bool = False
+
+
+class MoveMessage(Struct, tag_field="type", tag="move", forbid_unknown_fields=True):
+    move: dict[str, Any]
+    key: str | None = None
+    seq: Seq | None = None
+
+
+_Incoming = Hello | MoveMessage
+
+
+async def serve_match(channel: Channel, match_id: str) -> None:
+    try:
+        async with asyncio.timeout(_HELLO_SECONDS):
+            hello: _Incoming = bodies.decode(await channel.receive(), _Incoming)
+    except TimeoutError:
+        raise bodies.malformed(f"No hello came within {_HELLO_SECONDS} seconds.") from None
+    if not isinstance(hello, Hello):
+        raise bodies.malformed('The first message is {"type": "hello"}.')
+    player = await channel.site.identify(channel.scope, hello.token)
+    live = (_Page if hello.html else _Live)(channel, match_id, player.id if player else None)
+    await live.run(hello.after)
+
+
+class _Live:
+    def __init__(self, channel: Channel, match_id: str, holder: str | None) -> None:
+        self.channel, self.match_id, self.holder = channel, match_id, holder
+        self.hall = channel.site.hall
+        self.early: list[Update] | None = []
+        """Steps that commit while the first update is being made ready."""
+        self.in_flight = 0
+
+    async def run(self, after: int | None) -> None:
+        watch, first = await self.hall.watch(
+            self.match_id, self.on_step, self.holder, self.on_presence
+        )
+        try:
+            refuse_spectators(first.table, first.table.seat_of(self.holder))
+            await self.greet(Update(first.table, first.downtime, await self.missed(first, after)))
+            early, self.early = self.early or [], None
+            for update in early:
+                self.send(update)
+            del first, early
+            while True:
+                self.on_message(await self.channel.receive())
+        finally:
+            watch.close()
+
+    async def missed(self, now: Update, after: int | None) -> Told:
+        last = now.table.seq
+        reached = last if after is None else max(after, last - _MOST_CATCH_UP)
+        missed: Told = []
+        while reached < last:
+            page, reached = await history.events_between(
+                self.hall.database, self.match_id, reached, last
+            )
+            missed += page
+        return missed
+
+    async def greet(self, update: Update) -> None:
+        self.send(update)
+
+    def on_step(self, update: Update) -> None:
+        if self.early is None:
+            self.send(update)
+        else:
+            self.early.append(update)
+
+    def on_presence(self) -> None:
+        """A program gets one update a move, and no others."""
+
+    def send(self, update: Update) -> None:
+        self.channel.post(partial(self.text_of, update))
+
+    def text_of(self, update: Update) -> str | None:
+        seat = update.table.seat_of(self.holder)
+        if seat is not None:
+            return as_text(self.message(update, seat))
+        if "spectators" not in update.shared:
+            update.shared["spectators"] = as_text(self.message(update, None))
+        return str(update.shared["spectators"])
+
+    def message(self, update: Update, seat: int | None) -> dict[str, Any]:
+        message = {
+            "type": "update",
+            **update.picture(seat, self.hall.audience.connected(self.match_id)),
+        }
+        message["events"] = update.events_for(seat)
+        if update.key is not None and seat == update.seat:
+            message["key"] = update.key
+        return message
+
+    def on_message(self, data: str | bytes) -> None:
+        key = None
+        try:
+            message: _Incoming = bodies.decode(data, _Incoming)
+            if not isinstance(message, MoveMessage):
+                raise bodies.malformed("This socket has had its hello.")
+            key = message.key
+            if self.holder is None:
+                raise not_your_seat()
+            self.channel.site.by_player.spend(self.holder)
+            if self.in_flight >= _MOST_IN_FLIGHT:
+                detail = f"A socket may have {_MOST_IN_FLIGHT} moves unanswered."
+                raise Refused(429, "rate_limited", detail, retry_after=1)
+        except Refused as refusal:
+            self.channel.post_error(refusal, key or _key_in(data))
+            self.channel.site.by_address.spend(address_of(self.channel.scope))
+            return
+        self.in_flight += 1
+        reply = partial(self.on_reply, key)
+        self.hall.send_move(self.match_id, self.holder, message.move, key, message.seq, reply)
+
+    def on_reply(self, key: str | None, outcome: Update | Refused) -> None:
+        self.in_flight -= 1
+        if isinstance(outcome, Refused):
+            self.channel.post_error(outcome, key)
+        elif outcome.repeat:
+            outcome.events = []  # They were sent when the move was made, or with the hello.
+            self.send(outcome)
+
+
+class _Page(_Live):
+    """Also sends the table as HTML, and again whenever someone comes or goes."""
+
+    async def greet(self, update: Update) -> None:
+        self.log = deque(await recent_events(self.hall, update), maxlen=LOG_LENGTH)
+        self.latest = update
+        self.channel.post(partial(self.text_of, update))
+
+    def send(self, update: Update) -> None:
+        self.log += update.events
+        self.latest = update
+        super().send(update)
+
+    def on_presence(self) -> None:
+        if self.early is None and not self.channel.backlog:
+            self.channel.post(lambda: as_text({"type": "presence", **self.html(self.latest)}))
+
+    def text_of(self, update: Update) -> str | None:
+        message = self.message(update, update.table.seat_of(self.holder))
+        # A page that is behind needs every event, but only the last picture.
+        return as_text(message | self.html(update) if update is self.latest else message)
+
+    def html(self, update: Update) -> dict[str, Any]:
+        site, seat = self.channel.site, update.table.seat_of(self.holder)
+        base_url = site.base_url(self.channel.scope)
+        connected = self.hall.audience.connected(self.match_id)
+        present = tuple(each.holder in connected for each in update.table.seats.values())
+        same_page = ("html", seat, self.holder is None, base_url, present)
+        if same_page not in update.shared:
+            log = seen_by(list(self.log), seat)
+            update.shared[same_page] = render_table(
+                site, update, self.holder, log, self.channel.root, base_url
+            )
+        return dict(update.shared[same_page])
+
+
+class _Keyed(Struct):
+    key: str | None = None
+
+
+def _key_in(data: str | bytes) -> str | None:
+    """Lets a client tell which of its messages was malformed."""
+    try:
+        return msgspec.json.decode(data[: bodies.LARGEST_BODY], type=_Keyed).key
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None

@@ -1,0 +1,98 @@
+"""The front page, and the page on which a table is set up."""
+
+import secrets
+from typing import Any
+
+from litestar import Response, Router, get, post
+from msgspec.structs import replace
+
+from parlour.bots import BOT_NAMES
+from parlour.fields import Field, fields_of, read_fields
+from parlour.hall.lobby import NewTable
+from parlour.hall.settings import Settings
+from parlour.web.visit import Visit
+
+_SHOWN = 12
+
+
+@get("/")
+async def front(request: Visit) -> Response[str]:
+    site, lobby, holder = request.site, request.hall.lobby, await request.holder()
+    most = site.settings.unfinished_matches
+    mine = await lobby.of_player(holder, "unfinished", None, None, most) if holder else []
+    public = [
+        update.table
+        for status in ("open", "playing")
+        for update in await lobby.listed(status, None, None, _SHOWN)
+        if update.table.seat_of(holder) is None
+    ]
+    own_pages = {each.game: f"/{each.name}" for each in site.extensions}
+    games = [
+        (game, path, site.boards.assets(game, request.root).get("cover"))
+        for game in site.hall.games.values()
+        if (path := f"/games/{game.name}" if game.listed else own_pages.get(game.name))
+    ]
+    return await request.page(
+        "front.html",
+        games=sorted(games, key=lambda card: (not card[0].listed, card[0].stake is None)),
+        mine=[update.table for update in mine],
+        open_tables=[table for table in public if table.status == "open" and table.game],
+        to_watch=[t for t in public if t.status == "playing" and t.game and t.game.spectators],
+        panels=[await each.panel(request) for each in site.extensions if each.panel],
+    )
+
+
+@post("/enter")
+async def enter(request: Visit) -> Response[Any]:
+    await request.player_or_guest(await request.fields())
+    return request.go_to("/")
+
+
+@get("/games/{game:str}")
+async def set_up(request: Visit, game: str) -> Response[str]:
+    site, found = request.site, request.hall.lobby.game_named(game)
+    options = [
+        _within_limits(field, site.settings) if field.name == "bet" and found.stake else field
+        for field in fields_of(found.options)
+        if field.name != "clock"
+    ]
+    context = {"settings": site.settings, "fields": {field.name: field for field in options}}
+    return await request.page(
+        "game.html",
+        game=found,
+        options=options,
+        own_options=site.boards.render_beside(found, "options.html", **context),
+        rules=site.boards.render_beside(found, "rules.html", **context),
+        assets=site.boards.assets(found, request.root),
+        bots=BOT_NAMES,
+        key=secrets.token_urlsafe(12),
+    )
+
+
+def _within_limits(bet: Field, settings: Settings) -> Field:
+    least, most = settings.min_bet, settings.max_bet
+    hint = f"{least:,} to {most:,} chips"
+    return replace(
+        bet, least=least, most=most, hint=hint, default=min(max(bet.default or 50, least), most)
+    )
+
+
+@post("/games/{game:str}")
+async def create(request: Visit, game: str) -> Response[Any]:
+    form, found = await request.fields(), request.hall.lobby.game_named(game)
+    seats = found.read_seats(None) if (given := form.integer("_seats")) is None else given
+    bot = form.get("_bot")
+    asked = NewTable(
+        game,
+        seats,
+        read_fields(found.options, form),
+        [bot] * (min(seats, found.seats[-1]) - 1) if bot else [],
+        form.get("_key") or None,
+        private=not form.get("_listed"),
+        clock=form.integer("_clock"),
+    )
+    update = await request.hall.lobby.create(await request.player_or_guest(form), asked)
+    return request.go_to(f"/matches/{update.table.id}")
+
+
+ROUTES = [Router("", route_handlers=[front, enter, set_up, create], include_in_schema=False)]

@@ -1,0 +1,30 @@
+from litestar import Response, get
+
+from parlour.hall import replays
+from parlour.hall.updates import refuse_spectators, seen_by
+from parlour.web.pages.table_view import LOG_LENGTH, render_board
+from parlour.web.visit import Visit
+
+
+@get("/matches/{id:str}/replay", include_in_schema=False)
+async def show(request: Visit, id: str, step: int = 1) -> Response[str]:
+    holder, site = await request.holder(), request.site
+    now = await request.hall.look(id)
+    table, seat = now.table, now.table.seat_of(holder)
+    refuse_spectators(table, seat)
+    then, events = await replays.replay_to(request.hall, now, step)
+    picture = then.picture(seat)
+    # The past takes no moves, and its deadlines are not running.
+    picture["legal"] = []
+    picture["waiting"] = [{"seat": each["seat"], "deadline": None} for each in picture["waiting"]]
+    return await request.page(
+        "replay.html",
+        table=table,
+        step=step,
+        seat=seat,
+        board=render_board(site, then, picture, seen_by(events, seat)[-LOG_LENGTH:], request.root),
+        assets=site.boards.assets(table.game, request.root) if table.game else {},
+    )
+
+
+ROUTES = [show]

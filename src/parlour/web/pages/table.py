@@ -1,0 +1,76 @@
+"""A match's page, and the forms on it."""
+
+from typing import Any
+
+from litestar import Response, Router, get, post
+from markupsafe import Markup
+
+from parlour.hall.updates import refuse_spectators, seen_by
+from parlour.web.forms import move_in
+from parlour.web.pages.table_view import recent_events, render_table
+from parlour.web.visit import Visit
+
+
+@get("")
+async def show(request: Visit, id: str) -> Response[str]:
+    holder, site = await request.holder(), request.site
+    now = await request.hall.look(id)
+    table, seat = now.table, now.table.seat_of(holder)
+    refuse_spectators(table, seat)
+    log = seen_by(await recent_events(request.hall, now), seat)
+    drawn = render_table(site, now, holder, log, request.root, request.link(""))
+    return await request.page(
+        "table.html",
+        table=table,
+        title=drawn["title"],
+        now=drawn["now"],
+        live=Markup(drawn["html"]),
+        assets=site.boards.assets(table.game, request.root) if table.game else {},
+        rules=table.game
+        and site.boards.render_beside(table.game, "rules.html", settings=site.settings),
+    )
+
+
+@post("")
+async def move(request: Visit, id: str) -> Response[Any]:
+    form, hall = await request.fields(), request.hall
+    arrived = hall.time.now()
+    player = await request.player()
+    given = move_in(form, await hall.game_of(id))
+    await hall.move(id, player.id, given, form.get("_key") or None, form.integer("_seq"), arrived)
+    return request.stay(f"/matches/{id}")
+
+
+@post("/join")
+async def join(request: Visit, id: str) -> Response[Any]:
+    await request.hall.lobby.join(id, await request.player_or_guest(await request.fields()))
+    return request.go_to(f"/matches/{id}")
+
+
+@post("/bots")
+async def add_bot(request: Visit, id: str) -> Response[Any]:
+    name = (await request.fields()).get("bot")
+    await request.hall.lobby.add_bot(id, (await request.player()).id, name)
+    return request.stay(f"/matches/{id}")
+
+
+@post("/leave")
+async def leave(request: Visit, id: str) -> Response[Any]:
+    await request.hall.lobby.leave(id, (await request.player()).id)
+    return request.go_to("/")
+
+
+@post("/resign")
+async def resign(request: Visit, id: str) -> Response[Any]:
+    await request.hall.resign(id, (await request.player()).id)
+    return request.stay(f"/matches/{id}")
+
+
+@post("/rematch")
+async def rematch(request: Visit, id: str) -> Response[Any]:
+    update = await request.hall.lobby.rematch(id, await request.player())
+    return request.go_to(f"/matches/{update.table.id}")
+
+
+_HANDLERS = [show, move, join, add_bot, leave, resign, rematch]
+ROUTES = [Router("/matches/{id:str}", route_handlers=_HANDLERS, include_in_schema=False)]

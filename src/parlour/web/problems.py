@@ -1,0 +1,77 @@
+"""Every error, as an RFC 9457 problem for programs or as a page for people."""
+
+import traceback
+from http import HTTPStatus
+from typing import Any
+
+from litestar import MediaType, Response
+from litestar.exceptions import HTTPException, ValidationException
+
+from parlour.hall.errors import Refused, log, unavailable
+from parlour.store.database import Unavailable
+from parlour.web import bodies
+from parlour.web.visit import Visit
+
+PROBLEM = "application/problem+json"
+
+_BY_STATUS = {
+    404: ("not_found", "There is nothing at this address."),
+    405: ("method_not_allowed", "This address does not take that method."),
+}
+
+
+def as_refusal(error: Exception, body_limit: int | None = None) -> Refused:
+    match error:
+        case Refused():
+            return error
+        case Unavailable():
+            log.error("The database is unavailable: %s", error)
+            return unavailable()
+        case ValidationException(extra=[{"key": str(key), "message": str(message)}, *_]):
+            return bodies.malformed(f"{key}: {message}.")
+        case HTTPException(status_code=413):
+            return bodies.too_large(body_limit or bodies.LARGEST_BODY)
+        case HTTPException(status_code=400):
+            return bodies.malformed("The request's body or parameters are missing or malformed.")
+        case HTTPException(status_code=status) if status in _BY_STATUS:
+            return Refused(status, *_BY_STATUS[status])
+    # As with the rules, an exception's own message could quote a secret.
+    lines = "".join(traceback.format_tb(error.__traceback__))
+    log.error("A request failed:\n%s%s", lines, type(error).__name__)
+    return Refused(
+        500, "server_error", "Something went wrong in the server. Its log has the place."
+    )
+
+
+def problem_of(refusal: Refused) -> dict[str, Any]:
+    return {
+        "type": "about:blank",
+        "title": HTTPStatus(refusal.status).phrase,
+        "status": refusal.status,
+        "code": refusal.code,
+        "detail": refusal.detail,
+    }
+
+
+def headers_of(refusal: Refused) -> dict[str, str]:
+    headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else {}
+    if refusal.retry_after is not None:
+        headers["Retry-After"] = str(refusal.retry_after)
+    return headers
+
+
+def respond(request: Any, error: Exception) -> Response[Any]:
+    visit = Visit(request.scope)
+    handler = request.scope.get("route_handler")
+    refusal = as_refusal(error, handler and handler.resolve_request_max_body_size())
+    headers = {**(getattr(error, "headers", None) or {}), **headers_of(refusal)}
+    if "text/html" in visit.headers.get("accept", "") and not visit.asgi["path"].startswith(
+        "/api/"
+    ):
+        html = visit.render("error.html", refusal=refusal, player=visit.asgi.get("parlour.visitor"))
+        return Response(
+            html, status_code=refusal.status, headers=headers, media_type=MediaType.HTML
+        )
+    return Response(
+        problem_of(refusal), status_code=refusal.status, headers=headers, media_type=PROBLEM
+    )

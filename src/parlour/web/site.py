@@ -1,0 +1,90 @@
+"""What every request shares: the hall, the templates, the limits, and who is who."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from parlour.hall.errors import Refused
+from parlour.hall.hall import Hall
+from parlour.hall.limits import RateLimit
+from parlour.store.players import Player
+from parlour.web.asgi import Scope, cookie, header, root_of
+from parlour.web.boards import Boards
+from parlour.web.extensions import Extension
+from parlour.web.templating import site_templates
+
+COOKIE = "parlour"
+
+
+class User(Struct, frozen=True):
+    """Someone whom the surrounding application has signed in."""
+
+    id: str
+    name: str
+
+
+SignIn = Callable[[Scope], Awaitable[User | None]]
+
+
+def bad_token() -> Refused:
+    return Refused(401, "bad_token", "That token is not known here. Make a player, or sign in.")
+
+
+class Site:
+    def __init__(
+        self,
+        hall: Hall,
+        extensions: Sequence[Extension],
+        sign_in: SignIn | None,
+        sign_in_url: str | None,
+        standalone: bool,
+    ) -> None:
+        self.hall, self.settings, self.extensions = hall, hall.settings, extensions
+        self.sign_in, self.sign_in_url = sign_in, sign_in_url
+        self.standalone = standalone
+        """The process is Parlour's own, so an extension may open a port."""
+        self.parts: dict[str, Any] = {}
+        self.templates = site_templates({each.name: each.folder for each in extensions})
+        self.boards = Boards()
+        self.sockets_by_address: Counter[str] = Counter()
+        settings = self.settings
+        self.by_player = self.limit(settings.requests_per_minute, "requests by one player")
+        self.by_address = self.limit(
+            settings.address_requests_per_minute, "requests by one address"
+        )
+        self.new_players = self.limit(settings.new_players_per_minute, "new players by one address")
+
+    def limit(self, per_minute: int, what: str) -> RateLimit:
+        return RateLimit(per_minute, what, unlimited=self.settings.unlimited)
+
+    async def identify(self, scope: Scope, token: str | None = None) -> Player | None:
+        """A token that was sent must be good. A cookie that has lapsed is just a stranger's."""
+        if token is None and (authorization := header(scope, b"authorization")):
+            scheme, _, rest = authorization.partition(" ")
+            token = rest.strip() if scheme.lower() == "bearer" else None
+        if token is not None and (player := await self.hall.players.by_token(token)):
+            return player
+        if self.sign_in is not None and (user := await self.sign_in(scope)):
+            return await self.hall.players.by_outside_id(user.id, user.name)
+        if token is not None:
+            raise bad_token()
+        session = cookie(scope, COOKIE) if self.sign_in is None else None
+        return await self.hall.players.by_token(session) if session else None
+
+    def base_url(self, scope: Scope) -> str:
+        """Where other devices reach this site, for links and QR codes."""
+        if self.settings.public_url:
+            return self.settings.public_url.rstrip("/")
+        scheme = "https" if scope["scheme"] in ("https", "wss") else "http"
+        return f"{scheme}://{header(scope, b'host') or 'localhost'}{root_of(scope)}"
+
+    def is_from_elsewhere(self, scope: Scope) -> bool:
+        """Whether a browser sent this on behalf of another site's page."""
+        origin = header(scope, b"origin")
+        if origin is None:
+            return header(scope, b"sec-fetch-site") in ("cross-site", "same-site")
+        ours = {header(scope, b"host"), urlsplit(self.settings.public_url or "").netloc} - {""}
+        return origin.partition("://")[2] not in ours

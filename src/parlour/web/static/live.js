@@ -1,0 +1,79 @@
+// Keeps a region up to date over a socket, and connects again for as long as it takes.
+
+import { setServerNow } from "./clock.js";
+import { parse, patch } from "./patch.js";
+import { showConnection, toast } from "./speech.js";
+
+const REFUSED_FOR_GOOD = 1008;
+
+export function goLive(region) {
+  let pause = 250;
+  let chips;
+
+  function connect() {
+    const url = new URL(region.dataset.live, location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = new WebSocket(url);
+    socket.onopen = () => {
+      const after = region.dataset.seq ? Number(region.dataset.seq) : undefined;
+      socket.send(JSON.stringify({ type: "hello", html: true, after }));
+    };
+    socket.onmessage = ({ data }) => receive(JSON.parse(data));
+    socket.onclose = ({ code }) => {
+      region.removeAttribute("data-connected");
+      if (code === REFUSED_FOR_GOOD) return;
+      if (pause > 250) showConnection("Reconnecting… Nothing is lost.");
+      setTimeout(connect, pause * (0.75 + Math.random() / 2));
+      pause = Math.min(pause * 2, 2000);
+    };
+  }
+
+  function receive(message) {
+    if (message.type === "error") return toast(message.detail);
+    pause = 250;
+    showConnection("");
+    setServerNow(message.now);
+    if (message.html !== undefined) patch(region, parse(message.html));
+    if (message.seq !== undefined) region.dataset.seq = message.seq;
+    if (message.title) document.title = message.title;
+    if (message.chips && String(message.chips) !== chips) {
+      if (chips !== undefined || message.chips[1]) showChips();
+      chips = String(message.chips);
+    }
+    region.setAttribute("data-connected", "");
+    for (const event of message.events ?? []) play(region, event);
+    region.dispatchEvent(new CustomEvent("parlour:update", { detail: message, bubbles: true }));
+  }
+
+  connect();
+}
+
+function play(region, event) {
+  for (const element of region.querySelectorAll(`[data-on~="${CSS.escape(event.type)}"]`)) {
+    element.removeAttribute("data-playing");
+    element.getBoundingClientRect(); // Forces a layout, so that the animation starts over.
+    element.setAttribute("data-playing", event.type);
+  }
+  region.dispatchEvent(new CustomEvent("parlour:event", { detail: event, bubbles: true }));
+}
+
+async function showChips() {
+  const reply = await fetch(`${document.body.dataset.root}/api/me`).catch(() => null);
+  if (!reply?.ok) return;
+  const { chips } = await reply.json();
+  for (const purse of document.querySelectorAll("[data-chips]")) purse.textContent = chips.toLocaleString("en");
+}
+
+// A `data-patch` link changes the page in place, so that the keyboard keeps its place.
+export function watchLinks() {
+  document.addEventListener("click", async (event) => {
+    const link = event.target.closest("a[data-patch]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const { href } = link;
+    const reply = await fetch(href, { headers: { accept: "text/html" } }).catch(() => null);
+    if (!reply?.ok) return location.assign(href);
+    patch(document.getElementById("main"), parse(await reply.text()).getElementById("main"));
+    history.replaceState(null, "", href);
+  });
+}

@@ -1,0 +1,15 @@
+// The page's one script. Boards need none of their own; one that has one may import from here.
+
+import { startClocks } from "./clock.js";
+import { watchForms } from "./forms.js";
+import { watchKeys } from "./keys.js";
+import { goLive, watchLinks } from "./live.js";
+
+export { serverNow } from "./clock.js";
+export { announce, toast } from "./speech.js";
+
+startClocks();
+watchForms();
+watchKeys();
+watchLinks();
+for (const region of document.querySelectorAll("[data-live]")) goLive(region);

@@ -1,0 +1,70 @@
+"""The Jinja environments: always auto-escaped, with the filters that pages and boards share."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import msgspec
+import segno
+from markupsafe import Markup
+
+from parlour.fields import describe_move, words
+
+TEMPLATES = Path(__file__).with_name("templates")
+STATIC = Path(__file__).with_name("static")
+
+
+def file_in(folder: Path, name: str) -> Path | None:
+    """Only plain names are looked up, so no request can climb out of `folder`."""
+    if not re.fullmatch(r"(?:\w[\w.-]{0,99}/){0,5}\w[\w.-]{0,99}", name, re.ASCII):
+        return None
+    return folder / name if (folder / name).is_file() else None
+
+
+class _DataFirst(jinja2.Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """`view.items` is the view's own "items", where it has one, and not a dict's method."""
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+def environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
+    templates = _DataFirst(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    templates.filters.update(
+        chips=lambda number: f"{number:,}",
+        signed=lambda number: f"{number:+,}".replace("-", "−") if number else "0",
+        words=words,
+        move_words=describe_move,
+        json=lambda value: msgspec.json.encode(value).decode(),
+        qr=qr_code,
+    )
+    templates.globals["countdown"] = countdown
+    return templates
+
+
+def site_templates(extensions: Mapping[str, Path]) -> jinja2.Environment:
+    theirs = {
+        name: jinja2.FileSystemLoader(path / "templates") for name, path in extensions.items()
+    }
+    loaders = [jinja2.FileSystemLoader(TEMPLATES), jinja2.PrefixLoader(theirs)]
+    return environment(jinja2.ChoiceLoader(loaders))
+
+
+def countdown(deadline: datetime | None) -> Markup:
+    """An element in which the page's script counts down, by the server's clock."""
+    if not deadline:
+        return Markup()
+    element = Markup('<time class="countdown" role="timer" datetime="{}" data-countdown></time>')
+    return element.format(deadline.isoformat(timespec="milliseconds"))
+
+
+def qr_code(text: str, label: str = "QR code of the link") -> Markup:
+    code = segno.make(text, error="m", micro=False)
+    source = code.svg_data_uri(border=3, dark="#241a12", light="#fff", omitsize=True)
+    return Markup('<img class="qr" src="{}" alt="{}" width="176" height="176">').format(
+        source, label
+    )

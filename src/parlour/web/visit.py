@@ -1,0 +1,147 @@
+"""One HTTP request, with what our handlers need of it."""
+
+from functools import cached_property
+from typing import Any, cast
+from urllib.parse import parse_qsl
+
+from litestar import MediaType, Request, Response
+from litestar.datastructures import State
+from msgspec import Struct
+
+from parlour.hall.errors import Refused
+from parlour.hall.hall import Hall
+from parlour.store.players import Player
+from parlour.web import bodies
+from parlour.web.asgi import Scope, address_of
+from parlour.web.site import COOKIE, Site
+
+_A_YEAR = 365 * 86_400
+_MOST_FIELDS = 500
+
+
+class Form(list[tuple[str, str]]):
+    def get(self, name: str, default: str = "") -> str:
+        return next((value for each, value in reversed(self) if each == name), default)
+
+    def integer(self, name: str) -> int | None:
+        text = self.get(name).strip()
+        if text and not (text.isascii() and text.isdigit() and len(text) < 16):
+            raise bodies.malformed(f"The {name.strip('_')} must be a whole number.")
+        return int(text) if text else None
+
+
+class _Nothing(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class Visit(Request[Any, Any, State]):
+    @cached_property
+    def asgi(self) -> Scope:
+        return cast(Scope, self.scope)
+
+    @property
+    def site(self) -> Site:
+        return cast(Site, self.asgi["parlour.site"])
+
+    @property
+    def hall(self) -> Hall:
+        return self.site.hall
+
+    @property
+    def root(self) -> str:
+        return str(self.asgi["parlour.root"])
+
+    @property
+    def address(self) -> str:
+        return address_of(self.asgi)
+
+    @property
+    def wants_json(self) -> bool:
+        """The page's script sends forms this way, and shows the outcome itself."""
+        return "application/json" in self.headers.get("accept", "")
+
+    async def visitor(self) -> Player | None:
+        if "parlour.visitor" not in self.asgi:
+            player = await self.site.identify(self.asgi["parlour.scope"])
+            self.asgi["parlour.visitor"] = player
+            if player is not None:
+                self.site.by_player.spend(player.id)
+        return cast(Player | None, self.asgi["parlour.visitor"])
+
+    async def player(self) -> Player:
+        if player := await self.visitor():
+            return player
+        detail = "Say who you are first: a name on the front page, or Authorization: Bearer TOKEN."
+        raise Refused(401, "no_token", detail)
+
+    async def holder(self) -> str | None:
+        player = await self.visitor()
+        return player.id if player else None
+
+    async def new_player(self, name: str) -> tuple[Player, str]:
+        if self.site.sign_in is not None:
+            raise Refused(403, "sign_in_elsewhere", "Sign in to the site that this is part of.")
+        self.site.new_players.spend(self.address)
+        return await self.hall.players.add(name)
+
+    async def player_or_guest(self, form: Form) -> Player:
+        """The visitor, or a new guest with the form's `_name`."""
+        if player := await self.visitor():
+            return player
+        player, token = await self.new_player(form.get("_name"))
+        self.asgi["parlour.visitor"] = player
+        self.keep_session(token)
+        return player
+
+    def keep_session(self, token: str | None) -> None:
+        """Sets the session's cookie, whatever the reply turns out to be. None clears it."""
+        self.set_cookie(COOKIE, token)
+
+    def set_cookie(self, name: str, value: str | None, seconds: int = _A_YEAR) -> None:
+        """`value` must be URL-safe text of our own making."""
+        https = self.asgi["scheme"] == "https" or self.headers.get("origin", "").startswith("https")
+        self.asgi["parlour.cookies"].append(
+            f"{name}={value or ''}; Max-Age={seconds if value else 0}; Path={self.root or '/'}; "
+            f"HttpOnly; SameSite=Lax{'; Secure' if https else ''}"
+        )
+
+    async def json(self) -> Any:
+        """The framework's own reading would coerce "1" to 1, and crash on deep nesting."""
+        wanted = self.route_handler.parsed_fn_signature.parameters.get("data")
+        return bodies.decode(await self.body(), wanted.annotation if wanted else Any)
+
+    async def no_fields(self) -> None:
+        """For a route whose body is `{}`, or nothing."""
+        bodies.decode(await self.body() or b"{}", _Nothing)
+
+    async def fields(self) -> Form:
+        try:
+            text = (await self.body()).decode()
+            return Form(parse_qsl(text, True, errors="strict", max_num_fields=_MOST_FIELDS))
+        except ValueError:
+            raise bodies.malformed("That form is not UTF-8, or has too many fields.") from None
+
+    def link(self, path: str) -> str:
+        """A whole URL, for another device."""
+        return self.site.base_url(self.asgi["parlour.scope"]) + path
+
+    def render(self, template: str, **context: Any) -> str:
+        return self.site.templates.get_template(template).render(
+            context, root=self.root, site=self.site, path=self.asgi["path"]
+        )
+
+    async def page(self, template: str, status: int = 200, **context: Any) -> Response[str]:
+        html = self.render(template, player=await self.visitor(), **context)
+        return Response(html, status_code=status, media_type=MediaType.HTML)
+
+    def go_to(self, path: str) -> Response[Any]:
+        """Answers a form by sending the browser to another page."""
+        if self.wants_json:
+            return Response({"location": self.root + path}, status_code=200)
+        return Response(b"", status_code=303, headers={"Location": self.root + path})
+
+    def stay(self, path: str, message: str = "") -> Response[Any]:
+        """Answers a form on a live page. Only a browser with no script needs to load it again."""
+        return (
+            Response({"message": message}, status_code=200) if self.wants_json else self.go_to(path)
+        )

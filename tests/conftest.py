@@ -1,0 +1,43 @@
+import contextlib
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import needs
+from tests.browsing import QUIET, Browsers
+from tests.serving import Server
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server for all the tests that neither stop it nor need settings of their own."""
+    with Server(tmp_path_factory.mktemp("server"), "--unlimited") as running:
+        yield running
+
+
+@pytest.fixture
+def serve(tmp_path_factory):
+    """Starts a server for this test alone: `serve(*flags, config="toml")`."""
+    with contextlib.ExitStack() as servers:
+        yield lambda *flags, **options: servers.enter_context(
+            Server(tmp_path_factory.mktemp("server"), *flags, **options)
+        )
+
+
+# For a module at a time, since Playwright's loop would be in the way of async tests.
+@pytest.fixture(scope="module")
+def chromium():
+    path = needs.program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def browse(chromium):
+    """Opens a page as a new person: `browse(server, player=None, path="/")`."""
+    browsers = Browsers(chromium)
+    yield browsers
+    browsers.close()
+    assert not browsers.errors
