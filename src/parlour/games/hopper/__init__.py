@@ -1,0 +1,3 @@
+from parlour.games.hopper.rules import game
+
+__all__ = ["game"]
