@@ -13,6 +13,10 @@ Cell = tuple[int, int]
 STEPS: dict[Direction, Cell] = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
+def middle_of(width: int, height: int) -> Cell:
+    return width // 2, height // 2
+
+
 class Course(Struct, frozen=True):
     """It is saved with every commit, so a cell is kept as one number: `y * width + x`."""
 
@@ -25,7 +29,7 @@ class Course(Struct, frozen=True):
 
     @property
     def destination(self) -> Cell:
-        return self.width // 2, self.height // 2
+        return middle_of(self.width, self.height)
 
     def cell(self, number: int) -> Cell:
         return number % self.width, number // self.width

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from parlour.games.hopper.course import Cell, middle_of
+
 MOST_RACERS = 1000
 MOST_OBSTACLES = 10_000
 """Every dump of the feed lists them all, and WebSocket clients commonly stop at 1 MiB."""
@@ -53,6 +55,10 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
         for repeated, times in Counter(product.id for product in self.products).items():
             if times > 1:
                 raise ValueError(f"products has the id {repeated!r} more than once")
+
+    @property
+    def destination(self) -> Cell:
+        return middle_of(self.width, self.height)
 
     @property
     def obstacle_count(self) -> int:

@@ -1,0 +1,154 @@
+"""The protocol's routes. They take no token, and any site's page may call them."""
+
+from typing import Any
+
+from litestar import Response, Router, get, post, route
+from litestar.openapi import ResponseSpec
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
+
+from parlour.games.hopper.course import Direction
+from parlour.hall.errors import Refused
+from parlour.web.api.schemas import Problem
+from parlour.web.asgi import cookie
+from parlour.web.hopper import shapes
+from parlour.web.hopper.stand import stand_of
+from parlour.web.visit import Visit
+
+COOKIE = "racer"
+
+_MEANINGS = {
+    403: "The id is unknown, has timed out or is of an ended round.",
+    409: "An obstacle or the edge is in the way.",
+    422: "A bad body, direction or product.",
+    423: "The race is locked while a racer picks a prize.",
+    429: "Too many requests. Wait for `Retry-After` seconds.",
+}
+_CORS = [
+    (b"access-control-allow-origin", b"*"),
+    (b"access-control-expose-headers", b"feed-id, retry-after"),
+]
+
+
+def _problems(*statuses: int, own: dict[int, str] | None = None) -> dict[int, ResponseSpec]:
+    meanings = {status: _MEANINGS[status] for status in (*statuses, 429)} | (own or {})
+    return {
+        status: ResponseSpec(
+            Problem, False, description=meaning, media_type="application/problem+json"
+        )
+        for status, meaning in meanings.items()
+    }
+
+
+@post(
+    "/game",
+    status_code=200,
+    responses=_problems(422, 423, own={409: "The race is full."}),
+    summary="Join the race",
+)
+async def join(request: Visit, data: shapes.Entrant) -> Response[shapes.Entered]:
+    """Opens a round if none is running. The header `Feed-Id` is the racer's id in the feed."""
+    stand = stand_of(request.site)
+    player = await stand.join(data.player_name, request.address)
+    request.set_cookie(COOKIE, player.id)
+    entered = shapes.Entered(*shapes.board_of(stand.plan), player)
+    return Response(entered, headers={"feed-id": stand.feed.shown_id(player.id)})
+
+
+@get("/game", responses=_problems(403), summary="Read the board")
+async def overview(request: Visit, player_id: str | None = None) -> shapes.Overview:
+    """The player is `player_id`, or else the one whom this client's cookie names, or null."""
+    stand, player = stand_of(request.site), None
+    if player_id:
+        player = await stand.find(player_id, request.address)
+    elif remembered := cookie(request.asgi, COOKIE):
+        try:
+            player = await stand.find(remembered, request.address)
+        except Refused as refusal:
+            if refusal.status != 403:
+                raise
+    else:
+        stand.reads.spend(request.address)
+        await stand.current_round()
+    board, destination = shapes.board_of(stand.plan)
+    racer_id, position = (player.id, player.position) if player else (None, None)
+    return shapes.Overview(racer_id, board, destination.position, position, destination)
+
+
+@post(
+    "/player/{id:str}/move/{direction:str}",
+    status_code=201,
+    response_description="Moved.",
+    responses={
+        200: ResponseSpec(shapes.Whereabouts, False, description="Arrived: now pick a product."),
+        **_problems(403, 409, 422, 423),
+    },
+    summary="Move one cell",
+)
+async def move(request: Visit, id: str, direction: Direction) -> Response[shapes.Whereabouts]:
+    """`left` is x - 1 and `up` is y - 1. Even a blocked move restarts the racer's clock."""
+    player, arrived = await stand_of(request.site).hop(id, direction, request.address)
+    return Response(shapes.Whereabouts(player), status_code=200 if arrived else 201)
+
+
+@get("/player/{id:str}", responses=_problems(403), summary="Read a racer")
+async def whereabouts(request: Visit, id: str) -> shapes.Whereabouts:
+    return shapes.Whereabouts(await stand_of(request.site).find(id, request.address))
+
+
+@get("/products", responses=_problems(), summary="List the prizes")
+async def products(request: Visit) -> shapes.Products:
+    stand = stand_of(request.site)
+    stand.reads.spend(request.address)
+    await stand.current_round()
+    return shapes.Products(stand.plan.products)
+
+
+@post(
+    "/player/{id:str}/product/purchase",
+    status_code=200,
+    responses=_problems(422, own={403: "This is not the racer on the destination."}),
+    summary="Pick a prize",
+)
+async def purchase(request: Visit, id: str, data: shapes.Purchase) -> shapes.Purchased:
+    """It ends the round for everyone."""
+    stand = stand_of(request.site)
+    return shapes.Purchased(await stand.pick(id, data.product_id, request.address))
+
+
+_HANDLERS = [join, overview, move, whereabouts, products, purchase]
+
+
+@route(
+    sorted({path for handler in _HANDLERS for path in handler.paths}),
+    http_method="OPTIONS",
+    include_in_schema=False,
+)
+async def preflight(request: Visit) -> Response[Any]:
+    headers = {
+        "access-control-allow-methods": "GET, POST",
+        "access-control-allow-headers": "*",
+        "access-control-max-age": "7200",
+    }
+    return Response(b"", status_code=204, headers=headers)
+
+
+def _open_to_any_origin(app: ASGIApp) -> ASGIApp:
+    async def with_cors(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_cors(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_CORS]
+            await send(message)
+
+        await app(scope, receive, send_with_cors)
+
+    return with_cors
+
+
+ROUTES = [
+    Router(
+        "/",
+        route_handlers=[preflight, *_HANDLERS],
+        middleware=[_open_to_any_origin],
+        tags=["The grid race"],
+    )
+]

@@ -1,0 +1,22 @@
+"""The big screen, on which a visitor can also race by hand."""
+
+from litestar import Response, get
+
+from parlour.web.hopper.rounds import prizes_of
+from parlour.web.hopper.stand import stand_of
+from parlour.web.visit import Visit
+
+_RECENT_ROUNDS = 6
+
+
+@get("/hopper", include_in_schema=False)
+async def screen(request: Visit) -> Response[str]:
+    stand = stand_of(request.site)
+    await stand.current_round()
+    recent = range(stand.number, max(stand.number - _RECENT_ROUNDS, 0), -1)
+    return await request.page(
+        "hopper/screen.html",
+        plan=stand.plan,
+        prizes=await prizes_of(request.hall, recent),
+        base=request.link(""),
+    )
