@@ -1,0 +1,245 @@
+"""Logins, passwords, sessions, and tokens for bots."""
+
+import secrets
+import unicodedata
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from parlour.hall.errors import Refused
+from parlour.hall.hall import Hall
+from parlour.hall.limits import RateLimit
+from parlour.hall.passwords import Passwords, check_new_password
+from parlour.hall.players import LONGEST_NAME, clean_name, new_token, token_hash
+from parlour.hall.time import to_datetime, wall_time
+from parlour.store import accounts, players
+from parlour.store.accounts import Token
+from parlour.store.database import Duplicate, Query
+from parlour.store.players import Player
+
+SHORTEST_LOGIN, LONGEST_LOGIN = 2, 64
+TRIES_BY_LOGIN, TRIES_BY_ADDRESS = 10, 60
+MOST_SESSIONS, MOST_BOT_TOKENS = 50, 20
+
+
+class Caller(Struct, frozen=True):
+    player: Player
+    token: Token | None
+    """None for a user whom the surrounding application has signed in."""
+
+    def refuse_a_bot(self) -> None:
+        if self.token is not None and self.token.kind == "bot":
+            detail = "A bot's token may play, but not manage the account. Sign in to do this."
+            raise Refused(403, "bot_token", detail)
+
+
+class BotToken(Struct, frozen=True):
+    id: str
+    label: str
+    created_at: datetime
+
+
+class Reset(Struct, frozen=True):
+    login: str
+    password: str
+    sessions_ended: int
+    bot_tokens: int
+
+
+def as_login(text: str) -> str | None:
+    """The one spelling under which a login is stored, or None if `text` could not be one."""
+    folded = unicodedata.normalize("NFKC", text.strip()[: 4 * LONGEST_LOGIN]).casefold()
+    login = unicodedata.normalize("NFKC", folded)
+    is_plain = all(unicodedata.category(each)[0] in "LMN" or each in "._-+@" for each in login)
+    return login if is_plain and SHORTEST_LOGIN <= len(login) <= LONGEST_LOGIN else None
+
+
+def _new_login(text: str) -> str:
+    if login := as_login(text):
+        return login
+    length = f"{SHORTEST_LOGIN} to {LONGEST_LOGIN}"
+    raise Refused(422, "bad_login", f"A login has {length} letters, digits or . _ - + @")
+
+
+class Accounts:
+    """`address` is whatever tells one client from another, for the rate limit."""
+
+    def __init__(self, hall: Hall) -> None:
+        self._database, self._passwords = hall.database, Passwords()
+        unlimited = hall.settings.unlimited
+        self._by_login = RateLimit(TRIES_BY_LOGIN, "tries at one login", unlimited=unlimited)
+        self._by_address = RateLimit(
+            TRIES_BY_ADDRESS, "passwords from one address", unlimited=unlimited
+        )
+
+    def close(self) -> None:
+        self._passwords.close()
+
+    async def token(self, secret: str) -> Token | None:
+        return await self._database.read(accounts.token_by_hash(token_hash(secret)))
+
+    async def register(self, caller: Caller, login: str, password: str, address: str) -> Player:
+        """Gives a guest a login and a password."""
+        caller.refuse_a_bot()
+        login = _new_login(login)
+        check_new_password(password)
+        self._by_address.spend(address)
+        hashed = await self._passwords.hash(password)
+
+        def register() -> Query[Player]:
+            player = yield from _lock(caller)
+            if player.login is not None:
+                detail = f"You have a login already: {player.login}. You can change its password."
+                raise Refused(409, "has_login", detail)
+            yield from _set_password(player.id, login, hashed)
+            return replace(player, login=login)
+
+        return await self._database.write(register())
+
+    async def sign_in(self, login: str, password: str, address: str) -> tuple[Player, str]:
+        """The player, and a new session's token."""
+        wanted = as_login(login) or ""
+        player, hashed = await self._check(wanted, password, address)
+        secret = new_token()
+
+        def begin() -> Query[None]:
+            yield from accounts.lock_player(player.id)
+            yield from _refuse_if_changed(player.id, hashed)
+            sessions = yield from accounts.tokens_of(player.id, "session")
+            for oldest in sessions[MOST_SESSIONS - 1 :]:
+                yield from accounts.revoke(oldest.hash)
+            yield from players.add_token(token_hash(secret), player.id, "session", "", wall_time())
+
+        await self._database.write(begin())
+        return player, secret
+
+    async def sign_out(self, caller: Caller, abandon: bool = False) -> None:
+        """Revokes the caller's token. A guest has no other way in, so must say `abandon`."""
+        if caller.token is None:
+            raise Refused(403, "sign_in_elsewhere", "Sign out of the site that this is part of.")
+        if caller.player.login is None and caller.token.kind == "session" and not abandon:
+            detail = "A guest cannot sign in again. Set a password first, or abandon this guest."
+            raise Refused(409, "guest_would_be_lost", detail)
+        await self._database.write(accounts.revoke(caller.token.hash))
+
+    async def change_password(self, caller: Caller, old: str, new: str, address: str) -> None:
+        """Ends every session but the caller's."""
+        caller.refuse_a_bot()
+        if (login := caller.player.login) is None:
+            raise Refused(409, "no_login", "You have no password yet. Set a login and one first.")
+        check_new_password(new)
+        try:
+            player, was = await self._check(login, old, address)
+        except _WrongPassword:
+            raise Refused(403, "wrong_password", "That is not your current password.") from None
+        hashed = await self._passwords.hash(new)
+
+        def change() -> Query[None]:
+            yield from _lock(caller)
+            yield from _refuse_if_changed(player.id, was)
+            yield from accounts.set_password(player.id, login, hashed)
+            yield from accounts.revoke_sessions(
+                player.id, caller.token.hash if caller.token else ""
+            )
+
+        await self._database.write(change())
+
+    async def reset_password(self, player: Player, login: str | None = None) -> Reset:
+        """For the host: sets a random password, and ends every session."""
+        wanted = player.login if login is None else _new_login(login)
+        if wanted is None:
+            raise Refused(409, "no_login", f"{player.name} is a guest. Give them a --login.")
+        password = "-".join(secrets.token_hex(2) for _ in range(4))
+        hashed = await self._passwords.hash(password)
+
+        def reset() -> Query[Reset]:
+            yield from _set_password(player.id, wanted, hashed)
+            ended = yield from accounts.revoke_sessions(player.id)
+            bots = yield from accounts.tokens_of(player.id, "bot")
+            return Reset(wanted, password, ended, len(bots))
+
+        return await self._database.write(reset())
+
+    async def add_bot_token(self, caller: Caller, label: str) -> tuple[BotToken, str]:
+        caller.refuse_a_bot()
+        try:
+            label = clean_name(label)
+        except Refused:
+            detail = f"A label has 1 to {LONGEST_NAME} characters."
+            raise Refused(422, "bad_label", detail) from None
+        secret = new_token()
+        token = Token(token_hash(secret), caller.player.id, "bot", label, wall_time())
+
+        def add() -> Query[None]:
+            yield from _lock(caller)
+            held = yield from accounts.tokens_of(token.player_id, "bot")
+            # So that a page which is loaded again does not make a second one.
+            if any(each.label == label for each in held):
+                detail = f"You have a token called “{label}”. Revoke it, or use another label."
+                raise Refused(409, "label_taken", detail)
+            if len(held) >= MOST_BOT_TOKENS:
+                detail = f"You may have {MOST_BOT_TOKENS} tokens for bots. Revoke one first."
+                raise Refused(409, "too_many_tokens", detail)
+            yield from players.add_token(
+                token.hash, token.player_id, "bot", label, token.created_at
+            )
+
+        await self._database.write(add())
+        return _shown(token), secret
+
+    async def bot_tokens(self, caller: Caller) -> list[BotToken]:
+        caller.refuse_a_bot()
+        return [
+            *map(_shown, await self._database.read(accounts.tokens_of(caller.player.id, "bot")))
+        ]
+
+    async def revoke_bot_token(self, caller: Caller, token_id: str) -> None:
+        caller.refuse_a_bot()
+
+        def revoke() -> Query[None]:
+            for token in (yield from accounts.tokens_of(caller.player.id, "bot")):
+                if _shown(token).id == token_id:
+                    return (yield from accounts.revoke(token.hash))
+            raise Refused(404, "no_such_token", "You have no token with that id.")
+
+        await self._database.write(revoke())
+
+    async def _check(self, login: str, password: str, address: str) -> tuple[Player, str]:
+        """A login that does not exist takes every step that a real one does."""
+        self._by_address.spend(address)
+        self._by_login.spend(login)
+        found = await self._database.read(accounts.account_by_login(login))
+        if not await self._passwords.matches(found[1] if found else None, password) or not found:
+            raise _WrongPassword
+        return found
+
+
+class _WrongPassword(Refused):
+    def __init__(self) -> None:
+        super().__init__(401, "wrong_password", "That login and password do not match.")
+
+
+def _lock(caller: Caller) -> Query[Player]:
+    """A session that was revoked while its request waited must leave nothing behind."""
+    player = yield from accounts.lock_player(caller.player.id)
+    if caller.token is not None and not (yield from accounts.token_by_hash(caller.token.hash)):
+        raise Refused(401, "bad_token", "You have been signed out.")
+    return player
+
+
+def _refuse_if_changed(player_id: str, checked_hash: str) -> Query[None]:
+    """The password may have been changed or reset while the old one was being checked."""
+    if (yield from accounts.password_hash_of(player_id)) != checked_hash:
+        raise _WrongPassword
+
+
+def _set_password(player_id: str, login: str, hashed: str) -> Query[None]:
+    try:
+        yield from accounts.set_password(player_id, login, hashed)
+    except Duplicate:
+        raise Refused(409, "login_taken", "Someone has that login. Choose another.") from None
+
+
+def _shown(token: Token) -> BotToken:
+    return BotToken(token.hash[:16], token.label, to_datetime(token.created_at))

@@ -1,0 +1,209 @@
+"""Chips outside of play: top-ups, grants, statements, standings, and what past matches paid."""
+
+import re
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from parlour.hall.errors import Refused
+from parlour.hall.hall import Hall
+from parlour.hall.settings import Settings
+from parlour.hall.time import SECOND, to_datetime, wall_time
+from parlour.store import accounts, economy, ledger, matches
+from parlour.store.database import Query
+from parlour.store.economy import Purse
+from parlour.store.matches import Cursor, Outcome, Status, Stored
+from parlour.store.players import Player
+
+DAY = 86_400 * SECOND
+LOWEST_RANK = 10_000
+MOST_GRANTED = 10**12
+
+_NEWEST = 2**62
+_OTHERS_NAMED = 8
+
+Hindrance = Literal["no_top_ups", "not_run_out", "chips_in_play", "topped_up_today"]
+
+
+class TopUp(Struct, frozen=True):
+    chips: int
+    hindrance: Hindrance | None
+    """Why it cannot be had now, if it cannot."""
+    next_at: datetime | None = None
+
+
+class Movement(Struct, frozen=True):
+    at: datetime
+    amount: int
+    balance: int
+    """After this movement."""
+    reason: str
+    match: str | None
+    game: str | None
+
+
+class Statement(Struct, frozen=True):
+    chips: int
+    staked: int
+    movements: list[Movement]
+    next: str | None
+
+
+class Standing(Struct, frozen=True):
+    rank: int | None
+    name: str
+    chips: int
+    you: bool
+
+
+class Leaderboard(Struct, frozen=True):
+    leaders: list[Standing]
+    you: Standing | None
+
+
+class Played(Struct, frozen=True):
+    id: str
+    game: str
+    status: Status
+    created_at: datetime
+    others: list[str]
+    outcome: Outcome | None
+    stake: int
+    payout: int
+
+
+class History(Struct, frozen=True):
+    matches: list[Played]
+    next: str | None
+
+
+async def purse(hall: Hall, player: Player) -> Purse:
+    return await hall.database.read(economy.purse_of(player.id))
+
+
+def top_up_for(held: Purse, settings: Settings, now: int) -> TopUp:
+    """To have run out is to be unable to pay the smallest bet, with no stake to come back."""
+    chips = settings.top_up_chips
+    if not chips:
+        return TopUp(chips, "no_top_ups")
+    if held.chips >= settings.min_bet:
+        return TopUp(chips, "not_run_out")
+    if held.staked:
+        return TopUp(chips, "chips_in_play")
+    if held.topped_up_at is not None and now < (next_day := (held.topped_up_at // DAY + 1) * DAY):
+        return TopUp(chips, "topped_up_today", to_datetime(next_day))
+    return TopUp(chips, None)
+
+
+async def top_up_offer(hall: Hall, player: Player) -> TopUp:
+    return top_up_for(await purse(hall, player), hall.settings, wall_time())
+
+
+async def top_up(hall: Hall, player: Player) -> int:
+    """Gives the new balance."""
+    settings, now = hall.settings, wall_time()
+    details: dict[Hindrance, str] = {
+        "no_top_ups": "This house gives no top-ups.",
+        "not_run_out": f"A top-up is for those who cannot pay a bet of {settings.min_bet:,}.",
+        "chips_in_play": "You still have chips at a table. Finish that match, or leave it.",
+        "topped_up_today": "You have had today's top-up. The next is after midnight UTC.",
+    }
+
+    def take() -> Query[int]:
+        yield from accounts.lock_player(player.id)
+        held = yield from economy.purse_of(player.id)
+        offer = top_up_for(held, settings, now)
+        if offer.hindrance is not None:
+            raise Refused(409, offer.hindrance, details[offer.hindrance])
+        yield from economy.mark_topped_up(player.id, now)
+        gift = ledger.Transfer(ledger.HOUSE, ledger.PLAYER + player.id, offer.chips, "top_up")
+        yield from ledger.post([gift], now)
+        return held.chips + offer.chips
+
+    return await hall.database.write(take())
+
+
+async def grant(hall: Hall, player: Player, chips: int) -> int:
+    """Gives the new balance. A negative number takes chips back."""
+    if not 1 <= abs(chips) <= MOST_GRANTED:
+        raise Refused(422, "bad_amount", f"A grant is 1 to {MOST_GRANTED:,} chips.")
+    account = ledger.PLAYER + player.id
+    if chips > 0:
+        transfer = ledger.Transfer(ledger.HOUSE, account, chips, "grant")
+    else:
+        transfer = ledger.Transfer(account, ledger.HOUSE, -chips, "taken_back")
+
+    def post() -> Query[int]:
+        held = (yield from accounts.lock_player(player.id)).chips
+        if held + chips < 0:
+            raise Refused(409, "not_enough_chips", f"{player.name} has only {held:,} chips.")
+        yield from ledger.post([transfer], wall_time())
+        return held + chips
+
+    return await hall.database.write(post())
+
+
+async def statement(hall: Hall, player: Player, cursor: str, limit: int) -> Statement:
+    """Newest first. A cursor carries its balance, so that no page has to sum the ones before."""
+
+    def sealed(before: int, balance: int) -> str:
+        place = f"{before}-{balance}"
+        return f"{place}-{hall.derived_id('statement', player.id, place)}"
+
+    place = re.fullmatch(r"(\d{1,18})-(\d{1,19})-\w+", cursor, re.ASCII)
+    if cursor and not (place and cursor == sealed(int(place[1]), int(place[2]))):
+        raise Refused(422, "bad_request", "A cursor is the `next` of your own page before.")
+
+    def read() -> Query[Statement]:
+        held = yield from economy.purse_of(player.id)
+        before, balance = (int(place[1]), int(place[2])) if place else (_NEWEST, held.chips)
+        postings = yield from economy.postings_before(player.id, before, limit + 1)
+        movements = []
+        for each in postings[:limit]:
+            at = to_datetime(each.at)
+            movements.append(
+                Movement(at, each.amount, balance, each.reason, each.match_id, each.game)
+            )
+            balance -= each.amount
+        following = sealed(postings[limit - 1].id, balance) if len(postings) > limit else None
+        return Statement(held.chips, held.staked, movements, following)
+
+    return await hall.database.read(read())
+
+
+async def leaderboard(hall: Hall, player: Player | None, limit: int) -> Leaderboard:
+    """Equal balances share a rank."""
+
+    def read() -> Query[Leaderboard]:
+        ranks: dict[int, int] = {}
+        leaders = []
+        for place, each in enumerate((yield from economy.richest(limit)), start=1):
+            is_you = player is not None and each.id == player.id
+            rank = ranks.setdefault(each.chips, place)
+            leaders.append(Standing(rank, each.name, each.chips, is_you))
+        you = next((each for each in leaders if each.you), None)
+        if player is not None and you is None:
+            richer = yield from economy.count_richer(player.chips, LOWEST_RANK)
+            own_rank = richer + 1 if richer < LOWEST_RANK else None
+            you = Standing(own_rank, player.name, player.chips, True)
+        return Leaderboard(leaders, you)
+
+    return await hall.database.read(read())
+
+
+async def history(hall: Hall, player: Player, before: Cursor | None, limit: int) -> History:
+    """Newest first. No save is loaded, so a match whose game has gone is listed like any other."""
+    query = matches.matches_of(player.id, None, None, before, limit + 1)
+    found = list((await hall.database.read(query)).values())
+    last = found[limit - 1][0] if len(found) > limit else None
+    following = f"{last.created_at}-{last.id}" if last else None
+    return History([_played(each, player) for each in found[:limit]], following)
+
+
+def _played(stored: Stored, player: Player) -> Played:
+    row, seats = stored
+    mine = next(seat for seat in seats.values() if seat.holder == player.id)
+    others = [seat.name for seat in seats.values() if seat is not mine][:_OTHERS_NAMED]
+    made = to_datetime(row.created_at)
+    return Played(row.id, row.game, row.status, made, others, mine.outcome, mine.stake, mine.payout)

@@ -1,0 +1,31 @@
+"""Accounts to come back to, and the room's economy."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+
+from parlour.hall.accounts import Accounts
+from parlour.web.accounts import account_pages, api, chip_pages
+from parlour.web.extensions import Extension
+from parlour.web.site import Site
+
+
+@asynccontextmanager
+async def _running(site: Site) -> AsyncIterator[Accounts]:
+    with closing(Accounts(site.hall)) as accounts:
+        yield accounts
+
+
+extension = Extension(
+    name="accounts",
+    folder=Path(__file__).parent,
+    routes=[*api.ROUTES, *account_pages.ROUTES, *chip_pages.ROUTES],
+    running=_running,
+    links={
+        "Leaderboard": "/leaderboard",
+        "Chips": "/chips",
+        "History": "/history",
+        "Account": "/account",
+    },
+    panel=chip_pages.panel,
+)

@@ -1,0 +1,142 @@
+"""Accounts and chips, for programs."""
+
+from datetime import datetime
+from typing import Annotated
+
+from litestar import Router, delete, get, post
+from litestar.params import Parameter
+from msgspec import Struct
+
+from parlour.hall import economy
+from parlour.hall.accounts import BotToken
+from parlour.hall.economy import History, Leaderboard, Statement, TopUp
+from parlour.web.accounts.callers import accounts_of, caller_of, with_passwords
+from parlour.web.api.players import Me, Welcome
+from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN
+from parlour.web.api.tables import read_cursor
+from parlour.web.visit import Visit
+
+Limit = Annotated[int, Parameter(ge=1, le=100)]
+
+
+class Credentials(Struct, forbid_unknown_fields=True):
+    login: str
+    password: str
+
+
+class NewPassword(Struct, forbid_unknown_fields=True):
+    password: str
+    new_password: str
+
+
+class Account(Struct):
+    login: str | None
+
+
+class Label(Struct, forbid_unknown_fields=True):
+    label: str
+
+
+class NewToken(Struct):
+    id: str
+    label: str
+    created_at: datetime
+    token: str
+
+
+@get("/me/account", security=TOKEN, responses=PROBLEMS, summary="Your login")
+async def account(request: Visit) -> Account:
+    """It is null for a guest."""
+    caller = await caller_of(request)
+    caller.refuse_a_bot()
+    return Account(caller.player.login)
+
+
+@post("/me/account", security=TOKEN, responses=PROBLEMS, summary="Set a login and password")
+async def register(request: Visit, data: Credentials) -> Account:
+    """A guest keeps their chips, matches and token."""
+    accounts, caller = with_passwords(request), await caller_of(request)
+    player = await accounts.register(caller, data.login, data.password, request.address)
+    return Account(player.login)
+
+
+@post("/sign-in", status_code=200, responses=PROBLEMS, summary="Sign in")
+async def sign_in(request: Visit, data: Credentials) -> Welcome:
+    """Gives a new session's token."""
+    accounts = with_passwords(request)
+    player, token = await accounts.sign_in(data.login, data.password, request.address)
+    return Welcome(player.id, player.name, player.chips, token)
+
+
+@post("/sign-out", status_code=204, security=TOKEN, responses=PROBLEMS, summary="Sign out")
+async def sign_out(request: Visit, abandon: bool = False) -> None:
+    """Revokes the token that is sent. A guest has no way back, so must add `abandon=true`."""
+    caller = await caller_of(request)
+    await request.no_fields()
+    await accounts_of(request).sign_out(caller, abandon)
+
+
+@post("/me/password", status_code=204, security=TOKEN, responses=PROBLEMS, summary="New password")
+async def change_password(request: Visit, data: NewPassword) -> None:
+    """Ends your other sessions. Bots keep their tokens."""
+    accounts, caller = with_passwords(request), await caller_of(request)
+    await accounts.change_password(caller, data.password, data.new_password, request.address)
+
+
+@post("/me/tokens", security=TOKEN, responses=PROBLEMS, summary="Make a token for a bot")
+async def add_token(request: Visit, data: Label) -> NewToken:
+    """It plays as you, with your chips, but cannot manage the account. It is shown only now."""
+    made, secret = await accounts_of(request).add_bot_token(await caller_of(request), data.label)
+    return NewToken(made.id, made.label, made.created_at, secret)
+
+
+@get("/me/tokens", security=TOKEN, responses=PROBLEMS, summary="List your bots' tokens")
+async def tokens(request: Visit) -> list[BotToken]:
+    """Newest first, without their secrets."""
+    return await accounts_of(request).bot_tokens(await caller_of(request))
+
+
+@delete("/me/tokens/{id:str}", security=TOKEN, responses=PROBLEMS, summary="Revoke a bot's token")
+async def revoke_token(request: Visit, id: str) -> None:
+    """The bot's matches go on, and are still yours."""
+    await accounts_of(request).revoke_bot_token(await caller_of(request), id)
+
+
+@get("/me/top-up", security=TOKEN, responses=PROBLEMS, summary="Ask about the top-up")
+async def top_up_offer(request: Visit) -> TopUp:
+    """It can be had now if `hindrance` is null."""
+    return await economy.top_up_offer(request.hall, await request.player())
+
+
+@post("/me/top-up", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take the top-up")
+async def top_up(request: Visit) -> Me:
+    """Once in a UTC day, for a player who cannot pay the smallest bet and has nothing staked."""
+    player = await request.player()
+    await request.no_fields()
+    return Me(player.id, player.name, await economy.top_up(request.hall, player))
+
+
+@get("/me/statement", security=TOKEN, responses=PROBLEMS, summary="Your statement")
+async def statement(request: Visit, cursor: str = "", limit: Limit = 50) -> Statement:
+    """Each movement of your chips, newest first. Pass `next` back as `cursor`."""
+    return await economy.statement(request.hall, await request.player(), cursor, limit)
+
+
+@get("/me/history", security=TOKEN, responses=PROBLEMS, summary="Your history")
+async def history(request: Visit, cursor: str = "", limit: Limit = 50) -> History:
+    """Your matches and what they paid, newest first. Pass `next` back as `cursor`."""
+    return await economy.history(request.hall, await request.player(), read_cursor(cursor), limit)
+
+
+@get("/leaderboard", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="The leaderboard")
+async def leaderboard(request: Visit, limit: Limit = 50) -> Leaderboard:
+    """The richest players, and your own place."""
+    return await economy.leaderboard(request.hall, await request.visitor(), limit)
+
+
+_ACCOUNTS = [account, register, sign_in, sign_out, change_password, add_token, tokens, revoke_token]
+_CHIPS = [top_up_offer, top_up, statement, history, leaderboard]
+ROUTES = [
+    Router("/api", route_handlers=_ACCOUNTS, tags=["Accounts"]),
+    Router("/api", route_handlers=_CHIPS, tags=["Chips"]),
+]

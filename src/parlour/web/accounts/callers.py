@@ -1,0 +1,34 @@
+"""Who is asking, and with which token."""
+
+from typing import cast
+
+from parlour.hall.accounts import Accounts, Caller
+from parlour.hall.errors import Refused
+from parlour.web.asgi import cookie, header
+from parlour.web.site import COOKIE
+from parlour.web.visit import Visit
+
+
+def accounts_of(request: Visit) -> Accounts:
+    return cast(Accounts, request.site.parts["accounts"])
+
+
+def with_passwords(request: Visit) -> Accounts:
+    if request.site.sign_in is not None:
+        detail = "Passwords are kept by the site that this is part of. Sign in there."
+        raise Refused(403, "sign_in_elsewhere", detail)
+    return accounts_of(request)
+
+
+async def caller_if_any(request: Visit) -> Caller | None:
+    """Call it before `request.visitor()`: a token revoked between the two must not pass as none."""
+    scheme, _, rest = (header(request.asgi, b"authorization") or "").partition(" ")
+    session = cookie(request.asgi, COOKIE) if request.site.sign_in is None else None
+    secret = rest.strip() if scheme.lower() == "bearer" else session
+    token = await accounts_of(request).token(secret) if secret else None
+    player = await request.visitor()
+    return Caller(player, token) if player else None
+
+
+async def caller_of(request: Visit) -> Caller:
+    return await caller_if_any(request) or Caller(await request.player(), None)

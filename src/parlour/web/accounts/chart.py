@@ -1,0 +1,47 @@
+"""The geometry of a statement's chart. Positions are percentages, so that it fits any width."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from msgspec import Struct
+
+from parlour.hall.economy import Movement
+
+_MOST_BANDS = 4
+
+
+class Chart(Struct, frozen=True):
+    balances: list[int]
+    """Oldest first, from the one before the first movement."""
+    points: str
+    last_height: float
+    rules: list[tuple[int, float]]
+    """Round numbers of chips, each with its distance from the top."""
+
+
+def chart_of(movements: Sequence[Movement]) -> Chart | None:
+    """`movements` are newest first, as in a statement. One alone makes no chart."""
+    if len(movements) < 2:
+        return None
+    balances = [each.balance for each in reversed(movements)]
+    # The welcome's rise from nothing would flatten all that follows it.
+    if movements[-1].reason != "welcome":
+        balances.insert(0, movements[-1].balance - movements[-1].amount)
+    levels = _round_levels(min(balances), max(balances))
+
+    def from_top(chips: int) -> float:
+        return round(100 * (levels[-1] - chips) / (levels[-1] - levels[0]), 2)
+
+    across = 100 / (len(balances) - 1)
+    points = " ".join(f"{n * across:.2f},{from_top(each)}" for n, each in enumerate(balances))
+    rules = [(level, from_top(level)) for level in levels]
+    return Chart(balances, points, from_top(balances[-1]), rules)
+
+
+def _round_levels(low: int, high: int) -> range:
+    for step in (digit * 10**power for power in count() for digit in (1, 2, 5)):
+        bottom = low // step
+        top = max(-(-high // step), bottom + 1)
+        if top - bottom <= _MOST_BANDS:
+            break
+    return range(bottom * step, top * step + 1, step)

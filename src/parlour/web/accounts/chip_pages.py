@@ -1,0 +1,80 @@
+"""The statement, the history, the leaderboard, and the front page's offer of a top-up."""
+
+from datetime import UTC, datetime, timedelta
+from math import ceil
+from typing import Any
+
+from litestar import Response, Router, get, post
+from markupsafe import Markup
+
+from parlour.hall import economy
+from parlour.hall.errors import Refused
+from parlour.store.players import Player
+from parlour.web.accounts.chart import chart_of
+from parlour.web.api.tables import read_cursor
+from parlour.web.visit import Visit
+
+_PAGE = 30
+
+
+async def panel(request: Visit) -> Markup:
+    player = await request.visitor()
+    offer = await _offer(request, player) if player else {}
+    return Markup(request.render("accounts/panel.html", player=player, **offer))
+
+
+async def _offer(request: Visit, player: Player) -> dict[str, Any]:
+    offer = await economy.top_up_offer(request.hall, player)
+    wait = offer.next_at and ceil((offer.next_at - datetime.now(UTC)) / timedelta(hours=1))
+    return {"offer": offer, "hours": wait}
+
+
+def _titles(request: Visit) -> dict[str, str]:
+    return {name: game.title for name, game in request.hall.games.items()}
+
+
+@post("/chips/top-up")
+async def top_up(request: Visit) -> Response[Any]:
+    player = await request.player()
+    try:
+        await economy.top_up(request.hall, player)
+    except Refused as refusal:
+        # After a double click, or in an old tab, the front page shows how things stand.
+        if refusal.code not in ("not_run_out", "topped_up_today"):
+            raise
+    return request.go_to("/")
+
+
+@get("/chips")
+async def statement(request: Visit, cursor: str = "") -> Response[Any]:
+    if (player := await request.visitor()) is None:
+        return request.go_to("/sign-in")
+    found = await economy.statement(request.hall, player, cursor, _PAGE)
+    return await request.page(
+        "accounts/statement.html",
+        statement=found,
+        chart=chart_of(found.movements),
+        cursor=cursor,
+        titles=_titles(request),
+        **await _offer(request, player),
+    )
+
+
+@get("/history")
+async def history(request: Visit, cursor: str = "") -> Response[Any]:
+    if (player := await request.visitor()) is None:
+        return request.go_to("/sign-in")
+    found = await economy.history(request.hall, player, read_cursor(cursor), _PAGE)
+    return await request.page(
+        "accounts/history.html", history=found, cursor=cursor, titles=_titles(request)
+    )
+
+
+@get("/leaderboard")
+async def leaderboard(request: Visit) -> Response[str]:
+    board = await economy.leaderboard(request.hall, await request.visitor(), _PAGE)
+    return await request.page("accounts/leaderboard.html", board=board, lowest=economy.LOWEST_RANK)
+
+
+_HANDLERS = [top_up, statement, history, leaderboard]
+ROUTES = [Router("", route_handlers=_HANDLERS, include_in_schema=False)]
