@@ -129,6 +129,7 @@ def test_a_file_from_a_windows_editor(encoding):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "$: This is not a text file"),
         (" \n", "$: The file is empty"),
         ("[]", "$: This must be an object"),
+        ("```json\n{}\n```", "$: Line 1, column 1: Remove the lines of ```"),
     ],
     ids=lambda value: value[:20],
 )

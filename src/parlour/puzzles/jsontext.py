@@ -108,6 +108,8 @@ def _explain(error: json.JSONDecodeError) -> str:
         return "The file ends too soon. A closing } or ] is missing."
     if rest.startswith(("//", "/*", "#")):
         return "JSON has no comments. Remove this one."
+    if rest.startswith("```"):
+        return "Remove the lines of ``` around the scenario."
     if rest[0] in "“”„‘’'":
         return f'Use straight double quotation marks (") in place of {rest[0]}.'
     if rest[0].isspace() and not rest[0].isascii():

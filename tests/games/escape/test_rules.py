@@ -17,7 +17,7 @@ class Table:
     def play(self, seat, kind, at, fields):
         loaded = game.load(self.match.save())
         self.match, events = loaded.apply(seat, {"type": kind, **fields}, after(at))
-        self.told += [events.seen_by(0), self.view, self.match.legal(0, samples=True)]
+        self.told += [events.seen_by(0), self.view, self.match.legal(0)]
         return msgspec.to_builtins(events.seen_by(seat))
 
     def guess(self, puzzle, text, at=0):

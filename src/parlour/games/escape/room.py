@@ -93,10 +93,14 @@ def setup(deal: Deal[None, House]) -> Room:
         )
     except InvalidScenario as error:
         raise InvalidSetup("bad_scenario", str(error)) from None
-    script = msgspec.json.encode(scenario).decode()
+    script = script_of(scenario)
     if deal.house.wait_for_host:
         return Room(script, "waiting")
     return Room(script, "playing", running_since=deal.now)
+
+
+def script_of(scenario: Scenario) -> str:
+    return msgspec.json.encode(scenario).decode()
 
 
 @lru_cache(maxsize=64)

@@ -103,16 +103,21 @@ def hint(room: Room, seat: int, move: Hint | PushHint) -> None:
 # The host's moves.
 
 
-def step_for(room: Room, move: Open | Skip) -> Step:
+def may_let_through(room: Room, seat: int, move: Open | Skip) -> Verdict:
     require_started(room)
-    action = room.engine.open if isinstance(move, Open) else room.engine.skip
-    return consult(lambda: action(room.progress, move.puzzle, now=room.now))
+    if isinstance(move, Open):
+        consult(lambda: room.engine.open(room.progress, move.puzzle, now=room.now))
+    else:
+        consult(lambda: room.engine.require_open(room.progress, move.puzzle))
+    return True
 
 
 def let_through(room: Room, seat: int, move: Open | Skip) -> None:
-    if isinstance(move, Skip):
+    if isinstance(move, Open):
+        advance(room, room.engine.open(room.progress, move.puzzle, now=room.now))
+    else:
         room.emit(Skipped(move.puzzle))
-    advance(room, step_for(room, move))
+        advance(room, room.engine.skip(room.progress, move.puzzle, now=room.now))
 
 
 def may_say(room: Room, seat: int, move: Say) -> Verdict:
@@ -206,7 +211,7 @@ game = Game(
         Anytime(
             Open | Skip,
             let_through,
-            check=lambda room, seat, move: bool(step_for(room, move)),
+            check=may_let_through,
             options=samples.ways_through,
             host=True,
         ),
@@ -222,6 +227,7 @@ game = Game(
         Anytime(End, end, host=True),
     ],
     resign=end,
+    resample=samples.resample,
     spectators=False,
     listed=False,
     title="Escape room",

@@ -35,6 +35,7 @@ def _puzzle(room: Room, seen: dict[str, Any], seat: int) -> dict[str, Any]:
         # As a datetime, which the server turns from match time into wall time.
         "solved_at": solve.at if solve else None,
         "body": "" if seen["status"] == Status.LOCKED or seat == HOST else puzzle.body,
+        "manual": seat == HOST and puzzle.unlock.manual,
         "next_penalty": (
             puzzle.hints[len(seen["hints"])].penalty if is_open and seen["hints_left"] else None
         ),

@@ -1,0 +1,132 @@
+"""Events for programs, such as a booking system or a prop that reports its own solving."""
+
+from datetime import datetime
+from typing import Any
+
+from litestar import Router, get, post
+from msgspec import Struct
+
+from parlour.games.escape.room import TEAM
+from parlour.hall.errors import Refused
+from parlour.hall.updates import Update
+from parlour.puzzles import MAX_BYTES, InvalidScenario
+from parlour.web.api.schemas import PROBLEMS, TOKEN
+from parlour.web.escape.drawing import the_time
+from parlour.web.escape.events import Event, events_of
+from parlour.web.escape.hosting import chosen_scenario, hosted
+from parlour.web.escape.moves import host_move, team_move, team_view
+from parlour.web.escape.standings import standings_of
+from parlour.web.visit import Visit
+
+
+class NewTeams(Struct, forbid_unknown_fields=True):
+    names: list[str]
+    key: str | None = None
+
+
+class TeamMove(Struct, forbid_unknown_fields=True):
+    move: dict[str, Any]
+    key: str | None = None
+
+
+class HostMove(TeamMove):
+    team: str | None = None
+
+
+class TeamReport(Struct):
+    id: str
+    name: str
+    link: str
+    rank: int | None
+    view: dict[str, Any]
+
+
+class EventReport(Struct):
+    id: str
+    name: str
+    leaderboard: str
+    warnings: list[str]
+    teams: list[TeamReport]
+
+
+class RoomReport(Struct):
+    seq: int
+    now: datetime
+    view: dict[str, Any]
+    events: list[dict[str, Any]]
+
+
+@post("/events", security=TOKEN, responses=PROBLEMS, request_max_body_size=MAX_BYTES)
+async def create_event(
+    request: Visit, bundled: str = "", name: str = "", key: str | None = None
+) -> EventReport:
+    """Makes an event, which you host. The body is a scenario file, unless `bundled` names one."""
+    host = await request.player()
+    try:
+        scenario = chosen_scenario(None if bundled else await request.body(), bundled)
+    except InvalidScenario as error:
+        raise Refused(422, "bad_scenario", str(error)) from None
+    event = await events_of(request.site).create(host, request.address, scenario, name, key)
+    return await _report(request, event)
+
+
+@get("/events/{id:str}", security=TOKEN, responses=PROBLEMS)
+async def get_event(request: Visit, id: str) -> EventReport:
+    """Every team's link, rank and room. For the event's host."""
+    return await _report(request, await hosted(request, id))
+
+
+@post("/events/{id:str}/teams", security=TOKEN, responses=PROBLEMS)
+async def add_teams(request: Visit, id: str, data: NewTeams) -> EventReport:
+    """Adds teams, which wait for the host's `start`."""
+    event = await hosted(request, id)
+    await events_of(request.site).add_teams(event, request.address, data.names, data.key)
+    return await _report(request, event)
+
+
+@post("/events/{id:str}/moves", security=TOKEN, responses=PROBLEMS, status_code=200)
+async def move_as_host(request: Visit, id: str, data: HostMove) -> EventReport:
+    """A host's move, for one `team`, or else for each in which it is legal."""
+    event = await hosted(request, id)
+    await host_move(request.site, event, data.team, data.move, data.key)
+    return await _report(request, event)
+
+
+@get("/teams/{token:str}", responses=PROBLEMS)
+async def get_room(request: Visit, token: str) -> RoomReport:
+    """A team's room. `token` is the last part of its link."""
+    team = await events_of(request.site).team_with(token)
+    return _room(await request.hall.look(team.id))
+
+
+@post("/teams/{token:str}/moves", responses=PROBLEMS, status_code=200)
+async def move_as_team(request: Visit, token: str, data: TeamMove) -> RoomReport:
+    """A `guess` or a `hint`."""
+    return _room(await team_move(request.site, token, data.move, data.key))
+
+
+def _room(update: Update) -> RoomReport:
+    return RoomReport(update.table.seq, the_time(), team_view(update), update.events_for(TEAM))
+
+
+async def _report(request: Visit, event: Event) -> EventReport:
+    events = events_of(request.site)
+    teams = [
+        TeamReport(
+            each.team.id,
+            each.team.name,
+            request.link(events.path_of(each.team)),
+            each.rank,
+            each.view,
+        )
+        for each in standings_of(await events.rooms(event), the_time())
+    ]
+    board = request.link(f"/escape/board/{event.id}")
+    return EventReport(event.id, event.name, board, event.warnings, teams)
+
+
+ROUTER = Router(
+    "/api/escape",
+    route_handlers=[create_event, get_event, add_teams, move_as_host, get_room, move_as_team],
+    tags=["Escape rooms"],
+)

@@ -1,0 +1,53 @@
+"""Sends a team's and a host's moves to the hall, for the pages and the API alike."""
+
+import asyncio
+from math import ceil
+from typing import Any
+
+from parlour.games.escape.room import TEAM
+from parlour.hall.errors import Refused
+from parlour.hall.time import to_datetime, wall_time
+from parlour.hall.updates import Update
+from parlour.web.escape.events import AS_HOST, AS_TEAM, Event, events_of
+from parlour.web.site import Site
+
+
+def team_view(update: Update) -> dict[str, Any]:
+    view: dict[str, Any] | None = update.view(TEAM)
+    if view is None:
+        raise Refused(409, "parked", "This room is closed until the server is mended.")
+    return view
+
+
+async def team_move(site: Site, token: str, move: dict[str, Any], key: str | None) -> Update:
+    arrived = site.hall.time.now()
+    team = await events_of(site).team_with(token)
+    site.by_player.spend(team.id)
+    try:
+        return await site.hall.move(team.id, AS_TEAM, move, key, None, arrived)
+    except Refused as refusal:
+        if refusal.code != "throttled":
+            raise
+        puzzles = team_view(await site.hall.look(team.id))["puzzles"]
+        now = to_datetime(wall_time())
+        retry_at = next(each["retry_at"] for each in puzzles if each["id"] == move["puzzle"])
+        seconds = max(ceil(((retry_at or now) - now).total_seconds()), 1)
+        raise Refused(429, refusal.code, refusal.detail, retry_after=seconds) from None
+
+
+async def host_move(
+    site: Site, event: Event, team_id: str | None, move: dict[str, Any], key: str | None
+) -> int:
+    """For one team, or for each in which the move is legal. Gives how many that was."""
+    events = events_of(site)
+    teams = [await events.team_in(event, team_id)] if team_id else await events.teams(event)
+    if not teams:
+        raise Refused(409, "no_teams", "Add a team first.")
+    outcomes = await asyncio.gather(
+        *(site.hall.move(team.id, AS_HOST, move, key) for team in teams), return_exceptions=True
+    )
+    failures = [each for each in outcomes if isinstance(each, BaseException)]
+    for failure in failures:
+        if not isinstance(failure, Refused) or failure.status != 409 or failures == outcomes:
+            raise failure
+    return len(outcomes) - len(failures)

@@ -1,0 +1,56 @@
+// What the escape pages add to the site's script: stopwatches, the news, and a place for focus.
+
+import { serverNow } from "../parlour.js";
+
+function face(seconds) {
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const two = (number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}
+
+function drawWatches() {
+  const now = serverNow() / 1000;
+  for (const watch of document.querySelectorAll("[data-from], [data-to]")) {
+    const { from, to } = watch.dataset;
+    const seconds = Math.max(0, from ? Math.floor(now - from) : Math.ceil(to - now));
+    if (watch.textContent !== face(seconds)) watch.textContent = face(seconds);
+    watch.closest("[data-expires]")?.toggleAttribute("hidden", !seconds);
+  }
+}
+
+function tell(news) {
+  const region = document.getElementById("news");
+  const line = Object.assign(document.createElement("p"), { textContent: news });
+  region.append(line);
+  while (region.childElementCount > 2) region.firstElementChild.remove();
+  setTimeout(() => line.remove(), 3000 + 60 * news.length);
+}
+
+// When the control in use goes away, focus rests on the heading of the card that held it.
+let home;
+document.addEventListener("pointerdown", () => (home = undefined));
+document.addEventListener("focusin", ({ target }) => {
+  if (target.id !== "main") home = target.closest("[data-home]");
+});
+
+document.addEventListener("parlour:update", ({ detail }) => {
+  drawWatches();
+  if (detail.news) tell(detail.news);
+  const ending = document.getElementById("ending-title");
+  if (ending && detail.events.some((event) => event.type === "phase")) {
+    ending.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  } else if (document.activeElement.id === "main") {
+    home?.querySelector("[data-rest]").focus({ preventScroll: true });
+  }
+});
+
+document.querySelector("[data-print]")?.addEventListener("click", () => print());
+
+// A file that was chosen wins over a bundled scenario, so the two controls are kept in step.
+document.addEventListener("change", ({ target }) => {
+  if (target.id === "file") document.getElementById("own").checked = true;
+  else if (target.name === "scenario" && target.value) document.getElementById("file").value = "";
+});
+
+setInterval(drawWatches, 250);

@@ -1,0 +1,64 @@
+"""What happened in a room, as whole sentences."""
+
+from typing import Any
+
+PHASES = {
+    "waiting": "Not started",
+    "playing": "Playing",
+    "paused": "Paused",
+    "escaped": "Escaped",
+    "out_of_time": "Out of time",
+    "ended": "Stopped",
+}
+
+_PHASE_NEWS = {
+    "playing": "The clock is running.",
+    "paused": "The host has paused the game.",
+    "escaped": "You escaped!",
+    "out_of_time": "Time is up.",
+    "ended": "The host has ended the game.",
+}
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def clock_face(seconds: float, hours: bool = False) -> str:
+    minutes, second = divmod(max(int(seconds), 0), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour or hours else f"{minute}:{second:02}"
+
+
+def duration(seconds: int) -> str:
+    parts = zip(divmod(seconds, 60), ("minute", "second"), strict=True)
+    return " ".join(counted(number, unit) for number, unit in parts if number)
+
+
+def outcome_of(guess: dict[str, Any], title: str) -> str:
+    return {
+        "correct": f"Correct! “{title}” is solved.",
+        "partial": f"That is close, for “{title}”. {guess['message']}",
+        "wrong": f"That is not the answer to “{title}”.",
+        "invalid": f"That guess at “{title}” could not be checked. {guess['message']}",
+    }[guess["outcome"]]
+
+
+def news_of(event: dict[str, Any], titles: dict[str, str]) -> str:
+    title = titles.get(event.get("puzzle", ""), "")
+    match event["type"]:
+        case "guess":
+            return outcome_of(event, title)
+        case "hint":
+            source = "The host sends a hint" if event["pushed"] else "Here is a hint"
+            cost = f" It adds {duration(event['penalty'])}." if event["penalty"] else ""
+            return f"{source} for “{title}”: {event['text']}{cost}"
+        case "opened":
+            return " ".join(f"“{titles[each]}” is now open." for each in event["puzzles"])
+        case "skipped":
+            return f"The host has let you past “{title}”."
+        case "said":
+            return f"The host says: {event['text']}"
+        case "time_added":
+            return f"The host has given you {duration(event['seconds'])} more."
+    return _PHASE_NEWS[event["phase"]]
