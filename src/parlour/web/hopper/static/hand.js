@@ -1,0 +1,133 @@
+// Racing by hand, through the routes that a bot uses.
+
+const KEYS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
+const AHEAD = 4; // Presses that may wait for an answer. More would carry a racer past its turning.
+const SWIPE = 24; // Pixels a step.
+const KEPT = "parlour-racer";
+
+const [room, form, name, pad, status] = ["main", "enter", "racer-name", "pad", "hand-status"].map((id) => document.getElementById(id));
+
+let racer = null; // { id, feedId, goal, name }
+let presses = [];
+
+export const ownId = () => racer?.feedId;
+
+async function post(path, body) {
+  try {
+    const reply = await fetch(document.body.dataset.root + path, { method: "POST", body: JSON.stringify(body) });
+    return { code: reply.status, headers: reply.headers, ...(await reply.json()) };
+  } catch {
+    return { code: 0, detail: "The server is away. Try again in a moment." };
+  }
+}
+
+function become(next, message) {
+  const hadFocus = document.activeElement.closest(".race-hand, .race-prize");
+  racer = next;
+  sessionStorage.setItem(KEPT, JSON.stringify(next));
+  room.toggleAttribute("data-racing", Boolean(next));
+  form.hidden = Boolean(next);
+  pad.hidden = !next;
+  status.textContent = message;
+  if (next) name.value = next.name;
+  if (hadFocus) (next ? pad : form.querySelector("button")).focus({ preventScroll: true });
+}
+
+export function leave(message) {
+  if (racer) become(null, message);
+}
+
+function wayFrom({ x, y }) {
+  const leg = (steps, less, more) => steps && `${Math.abs(steps)} ${steps < 0 ? less : more}`;
+  const legs = [leg(racer.goal.x - x, "left", "right"), leg(racer.goal.y - y, "up", "down")].filter(Boolean);
+  return legs.length ? `The star is ${legs.join(" and ")}.` : "You are there. Pick a prize!";
+}
+
+async function enter(event) {
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  form.ariaBusy = "true";
+  const reply = await post("/game", { player_name: name.value });
+  form.ariaBusy = "false";
+  if (reply.code !== 200) return void (status.textContent = reply.detail);
+  become({ id: reply.player.id, feedId: reply.headers.get("feed-id"), goal: reply.destination.position, name: reply.player.name }, "");
+  status.textContent = wayFrom(reply.player.position);
+  scrollTo(0, 0);
+  room.dispatchEvent(new Event("race:entered"));
+}
+
+async function move(direction) {
+  if (!racer || presses.length >= AHEAD || presses.push(direction) > 1) return;
+  for (const moving = racer; presses.length; presses.shift()) {
+    const { code, player, detail } = await post(`/player/${moving.id}/move/${presses[0]}`);
+    if (racer !== moving) break;
+    if (code === 403) leave("You are out of this race.");
+    else if (code !== 423) status.textContent = player ? wayFrom(player.position) : code === 409 ? "Bump! Go round it." : detail;
+    if (code !== 201 && code !== 409) break;
+  }
+  presses = [];
+}
+
+export async function pick(product) {
+  const reply = await post(`/player/${racer.id}/product/purchase`, { product_id: product.id });
+  if (reply.code === 200) leave(`You won: ${product.name}.`);
+  else if (racer) status.textContent = reply.detail;
+}
+
+function watchKeys() {
+  document.addEventListener("keydown", (event) => {
+    if (!racer || !KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (!event.repeat || !presses.length) move(KEYS[event.key]);
+  });
+}
+
+function watchPad() {
+  let held;
+  const repeat = (direction, wait) => {
+    held = setTimeout(() => {
+      if (!presses.length) move(direction);
+      if (racer) repeat(direction, 90);
+    }, wait);
+  };
+  for (const button of pad.children) {
+    const { direction } = button.dataset;
+    button.onpointerdown = () => {
+      clearTimeout(held);
+      move(direction);
+      repeat(direction, 350);
+    };
+    button.onclick = ({ detail }) => detail || move(direction); // With no pointer: a key, or a screen reader.
+    button.oncontextmenu = (event) => event.preventDefault();
+  }
+  for (const end of ["pointerup", "pointercancel", "blur"]) addEventListener(end, () => clearTimeout(held));
+}
+
+function watchSwipes(canvas) {
+  let from;
+  canvas.onpointerdown = (event) => (from = event);
+  canvas.onpointermove = (event) => {
+    if (!from || !event.buttons) return;
+    const [across, down] = [event.clientX - from.clientX, event.clientY - from.clientY];
+    if (Math.hypot(across, down) < SWIPE) return;
+    from = event;
+    if (Math.abs(across) > Math.abs(down)) move(across < 0 ? "left" : "right");
+    else move(down < 0 ? "up" : "down");
+  };
+}
+
+export function startHand(canvas) {
+  form.addEventListener("submit", enter);
+  watchKeys();
+  watchPad();
+  watchSwipes(canvas);
+  const kept = JSON.parse(sessionStorage.getItem(KEPT));
+  if (kept) become(kept, "Carry on.");
+}
+
+// For a racer whom the feed no longer shows: its dump may simply be older than the join.
+export async function leaveIfGone() {
+  const asked = racer;
+  const reply = await fetch(`${document.body.dataset.root}/player/${asked.id}`).catch(() => null);
+  if (reply?.status === 403 && racer === asked) leave("That race is over.");
+}

@@ -1,0 +1,128 @@
+// The big screen. It reads the same feed as any other FairHopper screen.
+
+import { announce, showConnection } from "../speech.js";
+import { Course, colourOf } from "./course.js";
+import { leave, leaveIfGone, ownId, pick, startHand } from "./hand.js";
+
+const LISTED = 8;
+const WINNERS = 3;
+const VERDICT_MS = 3500;
+
+const byId = (id) => document.getElementById(id);
+const course = new Course(byId("course"));
+const prize = byId("prize");
+
+let dump;
+let hiding;
+
+function make(tag, ...children) {
+  const element = document.createElement(tag);
+  element.append(...children);
+  return element;
+}
+
+function showField() {
+  if (!dump) return;
+  const goal = dump.destination.position;
+  const toGo = ({ position }) => Math.abs(goal.x - position.x) + Math.abs(goal.y - position.y);
+  const racers = dump.players.toSorted((a, b) => b.active - a.active || toGo(a) - toGo(b) || a.move_count - b.move_count);
+  course.show(dump, racers, ownId());
+
+  const racing = racers.filter(({ active }) => active);
+  const own = racers.find(({ id }) => id === ownId());
+  const listed = racing.slice(0, LISTED);
+  if (own?.active && !listed.includes(own)) listed[LISTED - 1] = own;
+  byId("field-size").textContent = racing.length ? `${racing.length} racing` : "";
+  byId("nobody").hidden = racing.length > 0;
+  byId("standings").hidden = racing.length === 0;
+  byId("standings").tBodies[0].replaceChildren(
+    ...listed.map((racer) => {
+      const name = Object.assign(make("th", make("bdi", racer.name)), { scope: "row" });
+      const row = make("tr", name, make("td", toGo(racer)), make("td", racer.move_count));
+      row.style.setProperty("--colour", colourOf(racer.id));
+      row.toggleAttribute("data-own", racer === own);
+      return row;
+    }),
+  );
+  if (own && !own.active) leave("You stood still too long, and are out.");
+  else if (!own && ownId()) leaveIfGone();
+}
+
+function showPrize(clock, name, title, note, items = []) {
+  clearTimeout(hiding);
+  byId("prize-clock").textContent = clock;
+  byId("prize-title").replaceChildren(make("bdi", name), title);
+  byId("prize-note").textContent = note;
+  byId("prize-list").replaceChildren(...items.map((item) => make("li", item)));
+  prize.hidden = false;
+  announce(`${name}${title}. ${note}`);
+}
+
+function pickButton(product, place) {
+  const key = place < 9 ? [Object.assign(make("kbd", place + 1), { ariaHidden: "true" })] : [];
+  const button = make("button", ...key, product.name);
+  return Object.assign(button, { className: "button brass", title: product.description ?? "", onclick: () => pick(product) });
+}
+
+const handlers = {
+  game_dump(data) {
+    dump = data;
+    showField();
+  },
+
+  product_purchase_start({ player, products, timeout }) {
+    const isOwn = player.id === ownId();
+    const items = products.map(isOwn ? pickButton : ({ name }) => make("span", name));
+    const note = isOwn ? "Pick a prize, quickly." : "The race stands still while they pick a prize.";
+    showPrize(Math.ceil(timeout), player.name, isOwn ? ", you made it" : " has arrived", note, items);
+    if (isOwn) prize.focus();
+  },
+
+  product_purchase_timer_tick({ time_left }) {
+    byId("prize-clock").textContent = time_left;
+  },
+
+  product_purchase_done({ player, product }) {
+    if (player.id === ownId()) leave(product ? `You won: ${product.name}.` : "Too slow to pick, so you are out.");
+    if (product) {
+      leave(`${player.name} won that round.`);
+      showPrize("★", player.name, ` wins: ${product.name}`, "The next racer to join opens a new round.");
+      const winners = byId("winners").querySelector("ul");
+      winners.prepend(make("li", make("bdi", player.name), make("span", product.name)));
+      winners.children[WINNERS]?.remove();
+      byId("winners").hidden = false;
+    } else {
+      showPrize("", player.name, " picked nothing", "The race is on again!");
+    }
+    hiding = setTimeout(() => (prize.hidden = true), product ? VERDICT_MS : VERDICT_MS / 3);
+  },
+};
+
+function connect(pause) {
+  const url = new URL(`${document.body.dataset.root}/hopper/feed`, location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  const socket = new WebSocket(url);
+  socket.onmessage = (event) => {
+    const { message, data } = JSON.parse(event.data);
+    if (!message) return;
+    pause = 250;
+    showConnection("");
+    handlers[message]?.(data);
+  };
+  socket.onclose = () => {
+    prize.hidden = true; // A countdown that is still running is announced again.
+    if (pause > 250) showConnection("Reconnecting… The race is kept.");
+    setTimeout(connect, pause, Math.min(pause * 2, 2000));
+  };
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.altKey || event.metaKey || prize.hidden) return;
+  prize.querySelectorAll("button")[event.key - 1]?.click();
+});
+byId("main").addEventListener("race:entered", () => {
+  prize.hidden = true;
+  showField();
+});
+startHand(byId("course"));
+connect(250);
