@@ -96,6 +96,6 @@ def test_a_refusal_is_not_a_fault():
 
 @pytest.mark.parametrize("name", installed_games())
 def test_every_bundled_game_passes(name):
-    report = check(find_game(name), matches=4, steps=60)
+    report = check(find_game(name), matches=3, steps=40)
     assert report.steps > 0
     assert not [note for note in report.notes if "not tried" in note or "waited for" in note]

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from parlour import Anytime, Game, Move, State, ask, ask_any, find_game, flow, run_all, until
@@ -146,7 +148,8 @@ def test_names_cannot_break_either_notation():
 
 
 @pytest.mark.parametrize("name", ["examples/reaction.py", "examples/blackjack", "splendor"])
-def test_every_step_of_real_play_is_an_arrow(name):
+def test_every_step_of_real_play_is_an_arrow(name, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
     game = find_game(name)
     machine = {(a.label, b.label): labels for (a, b), labels in machine_of(game).items()}
     session = Session(game, Wishes(), steps=50)

@@ -1,11 +1,12 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 from parlour import find_game
 from parlour.testing import check, start
 
-RULES = "examples/reaction.py"
+RULES = Path(__file__).parents[2] / "examples/reaction.py"
 BLOCK, ALLOW = {"type": "block"}, {"type": "allow"}
 
 FINISH = """

@@ -39,7 +39,7 @@ class Table(State):
     payout: int = 0
 
 
-def setup(deal: Deal[Options]) -> Table:
+def setup(deal: Deal) -> Table:
     deck = deal.rng.shuffled([Card(rank, suit) for rank in RANKS for suit in SUITS])
     table = Table(deal.options.bet, deck)
     for hand in (table.player, table.dealer) * 2:

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from parlour.cli.authoring import GameName, House, Options, Seats, game_called, stop
+from parlour.cli.authoring import House, Options, Seats, game_called
+from parlour.cli.common import GameArgument, plain_errors
 from parlour.kit.checking.session import STEPS
 from parlour.kit.examining import examine
 from parlour.kit.setups import Wishes
@@ -13,7 +14,7 @@ from parlour.store.database import CannotOpen, Unavailable
 
 
 def check(
-    game: GameName,
+    game: GameArgument,
     matches: Annotated[
         int | None, typer.Option(min=1, help="How many to play. By default, a few seconds' worth.")
     ] = None,
@@ -33,12 +34,8 @@ def check(
     found, wishes = game_called(game), Wishes(seats, options, house)
     report = examine(found, wishes, seed=seed, matches=matches, steps=steps, lock=lock)
     if db is not None:
-        try:
+        with plain_errors(CannotOpen, Unavailable):
             asyncio.run(try_stored_matches(found, db, report))
-        except CannotOpen as error:
-            stop(error, 2)
-        except Unavailable as error:
-            stop(f"{db} cannot be read as a Parlour database: {error}.", 2)
     typer.echo(report.describe(repr(game)))
     if report.faults:
         raise typer.Exit(1)

@@ -2,12 +2,13 @@ from typing import Annotated
 
 import typer
 
-from parlour.cli.authoring import GameName, game_called
+from parlour.cli.authoring import game_called
+from parlour.cli.common import GameArgument
 from parlour.kit.graphing.drawing import draw
 
 
 def graph(
-    game: GameName,
+    game: GameArgument,
     plantuml: Annotated[bool, typer.Option("--plantuml", help="Write PlantUML instead.")] = False,
 ) -> None:
     """Print a game's state machine as Mermaid."""

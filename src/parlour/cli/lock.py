@@ -3,7 +3,8 @@ from typing import Annotated
 
 import typer
 
-from parlour.cli.authoring import GameName, House, Options, Seats, game_called, stop
+from parlour.cli.authoring import House, Options, Seats, game_called
+from parlour.cli.common import GameArgument, fail
 from parlour.kit.examining import lock_rules
 from parlour.kit.faults import nearby
 from parlour.kit.locking.lockfile import default_path
@@ -11,7 +12,7 @@ from parlour.kit.setups import Wishes
 
 
 def lock(
-    game: GameName,
+    game: GameArgument,
     file: Annotated[
         Path | None, typer.Option("--lock", help="Where to write. By default, beside the rules.")
     ] = None,
@@ -28,5 +29,5 @@ def lock(
     report = lock_rules(found, Wishes(seats, options, house), path, force=force)
     if report.faults:
         typer.echo(report.describe(repr(game)))
-        stop("Nothing was written.")
+        fail("The lock was not written.")
     typer.echo(f"Locked version {found.version} of {found.name} in {nearby(str(path))}. Commit it.")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from parlour.cli.authoring import stop
+from parlour.cli.common import plain_errors
 from parlour.kit.scaffold import write_package
 
 
@@ -12,10 +12,8 @@ def new(
     name: Annotated[Path, typer.Argument(help="The game's name, and the folder to make.")],
 ) -> None:
     """Write a working game package in ./NAME."""
-    try:
+    with plain_errors(ValueError, OSError):
         written = write_package(name)
-    except (ValueError, OSError) as error:
-        stop(error, 2)
     typer.echo("\n".join(["Wrote:", *(f"  {path}" for path in written)]))
     typer.echo(
         f"\nPlay it, and edit its rules.py as you do:\n  parlour dev {shlex.quote(str(name))}"

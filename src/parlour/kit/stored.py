@@ -13,7 +13,7 @@ from parlour.kit.checking.report import Report, counted
 from parlour.kit.faults import Fault, nearby, running_rules
 from parlour.kit.script import Position, Step
 from parlour.store import matches
-from parlour.store.sqlite import Sqlite
+from parlour.store.opening import open_database
 
 _PAGE = 200
 _NAMED = 5
@@ -38,8 +38,7 @@ async def try_stored_matches(game: Game[Any], location: str, report: Report) -> 
 
 
 async def _unfinished(location: str) -> AsyncIterator[matches.MatchRow]:
-    # Not `open_database`, which would upgrade the schema under a server that is running.
-    database = await Sqlite.open(location, serving=False, create=False)
+    database = await open_database(location, create=False)
     try:
         for status in ("playing", "parked"):
             last = ""

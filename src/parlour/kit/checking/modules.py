@@ -1,6 +1,7 @@
 """What lies outside a match but can change its play: globals, and the identity of values."""
 
 import ast
+import builtins
 import inspect
 import os
 import sys
@@ -16,7 +17,7 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.engine.game import Game
-from parlour.engine.values.registry import _reachable
+from parlour.engine.values.registry import _names_in, _reachable
 from parlour.kit.faults import Fault, nearby
 
 _DATA = (Struct, list, dict, set, deque, bytearray, tuple, int, float, str, type(None))
@@ -73,18 +74,14 @@ def _outside(function: FunctionType) -> Iterator[tuple[str, object]]:
                     if not attribute.startswith("_"):
                         yield f"the class attribute {name}.{attribute}", held
             elif inspect.ismodule(value) and value.__name__ not in sys.stdlib_module_names:
-                for attribute in _names_in(code) & vars(value).keys():
+                for attribute in vars(value).keys() & _names_in(code):
                     yield f"the global {attribute} in {name}", vars(value)[attribute]
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):
             yield f"the variable {name} that {code.co_name} closes over", cell.cell_contents
-    if defaults := (function.__defaults__, function.__kwdefaults__):
+    defaults = (function.__defaults__, function.__kwdefaults__)
+    if any(defaults):
         yield f"a default argument of {code.co_name} (line {code.co_firstlineno})", defaults
-
-
-def _names_in(code: Any) -> set[str]:
-    inner = [_names_in(each) for each in code.co_consts if inspect.iscode(each)]
-    return set(code.co_names).union(*inner)
 
 
 def identity_tests(game: Game[Any]) -> dict[str, bool]:
@@ -112,7 +109,7 @@ def _meaning(node: ast.expr, function: FunctionType) -> object:
         case ast.Constant(value):
             return value
         case ast.Name(name) if name not in (*code.co_varnames, *code.co_cellvars):
-            return function.__globals__.get(name, function.__builtins__.get(name, ...))
+            return function.__globals__.get(name, getattr(builtins, name, ...))
         case ast.Attribute(owner, name):
             scope = _meaning(owner, function)
             if isinstance(scope, type) or inspect.ismodule(scope):

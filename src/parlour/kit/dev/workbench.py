@@ -1,12 +1,12 @@
 """The match that an author is working on: its steps, and what becomes of them at each edit."""
 
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
 from parlour.engine.errors import IllegalMove, IncompatibleSave, UnknownGame
 from parlour.engine.game import Game
-from parlour.kit.checking.differences import called
 from parlour.kit.checking.purity import look_without_touching
 from parlour.kit.checking.report import counted
 from parlour.kit.faults import Fault, running_rules
@@ -25,7 +25,6 @@ class Workbench:
         """Why the rules on disk cannot be used. The last good ones stay in play meanwhile."""
         self.notice = ""
         self.is_trouble = False
-        self.revision = 0
 
     @property
     def position(self) -> Position:
@@ -37,14 +36,20 @@ class Workbench:
             with running_rules():
                 self.positions.append(_shown(self.position.after(step)))
         except IllegalMove as refusal:
-            who = f" to {called(step.seat)}" if step.act in ("play", "resign") else ""
-            self.say(f"Refused{who}: {step}\n{refusal.code}: {refusal}", trouble=True)
+            self.say(f"{step} is refused as {refusal.code}: {refusal}", trouble=True)
             raise
         except Fault as fault:
             self.say(f"{step} failed.\n{fault}", trouble=True)
             raise
         self.script.steps.append(step)
         self.say("")
+
+    def explain(self, step: Step) -> None:
+        """Says why a move would be refused, and does not make it."""
+        with suppress(IllegalMove, Fault):
+            self.take(step)
+            self.go_back(len(self.script.steps) - 1)
+            self.say(f"The rules would accept {step}, though the board disables it.")
 
     def go_back(self, steps: int) -> None:
         """Keeps only the first `steps`."""
@@ -95,7 +100,6 @@ class Workbench:
 
     def say(self, notice: str, *, trouble: bool = False) -> None:
         self.notice, self.is_trouble = notice, trouble
-        self.revision += 1
 
     def _carry_over(self, game: Game[Any]) -> IncompatibleSave | None:
         with running_rules():

@@ -1,0 +1,54 @@
+import asyncio
+import socket
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+import uvicorn
+
+from parlour.cli.authoring import House, Options, Seats
+from parlour.cli.common import GameArgument, fail, plain_errors
+from parlour.kit.dev.app import dev_app
+from parlour.kit.dev.pages import Looks
+from parlour.kit.dev.studio import Studio
+from parlour.kit.setups import Wishes
+from parlour.web.boards import Boards, board_asset
+from parlour.web.forms import move_in
+from parlour.web.templating import STATIC, file_in
+from parlour.web.visit import Form
+
+
+def dev(
+    game: GameArgument,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8020,
+    seed: Annotated[int, typer.Option(help="The first match's seed.")] = 0,
+    seats: Seats = None,
+    options: Options = None,
+    house: House = None,
+) -> None:
+    """Play every seat of a game in a browser. It reloads when you save."""
+    boards = Boards()
+    looks = Looks(
+        render=boards.render,
+        assets=lambda game: boards.assets(game, ""),
+        site_file=lambda name: file_in(STATIC, name),
+        board_file=board_asset,
+        read_move=lambda fields, game: move_in(Form(fields), game),
+    )
+    with plain_errors():
+        studio = Studio(game, Wishes(seats, options, house), seed)
+    try:
+        # Only on loopback, and with no flag to change that: the page shows every secret.
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        fail(f"Cannot listen on port {port}: {error.strerror}. Choose another --port.")
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    print(f"{game} is open at {address}, and reloads when you save.", flush=True)
+    config = uvicorn.Config(
+        dev_app(studio, looks),
+        ws="websockets-sansio",
+        log_level="warning",
+        timeout_graceful_shutdown=1,
+    )
+    with listener, suppress(KeyboardInterrupt):
+        asyncio.run(uvicorn.Server(config).serve([listener]))

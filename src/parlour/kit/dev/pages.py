@@ -1,0 +1,112 @@
+"""Draws the bench, and each seat's board in a frame of its own."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import msgspec
+from markupsafe import Markup
+from msgspec import Struct
+
+from parlour.engine.game import Game
+from parlour.engine.match import for_display
+from parlour.engine.messages import tag_of
+from parlour.kit.checking.differences import as_json, called, players
+from parlour.kit.dev.inspector import parts_of, stacks_of
+from parlour.kit.dev.studio import Studio
+from parlour.kit.faults import Fault, running_rules
+from parlour.kit.script import START, Position
+
+_LOG_LENGTH = 100
+
+
+class Looks(Struct):
+    """The site's own ways with boards, which the command hands in."""
+
+    render: Callable[..., Markup]
+    assets: Callable[[Game[Any]], dict[str, str]]
+    site_file: Callable[[str], Path | None]
+    board_file: Callable[[Game[Any], str], Path | None]
+    read_move: Callable[[list[tuple[str, str]], Game[Any]], dict[str, Any]]
+
+
+class Pages:
+    def __init__(self, studio: Studio, looks: Looks) -> None:
+        self.studio, self.bench, self.looks = studio, studio.bench, looks
+        loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+        self.templates = jinja2.Environment(
+            loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
+        )
+        self.templates.filters.update(parts=parts_of, called=called, json=_json)
+
+    def page(self, template: str, **context: Any) -> str:
+        game = self.bench.game
+        assets = self.looks.assets(game) if game else {}
+        return self.templates.get_template(template).render(context, game=game, assets=assets)
+
+    def overview(self) -> dict[str, Any]:
+        bench = self.bench
+        context: dict[str, Any] = {"bench": bench, "name": self.studio.sources.name}
+        if bench.game is not None:
+            match = bench.position.match
+            context |= {
+                "match": match,
+                "loads": self.studio.loads,
+                "watchers": [*players(match), *([None] if bench.game.spectators else [])],
+                "elapsed": (bench.position.now - START).total_seconds(),
+                "stacks": stacks_of(bench.position),
+                "test": bench.script.as_python("game"),
+            }
+        return {"html": Markup(self.page("overview.html", **context))}
+
+    def board(self, seat: int | None) -> dict[str, Any]:
+        game, position = self.bench.game, self.bench.position
+        log = [each for step in self.bench.positions for each in step.events.seen_by(seat)]
+        events = _plain(position.events.seen_by(seat))
+        try:
+            with running_rules():
+                picture, log = _picture(position, seat), _plain(log[-_LOG_LENGTH:])
+                html = self.looks.render(game, picture, events, log, action=f"/seats/{seat}")
+        except Fault as fault:
+            html = Markup('<pre class="dev-trouble">{}</pre>').format(fault)
+        return {"html": html, "now": position.now, "events": events, "seq": position.match.seq}
+
+
+def _picture(position: Position, seat: int | None) -> dict[str, Any]:
+    """The match as the API would show it to a seat."""
+    match = position.match
+    return {
+        "id": "dev",
+        "game": match.game.name,
+        "status": "playing" if match.result is None else "done",
+        "seq": match.seq,
+        "seat": seat,
+        "now": position.now,
+        "view": match.view(seat),
+        "waiting": [
+            {"seat": each.seat, "deadline": each.deadline}
+            | (
+                {"name": each.name, "moves": [*map(tag_of, each.moves)]}
+                if each.seat == seat
+                else {}
+            )
+            for each in match.waiting
+        ],
+        "legal": [] if seat is None else match.legal(seat),
+        "result": match.result,
+        "seats": len(match.seats),
+        "players": [
+            {"seat": each, "name": f"Seat {each}", "bot": None, "connected": True}
+            for each in match.seats
+        ],
+    }
+
+
+def _plain(events: list[Any]) -> Any:
+    return msgspec.to_builtins(events, builtin_types=(datetime,), enc_hook=for_display)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.format(as_json(value), indent=0).decode()

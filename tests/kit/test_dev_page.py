@@ -1,0 +1,81 @@
+import pytest
+from playwright.sync_api import expect
+
+from parlour.kit.scaffold import write_package
+from tests.browsing import PHONE, assert_accessible, connected
+from tests.kit.developing import developing, edit
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    write_package(home := tmp_path_factory.mktemp("dev") / "duel")
+    return home
+
+
+@pytest.fixture(scope="module")
+def dev(home):
+    with developing(".", cwd=home) as running:
+        yield running
+
+
+def test_an_author_plays_every_seat_while_editing(browse, dev, home):
+    page = connected(browse(dev))
+    seats = [page.frame_locator(f"#seat-{seat} iframe") for seat in (0, 1)]
+    stack, state, notice = (page.locator(each) for each in ("#stack", "#state", "#notice"))
+    expect(stack).to_contain_text("lays = await ask_all(")
+    expect(stack).to_contain_text("rules.py:")
+    expect(state).to_contain_text("undealt")
+
+    seats[0].locator("[data-connected] .playing-card").first.click()
+    expect(stack).to_contain_text("from seat 0")
+    seats[0].locator("[aria-disabled].playing-card").last.click(force=True)
+    expect(notice).to_contain_text("refused as not_your_turn")
+    page.get_by_role("button", name="+10 s").click()
+    expect(seats[1].get_by_role("timer")).to_have_text("50 s")
+    page.get_by_role("button", name="Next deadline").click()
+    expect(seats[1].locator(".board").get_by_text("took the trick")).to_be_visible()
+
+    edit(home / "duel/board.html", "took the trick", "swept it")
+    expect(seats[1].locator(".board").get_by_text("swept it")).to_be_visible()
+    expect(notice).to_contain_text("The match goes on")
+    edit(home / "duel/rules.py", "HAND = 5", "HAND = FIVE")
+    expect(page.locator("#broken")).to_contain_text("NameError")
+    assert_accessible(page)
+    edit(home / "duel/rules.py", "HAND = FIVE", "HAND = 5")
+    expect(page.locator("#broken")).to_have_count(0)
+
+    page.get_by_role("button", name="Step back").click()
+    expect(seats[1].locator(".playing-card")).to_have_count(5)
+    page.get_by_label("Seats").fill("3")
+    page.get_by_role("button", name="New match").click()
+    expect(page.frame_locator("#seat-2 iframe").locator(".playing-card")).to_have_count(5)
+    page.set_viewport_size(PHONE)
+    page.emulate_media(color_scheme="dark")
+    assert_accessible(page)
+
+
+def test_only_its_own_pages_may_use_it(dev):
+    assert dev.http.get("/", headers={"host": "elsewhere.test"}).status_code == 403
+    foreign = {"origin": "http://elsewhere.test"}
+    assert dev.http.post("/bench", data={"wait": 1}, headers=foreign).status_code == 403
+    assert dev.http.get("/games/duel/rules.py").status_code == 404
+
+
+@pytest.mark.parametrize(
+    "form", [{"wait": "nan"}, {"wait": "-1"}, {"wait": "1e99"}, {"back": "x"}, {"seed": ""}, {}]
+)
+def test_a_bad_control_is_refused(dev, form):
+    assert dev.http.post("/bench", data=form).status_code == 422
+
+
+def test_a_bad_move_is_refused(dev):
+    assert dev.http.post("/seats/0", data={"_move": "{"}).status_code == 422
+    assert dev.http.post("/seats/0", data={"_move": '{"type": 3}'}).status_code == 409
+    assert dev.http.post("/seats/watch", data={"_move": "{}"}).status_code == 403
+    assert dev.http.post("/seats/9", data={"_move": "{}"}).status_code == 404
+
+
+def test_a_broken_board_names_its_line(dev, home):
+    edit(home / "duel/board.html", "{{ tricks }}", "{{ tricks.of.nothing }}")
+    assert "board.html&#34;, line 9" in dev.http.get("/seats/0").text
+    edit(home / "duel/board.html", "{{ tricks.of.nothing }}", "{{ tricks }}")

@@ -1,0 +1,48 @@
+"""The pages for authors say what the code does."""
+
+import inspect
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+import parlour
+import parlour.testing
+from parlour.kit.faults import Kind
+from parlour.kit.graphing.drawing import draw
+
+ROOT = Path(__file__).parents[2]
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+
+
+def missing(names, text):
+    return [name for name in names if not re.search(rf"`(with match\.)?{name}\b", text)]
+
+
+def members(kind):
+    return [name for name in vars(kind) if not name.startswith("_")]
+
+
+def test_the_reference_has_every_public_name():
+    assert missing(parlour.__all__, page("python")) == []
+    assert missing(inspect.signature(parlour.Game).parameters, page("python")) == []
+    for kind in ("Game", "Match", "State", "Rng", "Save", "Playout", "Supply"):
+        assert missing(members(getattr(parlour, kind)), page("python")) == []
+
+
+def test_the_tools_page_has_every_helper_and_fault():
+    names = [*parlour.testing.__all__, *members(parlour.testing.Rehearsal), *get_args(Kind)]
+    assert missing(names, page("tools")) == []
+
+
+@pytest.mark.parametrize("name", ["flows", "tools", "tutorial"])
+def test_the_diagrams_are_current(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    ((game, diagram),) = re.findall(
+        r"parlour graph (\S+) -->\n```mermaid\n(.*?)\n```", page(name), re.S
+    )
+    assert diagram == draw(parlour.find_game(game))
