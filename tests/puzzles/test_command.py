@@ -27,14 +27,14 @@ def test_check_gives_the_order_and_the_graph(tmp_path):
 def test_a_warning_is_no_failure(tmp_path):
     result = check(tmp_path, scenario(puzzle(answers=["-40"])))
     assert result.exit_code == 0
-    assert 'warning: $.puzzles[0].answers[0]: "-40" is compared as "40"' in result.stdout
+    assert 'Warning: $.puzzles[0].answers[0]: "-40" is compared as "40"' in result.stdout
 
 
 def test_errors_come_by_path(tmp_path):
     result = check(tmp_path, scenario(puzzle(hint=[]), minutes=0))
     assert result.exit_code == 1
-    assert "error: $.puzzles[0].hint: " in result.stderr
-    assert "error: $.minutes: " in result.stderr
+    assert "\n  $.puzzles[0].hint: " in result.stderr
+    assert "\n  $.minutes: " in result.stderr
 
 
 def test_files_that_cannot_be_read(tmp_path):

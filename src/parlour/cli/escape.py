@@ -2,10 +2,11 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
+from parlour.cli.common import fail
 from parlour.games.escape.bundled import EXAMPLE
 from parlour.puzzles import (
     MAX_BYTES,
@@ -29,9 +30,9 @@ def check(
         with file.open("rb") as opened:
             scenario = Scenario.from_json(opened.read(MAX_BYTES + 1))
     except OSError as error:
-        _fail(f"Cannot read {file}: {error.strerror}.")
+        fail(f"Cannot read {file}: {error.strerror}.")
     except InvalidScenario as error:
-        _fail("\n".join([f"{file} cannot be played.", *(f"error: {x}" for x in error.faults)]))
+        fail("\n".join([f"{file} cannot be played.", *(f"  {each}" for each in error.faults)]))
     if not mermaid:
         typer.echo(_report(scenario))
     typer.echo(to_mermaid(scenario))
@@ -44,7 +45,7 @@ def new(file: Annotated[Path, typer.Argument(help="Where to write it.")]) -> Non
         with file.open("xb") as opened:
             opened.write(EXAMPLE.read_bytes())
     except OSError as error:
-        _fail(f"Cannot write {file}: {error.strerror}.")
+        fail(f"Cannot write {file}: {error.strerror}.")
     typer.echo(f"Wrote {file}. Edit it, then run: parlour escape check {file}")
 
 
@@ -60,14 +61,9 @@ def _report(scenario: Scenario) -> str:
     return "\n".join(
         [
             f"{scenario.id} can be played. It has {size}.",
-            *(f"warning: {each}" for each in warnings_for(scenario)),
+            *(f"Warning: {each}" for each in warnings_for(scenario)),
             "\nA solving order:",
             *(f"{number:>4}. {each}" for number, each in enumerate(order, 1)),
             "\nThe unlock graph, as Mermaid:",
         ]
     )
-
-
-def _fail(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(1)

@@ -102,6 +102,7 @@ def test_the_same_tier_twice_is_one_hint():
 
 def test_a_pushed_hint_is_free():
     table = Table()
+    assert table.match.view(HOST)["puzzles"][0]["next_hint"] == "Look at the moon"
     table.host("push_hint", puzzle="tides", tier=1)
     table.hint("tides", 1)
     assert table.view["puzzles"][0]["hints"] == ["Look at the moon"]

@@ -30,15 +30,15 @@ def _puzzle(room: Room, seen: dict[str, Any], seat: int) -> dict[str, Any]:
     puzzle, solve = room.scenario.puzzle(seen["id"]), room.progress.solved.get(seen["id"])
     wait = room.engine.retry_after(puzzle.id, team=TEAM_ID, now=room.now)
     is_open = seen["status"] == Status.OPEN
+    following = puzzle.hints[len(seen["hints"])] if is_open and seen["hints_left"] else None
     return {
         **seen,
         # As a datetime, which the server turns from match time into wall time.
         "solved_at": solve.at if solve else None,
         "body": "" if seen["status"] == Status.LOCKED or seat == HOST else puzzle.body,
         "manual": seat == HOST and puzzle.unlock.manual,
-        "next_penalty": (
-            puzzle.hints[len(seen["hints"])].penalty if is_open and seen["hints_left"] else None
-        ),
+        "next_hint": following.text if following and seat == HOST else None,
+        "next_penalty": following.penalty if following else None,
         "retry_at": room.now + wait if wait and is_open else None,
     }
 

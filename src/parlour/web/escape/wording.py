@@ -38,7 +38,7 @@ def duration(seconds: int) -> str:
 def outcome_of(guess: dict[str, Any], title: str) -> str:
     return {
         "correct": f"Correct! “{title}” is solved.",
-        "partial": f"That is close, for “{title}”. {guess['message']}",
+        "partial": f"You are close to solving “{title}”. {guess['message']}",
         "wrong": f"That is not the answer to “{title}”.",
         "invalid": f"That guess at “{title}” could not be checked. {guess['message']}",
     }[guess["outcome"]]
