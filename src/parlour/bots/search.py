@@ -36,12 +36,11 @@ class Search(Struct, frozen=True):
         if len(turn.legal) == 1:
             return turn.legal[0]
         usual = ITERATIONS_WITH_ESTIMATES if turn.game.evaluate else ITERATIONS
-        deadline = time.monotonic() + turn.seconds
+        deadline = time.monotonic() + 0.95 * turn.seconds  # The rest is for the last iteration.
         tree = _Tree(turn)
         try:
             for _ in range(self.iterations or usual):
                 tree.grow(turn.imagine(), deadline)
-                time.sleep(0)  # Lets a server's event loop in, rather than holding it up for 5 ms.
                 if tree.solved or time.monotonic() > deadline:
                     break
         except CannotImagine:

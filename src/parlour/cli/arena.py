@@ -12,13 +12,16 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from parlour import InvalidSetup, UnknownGame, find_game
+from parlour import find_game
 from parlour.bots import CannotImagine, NoMove, Search, UnknownBot, find_bot
 from parlour.bots.arena import BotFault, Outcome, Tally, play_game, tally
+from parlour.cli.common import GameArgument, fail, plain_errors
+
+_PLAIN = UnknownBot, NoMove, CannotImagine, BotFault
 
 
 def arena(
-    game: Annotated[str, typer.Argument(help="A game's name, or the path of its rules.")],
+    game: GameArgument,
     bots: Annotated[
         list[str], typer.Argument(help="One for each seat: random, search or FILE:NAME.")
     ],
@@ -40,15 +43,14 @@ def arena(
     outcomes: list[Outcome] = []
     try:
         # What a bot prints must not end up in the JSON.
-        with redirect_stdout(sys.stderr), progress:
+        with plain_errors(*_PLAIN), redirect_stdout(sys.stderr), progress:
             rules = find_game(game)
+            if len(bots) not in rules.seats:
+                seats = " to ".join(map(str, sorted({rules.seats[0], rules.seats[-1]})))
+                fail(f"Name one bot for each seat. {rules.title} is for {seats}.")
             players = [Search(iterations) if name == "search" else find_bot(name) for name in bots]
             for number in progress.track(range(games), description="Playing"):
                 outcomes.append(play_game(rules, players, number, seed, seconds=seconds, **setup))
-    except (UnknownGame, UnknownBot, InvalidSetup, NoMove, CannotImagine, BotFault) as problem:
-        is_count = isinstance(problem, InvalidSetup) and problem.code == "bad_seats"
-        errors.print(f"{problem}{' Name one bot for each seat.' * is_count}", soft_wrap=True)
-        raise typer.Exit(1) from None
     except KeyboardInterrupt:
         if outcomes:
             _report(bots, tally(outcomes), as_json, errors)
@@ -81,5 +83,6 @@ def _table(bots: list[str], score: Tally) -> Table:
     ):
         share = f"{wins / score.games:.0%}"
         table.add_row(Text(name), str(wins), share, f"{low:.0%} to {high:.0%}", f"{longest:.2f} s")
-    table.add_row("Draws", str(score.draws), f"{score.draws / score.games:.0%}", style="dim")
+    rest = "Draws" if len(bots) > 1 else "Not won"
+    table.add_row(rest, str(score.draws), f"{score.draws / score.games:.0%}", style="dim")
     return table

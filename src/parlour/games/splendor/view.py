@@ -45,7 +45,13 @@ def _holdings(player: Player, seat: int | None) -> dict[str, object]:
 
 
 def _price(buyer: Player, card: int) -> dict[str, object]:
+    pay = buyer.payment(card)
+    lacking = {
+        color: cost - buyer.bonuses[color] - pay.count(color)
+        for color, cost in CARDS[card].cost.items()
+    }
     return {
-        "pay": buyer.payment(card),
+        "pay": pay,
+        "lacking": {color: count for color, count in lacking.items() if count > 0},
         "short": max(0, buyer.gold_needed(card) - buyer.tokens["gold"]),
     }

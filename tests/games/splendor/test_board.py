@@ -1,0 +1,123 @@
+"""Splendor in Chromium."""
+
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browsing import PHONE, assert_accessible, connected
+from tests.serving import eventually
+
+STILL = {"reduced_motion": "reduce"}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+
+def open_card(page, card):
+    page.click(f"#card-{card} > button")
+    return page.get_by_role("dialog")
+
+
+def click_through(page, move):
+    match move:
+        case {"type": "take_three", "colors": colors}:
+            for color in colors:
+                page.click(f"#bank label.{color}")
+            page.click("#take")
+        case {"type": "take_two", "color": color}:
+            page.click(f"#two-{color}")
+        case {"type": "buy" | "reserve" as kind, "card": card}:
+            button(open_card(page, card), re.compile(kind, re.IGNORECASE)).click()
+        case {"type": "reserve_top", "tier": tier}:
+            button(page, re.compile(f"Tier {tier} deck")).click()
+            button(page, re.compile("Reserve")).click()
+        case {"type": "discard", "tokens": tokens}:
+            for token in tokens:
+                page.click(f".give-back :not(:checked) + label.{token}")
+            button(page, "Give back").click()
+        case {"type": "choose_noble", "noble": noble}:
+            page.click(f"#noble-{noble} button")
+        case {"type": "pass"}:
+            button(page, "Pass").click()
+
+
+def favourite(legal, *kinds):
+    """The dearest card, or the last listed move, of the first of these kinds that is legal."""
+    for kind in kinds:
+        if moves := [move for move in legal if move["type"] == kind]:
+            return max(reversed(moves), key=lambda move: move.get("card", 0))
+    return legal[0]
+
+
+def test_two_people_and_a_bot_finish_a_game_that_includes_a_discard(server, browse):
+    ada, bo = server.player("Ada"), server.player("Bo")
+    match_id = ada.create("splendor", seats=3, bots=["search"])
+    bo.join(match_id)
+    path = f"/matches/{match_id}"
+    laptop = connected(browse(server, ada, path, **STILL))
+    phone = connected(browse(server, bo, path, PHONE, color_scheme="dark", **STILL))
+    people = {0: (ada, laptop), bo.match(match_id)["seat"]: (bo, phone)}
+
+    def next_for_a_person(after):
+        match = ada.match(match_id)
+        is_ready = match["result"] or match["waiting"][0]["seat"] in people
+        return match["seq"] > after and is_ready and match
+
+    discarded, match = False, ada.match(match_id)
+    while not match["result"]:
+        player, page = people[match["waiting"][0]["seat"]]
+        page.wait_for_selector(f"[data-seq='{match['seq']}']")
+        kinds = ["buy", "take_two", "take_three"]
+        if not discarded:  # Ada hoards tokens, while Bo leaves her some.
+            kinds = ["take_three", "reserve"] if player is ada else ["buy", "reserve_top"]
+        move = favourite(player.match(match_id)["legal"], *kinds)
+        if move["type"] == "discard" and not discarded:
+            assert_accessible(page)
+            discarded = True
+        click_through(page, move)
+        match = eventually(lambda seq=match["seq"]: next_for_a_person(seq))
+
+    assert discarded
+    assert max(each["points"] for each in match["view"]["players"]) >= 15
+    for page in (laptop, phone):
+        expect(page.locator(".status")).to_contain_text("win")
+    assert_accessible(phone)
+    button(laptop, "Rematch").wait_for()
+    laptop.goto(f"{path}/replay?step=2")
+    expect(laptop.locator(".log li")).to_have_text([re.compile("You\\s+took")])
+
+
+def test_the_rarer_controls_by_keyboard_and_what_others_see(serve, browse):
+    server = serve("--game", Path(__file__).with_name("staged.py"))
+    ada, bo = server.player("Ada"), server.player("<b>Bo</b>")
+    match_id = ada.create("staged")
+    bo.join(match_id)
+    rich = connected(browse(server, ada, f"/matches/{match_id}", **STILL))
+    stuck = connected(browse(server, bo, f"/matches/{match_id}", PHONE, **STILL))
+
+    expect(rich.get_by_role("img", name="A hidden tier 3 card")).to_have_count(3)
+    assert "card-87" in stuck.content()
+    assert "card-87" not in rich.content()
+    expect(rich.get_by_role("heading", name="<b>Bo</b>")).to_be_visible()
+
+    sheet = open_card(stuck, 87)
+    expect(sheet).to_contain_text("You are 7 tokens short.")
+    assert_accessible(stuck)
+    button(sheet, "Close").click()
+
+    # Card 0 costs her two red. She keeps them, and pays gold.
+    button(rich, "Tier 1 white card, costs 2 red, 1 black. Affordable").focus()
+    for key in ("Enter", "Tab", "Enter", "Tab", "Space", "Tab", "Space", "Tab", "Enter"):
+        rich.keyboard.press(key)
+    expect(rich.locator(":focus")).to_contain_text("Several nobles would visit you")
+    rich.keyboard.press("Tab")
+    rich.keyboard.press("Tab")
+    rich.keyboard.press("Enter")
+
+    click_through(stuck, {"type": "pass"})
+    expect(rich.locator(".log li").first).to_contain_text("passed")
+    holdings = ada.match(match_id)["view"]["players"][0]
+    assert (holdings["tokens"]["red"], holdings["tokens"]["gold"]) == (2, 0)
+    assert holdings["nobles"] == [1]
