@@ -1,0 +1,142 @@
+"""What the commands that add content share: reading a file, storing it, and a true count."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import typer
+
+from parlour.cli.common import fail
+from parlour.cli.hosting import with_hall
+from parlour.hall.settings import Settings
+from parlour.store.content import add_content
+from parlour.store.database import Database, Query
+from parlour.textfiles import read_text
+
+LARGEST_FILE = 20_000_000
+ITEMS_A_COMMIT = 500
+"""Few enough that a running server's moves do not wait for an import."""
+
+# Joiners shape words in Persian and Indic scripts, and emoji, so they stay unless ASCII is beside.
+_STRAY_JOINERS = re.compile(r"(?<![^\0-\x7f])[\u200c\u200d]+|[\u200c\u200d]+(?![^\0-\x7f])")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+
+
+class Unreadable(Exception):
+    """Nothing can be taken from the file. The message says why."""
+
+
+class Unfit(Exception):
+    """One row cannot be used. The message says why."""
+
+
+class Entry(NamedTuple):
+    collection: str
+    key: str
+    item: msgspec.Struct
+
+
+class Refusal(NamedTuple):
+    place: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}."
+
+
+Rows = Sequence[Entry | Refusal]
+
+
+@dataclass
+class Tally:
+    """Each row is counted once: as added, as repeated or as refused."""
+
+    added: Counter[str] = field(default_factory=Counter)
+    """By collection."""
+    repeated: int = 0
+    refused: list[Refusal] = field(default_factory=list)
+
+    async def store(self, database: Database, game: str, rows: Rows) -> None:
+        self.refused += [row for row in rows if isinstance(row, Refusal)]
+        entries = [row for row in rows if isinstance(row, Entry)]
+        for first in range(0, len(entries), ITEMS_A_COMMIT):
+            batch = entries[first : first + ITEMS_A_COMMIT]
+            added = await database.write(_add(game, batch))
+            self.added += added
+            self.repeated += len(batch) - added.total()
+
+    def __str__(self) -> str:
+        added, refused = self.added.total(), len(self.refused)
+        counts = f"Added {added}, already had {self.repeated}, refused {refused}."
+        by_collection = [f"  {name}: {count}" for name, count in sorted(self.added.items())]
+        return "\n".join([*map(str, self.refused), counts, *by_collection])
+
+
+def import_file(game: str, path: Path, read: Callable[[str], Rows], settings: Settings) -> Rows:
+    """Stores what `read` finds in the file, and prints the report."""
+    try:
+        rows = read(_text_of(path))
+    except Unreadable as error:
+        fail(f"Cannot import {path}. {error}")
+    tally = Tally()
+    with_hall(settings, lambda hall: tally.store(hall.database, game, rows), create=True)
+    typer.echo(tally)
+    return rows
+
+
+def _add(game: str, entries: Iterable[Entry]) -> Query[Counter[str]]:
+    added: Counter[str] = Counter()
+    for collection, key, item in entries:
+        if (yield from add_content(game, collection, {key: msgspec.json.encode(item)})):
+            added[collection] += 1
+    return added
+
+
+def _text_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise Unreadable(f"{error.strerror}.") from None
+    if len(data) > LARGEST_FILE:
+        raise Unreadable(f"It is over {LARGEST_FILE // 10**6} MB. Split it.")
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        raise Unreadable("It is an office document or an archive. Save it as CSV or plain text.")
+    try:
+        text = read_text(data)
+    except ValueError as error:
+        raise Unreadable(str(error)) from None
+    text = _FENCE.sub("", text)  # Its line stays, blank, so that rows keep their numbers.
+    if not text.strip():
+        raise Unreadable("It is empty.")
+    return text
+
+
+def attempt(place: str, read: Callable[..., Entry], *row: object) -> Entry | Refusal:
+    try:
+        return read(*row)
+    except Unfit as error:
+        return Refusal(place, str(error))
+
+
+def tidy(text: str) -> str:
+    """Without stray spaces, and without characters that cannot be seen."""
+    if not text.isprintable():
+        kept = filter(_is_kept, _COLOUR_CODE.sub("", text))
+        text = _STRAY_JOINERS.sub("", "".join(kept))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _is_kept(char: str) -> bool:
+    hidden = unicodedata.category(char) in ("Cc", "Cf", "Cs")
+    return not hidden or char.isspace() or char in "\u200c\u200d"
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:39]}…"'
