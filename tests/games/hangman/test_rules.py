@@ -139,3 +139,11 @@ def test_the_bank_fills_each_tier_and_the_seed_draws_from_it(tier, lengths):
     assert drawn[:10] == drawn[10:]
     assert len(set(drawn)) > 5
     assert set(drawn) <= phrases
+
+
+def test_a_playout_forgets_the_hidden_letters_and_keeps_the_rest():
+    match = guessed(start("Red herring"), "ez")
+    imagined = [match.playout(0, seed).state for seed in range(5)]
+    assert {state.masked for state in imagined} == {"_e_ _e_____"}
+    assert len({state.phrase for state in imagined} - {"Red herring"}) == 5
+    assert not any("z" in state.phrase for state in imagined)

@@ -36,3 +36,13 @@ def move_for(match, deed):
 
 def types_of(events):
     return [event["type"] for event in msgspec.to_builtins(events)]
+
+
+def stake(player):
+    return player.create("trivia", options={"tier": "hard", "bet": 100})
+
+
+def choice_of(player, match, word):
+    """The place of the answer that starts with `word`, in a served match."""
+    answers = player.match(match)["view"]["question"]["answers"]
+    return [answer.split()[0] for answer in answers].index(word)

@@ -76,6 +76,14 @@ def test_leaving_does_not_buy_the_answer_and_gives_back_what_was_not_shown():
         assert game.unmet(ended.state) == [q.key for q in match.state.questions[2:]]
 
 
+def test_a_playout_knows_neither_the_right_answer_nor_what_follows():
+    match = do(start(), "right")[0]
+    imagined = [match.playout(0, seed).state for seed in range(30)]
+    assert {state.card for state in imagined} == {match.state.card}
+    assert {state.question.correct for state in imagined} == {0, 1, 2, 3}
+    assert not {q for state in imagined for q in state.questions[2:]} & set(match.state.questions)
+
+
 def test_only_the_first_twelve_are_played():
     match = start(ladder=questions(15))
     for _ in range(12):

@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from functools import lru_cache
 
 KEYS = string.ascii_lowercase + string.digits
 
@@ -27,6 +28,7 @@ def fold(text: str) -> str:
     return "".join(_plain(char) for char in composed(text) if is_letter(char))
 
 
+@lru_cache(maxsize=1024)
 def key_for(char: str) -> str:
     """The key that turns a character over: `e` for `É`, `s` for `ß`, and none for a comma."""
     return fold(char)[:1]

@@ -13,6 +13,7 @@ from parlour import (
     Move,
     Payout,
     Result,
+    Rng,
     State,
     ask,
     flow,
@@ -90,12 +91,16 @@ class Gallows(State):
     def positions(self, key: str) -> tuple[int, ...]:
         return tuple(place for place, char in enumerate(self.phrase) if key_for(char) == key)
 
-    def hides(self, char: str) -> bool:
-        return self.outcome is None and is_letter(char) and key_for(char) not in self.tried
+    @property
+    def unturned(self) -> list[int]:
+        """The places that no guess has turned over."""
+        shown = {"", *self.tried}
+        return [place for place, char in enumerate(self.phrase) if key_for(char) not in shown]
 
     @property
     def masked(self) -> str:
-        return "".join("_" if self.hides(char) else char for char in self.phrase)
+        hidden = set(() if self.outcome else self.unturned)
+        return "".join("_" if place in hidden else char for place, char in enumerate(self.phrase))
 
     def multiple(self, misses: int) -> Fraction:
         return max(CLEAN_WIN[self.tier] * (1 - Fraction(misses, 10)), Fraction(1))
@@ -129,7 +134,7 @@ async def play(gallows: Gallows) -> Result:
         )
         if isinstance(guess, Letter):
             try_letter(gallows, key_for(guess.letter.strip()))
-            if not any(map(gallows.hides, gallows.phrase)):
+            if not gallows.unturned:
                 return settle(gallows, "filled")
         elif try_solution(gallows, guess.text.strip()):
             return settle(gallows, "solved")
@@ -180,6 +185,7 @@ def view(gallows: Gallows, seat: int | None) -> dict[str, object]:
         "tier": gallows.tier,
         "bet": gallows.bet,
         "masked": gallows.masked,
+        "unturned": gallows.unturned,
         "keys": gallows.keys,
         "tried": gallows.tried,
         "wrong": [key for key in gallows.tried if not gallows.positions(key)],
@@ -195,6 +201,16 @@ def view(gallows: Gallows, seat: int | None) -> dict[str, object]:
     }
 
 
+def resample(gallows: Gallows, seat: int, rng: Rng) -> None:
+    """Any untried letter could be on a hidden tile."""
+    untried = [key for key in gallows.keys if key not in gallows.tried]
+    if untried and not gallows.outcome:
+        chars = list(gallows.phrase)
+        for place in gallows.unturned:
+            chars[place] = rng.choice(untried)
+        gallows.phrase = "".join(chars)
+
+
 game = Game(
     "hangman",
     seats=1,
@@ -205,6 +221,7 @@ game = Game(
     play=play,
     view=view,
     resign=lambda gallows, seat: settle(gallows, "resigned"),
+    resample=resample,
     provider=provide,
     settings=Settings,
     blurb="Find the phrase before the sixth miss. The cleaner the win, the more it pays.",

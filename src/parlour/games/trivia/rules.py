@@ -1,7 +1,9 @@
 """The trivia ladder: each right answer multiplies the stake, and a wrong or late one loses it."""
 
 from fractions import Fraction
+from itertools import accumulate
 from math import prod
+from operator import mul
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -97,6 +99,11 @@ class Ladder(State):
         return Card(self.question.category, self.question.text, self.question.answers)
 
     @property
+    def decided(self) -> bool:
+        """Walking away from a question does not buy its answer."""
+        return self.outcome in ("cleared", "wrong", "timeout")
+
+    @property
     def multiple(self) -> Fraction:
         return prod(self.steps, start=Fraction(1))
 
@@ -166,28 +173,36 @@ def settle(ladder: Ladder, outcome: Outcome) -> Result:
 
 def view(ladder: Ladder, seat: int | None) -> dict[str, object]:
     terms, outcome, paid = TERMS[ladder.tier], ladder.outcome, ladder.paid
-    # Walking away from a question does not buy its answer.
-    decided = outcome in ("cleared", "wrong", "timeout")
     at_best = ladder.steps + (terms.at_once,) * (RUNGS - ladder.rung)
-    multiples = [prod(at_best[: rung + 1], start=Fraction(1)) for rung in range(RUNGS)]
     return {
         "tier": ladder.tier,
         "bet": ladder.bet,
         "seconds": terms.limit.seconds,
+        "step_range": (terms.at_once, terms.at_limit),
         "rung": ladder.rung,
         "question": ladder.card,
         "credit": ladder.question.credit,
         "choice": ladder.choice,
-        "correct": ladder.question.correct if decided else None,
+        "correct": ladder.question.correct if ladder.decided else None,
         "steps": ladder.steps,
         "multiple": ladder.multiple,
         "pays": paid.payout if outcome else ladder.prize(ladder.multiple).payout,
-        "pays_by_rung": [ladder.prize(multiple).payout for multiple in multiples],
+        "pays_by_rung": [ladder.prize(multiple).payout for multiple in accumulate(at_best, mul)],
         "outcome": outcome,
         "payout": paid.payout,
         "rake": paid.rake,
         "net": paid.payout - ladder.bet if outcome else 0,
     }
+
+
+def resample(ladder: Ladder, seat: int, rng: Rng) -> None:
+    """Any answer could be the right one, and any questions could follow."""
+    question = ladder.question
+    if not ladder.decided:
+        question = replace(question, correct=rng.randrange(len(question.answers)))
+    shown = (*ladder.questions[: min(ladder.rung, RUNGS - 1)], question)
+    later = rng.sample(list(starter_bank(ladder.tier).values()), RUNGS - len(shown))
+    ladder.questions = (*shown, *(shuffled(each, rng) for each in later))
 
 
 game = Game(
@@ -200,6 +215,7 @@ game = Game(
     play=play,
     view=view,
     resign=lambda ladder, seat: settle(ladder, "resigned"),
+    resample=resample,
     provider=provide,
     unmet=lambda ladder: [question.key for question in ladder.questions[ladder.rung + 1 :]],
     settings=Settings,
