@@ -190,3 +190,9 @@ def test_a_refused_upload_says_why_and_keeps_what_was_typed(server):
 @pytest.mark.parametrize("path", ["/escape/board/%00", "/escape/team/%ff", "/escape/events/x"])
 def test_a_mistyped_link_is_not_found(server, path):
     assert server.http.get(path).status_code == 404
+
+
+def test_one_address_cannot_make_events_without_end(serve):
+    host = serve().player()
+    statuses = [host.post("/api/escape/events?bundled=clockmaker").status_code for _ in range(15)]
+    assert (statuses[:10], 429 in statuses) == ([201] * 10, True)

@@ -180,3 +180,11 @@ def test_a_bad_scenario_starts_nothing(scenario):
     with pytest.raises(InvalidSetup) as caught:
         game.start(house={"scenario": scenario})
     assert caught.value.code == "bad_scenario"
+
+
+def test_the_bounds_on_added_time():
+    table = Table(minutes=1)
+    for allowed, beyond in [(1, 0), (86_400, 86_401)]:
+        table.host("add_time", seconds=allowed)
+        assert refused(table.host, "add_time", seconds=beyond).code == "unknown_move"
+    assert table.match.deadline == after(60 + 1 + 86_400)
