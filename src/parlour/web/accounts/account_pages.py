@@ -8,6 +8,7 @@ from parlour.hall import economy
 from parlour.hall.accounts import LONGEST_LOGIN, Caller
 from parlour.hall.errors import Refused
 from parlour.hall.passwords import SHORTEST_PASSWORD
+from parlour.store.economy import Purse
 from parlour.web.accounts.callers import accounts_of, caller_if_any, caller_of, with_passwords
 from parlour.web.problems import headers_of
 from parlour.web.visit import Visit
@@ -35,7 +36,7 @@ async def _sign_in_page(
     return await _form_page(request, "sign_in.html", refusal, login=login, at_risk=at_risk)
 
 
-async def _guests_purse(request: Visit) -> economy.Purse | None:
+async def _guests_purse(request: Visit) -> Purse | None:
     """What this browser would lose the way to, by signing in as someone else."""
     player = await request.visitor()
     if player is None or player.login is not None:
