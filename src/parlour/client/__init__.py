@@ -1,0 +1,7 @@
+"""Plays on a Parlour server from another program, through restarts and lost replies."""
+
+from parlour.client.client import Client
+from parlour.client.link import Refused, Unreachable
+from parlour.client.replies import Match, Me, Player, Waiting
+
+__all__ = ["Client", "Match", "Me", "Player", "Refused", "Unreachable", "Waiting"]

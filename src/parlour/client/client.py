@@ -1,0 +1,192 @@
+import secrets
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing, suppress
+from typing import Any, Self
+from urllib.parse import quote, urlencode
+
+import msgspec
+from msgspec.structs import replace
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import ClientConnection
+
+from parlour.client.link import Link, Refused
+from parlour.client.replies import Match, Me
+from parlour.engine.messages import Move
+
+AnyMove = Move | Mapping[str, Any]
+
+_OVERTAKEN = ("stale", "late", "game_over", "parked")
+_NO_TOP_UP = ("no_top_ups", "not_run_out", "chips_in_play", "topped_up_today")
+_MOST_SKIPPED = 1000
+
+
+class Client:
+    """One player on one server. Any method may raise `Refused`, or `Unreachable` once the server
+    has been away for `patience` seconds."""
+
+    def __init__(self, url: str, token: str | None = None, *, patience: float = 300) -> None:
+        self._link = Link(url, token and token.strip(), patience)
+
+    @classmethod
+    def guest(cls, url: str, name: str, *, patience: float = 300) -> Self:
+        """Makes a new player. Keep its `token` to be that player again."""
+        client = cls(url, patience=patience)
+        try:
+            client._link.token = client._link.ask("POST", "/api/players", {"name": name})["token"]
+        except BaseException:
+            client.close()
+            raise
+        return client
+
+    @property
+    def token(self) -> str | None:
+        return self._link.token
+
+    def me(self) -> Me:
+        return msgspec.convert(self._link.ask("GET", "/api/me"), Me)
+
+    def top_up(self) -> Me:
+        """Takes the daily top-up, if one is due."""
+        try:
+            self._link.ask("POST", "/api/me/top-up")
+        except Refused as refusal:
+            if refusal.code not in _NO_TOP_UP:
+                raise
+        return self.me()
+
+    def create(
+        self,
+        game: str,
+        *,
+        seats: int | None = None,
+        options: Mapping[str, Any] | None = None,
+        bots: Sequence[str] = (),
+        private: bool = False,
+        clock: float | None = None,
+        key: str | None = None,
+    ) -> Match:
+        """You take seat 0. With a `key` of your own, a second run finds the same match."""
+        body = {
+            "game": game,
+            "seats": seats,
+            "options": options and dict(options),
+            "bots": list(bots),
+            "private": private,
+            "clock": clock,
+            "key": key or _new_key(),
+        }
+        return _match(self._link.ask("POST", "/api/matches", body))
+
+    def join(self, match: Match | str) -> Match:
+        """Joining again changes nothing."""
+        return _match(self._link.ask("POST", f"{_path(match)}/join", {}))
+
+    def match(self, match: Match | str) -> Match:
+        return _match(self._link.ask("GET", _path(match)))
+
+    def matches(
+        self, *, game: str = "", status: str = "", mine: bool = False
+    ) -> Generator[Match, None, None]:
+        """Open tables, or with `mine` your own matches, newest first."""
+        query = {"game": game, "status": status, "mine": mine, "cursor": ""}
+        while query["cursor"] is not None:
+            page = self._link.ask("GET", f"/api/matches?{urlencode(query)}")
+            yield from map(_match, page["matches"])
+            query["cursor"] = page["next"]
+
+    def move(self, match: Match | str, move: AnyMove, *, key: str | None = None) -> Match:
+        """Given a `Match`, the move is `stale` if the request that it answers has closed since."""
+        seq = match.seq if isinstance(match, Match) else None
+        given = move if isinstance(move, Move) else dict(move)
+        body = {"move": given, "key": key or _new_key(), "seq": seq}
+        return _match(self._link.ask("POST", f"{_path(match)}/moves", body))
+
+    def resign(self, match: Match | str) -> Match:
+        """Resigning again, or after the end, changes nothing."""
+        try:
+            return _match(self._link.ask("POST", f"{_path(match)}/resign", {}))
+        except Refused as refusal:
+            if refusal.code not in ("game_over", "resigned"):
+                raise
+        return self.match(match)
+
+    def watch(self, match: Match | str, *, after: int = 0) -> Generator[Match, None, None]:
+        """The match now, and whenever it changes, until it is done.
+
+        Steps that came while you were busy or cut off arrive as one, with all of their events.
+        So each event after the step `after` is given once, in order.
+        """
+        retries = self._link.retries()
+        while True:
+            self.match(match)  # Waits for the server, and raises if we may not see the match.
+            try:
+                with self._link.socket(f"{_path(match)}/live", after) as socket:
+                    while True:
+                        latest = _latest(socket)
+                        after, retries = latest.seq, self._link.retries()
+                        yield latest
+                        if latest.status == "done":
+                            return
+            except (OSError, WebSocketException, _Interrupted) as error:
+                retries.wait(repr(error))
+
+    def play(self, match: Match | str, choose: Callable[[Match], AnyMove | None]) -> Match:
+        """Makes `choose`'s move whenever your seat is asked for one, and gives the finished match.
+
+        `choose` gets the events since its last call. It may return None, to wait for a change.
+        """
+        events: list[dict[str, Any]] = []
+        reached = 0
+        with closing(self.watch(match)) as updates:
+            for update in updates:
+                if update.seat is None:
+                    raise Refused(403, "not_your_seat", "You have no seat in this match. Join it.")
+                events += update.events
+                # The socket may still be telling of steps from before our last move.
+                if update.seq < reached or not update.my_turn:
+                    continue
+                move, events = choose(replace(update, events=events)), []
+                try:
+                    reached = reached if move is None else self.move(update, move).seq
+                except Refused as refusal:
+                    if refusal.code not in _OVERTAKEN:
+                        raise
+        return replace(update, events=events)
+
+    def close(self) -> None:
+        self._link.http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class _Interrupted(Exception):
+    """The socket sent an error in place of an update."""
+
+
+def _latest(socket: ClientConnection) -> Match:
+    """Waits for an update, and takes with it those that have already arrived."""
+    messages = [socket.recv()]
+    with suppress(TimeoutError):
+        while len(messages) < _MOST_SKIPPED:
+            messages.append(socket.recv(timeout=0))
+    updates = [msgspec.json.decode(each) for each in messages]
+    for update in updates:
+        if update["type"] != "update":
+            raise _Interrupted(update.get("detail"))
+    return _match(updates[-1] | {"events": [e for each in updates for e in each["events"]]})
+
+
+def _match(reply: object) -> Match:
+    return msgspec.convert(reply, Match, str_keys=True)
+
+
+def _path(match: Match | str) -> str:
+    return f"/api/matches/{quote(match.id if isinstance(match, Match) else match, safe='')}"
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(16)
