@@ -4,6 +4,7 @@ from typing import Any
 
 from litestar import Response, Router, get, post, route
 from litestar.openapi import ResponseSpec
+from litestar.params import FromPath, FromQuery, JSONBody
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from parlour.games.hopper.course import Direction
@@ -45,7 +46,7 @@ def _problems(*statuses: int, own: dict[int, str] | None = None) -> dict[int, Re
     responses=_problems(422, 423, own={409: "The race is full."}),
     summary="Join the race",
 )
-async def join(request: Visit, data: shapes.Entrant) -> Response[shapes.Entered]:
+async def join(request: Visit, data: JSONBody[shapes.Entrant]) -> Response[shapes.Entered]:
     """Opens a round if none is running. The header `Feed-Id` is the racer's id in the feed."""
     stand = stand_of(request.site)
     player = await stand.join(data.player_name, request.address)
@@ -55,7 +56,7 @@ async def join(request: Visit, data: shapes.Entrant) -> Response[shapes.Entered]
 
 
 @get("/game", responses=_problems(403), summary="Read the board")
-async def overview(request: Visit, player_id: str | None = None) -> shapes.Overview:
+async def overview(request: Visit, player_id: FromQuery[str | None] = None) -> shapes.Overview:
     """The player is `player_id`, or else the one whom this client's cookie names, or null."""
     stand, player = stand_of(request.site), None
     if player_id:
@@ -84,14 +85,16 @@ async def overview(request: Visit, player_id: str | None = None) -> shapes.Overv
     },
     summary="Move one cell",
 )
-async def move(request: Visit, id: str, direction: Direction) -> Response[shapes.Whereabouts]:
+async def move(
+    request: Visit, id: FromPath[str], direction: FromPath[Direction]
+) -> Response[shapes.Whereabouts]:
     """`left` is x - 1 and `up` is y - 1. Even a blocked move restarts the racer's clock."""
     player, arrived = await stand_of(request.site).hop(id, direction, request.address)
     return Response(shapes.Whereabouts(player), status_code=200 if arrived else 201)
 
 
 @get("/player/{id:str}", responses=_problems(403), summary="Read a racer")
-async def whereabouts(request: Visit, id: str) -> shapes.Whereabouts:
+async def whereabouts(request: Visit, id: FromPath[str]) -> shapes.Whereabouts:
     return shapes.Whereabouts(await stand_of(request.site).find(id, request.address))
 
 
@@ -109,7 +112,9 @@ async def products(request: Visit) -> shapes.Products:
     responses=_problems(422, own={403: "This is not the racer on the destination."}),
     summary="Pick a prize",
 )
-async def purchase(request: Visit, id: str, data: shapes.Purchase) -> shapes.Purchased:
+async def purchase(
+    request: Visit, id: FromPath[str], data: JSONBody[shapes.Purchase]
+) -> shapes.Purchased:
     """It ends the round for everyone."""
     stand = stand_of(request.site)
     return shapes.Purchased(await stand.pick(id, data.product_id, request.address))

@@ -140,14 +140,16 @@ function drawNames(pen, { middle, radius, type, width, height }, racers) {
   for (const racer of racers) {
     const [atX, atY] = middle(racer.position);
     if (!racer.active || atX < 0 || atX > width || atY < 0 || atY > height) continue;
-    const half = Math.min(pen.measureText(racer.name).width, type * 12) / 2;
+    const letters = [...racer.name];
+    const name = letters.length > 16 ? `${letters.slice(0, 15).join("")}…` : racer.name;
+    const half = Math.min(pen.measureText(name).width, type * 12) / 2;
     const x = clamp(atX, half + 4, width - half - 4);
     const isClear = (y) => y > type / 2 && y < height - type / 2 && taken.every((other) => Math.abs(other.y - y) > type || Math.abs(other.x - x) > other.half + half + 4);
     const y = [atY - radius - type * 0.75, atY + radius + type * 0.75].find(isClear);
     if (y === undefined) continue;
     taken.push({ x, y, half });
     pen.fillStyle = colourOf(racer.id);
-    pen.strokeText(racer.name, x, y, 2 * half);
-    pen.fillText(racer.name, x, y, 2 * half);
+    pen.strokeText(name, x, y, 2 * half);
+    pen.fillText(name, x, y, 2 * half);
   }
 }

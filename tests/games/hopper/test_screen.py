@@ -1,0 +1,80 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browsing import PHONE, assert_accessible
+from tests.games.hopper.client import Racer
+from tests.serving import Server
+
+CONFIG = (
+    "[hopper]\nwidth = 5\nheight = 5\nobstacles = 0\nmove_timeout = 600\nselection_timeout = 90"
+)
+
+
+@pytest.fixture(scope="module")
+def stand(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("stand"), config=CONFIG) as server:
+        yield server
+
+
+def race_to_the_star(page, step):
+    status = page.locator("#hand-status")
+    expect(status).to_contain_text("The star is")
+    while way := re.search(r"\d+ (\w+)", said := status.inner_text()):
+        step(way[1].title())
+        expect(status).not_to_have_text(said)
+
+
+def test_the_big_screen_follows_a_bot_to_its_prize(stand, browse):
+    page = browse(stand, path="/hopper", viewport={"width": 1280, "height": 720})
+    expect(page.get_by_role("img", name="QR code")).to_be_visible()
+    bot = Racer(stand.http, "<b>Ada</b>")
+    expect(page.get_by_role("rowheader", name="<b>Ada</b>")).to_be_visible()
+    picture = page.locator("canvas").screenshot()
+    bot.approach()
+    expect(page.get_by_role("row", name=f"<b>Ada</b> 1 {bot.moves}")).to_be_visible()
+    assert page.locator("canvas").screenshot() != picture
+    bot.arrive()
+    expect(page.get_by_role("heading", name="<b>Ada</b> has arrived")).to_be_visible()
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"^[78]\d$"))
+    assert_accessible(page)
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    bot.buy("crisps")
+    for _ in ("as it happens", "from the record"):
+        expect(page.locator("#winners li").first).to_have_text("<b>Ada</b>Crisps")
+        page.reload()
+
+
+def test_racing_by_keyboard_survives_a_reload(stand, browse):
+    page = browse(stand, path="/hopper")
+    page.get_by_label("Your name").fill("Bo")
+    page.keyboard.press("Enter")
+    race_to_the_star(page, lambda way: page.keyboard.press(f"Arrow{way}"))
+    page.reload()
+    expect(page.get_by_role("button", name="Pretzels")).to_be_visible()
+    page.keyboard.press("3")
+    expect(page.locator("#hand-status")).to_have_text("You won: Pretzels.")
+    expect(page.get_by_role("button", name="Race")).to_be_focused()
+
+
+def test_racing_by_touch(stand, browse):
+    page = browse(stand, path="/hopper", viewport=PHONE, has_touch=True, color_scheme="dark")
+    page.get_by_label("Your name").fill("Cy")
+    page.get_by_role("button", name="Race").tap()
+    race_to_the_star(page, lambda way: page.get_by_role("button", name=way, exact=True).tap())
+    expect(page.get_by_role("button", name="Apple")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Apple").tap()
+    expect(page.locator("#hand-status")).to_have_text("You won: Apple.")
+
+
+def test_a_hand_racer_is_told_when_another_wins(stand, browse):
+    page = browse(stand, path="/hopper")
+    page.get_by_label("Your name").fill("Di")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("rowheader", name="Di")).to_be_visible()
+    bot = Racer(stand.http, "Bot")
+    bot.arrive()
+    bot.buy("apple")
+    expect(page.locator("#hand-status")).to_have_text("Bot won that round.")
