@@ -64,8 +64,7 @@ class Feed:
             self._next_dump.cancel()
 
     async def serve(self, channel: Channel) -> None:
-        if not self._screens:
-            self._refresh()
+        self._refresh()
         self._screens[channel] = False
         try:
             self._offer_dump(channel)
