@@ -5,6 +5,6 @@ from parlour.hall.settings import Settings
 
 
 @pytest.fixture
-async def hall(tmp_path):
-    async with Hall.open(Settings(db=str(tmp_path / "parlour.db")), serving=False) as opened:
+async def hall(db):
+    async with Hall.open(Settings(db=db), serving=False) as opened:
         yield opened

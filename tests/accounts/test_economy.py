@@ -1,3 +1,4 @@
+import asyncio
 import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from parlour.hall import economy
 from parlour.hall.economy import Movement, top_up_for
 from parlour.hall.errors import Refused
+from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
 from parlour.hall.time import to_microseconds
 from parlour.store.economy import Purse
@@ -56,6 +58,17 @@ async def test_the_next_top_up_comes_with_the_next_utc_day(hall, monkeypatch):
             await run_out_and_ask(*when)
     assert (await economy.top_up_offer(hall, ada)).next_at == datetime(2030, 1, 3, tzinfo=UTC)
     assert await run_out_and_ask(3, 0, 0, 0) == 200
+
+
+async def test_two_nodes_give_one_top_up_between_them(hall):
+    ada, _ = await hall.players.add("Ada")
+    await economy.grant(hall, ada, -1000)
+    async with Hall.open(hall.settings, serving=False) as other:
+        asks = [economy.top_up(node, ada) for node in (hall, other) * 5]
+        answers = await asyncio.gather(*asks, return_exceptions=True)
+    assert [each for each in answers if not isinstance(each, Refused)] == [200]
+    found = await economy.statement(hall, ada, "", 10)
+    assert [each.balance for each in found.movements] == [200, 0, 1000]
 
 
 def test_top_ups_can_be_turned_off():

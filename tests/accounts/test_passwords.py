@@ -8,7 +8,7 @@ import pytest
 from argon2 import PasswordHasher, extract_parameters
 
 from parlour.hall import accounts as accounts_module
-from parlour.hall import passwords
+from parlour.hall import directory, passwords
 from parlour.hall.accounts import Accounts, Caller
 from parlour.hall.errors import Refused
 from tests.accounts.people import PASSWORD
@@ -114,3 +114,11 @@ async def test_the_oldest_session_makes_room(accounts, ada, monkeypatch):
     monkeypatch.setattr(accounts_module, "MOST_SESSIONS", 2)
     secrets = [(await accounts.sign_in("ada", PASSWORD, "here"))[1] for _ in range(3)]
     assert [bool(await accounts.token(each)) for each in secrets] == [False, True, True]
+
+
+async def test_a_taken_login_changes_nothing(hall, accounts, ada):
+    bo, secret = await hall.players.add("Bo")
+    assert await code_of(accounts.reset_password(bo, "ADA")) == "login_taken"
+    assert await hall.players.by_token(secret) == bo
+    assert await directory.one_player(hall.database, "ADA") == ada.player
+    assert await directory.search(hall.database, "bo", 5) == [bo]

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from parlour.store import accounts, economy, matches
+from parlour.store.opening import open_database
 
 QUERIES = {
     "statement": lambda: economy.postings_before("p1", 2**62, 20),
@@ -45,8 +46,9 @@ def steps_of(database, query):
     return len(steps)
 
 
-async def test_no_query_grows_with_the_database(hall):
-    with closing(sqlite3.connect(hall.settings.db)) as database:
+async def test_no_query_grows_with_the_database(tmp_path):
+    await (await open_database(str(tmp_path / "parlour.db"))).close()
+    with closing(sqlite3.connect(tmp_path / "parlour.db")) as database:
         fill(database, 1, 100)
         small = {name: steps_of(database, query()) for name, query in QUERIES.items()}
         fill(database, 101, 10_000)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from litestar import Response, Router, get, post
+from litestar.params import FromPath, FromQuery
 
 from parlour.hall import economy
 from parlour.hall.accounts import LONGEST_LOGIN, Caller
@@ -93,7 +94,7 @@ async def sign_out(request: Visit) -> Response[Any]:
 
 
 @get(["/account", "/account/login", "/account/password", "/account/tokens"])
-async def account(request: Visit, done: str = "") -> Response[Any]:
+async def account(request: Visit, done: FromQuery[str] = "") -> Response[Any]:
     """A form's address is left in the browser's bar, so it must show this page too."""
     if caller := await caller_if_any(request):
         return await _account_page(request, caller, done=_DONE.get(done))
@@ -137,7 +138,7 @@ async def add_token(request: Visit) -> Response[Any]:
 
 
 @post("/account/tokens/{id:str}/revoke")
-async def revoke_token(request: Visit, id: str) -> Response[Any]:
+async def revoke_token(request: Visit, id: FromPath[str]) -> Response[Any]:
     try:
         await accounts_of(request).revoke_bot_token(await caller_of(request), id)
     except Refused as refusal:

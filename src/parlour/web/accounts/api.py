@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated
 
 from litestar import Router, delete, get, post
-from litestar.params import Parameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from msgspec import Struct
 
 from parlour.hall import economy
@@ -16,7 +16,7 @@ from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN
 from parlour.web.api.tables import read_cursor
 from parlour.web.visit import Visit
 
-Limit = Annotated[int, Parameter(ge=1, le=100)]
+Limit = Annotated[int, QueryParameter(ge=1, le=100)]
 
 
 class Credentials(Struct, forbid_unknown_fields=True):
@@ -53,7 +53,7 @@ async def account(request: Visit) -> Account:
 
 
 @post("/me/account", security=TOKEN, responses=PROBLEMS, summary="Set a login and password")
-async def register(request: Visit, data: Credentials) -> Account:
+async def register(request: Visit, data: JSONBody[Credentials]) -> Account:
     """A guest keeps their chips, matches and token."""
     accounts, caller = with_passwords(request), await caller_of(request)
     player = await accounts.register(caller, data.login, data.password, request.address)
@@ -61,7 +61,7 @@ async def register(request: Visit, data: Credentials) -> Account:
 
 
 @post("/sign-in", status_code=200, responses=PROBLEMS, summary="Sign in")
-async def sign_in(request: Visit, data: Credentials) -> Welcome:
+async def sign_in(request: Visit, data: JSONBody[Credentials]) -> Welcome:
     """Gives a new session's token."""
     accounts = with_passwords(request)
     player, token = await accounts.sign_in(data.login, data.password, request.address)
@@ -69,7 +69,7 @@ async def sign_in(request: Visit, data: Credentials) -> Welcome:
 
 
 @post("/sign-out", status_code=204, security=TOKEN, responses=PROBLEMS, summary="Sign out")
-async def sign_out(request: Visit, abandon: bool = False) -> None:
+async def sign_out(request: Visit, abandon: FromQuery[bool] = False) -> None:
     """Revokes the token that is sent. A guest has no way back, so must add `abandon=true`."""
     caller = await caller_of(request)
     await request.no_fields()
@@ -77,14 +77,14 @@ async def sign_out(request: Visit, abandon: bool = False) -> None:
 
 
 @post("/me/password", status_code=204, security=TOKEN, responses=PROBLEMS, summary="New password")
-async def change_password(request: Visit, data: NewPassword) -> None:
+async def change_password(request: Visit, data: JSONBody[NewPassword]) -> None:
     """Ends your other sessions. Bots keep their tokens."""
     accounts, caller = with_passwords(request), await caller_of(request)
     await accounts.change_password(caller, data.password, data.new_password, request.address)
 
 
 @post("/me/tokens", security=TOKEN, responses=PROBLEMS, summary="Make a token for a bot")
-async def add_token(request: Visit, data: Label) -> NewToken:
+async def add_token(request: Visit, data: JSONBody[Label]) -> NewToken:
     """It plays as you, with your chips, but cannot manage the account. It is shown only now."""
     made, secret = await accounts_of(request).add_bot_token(await caller_of(request), data.label)
     return NewToken(made.id, made.label, made.created_at, secret)
@@ -97,7 +97,7 @@ async def tokens(request: Visit) -> list[BotToken]:
 
 
 @delete("/me/tokens/{id:str}", security=TOKEN, responses=PROBLEMS, summary="Revoke a bot's token")
-async def revoke_token(request: Visit, id: str) -> None:
+async def revoke_token(request: Visit, id: FromPath[str]) -> None:
     """The bot's matches go on, and are still yours."""
     await accounts_of(request).revoke_bot_token(await caller_of(request), id)
 
@@ -117,13 +117,13 @@ async def top_up(request: Visit) -> Me:
 
 
 @get("/me/statement", security=TOKEN, responses=PROBLEMS, summary="Your statement")
-async def statement(request: Visit, cursor: str = "", limit: Limit = 50) -> Statement:
+async def statement(request: Visit, cursor: FromQuery[str] = "", limit: Limit = 50) -> Statement:
     """Each movement of your chips, newest first. Pass `next` back as `cursor`."""
     return await economy.statement(request.hall, await request.player(), cursor, limit)
 
 
 @get("/me/history", security=TOKEN, responses=PROBLEMS, summary="Your history")
-async def history(request: Visit, cursor: str = "", limit: Limit = 50) -> History:
+async def history(request: Visit, cursor: FromQuery[str] = "", limit: Limit = 50) -> History:
     """Your matches and what they paid, newest first. Pass `next` back as `cursor`."""
     return await economy.history(request.hall, await request.player(), read_cursor(cursor), limit)
 

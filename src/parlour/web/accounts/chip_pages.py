@@ -5,6 +5,7 @@ from math import ceil
 from typing import Any
 
 from litestar import Response, Router, get, post
+from litestar.params import FromQuery
 from markupsafe import Markup
 
 from parlour.hall import economy
@@ -46,7 +47,7 @@ async def top_up(request: Visit) -> Response[Any]:
 
 
 @get("/chips")
-async def statement(request: Visit, cursor: str = "") -> Response[Any]:
+async def statement(request: Visit, cursor: FromQuery[str] = "") -> Response[Any]:
     if (player := await request.visitor()) is None:
         return request.go_to("/sign-in")
     found = await economy.statement(request.hall, player, cursor, _PAGE)
@@ -61,7 +62,7 @@ async def statement(request: Visit, cursor: str = "") -> Response[Any]:
 
 
 @get("/history")
-async def history(request: Visit, cursor: str = "") -> Response[Any]:
+async def history(request: Visit, cursor: FromQuery[str] = "") -> Response[Any]:
     if (player := await request.visitor()) is None:
         return request.go_to("/sign-in")
     found = await economy.history(request.hall, player, read_cursor(cursor), _PAGE)
