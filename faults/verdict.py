@@ -1,0 +1,124 @@
+"""Holds what is stored against the clients' notes."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from faults.notes import Hop, Json, Notes
+from parlour.engine.finding import working_games
+from parlour.hall.audit import audit_hall
+from parlour.hall.hall import Hall
+from parlour.hall.settings import Settings
+from parlour.store.database import Query, Rows, Sql
+
+
+@dataclass
+class Stored:
+    matches: Rows
+    seats: Rows
+    moves: Rows
+    players: Rows
+    ledger: Rows
+
+
+def _read() -> Query[Stored]:
+    return Stored(
+        (yield Sql("SELECT id, seq, result FROM matches")),
+        (yield Sql("SELECT match_id, seat, holder, is_player FROM seats")),
+        (
+            yield Sql(
+                "SELECT match_id, seat, move_key, body FROM log WHERE kind = 'move'"
+                " ORDER BY match_id, revision"
+            )
+        ),
+        (yield Sql("SELECT id, chips FROM players")),
+        (yield Sql("SELECT match_id, account, amount, reason FROM ledger")),
+    )
+
+
+async def examine(db: str, notes: Notes) -> tuple[list[str], Counter[str]]:
+    """Gives the problems, and counts of what was examined."""
+    games = working_games().values()
+    async with Hall.open(Settings(db=db), games, serving=False, create=False) as hall:
+        stored = await hall.database.read(_read())
+        audit = await audit_hall(hall)
+    problems = [
+        *_keyed_moves(stored, notes),
+        *_hops(stored, notes),
+        *_matches(stored, notes),
+        *_chips(stored, notes),
+        *audit.faults,
+        *audit.notes,
+        *notes.surprises,
+    ]
+    payouts = sum(reason == "payout" and amount > 0 for _, _, amount, reason in stored.ledger)
+    return problems, Counter({"matches replayed": audit.matches, "payouts": payouts})
+
+
+def _keyed_moves(stored: Stored, notes: Notes) -> Iterator[str]:
+    """Every key was sent until it was answered, so the two lists must be the very same."""
+    people = {(match_id, seat) for match_id, seat, _, is_player in stored.seats if is_player}
+    made = Counter(
+        (match_id, seat, key, _canonical(json.loads(body)))
+        for match_id, seat, key, body in stored.moves
+        if key is not None or (match_id, seat) in people
+    )
+    told = Counter((m.match_id, m.seat, m.key, _canonical(m.move)) for m in notes.acknowledged)
+    for match_id, _, _, move in told - made:
+        yield f"Lost: {move} was acknowledged in match {match_id}, and is not stored."
+    for match_id, _, _, move in made - told:
+        yield f"Extra: {move} is stored in match {match_id} more often than it was acknowledged."
+
+
+def _canonical(move: Json) -> str:
+    return json.dumps(move, sort_keys=True)
+
+
+def _hops(stored: Stored, notes: Notes) -> Iterator[str]:
+    places = {holder: (match_id, seat) for match_id, seat, holder, _ in stored.seats}
+    made = defaultdict(list)
+    for match_id, seat, _, body in stored.moves:
+        made[match_id, seat].append(json.loads(body))
+    for racer, hops in notes.hops.items():
+        if racer not in places:
+            yield f"Lost: racer {racer} was let in, and has no seat."
+        elif not could_have_made(hops, made[places[racer]]):
+            yield f"Lost or extra: the stored moves of racer {racer} are not those that it made."
+
+
+def could_have_made(hops: list[Hop], stored: list[Json]) -> bool:
+    """Whether `stored` is each acknowledged hop in order, and at most the unanswered besides."""
+    answered = iter(stored)
+    sure = Counter(_canonical(hop.move) for hop in hops if hop.acknowledged)
+    unsure = Counter(_canonical(hop.move) for hop in hops if not hop.acknowledged)
+    # An unanswered hop may land after later ones, so only the acknowledged have an order.
+    in_order = all(hop.move in answered for hop in hops if hop.acknowledged)
+    return in_order and Counter(map(_canonical, stored)) <= sure + unsure
+
+
+def _matches(stored: Stored, notes: Notes) -> Iterator[str]:
+    rows = {match_id: (seq, result) for match_id, seq, result in stored.matches}
+    for match_id, shown in notes.furthest.items():
+        seq, result = rows.get(match_id, (-1, None))
+        if seq < shown:
+            yield f"Lost: match {match_id} was shown at step {shown}, and is stored at {seq}."
+        if match_id in notes.results and notes.results[match_id] != json.loads(result or "null"):
+            yield f"Match {match_id} was shown with another result than is stored."
+
+
+def _chips(stored: Stored, notes: Notes) -> Iterator[str]:
+    if total := sum(amount for _, _, amount, _ in stored.ledger):
+        yield f"The ledger sums to {total}."
+    paid = defaultdict(list)
+    for match_id, account, amount, reason in stored.ledger:
+        if reason == "payout" and account.startswith("player:"):
+            paid[match_id].append(amount)
+    for match_id, _, result in stored.matches:
+        owed = json.loads(result or "{}").get("payouts", {}).values()
+        if sorted(paid[match_id]) != sorted(filter(None, owed)):
+            yield f"Match {match_id} owed {list(owed)}, and paid {paid[match_id]}."
+    held = {row[0]: row[1] for row in stored.players}
+    for player, chips in notes.chips.items():
+        if held.get(player) != chips:
+            yield f"Player {player} counted {chips} chips, and holds {held.get(player)}."

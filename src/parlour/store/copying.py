@@ -1,0 +1,158 @@
+"""Moves every row between SQLite and PostgreSQL, from one snapshot and in one transaction."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from parlour.store.database import CannotOpen, Many, Query, Sql, marks
+from parlour.store.opening import _open_postgres, open_database
+
+_PAGE = 2000
+_VERSIONS = "parlour_schema"
+_VERSION = f"SELECT max(version) FROM {_VERSIONS}"
+
+
+class CannotCopy(Exception):
+    """Nothing was written. The message is for the host."""
+
+
+def is_postgres(location: str) -> bool:
+    return location.startswith(("postgresql://", "postgres://"))
+
+
+@contextmanager
+def read_only(location: str) -> Iterator[sqlite3.Connection]:
+    """A snapshot of a Parlour file, which a server may go on writing."""
+    if "://" in location:  # It is not quoted, since it may hold a password.
+        raise CannotOpen("Here --db takes the path of a SQLite file.")
+    path = Path(location).expanduser().resolve()
+    if not path.is_file():
+        raise CannotOpen(f"There is no database at {location}.")
+    try:
+        source = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, isolation_level=None)
+    except sqlite3.Error as error:
+        raise CannotOpen(f"Cannot read {location}: {error}.") from error
+    with closing(source):
+        try:
+            source.execute("BEGIN")
+            source.execute(_VERSION).fetchall()
+        except sqlite3.Error as error:
+            raise CannotOpen(f"Cannot read {location} as Parlour's database: {error}.") from error
+        yield source
+
+
+async def copy_to_postgres(location: str, url: str) -> dict[str, int]:
+    """Gives the number of rows in each table."""
+    if not is_postgres(url):
+        raise CannotCopy("A copy goes from a SQLite file (--db) to a postgresql:// URL.")
+    with read_only(location) as source, _plain_refusals():
+        target = await open_database(url)
+        try:
+            return await target.write(_fill(source))
+        except sqlite3.Error as error:
+            raise CannotCopy(f"Cannot read {location}: {error}.") from error
+        finally:
+            await target.close()
+
+
+@contextmanager
+def _plain_refusals() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not hasattr(error, "sqlstate"):  # asyncpg is an extra, so its classes cannot be named.
+            raise
+        reason = str(error).partition("\n")[0]  # The lines after it can quote a row.
+        raise CannotCopy(f"PostgreSQL refused, and nothing was copied: {reason}.") from None
+
+
+def _fill(source: sqlite3.Connection) -> Query[dict[str, int]]:
+    ((version,),) = yield Sql(_VERSION)
+    if source.execute(_VERSION).fetchone() != (version,):
+        raise CannotCopy("That file is of another version of Parlour. Serve it once with this one.")
+    # Only ours: a host may have put tables of their own in the file.
+    rows = yield Sql("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
+    ours = {name for (name,) in rows}
+    tables = {name: columns for name, columns in _tables(source).items() if name in ours}
+    yield from _claim_unused(list(tables))
+    counts = dict.fromkeys(tables, 0)
+    for table, columns in tables.items():
+        cursor = source.execute(f"SELECT {', '.join(columns)} FROM {table}")
+        while page := cursor.fetchmany(_PAGE):
+            yield Many(_insert(table, columns), page)
+            counts[table] += len(page)
+        yield from _count_on_from_the_last(table)
+        yield Sql(f"ANALYZE {table}")
+    return counts
+
+
+def _claim_unused(tables: list[str]) -> Query[None]:
+    ((others,),) = yield Sql(
+        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+        " AND application_name = 'parlour' AND pid <> pg_backend_pid()"
+    )
+    if others:
+        raise CannotCopy("A server is connected to that PostgreSQL database. Stop it first.")
+    yield Sql(f"LOCK TABLE {', '.join(tables)}")
+    yield Sql("DELETE FROM hall")  # Any command makes this row, so it is no sign of use.
+    for table in tables:
+        if (yield Sql(f"SELECT 1 FROM {table} LIMIT 1")):
+            raise CannotCopy(
+                f"That PostgreSQL database is in use: its table `{table}` has rows. "
+                "Copy into an empty one."
+            )
+
+
+def _count_on_from_the_last(table: str) -> Query[None]:
+    rows = yield Sql(
+        "SELECT column_name FROM information_schema.columns"
+        " WHERE table_schema = current_schema() AND table_name = ? AND is_identity = 'YES'",
+        [table],
+    )
+    for (column,) in rows:
+        yield Sql(
+            f"SELECT setval(pg_get_serial_sequence(?, ?), max({column})) FROM {table}",
+            [table, column],
+        )
+
+
+async def snapshot_into(copy: sqlite3.Connection, url: str) -> None:
+    """`copy` has today's schema, and no rows."""
+    source = await _open_postgres(url, serving=False)
+    try:
+        with _plain_refusals():
+            await source.read(_drain(copy))
+    finally:
+        await source.close()
+    copy.commit()
+
+
+def _drain(copy: sqlite3.Connection) -> Query[None]:
+    ((found,),) = yield Sql("SELECT to_regclass(?) IS NOT NULL", [_VERSIONS])
+    if not found:
+        raise CannotOpen("That PostgreSQL database holds nothing of Parlour's.")
+    ((version,),) = yield Sql(_VERSION)
+    if copy.execute(_VERSION).fetchone() != (version,):
+        raise CannotCopy("That database is of another version of Parlour. Use pg_dump.")
+    for table, columns in _tables(copy).items():
+        yield Sql(f"DECLARE all_{table} CURSOR FOR SELECT {', '.join(columns)} FROM {table}")
+        while page := (yield Sql(f"FETCH {_PAGE} FROM all_{table}")):
+            copy.executemany(_insert(table, columns), map(tuple, page))
+
+
+def _tables(file: sqlite3.Connection) -> dict[str, list[str]]:
+    """Read from the schema, so that a table which a later migration adds is not forgotten."""
+    tables: dict[str, list[str]] = {}
+    for table, column in file.execute(
+        "SELECT tables.name, columns.name"
+        " FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns"
+        " WHERE tables.type = 'table' AND tables.name <> ? ORDER BY tables.rowid, cid",
+        [_VERSIONS],
+    ):
+        tables.setdefault(table, []).append(column)
+    return tables
+
+
+def _insert(table: str, columns: list[str]) -> str:
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})"

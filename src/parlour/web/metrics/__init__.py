@@ -1,0 +1,50 @@
+"""Prometheus metrics, at /metrics. They need no database, so they answer through an outage."""
+
+import hmac
+from contextlib import nullcontext
+from ipaddress import ip_address
+from pathlib import Path
+
+from litestar import Response, get
+from prometheus_client.exposition import choose_encoder
+
+from parlour.hall.errors import Refused
+from parlour.web.extensions import Extension
+from parlour.web.metrics.collector import registry_for
+from parlour.web.visit import Visit
+
+# A proxy on the same machine calls from loopback, for anyone at all.
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip", "via")
+
+
+@get("/metrics", include_in_schema=False)
+async def metrics(request: Visit) -> Response[bytes]:
+    _admit(request)
+    encode, content_type = choose_encoder(request.headers.get("accept", ""))
+    return Response(encode(request.site.parts["metrics"]), headers={"content-type": content_type})
+
+
+def _admit(request: Visit) -> None:
+    if token := request.site.settings.metrics_token:
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        is_right = hmac.compare_digest(given.strip().encode("latin-1"), token.encode())
+        if scheme.lower() != "bearer" or not is_right:
+            raise Refused(401, "bad_token", "Send the metrics_token setting as a bearer token.")
+    elif not _is_loopback(request.address) or any(h in request.headers for h in _PROXY_HEADERS):
+        detail = "Metrics are for this machine alone, unless the host sets metrics_token."
+        raise Refused(403, "not_local", detail)
+
+
+def _is_loopback(address: str) -> bool:
+    try:
+        return ip_address(address.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return False
+
+
+extension = Extension(
+    name="metrics",
+    folder=Path(__file__).parent,
+    routes=[metrics],
+    running=lambda site: nullcontext(registry_for(site)),
+)
