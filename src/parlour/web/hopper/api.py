@@ -1,17 +1,17 @@
 """The protocol's routes. They take no token, and any site's page may call them."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from litestar import Response, Router, get, post, route
 from litestar.openapi import ResponseSpec
-from litestar.params import FromPath, FromQuery, JSONBody
-from litestar.types import ASGIApp, Message, Receive, Scope, Send
+from litestar.params import FromPath, FromQuery, JSONBody, PathParameter
 
-from parlour.games.hopper.course import Direction
+from parlour.games.hopper.course import STEPS
 from parlour.hall.errors import Refused
 from parlour.web.api.schemas import Problem
 from parlour.web.asgi import cookie
 from parlour.web.hopper import shapes
+from parlour.web.hopper.middleware import answer_moves, open_to_any_origin
 from parlour.web.hopper.stand import stand_of
 from parlour.web.visit import Visit
 
@@ -24,10 +24,8 @@ _MEANINGS = {
     423: "The race is locked while a racer picks a prize.",
     429: "Too many requests. Wait for `Retry-After` seconds.",
 }
-_CORS = [
-    (b"access-control-allow-origin", b"*"),
-    (b"access-control-expose-headers", b"feed-id, retry-after"),
-]
+
+_Direction = Annotated[str, PathParameter(schema_extra={"enum": list(STEPS)})]
 
 
 def _problems(*statuses: int, own: dict[int, str] | None = None) -> dict[int, ResponseSpec]:
@@ -83,14 +81,13 @@ async def overview(request: Visit, player_id: FromQuery[str | None] = None) -> s
         200: ResponseSpec(shapes.Whereabouts, False, description="Arrived: now pick a product."),
         **_problems(403, 409, 422, 423),
     },
+    middleware=[answer_moves],
     summary="Move one cell",
 )
-async def move(
-    request: Visit, id: FromPath[str], direction: FromPath[Direction]
-) -> Response[shapes.Whereabouts]:
+async def move(request: Visit, id: FromPath[str], direction: _Direction) -> shapes.Whereabouts:
     """`left` is x - 1 and `up` is y - 1. Even a blocked move restarts the racer's clock."""
-    player, arrived = await stand_of(request.site).hop(id, direction, request.address)
-    return Response(shapes.Whereabouts(player), status_code=200 if arrived else 201)
+    # The middleware has answered every move that has a real direction.
+    raise Refused(422, "bad_direction", "A direction is left, right, up or down.")
 
 
 @get("/player/{id:str}", responses=_problems(403), summary="Read a racer")
@@ -137,23 +134,11 @@ async def preflight(request: Visit) -> Response[Any]:
     return Response(b"", status_code=204, headers=headers)
 
 
-def _open_to_any_origin(app: ASGIApp) -> ASGIApp:
-    async def with_cors(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_cors(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_CORS]
-            await send(message)
-
-        await app(scope, receive, send_with_cors)
-
-    return with_cors
-
-
 ROUTES = [
     Router(
         "/",
         route_handlers=[preflight, *_HANDLERS],
-        middleware=[_open_to_any_origin],
+        middleware=[open_to_any_origin],
         tags=["The grid race"],
     )
 ]
