@@ -5,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests import needs
 from tests.browsing import QUIET, Browsers
+from tests.postgres import Cluster
 from tests.serving import Server
 
 expect.set_options(timeout=20_000)
@@ -24,6 +25,20 @@ def serve(tmp_path_factory):
         yield lambda *flags, **options: servers.enter_context(
             Server(tmp_path_factory.mktemp("server"), *flags, **options)
         )
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request, tmp_path):
+    """An empty database of each kind, as `--db` takes it."""
+    if request.param == "sqlite":
+        return str(tmp_path / "parlour.db")
+    return request.getfixturevalue("cluster").new_database()
 
 
 # For a module at a time, since Playwright's loop would be in the way of async tests.

@@ -63,6 +63,9 @@ class Audience:
                 del room.holders[watch.holder]
                 self._presence_changed(room, watch.holder)
 
+    def matches(self) -> list[str]:
+        return list(self._rooms)
+
     def connected(self, match_id: str) -> dict[str | None, int]:
         """How many watches each holder has open."""
         room = self._rooms.get(match_id)

@@ -27,9 +27,13 @@ class Command(Struct):
     arrived: int
     keyed: tuple[str, str, bytes] | None = None
     """The holder, the key and the move, where a repeat must have no second effect."""
+    passive: bool = False
+    """It never parks or resumes, or servers with different rules would undo each other forever."""
     earlier: Entry | None = None
     """The move that used this key before."""
     tries: int = 0
+    alone: bool = False
+    """It fell back with others, and is now tried without them."""
     steps: list[Update] = []
     outcome: Update | Refused | None = None
 

@@ -1,6 +1,7 @@
 """What a batch has done to one table, before it is committed."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -21,7 +22,7 @@ from parlour.store.matches import Entry
 _BOT_PATIENCE = 3 * SECOND
 _encode = msgspec.json.Encoder().encode
 
-Met = Mapping[tuple[str, str], bool]
+Met = Mapping[tuple[str, str], int]
 
 
 class Draft:
@@ -89,8 +90,8 @@ class Draft:
         if seat is not None and (seat in seats or seat == HOST):
             update.view(seat)  # A move whose outcome its own seat could not be shown must fail.
         if match.result and match.game.unmet:
-            unmet = list(match.game.unmet(match.state))
-            met = {**(met or {}), **met_by(players_of(table), unmet, False)}
+            met = Counter(met)
+            met.update(met_by(players_of(table), list(match.game.unmet(match.state)), -1))
         logged = _encode(update.events) if events else None
         self._add(
             update, Entry(0, match.seq, kind, to_microseconds(at), seat, body, logged, key), met
@@ -119,7 +120,8 @@ class Draft:
         previous = before
         for update, _, met in self.steps:
             change.transfers += payouts.transfers(previous, update.table)
-            change.met.update(met)
+            for item, times in met.items():
+                change.met[item] = change.met.get(item, 0) + times
             previous = update.table
         old = before.seats if before else {}
         for number in old.keys() | after.seats.keys():
@@ -160,5 +162,5 @@ def players_of(table: Table) -> list[str]:
     return [seat.holder for seat in table.seats.values() if seat.is_player and seat.holder]
 
 
-def met_by(players: Iterable[str], keys: Iterable[str], met: bool) -> Met:
-    return {(player, key): met for player in players for key in keys}
+def met_by(players: Iterable[str], keys: Sequence[str], times: int) -> Met:
+    return {(player, key): times for player in players for key in keys}

@@ -3,15 +3,24 @@
 import asyncio
 import hmac
 from base64 import b32encode
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Coroutine,
+    Iterable,
+    Iterator,
+    Mapping,
+)
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Any, Self
 
 from parlour.engine.game import Game
-from parlour.hall import history, playing, seating
+from parlour.hall import playing, seating
 from parlour.hall.audience import Audience, Watch
 from parlour.hall.bots import BotRunner
+from parlour.hall.catching_up import updates_between
 from parlour.hall.commands import Command, Reply, check_key
 from parlour.hall.draft import Draft
 from parlour.hall.errors import Refused, no_such_match
@@ -20,7 +29,7 @@ from parlour.hall.players import Players
 from parlour.hall.pump import Pump
 from parlour.hall.settings import Settings
 from parlour.hall.table import Table
-from parlour.hall.time import HallTime, wall_time
+from parlour.hall.time import HallTime
 from parlour.hall.timers import Timers
 from parlour.hall.updates import Update, Watcher
 from parlour.hall.upkeep import Upkeep
@@ -50,9 +59,13 @@ class Hall:
         self.lobby = Lobby(self)
         self.audience = Audience()
         self._pump = Pump(database, self.games, settings, self.time, self)
-        self._timers = Timers(database, self.time, self._wake)
+        self._timers = Timers(database, self.time, self._wake, self._refresh_the_doubtful)
         self._bots = BotRunner(sources, settings.bot_seconds, self.act)
         self._upkeep: Upkeep | None = None
+        self._arrivals: dict[str, list[int]] = {}
+        self._doubtful: set[str] = set()
+        """Watched matches that may have changed while the database was away."""
+        self.tally = self._pump.tally
         self._tasks: set[asyncio.Task[None]] = set()
 
     @classmethod
@@ -72,12 +85,13 @@ class Hall:
         """
         database = await open_database(settings.db, serving=serving, create=create)
         try:
-            secret = await database.write(heartbeat.hall_secret(wall_time()))
+            secret = await database.write(heartbeat.hall_secret())
             hall = cls(database, settings, games, sources or {}, secret, serving)
             await hall.time.keep_up()
             if serving:
                 hall._upkeep = Upkeep(hall.time.now())
                 hall._spawn(hall._timers.run())
+                hall._spawn(database.listen(hall._refresh))
                 hall._spawn(hall._look_at_the_parked())
             try:
                 yield hall
@@ -115,19 +129,33 @@ class Hall:
         """Does not wait for a turn in the pump if the match is at hand, whose game is fixed."""
         return (self._pump.cached(match_id) or (await self.look(match_id)).table).game
 
-    async def move(
+    @contextmanager
+    def arrival(self, match_id: str) -> Iterator[None]:
+        """Holds a match's time still while the sender of a move is being identified.
+
+        A move that is sent within it is timed from its start, and no timer can overtake it.
+        """
+        held = self._arrivals.setdefault(match_id, [])
+        held.append(now := self.time.now())
+        try:
+            yield
+        finally:
+            held.remove(now)
+            if not held:
+                del self._arrivals[match_id]
+
+    def move(
         self,
         match_id: str,
         holder: str,
         move: object,
         key: str | None = None,
         seq: int | None = None,
-        arrived: int | None = None,
-    ) -> Update:
-        """The move is timed at `arrived`, in hall time, or else now: never when it commits."""
+    ) -> Awaitable[Update]:
+        """The move is queued and timed by this call, however long its commit then takes."""
         answer = _Answer()
-        self.send_move(match_id, holder, move, key, seq, answer.give, arrived)
-        return await answer.future
+        self.send_move(match_id, holder, move, key, seq, answer.give)
+        return answer.future
 
     def send_move(
         self,
@@ -137,7 +165,6 @@ class Hall:
         key: str | None,
         seq: int | None,
         reply: Reply,
-        arrived: int | None = None,
     ) -> None:
         """As `move`, with no task to wait in."""
         try:
@@ -152,7 +179,7 @@ class Hall:
             playing.move(draft, playing.seat_held_by(draft.table, holder), body, key, seq)
 
         keyed = None if key is None else (holder, key, body)
-        return self._submit(match_id, make, reply, keyed, arrived)
+        return self._submit(match_id, make, reply, keyed)
 
     async def resign(self, match_id: str, holder: str) -> Update:
         return await self.act(match_id, partial(playing.resign, holder=holder))
@@ -190,16 +217,27 @@ class Hall:
         act: Callable[[Draft], None] | None,
         reply: Reply,
         keyed: tuple[str, str, bytes] | None = None,
-        arrived: int | None = None,
     ) -> None:
         if len(match_id) > LONGEST_ID or not match_id.isprintable():
             reply(no_such_match())
         else:
-            self._pump.submit(Command(match_id, act, reply, arrived or self.time.now(), keyed))
+            held = self._arrivals.get(match_id)
+            arrived = held[0] if held else self.time.now()
+            self._pump.submit(Command(match_id, act, reply, arrived, keyed))
 
     def _wake(self, match_id: str) -> None:
         if self._upkeep is not None:
-            self._submit(match_id, self._upkeep.wake, lambda outcome: None)
+            self._submit(match_id, self._upkeep.wake, _ignore)
+
+    def _refresh(self, match_ids: Iterable[str] | None) -> None:
+        """Reads again those of these matches that are watched here. None stands for all."""
+        for match_id in self.audience.matches() if match_ids is None else match_ids:
+            if self.audience.latest(match_id) is not None:
+                self._pump.submit(Command(match_id, None, _ignore, 0, passive=True))
+
+    def _refresh_the_doubtful(self) -> None:
+        doubtful, self._doubtful = self._doubtful, set()
+        self._refresh(doubtful)
 
     async def _look_at_the_parked(self) -> None:
         last = ""
@@ -224,10 +262,13 @@ class Hall:
         """Tells watchers of what another process did to their match."""
         known = self.audience.latest(table.id)
         if known is not None and known.table.revision < table.revision:
-            events, _ = await history.events_between(
-                self.database, table.id, known.table.seq, table.seq
-            )
-            self.audience.publish(Update(table, self.time.downtime, events))
+            downtime = self.time.downtime
+            for update in await updates_between(self.database, known.table, table, downtime):
+                self.audience.publish(update)
+
+    def lost_track(self, match_id: str) -> None:
+        if self.audience.latest(match_id) is not None:
+            self._doubtful.add(match_id)
 
     def committed(self, update: Update) -> None:
         self.audience.publish(update)
@@ -236,6 +277,10 @@ class Hall:
         if self._upkeep is not None:
             self._timers.set(table.id, table.due_at)
             self._bots.look_at(table)
+
+
+def _ignore(outcome: Update | Refused) -> None:
+    pass
 
 
 class _Answer:

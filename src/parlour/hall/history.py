@@ -44,9 +44,9 @@ async def record_of(database: Database, match_id: str, last: int) -> Record | No
     if not entries:
         return None
     start = msgspec.json.decode(entries[0].body or b"", type=Record)
-    return replace(start, steps=[_step(entry) for entry in entries[1:]])
+    return replace(start, steps=[step_in(entry) for entry in entries[1:]])
 
 
-def _step(entry: Entry) -> Step:
+def step_in(entry: Entry) -> Step:
     move = msgspec.json.decode(entry.body) if entry.body else None
     return Step(cast(Any, entry.kind), to_datetime(entry.at), entry.seat, move)

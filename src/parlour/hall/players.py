@@ -18,12 +18,12 @@ _JOINERS = "\u200c\u200d"
 
 def clean_name(text: str) -> str:
     """One line of visible text. Joiners stay, since emoji and some scripts are spelt with them."""
-    name = " ".join(unicodedata.normalize("NFC", text).split())
-    name = "".join(
+    visible = "".join(
         each
-        for each in name
+        for each in " ".join(unicodedata.normalize("NFC", text).split())
         if unicodedata.category(each) not in ("Cc", "Cf", "Cs") or each in _JOINERS
-    ).strip(" " + _JOINERS)
+    )
+    name = " ".join(visible.split()).strip(" " + _JOINERS)
     if not 1 <= len(name) <= LONGEST_NAME:
         raise Refused(422, "bad_name", f"A name has 1 to {LONGEST_NAME} characters.")
     return name

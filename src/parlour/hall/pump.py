@@ -6,9 +6,12 @@ that the cached table was current.
 """
 
 import asyncio
-from collections import OrderedDict, deque
+from collections import Counter, OrderedDict, deque
 from collections.abc import Mapping
+from time import perf_counter
 from typing import Any, Protocol
+
+from msgspec import Struct, field
 
 from parlour.engine.game import Game
 from parlour.hall.commands import Command, find_earlier_moves, refusal_for
@@ -27,11 +30,26 @@ _MOST_WAITING = 20_000
 _MOST_TRIES = 50
 
 
+class Tally(Struct):
+    """Running totals since the start, for metrics."""
+
+    commits: int = 0
+    commit_seconds: float = 0
+    steps: int = 0
+    conflicts: int = 0
+    failed_batches: int = 0
+    refusals: Counter[int] = field(default_factory=Counter)
+    """By status."""
+
+
 class Listener(Protocol):
     def before(self, draft: Draft) -> None:
         """A command is about to run on this draft."""
 
     async def loaded(self, table: Table) -> None: ...
+
+    def lost_track(self, match_id: str) -> None:
+        """A batch failed, and may or may not have changed this match."""
 
     def committed(self, update: Update) -> None: ...
 
@@ -50,6 +68,7 @@ class Pump:
     ) -> None:
         self.database, self.games, self.settings, self.time = database, games, settings, time
         self._listener = listener
+        self.tally = Tally()
         self._cache: OrderedDict[str, Table] = OrderedDict()
         self._queue: deque[Command] = deque()
         self._running: asyncio.Task[None] | None = None
@@ -88,12 +107,12 @@ class Pump:
         closed = set()
         for _ in range(min(len(self._queue), _BATCH)):
             command = self._queue.popleft()
-            if command.match_id in closed or (command.tries and command.match_id in batch):
+            if command.match_id in closed or (command.alone and command.match_id in batch):
                 later.append(command)
                 closed.add(command.match_id)
                 continue
             batch.setdefault(command.match_id, []).append(command)
-            if command.tries:  # It fell back with others, and is now tried without them.
+            if command.alone:
                 closed.add(command.match_id)
         self._queue.extendleft(reversed(later))
         return batch
@@ -102,7 +121,7 @@ class Pump:
         """Takes each match out of `batch` once its commands are answered or queued again."""
         await self.time.keep_up()
         if missing := [match_id for match_id in batch if match_id not in self._cache]:
-            await self._load(missing)
+            await self._load(missing, batch)
 
         retried = [each for commands in batch.values() for each in commands if each.tries]
         await find_earlier_moves(self.database, retried, self._cache)
@@ -120,10 +139,17 @@ class Pump:
         while len(self._cache) > self.settings.cached_matches:
             self._cache.popitem(last=False)
 
-    async def _load(self, ids: list[str]) -> None:
+    async def _load(self, ids: list[str], batch: dict[str, list[Command]]) -> None:
         for match_id, stored in (await self.database.read(matches.load_matches(ids))).items():
-            self._cache[match_id] = table_from(stored, self.games)
-            await self._listener.loaded(self._cache[match_id])
+            try:
+                table = table_from(stored, self.games)
+            except Exception as error:
+                refusal = rules_failed(f"the load of match {match_id}", error)
+                for command in batch.pop(match_id):
+                    command.tell(refusal)
+            else:
+                await self._listener.loaded(table)
+                self._cache[match_id] = table
 
     def _draft(self, match_id: str, commands: list[Command]) -> Draft:
         draft = Draft(self._cache.get(match_id), self.settings, self.time.downtime)
@@ -133,7 +159,7 @@ class Pump:
             done = len(draft.steps)
             command.outcome = None
             try:
-                if draft.latest is not None:
+                if draft.latest is not None and not command.passive:
                     self._listener.before(draft)
                 if command.act is not None and command.earlier is None:
                     command.act(draft)
@@ -161,7 +187,10 @@ class Pump:
         if written:
             at = self.time.now() + self.time.downtime
             most = self.settings.unfinished_matches
+            began = perf_counter()
             failures |= await self.database.write(changes.commit(written, at, most))
+            self.tally.commits += 1
+            self.tally.commit_seconds += perf_counter() - began
         return failures
 
     async def _excuse_repeats(
@@ -183,11 +212,14 @@ class Pump:
     def _fall_back(self, commands: list[Command], failure: Failure | Refused) -> None:
         match_id = commands[0].match_id
         if failure is Failure.CONFLICT:
+            self.tally.conflicts += 1
             self._cache.pop(match_id, None)
         elif len(commands) == 1:
             commands[0].tell(failure if isinstance(failure, Refused) else self._refusal(failure))
             return
         for command in reversed(commands):
+            # After a race with another server, the chain most likely just needs the newer table.
+            command.alone = failure is not Failure.CONFLICT or command.tries >= 2
             command.tries += 1
             if command.tries > _MOST_TRIES:
                 command.tell(busy())
@@ -206,7 +238,10 @@ class Pump:
         if table is not None:
             self._cache[table.id] = table
             self._cache.move_to_end(table.id)
+        self.tally.steps += len(draft.steps)
         for command in commands:
+            if isinstance(command.outcome, Refused) and command.earlier is None:
+                self.tally.refusals[command.outcome.status] += 1
             for update in command.steps:
                 self._listener.committed(update)
             if command.earlier is not None:
@@ -217,6 +252,7 @@ class Pump:
             self._listener.settled(table)
 
     def _abandon(self, batch: dict[str, list[Command]], error: Exception) -> None:
+        self.tally.failed_batches += 1
         if isinstance(error, Unavailable):
             log.error("The database is unavailable: %s", error)
             self.time.interrupted = True
@@ -224,5 +260,6 @@ class Pump:
             log.exception("A batch of moves failed.")
         for match_id, commands in batch.items():
             self._cache.pop(match_id, None)  # The commit may have stood after all.
+            self._listener.lost_track(match_id)
             for command in commands:
                 command.tell(unavailable())

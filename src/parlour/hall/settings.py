@@ -1,6 +1,6 @@
 """What a host can set."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -27,6 +27,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     public_url: str | None = None
     trusted_proxies: list[str] = []
     unlimited: bool = False
+    log_format: Literal["text", "json"] = "text"
+    metrics_token: str | None = None
 
     starting_chips: Amount = 1000
     top_up_chips: Amount = 200

@@ -33,7 +33,7 @@ class _Supply:
         self.options = options
         self.settings = settings.of_game(game)
         self.rake_percent = settings.rake_percent
-        self.met: dict[tuple[str, str], bool] = {}
+        self.drawn: list[str] = []
 
     async def draw(
         self,
@@ -47,14 +47,11 @@ class _Supply:
         keys, met = await self._database.read(
             content.keys_and_met(self._game, names, self._players)
         )
-        keys |= built_in.keys()
-        fresh, old = list(keys - met), list(keys & met)
-        drawn = _random.sample(fresh, min(count, len(fresh)))
-        if len(drawn) < count:
-            # The last fresh items come first, and then a new round of them all begins.
-            self.met.update(met_by(self._players, old, False))
-            drawn += _random.sample(old, min(count - len(drawn), len(old)))
-        self.met.update(met_by(self._players, drawn, True))
+        pool = list(keys | built_in.keys())
+        _random.shuffle(pool)
+        met.update(self.drawn)
+        drawn = sorted(pool, key=met.__getitem__)[:count]
+        self.drawn += drawn
         wanted = [key for key in drawn if key not in built_in]
         bodies = await self._database.read(content.bodies(self._game, wanted))
         return {
@@ -71,7 +68,7 @@ async def dealing_for(
     try:
         supply = _Supply(database, settings, game, game.read_options(options), players)
         house = await game.provider(supply)
-        return Dealing(msgspec.to_builtins(house), supply.met)
+        return Dealing(msgspec.to_builtins(house), met_by(players, supply.drawn, 1))
     except InvalidSetup as error:
         raise Refused(422, error.code, error.message) from None
     except Unavailable:

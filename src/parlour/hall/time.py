@@ -1,5 +1,6 @@
 """Hall time: the wall clock, less all the time in which nothing could be played."""
 
+import asyncio
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -31,8 +32,11 @@ class HallTime:
         """A command that runs beside a server, or with none, reads the time but never beats."""
         self.serving = serving
         self._database = database
+        self._beating = asyncio.Lock()
         self._beat_at = 0
+        self._skew = 0
         self.downtime = 0
+        """This machine's wall time less hall time: all downtime, and its clock's own error."""
         self.interrupted = True
         """Play has been impossible since the last beat, however short a time that is."""
 
@@ -43,16 +47,29 @@ class HallTime:
     async def keep_up(self) -> None:
         """Makes `now` true again after an outage."""
         if not self.serving:
-            self._beat_at, self.downtime = await self._database.read(heartbeat.last_beat())
-        elif self.interrupted or abs(wall_time() - self._beat_at) > _SILENCE:
-            await self.beat()
+            self._adopt(wall_time(), await self._database.read(heartbeat.last_beat()))
+        elif self._is_behind():
+            async with self._beating:
+                if self._is_behind():
+                    await self._beat()
 
     async def beat(self) -> None:
-        now = wall_time()
+        async with self._beating:
+            await self._beat()
+
+    def _is_behind(self) -> bool:
+        return self.interrupted or abs(wall_time() - self._beat_at) > _SILENCE
+
+    async def _beat(self) -> None:
         try:
-            query = heartbeat.beat(now, 0 if self.interrupted else _SILENCE)
-            self.downtime = await self._database.write(query)
+            query = heartbeat.beat(0 if self.interrupted else _SILENCE)
+            self._adopt(wall_time(), await self._database.write(query))
         except Unavailable:
             self.interrupted = True
             raise
-        self._beat_at, self.interrupted = now, False
+        self.interrupted = False
+
+    def _adopt(self, asked_at: int, pulse: heartbeat.Pulse) -> None:
+        # The database read its clock between our two readings: move the skew only as far as needed.
+        self._skew = min(max(self._skew, pulse.now - wall_time()), pulse.now - asked_at)
+        self._beat_at, self.downtime = pulse.beat_at - self._skew, pulse.downtime - self._skew

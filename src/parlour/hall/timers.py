@@ -13,8 +13,15 @@ _SWEEP = 5000
 
 
 class Timers:
-    def __init__(self, database: Database, time: HallTime, wake: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        time: HallTime,
+        wake: Callable[[str], None],
+        after_beat: Callable[[], None],
+    ) -> None:
         self._database, self._time, self._wake = database, time, wake
+        self._after_beat = after_beat
         self._armed: dict[str, tuple[int, asyncio.TimerHandle]] = {}
 
     def set(self, match_id: str, due_at: int | None) -> None:
@@ -37,9 +44,12 @@ class Timers:
             while True:
                 try:
                     await self._time.beat()
+                    self._after_beat()
                     await self._sweep()
                 except Unavailable as error:
                     log.error("The database is unavailable: %s", error)
+                except Exception:
+                    log.exception("A heartbeat failed.")
                 await asyncio.sleep(1)
         finally:
             for _, handle in self._armed.values():

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from parlour.store import ledger
-from parlour.store.database import Duplicate, Many, Query, Sql, marks
+from parlour.store.database import Deadlock, Duplicate, Many, Notify, Query, Sql, marks
 from parlour.store.matches import (
     ENTRY_COLUMNS,
     MATCH_COLUMNS,
@@ -30,8 +30,8 @@ class Change(Struct):
     transfers: list[ledger.Transfer] = []
     newcomers: list[str] = []
     """Players who sat down, and must now be within their limit of unfinished matches."""
-    met: dict[tuple[str, str], bool] = {}
-    """By player id and item key: whether the item now counts as met."""
+    met: dict[tuple[str, str], int] = {}
+    """By player id and item key: how many more times, or fewer, the item has been met."""
 
 
 class Failure(Enum):
@@ -47,6 +47,7 @@ class _TooManyMatches(Exception):
 
 _FAILURES: dict[type[Exception], Failure] = {
     Duplicate: Failure.CONFLICT,
+    Deadlock: Failure.CONFLICT,
     ledger.NotEnoughChips: Failure.NOT_ENOUGH_CHIPS,
     _TooManyMatches: Failure.TOO_MANY_MATCHES,
 }
@@ -68,14 +69,22 @@ _ADD_SEAT = (
 
 def commit(changes: Sequence[Change], at: int, most_matches: int) -> Query[dict[str, Failure]]:
     """Gives the changes that failed, by match id."""
+    # In one order, so that two servers' batches seldom each wait for the other.
+    in_order = sorted(changes, key=lambda change: change.row.id)
+    failures = yield from _sift(in_order, at, most_matches)
+    yield Notify([change.row.id for change in changes if change.row.id not in failures])
+    return failures
+
+
+def _sift(changes: Sequence[Change], at: int, most_matches: int) -> Query[dict[str, Failure]]:
     failure = yield from _attempt(changes, at, most_matches)
     if failure is None:
         return {}
     if len(changes) == 1:
         return {changes[0].row.id: failure}
     half = len(changes) // 2
-    first = yield from commit(changes[:half], at, most_matches)
-    return first | (yield from commit(changes[half:], at, most_matches))
+    first = yield from _sift(changes[:half], at, most_matches)
+    return first | (yield from _sift(changes[half:], at, most_matches))
 
 
 def moved_on(revisions: dict[str, int]) -> Query[dict[str, Failure]]:
@@ -100,6 +109,9 @@ def _attempt(changes: Sequence[Change], at: int, most_matches: int) -> Query[Fai
 
 def _write(changes: Sequence[Change], at: int, most_matches: int) -> Query[None]:
     yield Many(_ADD_ENTRY, [(c.row.id, *astuple(entry)) for c in changes for entry in c.entries])
+    # The insert is the lock, but where the log was pruned it cannot tell that the match moved on.
+    if (yield from moved_on({c.row.id: c.entries[0].revision - 1 for c in changes})):
+        raise Duplicate
     if rows := [change.row for change in changes if change.moves_only]:
         yield Many(_ADVANCE_MATCH, [(r.revision, r.seq, r.active_at, r.save, r.id) for r in rows])
     if rows := [change.row for change in changes if not change.moves_only]:
@@ -137,9 +149,8 @@ def _write_seats(change: Change, most_matches: int) -> Query[None]:
 
 
 def _write_met(change: Change) -> Query[None]:
-    def rows(met: bool) -> list[tuple[str, str, str]]:
-        game = change.row.game
-        return [(player, game, key) for (player, key), now in change.met.items() if now == met]
-
-    yield Many("DELETE FROM met WHERE player_id = ? AND game = ? AND item_key = ?", rows(False))
-    yield Many("INSERT INTO met VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows(True))
+    yield Many(
+        "INSERT INTO met VALUES (?, ?, ?, ?) ON CONFLICT (player_id, game, item_key)"
+        " DO UPDATE SET times = met.times + excluded.times",
+        [(player, change.row.game, key, n) for (player, key), n in sorted(change.met.items())],
+    )

@@ -1,5 +1,6 @@
 """What hosts add to games, such as questions, and which of it each player has met."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from parlour.store.database import Query, Sql, marks
@@ -21,9 +22,10 @@ def add_content(game: str, collection: str, items: Mapping[str, bytes]) -> Query
 
 def keys_and_met(
     game: str, collections: Sequence[str], player_ids: Sequence[str]
-) -> Query[tuple[set[str], set[str]]]:
-    """The keys in these collections, and all of this game's that any of the players has met."""
-    keys, met = set(), set()
+) -> Query[tuple[set[str], Counter[str]]]:
+    """The keys in these collections, and how often the players have met each of this game's."""
+    keys: set[str] = set()
+    met: Counter[str] = Counter()
     for collection in collections:
         rows = yield Sql(
             "SELECT item_key FROM content WHERE game = ? AND collection = ?", [game, collection]
@@ -31,9 +33,9 @@ def keys_and_met(
         keys.update([key for (key,) in rows])
     for player_id in player_ids:
         rows = yield Sql(
-            "SELECT item_key FROM met WHERE player_id = ? AND game = ?", [player_id, game]
+            "SELECT item_key, times FROM met WHERE player_id = ? AND game = ?", [player_id, game]
         )
-        met.update([key for (key,) in rows])
+        met.update({row[0]: row[1] for row in rows})
     return keys, met
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -16,8 +16,18 @@ class Many(NamedTuple):
     rows: Sequence[Sequence[Any]]
 
 
+class Notify(NamedTuple):
+    """Tells other servers, once the transaction commits, that these matches have changed."""
+
+    match_ids: Sequence[str]
+
+
+class Now(NamedTuple):
+    """Gives one row: the wall time on which all who share this database agree."""
+
+
 Rows = Sequence[Sequence[Any]]
-Query = Generator[Sql | Many, Rows, T]
+Query = Generator[Sql | Many | Notify | Now, Rows, T]
 
 
 class Duplicate(Exception):
@@ -26,6 +36,10 @@ class Duplicate(Exception):
 
 class Unavailable(Exception):
     """The database cannot be used just now. A write that raised this may or may not stand."""
+
+
+class Deadlock(Unavailable):
+    """Thrown into a query whose statement waited for a transaction that was waiting for it."""
 
 
 class CannotOpen(Exception):
@@ -40,6 +54,9 @@ class Database(Protocol):
 
     async def write(self, query: Query[T]) -> T:
         """Runs `query` in one transaction, and returns once that is on disk."""
+
+    async def listen(self, changed: Callable[[list[str] | None], None]) -> None:
+        """Passes on other servers' notices until it is cancelled. None means some may be lost."""
 
     async def close(self) -> None: ...
 

@@ -1,32 +1,39 @@
 """The stored pulse by which outages are measured."""
 
 import secrets
+from typing import NamedTuple
 
-from parlour.store.database import Query, Sql
+from parlour.store.database import Now, Query, Sql
 
 
-def hall_secret(now: int) -> Query[str]:
+class Pulse(NamedTuple):
+    now: int
+    beat_at: int
+    downtime: int
+
+
+def hall_secret() -> Query[str]:
     """A key of this database's own, made on first use."""
+    ((now,),) = yield Now()
     yield Sql(
-        "INSERT INTO hall SELECT ?, ?, 0 WHERE NOT EXISTS (SELECT 1 FROM hall)",
-        [secrets.token_hex(32), now],
+        "INSERT INTO hall VALUES (1, ?, ?, 0) ON CONFLICT DO NOTHING", [secrets.token_hex(32), now]
     )
     ((secret,),) = yield Sql("SELECT secret FROM hall")
     return str(secret)
 
 
-def beat(now: int, tolerated: int) -> Query[int]:
-    """Counts a gap since the last beat as downtime if it exceeds `tolerated`. Gives the total."""
-    ((downtime,),) = yield Sql(
-        "UPDATE hall SET downtime = downtime"
-        " + CASE WHEN abs(? - beat_at) > ? THEN ? - beat_at ELSE 0 END, beat_at = ?"
-        " RETURNING downtime",
-        [now, tolerated, now, now],
-    )
-    return int(downtime)
+def beat(tolerated: int) -> Query[Pulse]:
+    """Counts the gap since the last beat as downtime, if it exceeds `tolerated`."""
+    # The row is locked before the clock is read, so that servers' beats are in order.
+    ((beat_at, downtime),) = yield Sql("UPDATE hall SET id = id RETURNING beat_at, downtime")
+    ((now,),) = yield Now()
+    if abs(now - beat_at) > tolerated:
+        downtime += now - beat_at
+    yield Sql("UPDATE hall SET beat_at = ?, downtime = ?", [now, downtime])
+    return Pulse(now, now, downtime)
 
 
-def last_beat() -> Query[tuple[int, int]]:
-    """The wall time of the last beat, and the downtime until then."""
+def last_beat() -> Query[Pulse]:
+    ((now,),) = yield Now()
     ((beat_at, downtime),) = yield Sql("SELECT beat_at, downtime FROM hall")
-    return beat_at, downtime
+    return Pulse(now, beat_at, downtime)

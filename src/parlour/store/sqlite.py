@@ -3,11 +3,13 @@
 import asyncio
 import os
 import sqlite3
+import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self, TypeVar
 
-from parlour.store.database import CannotOpen, Duplicate, Many, Query, Rows, Unavailable
+from parlour.store.database import CannotOpen, Duplicate, Many, Now, Query, Rows, Sql, Unavailable
 
 T = TypeVar("T")
 
@@ -61,7 +63,9 @@ class _Worker:
                     rows: Rows = ()
                     if isinstance(statement, Many):
                         self._connection.executemany(*statement)
-                    else:
+                    elif isinstance(statement, Now):
+                        rows = [(time.time_ns() // 1000,)]
+                    elif isinstance(statement, Sql):
                         rows = self._connection.execute(*statement).fetchall()
                 except sqlite3.IntegrityError as error:
                     if not error.sqlite_errorname.endswith(("UNIQUE", "PRIMARYKEY")):
@@ -107,6 +111,9 @@ class Sqlite:
 
     async def write(self, query: Query[T]) -> T:
         return await self._writer.run(query)
+
+    async def listen(self, changed: Callable[[list[str] | None], None]) -> None:
+        """There is no other server to hear from."""
 
     async def close(self) -> None:
         await self._reader.close()

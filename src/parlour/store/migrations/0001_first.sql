@@ -1,6 +1,7 @@
 -- Times are microseconds since 1970. Hall time is wall time less all downtime so far.
 
 CREATE TABLE hall (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
     secret TEXT NOT NULL,
     beat_at BIGINT NOT NULL,
     downtime BIGINT NOT NULL
@@ -99,6 +100,7 @@ CREATE TABLE met (
     player_id TEXT NOT NULL,
     game TEXT NOT NULL,
     item_key TEXT NOT NULL,
+    times INTEGER NOT NULL,
     PRIMARY KEY (player_id, game, item_key)
 ) {clustered};
 

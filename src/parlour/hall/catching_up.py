@@ -1,0 +1,54 @@
+"""Works out what to tell watchers of steps that another process committed."""
+
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour.engine.match import Match
+from parlour.engine.record import Record
+from parlour.hall import history
+from parlour.hall.table import Table
+from parlour.hall.updates import Update
+from parlour.store import matches
+from parlour.store.database import Database
+from parlour.store.matches import Entry
+
+_MOST_REPLAYED = 200
+_MOST_READ = 5000
+
+
+async def updates_between(
+    database: Database, known: Table, now: Table, downtime: int
+) -> list[Update]:
+    """One update for each step, made by playing it again. Failing that, one for them all."""
+    after = max(known.seq, now.seq - _MOST_READ)
+    query = matches.entries_after(now.id, after, now.seq - after)
+    entries = await database.read(query) if now.seq > after else []
+    if 0 < len(entries) == now.seq - known.seq <= _MOST_REPLAYED:
+        with suppress(Exception):  # The other process may have had other rules.
+            return _replayed(known, now, entries, downtime)
+    return [Update(now, downtime, [event for entry in entries for event in history.told_in(entry)])]
+
+
+def _replayed(known: Table, now: Table, entries: list[Entry], downtime: int) -> list[Update]:
+    tables = []
+    match = known.match
+    for entry in entries[:-1]:
+        match = _after(now, match, entry)
+        everyone = {**known.seats, **now.seats}
+        seats = {number: everyone[number] for number in match.seats}
+        past = replace(now, match=match, seats=seats, status="playing", result=None)
+        tables.append(replace(past, seq=entry.seq, revision=entry.revision))
+    return [
+        Update(table, downtime, history.told_in(entry), entry.seat, entry.move_key)
+        for table, entry in zip([*tables, now], entries, strict=True)
+    ]
+
+
+def _after(table: Table, match: Match[Any] | None, entry: Entry) -> Match[Any]:
+    if match is not None:
+        return history.step_in(entry).after(match)[0]
+    assert table.game is not None
+    return next(msgspec.json.decode(entry.body or b"", type=Record).replay(table.game))[0]
