@@ -3,6 +3,7 @@
 from parlour.engine.anytime import Anytime
 from parlour.engine.asks import Verdict, ask, ask_all, ask_any, until
 from parlour.engine.chips import Payout, Result, pay_out
+from parlour.engine.clock import Clock
 from parlour.engine.errors import (
     IllegalMove,
     IncompatibleSave,
@@ -16,6 +17,7 @@ from parlour.engine.match import Match, Request
 from parlour.engine.messages import HOST, Event, Events, Move
 from parlour.engine.migrations import Save
 from parlour.engine.playout import Playout
+from parlour.engine.record import Record
 from parlour.engine.rng import Rng
 from parlour.engine.state import Deal, State
 from parlour.engine.supply import Supply
@@ -26,6 +28,7 @@ from parlour.flows.forks import run_all, run_any
 __all__ = [
     "HOST",
     "Anytime",
+    "Clock",
     "Deal",
     "Event",
     "Events",
@@ -38,6 +41,7 @@ __all__ = [
     "Move",
     "Payout",
     "Playout",
+    "Record",
     "Request",
     "Result",
     "Rng",

@@ -125,9 +125,13 @@ UNFINISHED = []
 def run_lowered(path, mode):
     scope = load_program(path, LOWERED)
     game = parlour.Game(
-        "program", seats=3, setup=lambda _: scope["S"](), play=scope["main"], view=lambda *_: None,
+        "program",
+        seats=3,
+        setup=lambda _: scope["S"](),
+        play=scope["main"],
+        view=lambda *_: None,
         types=[scope["S"]],
-    )  # fmt: skip
+    )
     try:
         match, _ = game.start(now=NOW)
         playout = match.playout(0)

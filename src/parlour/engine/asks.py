@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from msgspec import Struct
 
-from parlour.engine.messages import Move
+from parlour.engine.messages import Move, move_types
 from parlour.engine.state import running
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import primitive
@@ -77,6 +77,7 @@ def ask(
     `options` lists candidates and `check` judges any move; with no `check`, the list decides.
     `sample` gives tests and bots some of the moves that cannot be listed.
     """
+    move_types(moves)
     return _pending(name, "one", (seat,), timeout)
 
 
@@ -114,6 +115,7 @@ def ask_any(
     timeout: Duration | None = None,
 ) -> Any:
     """Waits for the first of several seats, and gives that seat and its move."""
+    move_types(moves)
     pending = _pending(name, "any", tuple(sorted(set(seats))), timeout)
     if not pending.seats and timeout is None:
         raise FlowError(f"ask_any({name!r}) has no seats and no timeout, so it could never end.")
@@ -135,6 +137,7 @@ def ask_all(
 
     The rules see no answer until all are in, so none can leak.
     """
+    move_types(moves)
     pending: Awaitable[dict[int, M]] = _pending(name, "all", tuple(sorted(set(seats))), timeout)
     return pending
 
@@ -147,6 +150,8 @@ def until(
 
     This is how an any-time move, a new seat or another branch wakes a flow.
     """
+    if condition is not None and not callable(condition):
+        raise FlowError(f"until({name!r}) takes a function, as in `lambda: room.solved`.")
     pending: Awaitable[bool] = _pending(name, "until", (), timeout)
     return pending
 

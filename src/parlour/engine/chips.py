@@ -1,6 +1,6 @@
 """How a match ends, and what it pays."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
@@ -50,6 +50,8 @@ def checked_result(outcome: object, seats_dealt: int, stakes: Mapping[int, int])
         return Result()
     if not isinstance(outcome, Result):
         raise FlowError(f"A game ends with a Result or None, not {type(outcome).__name__}.")
+    if not isinstance(outcome.winners, Iterable):
+        raise FlowError("Result.winners is a list of seats, such as [0].")
     if not isinstance(outcome.payouts, Mapping):
         raise FlowError("Result.payouts is a dict of chips by seat, such as {0: 150}.")
     result = Result(list(outcome.winners), dict(outcome.payouts), outcome.rake)

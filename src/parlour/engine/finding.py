@@ -32,8 +32,8 @@ def working_games() -> dict[str, Game[Any]]:
     for name in installed_games():
         try:
             games[name] = find_game(name)
-        except Exception:
-            logging.getLogger("parlour").exception("The game %s failed to load.", name)
+        except Exception as error:
+            logging.getLogger("parlour").error("The game %s failed to load: %r", name, error)
     return games
 
 

@@ -68,6 +68,8 @@ class Game(Generic[S]):
             raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
         if not isinstance(play, Flow):
             raise FlowError(f"{name}: `play` must be a flow. Write @flow above its `async def`.")
+        if not all(1 <= older < version for older in migrations or ()):
+            raise ValueError(f"{name}: a migration is keyed by the version that it starts from.")
         self.name = name
         self.seats = _seat_counts(seats)
         self.setup, self.view = setup, view
@@ -136,7 +138,10 @@ class Game(Generic[S]):
         if type(seats) is not int or seats not in self.seats:
             least, most = self.seats[0], self.seats[-1]
             allowed = f"{least}" if least == most else f"{least} to {most}"
-            raise InvalidSetup("bad_seats", f"{self.title} is for {allowed}, not {seats}.")
+            players = "player" if most == 1 else "players"
+            raise InvalidSetup(
+                "bad_seats", f"{self.title} is for {allowed} {players}, not {seats}."
+            )
         return seats
 
     def read_options(self, options: object) -> Any:

@@ -64,7 +64,8 @@ class Offer:
             case IllegalMove():
                 return verdict
         raise FlowError(
-            f"`check` returned {type(verdict).__name__}. Return True or None to accept a move, "
+            f"{_place_of(check)}`check` returned {type(verdict).__name__}. "
+            "Return True or None to accept a move, "
             'and False or ("code", "A sentence.") to refuse it.'
         )
 
@@ -78,6 +79,11 @@ def _parameter_count(function: Callable[..., Any]) -> int | None:
     """Lets a lambda that has no use for the seat leave it out."""
     code = getattr(function, "__code__", None)
     return None if code is None else code.co_argcount - hasattr(function, "__self__")
+
+
+def _place_of(function: Callable[..., Any]) -> str:
+    code = getattr(getattr(function, "func", function), "__code__", None)
+    return "" if code is None else f"{code.co_filename}:{code.co_firstlineno}: "
 
 
 def _not_allowed() -> IllegalMove:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Final, dataclass_transform, get_args
 
 import msgspec
@@ -51,14 +52,24 @@ def tag_of(kind: type[Struct]) -> str:
 
 def move_types(given: Any) -> MoveTypes:
     """Reads one class, a union of them, or a tuple or list of those."""
+    try:
+        return _move_types(tuple(given) if type(given) is list else given)
+    except TypeError:
+        raise FlowError(
+            f"Expected a Move class, or several joined by |, but got {type(given).__name__}."
+        ) from None
+
+
+@lru_cache(maxsize=1024)
+def _move_types(given: Any) -> MoveTypes:
     if isinstance(given, type) and issubclass(given, Move):
         return (given,)
     if hasattr(given, "__value__"):  # An alias made by a `type` statement.
-        return move_types(given.__value__)
-    parts: Iterable[Any] = given if isinstance(given, tuple | list) else get_args(given)
+        return _move_types(given.__value__)
+    parts: Iterable[Any] = given if isinstance(given, tuple) else get_args(given)
     if not parts:
-        raise FlowError(f"Expected a Move class, or several joined by |, but got {given!r}.")
-    return tuple(kind for part in parts for kind in move_types(part))
+        raise TypeError
+    return tuple(kind for part in parts for kind in _move_types(part))
 
 
 def type_among(kinds: MoveTypes, move: object) -> type[Move] | None:

@@ -94,7 +94,10 @@ class Run:
         if not isinstance(event, Event):
             raise FlowError(f"emit takes an Event, not {type(event).__name__}.")
         if to is not None:
-            self.events.audiences[len(self.events)] = frozenset([to] if isinstance(to, int) else to)
+            audience = frozenset([to] if isinstance(to, int) else to)
+            if not all(type(seat) is int and HOST <= seat < self.dealt for seat in audience):
+                raise FlowError("An event is addressed to a seat that this match does not have.")
+            self.events.audiences[len(self.events)] = audience
         # An event tells of this moment, whatever later happens to a list that it holds.
         self.events.append(event if shape_of_class(type(event)).frozen else deepcopy(event))
 

@@ -96,17 +96,17 @@ def _dump_strand(
 
 def load(game: "Game[Any]", data: bytes | str) -> Run:
     try:
-        return _load(game, _parse(data))
-    except Misfit as misfit:
-        problem = str(misfit)
-    except FlowError as error:
+        document = _parse(data)
+        return _load(game, document)
+    except (Misfit, FlowError) as error:
         problem = str(error).rstrip(".")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise IncompatibleSave(f"This is not a whole save of {game.name}.") from error
-    raise IncompatibleSave(
-        f"This save does not fit the rules of {game.name}: {problem}. "
-        f"Set Game(version={game.version + 1}) and write a migration from version {game.version}."
-    )
+    saved = document["match"]["version"]
+    advice = f"Set Game(version={saved + 1}) and write a migration from version {saved}."
+    if saved < game.version:
+        advice = f"The migration from version {saved} must see to that too."
+    raise IncompatibleSave(f"This save does not fit the rules of {game.name}: {problem}. {advice}")
 
 
 def _parse(data: bytes | str) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextvars import ContextVar
 from datetime import datetime
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -72,6 +73,10 @@ class State(Struct):
 
 class Deal(Generic[Options, House]):
     """What `setup` is given."""
+
+    if not TYPE_CHECKING:
+        # Lets `Deal[Options]` leave the house out on Pythons whose type variables have no defaults.
+        __class_getitem__ = classmethod(GenericAlias)
 
     def __init__(self, seats: int, options: Options, house: House, rng: Rng, now: datetime) -> None:
         self.seats = seats

@@ -29,6 +29,6 @@ class Supply(Protocol):
     ) -> dict[str, T]:
         """Up to `count` random items by key, from the stored collections and `built_in` together.
 
-        The table's players get none that they have met, until those run out. What is drawn counts
+        Those that the table's players have met least often come first. What is drawn counts
         as met once the match starts; `Game(unmet=...)` gives back what it never showed.
         """

@@ -108,7 +108,8 @@ class _Builder:
         flags = native.__code__.co_flags & __future__.annotations.compiler_flag
         module = compile(ast.Module([outer], []), self.source.filename, "exec", flags, True)
         code = _inner_code(_inner_code(module))
-        code = code.replace(co_name=native.__name__, co_qualname=native.__qualname__)
+        code = _requalified(code, code.co_qualname, native.__qualname__)
+        code = code.replace(co_name=native.__name__)
         closure = tuple(self.cells[name] for name in code.co_freevars)
         return FunctionType(code, native.__globals__, native.__name__, None, closure)
 
@@ -123,6 +124,14 @@ def _positional(names: Iterable[str]) -> ast.arguments:
 
 def _inner_code(code: CodeType) -> CodeType:
     return next(each for each in code.co_consts if isinstance(each, CodeType))
+
+
+def _requalified(code: CodeType, ours: str, authors: str) -> CodeType:
+    constants = tuple(
+        _requalified(each, ours, authors) if isinstance(each, CodeType) else each
+        for each in code.co_consts
+    )
+    return code.replace(co_qualname=code.co_qualname.replace(ours, authors), co_consts=constants)
 
 
 def _unbind(place: ast.stmt, names: Iterable[str]) -> list[ast.stmt]:

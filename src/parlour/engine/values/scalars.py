@@ -87,7 +87,7 @@ class Moment(Converted):
 def enum_shape(kind: type[Enum]) -> Shape:
     if issubclass(kind, Flag):
         return Converted(kind, lambda member: member.value, kind)
-    return Converted(kind, lambda member: member.name, kind.__getitem__)
+    return Converted(kind, lambda member: member.name, kind.__members__.__getitem__)
 
 
 def _fraction(node: list[int]) -> Fraction:
