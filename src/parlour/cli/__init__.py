@@ -21,6 +21,9 @@ _COMMANDS = {
     "hopper": "List the race's prizes, and prune its log.",
     "host": "Grant chips, reset a password or void a match.",
     "audit": "Check the ledger and every stored match.",
+    "backup": "Copy the database to a file, beside a running server.",
+    "copy": "Copy a SQLite database into PostgreSQL.",
+    "prune": "Remove old finished matches.",
 }
 
 

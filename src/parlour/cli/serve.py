@@ -1,6 +1,5 @@
 import asyncio
 import gc
-import logging
 import signal
 import socket
 import sys
@@ -11,6 +10,7 @@ import uvicorn
 
 from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_errors
 from parlour.cli.hosting import HOST_ERRORS, load_settings
+from parlour.cli.logs import start_logging
 from parlour.hall.settings import Settings
 from parlour.hall.watchdog import watchdog
 from parlour.web import App
@@ -47,7 +47,7 @@ def serve(
         public_url=public_url,
         unlimited=unlimited or None,
     )
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    start_logging(settings.log_format)
     with plain_errors(CannotStart, *HOST_ERRORS), _bind(settings) as listener, watchdog():
         app = App(settings)
         config_ = _configuration(app, settings)

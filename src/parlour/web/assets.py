@@ -6,6 +6,7 @@ from typing import Any
 
 from litestar import Response, get
 from litestar.exceptions import NotFoundException
+from litestar.params import FromPath
 
 from parlour.web.boards import board_asset
 from parlour.web.templating import STATIC, file_in
@@ -27,7 +28,7 @@ def send_file(request: Visit, path: Path | None) -> Response[Any]:
 
 
 @get("/static/{name:path}", include_in_schema=False)
-async def site_file(request: Visit, name: str) -> Response[Any]:
+async def site_file(request: Visit, name: FromPath[str]) -> Response[Any]:
     first, _, rest = name.lstrip("/").partition("/")
     for extension in request.site.extensions:
         if extension.name == first:
@@ -36,7 +37,7 @@ async def site_file(request: Visit, name: str) -> Response[Any]:
 
 
 @get("/games/{game:str}/{name:path}", include_in_schema=False)
-async def board_file(request: Visit, game: str, name: str) -> Response[Any]:
+async def board_file(request: Visit, game: FromPath[str], name: FromPath[str]) -> Response[Any]:
     found = request.hall.games.get(game)
     return send_file(request, board_asset(found, name.lstrip("/")) if found else None)
 

@@ -10,11 +10,14 @@ import msgspec
 
 from parlour.engine.match import for_display
 from parlour.hall.errors import Refused
+from parlour.hall.players import token_hash
+from parlour.store.players import Player
 from parlour.web.asgi import Receive, Scope, Send, address_of, root_of
 from parlour.web.problems import as_refusal
 from parlour.web.site import Site
 
 MOST_BEHIND = 1000
+REFUSED = 1008
 TRY_AGAIN_LATER = 1013
 
 Outgoing = str | Callable[[], str | None]
@@ -39,6 +42,26 @@ class Channel:
         self._writer: asyncio.Task[None] | None = None
         self._life = asyncio.timeout(None)
         self._closed = False
+        self._code = TRY_AGAIN_LATER
+
+    async def identify(self, token: str | None = None) -> Player | None:
+        """Who is at the other end. The socket ends if their token is later revoked."""
+        site = self.site
+        player = await site.identify(self.scope, token)
+        token = token or site.token_in(self.scope)
+        if player is not None and token and site.sign_in is None:
+            site.token_sockets[self] = token_hash(token)
+        return player
+
+    def end(self, refusal: Refused) -> None:
+        """Says why, and closes the socket for good."""
+        self.post_error(refusal)
+        self._interrupt(REFUSED)
+
+    def _interrupt(self, code: int) -> None:
+        if not self._closed:
+            self._closed, self._code = True, code
+            self._life.reschedule(0)
 
     async def receive(self) -> str | bytes:
         message = await self._receive()
@@ -61,9 +84,8 @@ class Channel:
         if self._closed:
             return
         if len(self._outbox) >= MOST_BEHIND:
-            self._closed = True
             self._outbox.clear()
-            self._life.reschedule(0)
+            self._interrupt(TRY_AGAIN_LATER)
             return
         self._outbox.append(outgoing)
         if self._writer is None:
@@ -101,13 +123,14 @@ class Channel:
         except Closed:
             self._closed = True
         except TimeoutError:
-            code = TRY_AGAIN_LATER
+            code = self._code
         except Exception as error:
             refusal = as_refusal(error)
             self._outbox.append(_error(refusal, None))
             self._writer = self._writer or asyncio.create_task(self._write())
-            code = TRY_AGAIN_LATER if refusal.status in (429, 503) else 1008
+            code = TRY_AGAIN_LATER if refusal.status in (429, 503) else REFUSED
         finally:
+            self.site.token_sockets.pop(self, None)
             open_now[address] -= 1
             if not open_now[address]:
                 del open_now[address]

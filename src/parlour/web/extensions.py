@@ -23,7 +23,7 @@ class Extension(Struct, frozen=True, kw_only=True):
     folder: Path
     """Its `templates/x.html` is "NAME/x.html", and its `static/x.css` is /static/NAME/x.css."""
     game: str | None = None
-    """It is left out unless this game is served. The game's card leads to /NAME."""
+    """It needs this game, whose card leads to /NAME and may show `static/cover.svg`."""
     routes: Sequence[ControllerRouterHandler] = ()
     sockets: Mapping[str, Callable[..., Awaitable[None]]] = {}
     """By a regular expression for the path: `async def serve(channel, *groups)`."""

@@ -45,7 +45,7 @@ async def serve_match(channel: Channel, match_id: str) -> None:
         raise bodies.malformed(f"No hello came within {_HELLO_SECONDS} seconds.") from None
     if not isinstance(hello, Hello):
         raise bodies.malformed('The first message is {"type": "hello"}.')
-    player = await channel.site.identify(channel.scope, hello.token)
+    player = await channel.identify(hello.token)
     live = (_Page if hello.html else _Live)(channel, match_id, player.id if player else None)
     await live.run(hello.after)
 

@@ -17,7 +17,7 @@ from parlour.web.pages import front, replay, table
 from parlour.web.visit import Visit
 
 EXTENSIONS: list[Extension] = []
-for _name in ("accounts", "escape", "hopper"):
+for _name in ("accounts", "escape", "hopper", "metrics"):
     try:
         if Path(__file__).with_name(_name).is_dir():
             EXTENSIONS.append(import_module(f"parlour.web.{_name}").extension)

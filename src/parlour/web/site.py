@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -15,6 +15,9 @@ from parlour.web.asgi import Scope, cookie, header, root_of
 from parlour.web.boards import Boards
 from parlour.web.extensions import Extension
 from parlour.web.templating import site_templates
+
+if TYPE_CHECKING:
+    from parlour.web.channel import Channel
 
 COOKIE = "parlour"
 
@@ -31,6 +34,11 @@ SignIn = Callable[[Scope], Awaitable[User | None]]
 
 def bad_token() -> Refused:
     return Refused(401, "bad_token", "That token is not known here. Make a player, or sign in.")
+
+
+def _bearer(scope: Scope) -> str | None:
+    scheme, _, token = (header(scope, b"authorization") or "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 class Site:
@@ -50,6 +58,8 @@ class Site:
         self.templates = site_templates({each.name: each.folder for each in extensions})
         self.boards = Boards()
         self.sockets_by_address: Counter[str] = Counter()
+        self.token_sockets: dict[Channel, str] = {}
+        """The hash of the token behind each open socket, so that revoking it can end them."""
         settings = self.settings
         self.by_player = self.limit(settings.requests_per_minute, "requests by one player")
         self.by_address = self.limit(
@@ -60,19 +70,21 @@ class Site:
     def limit(self, per_minute: int, what: str) -> RateLimit:
         return RateLimit(per_minute, what, unlimited=self.settings.unlimited)
 
+    def token_in(self, scope: Scope) -> str | None:
+        """The bearer token, or else the session's cookie."""
+        return _bearer(scope) or (cookie(scope, COOKIE) if self.sign_in is None else None)
+
     async def identify(self, scope: Scope, token: str | None = None) -> Player | None:
         """A token that was sent must be good. A cookie that has lapsed is just a stranger's."""
-        if token is None and (authorization := header(scope, b"authorization")):
-            scheme, _, rest = authorization.partition(" ")
-            token = rest.strip() if scheme.lower() == "bearer" else None
-        if token is not None and (player := await self.hall.players.by_token(token)):
+        sent = _bearer(scope) if token is None else token
+        token = self.token_in(scope) if sent is None else sent
+        if token and (player := await self.hall.players.by_token(token)):
             return player
         if self.sign_in is not None and (user := await self.sign_in(scope)):
             return await self.hall.players.by_outside_id(user.id, user.name)
-        if token is not None:
+        if sent is not None:
             raise bad_token()
-        session = cookie(scope, COOKIE) if self.sign_in is None else None
-        return await self.hall.players.by_token(session) if session else None
+        return None
 
     def base_url(self, scope: Scope) -> str:
         """Where other devices reach this site, for links and QR codes."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from litestar import Response, get
+from litestar.params import FromPath
 
 from parlour.web.assets import send_file
 from parlour.web.templating import file_in
@@ -31,7 +32,7 @@ async def description(request: Visit) -> dict[str, Any]:
 
 
 @get("/docs/{name:str}", include_in_schema=False)
-async def swagger_file(request: Visit, name: str) -> Response[Any]:
+async def swagger_file(request: Visit, name: FromPath[str]) -> Response[Any]:
     # Found without importing it: only its files are wanted.
     package = find_spec("swagger_ui")
     folder = Path(package.origin).with_name("static") if package and package.origin else None

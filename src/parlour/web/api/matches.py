@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from litestar import Response, Router, get, post
-from litestar.params import Parameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from msgspec import Struct
 
 from parlour.engine.record import Record
@@ -26,24 +26,24 @@ class EventPage(Struct):
 
 
 @get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read a match")
-async def read(request: Visit, id: str) -> Response[Match]:
+async def read(request: Visit, id: FromPath[str]) -> Response[Match]:
     """As your seat sees it, or else as a spectator does."""
     holder = await request.holder()
     return match_reply(request, await request.hall.look(id), holder)
 
 
 @post("/moves", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Make a move")
-async def move(request: Visit, id: str, data: NewMove) -> Response[Match]:
+async def move(request: Visit, id: FromPath[str], data: JSONBody[NewMove]) -> Response[Match]:
     """A repeated `key` has its effect once. With `seq`, a move that is out of date is `stale`."""
-    arrived = request.hall.time.now()
-    player = await request.player()
-    update = await request.hall.move(id, player.id, data.move, data.key, data.seq, arrived)
-    return match_reply(request, update, player.id)
+    with request.hall.arrival(id):
+        player = await request.player()
+        made = request.hall.move(id, player.id, data.move, data.key, data.seq)
+    return match_reply(request, await made, player.id)
 
 
 @get("/events", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read events")
 async def events(
-    request: Visit, id: str, after: Annotated[int, Parameter(ge=0, le=2**53)] = 0
+    request: Visit, id: FromPath[str], after: Annotated[int, QueryParameter(ge=0, le=2**53)] = 0
 ) -> EventPage:
     """Your events from the steps after `after`, up to `seq`. Pass `next` back as `after`."""
     holder = await request.holder()
@@ -55,7 +55,7 @@ async def events(
 
 
 @get("/replay", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Replay a step")
-async def replay(request: Visit, id: str, step: int = 1) -> Response[Match]:
+async def replay(request: Visit, id: FromPath[str], step: FromQuery[int] = 1) -> Response[Match]:
     """A finished match as your seat saw it after `step`, from 1 to its last `seq`."""
     holder = await request.holder()
     now = await request.hall.look(id)
@@ -65,7 +65,7 @@ async def replay(request: Visit, id: str, step: int = 1) -> Response[Match]:
 
 
 @get("/record", security=TOKEN, responses=PROBLEMS, summary="Download the record")
-async def record(request: Visit, id: str) -> Response[Record]:
+async def record(request: Visit, id: FromPath[str]) -> Response[Record]:
     """The options, house input, seed and timed moves of a finished match, if its game allows."""
     player = await request.player()
     table = (await request.hall.look(id)).table

@@ -1,4 +1,5 @@
 from litestar import Router, get, post
+from litestar.params import JSONBody
 from msgspec import Struct
 
 from parlour.store.heartbeat import last_beat
@@ -28,7 +29,7 @@ async def health(request: Visit) -> dict[str, str]:
 
 
 @post("/api/players", responses=PROBLEMS, summary="Make a player")
-async def add_player(request: Visit, data: NewPlayer) -> Welcome:
+async def add_player(request: Visit, data: JSONBody[NewPlayer]) -> Welcome:
     """The token is shown only now."""
     player, token = await request.new_player(data.name)
     return Welcome(player.id, player.name, player.chips, token)

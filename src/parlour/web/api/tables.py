@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any, cast
 
 from litestar import Response, Router, get, post
-from litestar.params import Parameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from msgspec import Struct
 
 from parlour.hall.errors import Refused
@@ -35,7 +35,7 @@ class NewBot(Struct, forbid_unknown_fields=True):
 
 
 @post("", security=TOKEN, responses=PROBLEMS, summary="Make a match")
-async def create(request: Visit, data: NewTable) -> Response[Match]:
+async def create(request: Visit, data: JSONBody[NewTable]) -> Response[Match]:
     """You take seat 0, and it starts when it is full. `clock` is seconds a turn."""
     player = await request.player()
     return match_reply(request, await request.hall.lobby.create(player, data), player.id, 201)
@@ -44,11 +44,11 @@ async def create(request: Visit, data: NewTable) -> Response[Match]:
 @get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="List matches")
 async def find(
     request: Visit,
-    status: str = "",
-    game: str = "",
-    mine: str = "",
-    cursor: str = "",
-    limit: Annotated[int, Parameter(ge=1, le=100)] = 50,
+    status: FromQuery[str] = "",
+    game: FromQuery[str] = "",
+    mine: FromQuery[str] = "",
+    cursor: FromQuery[str] = "",
+    limit: Annotated[int, QueryParameter(ge=1, le=100)] = 50,
 ) -> MatchPage:
     """Open tables, or with `mine=true` your own, newest first. Pass `next` back as `cursor`."""
     if status not in ("", *_STATUSES):
@@ -87,7 +87,7 @@ def read_cursor(text: str) -> Cursor | None:
 
 
 @post("/{id:str}/join", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take a seat")
-async def join(request: Visit, id: str) -> Response[Match]:
+async def join(request: Visit, id: FromPath[str]) -> Response[Match]:
     """Joining again changes nothing."""
     player = await request.player()
     await request.no_fields()
@@ -95,7 +95,7 @@ async def join(request: Visit, id: str) -> Response[Match]:
 
 
 @post("/{id:str}/bots", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Seat a bot")
-async def add_bot(request: Visit, id: str, data: NewBot) -> Response[Match]:
+async def add_bot(request: Visit, id: FromPath[str], data: JSONBody[NewBot]) -> Response[Match]:
     """Fills one free seat at your open table with `random` or `search`."""
     player = await request.player()
     return match_reply(
@@ -104,20 +104,20 @@ async def add_bot(request: Visit, id: str, data: NewBot) -> Response[Match]:
 
 
 @post("/{id:str}/leave", status_code=204, security=TOKEN, responses=PROBLEMS, summary="Leave")
-async def leave(request: Visit, id: str) -> None:
+async def leave(request: Visit, id: FromPath[str]) -> None:
     """Gives up your seat before the start. Your stake comes back."""
     await request.hall.lobby.leave(id, (await request.player()).id)
 
 
 @post("/{id:str}/resign", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Resign")
-async def resign(request: Visit, id: str) -> Response[Match]:
+async def resign(request: Visit, id: FromPath[str]) -> Response[Match]:
     """Where other people play on, a bot takes your seat. Otherwise the match ends."""
     player = await request.player()
     return match_reply(request, await request.hall.resign(id, player.id), player.id)
 
 
 @post("/{id:str}/rematch", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Rematch")
-async def rematch(request: Visit, id: str) -> Response[Match]:
+async def rematch(request: Visit, id: FromPath[str]) -> Response[Match]:
     """Gives the new match. The first to ask makes it, and the others join it by asking."""
     player = await request.player()
     return match_reply(request, await request.hall.lobby.rematch(id, player), player.id)

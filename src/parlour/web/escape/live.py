@@ -55,7 +55,7 @@ async def serve_team(channel: Channel, token: str) -> None:
 
 
 async def serve_console(channel: Channel, event_id: str) -> None:
-    player = await channel.site.identify(channel.scope)
+    player = await channel.identify()
     event = await events_of(channel.site).hosted(event_id, player)
     await _Overview(channel, event, draw_console).serve()
 

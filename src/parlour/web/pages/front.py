@@ -4,6 +4,7 @@ import secrets
 from typing import Any
 
 from litestar import Response, Router, get, post
+from litestar.params import FromPath
 from msgspec.structs import replace
 
 from parlour.bots import BOT_NAMES
@@ -26,12 +27,9 @@ async def front(request: Visit) -> Response[str]:
         for update in await lobby.listed(status, None, None, _SHOWN)
         if update.table.seat_of(holder) is None
     ]
-    own_pages = {each.game: f"/{each.name}" for each in site.extensions}
-    games = [
-        (game, path, site.boards.assets(game, request.root).get("cover"))
-        for game in site.hall.games.values()
-        if (path := f"/games/{game.name}" if game.listed else own_pages.get(game.name))
-    ]
+    pages = {game.name: f"/games/{game.name}" for game in site.hall.games.values() if game.listed}
+    pages |= {each.game: f"/{each.name}" for each in site.extensions if each.game}
+    games = [(site.hall.games[name], path, _cover(request, name)) for name, path in pages.items()]
     return await request.page(
         "front.html",
         games=sorted(games, key=lambda card: (not card[0].listed, card[0].stake is None)),
@@ -42,6 +40,13 @@ async def front(request: Visit) -> Response[str]:
     )
 
 
+def _cover(request: Visit, name: str) -> str | None:
+    for each in request.site.extensions:
+        if each.game == name and (each.folder / "static/cover.svg").is_file():
+            return f"{request.root}/static/{each.name}/cover.svg"
+    return request.site.boards.assets(request.hall.games[name], request.root).get("cover")
+
+
 @post("/enter")
 async def enter(request: Visit) -> Response[Any]:
     await request.player_or_guest(await request.fields())
@@ -49,7 +54,7 @@ async def enter(request: Visit) -> Response[Any]:
 
 
 @get("/games/{game:str}")
-async def set_up(request: Visit, game: str) -> Response[str]:
+async def set_up(request: Visit, game: FromPath[str]) -> Response[str]:
     site, found = request.site, request.hall.lobby.game_named(game)
     options = [
         _within_limits(field, site.settings) if field.name == "bet" and found.stake else field
@@ -78,7 +83,7 @@ def _within_limits(bet: Field, settings: Settings) -> Field:
 
 
 @post("/games/{game:str}")
-async def create(request: Visit, game: str) -> Response[Any]:
+async def create(request: Visit, game: FromPath[str]) -> Response[Any]:
     form, found = await request.fields(), request.hall.lobby.game_named(game)
     seats = found.read_seats(None) if (given := form.integer("_seats")) is None else given
     bot = form.get("_bot")

@@ -1,4 +1,5 @@
 from litestar import Response, get
+from litestar.params import FromPath, FromQuery
 
 from parlour.hall import replays
 from parlour.hall.updates import refuse_spectators, seen_by
@@ -7,7 +8,7 @@ from parlour.web.visit import Visit
 
 
 @get("/matches/{id:str}/replay", include_in_schema=False)
-async def show(request: Visit, id: str, step: int = 1) -> Response[str]:
+async def show(request: Visit, id: FromPath[str], step: FromQuery[int] = 1) -> Response[str]:
     holder, site = await request.holder(), request.site
     now = await request.hall.look(id)
     table, seat = now.table, now.table.seat_of(holder)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from litestar import Response, Router, get, post
+from litestar.params import FromPath
 from markupsafe import Markup
 
 from parlour.hall.updates import refuse_spectators, seen_by
@@ -12,7 +13,7 @@ from parlour.web.visit import Visit
 
 
 @get("")
-async def show(request: Visit, id: str) -> Response[str]:
+async def show(request: Visit, id: FromPath[str]) -> Response[str]:
     holder, site = await request.holder(), request.site
     now = await request.hall.look(id)
     table, seat = now.table, now.table.seat_of(holder)
@@ -32,42 +33,43 @@ async def show(request: Visit, id: str) -> Response[str]:
 
 
 @post("")
-async def move(request: Visit, id: str) -> Response[Any]:
+async def move(request: Visit, id: FromPath[str]) -> Response[Any]:
     form, hall = await request.fields(), request.hall
-    arrived = hall.time.now()
-    player = await request.player()
-    given = move_in(form, await hall.game_of(id))
-    await hall.move(id, player.id, given, form.get("_key") or None, form.integer("_seq"), arrived)
+    with hall.arrival(id):
+        player = await request.player()
+        given = move_in(form, await hall.game_of(id))
+        made = hall.move(id, player.id, given, form.get("_key") or None, form.integer("_seq"))
+    await made
     return request.stay(f"/matches/{id}")
 
 
 @post("/join")
-async def join(request: Visit, id: str) -> Response[Any]:
+async def join(request: Visit, id: FromPath[str]) -> Response[Any]:
     await request.hall.lobby.join(id, await request.player_or_guest(await request.fields()))
     return request.go_to(f"/matches/{id}")
 
 
 @post("/bots")
-async def add_bot(request: Visit, id: str) -> Response[Any]:
+async def add_bot(request: Visit, id: FromPath[str]) -> Response[Any]:
     name = (await request.fields()).get("bot")
     await request.hall.lobby.add_bot(id, (await request.player()).id, name)
     return request.stay(f"/matches/{id}")
 
 
 @post("/leave")
-async def leave(request: Visit, id: str) -> Response[Any]:
+async def leave(request: Visit, id: FromPath[str]) -> Response[Any]:
     await request.hall.lobby.leave(id, (await request.player()).id)
     return request.go_to("/")
 
 
 @post("/resign")
-async def resign(request: Visit, id: str) -> Response[Any]:
+async def resign(request: Visit, id: FromPath[str]) -> Response[Any]:
     await request.hall.resign(id, (await request.player()).id)
     return request.stay(f"/matches/{id}")
 
 
 @post("/rematch")
-async def rematch(request: Visit, id: str) -> Response[Any]:
+async def rematch(request: Visit, id: FromPath[str]) -> Response[Any]:
     update = await request.hall.lobby.rematch(id, await request.player())
     return request.go_to(f"/matches/{update.table.id}")
 

@@ -1,0 +1,122 @@
+"""The shared pages, in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import sample_games
+from tests.browsing import PHONE, WIDE, assert_accessible, connected
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def test_two_browsers_play_by_an_invitation_link(site, browse):
+    ada = browse(site)
+    ada.get_by_label("Your name").fill("Ada")
+    ada.keyboard.press("Enter")
+    expect(ada.get_by_role("heading", name="Welcome, Ada")).to_be_visible()
+    ada.get_by_role("link", name="Tic-tac-toe", exact=True).click()
+    button(ada, "Open a table").click()
+    link = connected(ada).get_by_label("Send this link").input_value()
+
+    bo = browse(site, path=link, viewport=PHONE)
+    bo.get_by_label("Your name").fill(MARKUP)
+    button(bo, "Take a seat").click()
+    expect(ada.get_by_role("list", name="Seats")).to_contain_text(MARKUP)
+    expect(ada).to_have_title(re.compile("Your turn"))
+    expect(bo.locator(".seat", has_text="you")).to_contain_text(MARKUP)
+
+    button(ada, "Row 1, column 1").focus()
+    ada.keyboard.press("Enter")
+    expect(button(bo, "Row 1, column 1: X")).to_be_visible()
+    expect(button(ada, "Row 1, column 1: X")).to_be_focused()
+    bo.reload()
+    for page, key in [(bo, "4"), (ada, "2"), (bo, "5"), (ada, "3")]:
+        expect(connected(page).locator(".status")).to_have_text("Your turn.")
+        page.keyboard.press(key)
+    expect(ada.locator("#announcer")).to_contain_text("You win!")
+    expect(bo.locator(".status")).to_have_text("Ada wins.")
+
+    button(ada, "Rematch").click()
+    expect(ada.get_by_label("Send this link")).to_be_visible()
+    button(bo, "Join the rematch").click()
+    expect(button(ada, "Row 1, column 1: empty")).to_be_visible()
+    expect(ada.locator(".seat", has_text="away")).to_have_count(0)
+    bo.close()
+    expect(ada.locator(".seat", has_text="away")).to_have_count(1)
+
+    ada.goto(f"{link}/replay")
+    ada.keyboard.press("ArrowRight")
+    expect(ada.locator(".status")).to_have_text("Step 2 of 6")
+    expect(button(ada, "Row 1, column 1: X")).to_be_visible()
+
+
+def test_a_game_with_no_template_gets_a_board_that_keeps_typed_text(site, browse):
+    ada = site.player()
+    match_id = ada.create("count")
+    page = connected(browse(site, ada, f"/matches/{match_id}"))
+    button(page, "Say: 1").dblclick()
+    expect(page.locator(".log")).to_contain_text("Said: 1")
+    button(page, "Wave").click()
+    expect(page.locator(".facts > div", has_text="Waves")).to_contain_text("1")
+    assert ada.match(match_id)["view"]["said"] == [1]
+
+    match_id = ada.create("hangman", options={"tier": "long", "bet": 1})
+    page.goto(f"/matches/{match_id}")
+    connected(page).get_by_role("textbox").fill("half typed")
+    ada.move(match_id, "letter", letter="e")
+    expect(page.locator("[data-live]")).to_have_attribute("data-seq", "2")
+    expect(page.get_by_role("textbox")).to_have_value("half typed")
+    expect(page.get_by_role("textbox")).to_be_focused()
+
+
+def test_a_game_can_be_played_with_scripts_turned_off(site, browse):
+    page = browse(site, path="/games/count", java_script_enabled=False)
+    page.get_by_label("Your name").fill("Ada")
+    button(page, "Stake and play").click()
+    button(page, "Say: 1").click()
+    expect(page.locator(".log")).to_contain_text("Said: 1")
+
+
+def test_an_open_page_carries_on_after_a_kill(serve, browse):
+    server = serve("--game", sample_games.__file__)
+    ada = server.player()
+    match_id = ada.create("count")
+    page = connected(browse(server, ada, f"/matches/{match_id}"))
+    button(page, "Say: 1").click()
+    expect(page.locator(".log")).to_contain_text("Said: 1")
+    server.kill()
+    button(page, "Say: 1").click()
+    expect(page.locator("#connection")).to_contain_text("Reconnecting")
+    server.start()
+    expect(page.locator(".log li", has_text="Said: 1")).to_have_count(2)
+    expect(page.locator("#connection")).to_be_empty()
+    assert ada.match(match_id)["view"]["said"] == [1, 1]
+
+
+@pytest.mark.parametrize(("viewport", "scheme"), [(WIDE, "light"), (PHONE, "dark")])
+def test_every_shared_page_is_accessible(site, browse, viewport, scheme):
+    ada = site.player("W" * 40)
+    waiting, done = ada.create("tictactoe"), ada.create("tictactoe", bots=["random"])
+    ada.post(f"/api/matches/{done}/resign")
+    tables = [waiting, done, f"{done}/replay", ada.create("count")]
+    page = browse(site, ada, viewport=viewport, color_scheme=scheme)
+    for path in ["/", "/games/tictactoe", "/nowhere", *(f"/matches/{each}" for each in tables)]:
+        page.goto(path)
+        assert_accessible(page)
+    assert_accessible(browse(site, None, f"/matches/{waiting}", viewport, color_scheme=scheme))
+
+
+def test_the_api_is_browsable_offline(site, browse):
+    page = browse(site, path="/healthz")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto("/docs")
+    page.get_by_text("Make a move").click()
+    expect(page.get_by_text("A repeated")).to_be_visible()
+    assert all(url.startswith((site.url, "data:")) for url in requests)
