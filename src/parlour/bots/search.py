@@ -104,7 +104,7 @@ class _Tree:
             choice = _next_choice(world) if node.visits else None
 
         # An ending is proved only if the way to it owed nothing to chance or to a reshuffle.
-        ending = world.result.winners if world.result and not world._run.rng.drawn else None
+        ending = world.result.winners if world.result and not world.used_chance else None
         if not self.estimated:
             self._play_out(world, deadline)
         rewards = {seat: _reward(world, seat) for seat in {each.seat for each, _ in path}}

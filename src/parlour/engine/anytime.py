@@ -42,4 +42,4 @@ class Anytime(Generic[S]):
 
     def _offer(self, state: S, seat: int) -> Offer:
         bound = {name: partial(function, state, seat) for name, function in self._lambdas.items()}
-        return Offer({"moves": self.moves, **bound}, None)
+        return Offer(self.moves, bound, None)

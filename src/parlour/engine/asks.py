@@ -77,8 +77,7 @@ def ask(
     `options` lists candidates and `check` judges any move; with no `check`, the list decides.
     `sample` gives tests and bots some of the moves that cannot be listed.
     """
-    move_types(moves)
-    return _pending(name, "one", (seat,), timeout)
+    return _pending(name, "one", (seat,), moves, timeout)
 
 
 @overload
@@ -115,8 +114,7 @@ def ask_any(
     timeout: Duration | None = None,
 ) -> Any:
     """Waits for the first of several seats, and gives that seat and its move."""
-    move_types(moves)
-    pending = _pending(name, "any", tuple(sorted(set(seats))), timeout)
+    pending = _pending(name, "any", tuple(sorted(set(seats))), moves, timeout)
     if not pending.seats and timeout is None:
         raise FlowError(f"ask_any({name!r}) has no seats and no timeout, so it could never end.")
     return pending
@@ -137,8 +135,9 @@ def ask_all(
 
     The rules see no answer until all are in, so none can leak.
     """
-    move_types(moves)
-    pending: Awaitable[dict[int, M]] = _pending(name, "all", tuple(sorted(set(seats))), timeout)
+    pending: Awaitable[dict[int, M]] = _pending(
+        name, "all", tuple(sorted(set(seats))), moves, timeout
+    )
     return pending
 
 
@@ -152,7 +151,7 @@ def until(
     """
     if condition is not None and not callable(condition):
         raise FlowError(f"until({name!r}) takes a function, as in `lambda: room.solved`.")
-    pending: Awaitable[bool] = _pending(name, "until", (), timeout)
+    pending: Awaitable[bool] = _pending(name, "until", (), Move, timeout)
     return pending
 
 
@@ -160,7 +159,10 @@ def as_timedelta(duration: Duration) -> timedelta:
     return duration if isinstance(duration, timedelta) else timedelta(seconds=duration)
 
 
-def _pending(name: str, kind: Kind, seats: tuple[int, ...], timeout: Duration | None) -> Any:
+def _pending(
+    name: str, kind: Kind, seats: tuple[int, ...], moves: Any, timeout: Duration | None
+) -> Any:
+    move_types(moves)  # Here, so that a slip is reported at the author's line.
     run = running()
     for seat in seats:
         if type(seat) is not int or seat not in run.seats:

@@ -1,78 +1,85 @@
 """What one seat may do at one wait. Moves, lists of moves, bots and forms all come through here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from msgspec import Struct
+
 from parlour.engine.errors import IllegalMove
-from parlour.engine.messages import Move, MoveTypes, move_types
+from parlour.engine.messages import Move, MoveTypes
 from parlour.flows.errors import FlowError
 
 
-class Offer:
+class Offer(Struct):
     """A wait's move types and lambdas, for one seat."""
 
-    __slots__ = ("_given", "_seat", "moves")
-
-    def __init__(self, given: dict[str, Any], seat: int | None) -> None:
-        """`seat` is passed on to the lambdas. It is None where they know it already."""
-        self.moves: MoveTypes = move_types(given["moves"])
-        self._given = given
-        self._seat = seat
+    moves: MoveTypes
+    given: dict[str, Any]
+    seat: int | None
+    """It is passed on to the lambdas. None where they know it already."""
 
     def judge(self, move: Move) -> None:
         """Raises `IllegalMove` unless the move is legal."""
-        check = self._given.get("check")
+        check = self.given.get("check")
         if check is not None:
-            if refusal := self._refusal(check, move):
-                raise refusal
-        elif self._given.get("options") is not None and move not in self._listed("options"):
+            verdict = self._for_seat(check, 1)(move)
+            if verdict is not True and verdict is not None:
+                raise _refusal(check, verdict)
+        elif self.given.get("options") is not None and move not in self._listed("options"):
             raise _not_allowed()
 
     def legal(self, samples: bool = False) -> list[Move]:
-        candidates = list(self._listed("options"))
-        check = self._given.get("check")
-        if self._given.get("options") is None:
+        check, has_options = self.given.get("check"), self.given.get("options") is not None
+        if has_options:
+            candidates = self._listed("options")
+        else:
             candidates = [kind() for kind in self.moves if not kind.__struct_fields__]
-        if samples and (check is not None or self._given.get("options") is None):
+        if samples and (check is not None or not has_options):
             candidates += self._listed("sample")
         if check is None:
             return candidates
-        return [move for move in candidates if self._refusal(check, move) is None]
+        legal, judge = [], self._for_seat(check, 1)
+        for move in candidates:
+            try:
+                verdict = judge(move)
+            except IllegalMove:
+                continue
+            if verdict is True or verdict is None:
+                legal.append(move)
+            else:
+                _refusal(check, verdict)
+        return legal
 
-    def _listed(self, which: str) -> Iterable[Move]:
-        listing = self._given.get(which)
+    def _listed(self, which: str) -> list[Move]:
+        listing = self.given.get(which)
         try:
-            moves: list[Move] = list(self._call(listing) if callable(listing) else listing or ())
+            if callable(listing):
+                listing = listing() if self.seat is None else self._for_seat(listing, 0)()
+            return [*(listing or ())]
         except IllegalMove as refusal:
             raise FlowError(f"`{which}` lists moves; only `check` refuses one.") from refusal
-        return moves
 
-    def _refusal(self, check: Callable[..., Any], move: Move) -> IllegalMove | None:
-        try:
-            verdict = self._call(check, move)
-        except IllegalMove as refusal:
-            return refusal
-        if verdict is None or verdict is True:
-            return None
-        match verdict:
-            case False:
-                return _not_allowed()
-            case str(code) | (str(code),) if code:
-                return IllegalMove(code)
-            case (str(code), str(message)):
-                return IllegalMove(code, message)
-            case IllegalMove():
-                return verdict
-        raise FlowError(
-            f"{_place_of(check)}`check` returned {type(verdict).__name__}. "
-            "Return True or None to accept a move, "
-            'and False or ("code", "A sentence.") to refuse it.'
-        )
+    def _for_seat(self, function: Callable[..., Any], arguments: int) -> Callable[..., Any]:
+        if self.seat is None or _parameter_count(function) == arguments:
+            return function
+        return partial(function, self.seat)
 
-    def _call(self, function: Callable[..., Any], *args: Move) -> Any:
-        if self._seat is None or _parameter_count(function) == len(args):
-            return function(*args)
-        return function(self._seat, *args)
+
+def _refusal(check: Callable[..., Any], verdict: object) -> IllegalMove:
+    match verdict:
+        case False:
+            return _not_allowed()
+        case str(code) if code:
+            return IllegalMove(code)
+        case (str(code), str(message)):
+            return IllegalMove(code, message)
+        case IllegalMove():
+            return verdict
+    raise FlowError(
+        f"{_place_of(check)}`check` returned {type(verdict).__name__}. Return True or None to "
+        'accept a move, and False or ("code", "A sentence.") to refuse it.'
+    )
 
 
 def _parameter_count(function: Callable[..., Any]) -> int | None:

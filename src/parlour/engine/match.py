@@ -89,15 +89,13 @@ class Match(Generic[S]):
     @property
     def deadline(self) -> datetime | None:
         """After this time, `tick` has something to do."""
-        due = self._run.next_deadline()
-        return due[0] if due else None
+        return self._run.deadline
 
     @property
     def waiting(self) -> list[Request]:
         return [
             self._request(strand, seat)
             for _, strand in sorted(self._run.tree.strands.items())
-            if type(strand.request) is Pending
             for seat in strand.request.seats
         ]
 
@@ -106,7 +104,6 @@ class Match(Generic[S]):
         return [
             (seat, strand.request.since, strand.request.deadline)
             for _, strand in sorted(self._run.tree.strands.items())
-            if type(strand.request) is Pending
             for seat in strand.request.seats
         ]
 
@@ -142,19 +139,19 @@ class Match(Generic[S]):
         A move whose own request has expired is dropped. Raises `IllegalMove` if it is refused.
         """
         run = self._next()
-        run.within(self._apply, run, seat, move, in_utc(now))
+        now = in_utc(now)
+        if not self._is_due(now) or run.within(self._outlives_deadlines, run, seat, move, now):
+            run.now = max(run.now, now)
+            run.within(run.play, seat, move)
         return Match(seal(run)), run.events
 
-    def _apply(self, run: Run, seat: int, move: AnyMove, now: datetime) -> None:
-        if self._is_due(now):
-            path = self._path_for(seat, move)
-            run.expire_before(now)
-            if path is not None and not _still_open(run, path, self._run.tree.strands[path]):
-                own_deadline = self._run.tree.strands[path].request.deadline
-                if own_deadline is not None and own_deadline < now:
-                    return
-        run.now = max(run.now, now)
-        run.play(seat, move)
+    def _outlives_deadlines(self, run: Run, seat: int, move: AnyMove, now: datetime) -> bool:
+        """Fires them, and says whether the move still stands."""
+        path = self._path_for(seat, move)
+        run.expire_before(now)
+        if path is None or _still_open(run, path, before := self._run.tree.strands[path]):
+            return True
+        return before.request.deadline is None or before.request.deadline >= now
 
     def tick(self, now: datetime) -> "tuple[Match[S], Events]":
         """Fires the deadlines that have passed. With none, it gives this very match."""
@@ -195,8 +192,7 @@ class Match(Generic[S]):
         return run
 
     def _is_due(self, now: datetime) -> bool:
-        due = self._run.next_deadline()
-        return due is not None and due[0] < now
+        return self._run.deadline is not None and self._run.deadline < now
 
     def _ask(self, question: Callable[..., T], *args: Any) -> T:
         try:

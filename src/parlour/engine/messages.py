@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any, Final, dataclass_transform, get_args
+from types import MappingProxyType
+from typing import Any, Final, cast, dataclass_transform, get_args
 
 import msgspec
 from msgspec import Struct
@@ -34,9 +35,8 @@ class Event(Struct, frozen=True, tag_field="type", tag=_snake_case):
 class Events(list[Event]):
     """The events of one step, for every audience. Hand a client only `seen_by(its seat)`."""
 
-    def __init__(self) -> None:
-        self.audiences: dict[int, frozenset[int]] = {}
-        """For each event that is not public, by its index, the seats that may see it."""
+    audiences: Mapping[int, frozenset[int]] = MappingProxyType({})
+    """For each event that is not public, by its index, the seats that may see it."""
 
     def seen_by(self, seat: int | None) -> list[Event]:
         private = self.audiences
@@ -74,13 +74,15 @@ def _move_types(given: Any) -> MoveTypes:
 
 def type_among(kinds: MoveTypes, move: object) -> type[Move] | None:
     """Which of `kinds` a move, or its JSON form, claims to be."""
-    if isinstance(move, Move):
-        return type(move) if type(move) in kinds else None
-    if isinstance(move, Mapping):
-        for kind in kinds:
-            if kind.__struct_config__.tag == move.get("type"):
-                return kind
-    return None
+    if type(move) is dict or isinstance(move, Mapping):
+        tag = move.get("type")
+        return _by_tag(kinds).get(tag) if type(tag) is str else None
+    return cast(type[Move], type(move)) if type(move) in kinds else None
+
+
+@lru_cache(maxsize=1024)
+def _by_tag(kinds: MoveTypes) -> dict[str, type[Move]]:
+    return {tag_of(kind): kind for kind in reversed(kinds)}
 
 
 def parse_move(kind: type[Move], move: object) -> Move:

@@ -9,7 +9,7 @@ from parlour.engine.chips import Result
 from parlour.engine.messages import Events, Move
 from parlour.engine.rng import Rng, Seed
 from parlour.engine.run import Run
-from parlour.engine.state import State
+from parlour.engine.state import State, current
 
 S = TypeVar("S", bound=State)
 
@@ -41,25 +41,35 @@ class Playout(Generic[S]):
         return self._run.result
 
     @property
+    def used_chance(self) -> bool:
+        """Whether the generator has been drawn from, so that another playout might differ."""
+        return self._run.rng.drawn > 0
+
+    @property
     def to_move(self) -> int | None:
         """The lowest seat that is being waited for."""
         lowest = None
         for strand in self._run.tree.strands.values():
-            seats = strand.request.seats if type(strand.request) is Pending else ()
+            seats = strand.request.seats
             if seats and (lowest is None or seats[0] < lowest):
                 lowest = seats[0]
         return lowest
 
     def legal(self, seat: int) -> list[Move]:
         run = self._run
-        return run.within(run.look, run.legal, seat, False)
+        token, run.reading = current.set(run), True
+        try:
+            return run.legal(seat, False)
+        finally:
+            current.reset(token)
+            run.reading = False
 
     def play(self, seat: int, move: Move) -> None:
         """Makes a move from `legal`, without judging it again."""
         run = self._run
         if run.events:
             run.events = Events()
-        run.within(run.play, seat, move, True)
+        run.within(run.play_trusted, seat, move)
 
     def time_out(self) -> bool:
         """Lets the next deadline pass. False if there is none."""

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from datetime import datetime
+from itertools import compress, repeat
+from operator import attrgetter, contains, not_
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from parlour.engine.anytime import Anytime
@@ -13,7 +16,16 @@ from parlour.engine.chips import Result, checked_result, forfeit
 from parlour.engine.clock import Clock
 from parlour.engine.errors import IllegalMove
 from parlour.engine.legality import Offer
-from parlour.engine.messages import HOST, Event, Events, Move, parse_move, tag_of, type_among
+from parlour.engine.messages import (
+    HOST,
+    Event,
+    Events,
+    Move,
+    move_types,
+    parse_move,
+    tag_of,
+    type_among,
+)
 from parlour.engine.rng import Rng
 from parlour.engine.state import current
 from parlour.engine.values.catalog import shape_of_class
@@ -27,46 +39,28 @@ T = TypeVar("T")
 
 WAKE_BUDGET = 10_000
 
+# A race has a strand for each of hundreds of seats, so searches of them run in C.
+_seats_of = attrgetter("request.seats")
+_deadline_of = attrgetter("request.deadline")
 
-class Run:
-    __slots__ = (
-        "dealt",
-        "events",
-        "game",
-        "now",
-        "reading",
-        "result",
-        "rng",
-        "seats",
-        "seq",
-        "stakes",
-        "tree",
-    )
+Route = tuple[Path | Anytime[Any], Offer, type[Move]]
 
-    def __init__(
-        self,
-        game: "Game[Any]",
-        tree: Tree,
-        rng: Rng,
-        now: datetime,
-        seq: int,
-        seats: tuple[int, ...],
-        dealt: int,
-        stakes: dict[int, int],
-        result: Result | None,
-    ) -> None:
-        self.game = game
-        self.tree = tree
-        self.rng = rng
-        self.now = now
-        self.seq = seq
-        self.seats = seats
-        self.dealt = dealt
-        """How many seat numbers have been given out, counting seats that have left."""
-        self.stakes = stakes
-        self.result = result
-        self.events = Events()
-        self.reading = False
+
+class Run(Struct, eq=False):
+    game: "Game[Any]"
+    tree: Tree
+    rng: Rng
+    now: datetime
+    seq: int
+    seats: tuple[int, ...]
+    dealt: int
+    """How many seat numbers have been given out, counting seats that have left."""
+    stakes: dict[int, int]
+    result: Result | None
+    events: Events = field(default_factory=Events)
+    reading: bool = False
+    deadline: datetime | None = None
+    """The nearest deadline, once the run is sealed."""
 
     def within(self, action: Callable[..., T], *args: Any) -> T:
         """Calls `action` with this as the match that `State` and `ask` refer to."""
@@ -97,7 +91,7 @@ class Run:
             audience = frozenset([to] if isinstance(to, int) else to)
             if not all(type(seat) is int and HOST <= seat < self.dealt for seat in audience):
                 raise FlowError("An event is addressed to a seat that this match does not have.")
-            self.events.audiences[len(self.events)] = audience
+            self.events.audiences = {**self.events.audiences, len(self.events): audience}
         # An event tells of this moment, whatever later happens to a list that it holds.
         self.events.append(event if shape_of_class(type(event)).frozen else deepcopy(event))
 
@@ -115,17 +109,17 @@ class Run:
     # Who may do what.
 
     def asked(self, seat: int) -> list[tuple[Path, Strand]]:
-        found = [
-            (path, strand)
-            for path, strand in self.tree.strands.items()
-            if type(strand.request) is Pending and seat in strand.request.seats
-        ]
-        if len(found) > 1:
-            found.sort()
-        return found
+        strands = self.tree.strands
+        if len(strands) == 1 and () in strands:
+            return [*strands.items()] if seat in strands[()].request.seats else []
+        is_asked = map(contains, map(_seats_of, strands.values()), repeat(seat))
+        return sorted(compress(strands.items(), is_asked))
 
     def offer(self, strand: Strand, seat: int) -> Offer:
-        return Offer(self.tree.deferred(strand), None if strand.request.kind == "one" else seat)
+        given = self.tree.deferred(strand)
+        return Offer(
+            move_types(given["moves"]), given, None if strand.request.kind == "one" else seat
+        )
 
     def anytime(self, seat: int) -> Iterator[Anytime[Any]]:
         if self.result is None and (seat == HOST or seat in self.seats):
@@ -141,9 +135,7 @@ class Run:
                     moves += handler._offer(self.tree.root, seat).legal(samples)
         return moves
 
-    def route(
-        self, seat: int, move: object
-    ) -> tuple[Path | Anytime[Any], Offer, type[Move]] | None:
+    def route(self, seat: int, move: object) -> Route | None:
         """The wait, or else the any-time handler, that takes moves of this type from this seat."""
         for path, strand in self.asked(seat):
             offer = self.offer(strand, seat)
@@ -170,20 +162,29 @@ class Run:
         self.tree.start(self.game.play(self.tree.root))
         self._settle()
 
-    def play(self, seat: int, given: object, trusted: bool = False) -> None:
+    def play(self, seat: int, given: object) -> None:
         route = self.route(seat, given)
         if route is None:
             raise self.why_unrouted(seat, given)
         target, offer, kind = route
-        if trusted and isinstance(given, Move):
-            move = given
+        move = parse_move(kind, given)
+        self.look(offer.judge, move)
+        self.make(target, seat, move)
+
+    def play_trusted(self, seat: int, move: Move) -> None:
+        """For a move from `legal`: it is not judged, and is routed only if there is a choice."""
+        if len(self.tree.strands) == 1 and not self.game.anytime and self.asked(seat):
+            self.make((), seat, move)
+        elif route := self.route(seat, move):
+            self.make(route[0], seat, move)
         else:
-            move = parse_move(kind, given)
-            self.look(offer.judge, move)
-        if isinstance(target, Anytime):
-            self._end_with(target.handler(self.tree.root, seat, move))
-        else:
+            raise self.why_unrouted(seat, move)
+
+    def make(self, target: Path | Anytime[Any], seat: int, move: Move) -> None:
+        if isinstance(target, tuple):
             self._answer(target, seat, move)
+        else:
+            self._end_with(target.handler(self.tree.root, seat, move))
         self._settle()
 
     def _answer(self, path: Path, seat: int, move: Move) -> None:
@@ -196,13 +197,15 @@ class Run:
         else:
             self.tree.resume(path, move if pending.kind == "one" else (seat, move))
 
+    def nearest_deadline(self) -> datetime | None:
+        deadlines = [*filter(None, map(_deadline_of, self.tree.strands.values()))]
+        return min(deadlines) if deadlines else None
+
     def next_deadline(self) -> tuple[datetime, Path] | None:
-        timed = [
-            (strand.request.deadline, path)
-            for path, strand in self.tree.strands.items()
-            if type(strand.request) is Pending and strand.request.deadline is not None
-        ]
-        return min(timed) if timed else None
+        if nearest := self.nearest_deadline():
+            strands = self.tree.strands.items()
+            return nearest, min(path for path, each in strands if each.request.deadline == nearest)
+        return None
 
     def expire_before(self, now: datetime) -> None:
         """Fires each deadline that has passed, in order. The limit itself is in time."""
@@ -251,14 +254,12 @@ class Run:
     def _settle(self) -> None:
         """Runs on past every wait that has what it was waiting for."""
         tree = self.tree
+        strands = tree.strands
+        if strands and all(map(_seats_of, strands.values())):
+            return
         for _ in range(WAKE_BUDGET):
-            ready = [
-                path
-                for path, strand in tree.strands.items()
-                if type(strand.request) is Pending
-                and not strand.request.seats
-                and self._is_ready(strand)
-            ]
+            ask_nobody = compress(strands, map(not_, map(_seats_of, strands.values())))
+            ready = [path for path in ask_nobody if self._is_ready(strands[path])]
             if not ready:
                 if tree.finished:
                     self._end_with(Result() if tree.outcome is None else tree.outcome)

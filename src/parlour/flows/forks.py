@@ -1,7 +1,7 @@
 """Waits that run sub-flows side by side, one for each seat."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Any, Literal, TypeVar, cast, overload
+from typing import Any, ClassVar, Literal, TypeVar, cast, overload
 
 from msgspec import Struct
 
@@ -16,6 +16,11 @@ class Fork(Struct, frozen=True):
 
     first: bool
     joiners: bool
+
+    # A fork asks nobody and has no deadline. Saying so lets strands be searched all alike.
+    seats: ClassVar[tuple[int, ...]] = ()
+    deadline: ClassVar[None] = None
+    kind: ClassVar[str] = "fork"
 
 
 class Spawn(Struct):

@@ -45,24 +45,21 @@ class _Job(Struct):
     error: BaseException | None = None
 
 
-class Tree:
+class Tree(Struct, eq=False):
     """A strand is absent from `strands` while it runs. After an exception, drop the tree."""
 
-    __slots__ = ("_calls", "_jobs", "finished", "outcome", "root", "strands")
-
-    def __init__(self, root: object, strands: dict[Path, Strand]) -> None:
-        self.root = root
-        self.strands = strands
-        self.finished = False
-        self.outcome: Any = None
-        self._jobs: list[_Job] = []
-        self._calls = 0
+    root: Any
+    strands: dict[Path, Strand]
+    finished: bool = False
+    outcome: Any = None
+    _jobs: list[_Job] = []
+    _calls: int = 0
 
     def start(self, call: Call[Any]) -> None:
         self._run(_Job((), [], call))
 
     def resume(self, path: Path, answer: object) -> None:
-        self._run(_Job(path, list(self.strands.pop(path).frames), None, answer))
+        self._run(_Job(path, [*self.strands.pop(path).frames], None, answer))
 
     def join(self, seat: int) -> None:
         """Gives a new seat a branch of each fork that takes joiners."""
@@ -79,7 +76,7 @@ class Tree:
 
     def deferred(self, strand: Strand) -> dict[str, Any]:
         frame = strand.frames[-1]
-        return frame.site.deferred(*self.values(frame))
+        return frame.site.deferred(*(self.values(frame) if frame.portable else frame.values))
 
     def _run(self, job: _Job) -> None:
         self._calls = 0
@@ -95,7 +92,8 @@ class Tree:
                     value = call.flow.enter(*call.args, **call.kwargs)
                 else:
                     frame = frames.pop()
-                    value = frame.site.resume(value, error, *self.values(frame))
+                    values = self.values(frame) if frame.portable else frame.values
+                    value = frame.site.resume(value, error, *values)
             except Exception as raised:
                 call, value, error = None, None, raised
                 continue
@@ -103,8 +101,11 @@ class Tree:
             if type(value) is Suspension:
                 site, awaited = value.site, value.awaited
                 frames.append(Frame(site, value.values))
+                if type(awaited) is Spawn and site.primitive is not None:
+                    self._fork(job.path, tuple(frames), awaited)
+                    return
                 if site.primitive is not None:
-                    self._suspend(job.path, Strand(tuple(frames), awaited))
+                    self.strands[job.path] = Strand(tuple(frames), awaited)
                     return
                 if type(awaited) is not Call:
                     raise FlowError(
@@ -122,13 +123,9 @@ class Tree:
         if self._calls > CALL_BUDGET:
             raise FlowError(f"{site}: {CALL_BUDGET:,} sub-flows ran without waiting for anyone.")
 
-    def _suspend(self, path: Path, strand: Strand) -> None:
-        spawn = strand.request
-        if type(spawn) is not Spawn:
-            self.strands[path] = strand
-            return
-        self._spend(strand.frames[-1].site, len(path))
-        self.strands[path] = Strand(strand.frames, spawn.fork)
+    def _fork(self, path: Path, frames: tuple[Frame, ...], spawn: Spawn) -> None:
+        self._spend(frames[-1].site, len(path))
+        self.strands[path] = Strand(frames, spawn.fork)
         self._jobs += (
             _Job((*path, seat), [], call) for seat, call in reversed(spawn.calls.items())
         )

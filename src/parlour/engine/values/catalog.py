@@ -31,9 +31,16 @@ class Untyped(Shape):
 
     frozen = False
 
+    @property
+    def surely_fit(self) -> frozenset[type]:
+        return ALWAYS_FIT
+
     def verify(self, value: Any, walk: Walk) -> None:
         kind = type(value)
-        if kind in _SCALAR_KINDS or value is UNBOUND:
+        if kind in ALWAYS_FIT or value is UNBOUND:
+            return
+        if kind in walk.registry.names and (shape := _shapes.get(kind)):
+            shape.verify(value, walk)
             return
         if kind is Flow or isinstance(value, type):
             walk.registry.name_of(value)
@@ -46,11 +53,11 @@ class Untyped(Shape):
 
     def copy(self, value: Any, memo: Memo) -> Any:
         kind = type(value)
-        if kind in _SCALAR_KINDS:
+        if kind in FROZEN_KINDS:
             return value
-        if id(value) in memo:
-            return memo[id(value)]
-        if kind in _shapes or is_declarable(kind):
+        if shape := _shapes.get(kind):
+            return shape.copy(value, memo)
+        if is_declarable(kind):
             return shape_of_class(kind).copy(value, memo)
         return value
 
@@ -113,6 +120,9 @@ _BY_TAG = {kind.__name__: kind for kind in _BUILT_IN}
 RESERVED_NAMES = frozenset(_BY_TAG)
 
 _shapes: dict[type, Shape] = {**JSON_SCALARS, **_BUILT_IN}
+ALWAYS_FIT = frozenset(kind for kind, shape in _shapes.items() if shape.simple)
+FROZEN_KINDS = {kind for kind, shape in _shapes.items() if shape.frozen}
+"""It grows as a game's classes are met."""
 _unfinished: dict[type, Shape] = {}
 _building = threading.RLock()
 
@@ -125,7 +135,7 @@ def is_declarable(kind: type) -> bool:
 def is_frozen(value: Any) -> bool:
     """Whether nothing in a verified value can ever change."""
     kind = type(value)
-    if kind in _SCALAR_KINDS:
+    if kind in FROZEN_KINDS:
         return True
     if kind is tuple:
         return all(map(is_frozen, value))
@@ -147,6 +157,7 @@ def shape_of_class(kind: type) -> Shape:
             shape = _unfinished[kind] = _build(kind)
             if outermost:
                 _shapes.update(_unfinished)
+                FROZEN_KINDS.update(each for each in _unfinished if _shapes[each].frozen)
             return shape
         except NameError as error:
             raise FlowError(

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable
 from enum import Enum, Flag
+from itertools import compress
+from operator import not_
 from typing import Any
 
 from parlour.engine.values.shape import JsonPath, Memo, Misfit, Shape, Walk, remember_fit
@@ -10,11 +12,10 @@ from parlour.engine.values.shape import JsonPath, Memo, Misfit, Shape, Walk, rem
 def _verify_each(shape: Shape, values: Collection[Any], walk: Walk, step: str = "[...]") -> None:
     if shape.simple and shape.kinds.issuperset(map(type, values)):
         return
-    known = shape.known_to_fit
+    is_new = map(not_, map(shape.known_to_fit.__contains__, map(id, values)))
     try:
-        for value in values:
-            if id(value) not in known:
-                shape.verify(value, walk)
+        for value in compress(values, is_new) if shape.frozen else values:
+            shape.verify(value, walk)
     except Misfit as misfit:
         raise misfit.within(step) from None
 

@@ -24,6 +24,7 @@ class StructShape(Shape):
         """Comes after construction, since a field's type may mention the struct itself."""
         self.fields = {field.name: (field, shape) for field, shape in fields}
         self.shapes = [(field.name, shape) for field, shape in fields]
+        self.checks = [(name, shape, shape.surely_fit) for name, shape in self.shapes]
         self.mutable = [(name, shape.copy) for name, shape in self.shapes if not shape.frozen]
         self.converted = [(name, shape.dump) for name, shape in self.shapes if not shape.plain]
         self.frozen = self.kind.__struct_config__.frozen and not self.mutable
@@ -35,9 +36,9 @@ class StructShape(Shape):
             return
         if not self.frozen:
             walk.seen[id(value)] = None
-        for name, shape in self.shapes:
+        for name, shape, surely_fit in self.checks:
             field = getattr(value, name)
-            if not shape.simple or type(field) not in shape.kinds:
+            if type(field) not in surely_fit:
                 try:
                     shape.verify(field, walk)
                 except Misfit as misfit:

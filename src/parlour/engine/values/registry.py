@@ -32,15 +32,12 @@ class Registry:
         )
         self.classes.update((cursor.__name__, cursor) for cursor in CURSORS)
         self.flows = _by_name([each for each in found if isinstance(each, Flow)], frozenset())
-        self._names = {each: name for name, each in (*self.classes.items(), *self.flows.items())}
+        self.names = {each: name for name, each in (*self.classes.items(), *self.flows.items())}
 
     def name_of(self, thing: Any) -> str:
-        if name := self._names.get(thing):
+        if name := self.names.get(thing):
             return name
-        raise Misfit(
-            f"uses {thing.__name__}, which a load could not find by that name. Define it once, "
-            "at the top of a module, and if the rules never mention it, list it in Game(types=...)"
-        )
+        raise unnamed(thing)
 
     def class_named(self, name: str) -> type:
         kind: type = _find(self.classes, name, "class")
@@ -49,6 +46,13 @@ class Registry:
     def flow_named(self, name: str) -> Flow[..., Any]:
         flow: Flow[..., Any] = _find(self.flows, name, "flow")
         return flow
+
+
+def unnamed(thing: Any) -> Misfit:
+    return Misfit(
+        f"uses {thing.__name__}, which a load could not find by that name. Define it once, "
+        "at the top of a module, and if the rules never mention it, list it in Game(types=...)"
+    )
 
 
 def _find(named: dict[str, Any], name: str, sort: str) -> Any:

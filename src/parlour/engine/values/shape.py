@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
+
 if TYPE_CHECKING:
     from parlour.engine.values.registry import Registry
 
@@ -25,14 +27,11 @@ class Misfit(Exception):
         return f"{self.place} {self.problem}".strip()
 
 
-class Walk:
+class Walk(Struct):
     """One pass over a match. `seen` maps the id of each mutable object met to what it became."""
 
-    __slots__ = ("registry", "seen")
-
-    def __init__(self, registry: "Registry") -> None:
-        self.registry = registry
-        self.seen: Memo = {}
+    registry: "Registry"
+    seen: Memo = {}
 
     def reference(self, value: object, path: JsonPath) -> dict[str, Any] | None:
         """A pointer to where `value` was saved already. Otherwise notes that it goes at `path`."""
@@ -55,6 +54,11 @@ class Shape(ABC):
         self.label = label
         self.kinds = frozenset(kinds)
         self.known_to_fit: Memo = {}
+
+    @property
+    def surely_fit(self) -> frozenset[type]:
+        """The classes whose every value fits."""
+        return self.kinds if self.simple else frozenset()
 
     def verify(self, value: Any, walk: Walk) -> None:
         """Raises `Misfit` unless `value` would come back the same from a save."""
