@@ -1,15 +1,19 @@
 """Running a stand: settings, restarts, prizes and limits."""
 
 import json
+import os
+import re
 import socket
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from tests import needs
 from tests.games.hopper.client import Racer, Screen
 from tests.serving import eventually, parlour, refusal
 
@@ -155,6 +159,16 @@ def test_the_example_bot_finds_its_way_round_obstacles(serve):
     command = [sys.executable, "examples/hopper_bot.py", "Ada", server.url]
     assert subprocess.run(command, capture_output=True, timeout=90).returncode == 0
     assert prizes(server) == [(1, "Ada", "chocolate")]
+
+
+def test_the_manuals_bot_wins_a_prize(serve):
+    bash, _ = needs.program("bash"), needs.program("curl")
+    server = serve(config=config(obstacles=1, selection_timeout=60))
+    manual = Path("docs/hopper.md").read_text(encoding="utf-8")
+    script = re.search(r"```sh\n(reply=.*?)```", manual, re.DOTALL)[1]
+    variables = os.environ | {"URL": server.url, "no_proxy": "*"}
+    ran = subprocess.run([bash, "-c", script], env=variables, capture_output=True, timeout=90)
+    assert json.loads(ran.stdout)["product"]["id"] == "crisps"
 
 
 @pytest.mark.parametrize(
