@@ -1,7 +1,6 @@
 """A round of the grid race. Each racer is a branch, with a clock of its own."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
@@ -198,5 +197,4 @@ game = Game(
     listed=False,
     title="The grid race",
     blurb="Write a bot, race it to the middle of the big screen, and pick a prize.",
-    board=Path(__file__).with_name("board.html"),
 )
