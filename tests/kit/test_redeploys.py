@@ -314,3 +314,11 @@ def test_a_broken_lock_is_named(folder, text):
     assert "broken.lock cannot be read as a lock" in against(
         folder / "broken.lock", rules(folder, {})
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"list[Player]"', '"list[Player"'), ('"play": [', '"other": [')]
+)
+def test_a_badly_merged_lock_is_named(folder, lock, old, new):
+    (folder / "merged.lock").write_text(lock.read_text().replace(old, new))
+    assert "cannot be read as a lock" in against(folder / "merged.lock", rules(folder, {}))

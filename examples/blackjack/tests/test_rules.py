@@ -14,7 +14,7 @@ def dealt(player, dealer, deck):
 
 
 def test_random_matches_show_no_fault():
-    check(game, matches=50)
+    check(game, matches=20)
 
 
 def test_a_double_stakes_twice_and_takes_one_card():

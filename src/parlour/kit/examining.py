@@ -31,15 +31,15 @@ def examine(
 
 def lock_rules(game: Game[Any], wishes: Wishes, path: Path, *, force: bool = False) -> Report:
     """Writes the lock, unless the report has faults. `force` disregards the lock that is there."""
-    samples = Samples()
-    report = Session(game, wishes, visit=samples.visit).run(matches=_MATCHES_TO_LOCK)
     kept = []
     if path.exists() and not force:
-        against = Report(game.name, faults=report.faults)
-        compare_with_lock(game, path, against)
-        if not report.faults:
-            # A server may still hold matches of older versions, so their migrations stay on trial.
-            kept = [each for each in read_lock(path).samples if each.version < game.version]
+        compare_with_lock(game, path, report := Report(game.name))
+        if report.faults:
+            return report
+        # A server may still hold matches of older versions, so their migrations stay on trial.
+        kept = [each for each in read_lock(path).samples if each.version < game.version]
+    samples = Samples()
+    report = Session(game, wishes, visit=samples.visit).run(matches=_MATCHES_TO_LOCK)
     if not report.faults:
         fresh = [sample for _, sample in sorted(samples.by_place.items())]
         try:

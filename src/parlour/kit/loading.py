@@ -9,6 +9,7 @@ from parlour.engine.finding import find_game
 from parlour.engine.game import Game
 from parlour.kit import watchdog
 from parlour.kit.faults import fault_for
+from parlour.textfiles import read_text
 
 
 def load_game(name: str) -> Game[Any]:
@@ -25,7 +26,7 @@ def load_game(name: str) -> Game[Any]:
 def read_object(text: str) -> dict[str, Any]:
     """A JSON object, or `@FILE` for a file that holds one. Raises `ValueError`."""
     try:
-        given = json.loads(Path(text[1:]).read_bytes() if text.startswith("@") else text)
+        given = json.loads(read_text(Path(text[1:]).read_bytes()) if text[:1] == "@" else text)
     except OSError as error:
         raise ValueError(f"{text[1:]} cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:

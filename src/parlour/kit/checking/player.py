@@ -89,7 +89,7 @@ class Player:
 def lists_every_move(match: Match[Any]) -> bool:
     """Whether finding no move here means that there is none, rather than that guessing failed."""
     return all(
-        offer._given.get("options") is not None
+        offer.given.get("options") is not None
         or not any(kind.__struct_fields__ for kind in offer.moves)
         for seat in players(match)
         for _, offer in offers(match, seat)

@@ -33,9 +33,9 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
             looks += [
                 (name, place, partial(offer._listed, name))
                 for name in ("options", "sample")
-                if offer._given.get(name)
+                if offer.given.get(name)
             ]
-            if offer._given.get("check"):
+            if offer.given.get("check"):
                 looks.append(("check", place, partial(offer.legal, samples=True)))
     for name, place, look in looks:
         match._run.within(look)

@@ -24,6 +24,7 @@ MOST_MATCHES = 200
 SECONDS = 3.0
 STEPS = 400
 _STEPS_ELSEWHERE = 500
+_FEW = 20
 
 
 class Session:
@@ -48,6 +49,8 @@ class Session:
             for index in range(MOST_MATCHES if matches is None else matches):
                 self._match(seed + index)
                 if matches is None and time.process_time() > stop:
+                    if report.matches < _FEW:
+                        report.notes.append("its matches are long. For more, give --matches.")
                     break
         except Fault as fault:
             report.faults.append(shrink(self.game, fault))

@@ -1,5 +1,6 @@
 """The file that `parlour lock` writes beside the rules."""
 
+import ast
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ from parlour.kit.calls import AnyFlow
 from parlour.kit.faults import Fault, nearby
 from parlour.kit.locking.outline import Outline, outline_of
 from parlour.kit.locking.schema import Types, describe_types
+from parlour.textfiles import read_text
 
 FORMAT = 1
 
@@ -97,11 +99,17 @@ def write_lock(path: Path, lock: Lock) -> None:
 
 def read_lock(path: Path) -> Lock:
     try:
-        document = json.loads(path.read_bytes())
-        if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
-            raise ValueError(f"it has format {document['format']}, and this Parlour reads {FORMAT}")
-        return msgspec.convert(document, Lock)
-    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        document = json.loads(read_text(path.read_bytes()))
+        if isinstance(document, dict) and (given := document.get("format", FORMAT)) != FORMAT:
+            raise ValueError(f"it has format {given!r}, and this Parlour reads {FORMAT}")
+        lock = msgspec.convert(document, Lock)
+        if lock.code.keys() != lock.waits.keys():
+            raise ValueError("its `code` and its `waits` name different flows")
+        for kind in lock.types.values():
+            for text in filter(None, [kind.row, *kind.fields.values()]):
+                ast.parse(text, mode="eval")
+        return lock
+    except (OSError, ValueError, SyntaxError, RecursionError, msgspec.ValidationError) as error:
         raise Fault(
             "redeploy",
             f"{nearby(str(path))} cannot be read as a lock: {error}. "

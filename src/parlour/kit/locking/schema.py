@@ -54,7 +54,7 @@ def describe_types(game: Game[Any], roots: Iterable[str]) -> Types:
                 return f"dict[{text(shape.key)}, {text(shape.item)}]"
             case RowShape() if kind is tuple:
                 return row(shape)
-        if kind is not None and kind in registry._names:
+        if kind is not None and kind in registry.names:
             pending.append(kind)
             return registry.name_of(kind)
         return shape.label

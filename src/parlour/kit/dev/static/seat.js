@@ -2,7 +2,7 @@
 
 import { setServerNow } from "/static/clock.js";
 
-const TALLEST = 1200;
+const [SHORTEST, TALLEST] = [384, 1200];
 
 // The bench's clock stands still until the author moves it, so countdowns do too.
 let { now } = document.body.dataset;
@@ -19,9 +19,9 @@ addEventListener(
   true,
 );
 
-// It only ever grows: a board that is sized by the window's height would shrink to nothing.
+// The frame fits its board. Without a floor, one that is sized by the window would dwindle away.
 const main = document.getElementById("main");
 new ResizeObserver(() => {
-  const wanted = Math.min(main.offsetHeight + 3, TALLEST);
-  if (frameElement && wanted > frameElement.offsetHeight) requestAnimationFrame(() => (frameElement.style.height = `${wanted}px`));
+  const height = Math.min(Math.max(main.offsetHeight + 3, SHORTEST), TALLEST);
+  requestAnimationFrame(() => frameElement?.style.setProperty("height", `${height}px`));
 }).observe(main);
