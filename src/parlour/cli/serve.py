@@ -15,6 +15,7 @@ from parlour.hall.settings import Settings
 from parlour.hall.watchdog import watchdog
 from parlour.web import App
 from parlour.web.bodies import LARGEST_BODY
+from parlour.web.direct import DirectSocket
 from parlour.web.extensions import CannotStart
 
 
@@ -84,7 +85,7 @@ def _configuration(app: App, settings: Settings) -> uvicorn.Config:
         app,
         interface="asgi3",
         http="httptools",
-        ws="websockets-sansio",
+        ws=DirectSocket,
         # Above our own limit, so that a message just past it gets an error and not a hang-up.
         ws_max_size=4 * LARGEST_BODY,
         ws_per_message_deflate=False,

@@ -1,4 +1,5 @@
 import logging
+import time
 import traceback
 
 from parlour.engine.errors import IncompatibleSave
@@ -30,6 +31,17 @@ def not_your_seat() -> Refused:
 def unavailable() -> Refused:
     detail = "The database is away. Send this again, with the same key, in a moment."
     return Refused(503, "unavailable", detail, retry_after=1)
+
+
+_outage_logged_at = float("-inf")
+
+
+def log_outage(error: Exception) -> None:
+    """Once in a while, and not for each of the requests that an outage fails."""
+    global _outage_logged_at
+    if time.monotonic() - _outage_logged_at > 5:
+        _outage_logged_at = time.monotonic()
+        log.error("The database is unavailable: %s", error)
 
 
 def busy() -> Refused:

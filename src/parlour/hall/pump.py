@@ -16,7 +16,7 @@ from msgspec import Struct, field
 from parlour.engine.game import Game
 from parlour.hall.commands import Command, find_earlier_moves, refusal_for
 from parlour.hall.draft import Draft
-from parlour.hall.errors import Refused, busy, log, rules_failed, unavailable
+from parlour.hall.errors import Refused, busy, log, log_outage, rules_failed, unavailable
 from parlour.hall.settings import Settings
 from parlour.hall.table import Table, table_from
 from parlour.hall.time import HallTime
@@ -254,7 +254,7 @@ class Pump:
     def _abandon(self, batch: dict[str, list[Command]], error: Exception) -> None:
         self.tally.failed_batches += 1
         if isinstance(error, Unavailable):
-            log.error("The database is unavailable: %s", error)
+            log_outage(error)
             self.time.interrupted = True
         else:
             log.exception("A batch of moves failed.")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from parlour.hall.errors import log
+from parlour.hall.errors import log, log_outage
 from parlour.hall.time import SECOND, HallTime
 from parlour.store import matches
 from parlour.store.database import Database, Unavailable
@@ -47,7 +47,7 @@ class Timers:
                     self._after_beat()
                     await self._sweep()
                 except Unavailable as error:
-                    log.error("The database is unavailable: %s", error)
+                    log_outage(error)
                 except Exception:
                     log.exception("A heartbeat failed.")
                 await asyncio.sleep(1)

@@ -39,7 +39,7 @@ class Update:
     """A table at one moment. Ask it only for the seat that a client holds."""
 
     __slots__ = (
-        "_sights",
+        "_views",
         "downtime",
         "events",
         "key",
@@ -69,7 +69,7 @@ class Update:
         """The key had been used before, so this tells of a move that was made then."""
         self.shared: dict[object, Any] = {}
         """Where watchers keep what they work out, such as a page that all spectators get."""
-        self._sights: dict[int | None, tuple[Any, list[Any]]] = {}
+        self._views: dict[int | None, Any] = {}
 
     @property
     def shift(self) -> timedelta:
@@ -80,13 +80,20 @@ class Update:
         return seen_by(self.events, seat)
 
     def view(self, seat: int | None) -> Any:
-        return self._sight(seat)[0]
+        table = self.table
+        if seat not in self._views and table.match is not None and table.status != "parked":
+            try:
+                view = table.match.view(seat)
+            except Exception as error:
+                raise self._fault(error) from None
+            self._views[seat] = _in_wall_time(view, self.shift) if self.shift else view
+        return self._views.get(seat)
 
     def picture(self, seat: int | None, connected: Container[str | None] = ()) -> dict[str, Any]:
         """The match as the API shows it."""
         table = self.table
         refuse_spectators(table, seat)
-        view, legal = self._sight(seat)
+        legal, waiting = self._requests(seat)
         return {
             "id": table.id,
             "game": table.game_name,
@@ -94,8 +101,8 @@ class Update:
             "seq": table.seq,
             "seat": seat,
             "now": to_datetime(wall_time()),
-            "view": view,
-            "waiting": self._waiting(seat),
+            "view": self.view(seat),
+            "waiting": waiting,
             "legal": legal,
             "result": table.result,
             "seats": table.terms.seats,
@@ -123,37 +130,27 @@ class Update:
         }
         return {name: value for name, value in optional.items() if value}
 
-    def _sight(self, seat: int | None) -> tuple[Any, list[Any]]:
-        if sight := self._sights.get(seat):
-            return sight
+    def _requests(self, seat: int | None) -> tuple[list[Any], list[dict[str, Any]]]:
+        """The seat's legal moves, and who is being waited for."""
         table, match = self.table, self.table.match
-        if match is None or table.status == "parked":
-            return None, []
+        if match is None or table.status != "playing":
+            return [], []
         try:
-            view = match.view(seat)
-            plays = seat is not None and table.status == "playing"
-            legal = match.legal(seat) if seat is not None and plays else []
+            legal, own = ([], []) if seat is None else (match.legal(seat), match.requests(seat))
         except Exception as error:
-            raise rules_failed(f"{table.game_name} match {table.id}", error) from None
-        if table.offset + self.downtime:
-            view = _in_wall_time(view, self.shift)
-        self._sights[seat] = view, legal
-        return view, legal
-
-    def _waiting(self, seat: int | None) -> list[dict[str, Any]]:
-        table = self.table
-        if table.match is None or table.status != "playing":
-            return []
-        own = iter(table.match.requests(seat) if seat is not None else ())
+            raise self._fault(error) from None
         waiting = []
-        for each, since, deadline in table.match.awaited():
+        for each, since, deadline in match.awaited():
             deadline = table.turn_ends(since, deadline)
             request: dict[str, Any] = {"seat": each, "deadline": deadline and deadline + self.shift}
             if each == seat:
-                mine = next(own)
+                mine = own.pop(0)
                 request["name"], request["moves"] = mine.name, [*map(tag_of, mine.moves)]
             waiting.append(request)
-        return waiting
+        return legal, waiting
+
+    def _fault(self, error: Exception) -> Refused:
+        return rules_failed(f"{self.table.game_name} match {self.table.id}", error)
 
 
 Watcher = Callable[[Update], None]

@@ -6,8 +6,8 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from parlour.store.copying import CannotCopy, is_postgres, read_only, snapshot_into
-from parlour.store.opening import open_database
+from parlour.store.copying import CannotCopy, read_only, snapshot_into
+from parlour.store.opening import is_postgres, open_database
 
 
 async def back_up(location: str, target: Path, *, replace: bool = False) -> None:

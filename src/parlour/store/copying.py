@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from parlour.store.database import CannotOpen, Many, Query, Sql, marks
-from parlour.store.opening import _open_postgres, open_database
+from parlour.store.opening import is_postgres, open_database, open_postgres
 
 _PAGE = 2000
 _VERSIONS = "parlour_schema"
@@ -15,10 +15,6 @@ _VERSION = f"SELECT max(version) FROM {_VERSIONS}"
 
 class CannotCopy(Exception):
     """Nothing was written. The message is for the host."""
-
-
-def is_postgres(location: str) -> bool:
-    return location.startswith(("postgresql://", "postgres://"))
 
 
 @contextmanager
@@ -119,7 +115,7 @@ def _count_on_from_the_last(table: str) -> Query[None]:
 
 async def snapshot_into(copy: sqlite3.Connection, url: str) -> None:
     """`copy` has today's schema, and no rows."""
-    source = await _open_postgres(url, serving=False)
+    source = await open_postgres(url, serving=False)
     try:
         with _plain_refusals():
             await source.read(_drain(copy))

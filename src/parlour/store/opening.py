@@ -16,11 +16,15 @@ _TYPES = {
 _MIGRATION_LOCK = int.from_bytes(b"parlour", "big")
 
 
+def is_postgres(location: str) -> bool:
+    return location.startswith(("postgresql://", "postgres://"))
+
+
 async def open_database(location: str, *, serving: bool = False, create: bool = True) -> Database:
     """`serving` claims the database for this server; commands may still run beside it."""
     database: Database
-    if location.startswith(("postgresql://", "postgres://")):
-        database = await _open_postgres(location, serving)
+    if is_postgres(location):
+        database = await open_postgres(location, serving)
     elif "://" in location:
         raise CannotOpen("--db takes the path of a SQLite file, or a postgresql:// URL.")
     else:
@@ -33,7 +37,7 @@ async def open_database(location: str, *, serving: bool = False, create: bool = 
     return database
 
 
-async def _open_postgres(url: str, serving: bool) -> Database:
+async def open_postgres(url: str, serving: bool) -> Database:
     try:
         from parlour.store.postgres import Postgres
     except ModuleNotFoundError:

@@ -16,6 +16,7 @@ from parlour.web.asgi import Receive, Scope, Send, address_of, root_of
 from parlour.web.problems import as_refusal
 from parlour.web.site import Site
 
+SEND_NOW = "parlour.send_now"
 MOST_BEHIND = 1000
 REFUSED = 1008
 TRY_AGAIN_LATER = 1013
@@ -23,11 +24,11 @@ TRY_AGAIN_LATER = 1013
 Outgoing = str | Callable[[], str | None]
 """Text, or a function that makes it when its turn comes. That may decide to send nothing."""
 
-_encode = msgspec.json.Encoder(enc_hook=for_display).encode
+as_json = msgspec.json.Encoder(enc_hook=for_display).encode
 
 
 def as_text(message: object) -> str:
-    return _encode(message).decode()
+    return as_json(message).decode()
 
 
 class Closed(Exception):
@@ -38,6 +39,7 @@ class Channel:
     def __init__(self, site: Site, scope: Scope, receive: Receive, send: Send) -> None:
         self.site, self.scope, self.root = site, scope, root_of(scope)
         self._receive, self._send = receive, send
+        self._send_now = (scope.get("extensions") or {}).get(SEND_NOW)
         self._outbox: deque[Outgoing] = deque()
         self._writer: asyncio.Task[None] | None = None
         self._life = asyncio.timeout(None)
@@ -49,7 +51,7 @@ class Channel:
         site = self.site
         player = await site.identify(self.scope, token)
         token = token or site.token_in(self.scope)
-        if player is not None and token and site.sign_in is None:
+        if player and token and (site.sign_in is None or await site.hall.players.by_token(token)):
             site.token_sockets[self] = token_hash(token)
         return player
 
@@ -90,6 +92,11 @@ class Channel:
         self._outbox.append(outgoing)
         if self._writer is None:
             self._writer = asyncio.create_task(self._write())
+
+    def post_json(self, data: bytes) -> None:
+        """As `post`, and at once where the server allows it and nothing is queued before it."""
+        if self._writer or self._closed or not (self._send_now and self._send_now(data)):
+            self.post(data.decode())
 
     def post_error(self, refusal: Refused, key: str | None = None) -> None:
         self.post(_error(refusal, key))

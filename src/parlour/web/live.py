@@ -14,7 +14,7 @@ from parlour.hall.updates import Told, Update, refuse_spectators, seen_by
 from parlour.web import bodies
 from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
-from parlour.web.channel import Channel, as_text
+from parlour.web.channel import Channel, as_json, as_text
 from parlour.web.pages.table_view import LOG_LENGTH, recent_events, render_table
 
 _HELLO_SECONDS = 10
@@ -98,15 +98,14 @@ class _Live:
         """A program gets one update a move, and no others."""
 
     def send(self, update: Update) -> None:
-        self.channel.post(partial(self.text_of, update))
-
-    def text_of(self, update: Update) -> str | None:
         seat = update.table.seat_of(self.holder)
-        if seat is not None:
-            return as_text(self.message(update, seat))
-        if "spectators" not in update.shared:
-            update.shared["spectators"] = as_text(self.message(update, None))
-        return str(update.shared["spectators"])
+        try:
+            data = update.shared.get(seat) or as_json(self.message(update, seat))
+        except Refused as refusal:
+            self.channel.post_error(refusal)
+        else:
+            update.shared[seat] = data
+            self.channel.post_json(data)
 
     def message(self, update: Update, seat: int | None) -> dict[str, Any]:
         message = {
@@ -159,7 +158,7 @@ class _Page(_Live):
     def send(self, update: Update) -> None:
         self.log += update.events
         self.latest = update
-        super().send(update)
+        self.channel.post(partial(self.text_of, update))
 
     def on_presence(self) -> None:
         if self.early is None and not self.channel.backlog:

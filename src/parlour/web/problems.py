@@ -7,7 +7,7 @@ from typing import Any
 from litestar import MediaType, Response
 from litestar.exceptions import HTTPException, ValidationException
 
-from parlour.hall.errors import Refused, log, unavailable
+from parlour.hall.errors import Refused, log, log_outage, unavailable
 from parlour.store.database import Unavailable
 from parlour.web import bodies
 from parlour.web.visit import Visit
@@ -25,7 +25,7 @@ def as_refusal(error: Exception, body_limit: int | None = None) -> Refused:
         case Refused():
             return error
         case Unavailable():
-            log.error("The database is unavailable: %s", error)
+            log_outage(error)
             return unavailable()
         case ValidationException(extra=[{"key": str(key), "message": str(message)}, *_]):
             return bodies.malformed(f"{key}: {message}.")

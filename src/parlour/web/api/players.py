@@ -23,7 +23,8 @@ class Welcome(Me):
 
 @get("/healthz", responses=PROBLEMS, summary="Health")
 async def health(request: Visit) -> dict[str, str]:
-    """Answers 200 when the server can reach its database."""
+    """Answers 200 when the server can use its database."""
+    await request.hall.time.keep_up()  # After a failed write, this tries another.
     await request.hall.database.read(last_beat())
     return {"status": "ok"}
 

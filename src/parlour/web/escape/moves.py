@@ -20,11 +20,10 @@ def team_view(update: Update) -> dict[str, Any]:
 
 
 async def team_move(site: Site, token: str, move: dict[str, Any], key: str | None) -> Update:
-    arrived = site.hall.time.now()
     team = await events_of(site).team_with(token)
     site.by_player.spend(team.id)
     try:
-        return await site.hall.move(team.id, AS_TEAM, move, key, None, arrived)
+        return await site.hall.move(team.id, AS_TEAM, move, key)
     except Refused as refusal:
         if refusal.code != "throttled":
             raise
