@@ -1,9 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.accounts.people import PASSWORD, bot_of, lose, member, on_another_device, revoke, sign_in
-from tests.serving import refusal
+from tests.serving import Live, refusal
 
 
 def test_a_guest_sets_a_password_and_finds_their_chips_on_another_device(server):
@@ -111,6 +112,27 @@ def test_a_bots_token_plays_until_it_is_revoked(server):
     assert revoke(ada, bot.token_id).status_code == 204
     assert refusal(bot.get("/api/me")) == (401, "bad_token")
     assert ada.get("/api/me/tokens").json() == []
+
+
+def test_a_revoked_token_loses_its_open_sockets_and_no_other_does(server):
+    ada = server.player()
+    bot, match_id = bot_of(ada), ada.create("hangman")
+    cookie = {"cookie": f"parlour={bot.token}"}
+    with (
+        ada.live(match_id) as own,
+        bot.live(match_id) as by_hello,
+        server.socket(f"/api/matches/{match_id}/live", additional_headers=cookie) as socket,
+    ):
+        by_cookie = Live(socket)
+        by_cookie.send(type="hello")
+        assert [each.receive()["seat"] for each in (own, by_hello, by_cookie)] == [0, 0, 0]
+        revoke(ada, bot.token_id)
+        for live in (by_hello, by_cookie):
+            assert live.receive()["code"] == "bad_token"
+            with pytest.raises(ConnectionClosed):
+                live.receive()
+        own.send(type="move", move={"type": "letter", "letter": "e"})
+        assert own.receive()["view"]["tried"] == ["e"]
 
 
 def test_a_bots_token_manages_nothing_by_the_api_or_as_a_cookie(server):

@@ -1,5 +1,7 @@
 """Under a prefix, and inside an application that signs people in itself."""
 
+import asyncio
+import json
 import re
 from contextlib import asynccontextmanager
 
@@ -22,6 +24,7 @@ async def mounted(tmp_path, **options):
         app.running(),
         httpx.AsyncClient(transport=transport, base_url="http://localhost/play") as http,
     ):
+        http.app = app
         yield http
 
 
@@ -55,6 +58,25 @@ async def test_passwords_are_off_but_bots_tokens_are_not(tmp_path):
         http.headers = {"authorization": f"Bearer {token}"}
         assert (await http.get("/api/me")).json()["name"] == "Ada"
         assert refusal(await http.post("/api/me/tokens", json={"label": "B"})) == (403, "bot_token")
+
+
+async def test_a_revoked_bot_loses_its_socket_here_too(tmp_path):
+    async with mounted(tmp_path, sign_in=outside) as http:
+        http.headers["x-user"] = "7"
+        bot = (await http.post("/api/me/tokens", json={"label": "Bot"})).json()
+        match = (await http.post("/api/matches", json={"game": "tictactoe"})).json()
+        scope = {"type": "websocket", "path": f"/api/matches/{match['id']}/live", "headers": []}
+        hello = json.dumps({"type": "hello", "token": bot["token"]})
+        sent, heard = asyncio.Queue(), asyncio.Queue()
+        sent.put_nowait({"type": "websocket.connect"})
+        sent.put_nowait({"type": "websocket.receive", "text": hello})
+        async with asyncio.timeout(20):
+            socket = asyncio.create_task(http.app(scope, sent.get, heard.put))
+            assert (await heard.get())["type"] == "websocket.accept"
+            assert json.loads((await heard.get())["text"])["seat"] == 0
+            await http.delete(f"/api/me/tokens/{bot['id']}")
+            assert json.loads((await heard.get())["text"])["code"] == "bad_token"
+            await socket
 
 
 async def test_every_link_keeps_the_prefix(tmp_path):

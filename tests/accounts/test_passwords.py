@@ -92,12 +92,13 @@ async def test_checks_wait_off_the_loop_and_within_bounds(hall, accounts, monkey
         asyncio.create_task(code_of(accounts.sign_in(f"login{n}", "guess", str(n))))
         for n in range(passwords.MOST_WAITING + 1)
     ]
-    assert await tries[-1] == "busy"
+    answered, waiting = await asyncio.wait(tries, return_when=asyncio.FIRST_COMPLETED)
+    assert [each.result() for each in answered] == ["busy"]
     await gate.holds(passwords.THREADS)
     assert (await hall.players.add("Bo"))[0].chips == 1000
     assert len(gate.checks) == passwords.THREADS
     gate.opened.set()
-    assert set(await asyncio.gather(*tries[:-1])) == {"wrong_password"}
+    assert set(await asyncio.gather(*waiting)) == {"wrong_password"}
 
 
 async def test_a_reset_beats_what_the_old_password_or_session_began(accounts, ada, monkeypatch):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from parlour.store.database import Query, Sql
+from parlour.store.database import Query, Sql, marks
 from parlour.store.players import COLUMNS, Player
 
 Kind = Literal["session", "bot"]
@@ -51,6 +51,11 @@ def set_password(player_id: str, login: str, password_hash: str) -> Query[None]:
 def token_by_hash(token_hash: str) -> Query[Token | None]:
     rows = yield Sql(f"SELECT {_TOKEN_COLUMNS} FROM tokens WHERE hash = ?", [token_hash])
     return Token(*rows[0]) if rows else None
+
+
+def revoked_among(hashes: list[str]) -> Query[set[str]]:
+    rows = yield Sql(f"SELECT hash FROM tokens WHERE hash IN ({marks(hashes)})", hashes)
+    return set(hashes) - {each for (each,) in rows}
 
 
 def tokens_of(player_id: str, kind: Kind) -> Query[list[Token]]:

@@ -1,19 +1,26 @@
 """Accounts to come back to, and the room's economy."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from parlour.hall.accounts import Accounts
 from parlour.web.accounts import account_pages, api, chip_pages
+from parlour.web.accounts.revocation import close_revoked_sockets
 from parlour.web.extensions import Extension
 from parlour.web.site import Site
 
 
 @asynccontextmanager
 async def _running(site: Site) -> AsyncIterator[Accounts]:
-    with closing(Accounts(site.hall)) as accounts:
-        yield accounts
+    sweep = asyncio.create_task(close_revoked_sockets(site))
+    try:
+        with closing(Accounts(site.hall)) as accounts:
+            yield accounts
+    finally:
+        sweep.cancel()
+        await asyncio.wait([sweep])
 
 
 extension = Extension(

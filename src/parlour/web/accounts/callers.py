@@ -4,8 +4,6 @@ from typing import cast
 
 from parlour.hall.accounts import Accounts, Caller
 from parlour.hall.errors import Refused
-from parlour.web.asgi import cookie, header
-from parlour.web.site import COOKIE
 from parlour.web.visit import Visit
 
 
@@ -22,9 +20,7 @@ def with_passwords(request: Visit) -> Accounts:
 
 async def caller_if_any(request: Visit) -> Caller | None:
     """Call it before `request.visitor()`: a token revoked between the two must not pass as none."""
-    scheme, _, rest = (header(request.asgi, b"authorization") or "").partition(" ")
-    session = cookie(request.asgi, COOKIE) if request.site.sign_in is None else None
-    secret = rest.strip() if scheme.lower() == "bearer" else session
+    secret = request.site.token_in(request.asgi)
     token = await accounts_of(request).token(secret) if secret else None
     player = await request.visitor()
     return Caller(player, token) if player else None
