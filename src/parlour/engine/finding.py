@@ -2,7 +2,6 @@
 
 import importlib.machinery
 import importlib.util
-import logging
 import os
 import sys
 from hashlib import blake2b
@@ -28,6 +27,8 @@ def installed_games() -> list[str]:
 
 def working_games() -> dict[str, Game[Any]]:
     """Every installed game that loads. One broken package must not take the others down."""
+    import logging
+
     games = {}
     for name in installed_games():
         try:

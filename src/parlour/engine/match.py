@@ -18,7 +18,7 @@ from parlour.engine.playout import Playout
 from parlour.engine.rng import Seed
 from parlour.engine.run import Run
 from parlour.engine.sealing import copy_of, seal
-from parlour.engine.state import State
+from parlour.engine.state import State, current
 from parlour.flows.errors import FlowError
 from parlour.flows.tree import Path, Strand
 
@@ -111,6 +111,26 @@ class Match(Generic[S]):
         """One seat's part of `waiting`."""
         return [self._request(strand, seat) for _, strand in self._run.asked(seat)]
 
+    def turn(self, seat: int) -> tuple[list[Request], list[Move]]:
+        """`requests(seat)` and `legal(seat)` together, for less than the two cost."""
+        run = self._run
+        asked = run.asked(seat)
+        if not asked and not run.game.anytime:
+            return [], []
+        return self._ask(self._turn, seat, asked)
+
+    def _turn(
+        self, seat: int, asked: list[tuple[Path, Strand]]
+    ) -> tuple[list[Request], list[Move]]:
+        requests, legal = [], []
+        for _, strand in asked:
+            offer = self._run.offer(strand, seat)
+            requests.append(_request(strand, seat, offer.moves))
+            legal += offer.legal()
+        return requests, legal + self._run.legal_anytime(
+            seat, False
+        ) if self.game.anytime else legal
+
     def request_for(self, seat: int, move: AnyMove) -> Request | None:
         """The request that `move` would answer. None for an any-time move, or out of turn.
 
@@ -195,10 +215,13 @@ class Match(Generic[S]):
         return self._run.deadline is not None and self._run.deadline < now
 
     def _ask(self, question: Callable[..., T], *args: Any) -> T:
+        token = current.set(self._run)
         try:
-            return self._run.within(question, *args)
+            return question(*args)
         except IllegalMove as refusal:
             raise FlowError("`require` was called where there is no move to refuse.") from refusal
+        finally:
+            current.reset(token)
 
     def _path_for(self, seat: int, move: AnyMove) -> Path | None:
         if route := self._ask(self._run.route, seat, move):
@@ -206,12 +229,15 @@ class Match(Generic[S]):
         return next((path for path, _ in self._run.asked(seat)), None)
 
     def _request(self, strand: Strand, seat: int) -> Request:
-        pending: Pending = strand.request
-        name, moves = strand.frames[-1].site.name, self._run.offer(strand, seat).moves
-        return Request(seat, name, moves, pending.deadline, pending.opened, pending.since)
+        return _request(strand, seat, self._run.offer(strand, seat).moves)
 
     def __repr__(self) -> str:
         return f"<Match of {self.game.name} at step {self.seq}>"
+
+
+def _request(strand: Strand, seat: int, moves: MoveTypes) -> Request:
+    pending, name = strand.request, strand.frames[-1].site.name
+    return Request(seat, name, moves, pending.deadline, pending.opened, pending.since)
 
 
 def _still_open(run: Run, path: Path, before: Strand) -> bool:

@@ -129,11 +129,15 @@ class Run(Struct, eq=False):
         moves: list[Move] = []
         for _, strand in self.asked(seat):
             moves += self.offer(strand, seat).legal(samples)
-        if self.game.anytime:
-            for handler in self.anytime(seat):
-                if "options" in handler._lambdas or (samples and "sample" in handler._lambdas):
-                    moves += handler._offer(self.tree.root, seat).legal(samples)
-        return moves
+        return moves + self.legal_anytime(seat, samples) if self.game.anytime else moves
+
+    def legal_anytime(self, seat: int, samples: bool) -> list[Move]:
+        return [
+            move
+            for handler in self.anytime(seat)
+            if "options" in handler._lambdas or (samples and "sample" in handler._lambdas)
+            for move in handler._offer(self.tree.root, seat).legal(samples)
+        ]
 
     def route(self, seat: int, move: object) -> Route | None:
         """The wait, or else the any-time handler, that takes moves of this type from this seat."""

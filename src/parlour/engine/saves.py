@@ -19,7 +19,7 @@ from parlour.engine.values.catalog import UNTYPED
 from parlour.engine.values.shape import JsonPath, Misfit, Walk
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import Fork, run_all, run_any
-from parlour.flows.tree import Frame, Strand, Tree
+from parlour.flows.tree import ROOT, Frame, Strand, Tree
 
 if TYPE_CHECKING:
     from parlour.engine.game import Game
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 FORMAT = 1
 
 _ASKED_BY = {"one": ask, "any": ask_any, "all": ask_all, "until": until}
+_THE_STATE = {"$ref": ("state",)}
+_PLAIN = frozenset([int, str, bool, type(None)])
 _encode = msgspec.json.Encoder().encode
 
 
@@ -75,17 +77,17 @@ def dump(run: Run) -> bytes:
 def _dump_strand(
     tree: Tree, branch: tuple[int, ...], strand: Strand, path: JsonPath, walk: Walk
 ) -> dict[str, Any]:
-    frames = [
-        {
-            "flow": walk.registry.name_of(frame.site.flow),
-            "wait": frame.site.name,
-            "locals": {
-                name: UNTYPED.dump(value, (*path, "frames", depth, "locals", name), walk)
-                for name, value in zip(frame.site.live, tree.values(frame), strict=False)
-            },
-        }
-        for depth, frame in enumerate(strand.frames)
-    ]
+    frames = []
+    for depth, frame in enumerate(strand.frames):
+        site, saved = frame.site, {}
+        for name, value in zip(site.live, frame.values, strict=False):
+            if value is ROOT or value is tree.root:
+                saved[name] = _THE_STATE
+            elif type(value) in _PLAIN:
+                saved[name] = value
+            else:
+                saved[name] = UNTYPED.dump(value, (*path, "frames", depth, "locals", name), walk)
+        frames.append({"flow": walk.registry.names[site.flow], "wait": site.name, "locals": saved})
     held = {
         str(seat): UNTYPED.dump(value, (*path, "held", str(seat)), walk)
         for seat, value in strand.held.items()

@@ -30,6 +30,7 @@ class Lowering:
         self.body = body
         self.live = live
         self.waits = waits_in(body)
+        self._lowered: dict[ast.stmt, list[ast.stmt]] = {}
 
     def from_start(self) -> list[ast.stmt]:
         return [*_prologue(self.body[0]), *self._block(self.body)]
@@ -38,7 +39,10 @@ class Lowering:
         return [*_prologue(wait), *self._rest_of_block(self.body, wait)]
 
     def _block(self, block: list[ast.stmt]) -> list[ast.stmt]:
-        return [new for statement in block for new in self._statement(statement)]
+        for statement in block:
+            if statement not in self._lowered:
+                self._lowered[statement] = self._statement(statement)
+        return [new for statement in block for new in self._lowered[statement]]
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         match node:
@@ -107,7 +111,7 @@ class Lowering:
                 # loop, and `break` jumps over it: neither needs a flag.
                 rest = self._rest_of_block(node.body, wait)
                 once = ast.Tuple([ast.Constant(0)], ast.Load())
-                return [at(wait, ast.For(store("$once"), once, rest, self._statement(node)))]
+                return [at(wait, ast.For(store("$once"), once, rest, self._block([node])))]
             case ast.Try() | ast.TryStar() if wait in waits_in(node.body):
                 return [self._attempt(node, self._rest_of_block(node.body, wait))]
             case ast.Try() | ast.TryStar() if node.finalbody:

@@ -42,7 +42,12 @@ def assign(name: str, value: ast.expr) -> ast.Assign:
 
 def at(place: ast.AST, node: N) -> N:
     """Gives new syntax the author's line, for tracebacks, debuggers and coverage."""
-    return ast.fix_missing_locations(ast.copy_location(node, place))
+    pending: list[ast.AST] = [ast.copy_location(node, place)]
+    while pending:
+        for child in ast.iter_child_nodes(pending.pop()):
+            if not hasattr(child, "lineno"):
+                pending.append(ast.copy_location(child, place))
+    return node
 
 
 def altered(node: N, **fields: Any) -> N:

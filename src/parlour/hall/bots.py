@@ -36,9 +36,7 @@ class BotRunner:
         self._processes: ProcessPoolExecutor | None = None
 
     def look_at(self, table: Table) -> None:
-        if table.status != "playing" or not table.match:
-            return
-        if any(seat.bot for seat in table.seats.values()):
+        if table.has_bots and table.status == "playing" and table.match:
             for seat, _, _ in table.match.awaited():
                 if (bot := table.seats[seat].bot) and (table.id, seat) not in self._thinking:
                     turn = self._take_turn(table.id, table.match, seat, bot)

@@ -105,7 +105,9 @@ class Draft:
     def change(self) -> Change:
         """Closes the draft."""
         before = self.stored
-        after = self.latest = replace(self.table, due_at=self.due_at(self.table))
+        after = self.table
+        if (due_at := self.due_at(after)) != after.due_at:
+            after = self.latest = replace(after, due_at=due_at)
         entries = [entry for _, entry, _ in self.steps]
         if (
             before is not None
@@ -138,11 +140,12 @@ class Draft:
         if table.status != "playing" or table.match is None:
             return None
         # Rounded up, so that most moves leave the stored time, and its index, alone.
-        grain = self.idle_span // 100 + 1
-        times = [-(-(table.active_at + self.idle_span) // grain) * grain]
+        span = self.idle_span
+        grain = span // 100 + 1
+        times = [-(-(table.active_at + span) // grain) * grain]
         if deadline := table.match.deadline:
             times.append(table.hall_time(deadline) + 1)
-        if table.terms.clock or any(seat.bot for seat in table.seats.values()):
+        if table.terms.clock or table.has_bots:
             for seat, since, _ in table.match.awaited():
                 if ends := table.turn_ends(since, None):
                     times.append(table.hall_time(ends) + 1)

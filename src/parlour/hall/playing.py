@@ -69,6 +69,8 @@ def _is_stale(match: Match[Any], seat: int, given: Any, seq: int) -> bool:
 def catch_up(draft: Draft) -> None:
     """Does, in order, all that the passing of time has made due."""
     while (table := draft.table).status == "playing" and (match := table.match):
+        if match.deadline is None and table.terms.clock is None:
+            return
         now = table.match_time(draft.now)
         overdue = _overdue(table, match, now)
         until = overdue[0] if overdue else now

@@ -25,7 +25,8 @@ from parlour.store import changes, matches
 from parlour.store.changes import Change, Failure
 from parlour.store.database import Database, Unavailable
 
-_BATCH = 500
+_BATCH = 128
+"""A larger one would save little on syncs, and hold up the event loop."""
 _MOST_WAITING = 20_000
 _MOST_TRIES = 50
 

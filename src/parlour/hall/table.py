@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import Any, Literal
 
 import msgspec
@@ -60,6 +61,10 @@ class Table(Struct, frozen=True):
                 return number
         return HOST if holder == self.terms.host else None
 
+    @property
+    def has_bots(self) -> bool:
+        return any(map(_bot_of, self.seats.values()))
+
     def match_time(self, hall_time: int) -> datetime:
         moment = to_datetime(hall_time - self.offset)
         return moment if self.match is None else max(moment, self.match.now)
@@ -92,6 +97,7 @@ class Table(Struct, frozen=True):
         )
 
 
+_bot_of = attrgetter("bot")
 _encode = msgspec.json.Encoder().encode
 
 

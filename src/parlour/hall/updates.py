@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from parlour.engine.match import for_display
+from parlour.engine.match import Request, for_display
 from parlour.engine.messages import Events, tag_of
 from parlour.hall.errors import Refused, rules_failed
 from parlour.hall.table import Table
@@ -86,68 +86,66 @@ class Update:
                 view = table.match.view(seat)
             except Exception as error:
                 raise self._fault(error) from None
-            self._views[seat] = _in_wall_time(view, self.shift) if self.shift else view
+            self._views[seat] = (
+                _in_wall_time(view, self.shift) if table.offset + self.downtime else view
+            )
         return self._views.get(seat)
 
     def picture(self, seat: int | None, connected: Container[str | None] = ()) -> dict[str, Any]:
         """The match as the API shows it."""
-        table = self.table
-        refuse_spectators(table, seat)
-        legal, waiting = self._requests(seat)
-        return {
+        return self.for_seat(self.public(connected), seat)
+
+    def public(self, connected: Container[str | None]) -> dict[str, Any]:
+        """The part of the picture that is the same for all who may see the match."""
+        table, terms = self.table, self.table.terms
+        waiting = []
+        if table.match is not None and table.status == "playing":
+            for seat, since, deadline in table.match.awaited():
+                deadline = table.turn_ends(since, deadline) if terms.clock else deadline
+                waiting.append({"seat": seat, "deadline": deadline and deadline + self.shift})
+        public = {
             "id": table.id,
             "game": table.game_name,
             "status": table.status,
             "seq": table.seq,
-            "seat": seat,
             "now": to_datetime(wall_time()),
-            "view": self.view(seat),
             "waiting": waiting,
-            "legal": legal,
             "result": table.result,
-            "seats": table.terms.seats,
+            "seats": terms.seats,
             "players": [
                 {
-                    "seat": number,
+                    "seat": n,
                     "name": each.name,
                     "bot": each.bot,
                     "connected": each.holder in connected,
                 }
-                for number, each in sorted(table.seats.items())
+                for n, each in sorted(table.seats.items())
             ],
-            **self._terms(seat),
         }
+        for name in ("options", "stake", "clock", "private", "called_off"):
+            if value := getattr(terms, name):
+                public[name] = value
+        return public
 
-    def _terms(self, seat: int | None) -> dict[str, Any]:
-        terms = self.table.terms
-        optional = {
-            "options": terms.options,
-            "stake": terms.stake,
-            "clock": terms.clock,
-            "private": terms.private,
-            "called_off": terms.called_off,
-            "rematch": seat is not None and terms.rematch,
-        }
-        return {name: value for name, value in optional.items() if value}
-
-    def _requests(self, seat: int | None) -> tuple[list[Any], list[dict[str, Any]]]:
-        """The seat's legal moves, and who is being waited for."""
-        table, match = self.table, self.table.match
-        if match is None or table.status != "playing":
-            return [], []
-        try:
-            legal, own = ([], []) if seat is None else (match.legal(seat), match.requests(seat))
-        except Exception as error:
-            raise self._fault(error) from None
-        waiting = []
-        for each, since, deadline in match.awaited():
-            deadline = table.turn_ends(since, deadline)
-            request: dict[str, Any] = {"seat": each, "deadline": deadline and deadline + self.shift}
-            if each == seat:
-                mine = own.pop(0)
-                request["name"], request["moves"] = mine.name, [*map(tag_of, mine.moves)]
-            waiting.append(request)
-        return legal, waiting
+    def for_seat(self, public: dict[str, Any], seat: int | None) -> dict[str, Any]:
+        table = self.table
+        if seat is None:
+            refuse_spectators(table, seat)
+            return {**public, "seat": None, "view": self.view(None), "legal": []}
+        picture = {**public, "seat": seat, "view": self.view(seat), "legal": []}
+        if table.terms.rematch:
+            picture["rematch"] = table.terms.rematch
+        if table.match is not None and table.status == "playing":
+            try:
+                own, picture["legal"] = table.match.turn(seat)
+            except Exception as error:
+                raise self._fault(error) from None
+            if own:
+                picture["waiting"] = [
+                    each | _described(own.pop(0)) if each["seat"] == seat else each
+                    for each in public["waiting"]
+                ]
+        return picture
 
     def _fault(self, error: Exception) -> Refused:
         return rules_failed(f"{self.table.game_name} match {self.table.id}", error)
@@ -155,6 +153,10 @@ class Update:
 
 Watcher = Callable[[Update], None]
 """Called after each commit, in order. It must not block, and must not raise."""
+
+
+def _described(request: Request) -> dict[str, Any]:
+    return {"name": request.name, "moves": [*map(tag_of, request.moves)]}
 
 
 def _in_wall_time(value: Any, shift: timedelta) -> Any:

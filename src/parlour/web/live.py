@@ -108,11 +108,11 @@ class _Live:
             self.channel.post_json(data)
 
     def message(self, update: Update, seat: int | None) -> dict[str, Any]:
-        message = {
-            "type": "update",
-            **update.picture(seat, self.hall.audience.connected(self.match_id)),
-        }
-        message["events"] = update.events_for(seat)
+        if "public" not in update.shared:
+            public = update.public(self.hall.audience.connected(self.match_id))
+            update.shared["public"] = {"type": "update", **public}
+        message = update.for_seat(update.shared["public"], seat)
+        message["events"] = seen_by(update.events, seat) if update.events else []
         if update.key is not None and seat == update.seat:
             message["key"] = update.key
         return message
