@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+from parlour.engine.match import Match
 from parlour.engine.run import Run
 from parlour.flows.errors import FlowError
 
 SECONDS = 3
+_WAYS_INTO_THE_RULES = (Run.within.__code__, Match._ask.__code__)
 
 
 @contextmanager
@@ -22,7 +24,7 @@ def watchdog() -> Iterator[None]:
 
     def on_each_second(_: int, frame: FrameType | None) -> None:
         nonlocal last_call, seconds
-        while frame is not None and frame.f_code is not Run.within.__code__:
+        while frame is not None and frame.f_code not in _WAYS_INTO_THE_RULES:
             frame = frame.f_back
         seconds = seconds + 1 if frame is not None and frame is last_call else 0
         last_call = frame

@@ -38,7 +38,7 @@ async def try_stored_matches(game: Game[Any], location: str, report: Report) -> 
 
 
 async def _unfinished(location: str) -> AsyncIterator[matches.MatchRow]:
-    database = await open_database(location, create=False)
+    database = await open_database(location, create=False, upgrade=False)
     try:
         for status in ("playing", "parked"):
             last = ""

@@ -20,8 +20,13 @@ def is_postgres(location: str) -> bool:
     return location.startswith(("postgresql://", "postgres://"))
 
 
-async def open_database(location: str, *, serving: bool = False, create: bool = True) -> Database:
-    """`serving` claims the database for this server; commands may still run beside it."""
+async def open_database(
+    location: str, *, serving: bool = False, create: bool = True, upgrade: bool = True
+) -> Database:
+    """`serving` claims the database for this server; commands may still run beside it.
+
+    Without `upgrade` nothing is written, and a schema that is not the newest is refused.
+    """
     database: Database
     if is_postgres(location):
         database = await open_postgres(location, serving)
@@ -30,7 +35,7 @@ async def open_database(location: str, *, serving: bool = False, create: bool = 
     else:
         database = await Sqlite.open(location, serving=serving, create=create)
     try:
-        await database.write(_migrate(database.dialect))
+        await database.write(_migrate(database.dialect, create, upgrade))
     except BaseException:
         await database.close()
         raise
@@ -45,7 +50,7 @@ async def open_postgres(url: str, serving: bool) -> Database:
     return await Postgres.open(url, serving=serving)
 
 
-def _migrate(dialect: str) -> Query[None]:
+def _migrate(dialect: str, create: bool, upgrade: bool) -> Query[None]:
     scripts = sorted(files(__package__).joinpath("migrations").iterdir(), key=lambda f: f.name)
     if dialect == "postgres":  # Of servers that start together, one migrates while the rest wait.
         yield Sql("SELECT pg_advisory_xact_lock(?)", [_MIGRATION_LOCK])
@@ -55,6 +60,13 @@ def _migrate(dialect: str) -> Query[None]:
         raise CannotOpen(
             f"This database has schema version {version}, and this Parlour knows {len(scripts)}. "
             "Upgrade Parlour."
+        )
+    # Raising undoes the table that was made above.
+    if version == 0 and not create:
+        raise CannotOpen("That database holds nothing of Parlour's.")
+    if version < len(scripts) and not upgrade:
+        raise CannotOpen(
+            "That database is of an older Parlour. Try a copy that has been served once."
         )
     for number, script in enumerate(scripts[version:], start=version + 1):
         for statement in script.read_text("utf-8").format(**_TYPES[dialect]).split(";\n"):

@@ -59,7 +59,7 @@ class Postgres:
         try:
             pool = await asyncpg.create_pool(
                 url,
-                min_size=1,
+                min_size=0,  # Or the pool would log each failure to refill itself in an outage.
                 max_size=8,
                 timeout=5,
                 command_timeout=patience,
@@ -67,6 +67,7 @@ class Postgres:
                 init=_prepare_session,
                 server_settings={"application_name": "parlour"},
             )
+            await pool.execute("SELECT 1")
         except (*_AWAY, asyncpg.PostgresError) as error:
             raise CannotOpen(f"Cannot connect to PostgreSQL: {_why(error)}.") from None
         except ValueError:
@@ -93,6 +94,8 @@ class Postgres:
                     raise
         except _AWAY as error:
             raise Unavailable(_why(error)) from error
+        except asyncpg.InsufficientPrivilegeError as error:
+            raise Unavailable(f"{_why(error)}: make this role the database's owner") from error
         return outcome
 
     async def _drive(self, connection: Any, query: Query[T]) -> T:
