@@ -14,7 +14,7 @@ from parlour.engine import saves
 from parlour.engine.anytime import Anytime
 from parlour.engine.chips import Result
 from parlour.engine.errors import IllegalMove, InvalidSetup
-from parlour.engine.match import Match, in_utc
+from parlour.engine.match import Match, for_display, in_utc
 from parlour.engine.messages import Events, Move, MoveTypes, tag_of
 from parlour.engine.migrations import Save
 from parlour.engine.rng import Rng, Seed
@@ -177,7 +177,9 @@ def _read(kind: type | None, given: object, what: str) -> Any:
         for name in given.keys() - set(kind.__struct_encode_fields__):
             raise InvalidSetup(f"bad_{what}", f"There is no {name!r} among this game's {what}.")
     try:
-        return msgspec.convert(msgspec.to_builtins({} if given is None else given), kind)
+        given = {} if given is None else given
+        plain = msgspec.to_builtins(given, enc_hook=for_display, str_keys=True)
+        return msgspec.convert(plain, kind, str_keys=True)
     except IllegalMove as refusal:
         raise InvalidSetup(refusal.code, refusal.message) from None
     except (msgspec.ValidationError, TypeError) as error:

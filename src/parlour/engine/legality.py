@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.engine.errors import IllegalMove
-from parlour.engine.messages import Move, MoveTypes
+from parlour.engine.messages import Move, MoveTypes, parse_move
 from parlour.flows.errors import FlowError
 
 
@@ -26,8 +26,21 @@ class Offer(Struct):
             verdict = self._for_seat(check, 1)(move)
             if verdict is not True and verdict is not None:
                 raise _refusal(check, verdict)
-        elif self.given.get("options") is not None and move not in self._listed("options"):
-            raise _not_allowed()
+        elif self.given.get("options") is not None:
+            listed = self._listed("options")
+            if move not in listed and move not in map(self._as_if_sent, listed):
+                raise _not_allowed()
+
+    def _as_if_sent(self, listed: Move) -> Move:
+        """A listed move may hold a tuple where its type says list, and is the same move."""
+        try:
+            if type(listed) in self.moves:
+                return parse_move(type(listed), listed)
+        except IllegalMove as refusal:
+            raise FlowError("`options` lists a move whose fields do not fit its type.") from refusal
+        expected = " or ".join(kind.__name__ for kind in self.moves)
+        place = _place_of(self.given["options"])
+        raise FlowError(f"{place}`options` lists {type(listed).__name__}, and not {expected}.")
 
     def legal(self, samples: bool = False) -> list[Move]:
         check, has_options = self.given.get("check"), self.given.get("options") is not None
@@ -56,6 +69,8 @@ class Offer(Struct):
         try:
             if callable(listing):
                 listing = listing() if self.seat is None else self._for_seat(listing, 0)()
+                if listing is None:
+                    raise FlowError(f"{_place_of(self.given[which])}`{which}` returned no list.")
             return [*(listing or ())]
         except IllegalMove as refusal:
             raise FlowError(f"`{which}` lists moves; only `check` refuses one.") from refusal
@@ -68,9 +83,9 @@ class Offer(Struct):
 
 def _refusal(check: Callable[..., Any], verdict: object) -> IllegalMove:
     match verdict:
-        case False:
+        case False | "":
             return _not_allowed()
-        case str(code) if code:
+        case str(code):
             return IllegalMove(code)
         case (str(code), str(message)):
             return IllegalMove(code, message)
@@ -85,7 +100,10 @@ def _refusal(check: Callable[..., Any], verdict: object) -> IllegalMove:
 def _parameter_count(function: Callable[..., Any]) -> int | None:
     """Lets a lambda that has no use for the seat leave it out."""
     code = getattr(function, "__code__", None)
-    return None if code is None else code.co_argcount - hasattr(function, "__self__")
+    if code is None:
+        return None
+    with_defaults = len(getattr(function, "__defaults__", None) or ())
+    return int(code.co_argcount - with_defaults - hasattr(function, "__self__"))
 
 
 def _place_of(function: Callable[..., Any]) -> str:

@@ -63,13 +63,27 @@ def move_types(given: Any) -> MoveTypes:
 @lru_cache(maxsize=1024)
 def _move_types(given: Any) -> MoveTypes:
     if isinstance(given, type) and issubclass(given, Move):
+        _check_readable(given)
         return (given,)
     if hasattr(given, "__value__"):  # An alias made by a `type` statement.
         return _move_types(given.__value__)
     parts: Iterable[Any] = given if isinstance(given, tuple) else get_args(given)
     if not parts:
         raise TypeError
-    return tuple(kind for part in parts for kind in _move_types(part))
+    kinds = tuple(dict.fromkeys(kind for part in parts for kind in _move_types(part)))
+    if len({*map(tag_of, kinds)}) < len(kinds):
+        raise FlowError("Two of the moves of one wait have the same tag. Rename one.")
+    return kinds
+
+
+def _check_readable(kind: type[Move]) -> None:
+    try:
+        msgspec.json.schema(kind)
+    except (TypeError, NameError) as error:
+        problem = str(error).partition("\n")[0]
+        raise FlowError(
+            f"The move {kind.__name__} could not be read from JSON: {problem}"
+        ) from None
 
 
 def type_among(kinds: MoveTypes, move: object) -> type[Move] | None:
@@ -85,9 +99,15 @@ def _by_tag(kinds: MoveTypes) -> dict[str, type[Move]]:
     return {tag_of(kind): kind for kind in reversed(kinds)}
 
 
-def parse_move(kind: type[Move], move: object) -> Move:
+def parse_move(kind: type[Move], move: Any) -> Move:
     """A checked copy. A Struct goes the same way as JSON, since its constructor checks nothing."""
     try:
-        return msgspec.convert(msgspec.to_builtins(move) if type(move) is kind else move, kind)
-    except (msgspec.ValidationError, TypeError, RecursionError, UnicodeError) as error:
+        plain = msgspec.to_builtins(
+            move if isinstance(move, (dict, Move)) else dict(move), str_keys=True
+        )
+    except (TypeError, RecursionError, UnicodeError):
+        raise IllegalMove("unknown_move", f"That {tag_of(kind)} is not plain data.") from None
+    try:
+        return msgspec.convert(plain, kind, str_keys=True)
+    except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
         raise IllegalMove("unknown_move", f"That {tag_of(kind)} is malformed: {error}.") from None

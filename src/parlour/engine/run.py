@@ -105,6 +105,13 @@ class Run(Struct, eq=False):
         if seat in self.stakes:
             raise FlowError(f"Seat {seat} has a stake, so it stays until the match pays out.")
         self.seats = tuple(each for each in self.seats if each != seat)
+        for path, strand in self.asked(seat):
+            others = tuple(each for each in strand.request.seats if each != seat)
+            if not others and strand.request.kind != "all":
+                raise FlowError(
+                    f"{strand.frames[-1].site}: it waits for seat {seat}, which has left."
+                )
+            self.tree.strands[path] = replace(strand, request=replace(strand.request, seats=others))
 
     # Who may do what.
 
@@ -167,6 +174,8 @@ class Run(Struct, eq=False):
         self._settle()
 
     def play(self, seat: int, given: object) -> None:
+        if type(seat) is not int:
+            raise TypeError(f"A seat is a whole number, not {type(seat).__name__}.")
         route = self.route(seat, given)
         if route is None:
             raise self.why_unrouted(seat, given)
@@ -269,7 +278,16 @@ class Run(Struct, eq=False):
                     self._end_with(Result() if tree.outcome is None else tree.outcome)
                 return
             strand = tree.strands[path := min(ready)]
-            tree.resume(path, dict(strand.held) if strand.request.kind == "all" else True)
+            try:
+                tree.resume(path, dict(strand.held) if strand.request.kind == "all" else True)
+            except IllegalMove as refusal:
+                if len(strand.held) < 2:
+                    raise
+                # The last to answer would be blamed for another's answer, and might be told it.
+                site = strand.frames[-1].site
+                raise FlowError(
+                    f"{site}: judge each answer in `check`, not afterwards."
+                ) from refusal
         raise self._spinning(min(tree.strands))
 
     def _is_ready(self, strand: Strand) -> bool:

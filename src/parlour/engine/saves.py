@@ -189,18 +189,32 @@ def _load_frame(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
             f"it is at the wait {saved['wait']!r}, which flow {flow.name} no longer has "
             f"(it has {', '.join(map(repr, flow.sites)) or 'none'})"
         )
-    values = []
+    place = f"at the wait {site.name!r} in flow {flow.name},"
+    values = {}
+    for name, node in saved["locals"].items():
+        if name in site.live:
+            try:
+                if id(node) in lost:
+                    raise Misfit("was in the state, but a migration replaced it; edit it in place")
+                values[name] = UNTYPED.load(node, walk)
+            except Misfit as misfit:
+                raise misfit.within(f"{place} the local {name!r}") from None
+        elif name.startswith("for ") and name.endswith("'"):
+            raise Misfit(f"{place} one of the nested loops `{name.rstrip(chr(39))}` has gone")
+        else:
+            _load_for_its_aliases(node, walk)
     for name in site.live:
-        try:
-            if name not in saved["locals"]:
-                loop = " (it is the place in a loop that is new round this wait)"
-                raise Misfit("is now needed, but was not saved" + loop * name.startswith("for "))
-            if id(saved["locals"][name]) in lost:
-                raise Misfit(
-                    "was an object of the state that a migration replaced; edit it in place"
-                )
-            values.append(UNTYPED.load(saved["locals"][name], walk))
-        except Misfit as misfit:
-            place = f"at the wait {site.name!r} in flow {flow.name}, the local {name!r}"
-            raise misfit.within(place) from None
-    return Frame(site, tuple(values))
+        if name not in values:
+            loop = " (it is the place in a loop that is new round this wait)"
+            problem = "is now needed, but was not saved" + loop * name.startswith("for ")
+            raise Misfit(f"{place} the local {name!r} {problem}")
+    return Frame(site, tuple(values[name] for name in site.live))
+
+
+def _load_for_its_aliases(node: Any, walk: Walk) -> None:
+    """A local that is no longer read may still be where another's object, and type, was saved."""
+    before = walk.seen.copy()
+    try:
+        UNTYPED.load(node, walk)
+    except Misfit:
+        walk.seen = before

@@ -85,6 +85,7 @@ def call_for(seat: int, branch: Callable[[int], Call[Any]]) -> Call[Any]:
     call = branch(seat)
     if not isinstance(call, Call):
         raise FlowError("A branch must call a flow, as in `lambda seat: draft(table, seat)`.")
+    call.awaited = True
     return call
 
 

@@ -1,8 +1,9 @@
 """What compiled flows are made of, and what they hand to the trampoline."""
 
+import warnings
 from collections.abc import Callable, Generator, Mapping
 from functools import update_wrapper
-from types import FunctionType
+from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, ParamSpec, Self, TypeVar
 
 from msgspec import Struct
@@ -86,6 +87,10 @@ class Flow(Generic[P, T]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> "Call[T]":
         return Call(self, args, kwargs)
 
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        """Lets a flow be a method."""
+        return self if instance is None else MethodType(self, instance)
+
     def __repr__(self) -> str:
         return f"<flow {self.name}>"
 
@@ -93,12 +98,19 @@ class Flow(Generic[P, T]):
 class Call(Generic[T]):
     """A flow with its arguments, about to be awaited."""
 
-    __slots__ = ("args", "flow", "kwargs")
+    __slots__ = ("args", "awaited", "flow", "kwargs")
 
     def __init__(self, flow: Flow[..., T], args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         self.flow = flow
         self.args = args
         self.kwargs = kwargs
+        self.awaited = False
+
+    def __del__(self) -> None:
+        """The compiler refuses the calls that it can see, and this tells of the rest."""
+        if not self.awaited:
+            message = f"The flow {self.flow.name} was called but never awaited, so it did not run."
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
 
     def named(self, name: str) -> Self:
         """Names this wait in saves. The compiler reads the name from the source."""

@@ -56,6 +56,7 @@ class Tree(Struct, eq=False):
     _calls: int = 0
 
     def start(self, call: Call[Any]) -> None:
+        call.awaited = True
         self._run(_Job((), [], call))
 
     def resume(self, path: Path, answer: object) -> None:
@@ -112,8 +113,8 @@ class Tree(Struct, eq=False):
                         f"{site}: only a flow or a wait can be awaited. Write @flow above a "
                         "sub-flow, and call `ask` and its kin directly, by their imported names."
                     )
+                call, awaited.awaited = awaited, True
                 self._spend(site, len(frames))
-                call = awaited
         self._finish(job.path, value, error)
 
     def _spend(self, site: Site, depth: int) -> None:

@@ -5,6 +5,9 @@ import types
 import typing
 from collections import Counter
 from enum import Enum
+from functools import reduce
+from operator import or_
+from types import FunctionType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from msgspec import Struct, structs
@@ -24,6 +27,7 @@ from parlour.flows.runtime import UNBOUND, Flow
 
 _ANY_SCALAR = JsonScalar("scalar", *JSON_SCALARS)
 _SCALAR_KINDS = _ANY_SCALAR.kinds
+_UNIONS = (types.UnionType, type(typing.Union[int, str]))  # noqa: UP007
 
 
 class Untyped(Shape):
@@ -42,7 +46,11 @@ class Untyped(Shape):
         if kind in walk.registry.names and (shape := _shapes.get(kind)):
             shape.verify(value, walk)
             return
-        if kind is Flow or isinstance(value, type):
+        if kind in _UNIONS:
+            for member in get_args(value):
+                walk.registry.name_of(member)
+            return
+        if _is_saved_by_name(value):
             walk.registry.name_of(value)
             return
         if kind not in _BUILT_IN:
@@ -69,8 +77,11 @@ class Untyped(Shape):
             return {"$ref": walk.seen[id(value)]}
         if value is UNBOUND:
             return {"$unbound": True}
-        if kind is Flow or isinstance(value, type):
-            return {"$flow" if kind is Flow else "$class": walk.registry.name_of(value)}
+        if kind in _UNIONS:
+            return {"$union": [*map(walk.registry.name_of, get_args(value))]}
+        if _is_saved_by_name(value):
+            sort = "$flow" if kind is Flow else "$function" if kind is FunctionType else "$class"
+            return {sort: walk.registry.name_of(value)}
         if kind is list:
             return _BUILT_IN[list].dump(value, path, walk)
         tag = kind.__name__ if kind in _BUILT_IN else walk.registry.name_of(kind)
@@ -89,6 +100,10 @@ class Untyped(Shape):
                 return walk.registry.flow_named(name)
             case {"$class": str(name)}:
                 return walk.registry.class_named(name)
+            case {"$function": str(name)}:
+                return walk.registry.function_named(name)
+            case {"$union": list(names)}:
+                return reduce(or_, map(walk.registry.class_named, names))
             case {"$unbound": True}:
                 return UNBOUND
         return _ANY_SCALAR.load(node, walk)
@@ -139,9 +154,15 @@ def is_frozen(value: Any) -> bool:
         return True
     if kind is tuple:
         return all(map(is_frozen, value))
-    return (
-        value is UNBOUND or kind is Flow or isinstance(value, type) or shape_of_class(kind).frozen
-    )
+    if value is UNBOUND or kind in _UNIONS or _is_saved_by_name(value):
+        return True
+    return shape_of_class(kind).frozen
+
+
+def _is_saved_by_name(value: object) -> bool:
+    if type(value) is FunctionType:
+        return "<" not in value.__qualname__  # Not a lambda, and not a closure.
+    return isinstance(value, Flow | type)
 
 
 def shape_of_class(kind: type) -> Shape:
@@ -229,7 +250,18 @@ def _union(members: list[Shape]) -> Shape:
     return UnionShape(members) if distinct else UNTYPED
 
 
+_ADVICE = {
+    "cycle": "Loop over it directly, as in `for seat in cycle(seats)`",
+    "count": "Loop over it directly, as in `for turn in count()`",
+    "Rng": "Ask the state for its `rng` each time",
+    "Clock": "Ask the state for its `clock` each time",
+    "Field": "A Struct takes `msgspec.field`, not that of dataclasses",
+}
+
+
 def _advice(value: object) -> str:
+    if advice := _ADVICE.get(type(value).__name__):
+        return advice
     if hasattr(value, "__next__"):
         return "Turn a generator or an iterator into a list before the wait"
     if callable(value):

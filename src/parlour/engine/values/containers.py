@@ -1,6 +1,6 @@
 """Lists, tuples, sets and dicts."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import Enum, Flag
 from itertools import compress
 from operator import not_
@@ -106,6 +106,8 @@ class RowShape(Shape):
     def __init__(self, kind: type, items: list[Shape]) -> None:
         super().__init__(f"{kind.__name__} of {len(items)}", kind)
         self.items = items
+        self.named = kind is not tuple
+        self.places: Sequence[Any] = getattr(kind, "_fields", range(len(items)))
         self.make: Callable[[list[Any]], Any] = getattr(kind, "_make", kind)
         self.frozen = all(item.frozen for item in items)
         self.plain = kind is tuple and all(item.plain for item in items)
@@ -125,12 +127,17 @@ class RowShape(Shape):
         return self.make([item.copy(value[i], memo) for i, item in enumerate(self.items)])
 
     def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
-        return [item.dump(value[i], (*path, i), walk) for i, item in enumerate(self.items)]
+        parts = zip(self.places, self.items, value, strict=True)
+        node = {place: item.dump(each, (*path, place), walk) for place, item, each in parts}
+        return node if self.named else [*node.values()]
 
     def load(self, node: Any, walk: Walk) -> Any:
-        if type(node) is not list or len(node) != len(self.items):
+        if type(node) is not (dict if self.named else list) or len(node) != len(self.items):
             raise self.wrong_node(node)
-        return self.make([item.load(node[i], walk) for i, item in enumerate(self.items)])
+        if self.named and set(node) != set(self.places):
+            raise Misfit(f"was saved with other fields than {self.label} now has")
+        parts = zip(self.places, self.items, strict=True)
+        return self.make([item.load(node[place], walk) for place, item in parts])
 
 
 class SetShape(Shape):

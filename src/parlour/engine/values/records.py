@@ -8,6 +8,13 @@ from msgspec.structs import FieldInfo, astuple, force_setattr
 
 from parlour.engine.values.scalars import JsonScalar
 from parlour.engine.values.shape import JsonPath, Memo, Misfit, Shape, Walk, remember_fit
+from parlour.flows.errors import FlowError
+
+
+def _is_cached(attribute: object) -> bool:
+    """The one use of a Struct's own dict that loses nothing in a copy."""
+    return isinstance(attribute, cached_property)
+
 
 _set_class = vars(object)["__class__"].__set__
 
@@ -27,7 +34,11 @@ class StructShape(Shape):
         self.checks = [(name, shape, shape.surely_fit) for name, shape in self.shapes]
         self.mutable = [(name, shape.copy) for name, shape in self.shapes if not shape.frozen]
         self.converted = [(name, shape.dump) for name, shape in self.shapes if not shape.plain]
-        self.frozen = self.kind.__struct_config__.frozen and not self.mutable
+        config = self.kind.__struct_config__
+        if config.dict and not any(map(_is_cached, vars(self.kind).values())):
+            raise FlowError(f"{self.label} has dict=True, but only fields are saved. Declare them.")
+        # One that is equal only to itself must stay itself, so it is saved as mutable ones are.
+        self.frozen = config.frozen and config.eq and not self.mutable
 
     def verify(self, value: Any, walk: Walk) -> None:
         if type(value) is not self.kind:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import partial
@@ -12,6 +12,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from parlour.engine.chips import Payout, Result
 from parlour.engine.values.catalog import RESERVED_NAMES, is_declarable
 from parlour.engine.values.shape import Misfit
 from parlour.flows.cursors import CURSORS
@@ -31,8 +32,14 @@ class Registry:
             taken=RESERVED_NAMES | {cursor.__name__ for cursor in CURSORS},
         )
         self.classes.update((cursor.__name__, cursor) for cursor in CURSORS)
+        self.classes.update((f"parlour.{kind.__name__}", kind) for kind in (Result, Payout))
         self.flows = _by_name([each for each in found if isinstance(each, Flow)], frozenset())
-        self.names = {each: name for name, each in (*self.classes.items(), *self.flows.items())}
+        functions = [each for each in found if isinstance(each, FunctionType)]
+        self.functions = _by_name(
+            [each for each in functions if "<" not in each.__qualname__], frozenset()
+        )
+        named = (*self.classes.items(), *self.flows.items(), *self.functions.items())
+        self.names = {each: name for name, each in named}
 
     def name_of(self, thing: Any) -> str:
         if name := self.names.get(thing):
@@ -42,6 +49,9 @@ class Registry:
     def class_named(self, name: str) -> type:
         kind: type = _find(self.classes, name, "class")
         return kind
+
+    def function_named(self, name: str) -> object:
+        return _find(self.functions, name, "function")
 
     def flow_named(self, name: str) -> Flow[..., Any]:
         flow: Flow[..., Any] = _find(self.flows, name, "flow")
@@ -62,17 +72,20 @@ def _find(named: dict[str, Any], name: str, sort: str) -> Any:
 
 
 def _by_name(things: list[Any], taken: frozenset[str]) -> dict[str, Any]:
-    """Namesakes are told apart by their module's own name. Those that still clash get no name."""
-    counts = Counter([*taken, *(thing.__name__ for thing in things)])
-    names = [
-        thing.__name__
-        if counts[thing.__name__] == 1
-        else f"{thing.__module__.rpartition('.')[2]}.{thing.__name__}"
-        for thing in things
-    ]
-    return {
-        name: thing for name, thing in zip(names, things, strict=True) if names.count(name) == 1
-    }
+    """Namesakes are told apart by their module, or else their class. The rest get no name."""
+    named: dict[str, Any] = {}
+    for spell in _SPELLINGS:
+        counts = Counter([*taken, *named, *map(spell, things)])
+        named |= {spell(thing): thing for thing in things if counts[spell(thing)] == 1}
+        things = [thing for thing in things if counts[spell(thing)] > 1]
+    return named
+
+
+_SPELLINGS: tuple[Callable[[Any], str], ...] = (
+    lambda thing: thing.__name__,
+    lambda thing: f"{thing.__module__.rpartition('.')[2]}.{thing.__name__}",
+    lambda thing: thing.__qualname__,
+)
 
 
 def _reachable(roots: Iterable[object]) -> list[object]:

@@ -1,12 +1,13 @@
 """Values with no parts."""
 
-import base64
 import math
 from collections.abc import Callable
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from enum import Enum, Flag
 from fractions import Fraction
+from functools import reduce
+from operator import or_
 from typing import Any
 from uuid import UUID
 
@@ -56,7 +57,7 @@ class Choice(JsonScalar):
 
 
 class Converted(Shape):
-    """A value that is saved as one string or number."""
+    """A value that is saved as one small piece of JSON."""
 
     simple = True
 
@@ -85,14 +86,21 @@ class Moment(Converted):
 
 
 def enum_shape(kind: type[Enum]) -> Shape:
+    members: Any = kind.__members__
     if issubclass(kind, Flag):
-        return Converted(kind, lambda member: member.value, kind)
-    return Converted(kind, lambda member: member.name, kind.__members__.__getitem__)
+        return Converted(
+            kind,
+            lambda flags: [each.name for each in flags],
+            lambda names: reduce(or_, [members[name] for name in names], kind(0)),
+        )
+    return Converted(kind, lambda member: member.name, members.__getitem__)
 
 
-def _fraction(node: list[int]) -> Fraction:
-    numerator, denominator = node
-    return Fraction(numerator, denominator)
+def _labelled(
+    kind: type, label: str, write: Callable[[Any], Any], read: Callable[[Any], Any]
+) -> Shape:
+    """Saved under a label, so that a field whose type changes is refused and not misread."""
+    return Converted(kind, lambda value: {label: write(value)}, lambda node: read(node[label]))
 
 
 JSON_SCALARS: dict[type, Shape] = {
@@ -106,10 +114,12 @@ JSON_SCALARS: dict[type, Shape] = {
 CONVERTED: dict[type, Shape] = {
     datetime: Moment(datetime, datetime.isoformat, datetime.fromisoformat),
     date: Converted(date, date.isoformat, date.fromisoformat),
-    timedelta: Converted(timedelta, lambda span: span // MICROSECOND, lambda n: n * MICROSECOND),
-    Fraction: Converted(Fraction, lambda ratio: [*ratio.as_integer_ratio()], _fraction),
-    Decimal: Converted(Decimal, str, Decimal),
+    Decimal: Converted(Decimal, str, lambda text: Decimal(text.strip())),
     UUID: Converted(UUID, str, UUID),
-    bytes: Converted(bytes, lambda data: base64.b64encode(data).decode(), base64.b64decode),
+    timedelta: _labelled(
+        timedelta, "$microseconds", lambda t: t // MICROSECOND, lambda n: n * MICROSECOND
+    ),
+    Fraction: _labelled(Fraction, "$fraction", Fraction.as_integer_ratio, lambda p: Fraction(*p)),
+    bytes: _labelled(bytes, "$hex", bytes.hex, bytes.fromhex),
     range: Converted(range, lambda r: [r.start, r.stop, r.step], lambda node: range(*node)),
 }

@@ -77,7 +77,9 @@ class Shape(ABC):
     def wrong_type(self, value: object) -> Misfit:
         # The value itself may be a secret, and this message reaches logs.
         problem = f"is declared as {self.label} but holds {type(value).__name__}"
-        if isinstance(value, tuple(self.kinds)):
+        if isinstance(value, dict) and dict in self.kinds:
+            problem += "; use a plain dict, or declare a Counter"
+        elif isinstance(value, tuple(self.kinds)):
             problem += ", a subclass; declare a union of the classes that it may hold"
         return Misfit(problem)
 
