@@ -62,7 +62,7 @@ def read_fields(kind: type | None, answers: Iterable[tuple[str, str]]) -> dict[s
         field.name: field.read(texts)
         for field in fields_of(kind)
         if (texts := given.get(field.name))
-        and (any(texts) or field.required or field.nullable or field.kind == "text")
+        and (any(texts) or field.required or field.nullable or field.many or field.kind == "text")
     }
 
 

@@ -91,3 +91,15 @@ async def test_a_replay_shows_each_step_as_the_seat_saw_it(hall):
         then, _ = await replays.replay_to(hall, end, update.table.seq)
         assert (then.view(1), then.events_for(1)) == (update.view(1), update.events_for(1))
     assert await code_of(replays.open_record(hall, end.table, ada.id)) == "record_closed"
+
+
+async def test_a_rematch_that_has_closed_or_ended_is_followed_by_another(hall):
+    match_id, ada, bo = await table_for(hall, 2)
+    await say(hall, match_id, ada, END)
+    left = (await hall.lobby.rematch(match_id, ada)).table.id
+    await hall.lobby.leave(left, ada.id)
+    await hall.lobby.rematch(match_id, bo)
+    played = (await hall.lobby.rematch(match_id, ada)).table
+    assert played.status == "playing"
+    await say(hall, played.id, bo, END)
+    assert (await hall.lobby.rematch(match_id, ada)).table.id not in (left, played.id)

@@ -169,3 +169,9 @@ def test_unknown_addresses_are_problems_for_programs_and_pages_for_people(site):
     assert refusal(site.http.get("/api/matches", params={"limit": "x"})) == (422, "bad_request")
     page = site.http.get("/nowhere", headers={"accept": "text/html"})
     assert (page.status_code, "Back to the parlour" in page.text) == (404, True)
+
+
+def test_a_beginners_requests_are_understood(site):
+    assert site.http.post("/api/players").json()["detail"] == "This route needs a JSON body."
+    assert site.http.head("/healthz").status_code == 200
+    assert site.http.get("/api/matches?status=&game=&mine=&limit=&cursor=").status_code == 200

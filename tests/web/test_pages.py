@@ -51,8 +51,9 @@ def test_two_browsers_play_by_an_invitation_link(site, browse):
     expect(ada.locator(".seat", has_text="away")).to_have_count(1)
 
     ada.goto(f"{link}/replay")
-    ada.keyboard.press("ArrowRight")
-    expect(ada.locator(".status")).to_have_text("Step 2 of 6")
+    for _ in range(3):
+        ada.keyboard.press("ArrowRight")
+    expect(ada.locator(".status")).to_have_text("Step 4 of 6")
     expect(button(ada, "Row 1, column 1: X")).to_be_visible()
 
 
@@ -73,6 +74,19 @@ def test_a_game_with_no_template_gets_a_board_that_keeps_typed_text(site, browse
     expect(page.locator("[data-live]")).to_have_attribute("data-seq", "2")
     expect(page.get_by_role("textbox")).to_have_value("half typed")
     expect(page.get_by_role("textbox")).to_be_focused()
+
+
+def test_typing_on_after_the_end_stakes_nothing(site, browse):
+    ada = site.player()
+    match_id = ada.create("hangman", options={"tier": "long", "bet": 10})
+    page = connected(browse(site, ada, f"/matches/{match_id}"))
+    page.get_by_role("textbox").focus()
+    ada.post(f"/api/matches/{match_id}/resign")
+    expect(page.locator("#table-foot")).to_be_focused()
+    page.keyboard.type("a b\n")
+    page.keyboard.press("Tab")
+    expect(button(page, "Play again")).to_be_focused()
+    assert ada.chips == 990
 
 
 def test_a_game_can_be_played_with_scripts_turned_off(site, browse):

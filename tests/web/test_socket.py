@@ -111,3 +111,16 @@ def test_a_socket_that_never_reads_is_dropped_and_holds_nobody_up(site):
             if not connected:
                 break
         assert not connected
+
+
+def test_news_of_who_is_connected_carries_the_present_time(site):
+    ada, bo = site.player(), site.player()
+    match_id = ada.create("tictactoe")
+    with ada.live(match_id, html=True) as page:
+        page.receive()
+        bo.join(match_id)
+        times = [page.receive()["now"]]
+        with bo.live(match_id):
+            times.append(page.receive()["now"])
+        times.append(page.receive()["now"])
+    assert times[0] < times[1] < times[2]

@@ -132,11 +132,11 @@ class Lobby:
     async def leave(self, match_id: str, holder: str) -> Update:
         return await self._hall.act(match_id, partial(seating.leave, holder=holder))
 
-    async def rematch(self, match_id: str, player: Player) -> Update:
+    async def rematch(self, match_id: str, player: Player, key: str | None = None) -> Update:
         """The first to ask makes a private table on the same terms, and the others join it."""
-        new_id = self._hall.derived_id("rematch", match_id)
         old = (await self._hall.look(match_id)).table
         seating.check_rematch(old, player.id)
+        new_id = await self._rematch_id(old, player, key)
         game = self.game_named(old.game_name)
         bots = [seat.bot for seat in old.seats.values() if seat.bot and not seat.holder]
         asked = NewTable(game.name, old.terms.seats, old.terms.options, bots, None, True)
@@ -152,6 +152,19 @@ class Lobby:
             await self._hall.act(new_id, create)
         await self._hall.act(match_id, partial(seating.offer_rematch, match_id=new_id))
         return await self.join(new_id, player)
+
+    async def _rematch_id(self, old: Table, player: Player, key: str | None) -> str:
+        """The same for all who ask, until that table has closed or its match is over."""
+        hall = self._hall
+        if key and not any(
+            seat.is_player and seat.holder != player.id for seat in old.seats.values()
+        ):
+            return hall.derived_id("rematch", old.id, key)
+        offered = old.terms.rematch
+        if offered is None:
+            return hall.derived_id("rematch", old.id)
+        is_over = (await hall.look(offered)).table.status == "done"
+        return hall.derived_id("rematch", old.id, offered) if is_over else offered
 
     async def listed(
         self, status: Status, game: str | None, before: Cursor | None, limit: int

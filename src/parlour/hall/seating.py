@@ -93,7 +93,7 @@ def check_rematch(table: Table, holder: str) -> None:
 
 def offer_rematch(draft: Draft, match_id: str) -> None:
     table = draft.table
-    if table.terms.rematch != match_id and table.terms.seats > 1:
+    if table.terms.rematch != match_id:
         draft.note(replace(table, terms=replace(table.terms, rematch=match_id)))
 
 

@@ -136,6 +136,10 @@ class App:
         # The framework sees itself at the root, and keeps its state apart from a surrounding app's.
         inner = {**scope, "path": path, "root_path": "", "state": {}}
         inner.pop("route_handler", None)
+        if scope["method"] == "HEAD":  # The server leaves the body out.
+            inner["method"] = "GET"
+        pairs = scope["query_string"].split(b"&")
+        inner["query_string"] = b"&".join(pair for pair in pairs if pair.partition(b"=")[2])
         ours = {"site": site, "root": root_of(scope), "scope": scope, "cookies": cookies}
         inner.update((f"parlour.{name}", value) for name, value in ours.items())
         await cast(Any, self._framework)(inner, receive, send_with_headers)

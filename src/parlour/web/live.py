@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.time import to_datetime, wall_time
 from parlour.hall.updates import Told, Update, refuse_spectators, seen_by
 from parlour.web import bodies
 from parlour.web.api.schemas import Seq
@@ -180,7 +181,7 @@ class _Page(_Live):
             update.shared[same_page] = render_table(
                 site, update, self.holder, log, self.channel.root, base_url
             )
-        return dict(update.shared[same_page])
+        return {**update.shared[same_page], "now": to_datetime(wall_time())}
 
 
 class _Keyed(Struct):

@@ -27,6 +27,8 @@ def as_refusal(error: Exception, body_limit: int | None = None) -> Refused:
         case Unavailable():
             log_outage(error)
             return unavailable()
+        case ValidationException(extra=[{"key": "data"}, *_]):
+            return bodies.malformed("This route needs a JSON body.")
         case ValidationException(extra=[{"key": str(key), "message": str(message)}, *_]):
             return bodies.malformed(f"{key}: {message}.")
         case HTTPException(status_code=413):

@@ -70,7 +70,8 @@ async def resign(request: Visit, id: FromPath[str]) -> Response[Any]:
 
 @post("/rematch")
 async def rematch(request: Visit, id: FromPath[str]) -> Response[Any]:
-    update = await request.hall.lobby.rematch(id, await request.player())
+    key = (await request.fields()).get("_key")
+    update = await request.hall.lobby.rematch(id, await request.player(), key)
     return request.go_to(f"/matches/{update.table.id}")
 
 
