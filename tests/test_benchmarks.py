@@ -1,0 +1,97 @@
+"""The benchmarks do the work that they say, at tiny sizes. How fast is never asserted."""
+
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+
+from tests import needs
+from tests.serving import parlour
+
+if sys.platform != "linux":
+    pytest.skip("The benchmarks read Linux's /proc.", allow_module_level=True)
+
+from benchmarks import __main__ as command
+from benchmarks import network, scale
+from benchmarks.filling import fill
+from benchmarks.installing import Missing
+from benchmarks.report import interleave, percentile, spread, write_section
+from benchmarks.sizes import TINY
+
+
+def test_a_network_run_times_each_move_that_both_players_saw():
+    needs.program("node")
+    # Time runs out within the first round, so each match makes its first move and no other.
+    run = network.measure(network.ENTRANTS["parlour-sqlite"], replace(TINY, seconds=1e-9))
+    assert len(run.latencies) == TINY.matches
+    assert run.megabytes > 0
+
+
+@pytest.mark.parametrize(
+    ("part", "expected"),
+    [
+        ("long-match", [("from move 40", 10)]),
+        ("full-database", [("30 matches, 300 ledger rows", n) for n in (1, 10, 10, 10)]),
+        ("idle-sockets", [("20 idle sockets", 1)]),
+        ("spectators", [("5 spectators", 1)]),
+        ("commands", [("`import parlour`", 3), ("`parlour --help`", 3)]),
+    ],
+)
+def test_each_part_of_scale_reaches_its_size(part, expected):
+    needs.program("node")
+    comparisons = scale.PARTS[part](TINY)
+    assert [(each.large_case, len(each.large)) for each in comparisons] == expected
+    assert all(len(each.small) == len(each.large) for each in comparisons)
+
+
+def test_the_filled_database_passes_the_audit(tmp_path):
+    db = tmp_path / "full.db"
+    fill(db, matches=52, ledger_rows=600)
+    audit = parlour("audit", "--db", db, cwd=tmp_path)
+    assert audit.stdout == "Checked the ledger and 52 matches: no faults.\n", audit.stderr
+    with closing(sqlite3.connect(db)) as connection:
+        statuses = dict(connection.execute("SELECT status, count(*) FROM matches GROUP BY 1"))
+        assert statuses == {"done": 46, "playing": 6}
+        assert connection.execute("SELECT count(*) FROM ledger").fetchone() == (600,)
+
+
+def test_write_replaces_the_sections_that_ran_and_no_others(tmp_path, monkeypatch):
+    needs.program("node")
+    page = shutil.copy(command.PAGE, tmp_path / "performance.md")
+    monkeypatch.setattr(command, "PAGE", page)
+    for section in command.SECTIONS:
+        write_section(page, section, f"The old {section} table.")
+    below = page.read_text(encoding="utf-8").partition("<!-- /engine -->")[2]
+    flags = ["--tiny", "--no-peers", "--server", "parlour-sqlite", "--seconds", "0.05", "--write"]
+
+    assert command.main(["network", "engine", *flags]) == 0
+
+    text = page.read_text(encoding="utf-8")
+    assert [f"The old {each} table." in text for each in command.SECTIONS] == [False, False, True]
+    assert text.count("Hardware: ") == 2
+    assert text.count("| Parlour, SQLite |") == 1
+    assert text.count("listing the moves |") == 2
+    assert text.endswith(below)
+    assert f"]({command.CHART})" in text
+    chart = ElementTree.parse(tmp_path / command.CHART)
+    assert len(chart.findall(".//{*}rect[@class='ours']")) == 1
+
+
+def test_rows_take_turns_and_a_missing_one_is_skipped_with_its_reason():
+    turns = iter(range(4))
+
+    def absent():
+        raise Missing("npm is not installed")
+
+    results, skipped = interleave({"a": turns.__next__, "b": absent, "c": turns.__next__}, 2)
+    assert results == {"a": [0, 2], "c": [1, 3]}
+    assert skipped == ["Skipped: b, as npm is not installed."]
+
+
+def test_summaries():
+    assert [percentile(range(200, 0, -1), each) for each in (50, 99)] == [100, 198]
+    assert spread([12_000, 9.5, 50]) == "50.0 (9.50–12,000)"
