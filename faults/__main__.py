@@ -8,9 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import pytest
 import typer
 
 from faults.ordeal import Ordeal
+from parlour.cli.common import fail
+from tests import needs
 
 _SHOWN = 30
 
@@ -36,7 +39,12 @@ def main(
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     folder = Path(tempfile.mkdtemp(prefix="parlour-faults-"))
     ordeal = Ordeal(db, kills, nodes, crowds, pace, hasty, only_kills)
-    report = asyncio.run(ordeal.run(folder, partial(typer.echo, err=True)))
+    try:
+        needs.program("prlimit")
+        report = asyncio.run(ordeal.run(folder, partial(typer.echo, err=True)))
+    except pytest.skip.Exception as missing:  # How the tests' helpers say that a program is absent.
+        folder.rmdir()
+        fail(f"{missing}.", 2)
     typer.echo(f"Faults: {_listed(report.faults)}.")
     typer.echo(f"Moves acknowledged: {report.moves.total():,} ({_listed(report.moves)}).")
     typer.echo(f"Also: {_listed(report.counts)}.")

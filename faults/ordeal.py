@@ -63,7 +63,7 @@ class Ordeal:
                     await fault()
                     done[name] += 1
                     await _play_goes_on(notes)
-                await self._kill(rig, notes)
+                await self._kill(rig, notes, at_once=done["kills"] % 2 == 0)
                 done["kills"] += 1
                 await _play_goes_on(notes)
                 progress(f"Kills: {done['kills']}. Moves acknowledged: {notes.moves.total():,}.")
@@ -71,10 +71,10 @@ class Ordeal:
             notes.surprises.append(f"Play did not go on after {dict(done)}.")
         return done
 
-    async def _kill(self, rig: Rig, notes: Notes) -> None:
+    async def _kill(self, rig: Rig, notes: Notes, at_once: bool) -> None:
         # Half of the kills come the instant after an acknowledgement, which is the worst one.
         await _play_goes_on(notes)
-        if random.random() < 0.5:
+        if not at_once:
             await asyncio.sleep(random.uniform(0, 0.2))
         node = random.choice(rig.nodes)
         await node.kill()

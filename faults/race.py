@@ -19,14 +19,15 @@ async def race(client: Client) -> None:
 
 
 async def _run(client: Client, entered: Json) -> None:
-    racer, goal = entered["player"], entered["destination"]["position"]
+    racer: Json = entered["player"]
+    goal = entered["destination"]["position"]
     client.notes.hops[racer["id"]] = []
     while not client.stopping:
         await client.think()
         direction = _towards(racer["position"], goal)
         hop = {"type": "hop", "direction": direction}
         status, moved = await _send(client, racer, f"move/{direction}", hop)
-        racer = moved.get("player", racer)
+        racer = moved.get("player") or racer
         if status == _NOT_RACING:
             return
         if status == _LOCKED:  # Perhaps by this racer, with a hop whose reply was lost.

@@ -100,7 +100,10 @@ def could_have_made(hops: list[Hop], stored: list[Json]) -> bool:
 def _matches(stored: Stored, notes: Notes) -> Iterator[str]:
     rows = {match_id: (seq, result) for match_id, seq, result in stored.matches}
     for match_id, shown in notes.furthest.items():
-        seq, result = rows.get(match_id, (-1, None))
+        if match_id not in rows:
+            yield f"Lost: match {match_id} was shown, and is not stored."
+            continue
+        seq, result = rows[match_id]
         if seq < shown:
             yield f"Lost: match {match_id} was shown at step {shown}, and is stored at {seq}."
         if match_id in notes.results and notes.results[match_id] != json.loads(result or "null"):

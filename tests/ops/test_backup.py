@@ -2,6 +2,8 @@
 
 import asyncio
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -14,6 +16,7 @@ from parlour.cli.backup import backup
 from parlour.cli.copy import copy
 from parlour.store.content import add_content
 from parlour.store.documents import put_document
+from tests import needs
 from tests.hall.helpers import assert_sound, chips_of, say, table_for
 from tests.ops.helpers import hall_on, rows_of, run
 from tests.sample_games import END
@@ -38,7 +41,7 @@ async def file(tmp_path):
         await say(hall, match_id, ada, END, "k")
         await hall.database.write(add_content("g", "c", {f"é{n}": b"\0\xff" for n in range(2500)}))
         await hall.database.write(put_document("kind", "key", b"{}", 1))
-        await hall.database.write(rows_of("INSERT INTO met VALUES (?, 'g', 'é1')", ada.id))
+        await hall.database.write(rows_of("INSERT INTO met VALUES (?, 'g', 'é1', 1)", ada.id))
     return path
 
 
@@ -113,6 +116,16 @@ def test_a_backup_is_one_private_file_and_replaces_only_when_told(file, tmp_path
     assert run(backup, target, "--db", file, "--replace").exit_code == 0
     assert list(target.parent.iterdir()) == [target] and target.stat().st_mode & 0o777 == 0o600
     assert contents(target) == contents(file)
+
+
+def test_a_backup_onto_a_full_disk_keeps_the_older_one(file, tmp_path_factory):
+    target = tmp_path_factory.mktemp("backups") / "backup.db"
+    target.write_text("older")
+    command = [needs.program("prlimit"), "--fsize=100000", sys.executable, "-m", "parlour"]
+    command += ["backup", target, "--db", file, "--replace"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1 and "was not written" in done.stderr, done.stderr
+    assert list(target.parent.iterdir()) == [target] and target.read_text() == "older"
 
 
 async def test_a_backup_never_replaces_a_live_database(file, tmp_path):

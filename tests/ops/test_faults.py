@@ -32,7 +32,7 @@ def test_nothing_is_lost_or_doubled(store, request):
 
 def test_it_catches_a_commit_that_is_acknowledged_early(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))  # A run that fails leaves its files.
-    done = harness("--kills", "2", "--hasty", "--only-kills", "--pace", "0")
+    done = harness("--kills", "3", "--hasty", "--only-kills", "--pace", "0")
     assert done.returncode == 1 and "\nLost" in done.stdout, done.stdout + done.stderr
 
 

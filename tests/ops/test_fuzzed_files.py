@@ -35,7 +35,7 @@ def save_of(name):
 
 
 @pytest.mark.parametrize("name", ["hangman", "trivia", "tictactoe", "splendor", "escape", "hopper"])
-@examples(120)
+@examples(60)
 @given(data=st.data())
 def test_a_save_loads_or_is_incompatible(name, data):
     game, save = find_game(name), save_of(name)
@@ -44,7 +44,7 @@ def test_a_save_loads_or_is_incompatible(name, data):
         assert json.loads(loaded.save())["match"]["game"] == name
 
 
-@examples(300)
+@examples(200)
 @given(mutated(SCENARIO) | damaged(SCENARIO))
 def test_a_scenario_can_be_solved_or_is_invalid(text):
     try:

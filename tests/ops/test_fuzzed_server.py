@@ -1,6 +1,7 @@
 """Whatever a client sends, it gets an answer, and never a 500."""
 
 import json
+from collections import Counter
 
 import pytest
 import schemathesis
@@ -33,18 +34,19 @@ def test_every_route_answers_as_its_description_says(target):
     schema = schemathesis.openapi.from_dict(target.http.get("/openapi.json").json())
     operations = [each.ok() for each in schema.get_all_operations()]
     assert len(operations) > 25
-    failures = []
+    failures, statuses = [], Counter()
     for operation in operations:
         try:
-            fuzz(target, operation)
+            fuzz(target, operation, statuses)
         except (Exception, schemathesis.errors.FailureGroup) as error:
             failures.append(error)
     if failures:
         raise BaseExceptionGroup("Some routes failed.", failures)
+    assert statuses.keys() >= {200, 404, 422}, "The cases no longer reach the handlers."
     assert_no_bug_was_logged(target)
 
 
-def fuzz(server, operation):
+def fuzz(server, operation, statuses):
     ada = server.player()
     real = real_parameters(ada, operation.path)
     cases = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
@@ -56,13 +58,15 @@ def fuzz(server, operation):
             case.path_parameters.update(
                 {k: v for k, v in real.items() if k in case.path_parameters}
             )
-        case.call_and_validate(
+        reply = case.call_and_validate(
             base_url=server.url,
             headers=ada.headers,
             checks=[not_a_server_error, response_schema_conformance],
             allow_redirects=False,
+            proxies={"no_proxy": "127.0.0.1"},
             timeout=30,
         )
+        statuses[reply.status_code] += 1
 
     check()
 
