@@ -1,4 +1,5 @@
 import os
+import re
 import socket
 import sqlite3
 from contextlib import closing
@@ -90,3 +91,8 @@ def test_a_bad_setting_is_named(tmp_path, capsys, text, cause):
     with pytest.raises(typer.Exit):
         load_settings(tmp_path / "parlour.toml")
     assert cause in capsys.readouterr().err
+
+
+def test_trivias_answers_are_numbered_as_its_moves_take_them():
+    done = parlour("play", "trivia", "--option", "tier=easy", "--option", "bet=5", input="")
+    assert re.search(r"Answers +0 .*\n +1 .*\n +2 .*\n +3 ", done.stdout), done.stdout

@@ -26,7 +26,7 @@ class Field(Struct, frozen=True):
         if not self.many:
             return self._read_one(texts[-1])
         if len(texts) == 1 and texts[0] not in map(str, self.choices):
-            texts = texts[0].split(",")
+            texts = texts[0].split("," if "," in texts[0] or self.kind == "text" else None)
         return [self._read_one(text.strip()) for text in texts if text.strip()]
 
     def _read_one(self, text: str) -> Any:
@@ -68,12 +68,17 @@ def read_fields(kind: type | None, answers: Iterable[tuple[str, str]]) -> dict[s
 
 def describe_move(move: dict[str, Any]) -> str:
     """A move's JSON form in words, such as "Take two: red"."""
-    parts = [
-        ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-        for name, value in move.items()
-        if name != "type" and value not in (None, [], ())
-    ]
-    return words(move["type"]) + (": " + "; ".join(parts) if parts else "")
+    parts = [_spelt(value) for name, value in move.items() if name != "type"]
+    said = "; ".join(part for part in parts if part)
+    return words(move["type"]) + (f": {said}" if said else "")
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_spelt(each)}" for name, each in value.items() if _spelt(each))
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_spelt, value))
+    return "" if value is None else str(value)
 
 
 def words(name: str) -> str:

@@ -100,3 +100,10 @@ async def test_the_audit_finds_damage(open_hall, damage, fault):
         await say(hall, match_id, ada, 2)
         await hall.database.write(run_sql(damage))
         assert fault in " ".join((await audit_hall(hall)).faults)
+
+
+async def test_whoever_resigns_first_wins_nothing_from_those_who_stay(hall):
+    match_id, *players = await table_for(hall, 3, options={"bet": 100})
+    for player in players:
+        await hall.resign(match_id, player.id)
+    assert [await chips_of(hall, each) for each in players] == [900, 900, 900]

@@ -103,3 +103,11 @@ async def test_a_rematch_that_has_closed_or_ended_is_followed_by_another(hall):
     assert played.status == "playing"
     await say(hall, played.id, bo, END)
     assert (await hall.lobby.rematch(match_id, ada)).table.id not in (left, played.id)
+
+
+async def test_a_repeated_request_seats_one_bot(hall):
+    (ada,) = await people(hall, 1)
+    match_id = (await hall.lobby.create(ada, NewTable("count", 3))).table.id
+    for _ in range(2):
+        table = (await hall.lobby.add_bot(match_id, ada.id, "random", taken=1)).table
+    assert (table.status, len(table.seats)) == ("open", 2)

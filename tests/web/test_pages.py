@@ -134,3 +134,13 @@ def test_the_api_is_browsable_offline(site, browse):
     page.get_by_text("Make a move").click()
     expect(page.get_by_text("A repeated")).to_be_visible()
     assert all(url.startswith((site.url, "data:")) for url in requests)
+
+
+def test_a_move_shows_where_sockets_do_not_get_through(site, browse):
+    ada = site.player()
+    page = browse(site, ada, "/healthz")
+    page.route_web_socket(re.compile("/live"), lambda socket: socket.close())
+    page.goto(f"/matches/{ada.create('count')}")
+    for count in (1, 2):
+        button(page, "Say: 1").click()
+        expect(page.locator(".log li", has_text="Said: 1")).to_have_count(count)

@@ -35,3 +35,5 @@ def plain_errors(*others: type[Exception]) -> Iterator[None]:
         yield
     except plain as error:
         fail(error)
+    except SyntaxError as error:
+        fail(f"{error.filename}:{error.lineno}: {error.msg}.")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 import typer
+from msgspec.structs import astuple
 from rich.console import Console
 from rich.table import Table
 
@@ -44,6 +45,8 @@ def play(
         with plain_errors(UnknownBot, NoMove, IncompatibleSave):
             rules, bots = find_game(game), [find_bot(name) for name in bot or ()]
             count = max(rules.seats[0], len(bots) + 1) if seats is None else seats
+            if len(bots) > (rules.seats[-1] if seats is None else seats) - 1:
+                fail(f"{rules.title} has no seat for {len(bots)} bots and you.")
             options = _options(rules, option or [])
             house = asyncio.run(_house(rules, options, seed))
             match, events = rules.start(count, options, house, seed, datetime.now(UTC))
@@ -114,22 +117,27 @@ def _show(match: Match[Any], seat: int | None, unseen: list[Events]) -> None:
     console.print(_drawn(match.view(seat)))
 
 
-def _is_brief(value: object) -> bool:
-    """A list of anything longer is drawn a line each, with the numbers by which moves choose."""
-    return not isinstance(value, dict | list | tuple) and len(str(value)) <= 4
-
-
-def _drawn(value: Any) -> Table | str:
-    if isinstance(value, list | tuple) and not all(map(_is_brief, value)):
-        value = dict(enumerate(value))
+def _inline(value: Any) -> str:
     if isinstance(value, dict):
-        grid = Table.grid(padding=(0, 2))
-        grid.add_column(style="dim")
-        for name, each in value.items():
-            grid.add_row(words(name), _drawn(each))
-        return grid
-    items = value if isinstance(value, list | tuple) else [value]
-    return "  ".join("·" if each is None else str(each) for each in items)
+        shown = {name: each for name, each in value.items() if each not in (0, None, [], (), {})}
+        return "(" + ", ".join(f"{name} {_inline(each)}" for name, each in shown.items()) + ")"
+    if isinstance(value, list | tuple):
+        return "  ".join(map(_inline, value))
+    return "·" if value is None else str(value)
+
+
+def _drawn(value: Any, depth: int = 0) -> Table | str:
+    """Two levels as a table, and the rest in line. Long items get the numbers that moves use."""
+    if isinstance(value, list | tuple) and any(len(_inline(each)) > 4 for each in value):
+        value = dict(enumerate(value))
+    kinds = {*map(type, value.values())} if isinstance(value, dict) else None
+    if kinds is None or (depth and kinds == {int}) or (depth > 1 and kinds != {str}):
+        return _inline(value)
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="dim")
+    for name, each in value.items():
+        grid.add_row(words(name), _drawn(each, depth + 1))
+    return grid
 
 
 def _turn(match: Match[Any], seat: int) -> tuple[Match[Any], Events]:
@@ -141,6 +149,8 @@ def _turn(match: Match[Any], seat: int) -> tuple[Match[Any], Events]:
     menu = [] if is_bare else match.legal(seat)[:_MOST_SHOWN]
     for number, move in enumerate(menu, start=1):
         console.print(f"  {number:>2}. {describe_move(msgspec.to_builtins(move))}")
+    if is_bare and (values := [astuple(m)[0] for m in match.legal(seat) if type(m) is kinds[0]]):
+        console.print(f"Legal: {_inline(msgspec.to_builtins(values))}", style="dim")
     forms = [" ".join([tag_of(kind), *(f.name.upper() for f in fields_of(kind))]) for kind in kinds]
     console.print("Moves: " + " | ".join(forms), style="dim")
     while True:

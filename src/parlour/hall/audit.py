@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from parlour.hall import history
 from parlour.hall.hall import Hall
+from parlour.hall.payouts import payout_to
 from parlour.hall.table import Table, table_from
 from parlour.store import audit, matches
 
@@ -50,7 +51,7 @@ async def _audit_table(hall: Hall, table: Table) -> tuple[str, str]:
     if any(table.match.stakes.get(n, 0) != seat.stake for n, seat in table.seats.items()):
         return "holds other stakes than its rules declare.", ""
     if table.result and any(
-        table.result.payouts.get(n, 0) != s.payout for n, s in table.seats.items()
+        payout_to(s, n, table.result) != s.payout for n, s in table.seats.items()
     ):
         return "paid something other than its result.", ""
     if record is None:

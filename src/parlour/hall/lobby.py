@@ -123,10 +123,12 @@ class Lobby:
         sit = partial(seating.sit, seat=seat, dealing=dealing or Dealing())
         return await self._hall.act(match_id, sit)
 
-    async def add_bot(self, match_id: str, holder: str, name: str) -> Update:
+    async def add_bot(
+        self, match_id: str, holder: str, name: str, taken: int | None = None
+    ) -> Update:
         bot = _bot_seat(name)
         dealing = await self._dealing_after((await self._hall.look(match_id)).table, bot)
-        add = partial(seating.add_bot, holder=holder, bot=bot, dealing=dealing)
+        add = partial(seating.add_bot, holder=holder, bot=bot, dealing=dealing, taken=taken)
         return await self._hall.act(match_id, add)
 
     async def leave(self, match_id: str, holder: str) -> Update:

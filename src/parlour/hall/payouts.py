@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from parlour.engine.chips import Result
 from parlour.engine.match import Match
 from parlour.flows.errors import FlowError
 from parlour.hall.table import Table
@@ -22,12 +23,17 @@ def seats_after(seats: dict[int, Seat], match: Match[Any]) -> dict[int, Seat]:
             outcome: Outcome = "won" if number in result.winners else "lost"
             if not result.winners and len(match.seats) > 1:
                 outcome = "drawn"
-            payout = result.payouts.get(number, 0)
+            payout = payout_to(seat, number, result)
             seat = replace(seat, outcome=seat.outcome or outcome, payout=payout)
         if max(seat.stake, seat.payout, result.rake if result else 0) > MOST_CHIPS:
             raise FlowError(f"A stake, a payout or a rake may be at most {MOST_CHIPS:,} chips.")
         after[number] = seat
     return after
+
+
+def payout_to(seat: Seat, number: int, result: Result) -> int:
+    """Whoever resigned has lost their stake: what the bot in their seat wins is the house's."""
+    return 0 if seat.bot and seat.holder else result.payouts.get(number, 0)
 
 
 def refunded(seats: dict[int, Seat]) -> dict[int, Seat]:

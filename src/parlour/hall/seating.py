@@ -56,7 +56,10 @@ def sit(draft: Draft, seat: Seat, dealing: Dealing) -> None:
     draft.play(replace(table, seats={**table.seats, number: seat}), "join", at, outcome, number)
 
 
-def add_bot(draft: Draft, holder: str, bot: Seat, dealing: Dealing) -> None:
+def add_bot(draft: Draft, holder: str, bot: Seat, dealing: Dealing, taken: int | None) -> None:
+    """With `taken`, only while that many seats are, so that a repeat seats no second bot."""
+    if taken is not None and taken != len(draft.table.seats):
+        return
     table = _open_table_of(draft, holder)
     if table.terms.stake:
         raise no_bots_for_chips()

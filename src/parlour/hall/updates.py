@@ -135,7 +135,8 @@ class Update:
         picture = {**public, "seat": seat, "view": self.view(seat), "legal": []}
         if table.terms.rematch:
             picture["rematch"] = table.terms.rematch
-        if table.match is not None and table.status == "playing":
+        has_resigned = seat in table.seats and table.seats[seat].bot
+        if table.match is not None and table.status == "playing" and not has_resigned:
             try:
                 own, picture["legal"] = table.match.turn(seat)
             except Exception as error:

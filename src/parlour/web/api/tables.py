@@ -32,6 +32,7 @@ class MatchPage(Struct):
 
 class NewBot(Struct, forbid_unknown_fields=True):
     bot: str
+    taken: int | None = None
 
 
 @post("", security=TOKEN, responses=PROBLEMS, summary="Make a match")
@@ -96,10 +97,13 @@ async def join(request: Visit, id: FromPath[str]) -> Response[Match]:
 
 @post("/{id:str}/bots", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Seat a bot")
 async def add_bot(request: Visit, id: FromPath[str], data: JSONBody[NewBot]) -> Response[Match]:
-    """Fills one free seat at your open table with `random` or `search`."""
+    """Fills one free seat at your open table with `random` or `search`.
+
+    With `taken`, it does so only while that many seats are taken, so it is safe to repeat.
+    """
     player = await request.player()
     return match_reply(
-        request, await request.hall.lobby.add_bot(id, player.id, data.bot), player.id
+        request, await request.hall.lobby.add_bot(id, player.id, data.bot, data.taken), player.id
     )
 
 

@@ -51,8 +51,8 @@ async def join(request: Visit, id: FromPath[str]) -> Response[Any]:
 
 @post("/bots")
 async def add_bot(request: Visit, id: FromPath[str]) -> Response[Any]:
-    name = (await request.fields()).get("bot")
-    await request.hall.lobby.add_bot(id, (await request.player()).id, name)
+    form, player = await request.fields(), await request.player()
+    await request.hall.lobby.add_bot(id, player.id, form.get("bot"), form.integer("taken"))
     return request.stay(f"/matches/{id}")
 
 

@@ -44,11 +44,6 @@ def render_table(
     seat = table.seat_of(holder)
     picture = update.picture(seat, site.hall.audience.connected(table.id))
     mine = table.seats.get(seat) if seat is not None else None
-    if mine and mine.bot:
-        picture["legal"] = []
-        picture["waiting"] = [
-            {"seat": w["seat"], "deadline": w["deadline"]} for w in picture["waiting"]
-        ]
     my_turn = any("name" in request for request in picture["waiting"])
     name = table.game.title if table.game else table.game_name
     html = site.templates.get_template("table_live.html").render(

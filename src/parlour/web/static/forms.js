@@ -1,5 +1,6 @@
 // Sends forms in order, and sends each again under the same key until the server has answered.
 
+import { refreshIfOffline } from "./live.js";
 import { announce, showConnection, toast } from "./speech.js";
 
 let queue = Promise.resolve();
@@ -20,8 +21,8 @@ function onClick(event) {
   const control = event.target.closest("button, a");
   if (!control) return;
   const isBlocked = control.getAttribute("aria-disabled") === "true";
-  // The next question may already lie under the second half of a double click.
-  const isEcho = event.detail > 1 && control.type === "submit" && control.form && isMove(control.form) && !isQueued(control, control.form);
+  // The next question, or another control, may already lie under the second half of a double click.
+  const isEcho = event.detail > 1 && (control.type === "submit" || control.href) && control.closest("[data-live]") && !isQueued(control, control.form);
   if (isBlocked || isEcho) {
     event.preventDefault();
     event.stopPropagation();
@@ -67,6 +68,7 @@ function onSubmit(event) {
     } else if (answer.code !== "stale") {
       toast(answer.detail);
     }
+    await refreshIfOffline();
     form.dispatchEvent(new CustomEvent("parlour:answer", { detail: { ok, ...answer }, bubbles: true }));
   }).catch(reportError);
 }
@@ -79,9 +81,15 @@ function isUnchanged(form, typed) {
 }
 
 async function send(action, body) {
-  for (let pause = 0.25; ; pause = Math.min(pause * 2, 2)) {
+  for (let pause = 0.25, patience = 8; ; pause = Math.min(pause * 2, 2), patience = Math.min(patience * 2, 60)) {
     try {
-      const reply = await fetch(action, { method: "POST", body, headers: { accept: "application/json" } });
+      const reply = await fetch(action, {
+        method: "POST",
+        body,
+        headers: { accept: "application/json" },
+        // A request that hangs, as when a phone changes network, would hold up every later one.
+        signal: AbortSignal.timeout(patience * 1000),
+      });
       if (![502, 503, 504].includes(reply.status)) {
         const answer = await reply.json().catch((error) => {
           if (error instanceof SyntaxError) return { detail: `The server answered ${reply.status}.` };

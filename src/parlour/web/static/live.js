@@ -9,11 +9,12 @@ const REFUSED_FOR_GOOD = 1008;
 export function goLive(region) {
   let pause = 250;
   let chips;
+  let socket;
 
   function connect() {
     const url = new URL(region.dataset.live, location.href);
     url.protocol = url.protocol.replace("http", "ws");
-    const socket = new WebSocket(url);
+    socket = new WebSocket(url);
     socket.onopen = () => {
       const after = region.dataset.seq ? Number(region.dataset.seq) : undefined;
       socket.send(JSON.stringify({ type: "hello", html: true, after }));
@@ -45,7 +46,31 @@ export function goLive(region) {
     region.dispatchEvent(new CustomEvent("parlour:update", { detail: message, bubbles: true }));
   }
 
+  // After a change of network or a long sleep, a socket can look open and be dead.
+  function connectAfresh() {
+    if (socket.readyState !== WebSocket.OPEN) return;
+    socket.onclose = socket.onmessage = null;
+    socket.close();
+    connect();
+  }
+
+  let hiddenAt;
+  addEventListener("online", connectAfresh);
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) hiddenAt = Date.now();
+    else if (Date.now() - hiddenAt > 30_000) connectAfresh();
+  });
   connect();
+}
+
+// Where forms get through and sockets do not, as behind some proxies, a move still shows.
+export async function refreshIfOffline() {
+  const region = document.querySelector("[data-live][data-seq]:not([data-connected])");
+  if (!region) return;
+  const options = { headers: { accept: "text/html" }, signal: AbortSignal.timeout(5000) };
+  const html = await fetch(location.href, options).then((reply) => reply.text()).catch(() => "");
+  const fresh = parse(html).querySelector("[data-live]");
+  if (fresh && !region.hasAttribute("data-connected")) patch(region, fresh);
 }
 
 function play(region, event) {
