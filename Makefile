@@ -7,7 +7,7 @@ run: .venv/ready
 	$(BIN)/parlour serve $(FLAGS)
 
 test: .venv/ready-to-develop
-	$(BIN)/pytest --numprocesses auto --dist loadfile $(FLAGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(FLAGS)
 
 lint: .venv/ready-to-develop
 	$(BIN)/ruff check .

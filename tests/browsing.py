@@ -14,6 +14,11 @@ QUIET = [
 ]
 
 
+_FINISH_ANIMATIONS = """document.getAnimations()
+    .filter((each) => each.effect.getComputedTiming().endTime < 5000)
+    .forEach((each) => each.finish())"""
+
+
 class Browsers:
     """Each call is a new person, with cookies of their own. Script and policy errors are kept."""
 
@@ -48,6 +53,7 @@ def connected(page):
 
 def assert_accessible(page):
     """Axe finds nothing, and nothing sticks out sideways."""
+    page.evaluate(_FINISH_ANIMATIONS)  # Or it would judge a colour in mid-fade.
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

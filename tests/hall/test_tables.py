@@ -111,3 +111,9 @@ async def test_a_repeated_request_seats_one_bot(hall):
     for _ in range(2):
         table = (await hall.lobby.add_bot(match_id, ada.id, "random", taken=1)).table
     assert (table.status, len(table.seats)) == ("open", 2)
+
+
+async def test_bots_of_one_kind_can_be_told_apart(hall):
+    (ada,) = await people(hall, 1)
+    table = (await hall.lobby.create(ada, NewTable("count", bots=["random"] * 2))).table
+    assert [seat.name for seat in table.seats.values()][1:] == ["Random bot", "Random bot 2"]

@@ -17,9 +17,8 @@ from parlour.engine.finding import find_game
 from parlour.engine.game import Game
 from parlour.engine.match import Match, for_display
 from parlour.engine.messages import Events, Move, tag_of
-from parlour.engine.rng import Rng
+from parlour.engine.supply import BareSupply
 from parlour.fields import Field, describe_move, fields_of, read_fields, words
-from parlour.hall.settings import Settings
 
 _MOST_SHOWN = 40
 
@@ -70,20 +69,8 @@ def _question(field: Field) -> str:
     return field.label + (f" ({', '.join(map(str, field.choices))})" if field.choices else "")
 
 
-class _BuiltInSupply:
-    """With no database, a game draws on what it ships with."""
-
-    def __init__(self, game: Game[Any], options: Any, seed: int | None) -> None:
-        self.options, self._rng = options, Rng(seed)
-        self.settings, self.rake_percent = Settings().of_game(game), Settings().rake_percent
-
-    async def draw(self, collections: Any, count: int, kind: Any, built_in: Any = None) -> Any:
-        items = list((built_in or {}).items())
-        return dict(self._rng.sample(items, min(count, len(items))))
-
-
 async def _house(game: Game[Any], options: Any, seed: int | None) -> object:
-    return await game.provider(_BuiltInSupply(game, options, seed)) if game.provider else None
+    return await game.provider(BareSupply(game, options, seed)) if game.provider else None
 
 
 def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:

@@ -1,9 +1,18 @@
 """What a game's provider is lent, to make the house's input from settings and stored content."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+import msgspec
+
+from parlour.engine.rng import Rng, Seed
+
+if TYPE_CHECKING:
+    from parlour.engine.game import Game
 
 T = TypeVar("T")
+
+DEFAULT_RAKE_PERCENT = 5.0
 
 
 class Supply(Protocol):
@@ -32,3 +41,20 @@ class Supply(Protocol):
         Those that the table's players have met least often come first. What is drawn counts
         as met once the match starts; `Game(unmet=...)` gives back what it never showed.
         """
+
+
+class BareSupply:
+    """What a new server would lend: default settings, and nothing stored."""
+
+    rake_percent = DEFAULT_RAKE_PERCENT
+
+    def __init__(self, game: "Game[Any]", options: object, seed: Seed | None) -> None:
+        self.options = options
+        self.settings = game.settings and msgspec.convert({}, game.settings)
+        self._rng = Rng(seed)
+
+    async def draw(
+        self, collections: object, count: int, kind: object, built_in: Mapping[str, T] | None = None
+    ) -> dict[str, T]:
+        items = list((built_in or {}).items())
+        return dict(self._rng.sample(items, min(count, len(items))))

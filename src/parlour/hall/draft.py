@@ -113,12 +113,11 @@ class Draft:
             before is not None
             and before.seats is after.seats
             and before.terms is after.terms
-            and (before.status, before.due_at) == (after.status, after.due_at)
-            and before.offset == after.offset
+            and (before.status, before.offset) == (after.status, after.offset)
         ):
-            return Change(after.row(), entries, True)
+            return Change(after.row(), entries, "play" if before.due_at == after.due_at else "due")
 
-        change = Change(after.row(), entries, False)
+        change = Change(after.row(), entries, "all")
         previous = before
         for update, _, met in self.steps:
             change.transfers += payouts.transfers(previous, update.table)

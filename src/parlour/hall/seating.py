@@ -27,7 +27,9 @@ class Dealing(Struct, frozen=True):
 def create(
     draft: Draft, match_id: str, game: Game[Any], terms: Terms, seats: list[Seat], dealing: Dealing
 ) -> None:
-    staked = {n: replace(seat, stake=terms.stake) for n, seat in enumerate(seats)}
+    staked: dict[int, Seat] = {}
+    for number, seat in enumerate(seats):
+        staked[number] = _seated(seat, staked, terms)
     # Match time starts level with the wall clock, whatever downtime came before.
     offset, created_at = -draft.downtime, draft.now + draft.downtime
     table = Table(match_id, game.name, game, "open", terms, staked, created_at, draft.now, offset)
@@ -40,7 +42,7 @@ def sit(draft: Draft, seat: Seat, dealing: Dealing) -> None:
         return
     if table.status == "open":
         number = min(set(range(table.terms.seats)) - table.seats.keys())
-        seats = {**table.seats, number: replace(seat, stake=table.terms.stake)}
+        seats = {**table.seats, number: _seated(seat, table.seats, table.terms)}
         _start_if_full(draft, replace(table, seats=seats, active_at=draft.now), number, dealing)
         return
     if table.terms.called_off:
@@ -98,6 +100,11 @@ def offer_rematch(draft: Draft, match_id: str) -> None:
     table = draft.table
     if table.terms.rematch != match_id:
         draft.note(replace(table, terms=replace(table.terms, rematch=match_id)))
+
+
+def _seated(seat: Seat, others: dict[int, Seat], terms: Terms) -> Seat:
+    twins = sum(each.bot == seat.bot for each in others.values()) if seat.bot else 0
+    return replace(seat, stake=terms.stake, name=f"{seat.name} {twins + 1}" if twins else seat.name)
 
 
 def _open_table_of(draft: Draft, holder: str) -> Table:

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from parlour.engine.game import Game
+from parlour.engine.supply import DEFAULT_RAKE_PERCENT
 
 Count = Annotated[int, Meta(ge=1, le=10**12)]
 Amount = Annotated[int, Meta(ge=0, le=10**12)]
@@ -34,7 +35,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     top_up_chips: Amount = 200
     min_bet: Count = 1
     max_bet: Count = 500
-    rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5
+    rake_percent: Annotated[float, Meta(ge=0, le=100)] = DEFAULT_RAKE_PERCENT
 
     unfinished_matches: Count = 20
     idle_days: Span = 30

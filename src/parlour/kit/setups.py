@@ -1,21 +1,19 @@
 """Finds a way to start a game with no server: its seats, options and house input."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from parlour.engine.errors import InvalidSetup
 from parlour.engine.game import Game
+from parlour.engine.supply import BareSupply
 from parlour.kit.faults import Fault, running_rules
 from parlour.kit.guessing import guess
 from parlour.kit.script import Setup
-
-T = TypeVar("T")
 
 _ATTEMPTS = 60
 _MOST_SEATS = 8
@@ -84,31 +82,10 @@ def _filled(kind: type | None, given: object, random: Random, vary: float) -> An
     return ({**guessed, **(given or {})} or None) if isinstance(guessed, dict) else given or guessed
 
 
-class _BareSupply:
-    """What a new server would lend: default settings, and nothing stored."""
-
-    rake_percent = 5.0
-
-    def __init__(self, game: Game[Any], options: object, random: Random) -> None:
-        self.options = options
-        self.settings = game.settings and msgspec.convert({}, game.settings)
-        self._random = random
-
-    async def draw(
-        self,
-        collections: str | Sequence[str],
-        count: int,
-        kind: type[T],
-        built_in: Mapping[str, T] | None = None,
-    ) -> dict[str, T]:
-        items = list((built_in or {}).items())
-        return dict(self._random.sample(items, min(count, len(items))))
-
-
 def _provided(game: Game[Any], options: object, random: Random) -> Any:
     async def provide() -> object:
         assert game.provider is not None
-        return await game.provider(_BareSupply(game, options, random))
+        return await game.provider(BareSupply(game, options, random.getrandbits(64)))
 
     # In a thread of its own, since the caller may be inside an event loop already.
     with ThreadPoolExecutor(1) as pool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -23,8 +24,8 @@ class Change(Struct):
 
     row: MatchRow
     entries: list[Entry]
-    moves_only: bool
-    """Nothing in the row has changed before `revision`, so no index needs a write."""
+    extent: Literal["play", "due", "all"]
+    """How much of the row changed. Naming a column in an update rewrites its indexes."""
     seats: dict[int, Seat | None] = {}
     """The seats that changed. None for one that was given up."""
     transfers: list[ledger.Transfer] = []
@@ -112,9 +113,11 @@ def _write(changes: Sequence[Change], at: int, most_matches: int) -> Query[None]
     # The insert is the lock, but where the log was pruned it cannot tell that the match moved on.
     if (yield from moved_on({c.row.id: c.entries[0].revision - 1 for c in changes})):
         raise Duplicate
-    if rows := [change.row for change in changes if change.moves_only]:
+    if rows := [change.row for change in changes if change.extent != "all"]:
         yield Many(_ADVANCE_MATCH, [(r.revision, r.seq, r.active_at, r.save, r.id) for r in rows])
-    if rows := [change.row for change in changes if not change.moves_only]:
+    if rows := [change.row for change in changes if change.extent == "due"]:
+        yield Many("UPDATE matches SET due_at = ? WHERE id = ?", [(r.due_at, r.id) for r in rows])
+    if rows := [change.row for change in changes if change.extent == "all"]:
         yield Many(_PUT_MATCH, [astuple(row) for row in rows])
     for change in changes:
         if change.seats:

@@ -149,9 +149,10 @@ def listed_matches(
     status: Status, game: str | None, before: Cursor | None, limit: int
 ) -> Query[dict[str, Stored]]:
     rows = yield Sql(
-        "SELECT id FROM matches WHERE status = ? AND listed = 1 AND game = coalesce(?, game)"
-        " AND (created_at, id) < (?, ?) ORDER BY created_at DESC, id DESC LIMIT ?",
-        [status, game, *(before or _NEWEST), limit],
+        "SELECT id FROM matches WHERE status = ? AND listed = 1"
+        + (" AND game = ?" if game else "")
+        + " AND (created_at, id) < (?, ?) ORDER BY created_at DESC, id DESC LIMIT ?",
+        [status, *([game] if game else []), *(before or _NEWEST), limit],
     )
     return (yield from load_matches([match_id for (match_id,) in rows]))
 

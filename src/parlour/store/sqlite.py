@@ -27,6 +27,10 @@ class _Worker:
             self._refuse_a_strangers_database()
             self._connection.execute("PRAGMA journal_mode = WAL")
             self._connection.execute("PRAGMA synchronous = FULL")
+            # A batch's savepoint would spill to a file, and its pages would be read back from disk.
+            self._connection.execute("PRAGMA temp_store = MEMORY")
+            self._connection.execute("PRAGMA cache_size = -4000")
+            self._connection.execute("PRAGMA wal_autocheckpoint = 4000")
             self._connection.execute("PRAGMA fullfsync = ON")  # macOS syncs less without it.
         except BaseException:
             self._connection.close()

@@ -54,7 +54,9 @@ CREATE TABLE matches (
     save {bytes}
 );
 CREATE INDEX matches_by_due ON matches (due_at) WHERE due_at IS NOT NULL;
-CREATE INDEX matches_by_status ON matches (status, listed, created_at, id);
+CREATE INDEX matches_by_status ON matches (status, id);
+CREATE INDEX matches_listed ON matches (status, created_at, id) WHERE listed = 1;
+CREATE INDEX matches_listed_by_game ON matches (status, game, created_at, id) WHERE listed = 1;
 
 CREATE TABLE seats (
     match_id TEXT NOT NULL,

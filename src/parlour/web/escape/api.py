@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from litestar import Router, get, post
+from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 
 from parlour.games.escape.room import TEAM
@@ -58,7 +59,10 @@ class RoomReport(Struct):
 
 @post("/events", security=TOKEN, responses=PROBLEMS, request_max_body_size=MAX_BYTES)
 async def create_event(
-    request: Visit, bundled: str = "", name: str = "", key: str | None = None
+    request: Visit,
+    bundled: FromQuery[str] = "",
+    name: FromQuery[str] = "",
+    key: FromQuery[str | None] = None,
 ) -> EventReport:
     """Makes an event, which you host. The body is a scenario file, unless `bundled` names one."""
     host = await request.player()
@@ -71,13 +75,13 @@ async def create_event(
 
 
 @get("/events/{id:str}", security=TOKEN, responses=PROBLEMS)
-async def get_event(request: Visit, id: str) -> EventReport:
+async def get_event(request: Visit, id: FromPath[str]) -> EventReport:
     """Every team's link, rank and room. For the event's host."""
     return await _report(request, await hosted(request, id))
 
 
 @post("/events/{id:str}/teams", security=TOKEN, responses=PROBLEMS)
-async def add_teams(request: Visit, id: str, data: NewTeams) -> EventReport:
+async def add_teams(request: Visit, id: FromPath[str], data: JSONBody[NewTeams]) -> EventReport:
     """Adds teams, which wait for the host's `start`."""
     event = await hosted(request, id)
     await events_of(request.site).add_teams(event, request.address, data.names, data.key)
@@ -85,7 +89,7 @@ async def add_teams(request: Visit, id: str, data: NewTeams) -> EventReport:
 
 
 @post("/events/{id:str}/moves", security=TOKEN, responses=PROBLEMS, status_code=200)
-async def move_as_host(request: Visit, id: str, data: HostMove) -> EventReport:
+async def move_as_host(request: Visit, id: FromPath[str], data: JSONBody[HostMove]) -> EventReport:
     """A host's move, for one `team`, or else for each in which it is legal."""
     event = await hosted(request, id)
     await host_move(request.site, event, data.team, data.move, data.key)
@@ -93,14 +97,16 @@ async def move_as_host(request: Visit, id: str, data: HostMove) -> EventReport:
 
 
 @get("/teams/{token:str}", responses=PROBLEMS)
-async def get_room(request: Visit, token: str) -> RoomReport:
+async def get_room(request: Visit, token: FromPath[str]) -> RoomReport:
     """A team's room. `token` is the last part of its link."""
     team = await events_of(request.site).team_with(token)
     return _room(await request.hall.look(team.id))
 
 
 @post("/teams/{token:str}/moves", responses=PROBLEMS, status_code=200)
-async def move_as_team(request: Visit, token: str, data: TeamMove) -> RoomReport:
+async def move_as_team(
+    request: Visit, token: FromPath[str], data: JSONBody[TeamMove]
+) -> RoomReport:
     """A `guess` or a `hint`."""
     return _room(await team_move(request.site, token, data.move, data.key))
 

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from litestar import Response, Router, get, post
 from litestar.datastructures import UploadFile
 from litestar.exceptions import HTTPException
+from litestar.params import FromPath
 
 from parlour.games.escape.bundled import EXAMPLE, bundled_scenarios
 from parlour.hall.errors import Refused
@@ -97,7 +98,7 @@ def _lines(text: str) -> list[str]:
 
 
 @get("/events/{id:str}")
-async def console(request: Visit, id: str) -> Response[str]:
+async def console(request: Visit, id: FromPath[str]) -> Response[str]:
     event = await hosted(request, id)
     rooms = await events_of(request.site).rooms(event)
     live = draw_console(request.site, request.root, event, rooms)
@@ -105,7 +106,7 @@ async def console(request: Visit, id: str) -> Response[str]:
 
 
 @post("/events/{id:str}")
-async def move(request: Visit, id: str) -> Response[Any]:
+async def move(request: Visit, id: FromPath[str]) -> Response[Any]:
     event, form = await hosted(request, id), await request.fields()
     given = move_in(form, request.hall.games["escape"])
     count = await host_move(request.site, event, form.get("team"), given, form.get("_key") or None)
@@ -113,7 +114,7 @@ async def move(request: Visit, id: str) -> Response[Any]:
 
 
 @post("/events/{id:str}/teams")
-async def add_teams(request: Visit, id: str) -> Response[Any]:
+async def add_teams(request: Visit, id: FromPath[str]) -> Response[Any]:
     event, form = await hosted(request, id), await request.fields()
     names, key = _lines(form.get("teams")), form.get("_key") or None
     await events_of(request.site).add_teams(event, request.address, names, key)
@@ -121,14 +122,14 @@ async def add_teams(request: Visit, id: str) -> Response[Any]:
 
 
 @post("/events/{id:str}/teams/{team:str}/remove")
-async def remove_team(request: Visit, id: str, team: str) -> Response[Any]:
+async def remove_team(request: Visit, id: FromPath[str], team: FromPath[str]) -> Response[Any]:
     events, event = events_of(request.site), await hosted(request, id)
     await events.remove_team(event, await events.team_in(event, team))
     return request.stay(f"/escape/events/{id}", "The team is removed.")
 
 
 @get("/events/{id:str}/links")
-async def links(request: Visit, id: str) -> Response[str]:
+async def links(request: Visit, id: FromPath[str]) -> Response[str]:
     events, event = events_of(request.site), await hosted(request, id)
     return await request.page(
         "escape/links.html",
@@ -139,7 +140,7 @@ async def links(request: Visit, id: str) -> Response[str]:
 
 
 @get("/events/{id:str}/results.csv")
-async def results(request: Visit, id: str) -> Response[bytes]:
+async def results(request: Visit, id: FromPath[str]) -> Response[bytes]:
     event = await hosted(request, id)
     standings = standings_of(await events_of(request.site).rooms(event), the_time())
     return _download("results.csv", "text/csv", results_csv(event, standings))
