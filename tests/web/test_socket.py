@@ -124,3 +124,14 @@ def test_news_of_who_is_connected_carries_the_present_time(site):
             times.append(page.receive()["now"])
         times.append(page.receive()["now"])
     assert times[0] < times[1] < times[2]
+
+
+def test_messages_keep_their_order_however_they_are_framed(site):
+    ada = site.player()
+    with ada.live(ada.create("count")) as live:
+        for n in range(30):
+            text = json.dumps({"type": "move", "move": {"type": "say", "n": n}})
+            live.socket.send([text, text.encode(), [text[:9], text[9:]]][n % 3])
+        while len(said := live.receive()["view"]["said"]) < 30:
+            pass
+    assert said == list(range(30))

@@ -127,9 +127,9 @@ class Match(Generic[S]):
             offer = self._run.offer(strand, seat)
             requests.append(_request(strand, seat, offer.moves))
             legal += offer.legal()
-        return requests, legal + self._run.legal_anytime(
-            seat, False
-        ) if self.game.anytime else legal
+        if self.game.anytime:
+            legal += self._run.legal_anytime(seat, False)
+        return requests, legal
 
     def request_for(self, seat: int, move: AnyMove) -> Request | None:
         """The request that `move` would answer. None for an any-time move, or out of turn.

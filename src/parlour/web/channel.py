@@ -16,7 +16,7 @@ from parlour.web.asgi import Receive, Scope, Send, address_of, root_of
 from parlour.web.problems import as_refusal
 from parlour.web.site import Site
 
-SEND_NOW = "parlour.send_now"
+DIRECT = "parlour.direct"
 MOST_BEHIND = 1000
 REFUSED = 1008
 TRY_AGAIN_LATER = 1013
@@ -39,7 +39,7 @@ class Channel:
     def __init__(self, site: Site, scope: Scope, receive: Receive, send: Send) -> None:
         self.site, self.scope, self.root = site, scope, root_of(scope)
         self._receive, self._send = receive, send
-        self._send_now = (scope.get("extensions") or {}).get(SEND_NOW)
+        self._direct = (scope.get("extensions") or {}).get(DIRECT)
         self._outbox: deque[Outgoing] = deque()
         self._writer: asyncio.Task[None] | None = None
         self._life = asyncio.timeout(None)
@@ -56,9 +56,9 @@ class Channel:
         return player
 
     def end(self, refusal: Refused) -> None:
-        """Says why, and closes the socket for good."""
+        """Says why, and closes the socket."""
         self.post_error(refusal)
-        self._interrupt(REFUSED)
+        self._interrupt(_close_code(refusal))
 
     def _interrupt(self, code: int) -> None:
         if not self._closed:
@@ -71,6 +71,25 @@ class Channel:
             raise Closed
         data: str | bytes = message.get("text") or message.get("bytes") or ""
         return data
+
+    async def listen(self, on_message: Callable[[str | bytes], None]) -> None:
+        """Passes on every later message. It ends by raising `Closed`."""
+
+        def deliver(data: str | bytes) -> None:
+            try:
+                if not self._closed:
+                    on_message(data)
+            except Exception as error:
+                self.end(as_refusal(error))
+
+        if self._direct:
+            self._direct.on_text = deliver
+        try:
+            while True:
+                deliver(await self.receive())
+        finally:
+            if self._direct:
+                self._direct.on_text = None
 
     async def wait_until_closed(self) -> None:
         """For a socket that only talks. It ends by raising `Closed`."""
@@ -95,7 +114,7 @@ class Channel:
 
     def post_json(self, data: bytes) -> None:
         """As `post`, and at once where the server allows it and nothing is queued before it."""
-        if self._writer or self._closed or not (self._send_now and self._send_now(data)):
+        if self._writer or self._closed or not (self._direct and self._direct.send_now(data)):
             self.post(data.decode())
 
     def post_error(self, refusal: Refused, key: str | None = None) -> None:
@@ -135,7 +154,7 @@ class Channel:
             refusal = as_refusal(error)
             self._outbox.append(_error(refusal, None))
             self._writer = self._writer or asyncio.create_task(self._write())
-            code = TRY_AGAIN_LATER if refusal.status in (429, 503) else REFUSED
+            code = _close_code(refusal)
         finally:
             self.site.token_sockets.pop(self, None)
             open_now[address] -= 1
@@ -157,6 +176,10 @@ class Channel:
                 if writer is not None:
                     await writer
                 await self._send({"type": "websocket.close", "code": code})
+
+
+def _close_code(refusal: Refused) -> int:
+    return TRY_AGAIN_LATER if refusal.status in (429, 503) else REFUSED
 
 
 def _error(refusal: Refused, key: str | None) -> str:

@@ -70,8 +70,7 @@ class _Live:
             for update in early:
                 self.send(update)
             del first, early
-            while True:
-                self.on_message(await self.channel.receive())
+            await self.channel.listen(self.on_message)
         finally:
             watch.close()
 
