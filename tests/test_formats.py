@@ -32,3 +32,11 @@ def test_a_newer_database_is_refused(tmp_path):
     with closing(sqlite3.connect(tmp_path / "new.db")) as database:
         database.executescript("CREATE TABLE parlour_schema AS SELECT 999 AS version")
     assert "Upgrade Parlour" in parlour("audit", "--db", tmp_path / "new.db").stderr
+
+
+def test_the_audit_exits_1_on_a_fault(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "forged.db")) as database:
+        database.executescript((FORMATS[-1] / "parlour.sql").read_text())
+        database.executescript("UPDATE players SET chips = chips + 1 WHERE name = 'Ada'")
+    audit = parlour("audit", "--db", tmp_path / "forged.db")
+    assert (audit.returncode, "holds 901 chips" in audit.stdout) == (1, True)

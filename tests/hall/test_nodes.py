@@ -21,6 +21,7 @@ from tests.hall.helpers import (
     watching,
 )
 from tests.postgres import Cluster
+from tests.sample_games import END
 
 
 @pytest.fixture
@@ -128,3 +129,15 @@ async def test_a_failed_connection_does_not_show_the_password(cluster):
     with pytest.raises(CannotOpen, match="does not exist") as refusal:
         await open_database(cluster.url("missing").replace("@", ":hunter2@"))
     assert "hunter2" not in str(refusal.value)
+
+
+async def test_a_bots_turn_happens_once_though_its_node_has_gone(nodes, open_hall):
+    async with open_hall() as third:
+        (ada,) = await people(third, 1)
+        match_id = (await third.lobby.create(ada, NewTable("count", bots=["random"]))).table.id
+        queues = [await watching(node, match_id) for node in nodes]
+        await say(third, match_id, ada, 7)
+    for queue in queues:
+        assert [(await next_of(queue)).view(0)["said"] for _ in range(2)] == [[7], [7, 1]]
+    await say(nodes[1], match_id, ada, END)
+    assert (await view_of(nodes[0], match_id))["said"] == [7, 1, END]
