@@ -32,6 +32,13 @@ def test_graphs_that_are_refused(values, words):
         Scenario.from_dict(values)
 
 
+def test_of_many_unknown_ids_the_first_fifty_are_told():
+    lost = [needs(f"p{n}", "tidse", f"x{n}") for n in range(100)]
+    with pytest.raises(InvalidScenario, match='Did you mean "tides"') as refused:
+        Scenario.from_dict(scenario(*lost, puzzle("tides")))
+    assert len(refused.value.faults) == 50
+
+
 def test_the_order_passes_over_the_declared_one():
     values = scenario(needs("a", "c"), needs("b", manual=True), puzzle("c"), needs("d", "c"))
     assert Scenario.from_dict(values).order() == ["b", "c", "d", "a"]

@@ -46,7 +46,7 @@ _TYPED_AS = {
     "ױ": "וי",
     "ײ": "יי",
     **dict.fromkeys("أإآٱ", "ا"),
-    **dict.fromkeys("ةۀ", "ه"),
+    **dict.fromkeys("ةۀۂ", "ه"),
     "ى": "ي",
 }
 

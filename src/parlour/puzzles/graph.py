@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
+from itertools import islice
 
 from parlour.puzzles.errors import Fault
 from parlour.puzzles.parts import Puzzle, Unlock
-from parlour.puzzles.shapes import suggestion
+from parlour.puzzles.shapes import MAX_FAULTS, suggestion
 
 
 def solving_order(puzzles: Sequence[Puzzle]) -> list[str]:
@@ -22,7 +23,8 @@ def solving_order(puzzles: Sequence[Puzzle]) -> list[str]:
 
 def graph_faults(puzzles: Sequence[Puzzle], finale: str | None) -> list[Fault]:
     """Each kind of fault would cause the next, so only the first kind found is told."""
-    return list(_naming_faults(puzzles, finale)) or _loop(puzzles) or _never_open(puzzles)
+    misnamed = list(islice(_naming_faults(puzzles, finale), MAX_FAULTS))
+    return misnamed or _loop(puzzles) or _never_open(puzzles)
 
 
 def _naming_faults(puzzles: Sequence[Puzzle], finale: str | None) -> Iterator[Fault]:

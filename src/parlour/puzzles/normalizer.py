@@ -22,7 +22,9 @@ _ONE_SPELLING = str.maketrans(
         **dict.fromkeys("‐‑‒–—−", "-"),
         "\u2044": "/",
         "\u0640": "",  # Arabic's stretching stroke
-        # Persian and Arabic keyboards.
+        # Persian, Urdu and Arabic keyboards.
+        "ہ": "ه",
+        "ۃ": "ة",
         "ک": "ك",
         "ی": "ي",
         # Malayalam's two encodings of a final consonant.
@@ -57,6 +59,7 @@ class Normalizer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
             text = text.replace(_IOTA_SUBSCRIPT, "")  # Folding would make a whole letter of it.
         # The capital of Turkish i keeps its dot when folded, which would make it another letter.
         text = unicodedata.normalize("NFKC", text.casefold().replace("i\u0307", "i"))
+        text = text.replace("եւ", "եվ")  # Armenian և folds to the first, but its capitals are ԵՎ.
         text = "".join(map(_ascii_digit, text.translate(_ONE_SPELLING)))
         if not self.keep_accents:
             text = without_accents(text)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
+from heapq import nsmallest
 from itertools import islice
 from typing import Any
 
@@ -37,7 +38,11 @@ def path_to(path: str, key: object) -> str:
 
 
 def suggestion(word: object, known: list[str]) -> str:
-    close = get_close_matches(str(word)[:64].lower(), known, 1)
+    typed = str(word)[:64].lower()
+    # Comparing long words is slow, so only those with much the same letters are compared.
+    letters = set(typed)
+    likely = nsmallest(5, known, key=lambda each: (len(letters ^ set(each)), each[:3] != typed[:3]))
+    close = get_close_matches(typed, likely, 1)
     return f' Did you mean "{close[0]}"?' if close else ""
 
 

@@ -4,12 +4,16 @@ import json
 
 import pytest
 
-from parlour.web.escape.markdown import to_html
+from parlour.web.escape.markdown import page_renderer
 from tests.games.escape.hosting import Event
 from tests.puzzles.examples import lighthouse, puzzle, scenario
 from tests.serving import refusal
 
 MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def to_html(text):
+    return page_renderer()(text)
 
 
 def test_only_its_own_host_has_the_hosts_powers(server):
@@ -94,6 +98,29 @@ def test_markdown_keeps_what_is_harmless():
     html = to_html("# Top\n**bold**\n![map](https://example.org/map.png)\n\n|a|\n|-:|\n|1|")
     assert "<h3>Top</h3>" in html and "<strong>bold</strong><br />" in html and "<td>1" in html
     assert '<a href="https://example.org/map.png" target="_blank"' in html and "<img" not in html
+
+
+@pytest.mark.parametrize(
+    "costly",
+    [
+        "![" * 9000,
+        "|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 250,
+        "[a]: https://example.org/" + "b" * 9000 + "\n\n" + "[a] " * 500,
+    ],
+    ids=["brackets", "cells", "references"],
+)
+def test_markdown_that_is_too_costly_is_shown_as_typed(costly):
+    render = page_renderer()
+    for _ in range(3):
+        assert render(f"**a** <b>\n\n{costly}").startswith("<p>**a** &lt;b&gt;<br />")
+    assert render("**a**") == "<p>**a**</p>"
+
+
+def test_the_longest_ordinary_markdown_is_rendered():
+    line = "It is **dark**, and the well-worn door is shut!\n\n"
+    assert to_html(line * 400).count("<strong>") == 400
+    render = page_renderer()
+    assert all("<strong>" in render(line * 5) for _ in range(200))
 
 
 def results(event):

@@ -3,6 +3,7 @@ import pytest
 
 from parlour import HOST, IllegalMove, InvalidSetup
 from parlour.games.escape import game
+from parlour.puzzles import Scenario
 from tests.puzzles.examples import NOW, after, lighthouse
 
 
@@ -188,3 +189,14 @@ def test_the_bounds_on_added_time():
         table.host("add_time", seconds=allowed)
         assert refused(table.host, "add_time", seconds=beyond).code == "unknown_move"
     assert table.match.deadline == after(60 + 1 + 86_400)
+
+
+def test_the_teams_of_an_event_share_one_check_of_its_scenario(monkeypatch):
+    values = Scenario.from_dict(lighthouse(title="Checked once")).to_dict()
+    checked, from_dict = [], Scenario.from_dict
+    monkeypatch.setattr(Scenario, "from_dict", lambda each: checked.append(1) or from_dict(each))
+    for _ in range(3):
+        game.start(house={"scenario": values})[0].view(0)
+    assert len(checked) == 1
+    with pytest.raises(InvalidSetup):
+        game.start(house={"scenario": {**values, "title": "\ud800"}})

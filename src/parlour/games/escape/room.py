@@ -88,9 +88,7 @@ def setup(deal: Deal[None, House]) -> Room:
     if isinstance(given, str) and given not in bundled_scenarios():
         raise InvalidSetup("bad_scenario", f"No bundled scenario is called {given!r}.")
     try:
-        scenario = (
-            bundled_scenarios()[given] if isinstance(given, str) else Scenario.from_dict(given)
-        )
+        scenario = bundled_scenarios()[given] if isinstance(given, str) else _checked(given)
     except InvalidScenario as error:
         raise InvalidSetup("bad_scenario", str(error)) from None
     script = script_of(scenario)
@@ -101,6 +99,15 @@ def setup(deal: Deal[None, House]) -> Room:
 
 def script_of(scenario: Scenario) -> str:
     return msgspec.json.encode(scenario).decode()
+
+
+def _checked(values: dict[str, Any]) -> Scenario:
+    """Once for all of an event's teams, since a large scenario is slow to check."""
+    try:
+        script = msgspec.json.encode(values).decode()
+    except (TypeError, ValueError, RecursionError):
+        return Scenario.from_dict(values)  # It is not JSON, and this says where.
+    return _read(script)
 
 
 @lru_cache(maxsize=64)

@@ -91,8 +91,9 @@ async def add_teams(request: Visit, id: FromPath[str], data: JSONBody[NewTeams])
 @post("/events/{id:str}/moves", security=TOKEN, responses=PROBLEMS, status_code=200)
 async def move_as_host(request: Visit, id: FromPath[str], data: JSONBody[HostMove]) -> EventReport:
     """A host's move, for one `team`, or else for each in which it is legal."""
-    event = await hosted(request, id)
-    await host_move(request.site, event, data.team, data.move, data.key)
+    with events_of(request.site).host_arrival(id):
+        event = await hosted(request, id)
+        await host_move(request.site, event, data.team, data.move, data.key)
     return await _report(request, event)
 
 

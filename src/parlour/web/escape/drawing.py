@@ -10,7 +10,7 @@ from parlour.hall.time import to_datetime, wall_time
 from parlour.hall.updates import Update
 from parlour.web.escape import wording
 from parlour.web.escape.events import Event, Team, events_of
-from parlour.web.escape.markdown import to_html
+from parlour.web.escape.markdown import page_renderer
 from parlour.web.escape.moves import team_view
 from parlour.web.escape.standings import by_rank, standings_of
 from parlour.web.site import Site
@@ -26,7 +26,7 @@ def the_time() -> datetime:
 
 def draw_team(site: Site, root: str, team: Team, update: Update) -> Markup:
     action = root + events_of(site).path_of(team)
-    view = team_view(update)
+    view, to_html = team_view(update), page_renderer()
     return _draw(site, root, "team", team=team, view=view, action=action, markdown=to_html)
 
 

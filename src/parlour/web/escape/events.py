@@ -2,8 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from typing import cast
 
 import msgspec
@@ -22,6 +22,7 @@ from parlour.store.players import Player
 from parlour.web.site import Site
 
 MOST_TEAMS = 100
+_MOST_REMEMBERED = 10_000
 
 # The version of each stored format is in its kind.
 _EVENT, _SCENARIO, _TEAM = "escape/event/1", "escape/scenario/1", "escape/team/1"
@@ -57,6 +58,8 @@ class Events:
         self._new_events = site.limit(10, "new events by one address")
         self._new_teams = site.limit(3 * MOST_TEAMS, "new teams by one address")
         self._adding = asyncio.Lock()
+        self._recent: dict[str, Team] = {}
+        """By token, oldest first. It only says whose time to hold, and lets nobody in."""
         self.listeners: dict[Callable[[], None], str] = {}
         """Each is called when the event beside it gains or loses a team."""
 
@@ -110,11 +113,35 @@ class Events:
         return f"/escape/team/{self._token(team)}"
 
     def _token(self, team: Team) -> str:
-        return self._hall.derived_id("escape link", team.id)
+        token = self._hall.derived_id("escape link", team.id)
+        self._remember(token, team)
+        return token
+
+    def _remember(self, token: str, team: Team) -> None:
+        self._recent.pop(token, None)
+        self._recent[token] = team
+        if len(self._recent) > _MOST_REMEMBERED:
+            del self._recent[next(iter(self._recent))]
+
+    def team_arrival(self, token: str) -> AbstractContextManager[None]:
+        """Holds a team's time while its link is looked up, so that no timer overtakes its move."""
+        team = self._recent.get(token)
+        return self._hall.arrival(team.id) if team else nullcontext()
+
+    @contextmanager
+    def host_arrival(self, event_id: str) -> Iterator[None]:
+        """The same for all of an event's teams, while its host is identified."""
+        with ExitStack() as held:
+            for team in self._recent.values():
+                if team.event == event_id:
+                    held.enter_context(self._hall.arrival(team.id))
+            yield
 
     async def team_with(self, token: str) -> Team:
         if body := await self._database.read(documents.get_document(_TEAM, token_hash(token))):
-            return msgspec.json.decode(body, type=Team)
+            team = msgspec.json.decode(body, type=Team)
+            self._remember(token, team)
+            return team
         raise Refused(404, "no_such_team", "No team has this link. Ask your host for yours.")
 
     async def teams(self, event: Event) -> list[Team]:

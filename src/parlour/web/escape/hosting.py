@@ -107,9 +107,11 @@ async def console(request: Visit, id: FromPath[str]) -> Response[str]:
 
 @post("/events/{id:str}")
 async def move(request: Visit, id: FromPath[str]) -> Response[Any]:
-    event, form = await hosted(request, id), await request.fields()
-    given = move_in(form, request.hall.games["escape"])
-    count = await host_move(request.site, event, form.get("team"), given, form.get("_key") or None)
+    form = await request.fields()
+    with events_of(request.site).host_arrival(id):
+        event, key = await hosted(request, id), form.get("_key") or None
+        given = move_in(form, request.hall.games["escape"])
+        count = await host_move(request.site, event, form.get("team"), given, key)
     return request.stay(f"/escape/events/{id}", f"Done for {counted(count, 'team')}.")
 
 

@@ -1,11 +1,19 @@
 """A scenario's Markdown as HTML that is safe to show: no raw HTML, and only web and mail links."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
+
+# A few kilobytes of brackets or table cells can take seconds to parse. So the work is counted, in
+# the parser's steps and tokens, and a text that needs too much is shown as it was typed.
+_MOST_FOR_A_TEXT = 12_000
+_MOST_FOR_A_PAGE = 30_000
 
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,", re.IGNORECASE)
@@ -16,13 +24,58 @@ class _Markdown(MarkdownIt):
         return bool(_LINK.match(url) or _PICTURE.match(url))
 
 
+class _TooIntricate(Exception):
+    pass
+
+
+def _count_a_step(state: StateBlock | StateInline, *_: object) -> bool:
+    """A rule that comes first, and never matches."""
+    state.env["steps"] += 1
+    if state.env["steps"] + len(state.tokens) > _MOST_FOR_A_TEXT:
+        raise _TooIntricate
+    return False
+
+
 _markdown = _Markdown("commonmark", {"html": False, "breaks": True})
 _markdown.enable(["table", "strikethrough"])
+_markdown.inline.ruler.before("text", "count", _count_a_step)
+_markdown.block.ruler.before(
+    "table", "count", _count_a_step, {"alt": ["paragraph", "reference", "blockquote", "list"]}
+)
+
+
+def page_renderer() -> Callable[[str], Markup]:
+    """Renders the texts of one drawing of one page."""
+    spent = 0
+
+    def to_html(text: str) -> Markup:
+        nonlocal spent
+        html, work = _render(text) if spent < _MOST_FOR_A_PAGE else (_as_typed(text), 0)
+        spent += work
+        return html
+
+    return to_html
 
 
 @lru_cache(maxsize=1024)
-def to_html(text: str) -> Markup:
-    tokens = _markdown.parse(text)
+def _render(text: str) -> tuple[Markup, int]:
+    counts = {"steps": 0}
+    try:
+        tokens = _markdown.parse(text, counts)
+    except _TooIntricate:
+        return _as_typed(text), _MOST_FOR_A_TEXT
+    children = [child for token in tokens for child in token.children or ()]
+    # One long address can be referred to thousands of times.
+    addresses = sum(len(str(value)) for child in children for value in child.attrs.values())
+    work = counts["steps"] + len(tokens) + len(children) + addresses // 20
+    return _as_typed(text) if work > _MOST_FOR_A_TEXT else _as_html(tokens), work
+
+
+def _as_typed(text: str) -> Markup:
+    return Markup("<p>{}</p>").format(text).replace("\n", Markup("<br />\n"))
+
+
+def _as_html(tokens: list[Token]) -> Markup:
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             token.tag = "h3"  # Below the page's own.

@@ -20,10 +20,13 @@ def team_view(update: Update) -> dict[str, Any]:
 
 
 async def team_move(site: Site, token: str, move: dict[str, Any], key: str | None) -> Update:
-    team = await events_of(site).team_with(token)
-    site.by_player.spend(team.id)
+    events = events_of(site)
+    with events.team_arrival(token):
+        team = await events.team_with(token)
+        site.by_player.spend(team.id)
+        made = site.hall.move(team.id, AS_TEAM, move, key)
     try:
-        return await site.hall.move(team.id, AS_TEAM, move, key)
+        return await made
     except Refused as refusal:
         if refusal.code != "throttled":
             raise

@@ -26,6 +26,13 @@ function tell(news) {
   setTimeout(() => line.remove(), 3000 + 60 * news.length);
 }
 
+// To a team, a refusal such as "too many guesses" is one more outcome, and must not interrupt.
+if (document.getElementById("news")) {
+  const toast = document.getElementById("toast");
+  toast.setAttribute("role", "status");
+  toast.setAttribute("aria-live", "polite");
+}
+
 // When the control in use goes away, focus rests on the heading of the card that held it.
 let home;
 document.addEventListener("pointerdown", () => (home = undefined));
