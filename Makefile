@@ -6,7 +6,9 @@ BIN = .venv/bin
 run: .venv/ready
 	$(BIN)/parlour serve $(FLAGS)
 
+# Compiled first, since the tests start hundreds of processes and Python may be told not to cache.
 test: .venv/ready-to-develop
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(FLAGS)
 
 lint: .venv/ready-to-develop
@@ -16,6 +18,7 @@ lint: .venv/ready-to-develop
 	$(BIN)/lint-imports
 
 bench: .venv/ready-to-develop
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks $(FLAGS)
 
 $(BIN)/pip:
