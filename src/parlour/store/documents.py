@@ -2,17 +2,13 @@
 
 from parlour.store.database import Query, Sql
 
-_INSERT = "INSERT INTO documents VALUES (?, ?, ?, ?, ?) ON CONFLICT (kind, document_key) DO"
-
-
-def add_document(kind: str, key: str, body: bytes, at: int, parent: str = "") -> Query[bytes]:
-    """Stores `body` unless the key is taken. Gives the body that stands."""
-    yield Sql(f"{_INSERT} NOTHING", [kind, key, parent, at, body])
-    return (yield from get_document(kind, key)) or body
-
 
 def put_document(kind: str, key: str, body: bytes, at: int, parent: str = "") -> Query[None]:
-    yield Sql(f"{_INSERT} UPDATE SET body = excluded.body", [kind, key, parent, at, body])
+    yield Sql(
+        "INSERT INTO documents VALUES (?, ?, ?, ?, ?)"
+        " ON CONFLICT (kind, document_key) DO UPDATE SET body = excluded.body",
+        [kind, key, parent, at, body],
+    )
 
 
 def get_document(kind: str, key: str) -> Query[bytes | None]:
