@@ -1,6 +1,7 @@
 """Small games, each with one fault that `check` must catch, and sound ones that it must pass."""
 
 import random
+import sys
 from datetime import UTC, datetime
 
 from msgspec import Struct
@@ -221,6 +222,33 @@ async def password(table):
     await ask("beyond", 0, Pick, options=PICKS)
 
 
+@flow
+async def riddle(table):
+    await ask("riddle", 0, Word, options=[], check=lambda word: word.text == "an egg")
+
+
+@flow
+async def marks_squares(table):
+    for _ in range(9):
+        pick = await ask("pick", 0, Pick, check=lambda pick: 0 <= pick.n < 9)
+        table.score = 8 // (8 - pick.n)
+
+
+class Bag(State):
+    seen: set[int] = set()
+
+
+@flow
+async def gathers_numbers(bag):
+    for number in (8, 0, 16):
+        await ask("pick", 0, Pick, options=PICKS)
+        bag.seen.add(number)
+
+
+def reads_the_year(table, pick):
+    table.score = datetime.now(UTC).year if table.score >= 0 else random.randrange(3)
+
+
 class Rounds(Struct):
     rounds: int = 3
 
@@ -243,6 +271,17 @@ hash_ordered_view = after_each_pick(nothing, view=lambda table, seat: set("abcde
 
 FAULTY = {
     "an exception": ("exception", "ZeroDivisionError", after_each_pick(fails_late)),
+    "a crash on a square that no list names": (
+        "exception",
+        "ZeroDivisionError",
+        game_of(marks_squares),
+    ),
+    "rules that exit": ("exception", "SystemExit", after_each_pick(lambda t, p: sys.exit())),
+    "no listed move, beside a check": (
+        "stuck",
+        "nobody has a legal move",
+        asking(options=lambda table: [], check=lambda table, pick: False),
+    ),
     "a move that no check guards": ("exception", "IndexError", asking(check=lambda t, p: True)),
     "an option that crashes the deal": (
         "exception",
@@ -299,6 +338,11 @@ FAULTY = {
     "a changed default argument": ("global", "of remember", after_each_pick(remember)),
     "the order of a set": ("set-order", "state.log", hash_ordered),
     "a set in a view": ("set-order", "view", hash_ordered_view),
+    "a set of numbers in a view": (
+        "load",
+        "sorted(...)",
+        game_of(gathers_numbers, setup=lambda deal: Bag(), view=lambda bag, seat: bag.seen),
+    ),
     "a view that writes": (
         "impure",
         "`view` changed state.score",
@@ -384,5 +428,6 @@ SOUND = {
     "a card that is shown and gone": cards(burn_a_card),
     "a card that is played from a hand": cards(discard_the_lowest),
     "a public roll": cards(lambda t, seat, card: t.emit(Drew(seat, t.rng.randrange(100, 130)))),
+    "free text that the list leaves out": game_of(riddle),
     "a lost stake": ending_with(Result([])),
 }

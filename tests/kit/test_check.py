@@ -1,3 +1,4 @@
+import re
 from textwrap import dedent
 
 import pytest
@@ -73,6 +74,13 @@ def test_it_reports_waits_that_it_never_reached():
     assert "Give the wait a `sample`" in str(report)
 
 
+def test_it_notes_a_clock_and_chance_that_play_did_not_show():
+    report = str(check(faulty.after_each_pick(faulty.reads_the_year), matches=1))
+    assert "`datetime.now` differs on replay" in report
+    assert "`random.randrange` differs on replay" in report
+    assert "no leak was looked for" in report
+
+
 def test_it_warns_when_who_is_asked_tells_a_secret():
     hidden = {"setup": faulty.deal_cards, "resample": faulty.shuffle_unseen}
     report = check(faulty.game_of(faulty.asks_only_who_can_block, seats=2, **hidden), matches=5)
@@ -98,4 +106,4 @@ def test_a_refusal_is_not_a_fault():
 def test_every_bundled_game_passes(name):
     report = check(find_game(name), matches=3, steps=40)
     assert report.steps > 0
-    assert not [note for note in report.notes if "not tried" in note or "waited for" in note]
+    assert not [note for note in report.notes if re.search("not tried|waited for|replay", note)]

@@ -65,7 +65,7 @@ def running_rules() -> Iterator[None]:
             yield
     except (Fault, IllegalMove, InvalidSetup):
         raise
-    except (Exception, watchdog.Runaway) as error:
+    except (Exception, SystemExit, watchdog.Runaway) as error:
         raise fault_for(error) from error
 
 

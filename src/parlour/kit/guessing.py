@@ -1,12 +1,16 @@
 """Makes up JSON that fits a type, for options and moves of which a game gives no list."""
 
 import math
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
 from msgspec import inspect
 
-_NUMBERS = (0, 1, 1, 2, 2, 3, 4, 5, 10, 25, 100, -1, 1000)
+EDGES = (0, 1, 1, 2, 2, 3, 4, 5, 10, 25, 100, -1, 1000)
+"""Numbers that are apt to break rules."""
+PLAUSIBLE = (*EDGES * 8, *[*range(10)] * 10, *range(100))
+"""Those, and every number that may be a square or a card."""
 _TEXTS = ("", " ", "a", "e", "Z", "7", "é", "ß", "two words", "<b>", "猫", "x" * 60)
 _FIXED: dict[type, object] = {
     inspect.DateTimeType: "2030-01-01T00:00:00Z",
@@ -19,15 +23,16 @@ _FIXED: dict[type, object] = {
 _DEEPEST = 5
 
 
-def guess(kind: type, random: Random, *, vary: float = 0.5) -> Any:
+def guess(kind: type, random: Random, *, vary: float = 0.5, numbers: Sequence[int] = EDGES) -> Any:
     """`vary` is the chance that a field with a default gets some other value."""
-    return _Guesser(random, vary).value(inspect.type_info(kind), 0)
+    return _Guesser(random, vary, numbers).value(inspect.type_info(kind), 0)
 
 
 class _Guesser:
-    def __init__(self, random: Random, vary: float) -> None:
+    def __init__(self, random: Random, vary: float, numbers: Sequence[int]) -> None:
         self.random = random
         self.vary = vary
+        self.numbers = numbers
 
     def value(self, kind: inspect.Type, depth: int) -> Any:
         choice, depth = self.random.choice, depth + 1
@@ -72,7 +77,7 @@ class _Guesser:
     def number(self, kind: inspect.IntType | inspect.FloatType) -> float:
         low = kind.ge if kind.gt is None else math.floor(kind.gt) + 1
         high = kind.le if kind.lt is None else math.ceil(kind.lt) - 1
-        number: float = self.random.choice(_NUMBERS) * (kind.multiple_of or 1)
+        number: float = self.random.choice(self.numbers) * (kind.multiple_of or 1)
         number = number if low is None else max(low, number)
         return number if high is None else min(high, number)
 

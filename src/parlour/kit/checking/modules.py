@@ -1,16 +1,19 @@
-"""What lies outside a match but can change its play: globals, and the identity of values."""
+"""What lies outside a match but can change its play: globals, identity, clocks and chance."""
 
 import ast
 import builtins
 import inspect
 import os
 import sys
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from random import Random
 from types import FunctionType
 from typing import Any
 
@@ -22,6 +25,7 @@ from parlour.kit.faults import Fault, nearby
 
 _DATA = (Struct, list, dict, set, deque, bytearray, tuple, int, float, str, type(None))
 _VALUES = (tuple, frozenset, str, bytes, int, float, Fraction, Decimal)
+_CLOCKS = (time.time, time.time_ns, date.today, datetime.today, datetime.now, datetime.utcnow)
 
 
 def functions_of(game: Game[Any]) -> list[FunctionType]:
@@ -87,6 +91,26 @@ def _outside(function: FunctionType) -> Iterator[tuple[str, object]]:
 def identity_tests(game: Game[Any]) -> dict[str, bool]:
     """Each `is` in the rules that may compare frozen values, and whether it surely does."""
     found = {}
+    for function, place, node in _syntax_of(game):
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot):
+            sides = [_meaning(each, function) for each in (node.left, node.comparators[0])]
+            if not any(isinstance(each, Enum | type | bool | None) for each in sides):
+                found[f"{place}: `{ast.unparse(node)}`"] = any(map(_is_value, sides))
+    return found
+
+
+def unrepeatable_calls(game: Game[Any]) -> list[str]:
+    """Each call of the real clock or `random`. Play can miss one, as a date seldom changes."""
+    found = set()
+    for function, place, node in _syntax_of(game):
+        if isinstance(node, ast.Call):
+            called = _meaning(node.func, function)
+            if called in _CLOCKS or isinstance(getattr(called, "__self__", None), Random):
+                found.add(f"{place}: `{ast.unparse(node.func)}`")
+    return sorted(found)
+
+
+def _syntax_of(game: Game[Any]) -> Iterator[tuple[FunctionType, str, ast.expr]]:
     for function in functions_of(game):
         try:
             lines, first = inspect.getsourcelines(function)
@@ -95,12 +119,9 @@ def identity_tests(game: Game[Any]) -> dict[str, bool]:
         except (OSError, SyntaxError):
             continue  # A lambda's lines need not make a statement.
         for node in ast.walk(tree):
-            if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot):
-                sides = [_meaning(each, function) for each in (node.left, node.comparators[0])]
-                if not any(isinstance(each, Enum | type | bool | None) for each in sides):
-                    place = f"{function.__code__.co_filename}:{first + node.lineno - 1 - indented}"
-                    found[f"{nearby(place)}: `{ast.unparse(node)}`"] = any(map(_is_value, sides))
-    return found
+            if isinstance(node, ast.Compare | ast.Call):
+                place = f"{function.__code__.co_filename}:{first + node.lineno - 1 - indented}"
+                yield function, nearby(place), node
 
 
 def _meaning(node: ast.expr, function: FunctionType) -> object:

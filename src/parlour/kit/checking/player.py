@@ -1,15 +1,19 @@
 """Chooses what happens next in a random match."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from msgspec.inspect import StrType, type_info
+from msgspec.structs import fields
+
+from parlour.engine.legality import Offer
 from parlour.engine.match import Match
 from parlour.engine.messages import Move
 from parlour.kit.checking.differences import players
 from parlour.kit.checking.purity import offers
-from parlour.kit.guessing import guess
+from parlour.kit.guessing import EDGES, PLAUSIBLE, guess
 from parlour.kit.script import Position, Step
 
 _GUESSES = 40
@@ -50,7 +54,7 @@ class Player:
             moves, (seat, _, is_sample) = known[group], group
             first = is_sample and chance() < self.takes_first_sample
             yield Step.play(seat, moves[0] if first else self.random.choice(moves))
-        yield from self.guesses(match, _GUESSES)
+        yield from self.guesses(match, _GUESSES, PLAUSIBLE)
         if match.deadline is not None:
             yield Step("time_out")
         if can_join:
@@ -62,7 +66,9 @@ class Player:
         some = self.random.sample(listed, min(2, len(listed)))
         return [*(Step.play(*each) for each in some), *self.guesses(match, 1)]
 
-    def guesses(self, match: Match[Any], count: int) -> Iterator[Step]:
+    def guesses(
+        self, match: Match[Any], count: int, numbers: Sequence[int] = EDGES
+    ) -> Iterator[Step]:
         kinds = [
             (seat, kind)
             for seat in players(match)
@@ -70,7 +76,7 @@ class Player:
             for kind in offer.moves
         ]
         for seat, kind in self.random.choices(kinds, k=count) if kinds else ():
-            yield Step("play", seat, guess(kind, self.random))
+            yield Step("play", seat, guess(kind, self.random, numbers=numbers))
 
     def _known(self, match: Match[Any]) -> dict[tuple[int, type, bool], list[Move]]:
         """By seat, type, and whether they are only samples."""
@@ -88,9 +94,14 @@ class Player:
 
 def lists_every_move(match: Match[Any]) -> bool:
     """Whether finding no move here means that there is none, rather than that guessing failed."""
-    return all(
-        offer.given.get("options") is not None
-        or not any(kind.__struct_fields__ for kind in offer.moves)
-        for seat in players(match)
-        for _, offer in offers(match, seat)
+    return all(_is_whole(offer) for seat in players(match) for _, offer in offers(match, seat))
+
+
+def _is_whole(offer: Offer) -> bool:
+    kinds = [field.type for move in offer.moves for field in fields(move)]
+    if offer.given.get("options") is None:
+        return not kinds
+    # Beside a `check` the list may be partial, and free text is what it would leave out.
+    return offer.given.get("check") is None or not any(
+        isinstance(type_info(kind), StrType) for kind in kinds
     )

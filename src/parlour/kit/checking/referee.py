@@ -17,6 +17,7 @@ from parlour.kit.script import Position, Setup, Step
 from parlour.store.ledger import MOST_CHIPS
 
 _EVENT_LOOKS = 6
+_SETS = "If that comes from a set, use sorted(...) of it: a load can change its order."
 
 
 def sites_of(match: Match[Any]) -> list[Site]:
@@ -121,7 +122,7 @@ class Referee:
         return Fault(
             "load",
             f"Play differs after a load: {place} is {here} without one, and {there} with one.",
-            detail=suspects and advice + suspects,
+            detail=advice + suspects if suspects else _SETS,
         )
 
     def _watchers(self, match: Match[Any]) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ from parlour.engine.match import Match
 from parlour.flows.runtime import Site
 from parlour.kit.checking.differences import outcome
 from parlour.kit.checking.elsewhere import Unavailable, compare_across_processes
-from parlour.kit.checking.modules import identity_tests
+from parlour.kit.checking.modules import identity_tests, unrepeatable_calls
 from parlour.kit.checking.player import Player, lists_every_move
 from parlour.kit.checking.referee import Referee, differs_on_replay, sites_of
 from parlour.kit.checking.report import Report
@@ -140,7 +140,14 @@ class Session:
             if site.primitive is not None and site not in self.reached
         ]
         if self.game.resample is None:
-            report.notes.append("with no `resample`, nothing is hidden, so no leak was looked for.")
+            report.notes.append(
+                "no leak was looked for. If the game has secrets, say which with "
+                "Game(resample=...), a function that deals them again."
+            )
+        report.notes += [
+            f"{place} differs on replay. If play depends on it, use state.now or state.rng."
+            for place in unrepeatable_calls(self.game)
+        ]
         some, room = [], _STEPS_ELSEWHERE
         for script in self.scripts:
             if room > 0:
