@@ -41,7 +41,7 @@ def test_a_game_that_never_ends_is_given_up(monkeypatch):
 
 
 def test_a_game_that_lists_no_moves_is_refused():
-    with pytest.raises(NoMove, match="does not list"):
+    with pytest.raises(NoMove, match=r"does not list.*`options`"):
         score_of(game_of(games.free_text), [RANDOM] * 2, 1)
 
 
@@ -73,6 +73,18 @@ def test_it_says_when_search_had_to_move_at_random():
     assert "`number`" in json.loads(result.stdout)["warnings"][0]
 
 
+def test_the_games_provider_supplies_the_house(tmp_path):
+    (rules := tmp_path / "rules.py").write_text(
+        "from msgspec import Struct\n"
+        "from tests.bots.games import first_seat_wins, game_of\n"
+        "class House(Struct):\n    word: str\n"
+        "async def provide(supply):\n    return {'word': 'owl'}\n"
+        "game = game_of(first_seat_wins, house=House, provider=provide)\n"
+    )
+    result = run(rules, "random", "random", "--games", 2, "--json")
+    assert json.loads(result.stdout)["wins"] == [1, 1]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_bot_of_ones_own_may_print_and_import_its_neighbours(tmp_path, monkeypatch, encoding):
     monkeypatch.syspath_prepend(tmp_path / "elsewhere")  # Puts sys.path back afterwards.
@@ -90,6 +102,7 @@ def test_a_bot_of_ones_own_may_print_and_import_its_neighbours(tmp_path, monkeyp
     ("words", "said"),
     [
         (["chess", "random"], "no game or file called 'chess'"),
+        (["typo.py", "random"], "NameError"),
         (["tictactoe", "random"], "Name one bot for each seat"),
         (["tictactoe", "random", "clever"], "no bot called 'clever'"),
         (["tictactoe", "random", "gone.py:bot"], "no file called 'gone.py'"),
@@ -103,6 +116,7 @@ def test_a_mistake_is_named(words, said, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "bot.py").write_text("def lazy(turn): pass\n")
+    (tmp_path / "typo.py").write_text("game = Gaem()\n")
     result = run(*words)
     assert result.exit_code != 0
     assert said in result.stderr

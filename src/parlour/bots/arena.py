@@ -91,7 +91,8 @@ def _next_to_move(match: Match[Any]) -> int | None:
 def _after_deadline(match: Match[Any]) -> Match[Any]:
     if match.deadline is None:
         raise NoMove(
-            f"Bots cannot play {match.game.title}: it waits for a move that it does not list."
+            f"Bots cannot play {match.game.title}: it waits for a move that it does not list. "
+            "A wait lists its moves with `options`."
         )
     return match.tick(match.deadline + timedelta(microseconds=1))[0]
 

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 import typer
@@ -12,9 +12,9 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from parlour import find_game
 from parlour.bots import CannotImagine, NoMove, Search, UnknownBot, find_bot
 from parlour.bots.arena import BotFault, Outcome, Tally, play_game, tally
+from parlour.cli.authoring import House, Options, game_called, provided_house
 from parlour.cli.common import GameArgument, fail, plain_errors
 
 _PLAIN = UnknownBot, NoMove, CannotImagine, BotFault
@@ -31,38 +31,34 @@ def arena(
     iterations: Annotated[
         int | None, typer.Option(min=1, help="How many worlds search imagines for one move.")
     ] = None,
-    options: Annotated[str, typer.Option(help="The table's options, as JSON.")] = "{}",
-    house: Annotated[str, typer.Option(help="The house's input, as JSON.")] = "{}",
+    options: Options = None,
+    house: House = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the score as JSON.")] = False,
 ) -> None:
     """Play bots against each other, rotating seats."""
     errors = Console(stderr=True, highlight=False, markup=False)
-    setup = {"options": _object(options, "--options"), "house": _object(house, "--house")}
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     progress = Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
     outcomes: list[Outcome] = []
     try:
         # What a bot prints must not end up in the JSON.
         with plain_errors(*_PLAIN), redirect_stdout(sys.stderr), progress:
-            rules = find_game(game)
+            rules = game_called(game)
             if len(bots) not in rules.seats:
                 seats = " to ".join(map(str, sorted({rules.seats[0], rules.seats[-1]})))
                 fail(f"Name one bot for each seat. {rules.title} is for {seats}.")
             players = [Search(iterations) if name == "search" else find_bot(name) for name in bots]
             for number in progress.track(range(games), description="Playing"):
+                given = house or provided_house(
+                    rules, rules.read_options(options), f"{seed} {number}"
+                )
+                setup = {"options": options, "house": given}
                 outcomes.append(play_game(rules, players, number, seed, seconds=seconds, **setup))
     except KeyboardInterrupt:
         if outcomes:
             _report(bots, tally(outcomes), as_json, errors)
         raise typer.Exit(130) from None
     _report(bots, tally(outcomes), as_json, errors)
-
-
-def _object(text: str, flag: str) -> dict[str, Any]:
-    try:
-        return msgspec.json.decode(text, type=dict[str, Any])
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise typer.BadParameter(f"It takes a JSON object. {error}.", param_hint=flag) from None
 
 
 def _report(bots: list[str], score: Tally, as_json: bool, errors: Console) -> None:

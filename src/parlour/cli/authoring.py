@@ -1,11 +1,14 @@
 """What the author's commands have in common."""
 
+import asyncio
 from typing import Annotated, Any
 
 import typer
 
 from parlour.cli.common import plain_errors
 from parlour.engine.game import Game
+from parlour.engine.rng import Seed
+from parlour.engine.supply import BareSupply
 from parlour.kit.faults import Fault
 from parlour.kit.loading import load_game, read_object
 
@@ -28,3 +31,12 @@ House = Annotated[object, _json_option("What the server supplies")]
 def game_called(name: str) -> Game[Any]:
     with plain_errors(Fault):
         return load_game(name)
+
+
+def provided_house(game: Game[Any], options: object, seed: Seed | None) -> object:
+    """What a new server would supply for a table with these checked options."""
+
+    async def provide() -> object:
+        return await game.provider(BareSupply(game, options, seed)) if game.provider else None
+
+    return asyncio.run(provide())

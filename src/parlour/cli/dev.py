@@ -43,7 +43,7 @@ def dev(
     except OSError as error:
         fail(f"Cannot listen on port {port}: {error.strerror}. Choose another --port.")
     address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    print(f"{game} is open at {address}, and reloads when you save.", flush=True)
+    print(f"The workbench is open at {address}, and reloads when you save.", flush=True)
     config = uvicorn.Config(
         dev_app(studio, looks),
         ws="websockets-sansio",

@@ -1,6 +1,5 @@
 """Plays a game in the terminal, with no server and no database."""
 
-import asyncio
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
@@ -11,13 +10,12 @@ from rich.console import Console
 from rich.table import Table
 
 from parlour.bots import NoMove, UnknownBot, choose, find_bot
+from parlour.cli.authoring import game_called, provided_house
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.engine.errors import IllegalMove, IncompatibleSave
-from parlour.engine.finding import find_game
 from parlour.engine.game import Game
 from parlour.engine.match import Match, for_display
 from parlour.engine.messages import Events, Move, tag_of
-from parlour.engine.supply import BareSupply
 from parlour.fields import Field, describe_move, fields_of, read_fields, words
 
 _MOST_SHOWN = 40
@@ -42,12 +40,12 @@ def play(
     """
     try:
         with plain_errors(UnknownBot, NoMove, IncompatibleSave):
-            rules, bots = find_game(game), [find_bot(name) for name in bot or ()]
+            rules, bots = game_called(game), [find_bot(name) for name in bot or ()]
             count = max(rules.seats[0], len(bots) + 1) if seats is None else seats
             if len(bots) > (rules.seats[-1] if seats is None else seats) - 1:
                 fail(f"{rules.title} has no seat for {len(bots)} bots and you.")
             options = _options(rules, option or [])
-            house = asyncio.run(_house(rules, options, seed))
+            house = provided_house(rules, options, seed)
             match, events = rules.start(count, options, house, seed, datetime.now(UTC))
             _play(match, events, dict(zip(reversed(match.seats), bots, strict=False)))
     except (EOFError, KeyboardInterrupt):
@@ -67,10 +65,6 @@ def _options(game: Game[Any], given: list[str]) -> Any:
 
 def _question(field: Field) -> str:
     return field.label + (f" ({', '.join(map(str, field.choices))})" if field.choices else "")
-
-
-async def _house(game: Game[Any], options: Any, seed: int | None) -> object:
-    return await game.provider(BareSupply(game, options, seed)) if game.provider else None
 
 
 def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:
