@@ -50,6 +50,7 @@ def test_a_stranger_stakes_and_wins(browse, room):
     expect(pays).to_contain_text("Solved! It pays 176")
     expect(page.locator("[data-chips]")).to_have_text("1,076")
     expect(page.locator(".hangman-phrase p")).to_contain_text(MEDIUM)
+    page.keyboard.press("Tab")
     expect(page.get_by_role("button", name="Play again")).to_be_focused()
 
 
