@@ -2,8 +2,9 @@
 
 import json
 import logging
-import traceback
 from datetime import UTC, datetime
+
+from parlour.hall.errors import lines_and_type
 
 
 class _Lines(logging.Formatter):
@@ -18,9 +19,7 @@ class _Lines(logging.Formatter):
             "message": record.getMessage(),
         }
         if record.exc_info and record.exc_info[1] is not None:
-            # An exception's own message could quote a secret.
-            _, error, frames = record.exc_info
-            line["traceback"] = "\n" + "".join(traceback.format_tb(frames)) + type(error).__name__
+            line["traceback"] = "\n" + lines_and_type(record.exc_info[1])
         return (
             json.dumps(line | {"logger": record.name}) if self._as_json else " ".join(line.values())
         )

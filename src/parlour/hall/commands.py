@@ -77,7 +77,7 @@ async def find_earlier_moves(
             command.earlier = entry
 
 
-def refusal_for(error: Exception, match_id: str) -> Refused:
+def refusal_for(error: Exception, where: str) -> Refused:
     match error:
         case Refused():
             return error
@@ -85,4 +85,4 @@ def refusal_for(error: Exception, match_id: str) -> Refused:
             return Refused(409, error.code, error.message)
         case InvalidSetup():
             return Refused(422, error.code, error.message)
-    return rules_failed(f"match {match_id}", error)
+    return rules_failed(where, error)

@@ -48,15 +48,14 @@ def busy() -> Refused:
     return Refused(503, "busy", "The server is busy. Try again in a moment.", retry_after=1)
 
 
+def lines_and_type(error: BaseException) -> str:
+    """A traceback for the log. An exception's message may quote a secret, so that is left out."""
+    return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+
+
 def rules_failed(where: str, error: BaseException) -> Refused:
-    """Logs a bug by its lines and type. Its message may quote a secret, so that is left out."""
-    ours = isinstance(error, FlowError | IncompatibleSave)
-    log.error(
-        "The rules failed in %s:\n%s%s%s",
-        where,
-        "".join(traceback.format_tb(error.__traceback__)),
-        type(error).__name__,
-        f": {error}" if ours else "",
-    )
+    """Logs a bug. Of exceptions' messages, only the engine's own are logged with it."""
+    message = f": {error}" if isinstance(error, FlowError | IncompatibleSave) else ""
+    log.error("The rules failed in %s:\n%s%s", where, lines_and_type(error), message)
     detail = "This game's rules have a bug, so nothing was changed. The server's log has its place."
     return Refused(500, "rules_error", detail)

@@ -65,22 +65,18 @@ class Lobby:
         match_id = self._hall.derived_id(player.id, asked.key or secrets.token_hex())
         digest = hashlib.sha256(playing.encode_move(asked)).hexdigest()[:24] if asked.key else None
 
-        def is_made(draft: Draft) -> bool:
+        def check_reuse(draft: Draft) -> None:
             if draft.latest is not None and draft.latest.terms.asked_as != digest:
                 raise key_reused()
-            return draft.latest is not None
 
         def create(draft: Draft) -> None:
-            if not is_made(draft):
-                seating.create(draft, match_id, game, terms, seats, dealing)
-
-        def find(draft: Draft) -> None:
-            is_made(draft)
+            check_reuse(draft)
+            seating.create(draft, match_id, game, terms, seats, dealing)
 
         async with self._one_deal_at_a_time(player.id):
             if asked.key is not None:
                 try:
-                    return await self._hall.act(match_id, find)
+                    return await self._hall.act(match_id, check_reuse)
                 except Refused as refusal:
                     if refusal.code != "no_such_match":
                         raise
@@ -105,8 +101,7 @@ class Lobby:
         terms = Terms(len(seats), msgspec.to_builtins(options), private=True, host=host)
 
         def create(draft: Draft) -> None:
-            if draft.latest is None:
-                seating.create(draft, new_id, game, terms, list(seats), Dealing(house))
+            seating.create(draft, new_id, game, terms, list(seats), Dealing(house))
 
         return await self._hall.act(new_id, create)
 
@@ -146,8 +141,7 @@ class Lobby:
         seats = [seat_for(player), *map(_bot_seat, bots)]
 
         def create(draft: Draft) -> None:
-            if draft.latest is None:
-                seating.create(draft, new_id, game, terms, seats, dealing)
+            seating.create(draft, new_id, game, terms, seats, dealing)
 
         async with self._one_deal_at_a_time(player.id):
             dealing = await self._dealing(game, terms, seats, [player.id])
@@ -198,7 +192,7 @@ class Lobby:
             options = game.read_options(asked.options)
             stake = game.stake_for(options)
         except Exception as error:
-            raise refusal_for(error, f"of {game.name}") from None
+            raise refusal_for(error, f"the options of {game.name}") from None
         if len(asked.bots) >= seats:
             raise Refused(422, "bad_bots", "The bots must leave a seat for you.")
         if asked.bots and stake:

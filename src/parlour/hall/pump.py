@@ -167,7 +167,7 @@ class Pump:
                 if len(draft.steps) == done:
                     command.outcome = Update(draft.table, draft.downtime)
             except Exception as error:
-                command.outcome = refusal_for(error, match_id)
+                command.outcome = refusal_for(error, f"match {match_id}")
             command.steps = [update for update, _, _ in draft.steps[done:]]
         return draft
 

@@ -27,6 +27,9 @@ class Dealing(Struct, frozen=True):
 def create(
     draft: Draft, match_id: str, game: Game[Any], terms: Terms, seats: list[Seat], dealing: Dealing
 ) -> None:
+    """Does nothing if the match exists already."""
+    if draft.latest is not None:
+        return
     staked: dict[int, Seat] = {}
     for number, seat in enumerate(seats):
         staked[number] = _seated(seat, staked, terms)

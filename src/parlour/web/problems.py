@@ -1,13 +1,12 @@
 """Every error, as an RFC 9457 problem for programs or as a page for people."""
 
-import traceback
 from http import HTTPStatus
 from typing import Any
 
 from litestar import MediaType, Response
 from litestar.exceptions import HTTPException, ValidationException
 
-from parlour.hall.errors import Refused, log, log_outage, unavailable
+from parlour.hall.errors import Refused, lines_and_type, log, log_outage, unavailable
 from parlour.store.database import Unavailable
 from parlour.web import bodies
 from parlour.web.visit import Visit
@@ -37,9 +36,7 @@ def as_refusal(error: Exception, body_limit: int | None = None) -> Refused:
             return bodies.malformed("The request's body or parameters are missing or malformed.")
         case HTTPException(status_code=status) if status in _BY_STATUS:
             return Refused(status, *_BY_STATUS[status])
-    # As with the rules, an exception's own message could quote a secret.
-    lines = "".join(traceback.format_tb(error.__traceback__))
-    log.error("A request failed:\n%s%s", lines, type(error).__name__)
+    log.error("A request failed:\n%s", lines_and_type(error))
     return Refused(
         500, "server_error", "Something went wrong in the server. Its log has the place."
     )
