@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from parlour.engine.asks import Verdict
 from parlour.engine.chips import Result
 from parlour.engine.legality import Offer
-from parlour.engine.messages import Move, move_types
+from parlour.engine.messages import Move, menu_of
 from parlour.engine.state import State
 
 if TYPE_CHECKING:
@@ -34,12 +34,11 @@ class Anytime(Generic[S]):
         sample: Callable[[S, int], Iterable[M]] | None = None,
         host: bool = False,
     ) -> None:
-        self.moves = move_types(moves)
+        self.moves = menu_of(moves).kinds
         self.handler: Callable[[S, int, Any], Result | None] = handler
         self.host = host
-        given: dict[str, Any] = {"options": options, "check": check, "sample": sample}
-        self._lambdas = {name: function for name, function in given.items() if function}
+        self._lambdas: tuple[Any, ...] = options, check, sample
 
     def _offer(self, state: S, seat: int) -> Offer:
-        bound = {name: partial(function, state, seat) for name, function in self._lambdas.items()}
-        return Offer(self.moves, bound, None)
+        options, check, sample = (each and partial(each, state, seat) for each in self._lambdas)
+        return Offer(self.moves, options, check, sample)

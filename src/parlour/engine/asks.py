@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from msgspec import Struct
 
-from parlour.engine.messages import Move, move_types
+from parlour.engine.legality import Offer
+from parlour.engine.messages import Move, menu_of
 from parlour.engine.state import running
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import primitive
@@ -22,10 +23,8 @@ Verdict = bool | str | tuple[str, str] | None
 
 Kind = Literal["one", "any", "all", "until"]
 
-_asking = primitive("moves", "options", "check", "sample")
 
-
-class Pending(Struct, frozen=True):
+class Pending(Struct, frozen=True, gc=False):
     """An open wait, less its code. This is what a save holds."""
 
     kind: Kind
@@ -61,7 +60,7 @@ def ask(
     sample: Callable[[], Iterable[M]] | Iterable[M] | None = None,
     timeout: Duration | None,
 ) -> Awaitable[M | None]: ...
-@_asking
+@primitive(Offer)
 def ask(
     name: str,
     seat: int,
@@ -102,7 +101,7 @@ def ask_any(
     sample: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
     timeout: Duration | None,
 ) -> Awaitable[tuple[int, M] | None]: ...
-@_asking
+@primitive(Offer)
 def ask_any(
     name: str,
     seats: Iterable[int],
@@ -120,7 +119,7 @@ def ask_any(
     return pending
 
 
-@_asking
+@primitive(Offer)
 def ask_all(
     name: str,
     seats: Iterable[int],
@@ -141,7 +140,11 @@ def ask_all(
     return pending
 
 
-@primitive("condition")
+class Watch(Struct):
+    condition: Callable[[], object] | None
+
+
+@primitive(Watch)
 def until(
     name: str, condition: Callable[[], object] | None = None, *, timeout: Duration | None = None
 ) -> Awaitable[bool]:
@@ -162,7 +165,7 @@ def as_timedelta(duration: Duration) -> timedelta:
 def _pending(
     name: str, kind: Kind, seats: tuple[int, ...], moves: Any, timeout: Duration | None
 ) -> Any:
-    move_types(moves)  # Here, so that a slip is reported at the author's line.
+    menu_of(moves)  # Here, so that a slip is reported at the author's line.
     run = running()
     for seat in seats:
         if type(seat) is not int or seat not in run.seats:

@@ -50,7 +50,7 @@ class Clock:
             if (
                 type(pending) is Pending
                 and (pending.deadline is not None or pending.paused_with is not None)
-                and wait in (None, strand.frames[-1].site.name)
+                and wait in (None, strand.site.name)
                 and (seat is None or seat in pending.seats)
             ):
                 yield path, pending

@@ -15,7 +15,7 @@ from parlour.engine.anytime import Anytime
 from parlour.engine.chips import Result
 from parlour.engine.errors import IllegalMove, InvalidSetup
 from parlour.engine.match import Match, for_display, in_utc
-from parlour.engine.messages import Events, Move, MoveTypes, tag_of
+from parlour.engine.messages import Events, Menu, Move, MoveTypes, tag_of
 from parlour.engine.migrations import Save
 from parlour.engine.rng import Rng, Seed
 from parlour.engine.run import Run
@@ -98,6 +98,10 @@ class Game(Generic[S]):
         kinds = [kind for kind in self._registry.classes.values() if issubclass(kind, Move)]
         return tuple(sorted(kinds, key=tag_of))
 
+    @cached_property
+    def _menu(self) -> Menu:
+        return Menu(self.moves, {tag_of(kind): kind for kind in reversed(self.moves)})
+
     def start(
         self,
         seats: int | None = None,
@@ -111,7 +115,7 @@ class Game(Generic[S]):
         stake = self.stake_for(chosen)
         stakes = dict.fromkeys(range(count), stake) if stake else {}
         rng, now = Rng(seed), in_utc(now)
-        run = Run(self, Tree(None, {}), rng, now, 1, tuple(range(count)), count, stakes, None)
+        run = Run(self, Tree(None, {}), rng, now, 1, tuple(range(count)), count, stakes, None, True)
         deal = Deal(count, chosen, _read(self.house, house, "house"), rng, now)
         try:
             run.tree.root = run.within(self.setup, deal)

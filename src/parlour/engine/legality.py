@@ -7,49 +7,55 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.engine.errors import IllegalMove
-from parlour.engine.messages import Move, MoveTypes, parse_move
+from parlour.engine.messages import Move, MoveTypes, menu_of, parse_move
 from parlour.flows.errors import FlowError
 
 
 class Offer(Struct):
     """A wait's move types and lambdas, for one seat."""
 
-    moves: MoveTypes
-    given: dict[str, Any]
-    seat: int | None
+    moves: Any
+    """As the author wrote them."""
+    options: Any
+    check: Callable[..., Any] | None
+    sample: Any
+    seat: int | None = None
     """It is passed on to the lambdas. None where they know it already."""
+
+    @property
+    def kinds(self) -> MoveTypes:
+        return menu_of(self.moves).kinds
 
     def judge(self, move: Move) -> None:
         """Raises `IllegalMove` unless the move is legal."""
-        check = self.given.get("check")
-        if check is not None:
-            verdict = self._for_seat(check, 1)(move)
+        if self.check is not None:
+            verdict = self._for_seat(self.check, 1)(move)
             if verdict is not True and verdict is not None:
-                raise _refusal(check, verdict)
-        elif self.given.get("options") is not None:
-            listed = self._listed("options")
+                raise _refusal(self.check, verdict)
+        elif self.options is not None:
+            listed = self.listed(self.options)
             if move not in listed and move not in map(self._as_if_sent, listed):
                 raise _not_allowed()
 
     def _as_if_sent(self, listed: Move) -> Move:
         """A listed move may hold a tuple where its type says list, and is the same move."""
         try:
-            if type(listed) in self.moves:
+            if type(listed) in self.kinds:
                 return parse_move(type(listed), listed)
         except IllegalMove as refusal:
             raise FlowError("`options` lists a move whose fields do not fit its type.") from refusal
-        expected = " or ".join(kind.__name__ for kind in self.moves)
-        place = _place_of(self.given["options"])
+        expected = " or ".join(kind.__name__ for kind in self.kinds)
+        place = _place_of(self.options)
         raise FlowError(f"{place}`options` lists {type(listed).__name__}, and not {expected}.")
 
     def legal(self, samples: bool = False) -> list[Move]:
-        check, has_options = self.given.get("check"), self.given.get("options") is not None
-        if has_options:
-            candidates = self._listed("options")
+        check, options = self.check, self.options
+        if options is not None:
+            candidates = self.listed(options)
         else:
-            candidates = [kind() for kind in self.moves if not kind.__struct_fields__]
-        if samples and (check is not None or not has_options):
-            candidates += self._listed("sample")
+            candidates = [kind() for kind in self.kinds if not kind.__struct_fields__]
+        if samples and self.sample is not None and (check is not None or options is None):
+            candidates += self.listed(self.sample)
         if check is None:
             return candidates
         legal, judge = [], self._for_seat(check, 1)
@@ -64,16 +70,21 @@ class Offer(Struct):
                 _refusal(check, verdict)
         return legal
 
-    def _listed(self, which: str) -> list[Move]:
-        listing = self.given.get(which)
+    def listed(self, listing: Any) -> list[Move]:
+        """What `options` or `sample` gives, in a list of the caller's own."""
         try:
-            if callable(listing):
-                listing = listing() if self.seat is None else self._for_seat(listing, 0)()
-                if listing is None:
-                    raise FlowError(f"{_place_of(self.given[which])}`{which}` returned no list.")
-            return [*(listing or ())]
+            if not callable(listing):
+                return [*listing]
+            moves = listing() if self.seat is None else self._for_seat(listing, 0)()
+            if moves is None:
+                raise FlowError(f"{_place_of(listing)}`{self._name_of(listing)}` returned no list.")
+            return [*moves]
         except IllegalMove as refusal:
-            raise FlowError(f"`{which}` lists moves; only `check` refuses one.") from refusal
+            problem = f"`{self._name_of(listing)}` lists moves; only `check` refuses one."
+            raise FlowError(problem) from refusal
+
+    def _name_of(self, listing: object) -> str:
+        return "options" if listing is self.options else "sample"
 
     def _for_seat(self, function: Callable[..., Any], arguments: int) -> Callable[..., Any]:
         if self.seat is None or _parameter_count(function) == arguments:

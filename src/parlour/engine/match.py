@@ -20,7 +20,8 @@ from parlour.engine.run import Run
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import State, current
 from parlour.flows.errors import FlowError
-from parlour.flows.tree import Path, Strand
+from parlour.flows.runtime import Frame
+from parlour.flows.tree import Path
 
 if TYPE_CHECKING:
     from parlour.engine.game import Game
@@ -120,12 +121,12 @@ class Match(Generic[S]):
         return self._ask(self._turn, seat, asked)
 
     def _turn(
-        self, seat: int, asked: list[tuple[Path, Strand]]
+        self, seat: int, asked: list[tuple[Path, Frame]]
     ) -> tuple[list[Request], list[Move]]:
         requests, legal = [], []
         for _, strand in asked:
             offer = self._run.offer(strand, seat)
-            requests.append(_request(strand, seat, offer.moves))
+            requests.append(_request(strand, seat, offer.kinds))
             legal += offer.legal()
         if self.game.anytime:
             legal += self._run.legal_anytime(seat, False)
@@ -158,15 +159,24 @@ class Match(Generic[S]):
 
         A move whose own request has expired is dropped. Raises `IllegalMove` if it is refused.
         """
-        run = self._next()
-        now = in_utc(now)
-        if not self._is_due(now) or run.within(self._outlives_deadlines, run, seat, move, now):
-            run.now = max(run.now, now)
-            run.within(run.play, seat, move)
+        run = copy_of(self._run)
+        run.seq += 1
+        if now.tzinfo is not UTC:
+            now = in_utc(now)
+        token = current.set(run)
+        try:
+            if run.deadline is None or self._outlives_deadlines(run, seat, move, now):
+                if now > run.now:
+                    run.now = now
+                run.play(seat, move)
+        finally:
+            current.reset(token)
         return Match(seal(run)), run.events
 
     def _outlives_deadlines(self, run: Run, seat: int, move: AnyMove, now: datetime) -> bool:
-        """Fires them, and says whether the move still stands."""
+        """Fires those that have passed, and says whether the move still stands."""
+        if not self._is_due(now):
+            return True
         path = self._path_for(seat, move)
         run.expire_before(now)
         if path is None or _still_open(run, path, before := self._run.tree.strands[path]):
@@ -228,19 +238,19 @@ class Match(Generic[S]):
             return None if isinstance(route[0], Anytime) else route[0]
         return next((path for path, _ in self._run.asked(seat)), None)
 
-    def _request(self, strand: Strand, seat: int) -> Request:
-        return _request(strand, seat, self._run.offer(strand, seat).moves)
+    def _request(self, strand: Frame, seat: int) -> Request:
+        return _request(strand, seat, self._run.offer(strand, seat).kinds)
 
     def __repr__(self) -> str:
         return f"<Match of {self.game.name} at step {self.seq}>"
 
 
-def _request(strand: Strand, seat: int, moves: MoveTypes) -> Request:
-    pending, name = strand.request, strand.frames[-1].site.name
+def _request(strand: Frame, seat: int, moves: MoveTypes) -> Request:
+    pending, name = strand.request, strand.site.name
     return Request(seat, name, moves, pending.deadline, pending.opened, pending.since)
 
 
-def _still_open(run: Run, path: Path, before: Strand) -> bool:
+def _still_open(run: Run, path: Path, before: Frame) -> bool:
     after = run.tree.strands.get(path)
     return (
         after is not None

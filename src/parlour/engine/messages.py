@@ -1,7 +1,7 @@
 """Moves, which come from seats, and events, which go to them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Final, cast, dataclass_transform, get_args
@@ -50,10 +50,24 @@ def tag_of(kind: type[Struct]) -> str:
     return str(kind.__struct_config__.tag)
 
 
-def move_types(given: Any) -> MoveTypes:
+class Menu(Struct):
+    """The types of move that one wait or handler takes."""
+
+    kinds: MoveTypes
+    by_tag: dict[str, type[Move]]
+
+    def type_of(self, move: object) -> type[Move] | None:
+        """Which of them a move, or its JSON form, claims to be."""
+        if type(move) is dict or isinstance(move, Mapping):
+            tag = move.get("type")
+            return self.by_tag.get(tag) if type(tag) is str else None
+        return cast(type[Move], type(move)) if type(move) in self.kinds else None
+
+
+def menu_of(given: Any) -> Menu:
     """Reads one class, a union of them, or a tuple or list of those."""
     try:
-        return _move_types(tuple(given) if type(given) is list else given)
+        return _menu_of(tuple(given) if type(given) is list else given)
     except TypeError:
         raise FlowError(
             f"Expected a Move class, or several joined by |, but got {type(given).__name__}."
@@ -61,19 +75,20 @@ def move_types(given: Any) -> MoveTypes:
 
 
 @lru_cache(maxsize=1024)
-def _move_types(given: Any) -> MoveTypes:
+def _menu_of(given: Any) -> Menu:
     if isinstance(given, type) and issubclass(given, Move):
         _check_readable(given)
-        return (given,)
+        return Menu((given,), {tag_of(given): given})
     if hasattr(given, "__value__"):  # An alias made by a `type` statement.
-        return _move_types(given.__value__)
+        return _menu_of(given.__value__)
     parts: Iterable[Any] = given if isinstance(given, tuple) else get_args(given)
     if not parts:
         raise TypeError
-    kinds = tuple(dict.fromkeys(kind for part in parts for kind in _move_types(part)))
-    if len({*map(tag_of, kinds)}) < len(kinds):
+    kinds = tuple(dict.fromkeys(kind for part in parts for kind in _menu_of(part).kinds))
+    by_tag = {tag_of(kind): kind for kind in kinds}
+    if len(by_tag) < len(kinds):
         raise FlowError("Two of the moves of one wait have the same tag. Rename one.")
-    return kinds
+    return Menu(kinds, by_tag)
 
 
 def _check_readable(kind: type[Move]) -> None:
@@ -86,28 +101,21 @@ def _check_readable(kind: type[Move]) -> None:
         ) from None
 
 
-def type_among(kinds: MoveTypes, move: object) -> type[Move] | None:
-    """Which of `kinds` a move, or its JSON form, claims to be."""
-    if type(move) is dict or isinstance(move, Mapping):
-        tag = move.get("type")
-        return _by_tag(kinds).get(tag) if type(tag) is str else None
-    return cast(type[Move], type(move)) if type(move) in kinds else None
-
-
-@lru_cache(maxsize=1024)
-def _by_tag(kinds: MoveTypes) -> dict[str, type[Move]]:
-    return {tag_of(kind): kind for kind in reversed(kinds)}
-
-
 def parse_move(kind: type[Move], move: Any) -> Move:
-    """A checked copy. A Struct goes the same way as JSON, since its constructor checks nothing."""
+    """A checked copy, made by way of JSON, as a replay's is. A constructor checks nothing."""
     try:
-        plain = msgspec.to_builtins(
-            move if isinstance(move, (dict, Move)) else dict(move), str_keys=True
-        )
+        sent = _encode(move if type(move) is dict or isinstance(move, Move) else dict(move))
     except (TypeError, RecursionError, UnicodeError):
         raise IllegalMove("unknown_move", f"That {tag_of(kind)} is not plain data.") from None
     try:
-        return msgspec.convert(plain, kind, str_keys=True)
-    except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
+        return _decoder(kind)(sent)
+    except (msgspec.DecodeError, RecursionError) as error:
         raise IllegalMove("unknown_move", f"That {tag_of(kind)} is malformed: {error}.") from None
+
+
+_encode = msgspec.json.Encoder().encode
+
+
+@lru_cache(maxsize=1024)
+def _decoder(kind: type[Move]) -> Callable[[bytes], Move]:
+    return msgspec.json.Decoder(kind).decode

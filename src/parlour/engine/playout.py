@@ -10,6 +10,7 @@ from parlour.engine.messages import Events, Move
 from parlour.engine.rng import Rng, Seed
 from parlour.engine.run import Run
 from parlour.engine.state import State, current
+from parlour.flows.tree import TRUNK
 
 S = TypeVar("S", bound=State)
 
@@ -21,7 +22,7 @@ class Playout(Generic[S]):
 
     def __init__(self, run: Run, seat: int, seed: Seed | None) -> None:
         self._run = run
-        run.rng = Rng(seed)
+        run.rng, run.owns_rng = Rng(seed), True
         for path, strand in run.tree.strands.items():
             if type(strand.request) is Pending and strand.held:
                 # Others' answers to an `ask_all` are secret, so they are asked again.
@@ -48,17 +49,19 @@ class Playout(Generic[S]):
     @property
     def to_move(self) -> int | None:
         """The lowest seat that is being waited for."""
-        lowest = None
-        for strand in self._run.tree.strands.values():
-            seats = strand.request.seats
-            if seats and (lowest is None or seats[0] < lowest):
-                lowest = seats[0]
-        return lowest
+        strands = self._run.tree.strands
+        seats: tuple[int, ...]
+        if strands and (seats := strands[TRUNK].request.seats):
+            return seats[0]
+        return min((seat for each in strands.values() for seat in each.request.seats), default=None)
 
     def legal(self, seat: int) -> list[Move]:
         run = self._run
+        trunk = run.tree.strands.get(TRUNK)
         token, run.reading = current.set(run), True
         try:
+            if trunk is not None and seat in trunk.request.seats and not run.game.anytime:
+                return run.offer(trunk, seat).legal()
             return run.legal(seat, False)
         finally:
             current.reset(token)
@@ -69,7 +72,17 @@ class Playout(Generic[S]):
         run = self._run
         if run.events:
             run.events = Events()
-        run.within(run.play_trusted, seat, move)
+        trunk = run.tree.strands.get(TRUNK)
+        token = current.set(run)
+        try:
+            if trunk is not None and seat in trunk.request.seats and not run.game.anytime:
+                run.make(TRUNK, seat, move)
+            elif route := run.route(seat, move):
+                run.make(route[0], seat, move)
+            else:
+                raise run.why_unrouted(seat, move)
+        finally:
+            current.reset(token)
 
     def time_out(self) -> bool:
         """Lets the next deadline pass. False if there is none."""

@@ -11,26 +11,17 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from parlour.engine.anytime import Anytime
-from parlour.engine.asks import Pending
 from parlour.engine.chips import Result, checked_result, forfeit
 from parlour.engine.clock import Clock
 from parlour.engine.errors import IllegalMove
 from parlour.engine.legality import Offer
-from parlour.engine.messages import (
-    HOST,
-    Event,
-    Events,
-    Move,
-    move_types,
-    parse_move,
-    tag_of,
-    type_among,
-)
+from parlour.engine.messages import HOST, Event, Events, Move, menu_of, parse_move, tag_of
 from parlour.engine.rng import Rng
 from parlour.engine.state import current
 from parlour.engine.values.catalog import shape_of_class
 from parlour.flows.errors import FlowError
-from parlour.flows.tree import Path, Strand, Tree
+from parlour.flows.runtime import Frame
+from parlour.flows.tree import TRUNK, Path, Tree
 
 if TYPE_CHECKING:
     from parlour.engine.game import Game
@@ -57,6 +48,8 @@ class Run(Struct, eq=False):
     """How many seat numbers have been given out, counting seats that have left."""
     stakes: dict[int, int]
     result: Result | None
+    owns_rng: bool = False
+    """A copy shares the generator until it first draws."""
     events: Events = field(default_factory=Events)
     reading: bool = False
     deadline: datetime | None = None
@@ -84,6 +77,11 @@ class Run(Struct, eq=False):
     def clock(self) -> Clock:
         return Clock(self)
 
+    def own_rng(self) -> Rng:
+        if not self.owns_rng:
+            self.rng, self.owns_rng = Rng._resumed(self.rng._key, self.rng.drawn), True
+        return self.rng
+
     def emit(self, event: Event, to: int | Iterable[int] | None) -> None:
         if not isinstance(event, Event):
             raise FlowError(f"emit takes an Event, not {type(event).__name__}.")
@@ -109,28 +107,30 @@ class Run(Struct, eq=False):
             others = tuple(each for each in strand.request.seats if each != seat)
             if not others and strand.request.kind != "all":
                 raise FlowError(
-                    f"{strand.frames[-1].site}: it waits for seat {seat}, which has left."
+                    f"{strand.site}: it waits for seat {seat}, which has left."
                 )
             self.tree.strands[path] = replace(strand, request=replace(strand.request, seats=others))
 
     # Who may do what.
 
-    def asked(self, seat: int) -> list[tuple[Path, Strand]]:
+    def asked(self, seat: int) -> list[tuple[Path, Frame]]:
         strands = self.tree.strands
-        if len(strands) == 1 and () in strands:
-            return [*strands.items()] if seat in strands[()].request.seats else []
+        if len(strands) == 1 and TRUNK in strands:
+            return [*strands.items()] if seat in strands[TRUNK].request.seats else []
         is_asked = map(contains, map(_seats_of, strands.values()), repeat(seat))
         return sorted(compress(strands.items(), is_asked))
 
-    def offer(self, strand: Strand, seat: int) -> Offer:
-        given = self.tree.deferred(strand)
-        return Offer(
-            move_types(given["moves"]), given, None if strand.request.kind == "one" else seat
-        )
+    def offer(self, strand: Frame, seat: int) -> Offer:
+        values = self.tree.values(strand) if strand.portable else strand.values
+        offer: Offer = strand.site.deferred(*values)
+        if strand.request.kind != "one":
+            offer.seat = seat
+        return offer
 
-    def anytime(self, seat: int) -> Iterator[Anytime[Any]]:
+    def anytime(self, seat: int) -> list[Anytime[Any]]:
         if self.result is None and (seat == HOST or seat in self.seats):
-            yield from (each for each in self.game.anytime if each.host == (seat == HOST))
+            return [each for each in self.game.anytime if each.host == (seat == HOST)]
+        return []
 
     def legal(self, seat: int, samples: bool) -> list[Move]:
         moves: list[Move] = []
@@ -139,30 +139,27 @@ class Run(Struct, eq=False):
         return moves + self.legal_anytime(seat, samples) if self.game.anytime else moves
 
     def legal_anytime(self, seat: int, samples: bool) -> list[Move]:
-        return [
-            move
-            for handler in self.anytime(seat)
-            if "options" in handler._lambdas or (samples and "sample" in handler._lambdas)
-            for move in handler._offer(self.tree.root, seat).legal(samples)
-        ]
+        offers = [handler._offer(self.tree.root, seat) for handler in self.anytime(seat)]
+        listed = [each for each in offers if each.options or (samples and each.sample)]
+        return [move for offer in listed for move in offer.legal(samples)]
 
     def route(self, seat: int, move: object) -> Route | None:
         """The wait, or else the any-time handler, that takes moves of this type from this seat."""
         for path, strand in self.asked(seat):
             offer = self.offer(strand, seat)
-            if kind := type_among(offer.moves, move):
+            if kind := menu_of(offer.moves).type_of(move):
                 return path, offer, kind
         for handler in self.anytime(seat):
-            if kind := type_among(handler.moves, move):
+            if kind := menu_of(handler.moves).type_of(move):
                 return handler, handler._offer(self.tree.root, seat), kind
         return None
 
     def why_unrouted(self, seat: int, move: object) -> IllegalMove:
         if self.result is not None:
             return IllegalMove("game_over", "The game is over.")
-        kinds = [kind for _, strand in self.asked(seat) for kind in self.offer(strand, seat).moves]
+        kinds = [kind for _, strand in self.asked(seat) for kind in self.offer(strand, seat).kinds]
         anytime = [kind for handler in self.anytime(seat) for kind in handler.moves]
-        if not kinds and (not anytime or type_among(self.game.moves, move)):
+        if not kinds and (not anytime or self.game._menu.type_of(move)):
             return IllegalMove("not_your_turn", "It is not your turn.")
         expected = ", ".join(map(tag_of, (*kinds, *anytime)))
         return IllegalMove("unknown_move", f"A move here has one of these types: {expected}.")
@@ -181,34 +178,27 @@ class Run(Struct, eq=False):
             raise self.why_unrouted(seat, given)
         target, offer, kind = route
         move = parse_move(kind, given)
-        self.look(offer.judge, move)
+        self.reading = True
+        offer.judge(move)
+        self.reading = False
         self.make(target, seat, move)
 
-    def play_trusted(self, seat: int, move: Move) -> None:
-        """For a move from `legal`: it is not judged, and is routed only if there is a choice."""
-        if len(self.tree.strands) == 1 and not self.game.anytime and self.asked(seat):
-            self.make((), seat, move)
-        elif route := self.route(seat, move):
-            self.make(route[0], seat, move)
-        else:
-            raise self.why_unrouted(seat, move)
-
     def make(self, target: Path | Anytime[Any], seat: int, move: Move) -> None:
-        if isinstance(target, tuple):
-            self._answer(target, seat, move)
+        """Makes a move that has been judged."""
+        tree = self.tree
+        if not isinstance(target, tuple):
+            self._end_with(target.handler(tree.root, seat, move))
+        elif (pending := tree.strands[target].request).kind == "one":
+            tree.resume(target, move)
+        elif pending.kind == "any":
+            tree.resume(target, (seat, move))
         else:
-            self._end_with(target.handler(self.tree.root, seat, move))
-        self._settle()
-
-    def _answer(self, path: Path, seat: int, move: Move) -> None:
-        strand = self.tree.strands[path]
-        pending: Pending = strand.request
-        if pending.kind == "all":
+            tree.hold(target, seat, move)
             rest = replace(pending, seats=tuple(each for each in pending.seats if each != seat))
-            held = dict(sorted({**strand.held, seat: move}.items()))
-            self.tree.strands[path] = Strand(strand.frames, rest, held)
-        else:
-            self.tree.resume(path, move if pending.kind == "one" else (seat, move))
+            tree.strands[target] = replace(tree.strands[target], request=rest)
+        trunk = tree.strands.get(TRUNK)
+        if trunk is None or not trunk.request.seats:
+            self._settle()
 
     def nearest_deadline(self) -> datetime | None:
         deadlines = [*filter(None, map(_deadline_of, self.tree.strands.values()))]
@@ -237,7 +227,7 @@ class Run(Struct, eq=False):
             self.tree.resume(path, nothing)
             self._settle()
         except IllegalMove as refusal:
-            site = strand.frames[-1].site
+            site = strand.site
             raise FlowError(f"{site}: after a timeout there is no move to refuse.") from refusal
 
     def join(self) -> None:
@@ -268,8 +258,6 @@ class Run(Struct, eq=False):
         """Runs on past every wait that has what it was waiting for."""
         tree = self.tree
         strands = tree.strands
-        if strands and all(map(_seats_of, strands.values())):
-            return
         for _ in range(WAKE_BUDGET):
             ask_nobody = compress(strands, map(not_, map(_seats_of, strands.values())))
             ready = [path for path in ask_nobody if self._is_ready(strands[path])]
@@ -284,18 +272,18 @@ class Run(Struct, eq=False):
                 if len(strand.held) < 2:
                     raise
                 # The last to answer would be blamed for another's answer, and might be told it.
-                site = strand.frames[-1].site
+                site = strand.site
                 raise FlowError(
                     f"{site}: judge each answer in `check`, not afterwards."
                 ) from refusal
         raise self._spinning(min(tree.strands))
 
-    def _is_ready(self, strand: Strand) -> bool:
+    def _is_ready(self, strand: Frame) -> bool:
         if strand.request.kind != "until":
             return bool(strand.request.kind == "all")
-        condition = self.tree.deferred(strand).get("condition")
+        condition = self.tree.deferred(strand).condition
         return condition is not None and bool(self.look(condition))
 
     def _spinning(self, path: Path) -> FlowError:
-        site = self.tree.strands[path].frames[-1].site
+        site = self.tree.strands[path].site
         return FlowError(f"{site}: {WAKE_BUDGET:,} waits ended at once; this loop never rests.")

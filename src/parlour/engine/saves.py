@@ -19,7 +19,8 @@ from parlour.engine.values.catalog import UNTYPED
 from parlour.engine.values.shape import JsonPath, Misfit, Walk
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import Fork, run_all, run_any
-from parlour.flows.tree import ROOT, Frame, Strand, Tree
+from parlour.flows.runtime import Frame
+from parlour.flows.tree import ROOT, Tree
 
 if TYPE_CHECKING:
     from parlour.engine.game import Game
@@ -75,10 +76,10 @@ def dump(run: Run) -> bytes:
 
 
 def _dump_strand(
-    tree: Tree, branch: tuple[int, ...], strand: Strand, path: JsonPath, walk: Walk
+    tree: Tree, branch: tuple[int, ...], strand: Frame, path: JsonPath, walk: Walk
 ) -> dict[str, Any]:
     frames = []
-    for depth, frame in enumerate(strand.frames):
+    for depth, frame in enumerate(strand.stack):
         site, saved = frame.site, {}
         for name, value in zip(site.live, frame.values, strict=False):
             if value is ROOT or value is tree.root:
@@ -158,7 +159,7 @@ def _load(game: "Game[Any]", document: dict[str, Any]) -> Run:
     )
 
 
-def _load_strand(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Strand:
+def _load_strand(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
     request: Fork | Pending
     awaited: object
     if "fork" in saved:
@@ -167,15 +168,20 @@ def _load_strand(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Strand:
     else:
         request = msgspec.convert(saved["request"], Pending)
         awaited = _ASKED_BY[request.kind]
-    frames = tuple(_load_frame(each, walk, lost) for each in saved["frames"])
-    for frame in frames:
-        if frame.site.primitive is not (awaited if frame is frames[-1] else None):
+    frame = None
+    for each in saved["frames"]:
+        caller, frame = frame, _load_frame(each, walk, lost)
+        frame.caller = caller
+        if frame.site.primitive is not (awaited if each is saved["frames"][-1] else None):
             raise Misfit(
                 f"the wait {frame.site.name!r} in flow {frame.site.flow.name} "
                 "is now another kind of wait"
             )
-    held = {int(seat): UNTYPED.load(node, walk) for seat, node in saved["held"].items()}
-    return Strand(frames, request, held)
+    if frame is None:
+        raise ValueError("A strand has a frame.")
+    frame.request = request
+    frame.held = {int(seat): UNTYPED.load(node, walk) for seat, node in saved["held"].items()}
+    return frame
 
 
 def _load_frame(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
@@ -208,7 +214,7 @@ def _load_frame(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
             loop = " (it is the place in a loop that is new round this wait)"
             problem = "is now needed, but was not saved" + loop * name.startswith("for ")
             raise Misfit(f"{place} the local {name!r} {problem}")
-    return Frame(site, tuple(values[name] for name in site.live))
+    return Frame(site, None, tuple(values[name] for name in site.live))
 
 
 def _load_for_its_aliases(node: Any, walk: Walk) -> None:

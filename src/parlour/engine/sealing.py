@@ -1,91 +1,123 @@
-"""Copies a run before a step, and proves after it that the run could be saved."""
+"""Copies a run before a step, and proves after it that the run could be saved.
+
+Both happen on every move, so the loops here are written out for speed.
+"""
 
 from collections.abc import Iterable
 from itertools import compress
 from operator import attrgetter, not_
 
-from parlour.engine.rng import Rng
+from parlour.engine.messages import Events
 from parlour.engine.run import Run
-from parlour.engine.values.catalog import ALWAYS_FIT, FROZEN_KINDS, UNTYPED, is_frozen
+from parlour.engine.values.catalog import ALWAYS_FIT, COPIERS, FROZEN_KINDS, UNTYPED, is_frozen
 from parlour.engine.values.registry import unnamed
 from parlour.engine.values.shape import Memo, Misfit, Walk
 from parlour.flows.errors import FlowError
-from parlour.flows.tree import ROOT, Frame, Path, Strand, Tree
+from parlour.flows.runtime import Frame
+from parlour.flows.tree import ROOT, TRUNK, Path, Tree
 
 _is_portable = attrgetter("portable")
-_copy = UNTYPED.copy
 
 
 def copy_of(run: Run) -> Run:
     memo: Memo = {}
-    tree = Tree(UNTYPED.copy(run.tree.root, memo), run.tree.strands.copy())
-    for path, strand in _not_portable(run.tree.strands):
-        tree.strands[path] = _copy_strand(strand, memo)
-    rng = Rng._resumed(run.rng._key, run.rng.drawn)
-    return Run(run.game, tree, rng, run.now, run.seq, run.seats, run.dealt, run.stakes, run.result)
+    root, strands = run.tree.root, run.tree.strands
+    new_root = COPIERS[type(root)](root, memo)
+    if len(strands) == 1:
+        strands = {TRUNK: _copy_strand(strands[TRUNK], root, new_root, memo)}
+    else:
+        strands = strands.copy()
+        for path, strand in _not_portable(strands):
+            strands[path] = _copy_strand(strand, root, new_root, memo)
+    twin = run.__copy__()  # type: ignore[attr-defined]
+    twin.tree, twin.events = Tree(new_root, strands), Events()
+    twin.reading = twin.owns_rng = False
+    return twin  # type: ignore[no-any-return]
 
 
-def _not_portable(strands: dict[Path, Strand]) -> Iterable[tuple[Path, Strand]]:
+def _not_portable(strands: dict[Path, Frame]) -> Iterable[tuple[Path, Frame]]:
     return compress(strands.items(), map(not_, map(_is_portable, strands.values())))
 
 
-def _copy_strand(strand: Strand, memo: Memo) -> Strand:
-    frames = []
-    for frame in strand.frames:
-        if not frame.portable:
-            values = [
-                each if type(each) in FROZEN_KINDS else memo.get(id(each)) or _copy(each, memo)
-                for each in frame.values
-            ]
-            frame = Frame(frame.site, tuple(values))
-        frames.append(frame)
-    held = strand.held and {seat: _copy(value, memo) for seat, value in strand.held.items()}
-    return Strand(tuple(frames), strand.request, held)
+def _copy_strand(frame: Frame, root: object, new_root: object, memo: Memo) -> Frame:
+    if frame.portable:
+        return frame
+    values = []
+    for value in frame.values:
+        if value is root:
+            value = new_root
+        elif type(value) not in FROZEN_KINDS:
+            value = COPIERS[type(value)](value, memo)
+        values.append(value)
+    twin = Frame(frame.site, frame.request, values)
+    if frame.caller is not None:
+        twin.caller = _copy_strand(frame.caller, root, new_root, memo)
+    if frame.held:
+        twin.held = _copy_held(frame, memo)
+    return twin
+
+
+def _copy_held(frame: Frame, memo: Memo) -> dict[int, object]:
+    return {seat: UNTYPED.copy(value, memo) for seat, value in frame.held.items()}
 
 
 def seal(run: Run) -> Run:
     """Raises `FlowError` unless the state and the locals would all come back from a save."""
-    walk, tree = Walk(run.game._registry), run.tree
+    registry, root, strands = run.game._registry, run.tree.root, run.tree.strands
+    walk = Walk(registry, {})
     try:
-        UNTYPED.verify(tree.root, walk)
+        registry.verifiers[type(root)](root, walk)
     except Misfit as misfit:
         raise FlowError(f"This could not be saved: {misfit.within('state')}.") from None
-    for path, strand in _not_portable(tree.strands):
-        tree.strands[path] = _seal_strand(strand, tree.root, walk)
-    run.reading, run.deadline = True, run.nearest_deadline()
+    if len(strands) == 1:
+        trunk = strands[TRUNK]
+        _verify_strand(trunk, root, walk)
+        run.deadline = trunk.request.deadline
+    else:
+        # A move changes one branch of many, so the others are made free to copy and to verify.
+        for path, strand in _not_portable(strands):
+            _verify_strand(strand, root, walk)
+            strands[path] = _made_portable(strand, root)
+        run.deadline = run.nearest_deadline()
+    run.reading = True
     return run
 
 
-def _seal_strand(strand: Strand, root: object, walk: Walk) -> Strand:
-    frames, portable = [], not strand.held
-    for frame in strand.frames:
-        if not frame.portable:
-            frame = _seal_frame(frame, root, walk)
-            portable = portable and frame.portable
-        frames.append(frame)
-    for seat, value in strand.held.items():
-        try:
-            UNTYPED.verify(value, walk)
-        except Misfit as misfit:
-            place = f"{frames[-1].site}: seat {seat}'s"
-            raise FlowError(f"{place} {misfit.within('answer')}.") from None
-    return Strand(tuple(frames), strand.request, strand.held, portable)
-
-
-def _seal_frame(frame: Frame, root: object, walk: Walk) -> Frame:
-    site, portable = frame.site, True
-    if site.flow not in walk.registry.names:
-        raise FlowError(f"{site}: the match {unnamed(site.flow)}.")
-    for value in frame.values:
-        if value is not root and type(value) not in ALWAYS_FIT:
+def _verify_strand(strand: Frame, root: object, walk: Walk) -> None:
+    registry = walk.registry
+    frame: Frame | None = strand
+    while frame is not None and not frame.portable:
+        if frame.site.flow not in registry.names:
+            raise FlowError(f"{frame.site}: the match {unnamed(frame.site.flow)}.")
+        for value in frame.values:
+            if value is not root and type(value) not in ALWAYS_FIT:
+                try:
+                    registry.verifiers[type(value)](value, walk)
+                except Misfit as misfit:
+                    name = _name_of(value, frame)
+                    raise FlowError(f"{frame.site}: the local {misfit.within(name)}.") from None
+        frame = frame.caller
+    if strand.held:
+        for seat, value in strand.held.items():
             try:
                 UNTYPED.verify(value, walk)
             except Misfit as misfit:
-                name = next(
-                    n for n, each in zip(site.live, frame.values, strict=True) if each is value
-                )
-                raise FlowError(f"{site}: the local {misfit.within(name)}.") from None
-            portable = portable and id(value) not in walk.seen and is_frozen(value)
-    if not portable:
-        return frame
-    return Frame(site, tuple([ROOT if each is root else each for each in frame.values]), True)
+                raise FlowError(f"{strand.site}: seat {seat}'s {misfit.within('answer')}.") from None
+
+
+def _name_of(value: object, frame: Frame) -> str:
+    return next(n for n, each in zip(frame.site.live, frame.values, strict=True) if each is value)
+
+
+def _made_portable(strand: Frame, root: object) -> Frame:
+    """The same strand, with as many of its outer frames portable as can be."""
+    caller: Frame | None = None
+    for frame in strand.stack:
+        values, portable = frame.values, frame.portable
+        if not portable and not frame.held and (caller is None or caller.portable):
+            values = [ROOT if each is root else each for each in values]
+            portable = all(each is ROOT or is_frozen(each) for each in values)
+        values = values if portable else frame.values
+        caller = Frame(frame.site, frame.request, values, caller, frame.held, portable)
+    assert caller is not None
+    return caller

@@ -47,7 +47,7 @@ class State(Struct):
 
     @property
     def rng(self) -> Rng:
-        return acting("the generator").rng
+        return acting("the generator").own_rng()
 
     @property
     def now(self) -> datetime:

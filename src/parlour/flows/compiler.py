@@ -13,17 +13,17 @@ from parlour.flows.errors import FlowError
 from parlour.flows.liveness import live_locals, local_names
 from parlour.flows.lower import ERROR, Lowering
 from parlour.flows.normalise import normalise
-from parlour.flows.runtime import UNBOUND, Flow, Site, Suspension, out_of_budget
+from parlour.flows.runtime import UNBOUND, Flow, Frame, Site, deferred_type, out_of_budget
 from parlour.flows.scopes import Usage
 from parlour.flows.source import Source
-from parlour.flows.syntax import ANSWER, altered, at, load, store
+from parlour.flows.syntax import ANSWER, Wait, altered, at, call, load, store
 from parlour.flows.validate import validate
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _HELPERS = {
-    "$Suspension": Suspension,
+    "$Frame": Frame,
     "$UNBOUND": UNBOUND,
     "$NameError": NameError,
     "$locals": locals,
@@ -48,11 +48,8 @@ def flow(function: Callable[P, Coroutine[Any, Any, T]]) -> Flow[P, T]:
     for wait, site in zip(lowering.waits, sites, strict=True):
         rest = [*_unbind(wait, site.live), *lowering.from_wait(wait)]
         site.resume = builder.function(_positional([ANSWER, ERROR, *site.live]), rest)
-        arguments = ast.Dict([*map(ast.Constant, wait.deferred)], [*wait.deferred.values()])
-        unbind = _unbind(wait, Usage(arguments).reads.intersection(site.live))
-        site.deferred = builder.function(
-            _positional(site.live), [*unbind, at(wait, ast.Return(arguments))]
-        )
+        if wait.primitive is not None:
+            site.deferred = builder.deferred(wait, site.live)
     return compiled
 
 
@@ -97,6 +94,15 @@ class _Builder:
         function.__defaults__ = self.source.function.__defaults__
         function.__kwdefaults__ = self.source.function.__kwdefaults__
         return function
+
+    def deferred(self, wait: Wait, live: tuple[str, ...]) -> FunctionType:
+        holder = deferred_type(wait.primitive)
+        assert holder is not None
+        self.cells["$Deferred"] = CellType(holder)
+        fields = [wait.deferred.get(name, ast.Constant(None)) for name in holder.__struct_fields__]
+        unbind = _unbind(wait, Usage(*fields).reads.intersection(live))
+        made = at(wait, ast.Return(call("$Deferred", *fields)))
+        return self.function(_positional(live), [*unbind, made])
 
     def function(self, signature: ast.arguments, body: list[ast.stmt]) -> FunctionType:
         node, native = self.source.node, self.source.function

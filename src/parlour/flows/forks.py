@@ -28,7 +28,12 @@ class Spawn(Struct):
     calls: dict[int, Call[Any]]
 
 
-@primitive("branch")
+class Branching(Struct):
+    branch: Callable[[int], Call[Any]]
+    where: Callable[[Any], object] | None
+
+
+@primitive(Branching)
 def run_all(
     name: str, seats: Iterable[int], branch: Callable[[int], Call[T]], *, joiners: bool = False
 ) -> Awaitable[dict[int, T]]:
@@ -61,7 +66,7 @@ def run_any(
     where: Callable[[T], object],
     joiners: bool = False,
 ) -> Awaitable[tuple[int, T] | None]: ...
-@primitive("branch", "where")
+@primitive(Branching)
 def run_any(
     name: str,
     seats: Iterable[int],

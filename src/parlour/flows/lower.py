@@ -80,7 +80,7 @@ class Lowering:
 
     def _suspend(self, wait: Wait) -> list[ast.stmt]:
         def suspension(values: ast.expr) -> list[ast.stmt]:
-            return [ast.Return(call("$Suspension", site, load(_AWAITED), values))]
+            return [ast.Return(call("$Frame", site, load(_AWAITED), values))]
 
         site = ast.Subscript(load("$sites"), ast.Constant(self.waits.index(wait)), ast.Load())
         all_bound = ast.Tuple([load(name) for name in self.live[wait]], ast.Load())

@@ -7,7 +7,7 @@ from collections import Counter
 from types import FunctionType
 
 from parlour.flows.cursors import CURSOR_MAKERS
-from parlour.flows.runtime import deferred_parameters
+from parlour.flows.runtime import deferred_type
 from parlour.flows.source import Source
 from parlour.flows.syntax import (
     ANSWER,
@@ -116,8 +116,8 @@ class _Normaliser:
 
     def describe_primitive(self, wait: Wait, awaited: ast.Call, callee: FunctionType) -> None:
         title = ast.unparse(awaited.func)
-        parameters = deferred_parameters(callee)
-        if parameters is None:
+        deferred = deferred_type(callee)
+        if deferred is None:
             self.source.refuse(
                 awaited, f"{title} is not a flow. Write @flow above its `async def`."
             )
@@ -132,7 +132,7 @@ class _Normaliser:
             self.source.refuse(awaited, f"{title}(...): {error}.")
         wait.primitive = callee
         wait.name = self.literal_name(awaited, next(iter(arguments.values())))
-        for parameter in parameters:
+        for parameter in deferred.__struct_fields__:
             if given := arguments.get(parameter):
                 if not _can_be_evaluated_again(given):
                     given = _remember(awaited, given, f"{parameter} of {wait.name}")

@@ -1,9 +1,9 @@
 """What compiled flows are made of, and what they hand to the trampoline."""
 
 import warnings
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import update_wrapper
-from types import FunctionType, MethodType
+from types import FunctionType, MappingProxyType, MethodType
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, ParamSpec, Self, TypeVar
 
 from msgspec import Struct
@@ -25,11 +25,11 @@ UNBOUND = object()
 _DEFERRED = "__parlour_deferred__"
 
 
-def primitive(*deferred: str) -> Callable[[F], F]:
+def primitive(deferred: type[Struct]) -> Callable[[F], F]:
     """Marks a function as a wait. Its first argument is the wait's name.
 
-    The `deferred` parameters hold code, which no save can. The compiler keeps their expressions,
-    and evaluates them again from the saved locals whenever they are needed.
+    The parameters that are also fields of `deferred` hold code, which no save can. The compiler
+    keeps their expressions, and evaluates them again from the saved locals whenever needed.
     """
 
     def mark(function: F) -> F:
@@ -39,7 +39,7 @@ def primitive(*deferred: str) -> Callable[[F], F]:
     return mark
 
 
-def deferred_parameters(function: object) -> tuple[str, ...] | None:
+def deferred_type(function: object) -> type[Struct] | None:
     """None unless `function` is a primitive wait."""
     return getattr(function, _DEFERRED, None) if isinstance(function, FunctionType) else None
 
@@ -52,8 +52,8 @@ class Site:
     flow: "Flow[..., Any]"
     resume: Callable[..., Any]
     """The rest of the flow: `resume(answer, error, *live locals)`."""
-    deferred: Callable[..., dict[str, Any]]
-    """The wait's deferred arguments by name: `deferred(*live locals)`."""
+    deferred: Callable[..., Any]
+    """A primitive wait's deferred arguments, in their Struct: `deferred(*live locals)`."""
 
     def __init__(self, name: str, line: int, live: tuple[str, ...], primitive: object) -> None:
         self.name = name
@@ -121,12 +121,31 @@ class Call(Generic[T]):
         raise FlowError(f"The flow {self.flow.name} can be awaited only by another @flow.")
 
 
-class Suspension(Struct):
-    """What a compiled function returns in place of waiting."""
+class Frame(Struct):
+    """A flow at a wait: what a compiled function returns in place of waiting.
+
+    It links to its callers, so the innermost frame stands for a whole strand. Copies of a tree
+    may share it, so once it is in a tree it is replaced and never edited.
+    """
 
     site: Site
-    awaited: Any
-    values: tuple[Any, ...]
+    request: Any
+    """What it awaits: a `Fork`, what a primitive wait returned, or None for a sub-flow."""
+    values: Sequence[Any]
+    """The live locals, in the order of `site.live`."""
+    caller: "Frame | None" = None
+    held: Mapping[int, Any] = MappingProxyType({})
+    """Answers or results that are in, by seat, while others are awaited."""
+    portable: bool = False
+    """It and its callers hold only frozen values and `ROOT`, so they need no copying."""
+
+    @property
+    def stack(self) -> "list[Frame]":
+        """It and its callers, the outermost first."""
+        frames = [self]
+        while caller := frames[-1].caller:
+            frames.append(caller)
+        return frames[::-1]
 
 
 def out_of_budget(where: str) -> NoReturn:

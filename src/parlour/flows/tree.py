@@ -1,14 +1,14 @@
 """The trampoline. A running flow is a tree of stacks: one strand, and one for each branch."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import Fork, Spawn, call_for
-from parlour.flows.runtime import Call, Site, Suspension
+from parlour.flows.runtime import Call, Frame, Site
 
 MAX_DEPTH = 500
 CALL_BUDGET = 100_000
@@ -16,106 +16,118 @@ CALL_BUDGET = 100_000
 Path = tuple[int, ...]
 """A strand's place: the seat of each branch taken to reach it. The trunk's is empty."""
 
+TRUNK: Path = ()
+
 ROOT = object()
 """Stands for the tree's root object in a portable frame."""
 
 
-class Frame(Struct, frozen=True):
-    site: Site
-    values: tuple[Any, ...]
-    """The live locals, in the order of `site.live`."""
-    portable: bool = False
-    """It holds only frozen values and `ROOT`, so copies of the tree can share it."""
-
-
-class Strand(Struct, frozen=True):
-    frames: tuple[Frame, ...]
-    request: Any
-    """What the last frame awaits: a `Fork`, or whatever the primitive wait returned."""
-    held: dict[int, Any] = {}
-    """Answers or results that are in, by seat, while others are awaited. Never edited in place."""
-    portable: bool = False
-
-
 class _Job(Struct):
+    """A strand that is ready to run: `_drive`'s arguments."""
+
     path: Path
-    frames: list[Frame]
-    call: Call[Any] | None = None
+    frame: Frame | None
     value: Any = None
     error: BaseException | None = None
+    call: Call[Any] | None = None
 
 
 class Tree(Struct, eq=False):
     """A strand is absent from `strands` while it runs. After an exception, drop the tree."""
 
     root: Any
-    strands: dict[Path, Strand]
+    strands: dict[Path, Frame]
     finished: bool = False
     outcome: Any = None
     _jobs: list[_Job] = []
     _calls: int = 0
 
-    def start(self, call: Call[Any]) -> None:
+    def start(self, call: Call[Any], path: Path = TRUNK) -> None:
         call.awaited = True
-        self._run(_Job((), [], call))
+        self._jobs.append(_Job(path, None, call=call))
+        self._run_jobs()
 
     def resume(self, path: Path, answer: object) -> None:
-        self._run(_Job(path, [*self.strands.pop(path).frames], None, answer))
+        self._drive(path, self.strands.pop(path), answer, None, None)
+        if self._jobs or self._calls:
+            self._run_jobs()
 
     def join(self, seat: int) -> None:
         """Gives a new seat a branch of each fork that takes joiners."""
         for path, strand in sorted(self.strands.items()):
             is_open = type(strand.request) is Fork and strand.request.joiners
             if is_open and self.strands.get(path) is strand:
-                self._run(_Job((*path, seat), [], call_for(seat, self.deferred(strand)["branch"])))
+                self.start(call_for(seat, self.deferred(strand).branch), (*path, seat))
 
-    def values(self, frame: Frame) -> tuple[Any, ...] | list[Any]:
+    def values(self, frame: Frame) -> Sequence[Any]:
         if frame.portable:
             root = self.root
             return [root if value is ROOT else value for value in frame.values]
         return frame.values
 
-    def deferred(self, strand: Strand) -> dict[str, Any]:
-        frame = strand.frames[-1]
-        return frame.site.deferred(*(self.values(frame) if frame.portable else frame.values))
+    def deferred(self, strand: Frame) -> Any:
+        return strand.site.deferred(*self.values(strand))
 
-    def _run(self, job: _Job) -> None:
-        self._calls = 0
-        self._drive(job)
+    def hold(self, path: Path, seat: int, value: object) -> dict[int, Any]:
+        """Keeps one seat's answer or result, and gives all that are in."""
+        strand = self.strands[path]
+        held = dict(sorted({**strand.held, seat: value}.items()))
+        self.strands[path] = Frame(
+            strand.site, strand.request, self.values(strand), strand.caller, held
+        )
+        return held
+
+    def _run_jobs(self) -> None:
         while self._jobs:
-            self._drive(self._jobs.pop())
+            job = self._jobs.pop()
+            self._drive(job.path, job.frame, job.value, job.error, job.call)
+        self._calls = 0
 
-    def _drive(self, job: _Job) -> None:
-        frames, call, value, error = job.frames, job.call, job.value, job.error
-        while call is not None or frames:
+    def _drive(
+        self,
+        path: Path,
+        frame: Frame | None,
+        value: Any,
+        error: BaseException | None,
+        call: Call[Any] | None,
+    ) -> None:
+        """Makes `call` on top of `frame`, or else resumes `frame`, and runs on to a wait."""
+        while True:
             try:
                 if call is not None:
                     value = call.flow.enter(*call.args, **call.kwargs)
+                elif frame is not None:
+                    resumed, frame = frame, frame.caller
+                    values = self.values(resumed) if resumed.portable else resumed.values
+                    value = resumed.site.resume(value, error, *values)
                 else:
-                    frame = frames.pop()
-                    values = self.values(frame) if frame.portable else frame.values
-                    value = frame.site.resume(value, error, *values)
+                    break
             except Exception as raised:
                 call, value, error = None, None, raised
                 continue
-            call = error = None
-            if type(value) is Suspension:
-                site, awaited = value.site, value.awaited
-                frames.append(Frame(site, value.values))
-                if type(awaited) is Spawn and site.primitive is not None:
-                    self._fork(job.path, tuple(frames), awaited)
-                    return
-                if site.primitive is not None:
-                    self.strands[job.path] = Strand(tuple(frames), awaited)
-                    return
-                if type(awaited) is not Call:
-                    raise FlowError(
-                        f"{site}: only a flow or a wait can be awaited. Write @flow above a "
-                        "sub-flow, and call `ask` and its kin directly, by their imported names."
-                    )
-                call, awaited.awaited = awaited, True
-                self._spend(site, len(frames))
-        self._finish(job.path, value, error)
+            if type(value) is not Frame:
+                call = error = None
+                continue
+            if frame is not None:
+                value.caller = frame
+            if value.site.primitive is not None:
+                self.strands[path] = value
+                if type(value.request) is Spawn:
+                    self._fork(path, value)
+                return
+            frame, call, error = value, self._take_call(value), None
+        self._finish(path, value, error)
+
+    def _take_call(self, frame: Frame) -> Call[Any]:
+        call, frame.request = frame.request, None
+        if type(call) is not Call:
+            raise FlowError(
+                f"{frame.site}: only a flow or a wait can be awaited. Write @flow above a "
+                "sub-flow, and call `ask` and its kin directly, by their imported names."
+            )
+        call.awaited = True
+        self._spend(frame.site, len(frame.stack) if frame.caller else 1)
+        return call
 
     def _spend(self, site: Site, depth: int) -> None:
         self._calls += 1
@@ -124,11 +136,12 @@ class Tree(Struct, eq=False):
         if self._calls > CALL_BUDGET:
             raise FlowError(f"{site}: {CALL_BUDGET:,} sub-flows ran without waiting for anyone.")
 
-    def _fork(self, path: Path, frames: tuple[Frame, ...], spawn: Spawn) -> None:
-        self._spend(frames[-1].site, len(path))
-        self.strands[path] = Strand(frames, spawn.fork)
+    def _fork(self, path: Path, frame: Frame) -> None:
+        spawn: Spawn = frame.request
+        frame.request = spawn.fork
+        self._spend(frame.site, len(path))
         self._jobs += (
-            _Job((*path, seat), [], call) for seat, call in reversed(spawn.calls.items())
+            _Job((*path, seat), None, call=call) for seat, call in reversed(spawn.calls.items())
         )
         if not spawn.calls and not spawn.fork.joiners:
             self._close(path, None if spawn.fork.first else {})
@@ -144,11 +157,10 @@ class Tree(Struct, eq=False):
         if error is not None:
             self._close(stem, None, error)
         elif not parent.request.first:
-            results = dict(sorted({**parent.held, seat: value}.items()))
-            self.strands[stem] = replace(parent, held=results, portable=False)
+            results = self.hold(stem, seat, value)
             if not self._has_branches(stem):
                 self._close(stem, results)
-        elif (where := self.deferred(parent).get("where")) is None or where(value):
+        elif (where := self.deferred(parent).where) is None or where(value):
             self._close(stem, (seat, value))
         elif not parent.request.joiners and not self._has_branches(stem):
             self._close(stem, None)
@@ -163,14 +175,14 @@ class Tree(Struct, eq=False):
         branches = [path for path in self.strands if _is_below(path, stem)]
         for path in sorted(branches, key=lambda path: (*path, float("inf"))):
             self._cancel(self.strands.pop(path))
-        self._jobs.append(_Job(stem, list(self.strands.pop(stem).frames), None, value, error))
+        self._jobs.append(_Job(stem, self.strands.pop(stem), value, error))
 
-    def _cancel(self, strand: Strand) -> None:
+    def _cancel(self, strand: Frame) -> None:
         """Runs a strand's `finally` blocks, as closing a coroutine does."""
-        for frame in reversed(strand.frames):
+        for frame in reversed(strand.stack):
             with suppress(GeneratorExit):
                 outcome = frame.site.resume(None, GeneratorExit(), *self.values(frame))
-                if type(outcome) is Suspension:
+                if type(outcome) is Frame:
                     raise FlowError(
                         f"{frame.site}: this branch was cancelled, but went on to wait again. "
                         "Catch Exception, not BaseException."

@@ -2,7 +2,7 @@
 
 import ast
 
-from parlour.flows.runtime import Flow, deferred_parameters
+from parlour.flows.runtime import Flow, deferred_type
 from parlour.flows.source import Source
 
 _READS_THE_FRAME = (locals, eval, exec)
@@ -55,4 +55,4 @@ def _waits(source: Source, callee: ast.expr) -> bool:
     meaning = source.resolve(callee)
     if meaning is None and isinstance(callee, ast.Name):
         return callee.id in source.later_flows and not source.is_local(callee.id)
-    return isinstance(meaning, Flow) or deferred_parameters(meaning) is not None
+    return isinstance(meaning, Flow) or deferred_type(meaning) is not None

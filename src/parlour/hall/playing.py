@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from parlour.engine.match import Match
-from parlour.engine.messages import HOST, type_among
+from parlour.engine.messages import HOST, menu_of
 from parlour.hall.draft import Draft
 from parlour.hall.errors import Refused, not_your_seat
 from parlour.hall.table import Table
@@ -63,7 +63,7 @@ def move(draft: Draft, seat: int, body: bytes, key: str | None, seq: int | None)
 def _is_stale(match: Match[Any], seat: int, given: Any, seq: int) -> bool:
     if request := match.request_for(seat, given):
         return request.opened > seq
-    return not any(type_among(handler.moves, given) for handler in match.game.anytime)
+    return not any(menu_of(handler.moves).type_of(given) for handler in match.game.anytime)
 
 
 def catch_up(draft: Draft) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from parlour.engine.game import Game
-from parlour.engine.messages import MoveTypes, move_types
+from parlour.engine.messages import MoveTypes, menu_of
 from parlour.engine.values.registry import _reachable
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import run_all, run_any
@@ -22,7 +22,7 @@ def is_fork(wait: Wait) -> bool:
 def moves_at(flow: AnyFlow, wait: Wait) -> MoveTypes:
     """Empty where the types are only known in play."""
     with suppress(FlowError):
-        return move_types(meaning(flow, wait.deferred["moves"]))
+        return menu_of(meaning(flow, wait.deferred["moves"])).kinds
     return ()
 
 

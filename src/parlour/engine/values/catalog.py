@@ -4,6 +4,7 @@ import threading
 import types
 import typing
 from collections import Counter
+from collections.abc import Callable
 from enum import Enum
 from functools import reduce
 from operator import or_
@@ -21,7 +22,7 @@ from parlour.engine.values.records import (
     load_tagged,
 )
 from parlour.engine.values.scalars import CONVERTED, JSON_SCALARS, Choice, JsonScalar, enum_shape
-from parlour.engine.values.shape import JsonPath, Memo, Misfit, Shape, Walk
+from parlour.engine.values.shape import ByClass, JsonPath, Memo, Misfit, Naming, Shape, Walk
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import UNBOUND, Flow
 
@@ -35,16 +36,22 @@ class Untyped(Shape):
 
     frozen = False
 
-    @property
-    def surely_fit(self) -> frozenset[type]:
-        return ALWAYS_FIT
+    def quick_test(self, value: str, name: Naming) -> str:
+        return f"type({value}) in {name(ALWAYS_FIT)}"
+
+    def quick_test_of_each(self, values: str, name: Naming) -> str:
+        return f"{name(ALWAYS_FIT.issuperset)}(map(type, {values}))"
+
+    def copying(self, value: str, name: Naming) -> str:
+        copied = f"{name(COPIERS)}[type({value})]({value}, memo)"
+        return f"{value} if type({value}) in {name(FROZEN_KINDS)} else {copied}"
 
     def verify(self, value: Any, walk: Walk) -> None:
         kind = type(value)
         if kind in ALWAYS_FIT or value is UNBOUND:
             return
-        if kind in walk.registry.names and (shape := _shapes.get(kind)):
-            shape.verify(value, walk)
+        if kind in walk.registry.names:
+            walk.registry.verifiers[kind](value, walk)
             return
         if kind in _UNIONS:
             for member in get_args(value):
@@ -61,13 +68,7 @@ class Untyped(Shape):
 
     def copy(self, value: Any, memo: Memo) -> Any:
         kind = type(value)
-        if kind in FROZEN_KINDS:
-            return value
-        if shape := _shapes.get(kind):
-            return shape.copy(value, memo)
-        if is_declarable(kind):
-            return shape_of_class(kind).copy(value, memo)
-        return value
+        return value if kind in FROZEN_KINDS else COPIERS[kind](value, memo)
 
     def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
         kind = type(value)
@@ -140,6 +141,15 @@ FROZEN_KINDS = {kind for kind, shape in _shapes.items() if shape.frozen}
 """It grows as a game's classes are met."""
 _unfinished: dict[type, Shape] = {}
 _building = threading.RLock()
+
+
+def _copier(kind: type) -> Callable[[Any, Memo], Any]:
+    if kind in _shapes or is_declarable(kind):
+        return shape_of_class(kind).copy
+    return lambda value, _: value
+
+
+COPIERS = ByClass(_copier)
 
 
 def is_declarable(kind: type) -> bool:

@@ -6,7 +6,14 @@ from itertools import compress
 from operator import not_
 from typing import Any
 
-from parlour.engine.values.shape import JsonPath, Memo, Misfit, Shape, Walk, remember_fit
+from parlour.engine.values.shape import JsonPath, Memo, Misfit, Naming, Shape, Walk, remember_fit
+
+_SHORT = 8
+"""A tuple of up to this length is quicker to verify again than to remember."""
+
+
+def _shallow_copy(value: str) -> str:
+    return f"memo.setdefault(id({value}), {value}.copy())"
 
 
 def _verify_each(shape: Shape, values: Collection[Any], walk: Walk, step: str = "[...]") -> None:
@@ -47,6 +54,12 @@ class ListShape(Shape):
         super().__init__("list", list)
         self.item = item
 
+    def quick_test(self, value: str, name: Naming) -> str:
+        return f"type({value}) is list and {self.item.quick_test_of_each(value, name)}"
+
+    def copying(self, value: str, name: Naming) -> str:
+        return _shallow_copy(value) if self.item.frozen else super().copying(value, name)
+
     def verify(self, value: Any, walk: Walk) -> None:
         if type(value) is not list:
             raise self.wrong_type(value)
@@ -82,12 +95,17 @@ class TupleShape(Shape):
         self.frozen = item.frozen
         self.plain = item.plain
 
+    def quick_test(self, value: str, name: Naming) -> str:
+        short = f"type({value}) is tuple and len({value}) <= {_SHORT}"
+        each = self.item.quick_test_of_each(value, name)
+        return f"id({value}) in {name(self.known_to_fit)} or ({short} and {each})"
+
     def verify(self, value: Any, walk: Walk) -> None:
         if id(value) in self.known_to_fit:
             return
         super().verify(value, walk)
         _verify_each(self.item, value, walk)
-        if self.frozen and len(value) > 8:
+        if self.frozen and len(value) > _SHORT:
             remember_fit(self, value, len(value))
 
     def copy(self, value: Any, memo: Memo) -> Any:
@@ -184,6 +202,14 @@ class DictShape(Shape):
         self.item = item
         self.numbered = key.kinds == {int}
         self.named = key.kinds == {str} or (len(key.kinds) == 1 and all(map(_has_names, key.kinds)))
+
+    def quick_test(self, value: str, name: Naming) -> str:
+        keys = self.key.quick_test_of_each(value, name)
+        items = self.item.quick_test_of_each(f"{value}.values()", name)
+        return f"type({value}) is {name(self.kind)} and {keys} and {items}"
+
+    def copying(self, value: str, name: Naming) -> str:
+        return _shallow_copy(value) if self.item.frozen else super().copying(value, name)
 
     def verify(self, value: Any, walk: Walk) -> None:
         if type(value) is not self.kind:

@@ -4,10 +4,11 @@ from functools import cached_property
 from typing import Any
 
 from msgspec import NODEFAULT, Struct
-from msgspec.structs import FieldInfo, astuple, force_setattr
+from msgspec.structs import FieldInfo, force_setattr
 
+from parlour.engine.values.generated import methods_of
 from parlour.engine.values.scalars import JsonScalar
-from parlour.engine.values.shape import JsonPath, Memo, Misfit, Shape, Walk, remember_fit
+from parlour.engine.values.shape import JsonPath, Memo, Misfit, Naming, Shape, Walk
 from parlour.flows.errors import FlowError
 
 
@@ -31,49 +32,25 @@ class StructShape(Shape):
         """Comes after construction, since a field's type may mention the struct itself."""
         self.fields = {field.name: (field, shape) for field, shape in fields}
         self.shapes = [(field.name, shape) for field, shape in fields]
-        self.checks = [(name, shape, shape.surely_fit) for name, shape in self.shapes]
-        self.mutable = [(name, shape.copy) for name, shape in self.shapes if not shape.frozen]
-        self.converted = [(name, shape.dump) for name, shape in self.shapes if not shape.plain]
         config = self.kind.__struct_config__
         if config.dict and not any(map(_is_cached, vars(self.kind).values())):
             raise FlowError(f"{self.label} has dict=True, but only fields are saved. Declare them.")
         # One that is equal only to itself must stay itself, so it is saved as mutable ones are.
-        self.frozen = config.frozen and config.eq and not self.mutable
+        self.frozen = config.frozen and config.eq and all(shape.frozen for _, shape in fields)
+        vars(self).update(methods_of(self))
 
-    def verify(self, value: Any, walk: Walk) -> None:
-        if type(value) is not self.kind:
-            raise self.wrong_type(value)
-        if id(value) in (self.known_to_fit if self.frozen else walk.seen):
-            return
-        if not self.frozen:
-            walk.seen[id(value)] = None
-        for name, shape, surely_fit in self.checks:
-            field = getattr(value, name)
-            if type(field) not in surely_fit:
-                try:
-                    shape.verify(field, walk)
-                except Misfit as misfit:
-                    raise misfit.within(f".{name}") from None
-        if self.frozen:
-            remember_fit(self, value, len(self.names))
+    def quick_test(self, value: str, name: Naming) -> str:
+        return f"id({value}) in {name(self.known_to_fit)}" if self.frozen else "False"
 
-    def copy(self, value: Any, memo: Memo) -> Any:
-        if self.frozen:
-            return value
-        twin = memo.get(id(value))
-        if twin is None:
-            twin = memo[id(value)] = value.__copy__()
-            for name, copy in self.mutable:
-                force_setattr(twin, name, copy(getattr(value, name), memo))
-        return twin
-
-    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
-        if not self.frozen and (earlier := walk.reference(value, path)):
-            return earlier
-        node = dict(zip(self.names, astuple(value), strict=False))
-        for name, dump in self.converted:
-            node[name] = dump(node[name], (*path, name), walk)
-        return node
+    def look_into(self, value: Any, name: str, walk: Walk) -> None:
+        """Verifies a field that failed its quick test, once, as it may lead back here."""
+        key: Any = id(value), name
+        if key not in walk.seen:
+            walk.seen[key] = None
+            try:
+                self.fields[name][1].verify(getattr(value, name), walk)
+            except Misfit as misfit:
+                raise misfit.within(f".{name}") from None
 
     def load(self, node: Any, walk: Walk) -> Any:
         if type(node) is not dict:
@@ -138,6 +115,9 @@ class OptionalShape(Shape):
         self.inner = inner
         self.frozen, self.plain, self.simple = inner.frozen, inner.plain, inner.simple
         self.known_to_fit = inner.known_to_fit
+
+    def quick_test(self, value: str, name: Naming) -> str:
+        return f"{value} is None or ({self.inner.quick_test(value, name)})"
 
     def verify(self, value: Any, walk: Walk) -> None:
         if value is not None:

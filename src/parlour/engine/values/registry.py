@@ -13,8 +13,8 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from parlour.engine.chips import Payout, Result
-from parlour.engine.values.catalog import RESERVED_NAMES, is_declarable
-from parlour.engine.values.shape import Misfit
+from parlour.engine.values.catalog import RESERVED_NAMES, UNTYPED, is_declarable, shape_of_class
+from parlour.engine.values.shape import ByClass, Misfit, Walk
 from parlour.flows.cursors import CURSORS
 from parlour.flows.runtime import Flow
 
@@ -40,6 +40,10 @@ class Registry:
         )
         named = (*self.classes.items(), *self.flows.items(), *self.functions.items())
         self.names = {each: name for name, each in named}
+        self.verifiers = ByClass(self._verifier)
+
+    def _verifier(self, kind: type) -> Callable[[Any, Walk], None]:
+        return (shape_of_class(kind) if kind in self.names else UNTYPED).verify
 
     def name_of(self, thing: Any) -> str:
         if name := self.names.get(thing):

@@ -11,7 +11,7 @@ from operator import or_
 from typing import Any
 from uuid import UUID
 
-from parlour.engine.values.shape import JsonPath, Misfit, Shape, Walk
+from parlour.engine.values.shape import JsonPath, Misfit, Naming, Shape, Walk
 
 MICROSECOND = timedelta(microseconds=1)
 
@@ -46,6 +46,13 @@ class Choice(JsonScalar):
     def __init__(self, choices: tuple[Any, ...]) -> None:
         super().__init__(f"one of {', '.join(map(repr, choices))}", *map(type, choices))
         self.choices = frozenset(choices)
+
+    def quick_test(self, value: str, name: Naming) -> str:
+        return f"type({value}) in {name(self.kinds)} and {value} in {name(self.choices)}"
+
+    def quick_test_of_each(self, values: str, name: Naming) -> str:
+        kinds, choices = name(self.kinds.issuperset), name(self.choices.issuperset)
+        return f"{kinds}(map(type, {values})) and {choices}({values})"
 
     def verify(self, value: Any, walk: Walk) -> None:
         if type(value) not in self.kinds or value not in self.choices:

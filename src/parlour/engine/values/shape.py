@@ -1,6 +1,6 @@
 """What every kind of value can do."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -10,6 +10,19 @@ if TYPE_CHECKING:
 
 Memo = dict[int, Any]
 JsonPath = tuple[str | int, ...]
+Naming = Callable[[object], str]
+"""Gives an object a name by which generated code can refer to it."""
+
+
+class ByClass(dict[type, Callable[..., Any]]):
+    """A function for each class, found when it is first needed."""
+
+    def __init__(self, find: Callable[[type], Callable[..., Any]]) -> None:
+        self.find = find
+
+    def __missing__(self, kind: type) -> Callable[..., Any]:
+        function = self[kind] = self.find(kind)
+        return function
 
 
 class Misfit(Exception):
@@ -27,7 +40,7 @@ class Misfit(Exception):
         return f"{self.place} {self.problem}".strip()
 
 
-class Walk(Struct):
+class Walk(Struct, gc=False):
     """One pass over a match. `seen` maps the id of each mutable object met to what it became."""
 
     registry: "Registry"
@@ -39,7 +52,7 @@ class Walk(Struct):
         return None if first is path else {"$ref": first}
 
 
-class Shape(ABC):
+class Shape:
     label: str
     kinds: frozenset[type]
     """The exact classes of the values that fit."""
@@ -55,10 +68,18 @@ class Shape(ABC):
         self.kinds = frozenset(kinds)
         self.known_to_fit: Memo = {}
 
-    @property
-    def surely_fit(self) -> frozenset[type]:
-        """The classes whose every value fits."""
-        return self.kinds if self.simple else frozenset()
+    def quick_test(self, value: str, name: Naming) -> str:
+        """An expression that is true only of values that fit. Others get a closer look."""
+        return f"type({value}) in {name(self.kinds)}" if self.simple else "False"
+
+    def quick_test_of_each(self, values: str, name: Naming) -> str:
+        if self.simple:
+            return f"{name(self.kinds.issuperset)}(map(type, {values}))"
+        return f"all(map({name(self.known_to_fit.__contains__)}, map(id, {values})))"
+
+    def copying(self, value: str, name: Naming) -> str:
+        """An expression for `copy(value, memo)`."""
+        return f"{name(self)}.copy({value}, memo)"
 
     def verify(self, value: Any, walk: Walk) -> None:
         """Raises `Misfit` unless `value` would come back the same from a save."""
@@ -68,11 +89,11 @@ class Shape(ABC):
     def copy(self, value: Any, memo: Memo) -> Any:
         return value
 
-    @abstractmethod
-    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any: ...
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        raise NotImplementedError
 
-    @abstractmethod
-    def load(self, node: Any, walk: Walk) -> Any: ...
+    def load(self, node: Any, walk: Walk) -> Any:
+        raise NotImplementedError
 
     def wrong_type(self, value: object) -> Misfit:
         # The value itself may be a secret, and this message reaches logs.

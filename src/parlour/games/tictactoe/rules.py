@@ -13,13 +13,19 @@ class Mark(Move):
     cell: int
 
 
+MARKS = [Mark(cell) for cell in range(9)]
+
+
 def free_marks(board: Board) -> list[Mark]:
-    return [Mark(cell) for cell, owner in enumerate(board.cells) if owner is None]
+    return [mark for mark in MARKS if board.cells[mark.cell] is None]
 
 
 def has_line(board: Board, seat: int) -> bool:
     cells = board.cells
-    return any(cells[a] == cells[b] == cells[c] == seat for a, b, c in LINES)
+    for a, b, c in LINES:  # noqa: SIM110 (any() takes twice as long)
+        if seat == cells[a] == cells[b] == cells[c]:
+            return True
+    return False
 
 
 @flow

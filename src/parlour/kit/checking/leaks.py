@@ -34,7 +34,7 @@ World = Callable[[int, str], Position | None]
 def twin_of(match: Match[Any], seat: int, seed: str) -> Match[Any]:
     run = copy_of(match._run)
     assert run.game.resample is not None
-    run.rng = Rng(seed)
+    run.rng, run.owns_rng = Rng(seed), True
     run.within(run.game.resample, run.tree.root, seat, run.rng)
     for path, strand in run.tree.strands.items():
         if type(strand.request) is Pending and strand.held:

@@ -73,7 +73,7 @@ class Player:
             (seat, kind)
             for seat in players(match)
             for _, offer in offers(match, seat)
-            for kind in offer.moves
+            for kind in offer.kinds
         ]
         for seat, kind in self.random.choices(kinds, k=count) if kinds else ():
             yield Step("play", seat, guess(kind, self.random, numbers=numbers))
@@ -98,10 +98,10 @@ def lists_every_move(match: Match[Any]) -> bool:
 
 
 def _is_whole(offer: Offer) -> bool:
-    kinds = [field.type for move in offer.moves for field in fields(move)]
-    if offer.given.get("options") is None:
+    kinds = [field.type for move in offer.kinds for field in fields(move)]
+    if offer.options is None:
         return not kinds
     # Beside a `check` the list may be partial, and free text is what it would leave out.
-    return offer.given.get("check") is None or not any(
+    return offer.check is None or not any(
         isinstance(type_info(kind), StrType) for kind in kinds
     )

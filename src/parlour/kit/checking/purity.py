@@ -18,7 +18,7 @@ def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:
     """Each wait and any-time handler that is open to a seat, with where it stands."""
     run = match._run
     for _, strand in run.asked(seat):
-        yield nearby(str(strand.frames[-1].site)), run.within(run.offer, strand, seat)
+        yield nearby(str(strand.site)), run.within(run.offer, strand, seat)
     for handler in run.anytime(seat):
         names = " | ".join(kind.__name__ for kind in handler.moves)
         yield f"Anytime({names})", handler._offer(run.tree.root, seat)
@@ -31,11 +31,11 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
     for seat in players(match):
         for place, offer in offers(match, seat):
             looks += [
-                (name, place, partial(offer._listed, name))
-                for name in ("options", "sample")
-                if offer.given.get(name)
+                (name, place, partial(offer.listed, listing))
+                for name, listing in (("options", offer.options), ("sample", offer.sample))
+                if listing
             ]
-            if offer.given.get("check"):
+            if offer.check:
                 looks.append(("check", place, partial(offer.legal, samples=True)))
     for name, place, look in looks:
         match._run.within(look)

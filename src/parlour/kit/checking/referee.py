@@ -21,7 +21,7 @@ _SETS = "If that comes from a set, use sorted(...) of it: a load can change its 
 
 
 def sites_of(match: Match[Any]) -> list[Site]:
-    return [frame.site for strand in match._run.tree.strands.values() for frame in strand.frames]
+    return [frame.site for strand in match._run.tree.strands.values() for frame in strand.stack]
 
 
 class Referee:

@@ -10,9 +10,9 @@ from msgspec.structs import asdict
 
 from parlour.engine.asks import Pending
 from parlour.flows.cursors import Cursor
-from parlour.flows.runtime import UNBOUND
+from parlour.flows.runtime import UNBOUND, Frame
 from parlour.flows.syntax import waits_in
-from parlour.flows.tree import Frame, Tree
+from parlour.flows.tree import Tree
 from parlour.kit.checking.differences import called
 from parlour.kit.script import Position
 
@@ -59,7 +59,7 @@ def stacks_of(position: Position) -> list[Stack]:
                 words.append(f"({(request.deadline - position.now).total_seconds():.1f} s left)")
             elif request.paused_with is not None:
                 words.append(f"(paused with {request.paused_with.total_seconds():.1f} s left)")
-        levels = [_level(tree, frame) for frame in reversed(strand.frames)]
+        levels = [_level(tree, frame) for frame in reversed(strand.stack)]
         levels[0].locals.update((f"from seat {n}", pretty(x)) for n, x in strand.held.items())
         stacks.append(Stack(" ".join(words), levels))
     return stacks

@@ -58,7 +58,7 @@ class Samples:
         save = match.save()
         self.named.update(_tags(json.loads(save)))
         for strand in match._run.tree.strands.values():
-            at = " > ".join(f"{f.site.flow.name}: {f.site.name}" for f in strand.frames[-2:])
+            at = " > ".join(f"{f.site.flow.name}: {f.site.name}" for f in strand.stack[-2:])
             if at not in self.by_place:
                 self.by_place[at] = Sample(match.game.version, at, save.decode())
 
