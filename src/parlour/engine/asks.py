@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from parlour.engine.legality import Offer
 from parlour.engine.messages import Move, menu_of
-from parlour.engine.state import running
+from parlour.engine.state import current, running
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import primitive
 
@@ -76,6 +76,10 @@ def ask(
     `options` lists candidates and `check` judges any move; with no `check`, the list decides.
     `sample` gives tests and bots some of the moves that cannot be listed.
     """
+    run = current.get(None)
+    if run and timeout is None and type(seat) is int and seat in run.seats:
+        menu_of(moves)
+        return Pending("one", (seat,), run.seq, run.now)  # The common case, in fewer steps.
     return _pending(name, "one", (seat,), moves, timeout)
 
 

@@ -46,21 +46,19 @@ def forfeit(losers: Collection[int], seats: Collection[int], stakes: Mapping[int
 
 
 def checked_result(outcome: object, seats_dealt: int, stakes: Mapping[int, int]) -> Result:
-    if outcome is None:
-        return Result()
     if not isinstance(outcome, Result):
         raise FlowError(f"A game ends with a Result or None, not {type(outcome).__name__}.")
-    if not isinstance(outcome.winners, Iterable):
+    if not isinstance(outcome.winners, (list, Iterable)):
         raise FlowError("Result.winners is a list of seats, such as [0].")
-    if not isinstance(outcome.payouts, Mapping):
+    if not isinstance(outcome.payouts, (dict, Mapping)):
         raise FlowError("Result.payouts is a dict of chips by seat, such as {0: 150}.")
     result = Result(list(outcome.winners), dict(outcome.payouts), outcome.rake)
     for seat in (*result.winners, *result.payouts):
         if type(seat) is not int or not 0 <= seat < seats_dealt:
             raise FlowError(f"The Result names seat {seat!r}, which this match does not have.")
-    amounts = [*result.payouts.values(), result.rake]
-    if any(type(amount) is not int or amount < 0 for amount in amounts):
-        raise FlowError("Payouts and the rake are whole numbers of chips, and never negative.")
-    if any(amounts) and not stakes:
-        raise FlowError("The Result pays chips, but nothing was staked. Declare Game(stake=...).")
+    for amount in (*result.payouts.values(), result.rake):
+        if type(amount) is not int or amount < 0:
+            raise FlowError("Payouts and the rake are whole numbers of chips, and never negative.")
+        if amount and not stakes:
+            raise FlowError("The Result pays chips, but nothing was staked. Declare Game(stake=...).")
     return result

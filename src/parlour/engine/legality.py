@@ -19,8 +19,8 @@ class Offer(Struct):
     options: Any
     check: Callable[..., Any] | None
     sample: Any
-    seat: int | None = None
-    """It is passed on to the lambdas. None where they know it already."""
+    whom: int | None = None
+    """The seat, to pass on to the lambdas. None where they know it already."""
 
     @property
     def kinds(self) -> MoveTypes:
@@ -52,6 +52,8 @@ class Offer(Struct):
         check, options = self.check, self.options
         if options is not None:
             candidates = self.listed(options)
+            if check is None:
+                return candidates
         else:
             candidates = [kind() for kind in self.kinds if not kind.__struct_fields__]
         if samples and self.sample is not None and (check is not None or options is None):
@@ -75,7 +77,7 @@ class Offer(Struct):
         try:
             if not callable(listing):
                 return [*listing]
-            moves = listing() if self.seat is None else self._for_seat(listing, 0)()
+            moves = listing() if self.whom is None else self._for_seat(listing, 0)()
             if moves is None:
                 raise FlowError(f"{_place_of(listing)}`{self._name_of(listing)}` returned no list.")
             return [*moves]
@@ -87,9 +89,9 @@ class Offer(Struct):
         return "options" if listing is self.options else "sample"
 
     def _for_seat(self, function: Callable[..., Any], arguments: int) -> Callable[..., Any]:
-        if self.seat is None or _parameter_count(function) == arguments:
+        if self.whom is None or _parameter_count(function) == arguments:
             return function
-        return partial(function, self.seat)
+        return partial(function, self.whom)
 
 
 def _refusal(check: Callable[..., Any], verdict: object) -> IllegalMove:

@@ -115,8 +115,8 @@ class Run(Struct, eq=False):
 
     def asked(self, seat: int) -> list[tuple[Path, Frame]]:
         strands = self.tree.strands
-        if len(strands) == 1 and TRUNK in strands:
-            return [*strands.items()] if seat in strands[TRUNK].request.seats else []
+        if len(strands) == 1 and (trunk := strands.get(TRUNK)):
+            return [(TRUNK, trunk)] if seat in trunk.request.seats else []
         is_asked = map(contains, map(_seats_of, strands.values()), repeat(seat))
         return sorted(compress(strands.items(), is_asked))
 
@@ -124,7 +124,7 @@ class Run(Struct, eq=False):
         values = self.tree.values(strand) if strand.portable else strand.values
         offer: Offer = strand.site.deferred(*values)
         if strand.request.kind != "one":
-            offer.seat = seat
+            offer.whom = seat
         return offer
 
     def anytime(self, seat: int) -> list[Anytime[Any]]:
@@ -259,11 +259,12 @@ class Run(Struct, eq=False):
         tree = self.tree
         strands = tree.strands
         for _ in range(WAKE_BUDGET):
+            if tree.finished:
+                self._end_with(Result() if tree.outcome is None else tree.outcome)
+                return
             ask_nobody = compress(strands, map(not_, map(_seats_of, strands.values())))
             ready = [path for path in ask_nobody if self._is_ready(strands[path])]
             if not ready:
-                if tree.finished:
-                    self._end_with(Result() if tree.outcome is None else tree.outcome)
                 return
             strand = tree.strands[path := min(ready)]
             try:

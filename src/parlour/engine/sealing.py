@@ -73,6 +73,8 @@ def seal(run: Run) -> Run:
         trunk = strands[TRUNK]
         _verify_strand(trunk, root, walk)
         run.deadline = trunk.request.deadline
+    elif not strands:
+        run.deadline = None
     else:
         # A move changes one branch of many, so the others are made free to copy and to verify.
         for path, strand in _not_portable(strands):
