@@ -60,5 +60,7 @@ def checked_result(outcome: object, seats_dealt: int, stakes: Mapping[int, int])
         if type(amount) is not int or amount < 0:
             raise FlowError("Payouts and the rake are whole numbers of chips, and never negative.")
         if amount and not stakes:
-            raise FlowError("The Result pays chips, but nothing was staked. Declare Game(stake=...).")
+            raise FlowError(
+                "The Result pays chips, but nothing was staked. Declare Game(stake=...)."
+            )
     return result

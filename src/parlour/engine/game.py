@@ -15,7 +15,7 @@ from parlour.engine.anytime import Anytime
 from parlour.engine.chips import Result
 from parlour.engine.errors import IllegalMove, InvalidSetup
 from parlour.engine.match import Match, for_display, in_utc
-from parlour.engine.messages import Events, Menu, Move, MoveTypes, tag_of
+from parlour.engine.messages import HOST, Events, Menu, Move, MoveTypes, tag_of
 from parlour.engine.migrations import Save
 from parlour.engine.rng import Rng, Seed
 from parlour.engine.run import Run
@@ -101,6 +101,10 @@ class Game(Generic[S]):
     @cached_property
     def _menu(self) -> Menu:
         return Menu(self.moves, {tag_of(kind): kind for kind in reversed(self.moves)})
+
+    def _anytime_for(self, seat: int) -> list[Anytime[S]]:
+        """The host has the host's handlers, and every seat the others."""
+        return [each for each in self.anytime if each.host == (seat == HOST)]
 
     def start(
         self,

@@ -120,9 +120,7 @@ class Match(Generic[S]):
             return [], []
         return self._ask(self._turn, seat, asked)
 
-    def _turn(
-        self, seat: int, asked: list[tuple[Path, Frame]]
-    ) -> tuple[list[Request], list[Move]]:
+    def _turn(self, seat: int, asked: list[tuple[Path, Frame]]) -> tuple[list[Request], list[Move]]:
         requests, legal = [], []
         for _, strand in asked:
             offer = self._run.offer(strand, seat)

@@ -53,7 +53,8 @@ class Playout(Generic[S]):
         seats: tuple[int, ...]
         if strands and (seats := strands[TRUNK].request.seats):
             return seats[0]
-        return min((seat for each in strands.values() for seat in each.request.seats), default=None)
+        asked: list[int] = [seat for each in strands.values() for seat in each.request.seats[:1]]
+        return min(asked) if asked else None
 
     def legal(self, seat: int) -> list[Move]:
         run = self._run

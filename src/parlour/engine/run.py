@@ -1,6 +1,6 @@
 """A match while it changes. `Match` hands out only sealed runs, and moves on a copy."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from datetime import datetime
 from itertools import compress, repeat
@@ -106,9 +106,7 @@ class Run(Struct, eq=False):
         for path, strand in self.asked(seat):
             others = tuple(each for each in strand.request.seats if each != seat)
             if not others and strand.request.kind != "all":
-                raise FlowError(
-                    f"{strand.site}: it waits for seat {seat}, which has left."
-                )
+                raise FlowError(f"{strand.site}: it waits for seat {seat}, which has left.")
             self.tree.strands[path] = replace(strand, request=replace(strand.request, seats=others))
 
     # Who may do what.
@@ -129,7 +127,7 @@ class Run(Struct, eq=False):
 
     def anytime(self, seat: int) -> list[Anytime[Any]]:
         if self.result is None and (seat == HOST or seat in self.seats):
-            return [each for each in self.game.anytime if each.host == (seat == HOST)]
+            return self.game._anytime_for(seat)
         return []
 
     def legal(self, seat: int, samples: bool) -> list[Move]:

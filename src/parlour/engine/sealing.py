@@ -104,7 +104,9 @@ def _verify_strand(strand: Frame, root: object, walk: Walk) -> None:
             try:
                 UNTYPED.verify(value, walk)
             except Misfit as misfit:
-                raise FlowError(f"{strand.site}: seat {seat}'s {misfit.within('answer')}.") from None
+                raise FlowError(
+                    f"{strand.site}: seat {seat}'s {misfit.within('answer')}."
+                ) from None
 
 
 def _name_of(value: object, frame: Frame) -> str:

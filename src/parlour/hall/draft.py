@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour.engine.match import Match
@@ -16,7 +17,7 @@ from parlour.hall.settings import Settings
 from parlour.hall.table import Table
 from parlour.hall.time import SECOND, to_microseconds
 from parlour.hall.updates import Update, told
-from parlour.store.changes import Change
+from parlour.store.changes import Advance, Change
 from parlour.store.matches import Entry
 
 _BOT_PATIENCE = 3 * SECOND
@@ -25,18 +26,20 @@ _encode = msgspec.json.Encoder().encode
 Met = Mapping[tuple[str, str], int]
 
 
-class Draft:
+class Draft(Struct):
     """Each step either happens whole, or raises and leaves the draft as it was."""
 
-    def __init__(self, stored: Table | None, settings: Settings, downtime: int) -> None:
-        self.stored = stored
-        self.latest = stored
-        self.settings = settings
-        self.downtime = downtime
-        self.now = 0
-        """The hall time at which the command in hand arrived."""
-        self.beside_a_server = False
-        self.steps: list[tuple[Update, Entry, Met]] = []
+    stored: Table | None
+    latest: Table | None
+    settings: Settings
+    downtime: int
+    beside_a_server: bool
+    now: int = 0
+    """The hall time at which the command in hand arrived."""
+    steps: list[Update] = []
+    entries: list[Entry] = []
+    """The log's line for each step."""
+    met: Counter[tuple[str, str]] | None = None
 
     @property
     def table(self) -> Table:
@@ -48,9 +51,10 @@ class Draft:
         """A step that concerns the table, and not the play. Nobody is told of a quiet one."""
         table = replace(table, revision=table.revision + 1)
         at = self.now - table.offset
-        update = Update(table, self.downtime, seat=seat)
-        update.quiet = quiet
-        self._add(update, Entry(0, table.seq, "table", at, seat))
+        self._add(
+            Update(table, self.downtime, seat=seat, quiet=quiet),
+            Entry(table.revision, table.seq, "table", at, seat),
+        )
 
     def play(
         self,
@@ -65,64 +69,59 @@ class Draft:
     ) -> None:
         """A step of the engine's."""
         match, events = outcome
-        seats = table.seats
-        old = table.match
-        if (
-            not old
-            or old.seats is not match.seats
-            or old.stakes is not match.stakes
-            or match.result
-        ):
+        seats, old, result, seq = table.seats, table.match, match.result, match.seq
+        if not old or result or old.seats is not match.seats or old.stakes is not match.stakes:
             seats = payouts.seats_after(seats, match)
         table = replace(
             table,
             match=match,
             seats=seats,
-            status="done" if match.result else "playing",
-            result=match.result,
-            seq=match.seq,
+            status="done" if result else "playing",
+            result=result,
+            seq=seq,
             revision=table.revision + 1,
             active_at=self.now,
         )
-        update = Update(table, self.downtime, seat=seat, key=key)
+        update, logged = Update(table, self.downtime, [], seat, key), None
         if events:
-            update.events = told(events, timedelta(microseconds=table.offset + self.downtime))
+            update.events = told(events, update.shift)
+            logged = _encode(update.events)
         if seat is not None and (seat in seats or seat == HOST):
             update.view(seat)  # A move whose outcome its own seat could not be shown must fail.
-        if match.result and match.game.unmet:
+        if result and match.game.unmet:
             met = Counter(met)
             met.update(met_by(players_of(table), list(match.game.unmet(match.state)), -1))
-        logged = _encode(update.events) if events else None
         self._add(
-            update, Entry(0, match.seq, kind, to_microseconds(at), seat, body, logged, key), met
+            update, Entry(table.revision, seq, kind, to_microseconds(at), seat, body, logged, key)
         )
+        if met:
+            self.met = self.met or Counter()
+            self.met.update(met)
 
-    def _add(self, update: Update, entry: Entry, met: Met | None = None) -> None:
-        entry.revision = update.table.revision
-        self.steps.append((update, entry, met or {}))
+    def _add(self, update: Update, entry: Entry) -> None:
+        self.steps.append(update)
+        self.entries.append(entry)
         self.latest = update.table
 
     def change(self) -> Change:
         """Closes the draft."""
-        before = self.stored
-        after = self.table
+        before, after = self.stored, self.table
         if (due_at := self.due_at(after)) != after.due_at:
             after = self.latest = replace(after, due_at=due_at)
-        entries = [entry for _, entry, _ in self.steps]
         if (
             before is not None
             and before.seats is after.seats
             and before.terms is after.terms
-            and (before.status, before.offset) == (after.status, after.offset)
+            and before.status == after.status
+            and before.offset == after.offset
         ):
-            return Change(after.row(), entries, "play" if before.due_at == after.due_at else "due")
+            advance = Advance(after.active_at, after.save(), due_at, due_at != before.due_at)
+            return Change(after.id, self.entries, advance)
 
-        change = Change(after.row(), entries, "all")
+        change = Change(after.id, self.entries, after.row(), met=dict(self.met or {}))
         previous = before
-        for update, _, met in self.steps:
+        for update in self.steps:
             change.transfers += payouts.transfers(previous, update.table)
-            for item, times in met.items():
-                change.met[item] = change.met.get(item, 0) + times
             previous = update.table
         old = before.seats if before else {}
         for number in old.keys() | after.seats.keys():

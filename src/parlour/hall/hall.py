@@ -256,7 +256,6 @@ class Hall:
     def before(self, draft: Draft) -> None:
         if self._upkeep is not None:
             self._upkeep.meet_the_rules(draft)
-        draft.beside_a_server = not self.time.serving
 
     async def loaded(self, table: Table) -> None:
         """Tells watchers of what another process did to their match."""

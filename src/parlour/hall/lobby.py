@@ -23,6 +23,7 @@ from parlour.hall.supply import dealing_for
 from parlour.hall.table import Table, Terms, table_from
 from parlour.hall.updates import Update
 from parlour.store import matches
+from parlour.store.database import Query
 from parlour.store.matches import Cursor, Seat, Status
 from parlour.store.players import Player
 
@@ -166,8 +167,18 @@ class Lobby:
         self, status: Status, game: str | None, before: Cursor | None, limit: int
     ) -> list[Update]:
         """Tables that are not private, newest first."""
-        query = matches.listed_matches(status, game, before, limit)
+        query = matches.listed_matches(status, game, before, limit, saves=True)
         return self._tables(await self._hall.database.read(query))
+
+    async def on_show(self, limit: int) -> list[Table]:
+        """The newest listed tables that are open, and those in play, without their matches."""
+
+        def both() -> Query[dict[str, matches.Stored]]:
+            waiting = yield from matches.listed_matches("open", None, None, limit)
+            return waiting | (yield from matches.listed_matches("playing", None, None, limit))
+
+        found = await self._hall.database.read(both())
+        return [table_from(each, self._hall.games) for each in found.values()]
 
     async def of_player(
         self,
@@ -177,7 +188,7 @@ class Lobby:
         before: Cursor | None,
         limit: int,
     ) -> list[Update]:
-        query = matches.matches_of(player_id, status, game, before, limit)
+        query = matches.matches_of(player_id, status, game, before, limit, saves=True)
         return self._tables(await self._hall.database.read(query))
 
     def _tables(self, found: dict[str, matches.Stored]) -> list[Update]:

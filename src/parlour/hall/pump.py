@@ -27,6 +27,8 @@ from parlour.store.database import Database, Unavailable
 
 _BATCH = 128
 """A larger one would save little on syncs, and hold up the event loop."""
+_LONGEST_RUN = 0.004
+"""Seconds of a batch's rules, after which timers and sockets get a turn."""
 _MOST_WAITING = 20_000
 _MOST_TRIES = 50
 
@@ -127,7 +129,7 @@ class Pump:
         retried = [each for commands in batch.values() for each in commands if each.tries]
         await find_earlier_moves(self.database, retried, self._cache)
 
-        drafts = {match_id: self._draft(match_id, each) for match_id, each in batch.items()}
+        drafts = await self._draft(batch)
         failures = await self._commit(drafts)
         await self._excuse_repeats(batch, failures)
 
@@ -152,24 +154,34 @@ class Pump:
                 await self._listener.loaded(table)
                 self._cache[match_id] = table
 
-    def _draft(self, match_id: str, commands: list[Command]) -> Draft:
-        draft = Draft(self._cache.get(match_id), self.settings, self.time.downtime)
-        now = self.time.now()
-        for command in commands:
-            draft.now = min(command.arrived, now)
-            done = len(draft.steps)
-            command.outcome = None
-            try:
-                if draft.latest is not None and not command.passive:
-                    self._listener.before(draft)
-                if command.act is not None and command.earlier is None:
-                    command.act(draft)
-                if len(draft.steps) == done:
-                    command.outcome = Update(draft.table, draft.downtime)
-            except Exception as error:
-                command.outcome = refusal_for(error, f"match {match_id}")
-            command.steps = [update for update, _, _ in draft.steps[done:]]
-        return draft
+    async def _draft(self, batch: dict[str, list[Command]]) -> dict[str, Draft]:
+        drafts, time = {}, self.time
+        now, pause_at = time.now(), perf_counter() + _LONGEST_RUN
+        for match_id, commands in batch.items():
+            table = self._cache.get(match_id)
+            draft = Draft(table, table, self.settings, time.downtime, not time.serving)
+            for command in commands:
+                draft.now = command.arrived if command.arrived < now else now
+                self._run_command(command, draft)
+                if perf_counter() > pause_at:
+                    await asyncio.sleep(0)
+                    pause_at = perf_counter() + _LONGEST_RUN
+            drafts[match_id] = draft
+        return drafts
+
+    def _run_command(self, command: Command, draft: Draft) -> None:
+        done = len(draft.steps)
+        command.outcome = None
+        try:
+            if draft.latest is not None and not command.passive:
+                self._listener.before(draft)
+            if command.act is not None and command.earlier is None:
+                command.act(draft)
+            if len(draft.steps) == done:
+                command.outcome = Update(draft.table, draft.downtime)
+        except Exception as error:
+            command.outcome = refusal_for(error, f"match {command.match_id}")
+        command.steps = draft.steps[done:]
 
     async def _commit(self, drafts: dict[str, Draft]) -> dict[str, Failure | Refused]:
         written: list[Change] = []

@@ -66,8 +66,8 @@ class Table(Struct, frozen=True):
         return any(map(_bot_of, self.seats.values()))
 
     def match_time(self, hall_time: int) -> datetime:
-        moment = to_datetime(hall_time - self.offset)
-        return moment if self.match is None else max(moment, self.match.now)
+        moment, match = to_datetime(hall_time - self.offset), self.match
+        return match.now if match and match.now > moment else moment
 
     def hall_time(self, match_time: datetime) -> int:
         return to_microseconds(match_time) + self.offset
@@ -93,8 +93,11 @@ class Table(Struct, frozen=True):
             self.revision,
             self.seq,
             self.active_at,
-            self.match.save() if self.match else self.unfit,
+            self.save(),
         )
+
+    def save(self) -> bytes | None:
+        return self.match.save() if self.match else self.unfit
 
 
 _bot_of = attrgetter("bot")

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from parlour.engine.match import Request, for_display
 from parlour.engine.messages import Events, tag_of
@@ -35,41 +36,21 @@ def refuse_spectators(table: Table, seat: int | None) -> None:
         raise Refused(403, "no_spectators", "Only those who play in this match may see it.")
 
 
-class Update:
+class Update(Struct, eq=False):
     """A table at one moment. Ask it only for the seat that a client holds."""
 
-    __slots__ = (
-        "_views",
-        "downtime",
-        "events",
-        "key",
-        "quiet",
-        "repeat",
-        "seat",
-        "shared",
-        "table",
-    )
-
-    def __init__(
-        self,
-        table: Table,
-        downtime: int,
-        events: Told | None = None,
-        seat: int | None = None,
-        key: str | None = None,
-    ) -> None:
-        self.table = table
-        self.downtime = downtime
-        self.events = events or []
-        self.seat = seat
-        """The seat that moved, or sat down."""
-        self.key = key
-        self.quiet = False
-        self.repeat = False
-        """The key had been used before, so this tells of a move that was made then."""
-        self.shared: dict[object, Any] = {}
-        """Where watchers keep what they work out, such as a page that all spectators get."""
-        self._views: dict[int | None, Any] = {}
+    table: Table
+    downtime: int
+    events: Told = []
+    seat: int | None = None
+    """The seat that moved, or sat down."""
+    key: str | None = None
+    quiet: bool = False
+    repeat: bool = False
+    """The key had been used before, so this tells of a move that was made then."""
+    shared: dict[object, Any] = {}
+    """Where watchers keep what they work out, such as a page that all spectators get."""
+    _views: dict[int | None, Any] = {}
 
     @property
     def shift(self) -> timedelta:
@@ -122,17 +103,19 @@ class Update:
                 for n, each in sorted(table.seats.items())
             ],
         }
-        for name in ("options", "stake", "clock", "private", "called_off"):
-            if value := getattr(terms, name):
-                public[name] = value
+        if terms.options or terms.stake or terms.clock or terms.private or terms.called_off:
+            names = ("options", "stake", "clock", "private", "called_off")
+            public |= {name: value for name in names if (value := getattr(terms, name))}
         return public
 
     def for_seat(self, public: dict[str, Any], seat: int | None) -> dict[str, Any]:
         table = self.table
         if seat is None:
             refuse_spectators(table, seat)
-            return {**public, "seat": None, "view": self.view(None), "legal": []}
-        picture = {**public, "seat": seat, "view": self.view(seat), "legal": []}
+        picture = public.copy()
+        picture["seat"], picture["view"], picture["legal"] = seat, self.view(seat), []
+        if seat is None:
+            return picture
         if table.terms.rematch:
             picture["rematch"] = table.terms.rematch
         has_resigned = seat in table.seats and table.seats[seat].bot

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Literal
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -19,13 +19,23 @@ from parlour.store.matches import (
 )
 
 
+class Advance(Struct):
+    """The part of a match's row that an ordinary move changes."""
+
+    active_at: int
+    save: bytes | None
+    due_at: int | None
+    is_due_changed: bool
+    """Naming a column in an update rewrites its index."""
+
+
 class Change(Struct):
     """All that some steps did to one match. Its first entry follows the stored revision."""
 
-    row: MatchRow
+    match_id: str
     entries: list[Entry]
-    extent: Literal["play", "due", "all"]
-    """How much of the row changed. Naming a column in an update rewrites its indexes."""
+    row: MatchRow | Advance
+    """What follows comes only with a whole row."""
     seats: dict[int, Seat | None] = {}
     """The seats that changed. None for one that was given up."""
     transfers: list[ledger.Transfer] = []
@@ -61,7 +71,20 @@ _PUT_MATCH = (
     " ON CONFLICT (id) DO UPDATE SET "
     + ", ".join(f"{name} = excluded.{name}" for name in MatchRow.__struct_fields__[2:])
 )
-_ADVANCE_MATCH = "UPDATE matches SET revision = ?, seq = ?, active_at = ?, save = ? WHERE id = ?"
+_ADD_ENTRIES = (
+    f"INSERT INTO log (match_id, {ENTRY_COLUMNS}) SELECT * FROM unnest(?::text[], ?::bigint[],"
+    " ?::bigint[], ?::text[], ?::bigint[], ?::bigint[], ?::bytea[], ?::bytea[], ?::text[])"
+)
+_ADVANCE_MATCH = (
+    "UPDATE matches SET revision = ?, seq = ?, active_at = ?, save = ?"
+    " WHERE id = ? AND revision = ?"
+)
+_ADVANCE_MATCHES = (
+    "UPDATE matches SET revision = n.revision, seq = n.seq, active_at = n.active_at, save = n.save"
+    " FROM unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::bytea[], ?::text[], ?::bigint[])"
+    " AS n (revision, seq, active_at, save, id, follows)"
+    " WHERE matches.id = n.id AND matches.revision = n.follows"
+)
 _ADD_SEAT = (
     f"INSERT INTO seats (match_id, seat, created_at, {SEAT_COLUMNS})"
     f" VALUES (?, ?, ?, {marks(Seat.__struct_fields__)})"
@@ -71,9 +94,9 @@ _ADD_SEAT = (
 def commit(changes: Sequence[Change], at: int, most_matches: int) -> Query[dict[str, Failure]]:
     """Gives the changes that failed, by match id."""
     # In one order, so that two servers' batches seldom each wait for the other.
-    in_order = sorted(changes, key=lambda change: change.row.id)
+    in_order = sorted(changes, key=attrgetter("match_id"))
     failures = yield from _sift(in_order, at, most_matches)
-    yield Notify([change.row.id for change in changes if change.row.id not in failures])
+    yield Notify([change.match_id for change in changes if change.match_id not in failures])
     return failures
 
 
@@ -82,7 +105,7 @@ def _sift(changes: Sequence[Change], at: int, most_matches: int) -> Query[dict[s
     if failure is None:
         return {}
     if len(changes) == 1:
-        return {changes[0].row.id: failure}
+        return {changes[0].match_id: failure}
     half = len(changes) // 2
     first = yield from _sift(changes[:half], at, most_matches)
     return first | (yield from _sift(changes[half:], at, most_matches))
@@ -109,27 +132,39 @@ def _attempt(changes: Sequence[Change], at: int, most_matches: int) -> Query[Fai
 
 
 def _write(changes: Sequence[Change], at: int, most_matches: int) -> Query[None]:
-    yield Many(_ADD_ENTRY, [(c.row.id, *astuple(entry)) for c in changes for entry in c.entries])
-    # The insert is the lock, but where the log was pruned it cannot tell that the match moved on.
-    if (yield from moved_on({c.row.id: c.entries[0].revision - 1 for c in changes})):
-        raise Duplicate
-    if rows := [change.row for change in changes if change.extent != "all"]:
-        yield Many(_ADVANCE_MATCH, [(r.revision, r.seq, r.active_at, r.save, r.id) for r in rows])
-    if rows := [change.row for change in changes if change.extent == "due"]:
-        yield Many("UPDATE matches SET due_at = ? WHERE id = ?", [(r.due_at, r.id) for r in rows])
-    if rows := [change.row for change in changes if change.extent == "all"]:
-        yield Many(_PUT_MATCH, [astuple(row) for row in rows])
+    entries, advances, due, whole = [], [], [], []
     for change in changes:
+        match_id, row, follows = change.match_id, change.row, change.entries[0].revision - 1
+        for last in change.entries:
+            entries.append((match_id, *astuple(last)))
+        if isinstance(row, MatchRow):
+            whole.append((change, row, follows))
+        else:
+            advances.append((last.revision, last.seq, row.active_at, row.save, match_id, follows))
+            if row.is_due_changed:
+                due.append((row.due_at, match_id))
+    # The insert is the lock, but where the log was pruned it cannot tell that the match moved on.
+    yield Many(_ADD_ENTRY, entries, _ADD_ENTRIES)
+    if advances:
+        ((advanced,),) = yield Many(_ADVANCE_MATCH, advances, _ADVANCE_MATCHES)
+        if advanced < len(advances):
+            raise Duplicate
+    if due:
+        yield Many("UPDATE matches SET due_at = ? WHERE id = ?", due)
+    if whole:
+        if (yield from moved_on({row.id: follows for _, row, follows in whole})):
+            raise Duplicate
+        yield Many(_PUT_MATCH, [astuple(row) for _, row, _ in whole])
+    for change, row, _ in whole:
         if change.seats:
-            yield from _write_seats(change, most_matches)
+            yield from _write_seats(change, row, most_matches)
         if change.transfers:
             yield from ledger.post(change.transfers, at)
         if change.met:
-            yield from _write_met(change)
+            yield from _write_met(change, row.game)
 
 
-def _write_seats(change: Change, most_matches: int) -> Query[None]:
-    row = change.row
+def _write_seats(change: Change, row: MatchRow, most_matches: int) -> Query[None]:
     yield Many(
         "DELETE FROM seats WHERE match_id = ? AND seat = ?", [(row.id, n) for n in change.seats]
     )
@@ -151,9 +186,9 @@ def _write_seats(change: Change, most_matches: int) -> Query[None]:
             raise _TooManyMatches
 
 
-def _write_met(change: Change) -> Query[None]:
+def _write_met(change: Change, game: str) -> Query[None]:
     yield Many(
         "INSERT INTO met VALUES (?, ?, ?, ?) ON CONFLICT (player_id, game, item_key)"
         " DO UPDATE SET times = met.times + excluded.times",
-        [(player, change.row.game, key, n) for (player, key), n in sorted(change.met.items())],
+        [(player, game, key, n) for (player, key), n in sorted(change.met.items())],
     )

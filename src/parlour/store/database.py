@@ -10,10 +10,15 @@ class Sql(NamedTuple):
 
 
 class Many(NamedTuple):
-    """One statement, run for each row of values. It gives no rows."""
+    """One statement, run for each row of values."""
 
     text: str
     rows: Sequence[Sequence[Any]]
+    at_once: str | None = None
+    """The same for a database with arrays, taking one for each column.
+
+    With this, the statement gives one row: how many rows it changed.
+    """
 
 
 class Notify(NamedTuple):

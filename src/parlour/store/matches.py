@@ -66,10 +66,12 @@ _PRUNED = b'"pruned"'
 _NEWEST: Cursor = (2**62, "")
 
 
-def load_matches(ids: Sequence[str]) -> Query[dict[str, Stored]]:
+def load_matches(ids: Sequence[str], saves: bool = True) -> Query[dict[str, Stored]]:
+    """A list that shows no play leaves out the `saves`, which are most of a row."""
     if not ids:
         return {}
-    rows = yield Sql(f"SELECT {MATCH_COLUMNS} FROM matches WHERE id IN ({marks(ids)})", ids)
+    columns = MATCH_COLUMNS if saves else MATCH_COLUMNS.removesuffix("save") + "NULL"
+    rows = yield Sql(f"SELECT {columns} FROM matches WHERE id IN ({marks(ids)})", ids)
     found: dict[str, Stored] = {row[0]: (MatchRow(*row), {}) for row in rows}
     rows = yield Sql(
         f"SELECT match_id, seat, {SEAT_COLUMNS} FROM seats"
@@ -146,7 +148,7 @@ def ids_after(after: str, limit: int) -> Query[list[str]]:
 
 
 def listed_matches(
-    status: Status, game: str | None, before: Cursor | None, limit: int
+    status: Status, game: str | None, before: Cursor | None, limit: int, saves: bool = False
 ) -> Query[dict[str, Stored]]:
     rows = yield Sql(
         "SELECT id FROM matches WHERE status = ? AND listed = 1"
@@ -154,11 +156,16 @@ def listed_matches(
         + " AND (created_at, id) < (?, ?) ORDER BY created_at DESC, id DESC LIMIT ?",
         [status, *([game] if game else []), *(before or _NEWEST), limit],
     )
-    return (yield from load_matches([match_id for (match_id,) in rows]))
+    return (yield from load_matches([match_id for (match_id,) in rows], saves))
 
 
 def matches_of(
-    holder: str, status: str | None, game: str | None, before: Cursor | None, limit: int
+    holder: str,
+    status: str | None,
+    game: str | None,
+    before: Cursor | None,
+    limit: int,
+    saves: bool = False,
 ) -> Query[dict[str, Stored]]:
     """`status` may also be "unfinished": those in which the holder still has a part to play."""
     unfinished = status == "unfinished"
@@ -170,4 +177,4 @@ def matches_of(
         " ORDER BY seats.created_at DESC, match_id DESC LIMIT ?",
         [holder, None if unfinished else status, game, *(before or _NEWEST), limit],
     )
-    return (yield from load_matches([match_id for (match_id,) in rows]))
+    return (yield from load_matches([match_id for (match_id,) in rows], saves))

@@ -111,7 +111,7 @@ class Postgres:
                     elif not isinstance(statement, Many):
                         rows = await connection.fetch(_numbered(statement.text), *statement.values)
                     elif statement.rows:
-                        await connection.executemany(_numbered(statement.text), statement.rows)
+                        rows = await _run_for_each_row(connection, statement)
                 except asyncpg.UniqueViolationError:
                     statement = query.throw(Duplicate())
                 except asyncpg.DeadlockDetectedError:
@@ -157,6 +157,15 @@ class Postgres:
             await asyncio.wait_for(self._pool.close(), 5)
         except _AWAY:
             self._pool.terminate()
+
+
+async def _run_for_each_row(connection: Any, statement: Many) -> Rows:
+    if statement.at_once is None:
+        await connection.executemany(_numbered(statement.text), statement.rows)
+        return ()
+    columns = zip(*statement.rows, strict=True)
+    status = await connection.execute(_numbered(statement.at_once), *columns)
+    return [(int(status.rpartition(" ")[2]),)]
 
 
 async def _prepare_session(connection: Any) -> None:

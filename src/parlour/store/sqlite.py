@@ -66,7 +66,8 @@ class _Worker:
                 try:
                     rows: Rows = ()
                     if isinstance(statement, Many):
-                        self._connection.executemany(*statement)
+                        done = self._connection.executemany(statement.text, statement.rows)
+                        rows = [(done.rowcount,)]
                     elif isinstance(statement, Now):
                         rows = [(time.time_ns() // 1000,)]
                     elif isinstance(statement, Sql):

@@ -21,7 +21,7 @@ MOST_BEHIND = 1000
 REFUSED = 1008
 TRY_AGAIN_LATER = 1013
 
-Outgoing = str | Callable[[], str | None]
+Outgoing = str | bytes | Callable[[], str | bytes | None]
 """Text, or a function that makes it when its turn comes. That may decide to send nothing."""
 
 as_json = msgspec.json.Encoder(enc_hook=for_display).encode
@@ -45,6 +45,8 @@ class Channel:
         self._life = asyncio.timeout(None)
         self._closed = False
         self._code = TRY_AGAIN_LATER
+        self.in_crowd = False
+        """It only watches, so its messages give way to other work."""
 
     async def identify(self, token: str | None = None) -> Player | None:
         """Who is at the other end. The socket ends if their token is later revoked."""
@@ -104,34 +106,37 @@ class Channel:
         """Never blocks. A client that falls too far behind is closed, and may connect again."""
         if self._closed:
             return
-        if len(self._outbox) >= MOST_BEHIND:
-            self._outbox.clear()
+        outbox = self._outbox
+        if not outbox:
+            self.site.courier.call(self._flush, self.in_crowd)
+        elif len(outbox) >= MOST_BEHIND:
+            outbox.clear()
             self._interrupt(TRY_AGAIN_LATER)
             return
-        self._outbox.append(outgoing)
-        if self._writer is None:
-            self._writer = asyncio.create_task(self._write())
-
-    def post_json(self, data: bytes) -> None:
-        """As `post`, and at once where the server allows it and nothing is queued before it."""
-        if self._writer or self._closed or not (self._direct and self._direct.send_now(data)):
-            self.post(data.decode())
+        outbox.append(outgoing)
 
     def post_error(self, refusal: Refused, key: str | None = None) -> None:
         self.post(_error(refusal, key))
 
+    def _flush(self) -> None:
+        """Writes at once where the server allows it, and leaves the rest to a task."""
+        outbox, direct = self._outbox, self._direct
+        if self._writer is None:
+            while outbox and direct and direct.is_ready():
+                outgoing = outbox.popleft()
+                if text := outgoing if type(outgoing) is bytes else _made(outgoing):
+                    direct.send_now(text)
+            if outbox:
+                self._writer = asyncio.create_task(self._write())
+
     async def _write(self) -> None:
         try:
             while self._outbox:
-                outgoing = self._outbox.popleft()
-                try:
-                    text = outgoing if isinstance(outgoing, str) else outgoing()
-                except Exception as error:
-                    text = _error(as_refusal(error), None)
-                if text is not None:
-                    await self._send({"type": "websocket.send", "text": text})
+                if text := _made(self._outbox.popleft()):
+                    await self._send({"type": "websocket.send", "text": text.decode()})
         except (OSError, RuntimeError):
             self._closed = True  # Servers differ in which they raise for a socket that has gone.
+            self._outbox.clear()
         finally:
             self._writer = None
 
@@ -147,13 +152,12 @@ class Channel:
                 self._admit(open_now[address])
                 await handler(self, *args)
         except Closed:
-            self._closed = True
+            self._outbox.clear()
         except TimeoutError:
             code = self._code
         except Exception as error:
             refusal = as_refusal(error)
             self._outbox.append(_error(refusal, None))
-            self._writer = self._writer or asyncio.create_task(self._write())
             code = _close_code(refusal)
         finally:
             self.site.token_sockets.pop(self, None)
@@ -170,6 +174,7 @@ class Channel:
 
     async def _close(self, code: int) -> None:
         self._closed = True
+        self._flush()
         writer = self._writer
         with suppress(TimeoutError, OSError, RuntimeError):
             async with asyncio.timeout(2):
@@ -178,11 +183,19 @@ class Channel:
                 await self._send({"type": "websocket.close", "code": code})
 
 
+def _made(outgoing: Outgoing) -> bytes | None:
+    try:
+        text = outgoing() if callable(outgoing) else outgoing
+        return text.encode() if isinstance(text, str) else text
+    except Exception as error:
+        return _error(as_refusal(error), None)
+
+
 def _close_code(refusal: Refused) -> int:
     return TRY_AGAIN_LATER if refusal.status in (429, 503) else REFUSED
 
 
-def _error(refusal: Refused, key: str | None) -> str:
+def _error(refusal: Refused, key: str | None) -> bytes:
     message = {"type": "error", "key": key, "code": refusal.code, "detail": refusal.detail}
     wait = {} if refusal.retry_after is None else {"retry_after": refusal.retry_after}
-    return as_text(message | wait)
+    return as_json(message | wait)

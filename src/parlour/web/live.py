@@ -15,7 +15,7 @@ from parlour.hall.updates import Told, Update, refuse_spectators, seen_by
 from parlour.web import bodies
 from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
-from parlour.web.channel import Channel, as_json, as_text
+from parlour.web.channel import Channel, as_json
 from parlour.web.pages.table_view import LOG_LENGTH, recent_events, render_table
 
 _HELLO_SECONDS = 10
@@ -99,23 +99,22 @@ class _Live:
 
     def send(self, update: Update) -> None:
         seat = update.table.seat_of(self.holder)
+        self.channel.in_crowd = seat is None
+        shared = update.shared
         try:
-            data = update.shared.get(seat) or as_json(self.message(update, seat))
+            if seat not in shared:
+                shared[seat] = as_json(self.message(update, seat))
         except Refused as refusal:
             self.channel.post_error(refusal)
         else:
-            update.shared[seat] = data
-            self.channel.post_json(data)
+            self.channel.post(shared[seat])
 
     def message(self, update: Update, seat: int | None) -> dict[str, Any]:
-        if "public" not in update.shared:
-            public = update.public(self.hall.audience.connected(self.match_id))
-            update.shared["public"] = {"type": "update", **public}
-        message = update.for_seat(update.shared["public"], seat)
-        message["events"] = seen_by(update.events, seat) if update.events else []
-        if update.key is not None and seat == update.seat:
-            message["key"] = update.key
-        return message
+        public = update.shared.get("public")
+        if public is None:
+            connected = self.hall.audience.connected(self.match_id)
+            public = update.shared["public"] = update.public(connected)
+        return _as_a_message(update.for_seat(public, seat), update)
 
     def on_message(self, data: str | bytes) -> None:
         key = None
@@ -151,36 +150,56 @@ class _Page(_Live):
     """Also sends the table as HTML, and again whenever someone comes or goes."""
 
     async def greet(self, update: Update) -> None:
+        self.base_url = self.channel.site.base_url(self.channel.scope)
         self.log = deque(await recent_events(self.hall, update), maxlen=LOG_LENGTH)
-        self.latest = update
-        self.channel.post(partial(self.text_of, update))
+        self.post(update)
 
     def send(self, update: Update) -> None:
         self.log += update.events
+        self.post(update)
+
+    def post(self, update: Update) -> None:
         self.latest = update
+        self.channel.in_crowd = update.table.seat_of(self.holder) is None
         self.channel.post(partial(self.text_of, update))
 
     def on_presence(self) -> None:
         if self.early is None and not self.channel.backlog:
-            self.channel.post(lambda: as_text({"type": "presence", **self.html(self.latest)}))
+            self.channel.post(self.presence)
 
-    def text_of(self, update: Update) -> str | None:
-        message = self.message(update, update.table.seat_of(self.holder))
-        # A page that is behind needs every event, but only the last picture.
-        return as_text(message | self.html(update) if update is self.latest else message)
+    def presence(self) -> bytes:
+        _, drawn = self.drawn(self.latest)
+        return as_json({"type": "presence", **drawn, "now": to_datetime(wall_time())})
 
-    def html(self, update: Update) -> dict[str, Any]:
+    def text_of(self, update: Update) -> bytes:
+        if update is not self.latest:
+            # A page that is behind needs every event, but only the last drawing.
+            return as_json(self.message(update, update.table.seat_of(self.holder)))
+        message, drawn = self.drawn(update)
+        return as_json({**message, **drawn, "now": to_datetime(wall_time())})
+
+    def drawn(self, update: Update) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The message and its HTML, made once for all the pages that show the same."""
         site, seat = self.channel.site, update.table.seat_of(self.holder)
-        base_url = site.base_url(self.channel.scope)
         connected = self.hall.audience.connected(self.match_id)
         present = tuple(each.holder in connected for each in update.table.seats.values())
-        same_page = ("html", seat, self.holder is None, base_url, present)
+        same_page = ("html", seat, self.holder is None, self.base_url, present)
         if same_page not in update.shared:
-            log = seen_by(list(self.log), seat)
-            update.shared[same_page] = render_table(
-                site, update, self.holder, log, self.channel.root, base_url
-            )
-        return {**update.shared[same_page], "now": to_datetime(wall_time())}
+            picture, log = update.picture(seat, connected), seen_by(list(self.log), seat)
+            root, known = self.channel.root, self.holder is not None
+            drawn = render_table(site, update, picture, known, log, root, self.base_url)
+            update.shared[same_page] = _as_a_message(picture, update), drawn
+        both: tuple[dict[str, Any], dict[str, Any]] = update.shared[same_page]
+        return both
+
+
+def _as_a_message(picture: dict[str, Any], update: Update) -> dict[str, Any]:
+    seat = picture["seat"]
+    picture["type"] = "update"
+    picture["events"] = seen_by(update.events, seat) if update.events else ()
+    if update.key is not None and seat == update.seat:
+        picture["key"] = update.key
+    return picture
 
 
 class _Keyed(Struct):

@@ -13,6 +13,7 @@ from parlour.hall.limits import RateLimit
 from parlour.store.players import Player
 from parlour.web.asgi import Scope, cookie, header, root_of
 from parlour.web.boards import Boards
+from parlour.web.courier import Courier
 from parlour.web.extensions import Extension
 from parlour.web.templating import site_templates
 
@@ -57,6 +58,7 @@ class Site:
         self.parts: dict[str, Any] = {}
         self.templates = site_templates({each.name: each.folder for each in extensions})
         self.boards = Boards()
+        self.courier = Courier()
         self.sockets_by_address: Counter[str] = Counter()
         self.token_sockets: dict[Channel, str] = {}
         """The hash of the token behind each open socket, so that revoking it can end them."""

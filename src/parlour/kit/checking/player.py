@@ -102,6 +102,4 @@ def _is_whole(offer: Offer) -> bool:
     if offer.options is None:
         return not kinds
     # Beside a `check` the list may be partial, and free text is what it would leave out.
-    return offer.check is None or not any(
-        isinstance(type_info(kind), StrType) for kind in kinds
-    )
+    return offer.check is None or not any(isinstance(type_info(kind), StrType) for kind in kinds)

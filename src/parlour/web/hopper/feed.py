@@ -13,7 +13,7 @@ from parlour.games.hopper.settings import Plan
 from parlour.hall.table import Table
 from parlour.hall.time import HallTime
 from parlour.hall.updates import Update
-from parlour.web.channel import Channel, as_text
+from parlour.web.channel import Channel, as_json
 from parlour.web.hopper import shapes
 from parlour.web.hopper.shapes import Position
 
@@ -45,7 +45,7 @@ class Feed:
         self._obstacles: tuple[str, msgspec.Raw] | None = None
         """A round's id, and its layer as JSON."""
         self._view: Mapping[str, Any] = {}
-        self._dump = ""
+        self._dump = b""
         self._is_stale = True
         self._next_dump: asyncio.Handle | None = None
         self._dumped_at = 0.0
@@ -124,7 +124,7 @@ class Feed:
             self._screens[channel] = True
             channel.post(partial(self._take_dump, channel))
 
-    def _take_dump(self, channel: Channel) -> str | None:
+    def _take_dump(self, channel: Channel) -> bytes | None:
         if channel not in self._screens:
             return None
         self._screens[channel] = False
@@ -170,7 +170,7 @@ class Feed:
         self._tell_all(self._start_message(countdown, timeout))
         self._await_tick(countdown)
 
-    def _start_message(self, countdown: _Countdown, timeout: float) -> str:
+    def _start_message(self, countdown: _Countdown, timeout: float) -> bytes:
         seconds = int(timeout) if timeout == int(timeout) else timeout
         data = {"player": countdown.player, "products": self._plan.products, "timeout": seconds}
         return _message("product_purchase_start", data)
@@ -201,10 +201,10 @@ class Feed:
             self._countdown.timer.cancel()
         self._countdown = None
 
-    def _tell_all(self, text: str) -> None:
+    def _tell_all(self, text: bytes) -> None:
         for channel in self._screens:
             channel.post(text)
 
 
-def _message(name: str, data: object) -> str:
-    return as_text({"message": name, "data": data})
+def _message(name: str, data: object) -> bytes:
+    return as_json({"message": name, "data": data})

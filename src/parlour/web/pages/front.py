@@ -21,12 +21,7 @@ async def front(request: Visit) -> Response[str]:
     site, lobby, holder = request.site, request.hall.lobby, await request.holder()
     most = site.settings.unfinished_matches
     mine = await lobby.of_player(holder, "unfinished", None, None, most) if holder else []
-    public = [
-        update.table
-        for status in ("open", "playing")
-        for update in await lobby.listed(status, None, None, _SHOWN)
-        if update.table.seat_of(holder) is None
-    ]
+    public = [table for table in await lobby.on_show(_SHOWN) if table.seat_of(holder) is None]
     pages = {game.name: f"/games/{game.name}" for game in site.hall.games.values() if game.listed}
     pages |= {each.game: f"/{each.name}" for each in site.extensions if each.game}
     games = [(site.hall.games[name], path, _cover(request, name)) for name, path in pages.items()]

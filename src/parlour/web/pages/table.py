@@ -19,12 +19,15 @@ async def show(request: Visit, id: FromPath[str]) -> Response[str]:
     table, seat = now.table, now.table.seat_of(holder)
     refuse_spectators(table, seat)
     log = seen_by(await recent_events(request.hall, now), seat)
-    drawn = render_table(site, now, holder, log, request.root, request.link(""))
+    picture = now.picture(seat, request.hall.audience.connected(id))
+    drawn = render_table(
+        site, now, picture, holder is not None, log, request.root, request.link("")
+    )
     return await request.page(
         "table.html",
         table=table,
         title=drawn["title"],
-        now=drawn["now"],
+        now=picture["now"],
         live=Markup(drawn["html"]),
         assets=site.boards.assets(table.game, request.root) if table.game else {},
         rules=table.game

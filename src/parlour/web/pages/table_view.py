@@ -38,11 +38,16 @@ def render_board(
 
 
 def render_table(
-    site: Site, update: Update, holder: str | None, log: Sequence[Any], root: str, base_url: str
+    site: Site,
+    update: Update,
+    picture: dict[str, Any],
+    known: bool,
+    log: Sequence[Any],
+    root: str,
+    base_url: str,
 ) -> dict[str, Any]:
-    table = update.table
-    seat = table.seat_of(holder)
-    picture = update.picture(seat, site.hall.audience.connected(table.id))
+    """`known` says whether the visitor is a player here, seated or not."""
+    table, seat = update.table, picture["seat"]
     mine = table.seats.get(seat) if seat is not None else None
     my_turn = any("name" in request for request in picture["waiting"])
     name = table.game.title if table.game else table.game_name
@@ -53,7 +58,7 @@ def render_table(
         match=picture,
         mine=mine,
         my_turn=my_turn,
-        known=holder is not None,
+        known=known,
         board=render_board(site, update, picture, log, root),
         here=f"{root}/matches/{table.id}",
         link=f"{base_url}/matches/{table.id}",
@@ -61,4 +66,4 @@ def render_table(
     )
     sign = "● Your turn · " if my_turn and table.terms.seats > 1 else ""
     chips = [mine.stake, mine.payout] if mine else None
-    return {"html": html, "title": f"{sign}{name} · Parlour", "chips": chips, "now": picture["now"]}
+    return {"html": html, "title": f"{sign}{name} · Parlour", "chips": chips}
