@@ -1,7 +1,6 @@
 """What the commands that add content share: reading a file, storing it, and a true count."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -22,9 +21,6 @@ LARGEST_FILE = 20_000_000
 ITEMS_A_COMMIT = 500
 """Few enough that a running server's moves do not wait for an import."""
 
-# Joiners shape words in Persian and Indic scripts, and emoji, so they stay unless ASCII is beside.
-_STRAY_JOINERS = re.compile(r"(?<![^\0-\x7f])[\u200c\u200d]+|[\u200c\u200d]+(?![^\0-\x7f])")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
@@ -123,20 +119,3 @@ def attempt(place: str, read: Callable[..., Entry], *row: object) -> Entry | Ref
         return read(*row)
     except Unfit as error:
         return Refusal(place, str(error))
-
-
-def tidy(text: str) -> str:
-    """Without stray spaces, and without characters that cannot be seen."""
-    if not text.isprintable():
-        kept = filter(_is_kept, _COLOUR_CODE.sub("", text))
-        text = _STRAY_JOINERS.sub("", "".join(kept))
-    return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
-def _is_kept(char: str) -> bool:
-    hidden = unicodedata.category(char) in ("Cc", "Cf", "Cs")
-    return not hidden or char.isspace() or char in "\u200c\u200d"
-
-
-def quoted(text: str) -> str:
-    return f'"{text}"' if len(text) <= 40 else f'"{text[:39]}…"'

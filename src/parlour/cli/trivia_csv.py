@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from parlour.cli.importing import Entry, Refusal, Unfit, Unreadable, attempt, tidy
-from parlour.cli.trivia_rows import question_entry, unescaped
+from parlour.cli.importing import Entry, Refusal, Unfit, Unreadable, attempt
+from parlour.cli.tidying import tidy, unescaped
+from parlour.cli.trivia_rows import question_entry
 
 HEADER = "difficulty,category,question,correct,wrong1,wrong2,wrong3"
 HEADER_WITHIN = 50

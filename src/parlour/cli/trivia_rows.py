@@ -1,28 +1,15 @@
 """From one row of any source to a question that is fit to play, or the reason why not."""
 
-import html
-import re
 import unicodedata
 from collections.abc import Sequence
 
-from parlour.cli.importing import Entry, Unfit, quoted, tidy
+from parlour.cli.importing import Entry, Unfit
+from parlour.cli.tidying import tidy
 from parlour.games.trivia.bank import Question, Tier, collection
 
 TIERS: dict[str, Tier] = {"easy": "easy", "medium": "medium", "hard": "hard"}
 MOST_ANSWERS = 6
 LONGEST_QUESTION, LONGEST_ANSWER = 400, 150
-
-# `html.unescape` alone also takes entities with no semicolon, and spoils "Q&notes".
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});")
-
-
-def unescaped(text: str) -> str:
-    return _ENTITY.sub(lambda entity: _character(entity[0]), text)
-
-
-def _character(entity: str) -> str:
-    character = html.unescape(entity)
-    return character if len(character) <= 2 else entity
 
 
 def question_entry(
@@ -32,7 +19,7 @@ def question_entry(
     tier, text = tidy(tier), _sized("question", text, LONGEST_QUESTION)
     named = TIERS.get(unicodedata.normalize("NFKC", tier).lower().rstrip("."))
     if named is None:
-        found = f"is {quoted(tier)}" if tier else "is missing"
+        found = f"is {_quoted(tier)}" if tier else "is missing"
         raise Unfit(f"the difficulty {found}; write easy, medium or hard, or pass --tier")
     answers = _answers(right, wrong)
     category = _sized("category", tidy(category) or "General knowledge", LONGEST_ANSWER)
@@ -51,7 +38,7 @@ def _answers(right: str, wrong: Sequence[str]) -> tuple[str, ...]:
     compared = [answer if len(answer) <= 3 else answer.casefold() for answer in answers]
     for answer, form in zip(answers, compared, strict=True):
         if compared.count(form) > 1:
-            raise Unfit(f"two answers are the same: {quoted(answer)}")
+            raise Unfit(f"two answers are the same: {_quoted(answer)}")
     if sorted(compared) == ["false", "true"]:  # Spreadsheets turn these into TRUE and FALSE.
         return tuple(answer.capitalize() for answer in answers)
     return tuple(answers)
@@ -64,3 +51,7 @@ def _sized(what: str, text: str, longest: int) -> str:
     if len(text) > longest:
         raise Unfit(f"the {what} has {len(text):,} characters, and the most is {longest}")
     return text
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:39]}…"'

@@ -1,22 +1,19 @@
 """Accounts and chips, for programs."""
 
 from datetime import datetime
-from typing import Annotated
 
 from litestar import Router, delete, get, post
-from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
+from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 
 from parlour.hall import economy
 from parlour.hall.accounts import BotToken
 from parlour.hall.economy import History, Leaderboard, Statement, TopUp
 from parlour.web.accounts.callers import accounts_of, caller_of, with_passwords
+from parlour.web.api.paging import Limit, read_cursor
 from parlour.web.api.players import Me, Welcome
 from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN
-from parlour.web.api.tables import read_cursor
 from parlour.web.visit import Visit
-
-Limit = Annotated[int, QueryParameter(ge=1, le=100)]
 
 
 class Credentials(Struct, forbid_unknown_fields=True):

@@ -12,7 +12,7 @@ from parlour.hall import economy
 from parlour.hall.errors import Refused
 from parlour.store.players import Player
 from parlour.web.accounts.chart import chart_of
-from parlour.web.api.tables import read_cursor
+from parlour.web.api.paging import read_cursor
 from parlour.web.visit import Visit
 
 _PAGE = 30

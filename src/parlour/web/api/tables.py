@@ -1,17 +1,17 @@
 """Making, finding, joining and leaving tables."""
 
-import re
-from typing import Annotated, Any, cast
+from typing import Any, cast
 
 from litestar import Response, Router, get, post
-from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
+from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 
 from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
 from parlour.hall.updates import Update
-from parlour.store.matches import Cursor, Status
+from parlour.store.matches import Status
 from parlour.web import bodies
+from parlour.web.api.paging import Limit, cursor_after, read_cursor
 from parlour.web.api.schemas import (
     OPTIONAL_TOKEN,
     PROBLEMS,
@@ -49,7 +49,7 @@ async def find(
     game: FromQuery[str] = "",
     mine: FromQuery[str] = "",
     cursor: FromQuery[str] = "",
-    limit: Annotated[int, QueryParameter(ge=1, le=100)] = 50,
+    limit: Limit = 50,
 ) -> MatchPage:
     """Open tables, or with `mine=true` your own, newest first. Pass `next` back as `cursor`."""
     if status not in ("", *_STATUSES):
@@ -72,19 +72,6 @@ def _picture(request: Visit, update: Update, holder: str | None) -> Any:
         return picture_for(request, update, holder)
     except Refused:
         return None  # It is closed to spectators, or its rules are at fault: the rest still list.
-
-
-def cursor_after(update: Update) -> str:
-    return f"{update.table.created_at}-{update.table.id}"
-
-
-def read_cursor(text: str) -> Cursor | None:
-    if not text:
-        return None
-    found = re.fullmatch(r"(\d{1,18})-([\w-]{1,64})", text, re.ASCII)
-    if not found:
-        raise bodies.malformed("A cursor is the `next` of the page before.")
-    return int(found[1]), found[2]
 
 
 @post("/{id:str}/join", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take a seat")

@@ -3,7 +3,8 @@
 import { startClocks } from "./clock.js";
 import { watchForms } from "./forms.js";
 import { watchKeys } from "./keys.js";
-import { goLive, watchLinks } from "./live.js";
+import { watchLinks } from "./links.js";
+import { goLive } from "./live.js";
 
 export { serverNow } from "./clock.js";
 export { announce, toast } from "./speech.js";
