@@ -215,3 +215,11 @@ def test_the_hosts_manual_has_a_playable_example():
     page = (Path(__file__).parents[2] / "docs" / "escape.md").read_text("utf-8")
     example = Scenario.from_json(page.split("```json")[1].split("```")[0])
     assert example.order() == ["trunk", "hatch"]
+
+
+def test_the_search_for_slips_ends_at_the_first_bad_key(monkeypatch):
+    loads, calls = json.loads, []
+    monkeypatch.setattr(json, "loads", lambda text: calls.append(text) or loads(text))
+    with pytest.raises(InvalidScenario, match="Line 1, column 2: A field's name"):
+        Scenario.from_json("{" + ":" * 200_000)
+    assert len(calls) == 2

@@ -6,7 +6,8 @@ Thai and Lao tones, Japanese voicing marks, and the marks of Cyrillic й, ї and
 
 import re
 import unicodedata
-from functools import lru_cache
+
+from parlour.puzzles.characters import for_each_character
 
 _OPTIONAL_MARKS = re.compile(
     "["
@@ -55,11 +56,11 @@ _WITH_A_STROKE = re.compile(r"LATIN SMALL LETTER ([A-Z]) WITH ")
 
 def without_accents(text: str) -> str:
     """`text` is composed and case-folded."""
-    return _OPTIONAL_MARKS.sub("", "".join(map(_plain_letter, text)))
+    return _OPTIONAL_MARKS.sub("", _plain(text))
 
 
-@lru_cache(maxsize=4096)
-def _plain_letter(letter: str) -> str:
+@for_each_character
+def _plain(letter: str) -> str:
     if unicodedata.name(letter, "").startswith(("LATIN", "GREEK")):
         letter = unicodedata.normalize("NFD", letter)[0]
     if letter in _TYPED_AS:

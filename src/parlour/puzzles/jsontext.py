@@ -1,9 +1,8 @@
-"""Reads JSON as people write it by hand, and names the place of each usual slip."""
+"""Reads JSON from a text editor, and names the place of each usual slip."""
 
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from parlour.puzzles.errors import Fault, InvalidScenario
@@ -94,11 +93,13 @@ def _slips(text: str) -> Iterator[tuple[int, str, str]]:
             levels[-1].key = None
         elif token == ":" and levels[-1].is_object:
             level = levels[-1]
-            with suppress(ValueError):
+            try:
                 level.key = str(json.loads(previous))
-                if level.key in level.keys:
-                    yield previous_at, level.place, f"The key {quoted(level.key)} is repeated."
-                level.keys.add(level.key)
+            except ValueError:
+                return  # The parser will stop here too, and say why.
+            if level.key in level.keys:
+                yield previous_at, level.place, f"The key {quoted(level.key)} is repeated."
+            level.keys.add(level.key)
         previous, previous_at = token, at
 
 
