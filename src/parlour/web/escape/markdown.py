@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -15,6 +16,7 @@ from markupsafe import Markup
 _MOST_FOR_A_TEXT = 12_000
 _MOST_FOR_A_PAGE = 30_000
 
+_SPACE = re.compile(r" |(?<!\\)\n")
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,", re.IGNORECASE)
 
@@ -22,6 +24,14 @@ _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,", re.IGNORECASE)
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return bool(_LINK.match(url) or _PICTURE.match(url))
+
+    # The parser's own two convert a host's name to and from Punycode, which takes seconds for a
+    # long one. Browsers do that themselves.
+    def normalizeLink(self, url: str) -> str:
+        return quote(url.strip(), safe="%;/?:@&=+$,!*'()#[]")
+
+    def normalizeLinkText(self, link: str) -> str:
+        return link
 
 
 class _TooIntricate(Exception):
@@ -59,7 +69,8 @@ def page_renderer() -> Callable[[str], Markup]:
 
 @lru_cache(maxsize=1024)
 def _render(text: str) -> tuple[Markup, int]:
-    counts = {"steps": 0}
+    # At each "](", the parser may read the rest of the word as an address, all in one step.
+    counts = {"steps": sum(word.count("](") * len(word) for word in _SPACE.split(text)) // 10}
     try:
         tokens = _markdown.parse(text, counts)
     except _TooIntricate:
