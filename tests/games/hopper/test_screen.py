@@ -78,3 +78,30 @@ def test_a_hand_racer_is_told_when_another_wins(stand, browse):
     bot.arrive()
     bot.buy("apple")
     expect(page.locator("#hand-status")).to_have_text("Bot won that round.")
+
+
+def test_a_hand_racer_reads_each_refusal_in_the_pages_own_words(stand, browse):
+    page = browse(stand, path="/hopper")
+    page.get_by_label("Your name").fill("Ed")
+    page.keyboard.press("Enter")
+    status = page.locator("#hand-status")
+    expect(status).to_contain_text("The star is")
+    inwards = re.search(r"2 (\w+)", status.inner_text())[1]
+    outwards = {"left": "Right", "right": "Left", "up": "Down", "down": "Up"}[inwards]
+    page.keyboard.press(f"Arrow{outwards}")
+    expect(status).to_have_text("Bump! Go round it.")
+    page.keyboard.press(f"Arrow{inwards.title()}")
+    race_to_the_star(page, lambda way: page.keyboard.press(f"Arrow{way}"))
+    with page.expect_response("**/move/up") as overshot:
+        page.keyboard.press("ArrowUp")
+    assert overshot.value.json()["code"] == "locked"
+    page.wait_for_timeout(100)
+    expect(status).to_have_text("You are there. Pick a prize!")
+    page.get_by_role("button", name="Apple").click()
+    expect(status).to_have_text("You won: Apple.")
+
+
+def test_the_screen_says_when_phones_cannot_reach_it(stand, serve):
+    assert "Phones cannot reach" in stand.http.get("/hopper").text
+    public = serve("--public-url", "http://stand.example")
+    assert "Phones cannot reach" not in public.http.get("/hopper").text

@@ -4,6 +4,7 @@ from litestar import Response, get
 
 from parlour.web.hopper.rounds import prizes_of
 from parlour.web.hopper.stand import stand_of
+from parlour.web.reach import only_this_computer
 from parlour.web.visit import Visit
 
 _RECENT_ROUNDS = 6
@@ -19,4 +20,5 @@ async def screen(request: Visit) -> Response[str]:
         plan=stand.plan,
         prizes=await prizes_of(request.hall, recent),
         base=request.link(""),
+        unreachable=only_this_computer(request.link("")),
     )

@@ -15,7 +15,7 @@ export const ownId = () => racer?.feedId;
 async function post(path, body) {
   try {
     const reply = await fetch(document.body.dataset.root + path, { method: "POST", body: JSON.stringify(body) });
-    return { code: reply.status, headers: reply.headers, ...(await reply.json()) };
+    return { ...(await reply.json()), code: reply.status, headers: reply.headers };
   } catch {
     return { code: 0, detail: "The server is away. Try again in a moment." };
   }

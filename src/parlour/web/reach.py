@@ -1,0 +1,7 @@
+"""Whether a link that a page offers to other devices can work there."""
+
+from urllib.parse import urlsplit
+
+
+def only_this_computer(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
