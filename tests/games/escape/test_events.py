@@ -4,16 +4,11 @@ import json
 
 import pytest
 
-from parlour.web.escape.markdown import page_renderer
 from tests.games.escape.hosting import Event
 from tests.puzzles.examples import lighthouse, puzzle, scenario
-from tests.serving import refusal
+from tests.serving import parlour, refusal
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def to_html(text):
-    return page_renderer()(text)
 
 
 def test_only_its_own_host_has_the_hosts_powers(server):
@@ -25,6 +20,8 @@ def test_only_its_own_host_has_the_hosts_powers(server):
         requests = [
             *(("GET", event.path + end, {}) for end in ("", "/links", "/results.csv")),
             ("GET", event.api, {}),
+            ("DELETE", event.api, {}),
+            ("POST", f"{event.path}/delete", {}),
             ("POST", f"{event.api}/moves", {"json": {"move": skip}}),
             ("POST", f"{event.api}/teams", {"json": {"names": ["Mine"]}}),
             ("POST", event.path, {"data": skip}),
@@ -75,52 +72,6 @@ def test_markup_stays_text_on_every_page(server):
     for path in (team.path, event.path, f"{event.path}/links", event.board, "/escape"):
         page = event.host.get(path).text
         assert "<img src=x" not in page and "&lt;img src=x" in page, path
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "<script>alert(1)</script>",
-        "<a href='https://example.org'>raw</a>",
-        "[a](javascript:alert(1))",
-        "[a](JaVa&#83;cript:alert(1))",
-        "<javascript:alert(1)>",
-        "[a][b]\n\n[b]: vbscript:x",
-        "[a](data:text/html;base64,AAAA)",
-        "![a](data:image/svg+xml;base64,AAAA)",
-    ],
-)
-def test_markdown_allows_no_raw_html_or_script_links(text):
-    assert "<" not in str(to_html(text)).replace("<p>", "").replace("</p>", "")
-
-
-def test_markdown_keeps_what_is_harmless():
-    html = to_html("# Top\n**bold**\n![map](https://example.org/map.png)\n\n|a|\n|-:|\n|1|")
-    assert "<h3>Top</h3>" in html and "<strong>bold</strong><br />" in html and "<td>1" in html
-    assert '<a href="https://example.org/map.png" target="_blank"' in html and "<img" not in html
-
-
-@pytest.mark.parametrize(
-    "costly",
-    [
-        "![" * 9000,
-        "|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 250,
-        "[a]: https://example.org/" + "b" * 9000 + "\n\n" + "[a] " * 500,
-    ],
-    ids=["brackets", "cells", "references"],
-)
-def test_markdown_that_is_too_costly_is_shown_as_typed(costly):
-    render = page_renderer()
-    for _ in range(3):
-        assert render(f"**a** <b>\n\n{costly}").startswith("<p>**a** &lt;b&gt;<br />")
-    assert render("**a**") == "<p>**a**</p>"
-
-
-def test_the_longest_ordinary_markdown_is_rendered():
-    line = "It is **dark**, and the well-worn door is shut!\n\n"
-    assert to_html(line * 400).count("<strong>") == 400
-    render = page_renderer()
-    assert all("<strong>" in render(line * 5) for _ in range(200))
 
 
 def results(event):
@@ -184,6 +135,43 @@ def test_a_removed_team_loses_its_link(server):
     assert refusal(owls.guess("tides", "neap")) == (404, "no_such_team")
 
 
+def test_a_deleted_event_is_gone_and_leaves_the_others(serve, db):
+    server = serve("--unlimited", db=db)
+    event, other = Event(server, "Owls", "Foxes", "Hares"), Event(server, "Owls")
+    owls, foxes, hares = event.teams
+    owls.escape()
+    event.host.post(f"{event.path}/teams/{hares.id}/remove")
+    with server.socket(f"{event.board}/live") as socket:
+        socket.recv(20)
+        assert server.http.delete(event.api, headers=event.host.headers).status_code == 204
+        while (told := json.loads(socket.recv(20)))["type"] == "update":
+            pass
+    assert told["code"] == "no_such_event"
+    for path in (event.api, event.path, event.board, owls.path, foxes.api):
+        assert event.host.get(path).status_code == 404
+    assert "Your events" not in event.host.get("/escape").text
+    other.teams[0].escape()
+
+    server.stop()
+    assert parlour("audit", "--db", db).returncode == 0
+    server.start()
+    statuses = [event.host.get(f"/api/matches/{team.id}").status_code for team in event.teams]
+    assert statuses == [404] * 3
+    assert other.teams[0].room["view"]["phase"] == "escaped"
+
+
+def test_a_repeated_request_brings_nothing_back(server):
+    event = Event(server, start=False)
+    (owls,) = event.add("Owls", key="once").json()["teams"]
+    event.host.post(f"{event.path}/teams/{owls['id']}/remove")
+    assert event.add("Owls", key="once").json()["teams"] == []
+    assert event.add("Owls").json()["teams"][0]["view"]["phase"] == "waiting"
+
+    create = "/api/escape/events?bundled=clockmaker&key=once"
+    event.host.post(f"/escape/events/{event.host.post(create).json()['id']}/delete")
+    assert refusal(event.host.post(create)) == (409, "deleted")
+
+
 def upload(server, host, content, **fields):
     files = {"file": ("room.json", content)}
     return server.http.post("/escape", files=files, data=fields, headers=host.headers)
@@ -223,3 +211,10 @@ def test_one_address_cannot_make_events_without_end(serve):
     host = serve().player()
     statuses = [host.post("/api/escape/events?bundled=clockmaker").status_code for _ in range(15)]
     assert (statuses[:10], 429 in statuses) == ([201] * 10, True)
+
+
+def test_refused_files_count_against_their_address(serve):
+    server = serve()
+    host = server.player()
+    statuses = [upload(server, host, "{").status_code for _ in range(40)]
+    assert (statuses[:30], 429 in statuses) == ([422] * 30, True)

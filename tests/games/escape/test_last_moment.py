@@ -1,10 +1,13 @@
 """A move that reaches the server in time counts, however long its sender takes to look up."""
 
+import threading
+
 import httpx
 import pytest
 
 from parlour.hall.settings import Settings
 from parlour.hall.time import SECOND, HallTime
+from parlour.puzzles import Scenario
 from parlour.web.app import App
 from parlour.web.escape.events import Events
 from tests.puzzles.examples import scenario
@@ -47,3 +50,17 @@ async def test_time_cannot_run_out_while_the_sender_is_looked_up(http, monkeypat
         await http.post(api.removeprefix("/api"), data=more)
     (team,) = (await http.get(api)).json()["teams"]
     assert team["view"]["phase"] == ("escaped" if sender == "team" else "playing")
+
+
+async def test_no_upload_is_checked_on_the_event_loop(http, monkeypatch):
+    learn, threads = Scenario._learn_keys, set()
+
+    def noted(scenario):
+        threads.add(threading.current_thread())
+        return learn(scenario)
+
+    monkeypatch.setattr(Scenario, "_learn_keys", noted)
+    event = (await http.post("/api/escape/events", json=scenario(title="Unseen"))).json()
+    reply = await http.post(f"/api/escape/events/{event['id']}/teams", json={"names": ["Owls"]})
+    assert reply.status_code == 201
+    assert threads and threading.current_thread() not in threads

@@ -128,3 +128,17 @@ def test_a_throttled_team_reads_when_to_try_again_and_keeps_its_field(server, br
     field = page.get_by_label("Your answer to Puzzle tides")
     expect(field).to_be_editable()
     expect(field).to_have_value("neap")
+
+
+def test_a_host_tells_events_apart_and_deletes_one(server, browse):
+    event = Event(server, "Owls", "Foxes", "Hares", "Wrens")
+    team = connected(browse(server, path=event.teams[0].path))
+    host = browse(server, event.host, "/escape", viewport=PHONE)
+    press(host, "Owls, Foxes, Hares and 1 more", "link")
+    tab_to(connected(host), host.get_by_text("Delete the event…"))
+    host.keyboard.press("Enter")
+    assert_accessible(host)
+    press(host, "Delete the event")
+    expect(host.get_by_role("heading", name="Host an escape room")).to_be_visible()
+    expect(host.get_by_text("Your events")).to_be_hidden()
+    expect(team.get_by_role("heading", name="The host has ended the game")).to_be_visible()

@@ -57,7 +57,7 @@ class Room(State):
 
     @property
     def scenario(self) -> Scenario:
-        return _read(self.script)
+        return read_script(self.script)
 
     @property
     def engine(self) -> PuzzleEngine:
@@ -107,9 +107,9 @@ def _checked(values: dict[str, Any]) -> Scenario:
         script = msgspec.json.encode(values).decode()
     except (TypeError, ValueError, RecursionError):
         return Scenario.from_dict(values)  # It is not JSON, and this says where.
-    return _read(script)
+    return read_script(script)
 
 
 @lru_cache(maxsize=64)
-def _read(script: str) -> Scenario:
+def read_script(script: str) -> Scenario:
     return Scenario.from_dict(msgspec.json.decode(script))

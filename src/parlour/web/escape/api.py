@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from litestar import Router, get, post
+from litestar import Router, delete, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 
@@ -13,9 +13,10 @@ from parlour.hall.updates import Update
 from parlour.puzzles import MAX_BYTES, InvalidScenario
 from parlour.web.api.schemas import PROBLEMS, TOKEN
 from parlour.web.escape.drawing import the_time
-from parlour.web.escape.events import Event, events_of
-from parlour.web.escape.hosting import chosen_scenario, hosted
+from parlour.web.escape.events import events_of
+from parlour.web.escape.hosting import hosted
 from parlour.web.escape.moves import host_move, team_move, team_view
+from parlour.web.escape.records import Event
 from parlour.web.escape.standings import standings_of
 from parlour.web.visit import Visit
 
@@ -65,12 +66,13 @@ async def create_event(
     key: FromQuery[str | None] = None,
 ) -> EventReport:
     """Makes an event, which you host. The body is a scenario file, unless `bundled` names one."""
-    host = await request.player()
+    events, host = events_of(request.site), await request.player()
+    file = None if bundled else await request.body()
     try:
-        scenario = chosen_scenario(None if bundled else await request.body(), bundled)
+        checked = await events.uploads.check(request.address, file, bundled)
     except InvalidScenario as error:
         raise Refused(422, "bad_scenario", str(error)) from None
-    event = await events_of(request.site).create(host, request.address, scenario, name, key)
+    event = await events.create(host, request.address, checked, name, key)
     return await _report(request, event)
 
 
@@ -78,6 +80,12 @@ async def create_event(
 async def get_event(request: Visit, id: FromPath[str]) -> EventReport:
     """Every team's link, rank and room. For the event's host."""
     return await _report(request, await hosted(request, id))
+
+
+@delete("/events/{id:str}", security=TOKEN, responses=PROBLEMS)
+async def delete_event(request: Visit, id: FromPath[str]) -> None:
+    """Ends its games, and removes its scenario, teams, guesses and results for good."""
+    await events_of(request.site).delete(await hosted(request, id))
 
 
 @post("/events/{id:str}/teams", security=TOKEN, responses=PROBLEMS)
@@ -91,7 +99,7 @@ async def add_teams(request: Visit, id: FromPath[str], data: JSONBody[NewTeams])
 @post("/events/{id:str}/moves", security=TOKEN, responses=PROBLEMS, status_code=200)
 async def move_as_host(request: Visit, id: FromPath[str], data: JSONBody[HostMove]) -> EventReport:
     """A host's move, for one `team`, or else for each in which it is legal."""
-    with events_of(request.site).host_arrival(id):
+    with events_of(request.site).arrivals.from_host(id):
         event = await hosted(request, id)
         await host_move(request.site, event, data.team, data.move, data.key)
     return await _report(request, event)
@@ -132,8 +140,7 @@ async def _report(request: Visit, event: Event) -> EventReport:
     return EventReport(event.id, event.name, board, event.warnings, teams)
 
 
+_FOR_HOSTS = [create_event, get_event, delete_event, add_teams, move_as_host]
 ROUTER = Router(
-    "/api/escape",
-    route_handlers=[create_event, get_event, add_teams, move_as_host, get_room, move_as_team],
-    tags=["Escape rooms"],
+    "/api/escape", route_handlers=[*_FOR_HOSTS, get_room, move_as_team], tags=["Escape rooms"]
 )

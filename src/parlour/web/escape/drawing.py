@@ -9,9 +9,10 @@ from markupsafe import Markup
 from parlour.hall.time import to_datetime, wall_time
 from parlour.hall.updates import Update
 from parlour.web.escape import wording
-from parlour.web.escape.events import Event, Team, events_of
+from parlour.web.escape.events import events_of
 from parlour.web.escape.markdown import page_renderer
 from parlour.web.escape.moves import team_view
+from parlour.web.escape.records import Event, Team
 from parlour.web.escape.standings import by_rank, standings_of
 from parlour.web.site import Site
 

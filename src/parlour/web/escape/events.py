@@ -1,51 +1,30 @@
-"""Events and their teams, kept as documents beside the teams' matches."""
+"""What a host does with events and their teams. Each team plays a match of its own."""
 
 import asyncio
 import secrets
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import cast
 
 import msgspec
-from msgspec import Struct
 
 from parlour.hall.commands import check_key
 from parlour.hall.errors import Refused
 from parlour.hall.players import clean_name, token_hash
 from parlour.hall.time import wall_time
 from parlour.hall.updates import Update
-from parlour.puzzles import Scenario, warnings_for
-from parlour.store import documents
-from parlour.store.database import Query
 from parlour.store.matches import Seat
 from parlour.store.players import Player
+from parlour.web.escape import records
+from parlour.web.escape.arrivals import Arrivals
+from parlour.web.escape.records import Event, Team
+from parlour.web.escape.uploads import Checked, Uploads
 from parlour.web.site import Site
 
 MOST_TEAMS = 100
-_MOST_REMEMBERED = 10_000
-
-# The version of each stored format is in its kind.
-_EVENT, _SCENARIO, _TEAM = "escape/event/1", "escape/scenario/1", "escape/team/1"
 
 # No player has either id, so the routes of ordinary matches let nobody into these.
 AS_TEAM, AS_HOST = "the team", "the host"
-
-
-class Event(Struct, frozen=True):
-    id: str
-    """Enough to see the leaderboard, and nothing else."""
-    host: str
-    name: str
-    puzzles: list[tuple[str, str]]
-    """Ids and titles, in solving order."""
-    warnings: list[str]
-
-
-class Team(Struct, frozen=True):
-    id: str
-    """Also its match's."""
-    event: str
-    name: str
 
 
 def events_of(site: Site) -> "Events":
@@ -57,42 +36,42 @@ class Events:
         self._hall, self._database = site.hall, site.hall.database
         self._new_events = site.limit(10, "new events by one address")
         self._new_teams = site.limit(3 * MOST_TEAMS, "new teams by one address")
-        self._adding = asyncio.Lock()
-        self._recent: dict[str, Team] = {}
-        """By token, oldest first. It only says whose time to hold, and lets nobody in."""
+        self._changing = asyncio.Lock()
+        self.arrivals, self.uploads = Arrivals(site.hall), Uploads(site)
         self.listeners: dict[Callable[[], None], str] = {}
-        """Each is called when the event beside it gains or loses a team."""
+        """Each is called when the event beside it gains or loses a team, or is deleted."""
 
     async def create(
-        self, host: Player, address: str, scenario: Scenario, name: str, key: str | None
+        self, host: Player, address: str, checked: Checked, name: str, key: str | None
     ) -> Event:
         """The same request under the same key gives the same event."""
         check_key(key)
+        scenario = checked.scenario
         name = clean_name(name) if name.strip() else scenario.title or scenario.id
         self._new_events.spend(address)
-        script = msgspec.json.encode(scenario)
-        made_of = (host.id, key or secrets.token_hex(), name, script.decode())
+        made_of = (host.id, key or secrets.token_hex(), name, checked.script)
         event = Event(
-            self._hall.derived_id(_EVENT, *made_of),
+            self._hall.derived_id(records.EVENT, *made_of),
             host.id,
             name,
             [(each, scenario.puzzle(each).title) for each in scenario.order()],
-            [str(each) for each in warnings_for(scenario)],
+            checked.warnings,
         )
-
-        def store(now: int) -> Query[None]:
-            yield from documents.put_document(_SCENARIO, event.id, script, now)
-            body = msgspec.json.encode(event)
-            yield from documents.put_document(_EVENT, event.id, body, now, host.id)
-
-        await self._database.write(store(wall_time()))
+        if await self._database.read(records.was_deleted(event)):
+            raise Refused(409, "deleted", "This request made an event that has since been deleted.")
+        await self._database.write(records.put_event(event, checked.script.encode(), wall_time()))
         return event
 
+    async def delete(self, event: Event) -> None:
+        async with self._changing:
+            await asyncio.gather(*map(self._end, await self.teams(event)))
+            await self._database.write(records.delete_event(event, wall_time()))
+        self._tell(event)
+
     async def find(self, event_id: str) -> Event:
-        query = documents.get_document(_EVENT, event_id)
-        if event_id.isalnum() and (body := await self._database.read(query)):
-            return msgspec.json.decode(body, type=Event)
-        raise Refused(404, "no_such_event", "There is no event at this address.")
+        if event_id.isalnum() and (event := await self._database.read(records.get_event(event_id))):
+            return event
+        raise _no_such_event()
 
     async def hosted(self, event_id: str, player: Player | None) -> Event:
         event = await self.find(event_id)
@@ -101,10 +80,9 @@ class Events:
             raise Refused(403 if player else 401, "not_the_host", detail)
         return event
 
-    async def hosted_by(self, player: Player) -> list[Event]:
+    async def hosted_by(self, player: Player) -> list[tuple[Event, list[Team]]]:
         """Newest first."""
-        found = await self._database.read(documents.list_documents(_EVENT, player.id, 50))
-        return [msgspec.json.decode(body, type=Event) for body in reversed(found.values())]
+        return await self._database.read(records.events_by(player.id, 50))
 
     # Teams.
 
@@ -114,39 +92,17 @@ class Events:
 
     def _token(self, team: Team) -> str:
         token = self._hall.derived_id("escape link", team.id)
-        self._remember(token, team)
+        self.arrivals.remember(token, team)
         return token
 
-    def _remember(self, token: str, team: Team) -> None:
-        self._recent.pop(token, None)
-        self._recent[token] = team
-        if len(self._recent) > _MOST_REMEMBERED:
-            del self._recent[next(iter(self._recent))]
-
-    def team_arrival(self, token: str) -> AbstractContextManager[None]:
-        """Holds a team's time while its link is looked up, so that no timer overtakes its move."""
-        team = self._recent.get(token)
-        return self._hall.arrival(team.id) if team else nullcontext()
-
-    @contextmanager
-    def host_arrival(self, event_id: str) -> Iterator[None]:
-        """The same for all of an event's teams, while its host is identified."""
-        with ExitStack() as held:
-            for team in self._recent.values():
-                if team.event == event_id:
-                    held.enter_context(self._hall.arrival(team.id))
-            yield
-
     async def team_with(self, token: str) -> Team:
-        if body := await self._database.read(documents.get_document(_TEAM, token_hash(token))):
-            team = msgspec.json.decode(body, type=Team)
-            self._remember(token, team)
+        if team := await self._database.read(records.get_team(token_hash(token))):
+            self.arrivals.remember(token, team)
             return team
         raise Refused(404, "no_such_team", "No team has this link. Ask your host for yours.")
 
     async def teams(self, event: Event) -> list[Team]:
-        found = await self._database.read(documents.list_documents(_TEAM, event.id))
-        return [msgspec.json.decode(body, type=Team) for body in found.values()]
+        return await self._database.read(records.teams_in(event))
 
     async def team_in(self, event: Event, team_id: str) -> Team:
         for team in await self.teams(event):
@@ -160,17 +116,19 @@ class Events:
         check_key(key)
         key = key or secrets.token_hex()
         asked = [
-            Team(self._hall.derived_id(_TEAM, event.id, key, name), event.id, name)
+            Team(self._hall.derived_id(records.TEAM, event.id, key, name), event.id, name)
             for name in team_names(names)
         ]
-        async with self._adding:
+        async with self._changing:
             present = await self.teams(event)
-            new = [team for team in asked if team not in present]
+            gone = await self._database.read(records.removed_from(event))
+            new = [team for team in asked if team not in present and team.id not in gone]
             team_names([team.name for team in (*present, *new)])
             for _ in new:
                 self._new_teams.spend(address)
-            script = await self._database.read(documents.get_document(_SCENARIO, event.id))
-            house = {"scenario": msgspec.json.decode(script or b""), "wait_for_host": True}
+            if (script := await self._database.read(records.get_script(event))) is None:
+                raise _no_such_event()
+            house = {"scenario": msgspec.json.decode(script), "wait_for_host": True}
             # Matches first, so that no crash leaves a team without one.
             for team in new:
                 await self._hall.lobby.create_for_adapter(
@@ -180,19 +138,19 @@ class Events:
                     house=house,
                     host=AS_HOST,
                 )
-            await self._database.write(self._store_teams(new, wall_time()))
+            by_link = {token_hash(self._token(team)): team for team in new}
+            await self._database.write(records.put_teams(by_link, wall_time()))
         self._tell(event)
-
-    def _store_teams(self, teams: list[Team], now: int) -> Query[None]:
-        for place, team in enumerate(teams):
-            key, body = token_hash(self._token(team)), msgspec.json.encode(team)
-            yield from documents.put_document(_TEAM, key, body, now + place, team.event)
 
     async def remove_team(self, event: Event, team: Team) -> None:
+        await self._end(team)
+        link = token_hash(self._token(team))
+        await self._database.write(records.remove_team(link, team, wall_time()))
+        self._tell(event)
+
+    async def _end(self, team: Team) -> None:
         with suppress(Refused):  # Its game may be over already.
             await self._hall.move(team.id, AS_HOST, {"type": "end"})
-        await self._database.write(documents.remove_document(_TEAM, token_hash(self._token(team))))
-        self._tell(event)
 
     def _tell(self, event: Event) -> None:
         for listener, event_id in self.listeners.items():
@@ -203,6 +161,10 @@ class Events:
         teams = await self.teams(event)
         updates = await asyncio.gather(*(self._hall.look(team.id) for team in teams))
         return list(zip(teams, updates, strict=True))
+
+
+def _no_such_event() -> Refused:
+    return Refused(404, "no_such_event", "There is no such event. Its host may have deleted it.")
 
 
 def team_names(names: Sequence[str]) -> list[str]:

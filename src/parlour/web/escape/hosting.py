@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import urlsplit
 
 from litestar import Response, Router, get, post
 from litestar.datastructures import UploadFile
@@ -12,30 +11,21 @@ from litestar.params import FromPath
 
 from parlour.games.escape.bundled import EXAMPLE, bundled_scenarios
 from parlour.hall.errors import Refused
-from parlour.puzzles import MAX_BYTES, InvalidScenario, Scenario, json_schema
+from parlour.puzzles import MAX_BYTES, InvalidScenario, json_schema
 from parlour.web import bodies
 from parlour.web.escape.drawing import draw_console, the_time
-from parlour.web.escape.events import MOST_TEAMS, Event, events_of, team_names
+from parlour.web.escape.events import MOST_TEAMS, events_of, team_names
 from parlour.web.escape.moves import host_move
+from parlour.web.escape.records import Event
 from parlour.web.escape.standings import results_csv, standings_of
 from parlour.web.escape.wording import counted
 from parlour.web.forms import move_in
+from parlour.web.reach import only_this_computer
 from parlour.web.visit import Form, Visit
-
-_ONLY_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 async def hosted(request: Visit, event_id: str) -> Event:
     return await events_of(request.site).hosted(event_id, await request.visitor())
-
-
-def chosen_scenario(file: bytes | None, bundled: str) -> Scenario:
-    if file is not None:
-        return Scenario.from_json(file)
-    if bundled not in bundled_scenarios():
-        names = ", ".join(bundled_scenarios())
-        raise Refused(422, "bad_scenario", f"Choose a scenario file, or a bundled one: {names}.")
-    return bundled_scenarios()[bundled]
 
 
 @get("")
@@ -64,15 +54,15 @@ async def create(request: Visit) -> Response[Any]:
     events, form = events_of(request.site), Form()
     try:
         file = await _read_upload(request, form)
-        scenario = chosen_scenario(file, form.get("scenario"))
+        checked = await events.uploads.check(request.address, file, form.get("scenario"))
         names, key = team_names(_lines(form.get("teams"))), form.get("_key") or None
         host = await request.player_or_guest(form)
-        event = await events.create(host, request.address, scenario, form.get("name"), key)
+        event = await events.create(host, request.address, checked, form.get("name"), key)
         await events.add_teams(event, request.address, names, key)
     except InvalidScenario as error:
         return await _welcome(request, form, 422, error.faults)
     except Refused as refusal:
-        if refusal.status not in (413, 422):
+        if refusal.status not in (409, 413, 422):
             raise
         return await _welcome(request, form, refusal.status, [refusal.detail])
     return request.go_to(f"/escape/events/{event.id}")
@@ -108,11 +98,17 @@ async def console(request: Visit, id: FromPath[str]) -> Response[str]:
 @post("/events/{id:str}")
 async def move(request: Visit, id: FromPath[str]) -> Response[Any]:
     form = await request.fields()
-    with events_of(request.site).host_arrival(id):
+    with events_of(request.site).arrivals.from_host(id):
         event, key = await hosted(request, id), form.get("_key") or None
         given = move_in(form, request.hall.games["escape"])
         count = await host_move(request.site, event, form.get("team"), given, key)
     return request.stay(f"/escape/events/{id}", f"Done for {counted(count, 'team')}.")
+
+
+@post("/events/{id:str}/delete")
+async def delete(request: Visit, id: FromPath[str]) -> Response[Any]:
+    await events_of(request.site).delete(await hosted(request, id))
+    return request.go_to("/escape")
 
 
 @post("/events/{id:str}/teams")
@@ -137,7 +133,7 @@ async def links(request: Visit, id: FromPath[str]) -> Response[str]:
         "escape/links.html",
         event=event,
         links=[(team, request.link(events.path_of(team))) for team in await events.teams(event)],
-        unreachable=urlsplit(request.link("")).hostname in _ONLY_THIS_COMPUTER,
+        unreachable=only_this_computer(request.link("")),
     )
 
 
@@ -163,5 +159,5 @@ def _download(name: str, media_type: str, content: bytes) -> Response[bytes]:
     return Response(content, media_type=media_type, headers=headers)
 
 
-_HANDLERS = [welcome, create, console, move, add_teams, remove_team, links, results]
+_HANDLERS = [welcome, create, console, move, delete, add_teams, remove_team, links, results]
 ROUTER = Router("/escape", route_handlers=[*_HANDLERS, example, schema], include_in_schema=False)

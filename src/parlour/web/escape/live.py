@@ -13,8 +13,9 @@ from parlour.hall.audience import Watch
 from parlour.hall.updates import Update
 from parlour.web.channel import Channel, as_text
 from parlour.web.escape.drawing import Rooms, draw_board, draw_console, draw_team, the_time
-from parlour.web.escape.events import Event, Team, events_of
+from parlour.web.escape.events import events_of
 from parlour.web.escape.moves import team_view
+from parlour.web.escape.records import Event, Team
 from parlour.web.escape.wording import news_of
 from parlour.web.site import Site
 
@@ -95,6 +96,8 @@ class _Overview:
         while True:
             self._changed.clear()
             teams = await self._events.teams(self._event)
+            if not teams:
+                await self._events.find(self._event.id)  # Ends the socket if it is deleted.
             await self._watch(teams)
             began = time.monotonic()
             if channel.backlog:

@@ -8,7 +8,8 @@ from parlour.games.escape.room import TEAM
 from parlour.hall.errors import Refused
 from parlour.hall.time import to_datetime, wall_time
 from parlour.hall.updates import Update
-from parlour.web.escape.events import AS_HOST, AS_TEAM, Event, events_of
+from parlour.web.escape.events import AS_HOST, AS_TEAM, events_of
+from parlour.web.escape.records import Event
 from parlour.web.site import Site
 
 
@@ -21,7 +22,7 @@ def team_view(update: Update) -> dict[str, Any]:
 
 async def team_move(site: Site, token: str, move: dict[str, Any], key: str | None) -> Update:
     events = events_of(site)
-    with events.team_arrival(token):
+    with events.arrivals.from_team(token):
         team = await events.team_with(token)
         site.by_player.spend(team.id)
         made = site.hall.move(team.id, AS_TEAM, move, key)

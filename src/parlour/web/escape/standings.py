@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from parlour.engine.messages import HOST
 from parlour.hall.updates import Update
-from parlour.web.escape.events import Event, Team
+from parlour.web.escape.records import Event, Team
 from parlour.web.escape.wording import PHASES, clock_face
 
 # After a semicolon too, since in much of the world a spreadsheet starts a new cell there.
