@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests import sample_games
 from tests.browsing import PHONE, WIDE, assert_accessible, connected
+from tests.serving import parlour
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -35,12 +36,17 @@ def test_two_browsers_play_by_an_invitation_link(site, browse):
     ada.keyboard.press("Enter")
     expect(button(bo, "Row 1, column 1: X")).to_be_visible()
     expect(button(ada, "Row 1, column 1: X")).to_be_focused()
+    ada.keyboard.press("5")
+    expect(ada.locator("#toast")).to_have_text("It is not your turn.")
+    bo.keyboard.press("1")
+    expect(bo.locator("#toast")).to_have_text("That square is taken.")
     bo.reload()
     for page, key in [(bo, "4"), (ada, "2"), (bo, "5"), (ada, "3")]:
         expect(connected(page).locator(".status")).to_have_text("Your turn.")
         page.keyboard.press(key)
     expect(ada.locator("#announcer")).to_contain_text("You win!")
     expect(bo.locator(".status")).to_have_text("Ada wins.")
+    expect(bo.locator(".noughts-line path")).to_have_attribute("d", "M20 50h260")
 
     button(ada, "Rematch").click()
     expect(ada.get_by_label("Send this link")).to_be_visible()
@@ -144,3 +150,41 @@ def test_a_move_shows_where_sockets_do_not_get_through(site, browse):
     for count in (1, 2):
         button(page, "Say: 1").click()
         expect(page.locator(".log li", has_text="Said: 1")).to_have_count(count)
+
+
+@pytest.mark.parametrize(
+    ("game", "bots", "ending"),
+    [
+        ("hangman", [], "Called off."),
+        ("trivia", [], "Called off."),
+        ("splendor", ["random"], "The game is over."),
+    ],
+)
+def test_a_board_does_not_play_on_when_its_match_is_called_off(site, browse, game, bots, ending):
+    ada = site.player()
+    page = browse(site, ada, "/healthz")
+    match_id = ada.create(game, bots=bots)
+    parlour("host", "void", match_id, "--db", site.db, check=True)
+    page.goto(f"/matches/{match_id}")
+    expect(page.locator("#board")).to_contain_text(ending)
+
+
+def test_the_board_stays_put_on_a_phone_as_the_turn_passes(site, browse):
+    ada, bo = site.player("Ada of the Long Name"), site.player("Bartholomew the Second")
+    match_id = ada.create("tictactoe", clock=180)
+    bo.join(match_id)
+    page = connected(browse(site, ada, f"/matches/{match_id}", PHONE))
+    before = page.locator("#board").bounding_box()
+    page.keyboard.press("1")
+    expect(page.locator(".status")).to_have_text("Waiting for Bartholomew the Second.")
+    assert page.locator("#board").bounding_box() == before
+    assert_accessible(page)
+
+
+def test_a_player_with_no_chips_is_shown_the_way_to_more(site, browse):
+    ada = site.player()
+    for _ in range(2):
+        ada.post(f"/api/matches/{ada.create('hangman', options={'bet': 500})}/resign")
+    page = browse(site, ada, "/games/trivia")
+    page.get_by_role("link", name="Ask for the daily top-up").click()
+    expect(button(page, "Take 200 chips")).to_be_visible()

@@ -83,3 +83,25 @@ def test_an_empty_tier_takes_no_stake(room):
     player = room.player()
     reply = player.post("/api/matches", game="hangman", options={"tier": "short", "bet": 100})
     assert (refusal(reply), player.chips) == ((422, "empty_bank"), 1000)
+
+
+def test_a_lone_letter_in_the_box_costs_no_life_and_escape_leaves_it(browse, room):
+    page, player, match = sit(browse, room, "medium")
+    page.get_by_label("The whole phrase").press_sequentially("e \n")
+    page.keyboard.press("Escape")
+    page.keyboard.press("e")
+    expect(page.locator(".tile.turned")).to_have_count(4)
+    assert player.match(match)["view"]["lives"] == 6
+
+
+def test_letters_typed_past_the_end_raise_no_note_and_play_again_is_next(browse, room):
+    page, _, _ = sit(browse, room, "medium")
+    page.evaluate(
+        """keys => new Promise((done) => {
+            addEventListener("parlour:answer", ({ detail }) => detail.ok || done());
+            for (const key of keys) document.querySelector(`[data-key="${key}"]`).click();
+        })""",
+        "dfghjlm",
+    )
+    expect(page.locator("#table-foot")).to_be_focused()
+    assert page.locator("#toast").inner_text() == ""

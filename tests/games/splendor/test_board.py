@@ -75,6 +75,9 @@ def test_two_people_and_a_bot_finish_a_game_that_includes_a_discard(server, brow
         move = favourite(player.match(match_id)["legal"], *kinds)
         if move["type"] == "discard" and not discarded:
             assert_accessible(page)
+            button(page, "Give back").click()
+            refused = player.move(match_id, "discard", tokens=[]).json()
+            expect(page.locator("#toast")).to_have_text(refused["detail"])
             discarded = True
         click_through(page, move)
         match = eventually(lambda seq=match["seq"]: next_for_a_person(seq))
@@ -121,3 +124,13 @@ def test_the_rarer_controls_by_keyboard_and_what_others_see(serve, browse):
     holdings = ada.match(match_id)["view"]["players"][0]
     assert (holdings["tokens"]["red"], holdings["tokens"]["gold"]) == (2, 0)
     assert holdings["nobles"] == [1]
+
+
+def test_confirming_with_nothing_picked_is_answered_in_the_rules_words(server, browse):
+    ada = server.player()
+    match_id = ada.create("splendor", bots=["random"])
+    page = connected(browse(server, ada, f"/matches/{match_id}", **STILL))
+    page.click("#take")
+    words = ada.move(match_id, "take_three", colors=[]).json()
+    assert words["code"] == "not_three"
+    expect(page.locator("#toast")).to_have_text(words["detail"])

@@ -58,6 +58,8 @@ function onSubmit(event) {
   unanswered.add(same);
   if (!fields.has("_key")) fields.set("_key", newKey());
   const typed = String(new URLSearchParams(new FormData(form)));
+  // The board itself shows that a move was overtaken, and a note would cover "Play again".
+  const quiet = isMove(form) ? ["stale", "game_over"] : ["stale"];
   queue = queue.then(async () => {
     const { ok, answer } = await send(action, fields);
     if (ok && answer.location) return location.assign(answer.location);
@@ -65,7 +67,7 @@ function onSubmit(event) {
     if (ok) {
       if (isUnchanged(form, typed)) form.reset();
       if (answer.message) announce(answer.message);
-    } else if (answer.code !== "stale") {
+    } else if (!quiet.includes(answer.code)) {
       toast(answer.detail);
     }
     await refreshIfOffline();

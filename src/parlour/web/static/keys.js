@@ -7,6 +7,8 @@ const bare = (key) => key.normalize("NFD").replace(/\p{M}/gu, "");
 
 export function watchKeys() {
   document.addEventListener("keydown", (event) => {
+    // Escape leaves a board's text box, so that the keys press buttons again.
+    if (event.key === "Escape" && !event.isComposing && event.target.matches(`.board :is(${TAKES_TEXT})`)) return event.target.blur();
     if (event.ctrlKey || event.metaKey || event.altKey || !event.key || event.target.matches(TAKES_TEXT)) return;
     const controls = [...document.querySelectorAll("[data-key]")].filter((each) => !each.closest("[data-frozen]"));
     const named = (key) => controls.find((each) => each.dataset.key.toLowerCase() === key.toLowerCase());

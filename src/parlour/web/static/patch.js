@@ -9,11 +9,14 @@ const OURS = new Set(["style", "open", "data-playing"]);
 export function patch(region, fresh) {
   const said = sayings(region);
   const hadFocus = region.contains(document.activeElement);
+  const oldLanding = region.querySelector("[data-focus]");
   patchChildren(region, fresh);
   drawClocks();
-  if (hadFocus && !region.contains(document.activeElement)) {
-    (region.querySelector("[data-focus]") ?? document.getElementById("main")).focus({ preventScroll: true });
-  }
+  const landing = region.querySelector("[data-focus]");
+  const isLost = hadFocus && !region.contains(document.activeElement);
+  // Or, when a game ends, "Play again" would lie behind a board's worth of dead buttons.
+  const isIdle = landing && landing !== oldLanding && document.activeElement.matches('body, .board [aria-disabled="true"]');
+  if (isLost || isIdle) (landing ?? document.getElementById("main")).focus({ preventScroll: true });
   const news = sayings(region).filter((text) => !said.includes(text));
   if (news.length) announce(news.join(" "));
 }
