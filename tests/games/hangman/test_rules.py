@@ -7,6 +7,7 @@ from parlour import IllegalMove, InvalidSetup
 from parlour.games.hangman import game
 from parlour.games.hangman.bank import starter_bank
 from parlour.games.hangman.letters import KEYS, fold
+from parlour.games.hangman.rules import CLEAN_WIN
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -147,3 +148,10 @@ def test_a_playout_forgets_the_hidden_letters_and_keeps_the_rest():
     assert {state.masked for state in imagined} == {"_e_ _e_____"}
     assert len({state.phrase for state in imagined} - {"Red herring"}) == 5
     assert not any("z" in state.phrase for state in imagined)
+
+
+@pytest.mark.parametrize("tier", CLEAN_WIN)
+def test_the_pages_quote_the_rules_figures(tier):
+    figure = f"{float(CLEAN_WIN[tier]):g}"
+    assert f'"{tier}": "pays × {figure}"' in game.board.with_name("options.html").read_text("utf-8")
+    assert f" {figure} on a {tier}" in game.board.with_name("rules.html").read_text("utf-8")

@@ -8,6 +8,7 @@ import pytest
 from parlour import IllegalMove, InvalidSetup
 from parlour.games.trivia import game
 from parlour.games.trivia.bank import starter_bank
+from parlour.games.trivia.tiers import TERMS
 from tests.games.trivia.ladders import START, move_for, questions, start, types_of
 
 TICK = timedelta(microseconds=1)
@@ -126,3 +127,17 @@ class TestStarterBank:
             picked = sorted(lengths)[rank]
             wins += (lengths[question.correct] == picked) / lengths.count(picked)
         assert 0.19 < wins / len(bank) < 0.31
+
+
+@pytest.mark.parametrize("tier", TERMS)
+def test_the_pages_quote_the_rules_figures(tier):
+    terms = TERMS[tier]
+    best, worst, seconds = float(terms.at_once), float(terms.at_limit), terms.limit.seconds
+    row = f"{tier.title()}</th><td>{seconds} s</td><td>× {best:.2f}</td><td>× {worst:.2f}<"
+    quotes = {
+        "options.html": f'"{tier}": "up to × {best:g}"',
+        "rules.html": row,
+        "board.css": f'[data-tier="{tier}"] {{ --seconds: {seconds}; }}',
+    }
+    for name, quote in quotes.items():
+        assert quote in game.board.with_name(name).read_text("utf-8")
