@@ -9,7 +9,7 @@ import typer
 from parlour.cli.common import fail
 from parlour.games.escape.bundled import EXAMPLE
 from parlour.puzzles import (
-    MAX_BYTES,
+    MAX_SCENARIO_BYTES,
     InvalidScenario,
     Scenario,
     json_schema,
@@ -28,7 +28,7 @@ def check(
     """Check a scenario: errors, warnings, a solving order and the unlock graph."""
     try:
         with file.open("rb") as opened:
-            scenario = Scenario.from_json(opened.read(MAX_BYTES + 1))
+            scenario = Scenario.from_json(opened.read(MAX_SCENARIO_BYTES + 1))
     except OSError as error:
         fail(f"Cannot read {file}: {error.strerror}.")
     except InvalidScenario as error:

@@ -10,7 +10,7 @@ from parlour.puzzles.errors import (
     InvalidTeam,
     PuzzleRefused,
 )
-from parlour.puzzles.jsontext import MAX_BYTES
+from parlour.puzzles.jsontext import MAX_SCENARIO_BYTES
 from parlour.puzzles.limiter import Limiter, WindowLimiter
 from parlour.puzzles.normalizer import Normalizer
 from parlour.puzzles.parts import Hint, Puzzle, Unlock
@@ -21,7 +21,7 @@ from parlour.puzzles.schema import json_schema
 
 __all__ = [
     "MAX_ANSWER_LENGTH",
-    "MAX_BYTES",
+    "MAX_SCENARIO_BYTES",
     "AnswerKey",
     "Fault",
     "GuessResult",

@@ -9,7 +9,7 @@ from parlour.puzzles.errors import Fault, InvalidScenario
 from parlour.puzzles.shapes import path_to, quoted
 from parlour.textfiles import read_text
 
-MAX_BYTES = 256 * 1024
+MAX_SCENARIO_BYTES = 256 * 1024
 MAX_DEPTH = 8
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}:,]|[^\s"\[\]{}:,]+')
@@ -42,10 +42,12 @@ class _Level:
 
 
 def parse(source: str | bytes) -> object:
-    if len(source) > MAX_BYTES or (
-        isinstance(source, str) and len(source.encode(errors="replace")) > MAX_BYTES
+    if len(source) > MAX_SCENARIO_BYTES or (
+        isinstance(source, str) and len(source.encode(errors="replace")) > MAX_SCENARIO_BYTES
     ):
-        raise InvalidScenario(Fault("$", f"A scenario can be up to {MAX_BYTES // 1024} KiB."))
+        raise InvalidScenario(
+            Fault("$", f"A scenario can be up to {MAX_SCENARIO_BYTES // 1024} KiB.")
+        )
     try:
         text = source if isinstance(source, str) else read_text(source)
     except ValueError as error:

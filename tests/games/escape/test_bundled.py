@@ -3,7 +3,8 @@ import re
 import pytest
 
 from parlour import HOST
-from parlour.games.escape import bundled_scenarios, game
+from parlour.games.escape import game
+from parlour.games.escape.bundled import bundled_scenarios
 from parlour.puzzles import warnings_for
 from tests.games.escape.solver import SOLVERS
 from tests.puzzles.examples import NOW

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from parlour.games.escape import bundled_scenarios
+from parlour.games.escape.bundled import bundled_scenarios
 from tests.browsing import PHONE, assert_accessible, connected
 from tests.games.escape.hosting import Event
 from tests.games.escape.solver import SOLVERS

@@ -10,7 +10,7 @@ from msgspec import Struct
 from parlour.games.escape.room import TEAM
 from parlour.hall.errors import Refused
 from parlour.hall.updates import Update
-from parlour.puzzles import MAX_BYTES, InvalidScenario
+from parlour.puzzles import MAX_SCENARIO_BYTES, InvalidScenario
 from parlour.web.api.schemas import PROBLEMS, TOKEN
 from parlour.web.escape.drawing import the_time
 from parlour.web.escape.events import events_of
@@ -58,7 +58,7 @@ class RoomReport(Struct):
     events: list[dict[str, Any]]
 
 
-@post("/events", security=TOKEN, responses=PROBLEMS, request_max_body_size=MAX_BYTES)
+@post("/events", security=TOKEN, responses=PROBLEMS, request_max_body_size=MAX_SCENARIO_BYTES)
 async def create_event(
     request: Visit,
     bundled: FromQuery[str] = "",

@@ -11,7 +11,7 @@ from litestar.params import FromPath
 
 from parlour.games.escape.bundled import EXAMPLE, bundled_scenarios
 from parlour.hall.errors import Refused
-from parlour.puzzles import MAX_BYTES, InvalidScenario, json_schema
+from parlour.puzzles import MAX_SCENARIO_BYTES, InvalidScenario, json_schema
 from parlour.web import bodies
 from parlour.web.escape.drawing import draw_console, the_time
 from parlour.web.escape.events import MOST_TEAMS, events_of, team_names
@@ -49,7 +49,7 @@ async def _welcome(
     )
 
 
-@post("", request_max_body_size=MAX_BYTES + bodies.LARGEST_BODY)
+@post("", request_max_body_size=MAX_SCENARIO_BYTES + bodies.LARGEST_BODY)
 async def create(request: Visit) -> Response[Any]:
     events, form = events_of(request.site), Form()
     try:
@@ -74,7 +74,7 @@ async def _read_upload(request: Visit, form: Form) -> bytes | None:
         parts = await request.form()
     except HTTPException as error:
         if error.status_code == 413:
-            raise bodies.too_large(MAX_BYTES) from None
+            raise bodies.too_large(MAX_SCENARIO_BYTES) from None
         raise bodies.malformed("That form could not be read.") from None
     except UnicodeError:
         raise bodies.malformed("That form is not UTF-8.") from None
