@@ -1,16 +1,15 @@
-"""Reads JSON as people write it by hand, and names the place of each usual slip."""
+"""Reads JSON from a text editor, and names the place of each usual slip."""
 
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from parlour.puzzles.errors import Fault, InvalidScenario
 from parlour.puzzles.shapes import path_to, quoted
 from parlour.textfiles import read_text
 
-MAX_BYTES = 256 * 1024
+MAX_SCENARIO_BYTES = 256 * 1024
 MAX_DEPTH = 8
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}:,]|[^\s"\[\]{}:,]+')
@@ -43,10 +42,12 @@ class _Level:
 
 
 def parse(source: str | bytes) -> object:
-    if len(source) > MAX_BYTES or (
-        isinstance(source, str) and len(source.encode(errors="replace")) > MAX_BYTES
+    if len(source) > MAX_SCENARIO_BYTES or (
+        isinstance(source, str) and len(source.encode(errors="replace")) > MAX_SCENARIO_BYTES
     ):
-        raise InvalidScenario(Fault("$", f"A scenario can be up to {MAX_BYTES // 1024} KiB."))
+        raise InvalidScenario(
+            Fault("$", f"A scenario can be up to {MAX_SCENARIO_BYTES // 1024} KiB.")
+        )
     try:
         text = source if isinstance(source, str) else read_text(source)
     except ValueError as error:
@@ -94,11 +95,13 @@ def _slips(text: str) -> Iterator[tuple[int, str, str]]:
             levels[-1].key = None
         elif token == ":" and levels[-1].is_object:
             level = levels[-1]
-            with suppress(ValueError):
+            try:
                 level.key = str(json.loads(previous))
-                if level.key in level.keys:
-                    yield previous_at, level.place, f"The key {quoted(level.key)} is repeated."
-                level.keys.add(level.key)
+            except ValueError:
+                return  # The parser will stop here too, and say why.
+            if level.key in level.keys:
+                yield previous_at, level.place, f"The key {quoted(level.key)} is repeated."
+            level.keys.add(level.key)
         previous, previous_at = token, at
 
 
