@@ -58,6 +58,9 @@ def read_fields(kind: type | None, answers: Iterable[tuple[str, str]]) -> dict[s
     given: dict[str, list[str]] = {}
     for name, text in answers:
         given.setdefault(name, []).append(text)
+    for field in fields_of(kind):
+        if field.many and field.required:
+            given.setdefault(field.name, [""])  # A form sends nothing if no box is ticked.
     return {
         field.name: field.read(texts)
         for field in fields_of(kind)

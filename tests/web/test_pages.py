@@ -188,3 +188,10 @@ def test_a_player_with_no_chips_is_shown_the_way_to_more(site, browse):
     page = browse(site, ada, "/games/trivia")
     page.get_by_role("link", name="Ask for the daily top-up").click()
     expect(button(page, "Take 200 chips")).to_be_visible()
+
+
+def test_the_set_up_page_starts_from_the_last_tables_options(site):
+    page = site.http.get("/games/hangman?tier=long&bet=120").text
+    assert 'value="long" checked' in page
+    assert 'value="120"' in page
+    assert site.http.get("/games/hangman?tier=<b>&bet=lots").text.count(" checked") == 1

@@ -3,6 +3,7 @@ import socket
 
 import pytest
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 
 from tests.serving import eventually
 
@@ -135,3 +136,45 @@ def test_messages_keep_their_order_however_they_are_framed(site):
         while len(said := live.receive()["view"]["said"]) < 30:
             pass
     assert said == list(range(30))
+
+
+def framed(text):
+    return Frame(Opcode.TEXT, text.encode()).serialize(mask=True)
+
+
+def saying(n, key="k"):
+    move = {"type": "move", "move": {"type": "say", "n": n}, "key": f"{key}{n}"}
+    return framed(json.dumps(move, ensure_ascii=False))
+
+
+def test_short_long_joined_and_split_frames_are_each_read_once(site):
+    ada = site.player()
+    with ada.live(ada.create("count")) as live:
+        live.receive()
+        # The tail of the split frame is itself a whole frame, which must not be taken for one.
+        disguise = framed(" " * 40)
+        outer = Frame(Opcode.PONG, bytes(len(disguise))).serialize(mask=True)[:6]
+        writes = [
+            ([saying(0)], 1),
+            ([saying(1, "k" * 100)], 1),
+            ([saying(2, "é")], 1),
+            ([saying(3) + saying(4)], 2),
+            ([saying(5)], 1),
+            ([outer, disguise, saying(6)], 1),
+        ]
+        for parts, moves in writes:
+            for part in parts:
+                live.socket.socket.sendall(part)
+                site.http.get("/healthz")  # By its answer, the server has read that part.
+            updates = [live.receive() for _ in range(moves)]
+    assert updates[-1]["view"]["said"] == list(range(7))
+
+
+def test_text_that_is_not_utf_8_closes_the_socket(site):
+    ada = site.player()
+    with ada.live(ada.create("count")) as live:
+        live.receive()
+        live.socket.socket.sendall(Frame(Opcode.TEXT, b'"\xff"').serialize(mask=True))
+        with pytest.raises(ConnectionClosed) as closed:
+            live.receive()
+    assert closed.value.rcvd.code == 1007

@@ -1,5 +1,6 @@
 """A match that is played on in place, unchecked and fast, for bots that look ahead."""
 
+from collections.abc import Sequence
 from typing import Generic, TypeVar, cast
 
 from msgspec.structs import replace
@@ -50,10 +51,10 @@ class Playout(Generic[S]):
     def to_move(self) -> int | None:
         """The lowest seat that is being waited for."""
         strands = self._run.tree.strands
-        seats: tuple[int, ...]
-        if strands and (seats := strands[TRUNK].request.seats):
-            return seats[0]
-        asked: list[int] = [seat for each in strands.values() for seat in each.request.seats[:1]]
+        asked: Sequence[int] = strands[TRUNK].request.seats if strands else ()
+        if asked:
+            return asked[0]
+        asked = [seat for each in strands.values() for seat in each.request.seats[:1]]
         return min(asked) if asked else None
 
     def legal(self, seat: int) -> list[Move]:

@@ -51,9 +51,11 @@ async def enter(request: Visit) -> Response[Any]:
 @get("/games/{game:str}")
 async def set_up(request: Visit, game: FromPath[str]) -> Response[str]:
     site, found = request.site, request.hall.lobby.game_named(game)
+    last_time = read_fields(found.options, request.query_params.multi_items())
+    fields = [_starting_at(each, last_time.get(each.name)) for each in fields_of(found.options)]
     options = [
         _within_limits(field, site.settings) if field.name == "bet" and found.stake else field
-        for field in fields_of(found.options)
+        for field in fields
         if field.name != "clock"
     ]
     context = {"settings": site.settings, "fields": {field.name: field for field in options}}
@@ -67,6 +69,15 @@ async def set_up(request: Visit, game: FromPath[str]) -> Response[str]:
         bots=BOT_NAMES,
         key=secrets.token_urlsafe(12),
     )
+
+
+def _starting_at(field: Field, value: object) -> Field:
+    fits = {
+        "choice": value in field.choices,
+        "integer": type(value) is int,
+        "flag": type(value) is bool,
+    }
+    return replace(field, default=value) if fits.get(field.kind) and not field.many else field
 
 
 def _within_limits(bet: Field, settings: Settings) -> Field:

@@ -1,0 +1,26 @@
+import asyncio
+import time
+
+from parlour.web.courier import Courier
+
+
+def test_a_crowd_is_served_in_order_and_gives_way_to_players():
+    written = []
+
+    async def main():
+        courier, served = Courier(), asyncio.Event()
+
+        def to_spectator(number):
+            written.append(number)
+            time.sleep(0.001)
+            if number == 0:
+                courier.call(lambda: written.append("a later move"), False)
+
+        for number in range(3):
+            courier.call(lambda number=number: to_spectator(number), True)
+        courier.call(served.set, True)
+        courier.call(lambda: written.append("a move"), False)
+        await served.wait()
+
+    asyncio.run(main())
+    assert written == ["a move", 0, "a later move", 1, 2]
