@@ -4,7 +4,8 @@ from typing import Any
 
 import msgspec
 
-from parlour.engine.match import Match, for_display
+from parlour.engine.display import for_display
+from parlour.engine.match import Match
 
 _NAMES_FOR_A_SEAT = ("seat", "player", "mover", "turn")
 _THE_STATE = {"$ref": ["state"]}

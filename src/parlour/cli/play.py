@@ -12,9 +12,10 @@ from rich.table import Table
 from parlour.bots import NoMove, UnknownBot, choose, find_bot
 from parlour.cli.authoring import game_called, provided_house
 from parlour.cli.common import GameArgument, fail, plain_errors
+from parlour.engine.display import for_display
 from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.game import Game
-from parlour.engine.match import Match, for_display
+from parlour.engine.match import Match
 from parlour.engine.messages import Events, Move, tag_of
 from parlour.fields import Field, describe_move, fields_of, read_fields, words
 

@@ -13,8 +13,9 @@ import msgspec
 from parlour.engine import saves
 from parlour.engine.anytime import Anytime
 from parlour.engine.chips import Result
+from parlour.engine.display import for_display
 from parlour.engine.errors import IllegalMove, InvalidSetup
-from parlour.engine.match import Match, for_display, in_utc
+from parlour.engine.match import Match, in_utc
 from parlour.engine.messages import HOST, Events, Menu, Move, MoveTypes, tag_of
 from parlour.engine.migrations import Save
 from parlour.engine.rng import Rng, Seed

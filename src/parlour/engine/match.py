@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-import msgspec
 from msgspec import Struct
 
 from parlour.engine import saves
 from parlour.engine.anytime import Anytime
 from parlour.engine.asks import Pending
 from parlour.engine.chips import Result
+from parlour.engine.display import as_plain_data
 from parlour.engine.errors import IllegalMove
 from parlour.engine.messages import HOST, Events, Move, MoveTypes
 from parlour.engine.playout import Playout
@@ -21,7 +20,7 @@ from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import State, current
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
-from parlour.flows.tree import Path
+from parlour.flows.tree import TRUNK, Path
 
 if TYPE_CHECKING:
     from parlour.engine.game import Game
@@ -100,35 +99,9 @@ class Match(Generic[S]):
             for seat in strand.request.seats
         ]
 
-    def awaited(self) -> list[tuple[int, datetime, datetime | None]]:
-        """The public part of `waiting`: each seat, since when it is asked, and its deadline."""
-        return [
-            (seat, strand.request.since, strand.request.deadline)
-            for _, strand in sorted(self._run.tree.strands.items())
-            for seat in strand.request.seats
-        ]
-
     def requests(self, seat: int) -> list[Request]:
         """One seat's part of `waiting`."""
         return [self._request(strand, seat) for _, strand in self._run.asked(seat)]
-
-    def turn(self, seat: int) -> tuple[list[Request], list[Move]]:
-        """`requests(seat)` and `legal(seat)` together, for less than the two cost."""
-        run = self._run
-        asked = run.asked(seat)
-        if not asked and not run.game.anytime:
-            return [], []
-        return self._ask(self._turn, seat, asked)
-
-    def _turn(self, seat: int, asked: list[tuple[Path, Frame]]) -> tuple[list[Request], list[Move]]:
-        requests, legal = [], []
-        for _, strand in asked:
-            offer = self._run.offer(strand, seat)
-            requests.append(_request(strand, seat, offer.kinds))
-            legal += offer.legal()
-        if self.game.anytime:
-            legal += self._run.legal_anytime(seat, False)
-        return requests, legal
 
     def request_for(self, seat: int, move: AnyMove) -> Request | None:
         """The request that `move` would answer. None for an any-time move, or out of turn.
@@ -144,13 +117,7 @@ class Match(Generic[S]):
 
     def view(self, seat: int | None) -> Any:
         """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
-        run = self._run
-        if seat is None and not run.game.spectators:
-            return None
-        if seat is not None and not (0 <= seat < run.dealt or (seat == HOST and run.game.hosted)):
-            raise ValueError(f"This match has no seat {seat}.")
-        view = self._ask(run.game.view, run.tree.root, seat)
-        return msgspec.to_builtins(view, builtin_types=(datetime,), enc_hook=for_display)
+        return as_plain_data(self._shown_to(seat))
 
     def apply(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
         """Fires the deadlines that have passed, then makes the move.
@@ -205,6 +172,32 @@ class Match(Generic[S]):
     def save(self) -> bytes:
         return saves.dump(self._run)
 
+    # What a server asks on every move, at the least cost.
+
+    def _awaited(self) -> list[Pending]:
+        """The open waits, in the order of `waiting`. Only their times and seats are public."""
+        strands = self._run.tree.strands
+        if len(strands) == 1:
+            return [strands[TRUNK].request]
+        return [strand.request for _, strand in sorted(strands.items())]
+
+    def _prompts(self, seat: int) -> tuple[list[tuple[str, list[str]]], list[Move]]:
+        """The name and move tags of each of a seat's requests, and `legal(seat)`."""
+        asked = self._run.asked(seat)
+        if not asked and not self._run.game.anytime:
+            return [], []
+        return self._ask(self._run.prompts, seat, asked)
+
+    def _shown_to(self, seat: int | None) -> object:
+        """What the game's `view` returns. It may hold parts of the state."""
+        run = self._run
+        if seat is None:
+            if not run.game.spectators:
+                return None
+        elif not (0 <= seat < run.dealt or (seat == HOST and run.game.hosted)):
+            raise ValueError(f"This match has no seat {seat}.")
+        return self._ask(run.game.view, run.tree.root, seat)
+
     def _step(
         self, now: datetime, step: Callable[..., None], *args: int
     ) -> "tuple[Match[S], Events]":
@@ -237,15 +230,13 @@ class Match(Generic[S]):
         return next((path for path, _ in self._run.asked(seat)), None)
 
     def _request(self, strand: Frame, seat: int) -> Request:
-        return _request(strand, seat, self._run.offer(strand, seat).kinds)
+        pending, kinds = strand.request, self._run.offer(strand, seat).kinds
+        return Request(
+            seat, strand.site.name, kinds, pending.deadline, pending.opened, pending.since
+        )
 
     def __repr__(self) -> str:
         return f"<Match of {self.game.name} at step {self.seq}>"
-
-
-def _request(strand: Frame, seat: int, moves: MoveTypes) -> Request:
-    pending, name = strand.request, strand.site.name
-    return Request(seat, name, moves, pending.deadline, pending.opened, pending.since)
 
 
 def _still_open(run: Run, path: Path, before: Frame) -> bool:
@@ -263,10 +254,3 @@ def in_utc(now: datetime) -> datetime:
     if now.utcoffset() is None:
         raise ValueError("`now` needs a time zone, as in datetime.now(UTC).")
     return now.astimezone(UTC)
-
-
-def for_display(value: object) -> float:
-    """Lets a view or an event hold a `Fraction`, which JSON lacks."""
-    if isinstance(value, Fraction):
-        return float(value)
-    raise TypeError(f"A view or an event cannot hold {type(value).__name__}.")

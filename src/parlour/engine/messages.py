@@ -43,6 +43,8 @@ class Events(list[Event]):
         return [event for i, event in enumerate(self) if i not in private or seat in private[i]]
 
 
+_encode = msgspec.json.Encoder().encode
+
 MoveTypes = tuple[type[Move], ...]
 
 
@@ -111,9 +113,6 @@ def parse_move(kind: type[Move], move: Any) -> Move:
         return _decoder(kind)(sent)
     except (msgspec.DecodeError, RecursionError) as error:
         raise IllegalMove("unknown_move", f"That {tag_of(kind)} is malformed: {error}.") from None
-
-
-_encode = msgspec.json.Encoder().encode
 
 
 @lru_cache(maxsize=1024)

@@ -136,6 +136,16 @@ class Run(Struct, eq=False):
             moves += self.offer(strand, seat).legal(samples)
         return moves + self.legal_anytime(seat, samples) if self.game.anytime else moves
 
+    def prompts(
+        self, seat: int, asked: list[tuple[Path, Frame]]
+    ) -> tuple[list[tuple[str, list[str]]], list[Move]]:
+        prompts, moves = [], []
+        for _, strand in asked:
+            offer = self.offer(strand, seat)
+            prompts.append((strand.site.name, [*menu_of(offer.moves).by_tag]))
+            moves += offer.legal()
+        return prompts, moves + self.legal_anytime(seat, False) if self.game.anytime else moves
+
     def legal_anytime(self, seat: int, samples: bool) -> list[Move]:
         offers = [handler._offer(self.tree.root, seat) for handler in self.anytime(seat)]
         listed = [each for each in offers if each.options or (samples and each.sample)]

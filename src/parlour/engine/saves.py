@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from parlour.engine.asks import Pending, ask, ask_all, ask_any, until
 from parlour.engine.chips import Result
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
 FORMAT = 1
 
 _ASKED_BY = {"one": ask, "any": ask_any, "all": ask_all, "until": until}
-_THE_STATE = {"$ref": ("state",)}
+_STATE = ("state",)
+_THE_STATE = {"$ref": _STATE}
 _PLAIN = frozenset([int, str, bool, type(None)])
 _encode = msgspec.json.Encoder().encode
 
@@ -46,53 +48,58 @@ class _Header(Struct):
     result: Result | None
 
 
+class _Document(Struct):
+    format: int
+    match: _Header
+    state: Any
+    strands: list[dict[str, Any]]
+
+
 def dump(run: Run) -> bytes:
-    walk = Walk(run.game._registry)
-    document = {
-        "format": FORMAT,
-        "match": _Header(
-            run.game.name,
-            run.game.version,
-            run.seq,
-            run.now,
-            run.rng._key.hex(),
-            run.rng.drawn,
-            run.seats,
-            run.dealt,
-            run.stakes,
-            run.result,
-        ),
-        "state": UNTYPED.dump(run.tree.root, ("state",), walk),
-        "strands": [
-            _dump_strand(run.tree, branch, strand, ("strands", index), walk)
-            for index, (branch, strand) in enumerate(sorted(run.tree.strands.items()))
-        ],
-    }
+    game, rng, root = run.game, run.rng, run.tree.root
+    walk = Walk(game._registry, {})
+    header = _Header(
+        game.name,
+        game.version,
+        run.seq,
+        run.now,
+        rng._key.hex(),
+        rng.drawn,
+        run.seats,
+        run.dealt,
+        run.stakes,
+        run.result,
+    )
+    document = _Document(FORMAT, header, UNTYPED.dump(root, _STATE, walk), [])
+    strands = run.tree.strands
+    for branch in sorted(strands) if len(strands) > 1 else strands:
+        path = ("strands", len(document.strands))
+        document.strands.append(_dump_strand(root, branch, strands[branch], path, walk))
     try:
         return _encode(document)
     except UnicodeEncodeError:
         # Half a surrogate pair has no UTF-8 form, but JSON can escape it.
-        return json.dumps(document, default=msgspec.to_builtins).encode()
+        return json.dumps(asdict(document), default=msgspec.to_builtins).encode()
 
 
 def _dump_strand(
-    tree: Tree, branch: tuple[int, ...], strand: Frame, path: JsonPath, walk: Walk
+    root: object, branch: tuple[int, ...], strand: Frame, path: JsonPath, walk: Walk
 ) -> dict[str, Any]:
-    frames = []
-    for depth, frame in enumerate(strand.stack):
-        site, saved = frame.site, {}
-        for name, value in zip(site.live, frame.values, strict=False):
-            if value is ROOT or value is tree.root:
-                saved[name] = _THE_STATE
-            elif type(value) in _PLAIN:
-                saved[name] = value
-            else:
-                saved[name] = UNTYPED.dump(value, (*path, "frames", depth, "locals", name), walk)
+    frames: list[dict[str, Any]] = []
+    for frame in strand.stack if strand.caller else (strand,):
+        site, saved, values = frame.site, {}, iter(frame.values)
+        for name in site.live:
+            value = next(values)
+            if value is root or value is ROOT:
+                value = _THE_STATE
+            elif type(value) not in _PLAIN:
+                value = UNTYPED.dump(value, (*path, "frames", len(frames), "locals", name), walk)
+            saved[name] = value
         frames.append({"flow": walk.registry.names[site.flow], "wait": site.name, "locals": saved})
-    held = {
-        str(seat): UNTYPED.dump(value, (*path, "held", str(seat)), walk)
-        for seat, value in strand.held.items()
-    }
+    held = {}
+    if strand.held:
+        for seat, value in strand.held.items():
+            held[str(seat)] = UNTYPED.dump(value, (*path, "held", str(seat)), walk)
     awaits = "fork" if type(strand.request) is Fork else "request"
     return {"branch": branch, "frames": frames, awaits: strand.request, "held": held}
 

@@ -37,7 +37,7 @@ class BotRunner:
 
     def look_at(self, table: Table) -> None:
         if table.has_bots and table.status == "playing" and table.match:
-            for seat, _, _ in table.match.awaited():
+            for _, seat in table.awaited():
                 if (bot := table.seats[seat].bot) and (table.id, seat) not in self._thinking:
                     turn = self._take_turn(table.id, table.match, seat, bot)
                     self._thinking[table.id, seat] = asyncio.create_task(turn)

@@ -87,7 +87,9 @@ class Draft(Struct):
             update.events = told(events, update.shift)
             logged = _encode(update.events)
         if seat is not None and (seat in seats or seat == HOST):
-            update.view(seat)  # A move whose outcome its own seat could not be shown must fail.
+            update.view_json(
+                seat
+            )  # A move whose outcome its own seat could not be shown must fail.
         if result and match.game.unmet:
             met = Counter(met)
             met.update(met_by(players_of(table), list(match.game.unmet(match.state)), -1))
@@ -144,12 +146,12 @@ class Draft(Struct):
         if deadline := table.match.deadline:
             times.append(table.hall_time(deadline) + 1)
         if table.terms.clock or table.has_bots:
-            for seat, since, _ in table.match.awaited():
+            for since, seat in table.awaited():
                 if ends := table.turn_ends(since, None):
                     times.append(table.hall_time(ends) + 1)
                 if table.seats[seat].bot:
                     times.append(self.now + _BOT_PATIENCE)
-        return min(times)
+        return min(times) if len(times) > 1 else times[0]
 
     def expires_at(self, table: Table) -> int:
         return table.active_at + int(self.settings.open_table_minutes * 60 * SECOND)

@@ -72,7 +72,7 @@ def catch_up(draft: Draft) -> None:
         if match.deadline is None and table.terms.clock is None:
             return
         now = table.match_time(draft.now)
-        overdue = _overdue(table, match, now)
+        overdue = _overdue(table, now)
         until = overdue[0] if overdue else now
         if (deadline := match.deadline) and deadline < until:
             draft.play(table, "tick", until, match.tick(until))
@@ -82,10 +82,10 @@ def catch_up(draft: Draft) -> None:
             return
 
 
-def _overdue(table: Table, match: Match[Any], now: datetime) -> tuple[datetime, int] | None:
+def _overdue(table: Table, now: datetime) -> tuple[datetime, int] | None:
     if table.terms.clock is None:
         return None
-    turns = [(table.turn_ends(since, None) or now, seat) for seat, since, _ in match.awaited()]
+    turns = [(table.turn_ends(since, None) or now, seat) for since, seat in table.awaited()]
     return min((turn for turn in turns if turn[0] < now), default=None)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from operator import attrgetter
 from typing import Any, Literal
 
 import msgspec
@@ -63,7 +62,15 @@ class Table(Struct, frozen=True):
 
     @property
     def has_bots(self) -> bool:
-        return any(map(_bot_of, self.seats.values()))
+        for seat in self.seats.values():  # noqa: SIM110 (any() takes twice as long)
+            if seat.bot:
+                return True
+        return False
+
+    def awaited(self) -> list[tuple[datetime, int]]:
+        """Since when each seat has been asked, and the seat."""
+        waits = self.match._awaited() if self.match else ()
+        return [(wait.since, seat) for wait in waits for seat in wait.seats]
 
     def match_time(self, hall_time: int) -> datetime:
         moment, match = to_datetime(hall_time - self.offset), self.match
@@ -100,7 +107,6 @@ class Table(Struct, frozen=True):
         return self.match.save() if self.match else self.unfit
 
 
-_bot_of = attrgetter("bot")
 _encode = msgspec.json.Encoder().encode
 
 

@@ -42,7 +42,8 @@ class HallTime:
 
     def now(self) -> int:
         """Stands still while the heartbeat does, so that no deadline passes in an outage."""
-        return min(wall_time(), self._beat_at + _SILENCE) - self.downtime
+        wall, latest = wall_time(), self._beat_at + _SILENCE
+        return (wall if wall < latest else latest) - self.downtime
 
     async def keep_up(self) -> None:
         """Makes `now` true again after an outage."""

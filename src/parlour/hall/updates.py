@@ -1,14 +1,14 @@
 """What the hall tells of a committed step, and what one seat may know of it."""
 
+import re
 from collections.abc import Callable, Container
 from datetime import datetime, timedelta
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
-from parlour.engine.match import Request, for_display
-from parlour.engine.messages import Events, tag_of
+from parlour.engine.display import as_json, as_plain_data
+from parlour.engine.messages import Events
 from parlour.hall.errors import Refused, rules_failed
 from parlour.hall.table import Table
 from parlour.hall.time import to_datetime, wall_time
@@ -17,8 +17,11 @@ Told = list[tuple[dict[str, Any], list[int] | None]]
 """Events in their JSON form, each with the seats that may see it, or None for everyone."""
 
 
+_TIME_OF_DAY = re.compile(rb"T\d\d:\d\d:")
+
+
 def told(events: Events, shift: timedelta) -> Told:
-    plain = msgspec.to_builtins(events, builtin_types=(datetime,), enc_hook=for_display)
+    plain = as_plain_data(events)
     audiences = events.audiences
     return [
         (event, sorted(audiences[index]) if index in audiences else None)
@@ -50,7 +53,8 @@ class Update(Struct, eq=False):
     """The key had been used before, so this tells of a move that was made then."""
     shared: dict[object, Any] = {}
     """Where watchers keep what they work out, such as a page that all spectators get."""
-    _views: dict[int | None, Any] = {}
+    _views: dict[int | None, tuple[object, bytes]] = {}
+    """What the game's `view` returned, and its JSON in match time."""
 
     @property
     def shift(self) -> timedelta:
@@ -61,75 +65,78 @@ class Update(Struct, eq=False):
         return seen_by(self.events, seat)
 
     def view(self, seat: int | None) -> Any:
-        table = self.table
-        if seat not in self._views and table.match is not None and table.status != "parked":
+        shown, encoded = self._shown_to(seat)
+        view = as_plain_data(shown)
+        return _in_wall_time(view, self.shift) if self._needs_shifting(encoded) else view
+
+    def view_json(self, seat: int | None) -> bytes:
+        encoded = self._shown_to(seat)[1]
+        return as_json(self.view(seat)) if self._needs_shifting(encoded) else encoded
+
+    def _needs_shifting(self, encoded: bytes) -> bool:
+        return bool(self.table.offset + self.downtime and _TIME_OF_DAY.search(encoded))
+
+    def _shown_to(self, seat: int | None) -> tuple[object, bytes]:
+        if seat not in self._views:
+            match = self.table.match
             try:
-                view = table.match.view(seat)
+                shown = match._shown_to(seat) if match and self.table.status != "parked" else None
+                self._views[seat] = shown, as_json(shown)
             except Exception as error:
                 raise self._fault(error) from None
-            self._views[seat] = (
-                _in_wall_time(view, self.shift) if table.offset + self.downtime else view
-            )
-        return self._views.get(seat)
+        return self._views[seat]
 
     def picture(self, seat: int | None, connected: Container[str | None] = ()) -> dict[str, Any]:
         """The match as the API shows it."""
-        return self.for_seat(self.public(connected), seat)
+        return self.public(connected) | self.private(seat) | {"view": self.view(seat)}
 
     def public(self, connected: Container[str | None]) -> dict[str, Any]:
         """The part of the picture that is the same for all who may see the match."""
         table, terms = self.table, self.table.terms
-        waiting = []
-        if table.match is not None and table.status == "playing":
-            for seat, since, deadline in table.match.awaited():
-                deadline = table.turn_ends(since, deadline) if terms.clock else deadline
-                waiting.append({"seat": seat, "deadline": deadline and deadline + self.shift})
+        players = []
+        for seat, each in sorted(table.seats.items()):
+            is_here = each.holder in connected
+            players.append({"seat": seat, "name": each.name, "bot": each.bot, "connected": is_here})
         public = {
             "id": table.id,
             "game": table.game_name,
             "status": table.status,
             "seq": table.seq,
             "now": to_datetime(wall_time()),
-            "waiting": waiting,
             "result": table.result,
             "seats": terms.seats,
-            "players": [
-                {
-                    "seat": n,
-                    "name": each.name,
-                    "bot": each.bot,
-                    "connected": each.holder in connected,
-                }
-                for n, each in sorted(table.seats.items())
-            ],
+            "players": players,
         }
         if terms.options or terms.stake or terms.clock or terms.private or terms.called_off:
             names = ("options", "stake", "clock", "private", "called_off")
             public |= {name: value for name in names if (value := getattr(terms, name))}
         return public
 
-    def for_seat(self, public: dict[str, Any], seat: int | None) -> dict[str, Any]:
+    def private(self, seat: int | None) -> dict[str, Any]:
+        """The rest of the picture, but for the view."""
         table = self.table
+        waiting: list[dict[str, Any]] = []
+        private: dict[str, Any] = {"seat": seat, "waiting": waiting, "legal": []}
         if seat is None:
             refuse_spectators(table, seat)
-        picture = public.copy()
-        picture["seat"], picture["view"], picture["legal"] = seat, self.view(seat), []
-        if seat is None:
-            return picture
-        if table.terms.rematch:
-            picture["rematch"] = table.terms.rematch
-        has_resigned = seat in table.seats and table.seats[seat].bot
-        if table.match is not None and table.status == "playing" and not has_resigned:
+        elif table.terms.rematch:
+            private["rematch"] = table.terms.rematch
+        if table.match is None or table.status != "playing":
+            return private
+        own: list[tuple[str, list[str]]] = []
+        if seat is not None and not (seat in table.seats and table.seats[seat].bot):
             try:
-                own, picture["legal"] = table.match.turn(seat)
+                own, private["legal"] = table.match._prompts(seat)
             except Exception as error:
                 raise self._fault(error) from None
-            if own:
-                picture["waiting"] = [
-                    each | _described(own.pop(0)) if each["seat"] == seat else each
-                    for each in public["waiting"]
-                ]
-        return picture
+        for wait in table.match._awaited():
+            for asked in wait.seats:
+                ends = table.turn_ends(wait.since, wait.deadline)
+                request: dict[str, Any] = {"seat": asked, "deadline": ends and ends + self.shift}
+                if own and asked == seat:
+                    request["name"], request["moves"] = own.pop(0)
+                waiting.append(request)
+        return private
 
     def _fault(self, error: Exception) -> Refused:
         return rules_failed(f"{self.table.game_name} match {self.table.id}", error)
@@ -137,10 +144,6 @@ class Update(Struct, eq=False):
 
 Watcher = Callable[[Update], None]
 """Called after each commit, in order. It must not block, and must not raise."""
-
-
-def _described(request: Request) -> dict[str, Any]:
-    return {"name": request.name, "moves": [*map(tag_of, request.moves)]}
 
 
 def _in_wall_time(value: Any, shift: timedelta) -> Any:

@@ -48,8 +48,7 @@ def _do_what_is_due(draft: Draft) -> None:
     elif (
         table.status == "playing" and table.match and draft.now >= table.active_at + draft.idle_span
     ):
-        awaited = sorted((since, seat) for seat, since, _ in table.match.awaited())
-        if idlers := [seat for _, seat in awaited] or table.match.seats:
+        if idlers := [seat for _, seat in sorted(table.awaited())] or table.match.seats:
             playing.forfeit(draft, idlers[0])
         else:
             seating.call_off(draft, "abandoned")

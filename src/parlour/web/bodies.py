@@ -1,6 +1,7 @@
 """Reads what clients send, strictly and within limits."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import msgspec
@@ -19,19 +20,23 @@ def malformed(detail: str) -> Refused:
     return Refused(422, "bad_request", detail)
 
 
-@cache
-def _decoder(kind: Any) -> "msgspec.json.Decoder[Any]":
-    return msgspec.json.Decoder(kind)
-
-
 def decode(data: bytes | str, kind: Any) -> Any:
+    return reader(kind)(data)
+
+
+@cache
+def reader(kind: Any) -> Callable[[bytes | str], Any]:
+    return partial(_read, msgspec.json.Decoder(kind))
+
+
+def _read(decoder: "msgspec.json.Decoder[Any]", data: bytes | str) -> Any:
     if len(data) > LARGEST_BODY:
         raise too_large()
     try:
         raw = data.encode() if isinstance(data, str) else data
         if raw.count(b"[") + raw.count(b"{") > DEEPEST and _is_deep(msgspec.json.decode(raw)):
             raise RecursionError
-        value = _decoder(kind).decode(raw)
+        value = decoder.decode(raw)
     except RecursionError:
         raise malformed(f"JSON may be nested at most {DEEPEST} deep.") from None
     except UnicodeError:

@@ -6,9 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-import msgspec
-
-from parlour.engine.match import for_display
+from parlour.engine.display import as_json
 from parlour.hall.errors import Refused
 from parlour.hall.players import token_hash
 from parlour.store.players import Player
@@ -23,8 +21,6 @@ TRY_AGAIN_LATER = 1013
 
 Outgoing = str | bytes | Callable[[], str | bytes | None]
 """Text, or a function that makes it when its turn comes. That may decide to send nothing."""
-
-as_json = msgspec.json.Encoder(enc_hook=for_display).encode
 
 
 def as_text(message: object) -> str:

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from parlour.engine.display import as_json
 from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
 from parlour.hall.time import to_datetime, wall_time
@@ -15,7 +17,7 @@ from parlour.hall.updates import Told, Update, refuse_spectators, seen_by
 from parlour.web import bodies
 from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
-from parlour.web.channel import Channel, as_json
+from parlour.web.channel import Channel
 from parlour.web.pages.table_view import LOG_LENGTH, recent_events, render_table
 
 _HELLO_SECONDS = 10
@@ -35,13 +37,13 @@ class MoveMessage(Struct, tag_field="type", tag="move", forbid_unknown_fields=Tr
     seq: Seq | None = None
 
 
-_Incoming = Hello | MoveMessage
+_read: Callable[[str | bytes], Hello | MoveMessage] = bodies.reader(Hello | MoveMessage)
 
 
 async def serve_match(channel: Channel, match_id: str) -> None:
     try:
         async with asyncio.timeout(_HELLO_SECONDS):
-            hello: _Incoming = bodies.decode(await channel.receive(), _Incoming)
+            hello = _read(await channel.receive())
     except TimeoutError:
         raise bodies.malformed(f"No hello came within {_HELLO_SECONDS} seconds.") from None
     if not isinstance(hello, Hello):
@@ -103,23 +105,25 @@ class _Live:
         shared = update.shared
         try:
             if seat not in shared:
-                shared[seat] = as_json(self.message(update, seat))
+                shared[seat] = self.message(update, seat)
         except Refused as refusal:
             self.channel.post_error(refusal)
         else:
             self.channel.post(shared[seat])
 
-    def message(self, update: Update, seat: int | None) -> dict[str, Any]:
-        public = update.shared.get("public")
-        if public is None:
-            connected = self.hall.audience.connected(self.match_id)
-            public = update.shared["public"] = update.public(connected)
-        return _as_a_message(update.for_seat(public, seat), update)
+    def message(self, update: Update, seat: int | None) -> bytes:
+        """One JSON object, spliced from a part that all seats share and one that is the seat's."""
+        opening = update.shared.get("opening")
+        if opening is None:
+            public = update.public(self.hall.audience.connected(self.match_id))
+            opening = update.shared["opening"] = as_json(public)[:-1]
+        own = as_json(_with_news(update.private(seat), update))
+        return b'%b,"view":%b,%b' % (opening, update.view_json(seat), own[1:])
 
     def on_message(self, data: str | bytes) -> None:
         key = None
         try:
-            message: _Incoming = bodies.decode(data, _Incoming)
+            message = _read(data)
             if not isinstance(message, MoveMessage):
                 raise bodies.malformed("This socket has had its hello.")
             key = message.key
@@ -174,7 +178,7 @@ class _Page(_Live):
     def text_of(self, update: Update) -> bytes:
         if update is not self.latest:
             # A page that is behind needs every event, but only the last drawing.
-            return as_json(self.message(update, update.table.seat_of(self.holder)))
+            return self.message(update, update.table.seat_of(self.holder))
         message, drawn = self.drawn(update)
         return as_json({**message, **drawn, "now": to_datetime(wall_time())})
 
@@ -188,12 +192,12 @@ class _Page(_Live):
             picture, log = update.picture(seat, connected), seen_by(list(self.log), seat)
             root, known = self.channel.root, self.holder is not None
             drawn = render_table(site, update, picture, known, log, root, self.base_url)
-            update.shared[same_page] = _as_a_message(picture, update), drawn
+            update.shared[same_page] = _with_news(picture, update), drawn
         both: tuple[dict[str, Any], dict[str, Any]] = update.shared[same_page]
         return both
 
 
-def _as_a_message(picture: dict[str, Any], update: Update) -> dict[str, Any]:
+def _with_news(picture: dict[str, Any], update: Update) -> dict[str, Any]:
     seat = picture["seat"]
     picture["type"] = "update"
     picture["events"] = seen_by(update.events, seat) if update.events else ()

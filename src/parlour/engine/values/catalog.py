@@ -76,6 +76,8 @@ class Untyped(Shape):
             return _ANY_SCALAR.dump(value, path, walk)
         if id(value) in walk.seen:
             return {"$ref": walk.seen[id(value)]}
+        if tag := walk.registry.names.get(kind):
+            return dump_tagged(tag, shape_of_class(kind), value, path, walk)
         if value is UNBOUND:
             return {"$unbound": True}
         if kind in _UNIONS:
@@ -172,7 +174,7 @@ def is_frozen(value: Any) -> bool:
 def _is_saved_by_name(value: object) -> bool:
     if type(value) is FunctionType:
         return "<" not in value.__qualname__  # Not a lambda, and not a closure.
-    return isinstance(value, Flow | type)
+    return isinstance(value, (Flow, type))
 
 
 def shape_of_class(kind: type) -> Shape:

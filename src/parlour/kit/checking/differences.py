@@ -3,13 +3,10 @@
 import json
 from typing import Any
 
-import msgspec
-
-from parlour.engine.match import Match, for_display
+from parlour.engine.display import as_json
+from parlour.engine.match import Match
 from parlour.engine.messages import HOST
 from parlour.kit.script import Position
-
-as_json = msgspec.json.Encoder(enc_hook=for_display).encode
 
 _ABSENT = object()
 

@@ -15,12 +15,13 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from parlour.engine.asks import Pending
+from parlour.engine.display import as_json
 from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.engine.rng import Rng
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import Deal
-from parlour.kit.checking.differences import as_json, called, difference, listed
+from parlour.kit.checking.differences import called, difference, listed
 from parlour.kit.faults import Fault
 from parlour.kit.script import Position, Setup, Step
 

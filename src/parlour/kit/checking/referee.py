@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from parlour.engine.display import as_json
 from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.flows.runtime import Site
 from parlour.kit.checking import leaks
-from parlour.kit.checking.differences import as_json, called, difference, outcome, shown
+from parlour.kit.checking.differences import called, difference, outcome, shown
 from parlour.kit.checking.modules import Globals, identity_tests
 from parlour.kit.checking.purity import judge_without_touching, look_without_touching
 from parlour.kit.faults import Fault, nearby, running_rules

@@ -13,10 +13,11 @@ from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 from litestar.exceptions import NotFoundException, PermissionDeniedException, WebSocketDisconnect
 
+from parlour.engine.display import as_json
 from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
 from parlour.hall.errors import Refused
-from parlour.kit.checking.differences import as_json, players
+from parlour.kit.checking.differences import players
 from parlour.kit.dev.pages import Looks, Pages
 from parlour.kit.dev.studio import Studio
 from parlour.kit.dev.workbench import Workbench

@@ -10,10 +10,10 @@ import msgspec
 from markupsafe import Markup
 from msgspec import Struct
 
+from parlour.engine.display import as_json, for_display
 from parlour.engine.game import Game
-from parlour.engine.match import for_display
 from parlour.engine.messages import tag_of
-from parlour.kit.checking.differences import as_json, called, players
+from parlour.kit.checking.differences import called, players
 from parlour.kit.dev.inspector import parts_of, stacks_of
 from parlour.kit.dev.studio import Studio
 from parlour.kit.faults import Fault, running_rules
