@@ -3,6 +3,8 @@
 import asyncio
 import hashlib
 import secrets
+import time
+from base64 import b32encode
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -49,6 +51,12 @@ def seat_for(player: Player) -> Seat:
     return Seat(player.id, player.name, is_player=True)
 
 
+def _fresh_id() -> str:
+    """80 secret bits after the second, so that matches begun together share pages on disk."""
+    second = int(time.time()) % 32**4
+    return b32encode(second.to_bytes(5) + secrets.token_bytes(10))[4:].decode().lower()
+
+
 class Lobby:
     def __init__(self, hall: "Hall") -> None:
         self._hall = hall
@@ -63,7 +71,7 @@ class Lobby:
     async def create(self, player: Player, asked: NewTable) -> Update:
         """The player takes seat 0, and bots the next ones."""
         check_key(asked.key)
-        match_id = self._hall.derived_id(player.id, asked.key or secrets.token_hex())
+        match_id = self._hall.derived_id(player.id, asked.key) if asked.key else _fresh_id()
         digest = hashlib.sha256(playing.encode_move(asked)).hexdigest()[:24] if asked.key else None
 
         def check_reuse(draft: Draft) -> None:

@@ -201,7 +201,7 @@ class Pump:
             at = self.time.now() + self.time.downtime
             most = self.settings.unfinished_matches
             began = perf_counter()
-            failures |= await self.database.write(changes.commit(written, at, most))
+            failures |= await changes.commit(self.database, written, at, most)
             self.tally.commits += 1
             self.tally.commit_seconds += perf_counter() - began
         return failures

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from parlour.store import ledger
-from parlour.store.database import Deadlock, Duplicate, Many, Notify, Query, Sql, marks
+from parlour.store.database import Database, Deadlock, Duplicate, Many, Notify, Query, Sql, marks
 from parlour.store.matches import (
     ENTRY_COLUMNS,
     MATCH_COLUMNS,
@@ -91,24 +91,32 @@ _ADD_SEAT = (
 )
 
 
-def commit(changes: Sequence[Change], at: int, most_matches: int) -> Query[dict[str, Failure]]:
+async def commit(
+    database: Database, changes: Sequence[Change], at: int, most_matches: int
+) -> dict[str, Failure]:
     """Gives the changes that failed, by match id."""
     # In one order, so that two servers' batches seldom each wait for the other.
     in_order = sorted(changes, key=attrgetter("match_id"))
-    failures = yield from _sift(in_order, at, most_matches)
-    yield Notify([change.match_id for change in changes if change.match_id not in failures])
-    return failures
+    try:
+        # A savepoint copies every page that is changed under it, so the first try has none.
+        await database.write(_write(in_order, at, most_matches))
+    except tuple(_FAILURES) as error:
+        if len(changes) == 1:
+            return {changes[0].match_id: _FAILURES[type(error)]}
+        return await database.write(_sift(in_order, at, most_matches))
+    return {}
 
 
 def _sift(changes: Sequence[Change], at: int, most_matches: int) -> Query[dict[str, Failure]]:
-    failure = yield from _attempt(changes, at, most_matches)
-    if failure is None:
-        return {}
-    if len(changes) == 1:
-        return {changes[0].match_id: failure}
-    half = len(changes) // 2
-    first = yield from _sift(changes[:half], at, most_matches)
-    return first | (yield from _sift(changes[half:], at, most_matches))
+    """Writes what it can of changes that failed together, a half at a time."""
+    failures: dict[str, Failure] = {}
+    for half in (changes[: len(changes) // 2], changes[len(changes) // 2 :]):
+        if failure := (yield from _attempt(half, at, most_matches)):
+            if len(half) == 1:
+                failures[half[0].match_id] = failure
+            else:
+                failures |= yield from _sift(half, at, most_matches)
+    return failures
 
 
 def moved_on(revisions: dict[str, int]) -> Query[dict[str, Failure]]:
@@ -162,6 +170,7 @@ def _write(changes: Sequence[Change], at: int, most_matches: int) -> Query[None]
             yield from ledger.post(change.transfers, at)
         if change.met:
             yield from _write_met(change, row.game)
+    yield Notify([change.match_id for change in changes])
 
 
 def _write_seats(change: Change, row: MatchRow, most_matches: int) -> Query[None]:
