@@ -23,6 +23,8 @@ Verdict = bool | str | tuple[str, str] | None
 
 Kind = Literal["one", "any", "all", "until"]
 
+_asking = primitive(Offer, unread=("options", "check", "sample"))
+
 
 class Pending(Struct, frozen=True, gc=False):
     """An open wait, less its code. This is what a save holds."""
@@ -60,7 +62,7 @@ def ask(
     sample: Callable[[], Iterable[M]] | Iterable[M] | None = None,
     timeout: Duration | None,
 ) -> Awaitable[M | None]: ...
-@primitive(Offer)
+@_asking
 def ask(
     name: str,
     seat: int,
@@ -105,7 +107,7 @@ def ask_any(
     sample: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
     timeout: Duration | None,
 ) -> Awaitable[tuple[int, M] | None]: ...
-@primitive(Offer)
+@_asking
 def ask_any(
     name: str,
     seats: Iterable[int],
@@ -123,7 +125,7 @@ def ask_any(
     return pending
 
 
-@primitive(Offer)
+@_asking
 def ask_all(
     name: str,
     seats: Iterable[int],

@@ -120,7 +120,8 @@ class Game(Generic[S]):
         stake = self.stake_for(chosen)
         stakes = dict.fromkeys(range(count), stake) if stake else {}
         rng, now = Rng(seed), in_utc(now)
-        run = Run(self, Tree(None, {}), rng, now, 1, tuple(range(count)), count, stakes, None, True)
+        run = Run(self, Tree(None, {}), rng, now, 1, tuple(range(count)), count, stakes, None)
+        run.owns_rng = True
         deal = Deal(count, chosen, _read(self.house, house, "house"), rng, now)
         try:
             run.tree.root = run.within(self.setup, deal)

@@ -124,8 +124,7 @@ class Match(Generic[S]):
 
         A move whose own request has expired is dropped. Raises `IllegalMove` if it is refused.
         """
-        run = copy_of(self._run)
-        run.seq += 1
+        run = copy_of(self._run, 1)
         if now.tzinfo is not UTC:
             now = in_utc(now)
         token = current.set(run)
@@ -153,7 +152,7 @@ class Match(Generic[S]):
         now = in_utc(now)
         if not self._is_due(now):
             return self, Events()
-        run = self._next()
+        run = copy_of(self._run, 1)
         run.within(run.expire_before, now)
         return Match(seal(run)), run.events
 
@@ -201,16 +200,11 @@ class Match(Generic[S]):
     def _step(
         self, now: datetime, step: Callable[..., None], *args: int
     ) -> "tuple[Match[S], Events]":
-        run, now = self._next(), in_utc(now)
+        run, now = copy_of(self._run, 1), in_utc(now)
         run.within(run.expire_before, now)
         run.now = max(run.now, now)
         run.within(step, run, *args)
         return Match(seal(run)), run.events
-
-    def _next(self) -> Run:
-        run = copy_of(self._run)
-        run.seq += 1
-        return run
 
     def _is_due(self, now: datetime) -> bool:
         return self._run.deadline is not None and self._run.deadline < now

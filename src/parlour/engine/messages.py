@@ -1,7 +1,7 @@
 """Moves, which come from seats, and events, which go to them."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Final, cast, dataclass_transform, get_args
@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from parlour.engine.errors import IllegalMove
+from parlour.engine.values.shape import ByClass
 from parlour.flows.errors import FlowError
 
 HOST: Final = -1
@@ -44,6 +45,7 @@ class Events(list[Event]):
 
 
 _encode = msgspec.json.Encoder().encode
+_DECODERS = ByClass(lambda kind: msgspec.json.Decoder(kind).decode)
 
 MoveTypes = tuple[type[Move], ...]
 
@@ -110,11 +112,7 @@ def parse_move(kind: type[Move], move: Any) -> Move:
     except (TypeError, RecursionError, UnicodeError):
         raise IllegalMove("unknown_move", f"That {tag_of(kind)} is not plain data.") from None
     try:
-        return _decoder(kind)(sent)
+        parsed: Move = _DECODERS[kind](sent)
     except (msgspec.DecodeError, RecursionError) as error:
         raise IllegalMove("unknown_move", f"That {tag_of(kind)} is malformed: {error}.") from None
-
-
-@lru_cache(maxsize=1024)
-def _decoder(kind: type[Move]) -> Callable[[bytes], Move]:
-    return msgspec.json.Decoder(kind).decode
+    return parsed

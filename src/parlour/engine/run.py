@@ -48,12 +48,12 @@ class Run(Struct, eq=False):
     """How many seat numbers have been given out, counting seats that have left."""
     stakes: dict[int, int]
     result: Result | None
+    deadline: datetime | None = None
+    """The nearest deadline when the run was last sealed."""
     owns_rng: bool = False
     """A copy shares the generator until it first draws."""
     events: Events = field(default_factory=Events)
     reading: bool = False
-    deadline: datetime | None = None
-    """The nearest deadline, once the run is sealed."""
 
     def within(self, action: Callable[..., T], *args: Any) -> T:
         """Calls `action` with this as the match that `State` and `ask` refer to."""
@@ -181,10 +181,16 @@ class Run(Struct, eq=False):
     def play(self, seat: int, given: object) -> None:
         if type(seat) is not int:
             raise TypeError(f"A seat is a whole number, not {type(seat).__name__}.")
-        route = self.route(seat, given)
-        if route is None:
-            raise self.why_unrouted(seat, given)
-        target, offer, kind = route
+        # Most moves answer a lone wait, which needs no search.
+        target: Path | Anytime[Any] = TRUNK
+        trunk, kind = self.tree.strands.get(TRUNK), None
+        if trunk is not None and seat in trunk.request.seats:
+            offer = self.offer(trunk, seat)
+            kind = menu_of(offer.moves).type_of(given)
+        if kind is None:
+            if (route := self.route(seat, given)) is None:
+                raise self.why_unrouted(seat, given)
+            target, offer, kind = route
         move = parse_move(kind, given)
         self.reading = True
         offer.judge(move)

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from itertools import compress
 from operator import attrgetter, not_
 
-from parlour.engine.messages import Events
 from parlour.engine.run import Run
 from parlour.engine.values.catalog import ALWAYS_FIT, COPIERS, FROZEN_KINDS, UNTYPED, is_frozen
 from parlour.engine.values.registry import unnamed
@@ -19,7 +18,7 @@ from parlour.flows.tree import ROOT, TRUNK, Path, Tree
 _is_portable = attrgetter("portable")
 
 
-def copy_of(run: Run) -> Run:
+def copy_of(run: Run, steps: int = 0) -> Run:
     memo: Memo = {}
     root, strands = run.tree.root, run.tree.strands
     new_root = COPIERS[type(root)](root, memo)
@@ -29,10 +28,18 @@ def copy_of(run: Run) -> Run:
         strands = strands.copy()
         for path, strand in _not_portable(strands):
             strands[path] = _copy_strand(strand, root, new_root, memo)
-    twin = run.__copy__()  # type: ignore[attr-defined]
-    twin.tree, twin.events = Tree(new_root, strands), Events()
-    twin.reading = twin.owns_rng = False
-    return twin  # type: ignore[no-any-return]
+    return Run(
+        run.game,
+        Tree(new_root, strands),
+        run.rng,
+        run.now,
+        run.seq + steps,
+        run.seats,
+        run.dealt,
+        run.stakes,
+        run.result,
+        run.deadline,
+    )
 
 
 def _not_portable(strands: dict[Path, Frame]) -> Iterable[tuple[Path, Frame]]:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Mapping
 
-from parlour.flows.runtime import LOOP_BUDGET
+from parlour.flows.runtime import LOOP_BUDGET, UNREAD
 from parlour.flows.syntax import (
     Wait,
     altered,
@@ -87,7 +87,7 @@ class Lowering:
         some_unbound = ast.Call(ast.Attribute(site, "gather", ast.Load()), [call("$locals")], [])
         fallback = ast.ExceptHandler(load("$NameError"), None, suspension(some_unbound))
         return [
-            at(wait, assign(_AWAITED, wait.awaited)),
+            at(wait, assign(_AWAITED, _without_unread_lambdas(wait))),
             at(wait, assign(_SUSPENDING, ast.Constant(True))),
             at(wait, ast.Try(suspension(all_bound), [fallback], [], [])),
         ]
@@ -122,6 +122,18 @@ class Lowering:
                 return self._rest_of_block(block, wait)
         failed = ast.Compare(load(ERROR), [ast.IsNot()], [ast.Constant(None)])
         return [at(wait, ast.If(failed, [ast.Raise(load(ERROR), None)], []))]
+
+
+def _without_unread_lambdas(wait: Wait) -> ast.expr:
+    if not isinstance(wait.awaited, ast.Call):
+        return wait.awaited
+    unread = getattr(wait.primitive, UNREAD, ())
+    kept = [
+        each
+        for each in wait.awaited.keywords
+        if each.arg not in unread or not isinstance(each.value, ast.Lambda)
+    ]
+    return altered(wait.awaited, keywords=kept)
 
 
 def _prologue(place: ast.stmt) -> list[ast.stmt]:

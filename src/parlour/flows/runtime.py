@@ -23,17 +23,20 @@ UNBOUND = object()
 """Stands for a local that later code may read, but that has no value yet."""
 
 _DEFERRED = "__parlour_deferred__"
+UNREAD = "__parlour_unread__"
 
 
-def primitive(deferred: type[Struct]) -> Callable[[F], F]:
+def primitive(deferred: type[Struct], *, unread: tuple[str, ...] = ()) -> Callable[[F], F]:
     """Marks a function as a wait. Its first argument is the wait's name.
 
     The parameters that are also fields of `deferred` hold code, which no save can. The compiler
     keeps their expressions, and evaluates them again from the saved locals whenever needed.
+    A lambda for one of those that the function leaves `unread` is not even made for the call.
     """
 
     def mark(function: F) -> F:
         setattr(function, _DEFERRED, deferred)
+        setattr(function, UNREAD, unread)
         return function
 
     return mark

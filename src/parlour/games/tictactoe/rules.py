@@ -23,7 +23,7 @@ def free_marks(board: Board) -> list[Mark]:
 def has_line(board: Board, seat: int) -> bool:
     cells = board.cells
     for a, b, c in LINES:  # noqa: SIM110 (any() takes twice as long)
-        if seat == cells[a] == cells[b] == cells[c]:
+        if cells[a] == seat and cells[b] == seat and cells[c] == seat:
             return True
     return False
 
