@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 from msgspec import Struct
 
 from parlour.engine.legality import Offer
-from parlour.engine.messages import Move, menu_of
+from parlour.engine.messages import READABLE, Move, menu_of
 from parlour.engine.state import current, running
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import primitive
@@ -80,7 +80,8 @@ def ask(
     """
     run = current.get(None)
     if run and timeout is None and type(seat) is int and seat in run.seats:
-        menu_of(moves)
+        if not (isinstance(moves, type) and moves in READABLE):
+            menu_of(moves)
         return Pending("one", (seat,), run.seq, run.now)  # The common case, in fewer steps.
     return _pending(name, "one", (seat,), moves, timeout)
 

@@ -1,6 +1,7 @@
 """A match that is played on in place, unchecked and fast, for bots that look ahead."""
 
 from collections.abc import Sequence
+from contextvars import copy_context
 from typing import Generic, TypeVar, cast
 
 from msgspec.structs import replace
@@ -19,20 +20,23 @@ S = TypeVar("S", bound=State)
 class Playout(Generic[S]):
     """Made by `Match.playout`. After any exception, drop it."""
 
-    __slots__ = ("_run",)
+    __slots__ = ("_run", "_within")
 
     def __init__(self, run: Run, seat: int, seed: Seed | None) -> None:
         self._run = run
         run.rng, run.owns_rng = Rng(seed), True
+        # A context of its own is quicker to enter than `Run.within` is.
+        self._within = copy_context().run
+        self._within(current.set, run)
         for path, strand in run.tree.strands.items():
-            if type(strand.request) is Pending and strand.held:
+            if strand.held and type(strand.request) is Pending:
                 # Others' answers to an `ask_all` are secret, so they are asked again.
                 own = {each: move for each, move in strand.held.items() if each == seat}
                 again = tuple(sorted({*strand.request.seats, *strand.held} - own.keys()))
                 pending = replace(strand.request, seats=again)
                 run.tree.strands[path] = replace(strand, request=pending, held=own)
         if run.game.resample is not None:
-            run.within(run.game.resample, run.tree.root, seat, run.rng)
+            self._within(run.game.resample, run.tree.root, seat, run.rng)
 
     @property
     def state(self) -> S:
@@ -59,38 +63,29 @@ class Playout(Generic[S]):
 
     def legal(self, seat: int) -> list[Move]:
         run = self._run
-        trunk = run.tree.strands.get(TRUNK)
-        token, run.reading = current.set(run), True
-        try:
-            if trunk is not None and seat in trunk.request.seats and not run.game.anytime:
-                return run.offer(trunk, seat).legal()
-            return run.legal(seat, False)
-        finally:
-            current.reset(token)
-            run.reading = False
+        run.reading = True
+        return self._within(run.legal, seat, False)
 
     def play(self, seat: int, move: Move) -> None:
         """Makes a move from `legal`, without judging it again."""
         run = self._run
+        run.reading = False
         if run.events:
             run.events = Events()
         trunk = run.tree.strands.get(TRUNK)
-        token = current.set(run)
-        try:
-            if trunk is not None and seat in trunk.request.seats and not run.game.anytime:
-                run.make(TRUNK, seat, move)
-            elif route := run.route(seat, move):
-                run.make(route[0], seat, move)
-            else:
-                raise run.why_unrouted(seat, move)
-        finally:
-            current.reset(token)
+        if trunk is not None and seat in trunk.request.seats and not run.game.anytime:
+            self._within(run.make, TRUNK, seat, move)
+        elif route := self._within(run.route, seat, move):
+            self._within(run.make, route[0], seat, move)
+        else:
+            raise self._within(run.why_unrouted, seat, move)
 
     def time_out(self) -> bool:
         """Lets the next deadline pass. False if there is none."""
         due = self._run.next_deadline()
         if due is not None:
-            self._run.within(self._run.expire, *due)
+            self._run.reading = False
+            self._within(self._run.expire, *due)
         return due is not None
 
     def evaluate(self, seat: int) -> float | None:
@@ -98,4 +93,4 @@ class Playout(Generic[S]):
         run = self._run
         if run.game.evaluate is None:
             return None
-        return float(run.within(run.look, run.game.evaluate, run.tree.root, seat))
+        return float(self._within(run.look, run.game.evaluate, run.tree.root, seat))

@@ -131,9 +131,13 @@ class Run(Struct, eq=False):
         return []
 
     def legal(self, seat: int, samples: bool) -> list[Move]:
-        moves: list[Move] = []
-        for _, strand in self.asked(seat):
-            moves += self.offer(strand, seat).legal(samples)
+        trunk = self.tree.strands.get(TRUNK)
+        if trunk is not None and seat in trunk.request.seats:
+            moves = self.offer(trunk, seat).legal(samples)
+        else:
+            moves = []
+            for _, strand in self.asked(seat):
+                moves += self.offer(strand, seat).legal(samples)
         return moves + self.legal_anytime(seat, samples) if self.game.anytime else moves
 
     def prompts(

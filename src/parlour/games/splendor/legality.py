@@ -33,15 +33,16 @@ from parlour.games.splendor.table import Player, Table
 # Moves are frozen, so bots that list them a million times can be handed the same ones.
 _BUY = {card: Buy(card) for card in CARDS}
 _RESERVE = {card: Reserve(card) for card in CARDS}
+_TAKE_TWO = {color: TakeTwo(color) for color in COLORS}
 
 _RESERVE_FULL = "reserve_full", f"You already hold {MOST_RESERVED} reserved cards."
 
 
 def actions(table: Table, player: Player) -> list[Action]:
-    bank, for_sale, gold = table.bank, table.for_sale_to(player), player.tokens["gold"]
-    moves: list[Action] = [_BUY[card] for card in for_sale if player.gold_needed(card) <= gold]
+    bank = table.bank
+    moves: list[Action] = [_BUY[card] for card in player.affordable(table.for_sale_to(player))]
     moves += _ways_to_take_three(tuple([color for color in COLORS if bank[color]]))
-    moves += [TakeTwo(color) for color in COLORS if bank[color] >= PILE_TO_TAKE_TWO]
+    moves += [_TAKE_TWO[color] for color in COLORS if bank[color] >= PILE_TO_TAKE_TWO]
     if len(player.reserved) < MOST_RESERVED:
         moves += [_RESERVE[card] for card in table.face_up]
         moves += [ReserveTop(tier) for tier in TIERS if table.decks[tier - 1]]
@@ -62,7 +63,7 @@ def _judge_take_three(table: Table, player: Player, move: TakeThree) -> Verdict:
         if not table.bank[color]:
             return "pile_empty", f"There are no {color} tokens left."
     taken = len(move.colors)
-    if len(set(move.colors)) < taken:
+    if len({*move.colors}) < taken:
         return "same_color", "The tokens must be of different colours."
     if taken == 3 or 0 < taken == sum(table.bank[color] > 0 for color in COLORS) < 3:
         return True

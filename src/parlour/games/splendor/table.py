@@ -44,6 +44,21 @@ class Player(Struct):
                 needed += lacking
         return needed
 
+    def affordable(self, cards: Iterable[int]) -> list[int]:
+        """Those for which `gold_needed` is at hand. Most fail on their first colour."""
+        bonuses, tokens, found = self.bonuses, self.tokens, []
+        for card in cards:
+            gold = tokens["gold"]
+            for color, cost in CARDS[card].cost.items():
+                lacking = cost - bonuses[color] - tokens[color]
+                if lacking > gold:
+                    break
+                if lacking > 0:
+                    gold -= lacking
+            else:
+                found.append(card)
+        return found
+
     def payment(self, card: int) -> list[Token]:
         """A card's cost less bonuses: colours first, then gold."""
         tokens: list[Token] = []
