@@ -6,6 +6,7 @@ Until it is killed it looks sound, since every read waits for the writes that it
 import asyncio
 from typing import Any
 
+from parlour.store import changes
 from parlour.store.postgres import Postgres
 from parlour.store.sqlite import Sqlite
 
@@ -31,7 +32,7 @@ def _patch(store: Any) -> None:
 
     async def hasty_write(database: Any, query: Any) -> Any:
         await settle()
-        if query.__name__ != "commit":
+        if query.gi_code is not changes.write_all.__code__:
             return await write(database, query)
         owed.add(task := asyncio.create_task(write_later(database, query)))
         task.add_done_callback(owed.discard)

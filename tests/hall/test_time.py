@@ -95,8 +95,10 @@ async def test_an_outage_costs_nothing_and_gives_no_fresh_clock(open_hall, skip_
     skip_ahead(3600)
     async with open_hall() as hall:
         assert before - 5 < await seconds_left(hall, match_id) <= before < 40
-        picture = (await say(hall, match_id, ada)).picture(0)
+        update = await say(hall, match_id, ada)
+        picture = update.picture(0)
         assert abs(picture["view"]["at"] - picture["now"]) < timedelta(seconds=5)
+        assert update.view_json(0) == as_json(picture["view"])
         await assert_sound(hall)
 
 

@@ -111,12 +111,16 @@ def _check_readable(kind: type[Move]) -> None:
 
 def parse_move(kind: type[Move], move: Any) -> Move:
     """A checked copy, made by way of JSON, as a replay's is. A constructor checks nothing."""
+    parsed: Move
     try:
-        sent = _encode(move if type(move) is dict or isinstance(move, Move) else dict(move))
+        given = move if type(move) is dict or isinstance(move, Move) else dict(move)
+        try:
+            parsed = _DECODERS[kind](_encode(given))
+        except UnicodeEncodeError:
+            # Half a surrogate pair has no UTF-8 form, but is still text for the rules to judge.
+            parsed = msgspec.convert(msgspec.to_builtins(given, str_keys=True), kind, str_keys=True)
+    except msgspec.DecodeError as error:
+        raise IllegalMove("unknown_move", f"That {tag_of(kind)} is malformed: {error}.") from None
     except (TypeError, RecursionError, UnicodeError):
         raise IllegalMove("unknown_move", f"That {tag_of(kind)} is not plain data.") from None
-    try:
-        parsed: Move = _DECODERS[kind](sent)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise IllegalMove("unknown_move", f"That {tag_of(kind)} is malformed: {error}.") from None
     return parsed

@@ -99,7 +99,7 @@ async def commit(
     in_order = sorted(changes, key=attrgetter("match_id"))
     try:
         # A savepoint copies every page that is changed under it, so the first try has none.
-        await database.write(_write(in_order, at, most_matches))
+        await database.write(write_all(in_order, at, most_matches))
     except tuple(_FAILURES) as error:
         if len(changes) == 1:
             return {changes[0].match_id: _FAILURES[type(error)]}
@@ -131,7 +131,7 @@ def _attempt(changes: Sequence[Change], at: int, most_matches: int) -> Query[Fai
     failure = None
     yield Sql("SAVEPOINT attempt")
     try:
-        yield from _write(changes, at, most_matches)
+        yield from write_all(changes, at, most_matches)
     except tuple(_FAILURES) as error:
         failure = _FAILURES[type(error)]
         yield Sql("ROLLBACK TO attempt")
@@ -139,7 +139,7 @@ def _attempt(changes: Sequence[Change], at: int, most_matches: int) -> Query[Fai
     return failure
 
 
-def _write(changes: Sequence[Change], at: int, most_matches: int) -> Query[None]:
+def write_all(changes: Sequence[Change], at: int, most_matches: int) -> Query[None]:
     entries, advances, due, whole = [], [], [], []
     for change in changes:
         match_id, row, follows = change.match_id, change.row, change.entries[0].revision - 1

@@ -91,4 +91,5 @@ def _read(field: str) -> str:
 
 
 def _is_spellable(field: str) -> bool:
-    return field.isascii() and field.isidentifier() and not keyword.iskeyword(field)
+    """In source, Python would respell some letters."""
+    return field.isascii() and not keyword.iskeyword(field)
