@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from parlour import Game, ask, flow
+from parlour.engine.display import as_json
 from parlour.hall.lobby import NewTable
 from parlour.hall.time import SECOND
 from parlour.store.matches import load_matches
