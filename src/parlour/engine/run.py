@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from datetime import datetime
-from itertools import compress, repeat
-from operator import attrgetter, contains, not_
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct, field
@@ -30,8 +29,7 @@ T = TypeVar("T")
 
 WAKE_BUDGET = 10_000
 
-# A race has a strand for each of hundreds of seats, so searches of them run in C.
-_seats_of = attrgetter("request.seats")
+# A race has a strand for each of hundreds of seats, so this search of them runs in C.
 _deadline_of = attrgetter("request.deadline")
 
 Route = tuple[Path | Anytime[Any], Offer, type[Move]]
@@ -108,6 +106,7 @@ class Run(Struct, eq=False):
             if not others and strand.request.kind != "all":
                 raise FlowError(f"{strand.site}: it waits for seat {seat}, which has left.")
             self.tree.strands[path] = replace(strand, request=replace(strand.request, seats=others))
+            self.tree.unusual |= {path}
 
     # Who may do what.
 
@@ -115,8 +114,8 @@ class Run(Struct, eq=False):
         strands = self.tree.strands
         if len(strands) == 1 and (trunk := strands.get(TRUNK)):
             return [(TRUNK, trunk)] if seat in trunk.request.seats else []
-        is_asked = map(contains, map(_seats_of, strands.values()), repeat(seat))
-        return sorted(compress(strands.items(), is_asked))
+        strands_of_seat = self.tree.unusual_strands((seat,))
+        return [(path, each) for path, each in strands_of_seat if seat in each.request.seats]
 
     def offer(self, strand: Frame, seat: int) -> Offer:
         values = self.tree.values(strand) if strand.portable else strand.values
@@ -275,16 +274,15 @@ class Run(Struct, eq=False):
     def _settle(self) -> None:
         """Runs on past every wait that has what it was waiting for."""
         tree = self.tree
-        strands = tree.strands
         for _ in range(WAKE_BUDGET):
             if tree.finished:
                 self._end_with(Result() if tree.outcome is None else tree.outcome)
                 return
-            ask_nobody = compress(strands, map(not_, map(_seats_of, strands.values())))
-            ready = [path for path in ask_nobody if self._is_ready(strands[path])]
+            ask_nobody = (each for each in tree.unusual_strands() if not each[1].request.seats)
+            ready = [(path, strand) for path, strand in ask_nobody if self._is_ready(strand)]
             if not ready:
                 return
-            strand = tree.strands[path := min(ready)]
+            path, strand = ready[0]
             try:
                 tree.resume(path, dict(strand.held) if strand.request.kind == "all" else True)
             except IllegalMove as refusal:

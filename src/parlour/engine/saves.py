@@ -21,7 +21,7 @@ from parlour.engine.values.shape import JsonPath, Misfit, Walk
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import Fork, run_all, run_any
 from parlour.flows.runtime import Frame
-from parlour.flows.tree import ROOT, Tree
+from parlour.flows.tree import ROOT, TRUNK, Tree
 
 if TYPE_CHECKING:
     from parlour.engine.game import Game
@@ -150,7 +150,7 @@ def _load(game: "Game[Any]", document: dict[str, Any]) -> Run:
     if bool(strands) == (header.result is not None) or (strands and () not in strands):
         raise ValueError("A match either waits or has a result.")
     rng = Rng._resumed(bytes.fromhex(header.key), header.drawn)
-    tree = Tree(state, strands)
+    tree = Tree(state, strands, frozenset([TRUNK, *strands]))
     return seal(
         Run(
             game,

@@ -3,19 +3,13 @@
 Both happen on every move, so the loops here are written out for speed.
 """
 
-from collections.abc import Iterable
-from itertools import compress
-from operator import attrgetter, not_
-
 from parlour.engine.run import Run
 from parlour.engine.values.catalog import ALWAYS_FIT, COPIERS, FROZEN_KINDS, UNTYPED, is_frozen
 from parlour.engine.values.registry import unnamed
 from parlour.engine.values.shape import Memo, Misfit, Walk
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
-from parlour.flows.tree import ROOT, TRUNK, Path, Tree
-
-_is_portable = attrgetter("portable")
+from parlour.flows.tree import ROOT, TRUNK, Tree
 
 
 def copy_of(run: Run, steps: int = 0) -> Run:
@@ -26,11 +20,11 @@ def copy_of(run: Run, steps: int = 0) -> Run:
         strands = {TRUNK: _copy_strand(strands[TRUNK], root, new_root, memo)}
     else:
         strands = strands.copy()
-        for path, strand in _not_portable(strands):
+        for path, strand in run.tree.unusual_strands():
             strands[path] = _copy_strand(strand, root, new_root, memo)
     return Run(
         run.game,
-        Tree(new_root, strands),
+        Tree(new_root, strands, run.tree.unusual),
         run.rng,
         run.now,
         run.seq + steps,
@@ -40,10 +34,6 @@ def copy_of(run: Run, steps: int = 0) -> Run:
         run.result,
         run.deadline,
     )
-
-
-def _not_portable(strands: dict[Path, Frame]) -> Iterable[tuple[Path, Frame]]:
-    return compress(strands.items(), map(not_, map(_is_portable, strands.values())))
 
 
 def _copy_strand(frame: Frame, root: object, new_root: object, memo: Memo) -> Frame:
@@ -83,13 +73,22 @@ def seal(run: Run) -> Run:
     elif not strands:
         run.deadline = None
     else:
-        # A move changes one branch of many, so the others are made free to copy and to verify.
-        for path, strand in _not_portable(strands):
-            _verify_strand(strand, root, walk)
-            strands[path] = _made_portable(strand, root)
+        _seal_branches(run.tree, walk)
         run.deadline = run.nearest_deadline()
     run.reading = True
     return run
+
+
+def _seal_branches(tree: Tree, walk: Walk) -> None:
+    """A move changes one branch of many, so the others are made free to copy and to verify."""
+    unusual = {TRUNK}
+    for path, strand in tree.unusual_strands():
+        if not strand.portable:
+            _verify_strand(strand, tree.root, walk)
+            strand = tree.strands[path] = _made_portable(strand, tree.root)
+        if not strand.portable or len(path) != 1 or strand.request.seats != path:
+            unusual.add(path)
+    tree.unusual = frozenset(unusual)
 
 
 def _verify_strand(strand: Frame, root: object, walk: Walk) -> None:

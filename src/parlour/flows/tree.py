@@ -37,6 +37,12 @@ class Tree(Struct, eq=False):
 
     root: Any
     strands: dict[Path, Frame]
+    unusual: frozenset[Path] = frozenset([TRUNK])
+    """Holds every strand but the plain branches: portable, off the trunk, asking their own seat.
+
+    A race has hundreds of those, and no search need look at them. Strands that have run are added
+    here, and whoever knows them to be plain takes them out.
+    """
     finished: bool = False
     outcome: Any = None
     _jobs: list[_Job] = []
@@ -75,7 +81,13 @@ class Tree(Struct, eq=False):
         self.strands[path] = Frame(
             strand.site, strand.request, self.values(strand), strand.caller, held
         )
+        self.unusual |= {path}
         return held
+
+    def unusual_strands(self, *others: Path) -> list[tuple[Path, Frame]]:
+        """In order, with any at the `others` paths."""
+        paths = sorted(self.unusual.union(others))
+        return [(path, self.strands[path]) for path in paths if path in self.strands]
 
     def _run_jobs(self) -> None:
         while self._jobs:
@@ -112,6 +124,8 @@ class Tree(Struct, eq=False):
                 value.caller = frame
             if value.site.primitive is not None:
                 self.strands[path] = value
+                if path:
+                    self.unusual |= {path}
                 if type(value.request) is Spawn:
                     self._fork(path, value)
                 return

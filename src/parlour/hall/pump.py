@@ -27,6 +27,8 @@ from parlour.store.database import Database, Unavailable
 
 _BATCH = 128
 """A larger one would save little on syncs, and hold up the event loop."""
+_LONGEST_CHAIN = 48
+"""A busy match commits after this many moves, so that those who watch see it move smoothly."""
 _LONGEST_RUN = 0.004
 """Seconds of a batch's rules, after which timers and sockets get a turn."""
 _MOST_WAITING = 20_000
@@ -114,8 +116,9 @@ class Pump:
                 later.append(command)
                 closed.add(command.match_id)
                 continue
-            batch.setdefault(command.match_id, []).append(command)
-            if command.alone:
+            chain = batch.setdefault(command.match_id, [])
+            chain.append(command)
+            if command.alone or len(chain) == _LONGEST_CHAIN:
                 closed.add(command.match_id)
         self._queue.extendleft(reversed(later))
         return batch
