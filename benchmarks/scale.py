@@ -75,32 +75,45 @@ def _requests(server: Server) -> dict[str, Callable[[], object]]:
 
 
 def full_database(sizes: Sizes) -> list[Comparison]:
-    times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
+    """An empty database's pages are also shorter, so one of a hundredth the size is timed too."""
+    times: dict[str, tuple[list[float], ...]] = defaultdict(lambda: ([], [], []))
     with tempfile.TemporaryDirectory() as folder:
-        empty, full = Path(folder, "empty.db"), Path(folder, "full.db")
-        fill(full, sizes.stored_matches, sizes.ledger_rows)
-        with closing(sqlite3.connect(full)) as connection:
-            ((matches, rows),) = connection.execute(
-                "SELECT count(*), (SELECT count(*) FROM ledger) FROM matches"
-            )
+        databases = [Path(folder, f"{name}.db") for name in ("empty", "small", "full")]
+        small, full = (
+            _filled(db, sizes.stored_matches // part, sizes.ledger_rows // part)
+            for db, part in zip(databases[1:], (100, 1), strict=True)
+        )
         for repeat in range(1, sizes.repeats + 1):
             with ExitStack() as stack:
-                both = []
-                for side, db in enumerate((empty, full)):
+                running = []
+                for side, db in enumerate(databases):
                     began = time.perf_counter()
-                    both.append(stack.enter_context(servers.parlour(db)))
-                    both[side].http.get("/healthz").raise_for_status()
+                    running.append(stack.enter_context(servers.parlour(db)))
+                    running[side].http.get("/healthz").raise_for_status()
                     times["Start-up, ms"][side].append((time.perf_counter() - began) * 1000)
                 if repeat < sizes.repeats:
                     continue
-                requests = [_requests(server) for server in both]
+                requests = [_requests(server) for server in running]
                 with on_core(LOAD_CORE):
                     for what, _, side in itertools.product(
-                        requests[0], range(sizes.samples), (0, 1)
+                        requests[0], range(sizes.samples), range(3)
                     ):
                         times[what][side].append(_milliseconds(requests[side][what]))
-    stored = f"{matches:,} matches, {rows:,} ledger rows"
-    return [Comparison(what, "empty database", a, stored, b) for what, (a, b) in times.items()]
+    comparisons = []
+    for what, (on_empty, on_small, on_full) in times.items():
+        comparisons.append(Comparison(what, "empty database", on_empty, full, on_full))
+        if what.startswith("The "):
+            comparisons.append(Comparison(what, small, on_small, full, on_full))
+    return comparisons
+
+
+def _filled(db: Path, matches: int, ledger_rows: int) -> str:
+    fill(db, matches, ledger_rows)
+    with closing(sqlite3.connect(db)) as connection:
+        ((matches, ledger_rows),) = connection.execute(
+            "SELECT count(*), (SELECT count(*) FROM ledger) FROM matches"
+        )
+    return f"{matches:,} matches, {ledger_rows:,} ledger rows"
 
 
 def idle_sockets(sizes: Sizes) -> list[Comparison]:

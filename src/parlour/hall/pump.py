@@ -27,7 +27,7 @@ from parlour.store.database import Database, Unavailable
 
 _BATCH = 128
 """A larger one would save little on syncs, and hold up the event loop."""
-_LONGEST_CHAIN = 48
+_LONGEST_CHAIN = 40
 """A busy match commits after this many moves, so that those who watch see it move smoothly."""
 _LONGEST_RUN = 0.004
 """Seconds of a batch's rules, after which timers and sockets get a turn."""

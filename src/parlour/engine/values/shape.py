@@ -75,7 +75,7 @@ class Shape:
     def quick_test_of_each(self, values: str, name: Naming) -> str:
         if self.simple:
             return f"{name(self.kinds.issuperset)}(map(type, {values}))"
-        return f"all(map({name(self.known_to_fit.__contains__)}, map(id, {values})))"
+        return f"not {values}"
 
     def copying(self, value: str, name: Naming) -> str:
         """An expression for `copy(value, memo)`."""

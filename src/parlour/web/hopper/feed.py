@@ -49,7 +49,7 @@ class Feed:
         self._dump = b""
         self._is_stale = True
         self._next_dump: asyncio.Handle | None = None
-        self._dumped_at = 0.0
+        self._due_at = 0.0
         self._countdown: _Countdown | None = None
 
     @property
@@ -89,13 +89,15 @@ class Feed:
         if table.status != "playing":
             self._end_countdown(None, None)  # The round was called off under it.
         if self._screens and self._is_stale and self._next_dump is None:
-            wait = self._dumped_at + 1 / DUMPS_A_SECOND - self._loop.time()
+            wait = self._due_at - self._loop.time()
             self._next_dump = self._loop.call_later(max(wait, 0), self._when_due)
 
     # Dumps.
 
     def _when_due(self) -> None:
         self._next_dump = None
+        # On a steady beat, so that one late dump does not delay all those after it.
+        self._due_at = max(self._due_at + 1 / DUMPS_A_SECOND, self._loop.time())
         if self._screens:
             self._refresh()
 
@@ -116,7 +118,7 @@ class Feed:
         if self._is_stale and (self._screens or always) and table and table.match:
             self._view = table.match.view(None)
             self._dump = _message("game_dump", self._field(table, self._view))
-            self._is_stale, self._dumped_at = False, self._loop.time()
+            self._is_stale = False
             for channel in self._screens:
                 self._offer_dump(channel)
 
