@@ -35,7 +35,7 @@ def test_a_network_run_times_each_move_that_both_players_saw():
     ("part", "expected"),
     [
         ("long-match", [("from move 40", 10)]),
-        ("full-database", [("30 matches, 300 ledger rows", n) for n in (1, 10, 10, 10)]),
+        ("full-database", [("30 matches, 300 ledger rows", n) for n in (1, *[10] * 5)]),
         ("idle-sockets", [("20 idle sockets", 1)]),
         ("spectators", [("5 spectators", 1)]),
         ("commands", [("`import parlour`", 3), ("`parlour --help`", 3)]),

@@ -12,14 +12,14 @@ def test_a_crowd_is_served_in_order_and_gives_way_to_players():
 
         def to_spectator(number):
             written.append(number)
-            time.sleep(0.001)
+            time.sleep(0.002)
             if number == 0:
                 courier.call(lambda: written.append("a later move"), False)
 
+        courier.call(lambda: written.append("a move"), False)
         for number in range(3):
             courier.call(lambda number=number: to_spectator(number), True)
         courier.call(served.set, True)
-        courier.call(lambda: written.append("a move"), False)
         await served.wait()
 
     asyncio.run(main())

@@ -17,7 +17,7 @@ from parlour.store.matches import Cursor, Outcome, Status, Stored
 from parlour.store.players import Player
 
 DAY = 86_400 * SECOND
-LOWEST_RANK = 10_000
+LOWEST_RANK = 1000
 MOST_GRANTED = 10**12
 
 _NEWEST = 2**62

@@ -5,8 +5,11 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
-_CROWD_SECONDS = 0.0005
-"""The time that one turn of the event loop gives to those who only watch."""
+_SLICE_SECONDS = 0.001
+"""Those who only watch are served for this long, and then the loop rests from them as long.
+
+Merely yielding would not do: a loop that is never idle starves the database's thread.
+"""
 
 
 class Courier:
@@ -15,22 +18,29 @@ class Courier:
     def __init__(self) -> None:
         self._players: list[Callable[[], None]] = []
         self._crowd: deque[Callable[[], None]] = deque()
-        self._is_called = False
+        self._is_serving_the_crowd = False
 
     def call(self, write: Callable[[], None], in_crowd: bool) -> None:
         """Calls `write` soon. It must not raise."""
-        (self._crowd if in_crowd else self._players).append(write)
-        if not self._is_called:
-            self._is_called = True
-            asyncio.get_running_loop().call_soon(self._make_a_round)
+        if not in_crowd:
+            if not self._players:
+                asyncio.get_running_loop().call_soon(self._serve_players)
+            self._players.append(write)
+            return
+        if not self._is_serving_the_crowd:
+            self._is_serving_the_crowd = True
+            asyncio.get_running_loop().call_soon(self._serve_the_crowd)
+        self._crowd.append(write)
 
-    def _make_a_round(self) -> None:
+    def _serve_players(self) -> None:
         players, self._players = self._players, []
         for write in players:
             write()
-        ends = perf_counter() + _CROWD_SECONDS
+
+    def _serve_the_crowd(self) -> None:
+        ends = perf_counter() + _SLICE_SECONDS
         while self._crowd and perf_counter() < ends:
             self._crowd.popleft()()
-        self._is_called = bool(self._players or self._crowd)
-        if self._is_called:
-            asyncio.get_running_loop().call_soon(self._make_a_round)
+        self._is_serving_the_crowd = bool(self._crowd)
+        if self._crowd:
+            asyncio.get_running_loop().call_later(_SLICE_SECONDS, self._serve_the_crowd)
