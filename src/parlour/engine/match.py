@@ -180,12 +180,9 @@ class Match(Generic[S]):
             return [strands[TRUNK].request]
         return [strand.request for _, strand in sorted(strands.items())]
 
-    def _prompts(self, seat: int) -> tuple[list[tuple[str, list[str]]], list[Move]]:
-        """The name and move tags of each of a seat's requests, and `legal(seat)`."""
-        asked = self._run.asked(seat)
-        if not asked and not self._run.game.anytime:
-            return [], []
-        return self._ask(self._run.prompts, seat, asked)
+    def _describe(self, seat: int, requests: list[dict[str, Any]]) -> list[Move]:
+        """Adds the name and the move tags to each of a seat's requests, and gives `legal(seat)`."""
+        return self._ask(self._run.describe, seat, requests)
 
     def _shown_to(self, seat: int | None) -> object:
         """What the game's `view` returns. It may hold parts of the state."""

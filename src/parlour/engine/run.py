@@ -139,15 +139,13 @@ class Run(Struct, eq=False):
                 moves += self.offer(strand, seat).legal(samples)
         return moves + self.legal_anytime(seat, samples) if self.game.anytime else moves
 
-    def prompts(
-        self, seat: int, asked: list[tuple[Path, Frame]]
-    ) -> tuple[list[tuple[str, list[str]]], list[Move]]:
-        prompts, moves = [], []
-        for _, strand in asked:
-            offer = self.offer(strand, seat)
-            prompts.append((strand.site.name, [*menu_of(offer.moves).by_tag]))
+    def describe(self, seat: int, requests: list[dict[str, Any]]) -> list[Move]:
+        moves = []
+        for index, (_, strand) in enumerate(self.asked(seat)):
+            offer, request = self.offer(strand, seat), requests[index]
+            request["name"], request["moves"] = strand.site.name, [*menu_of(offer.moves).by_tag]
             moves += offer.legal()
-        return prompts, moves + self.legal_anytime(seat, False) if self.game.anytime else moves
+        return moves + self.legal_anytime(seat, False) if self.game.anytime else moves
 
     def legal_anytime(self, seat: int, samples: bool) -> list[Move]:
         offers = [handler._offer(self.tree.root, seat) for handler in self.anytime(seat)]

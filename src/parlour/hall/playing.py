@@ -42,9 +42,10 @@ def seat_held_by(table: Table, holder: str) -> int:
 def move(draft: Draft, seat: int, body: bytes, key: str | None, seq: int | None) -> None:
     """`body` is the move's JSON, as it will stand in the log."""
     given = msgspec.json.decode(body)
-    before = draft.table
-    catch_up(draft)
-    table = draft.table
+    table = before = draft.table
+    if table.terms.clock or (table.match and table.match.deadline):
+        catch_up(draft)
+        table = draft.table
     at = table.match_time(draft.now)
     if table is not before and before.match and (request := before.match.request_for(seat, given)):
         ends = before.turn_ends(request.since, request.deadline)
@@ -69,8 +70,6 @@ def _is_stale(match: Match[Any], seat: int, given: Any, seq: int) -> bool:
 def catch_up(draft: Draft) -> None:
     """Does, in order, all that the passing of time has made due."""
     while (table := draft.table).status == "playing" and (match := table.match):
-        if match.deadline is None and table.terms.clock is None:
-            return
         now = table.match_time(draft.now)
         overdue = _overdue(table, now)
         until = overdue[0] if overdue else now

@@ -17,6 +17,9 @@ Told = list[tuple[dict[str, Any], list[int] | None]]
 """Events in their JSON form, each with the seats that may see it, or None for everyone."""
 
 
+_Shown = tuple[object, bytes, object]
+"""What a game's `view` returned, its JSON, and whether that has times to turn into wall time."""
+
 _TIME_OF_DAY = re.compile(rb"T\d\d:\d\d:")
 
 
@@ -53,8 +56,7 @@ class Update(Struct, eq=False):
     """The key had been used before, so this tells of a move that was made then."""
     shared: dict[object, Any] = {}
     """Where watchers keep what they work out, such as a page that all spectators get."""
-    _views: dict[int | None, tuple[object, bytes]] = {}
-    """What the game's `view` returned, and its JSON in match time."""
+    _views: dict[int | None, _Shown] = {}
 
     @property
     def shift(self) -> timedelta:
@@ -65,26 +67,27 @@ class Update(Struct, eq=False):
         return seen_by(self.events, seat)
 
     def view(self, seat: int | None) -> Any:
-        shown, encoded = self._shown_to(seat)
+        """In wall time, as plain data that is the caller's own."""
+        shown, _, is_behind = self._views.get(seat) or self._show(seat)
         view = as_plain_data(shown)
-        return _in_wall_time(view, self.shift) if self._needs_shifting(encoded) else view
+        return _in_wall_time(view, self.shift) if is_behind else view
 
     def view_json(self, seat: int | None) -> bytes:
-        encoded = self._shown_to(seat)[1]
-        return as_json(self.view(seat)) if self._needs_shifting(encoded) else encoded
+        _, encoded, is_behind = self._views.get(seat) or self._show(seat)
+        return as_json(self.view(seat)) if is_behind else encoded
 
-    def _needs_shifting(self, encoded: bytes) -> bool:
-        return bool(self.table.offset + self.downtime and _TIME_OF_DAY.search(encoded))
-
-    def _shown_to(self, seat: int | None) -> tuple[object, bytes]:
-        if seat not in self._views:
-            match = self.table.match
-            try:
-                shown = match._shown_to(seat) if match and self.table.status != "parked" else None
-                self._views[seat] = shown, as_json(shown)
-            except Exception as error:
-                raise self._fault(error) from None
-        return self._views[seat]
+    def _show(self, seat: int | None) -> _Shown:
+        table = self.table
+        try:
+            shown = (
+                table.match._shown_to(seat) if table.match and table.status != "parked" else None
+            )
+            encoded = as_json(shown)
+        except Exception as error:
+            raise self._fault(error) from None
+        is_behind = table.offset + self.downtime and _TIME_OF_DAY.search(encoded)
+        kept = self._views[seat] = shown, encoded, is_behind
+        return kept
 
     def picture(self, seat: int | None, connected: Container[str | None] = ()) -> dict[str, Any]:
         """The match as the API shows it."""
@@ -115,27 +118,29 @@ class Update(Struct, eq=False):
     def private(self, seat: int | None) -> dict[str, Any]:
         """The rest of the picture, but for the view."""
         table = self.table
+        match, terms = table.match, table.terms
         waiting: list[dict[str, Any]] = []
         private: dict[str, Any] = {"seat": seat, "waiting": waiting, "legal": []}
         if seat is None:
             refuse_spectators(table, seat)
-        elif table.terms.rematch:
-            private["rematch"] = table.terms.rematch
-        if table.match is None or table.status != "playing":
+        elif terms.rematch:
+            private["rematch"] = terms.rematch
+        if match is None or table.status != "playing":
             return private
-        own: list[tuple[str, list[str]]] = []
-        if seat is not None and not (seat in table.seats and table.seats[seat].bot):
+        own = []
+        for wait in match._awaited():
+            ends = table.turn_ends(wait.since, wait.deadline) if terms.clock else wait.deadline
+            for asked in wait.seats:
+                waiting.append({"seat": asked, "deadline": ends and ends + self.shift})
+                if asked == seat:
+                    own.append(waiting[-1])
+        if seat is None or not (own or match.game.anytime):
+            return private
+        if seat not in table.seats or not table.seats[seat].bot:
             try:
-                own, private["legal"] = table.match._prompts(seat)
+                private["legal"] = match._describe(seat, own)
             except Exception as error:
                 raise self._fault(error) from None
-        for wait in table.match._awaited():
-            for asked in wait.seats:
-                ends = table.turn_ends(wait.since, wait.deadline)
-                request: dict[str, Any] = {"seat": asked, "deadline": ends and ends + self.shift}
-                if own and asked == seat:
-                    request["name"], request["moves"] = own.pop(0)
-                waiting.append(request)
         return private
 
     def _fault(self, error: Exception) -> Refused:

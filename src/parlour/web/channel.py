@@ -116,13 +116,12 @@ class Channel:
 
     def _flush(self) -> None:
         """Writes at once where the server allows it, and leaves the rest to a task."""
-        outbox, direct = self._outbox, self._direct
-        if self._writer is None:
-            while outbox and direct and direct.is_ready():
-                outgoing = outbox.popleft()
-                if text := outgoing if type(outgoing) is bytes else _made(outgoing):
-                    direct.send_now(text)
-            if outbox:
+        outbox = self._outbox
+        while outbox and self._writer is None:
+            outgoing = outbox.popleft()
+            text = outgoing if type(outgoing) is bytes else _made(outgoing)
+            if text and not (self._direct and self._direct.send_now(text)):
+                outbox.appendleft(text)
                 self._writer = asyncio.create_task(self._write())
 
     async def _write(self) -> None:

@@ -5,6 +5,9 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
+from parlour.hall.errors import log
+
+_FAILED = "A socket could not be written to."
 _SLICE_SECONDS = 0.001
 """Those who only watch are served for this long, and then the loop rests from them as long.
 
@@ -21,7 +24,7 @@ class Courier:
         self._is_serving_the_crowd = False
 
     def call(self, write: Callable[[], None], in_crowd: bool) -> None:
-        """Calls `write` soon. It must not raise."""
+        """Calls `write` soon."""
         if not in_crowd:
             if not self._players:
                 asyncio.get_running_loop().call_soon(self._serve_players)
@@ -35,12 +38,18 @@ class Courier:
     def _serve_players(self) -> None:
         players, self._players = self._players, []
         for write in players:
-            write()
+            try:
+                write()
+            except Exception:
+                log.exception(_FAILED)
 
     def _serve_the_crowd(self) -> None:
         ends = perf_counter() + _SLICE_SECONDS
         while self._crowd and perf_counter() < ends:
-            self._crowd.popleft()()
+            try:
+                self._crowd.popleft()()
+            except Exception:
+                log.exception(_FAILED)
         self._is_serving_the_crowd = bool(self._crowd)
         if self._crowd:
             asyncio.get_running_loop().call_later(_SLICE_SECONDS, self._serve_the_crowd)

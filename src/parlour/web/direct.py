@@ -14,6 +14,7 @@ from websockets.protocol import State
 
 from parlour.web.channel import DIRECT
 
+_OPEN = State.OPEN
 _LAST = _MASKED = 0x80
 _WHOLE_TEXT = _LAST | 0x01
 _TWO_BYTE_SIZE, _EIGHT_BYTE_SIZE = 126, 127
@@ -27,13 +28,13 @@ class DirectSocket(WebSocketsSansIOProtocol):
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
-        if scope := getattr(self, "scope", None):
+        if (scope := getattr(self, "scope", None)) and not self.config.ws_per_message_deflate:
             scope.setdefault("extensions", {})[DIRECT] = self
 
     def data_received(self, data: bytes) -> None:
         if self._is_between_messages and self.handshake_initiated:
             # What is queued already must be read first.
-            is_open = self.conn.state is State.OPEN and self.queue.empty()
+            is_open = self.conn.state is _OPEN and self.queue.empty()
             if self.on_text is not None and is_open and (text := _short_text(data)):
                 self.on_text(text)
                 return
@@ -48,12 +49,10 @@ class DirectSocket(WebSocketsSansIOProtocol):
         self._is_backed_up = False
         super().resume_writing()
 
-    def is_ready(self) -> bool:
-        """False if a write would have to wait, or the socket is closing."""
-        is_open = self.conn.state is State.OPEN and not self.transport.is_closing()
-        return is_open and not self._is_backed_up and not self.conn.extensions
-
-    def send_now(self, text: bytes) -> None:
+    def send_now(self, text: bytes) -> bool:
+        """False if it would have to wait, or the socket is closing."""
+        if self._is_backed_up or self.conn.state is not _OPEN or self.transport.is_closing():
+            return False
         size = len(text)
         if size < _TWO_BYTE_SIZE:
             header = pack("!BB", _WHOLE_TEXT, size)
@@ -62,6 +61,7 @@ class DirectSocket(WebSocketsSansIOProtocol):
         else:
             header = pack("!BBQ", _WHOLE_TEXT, _EIGHT_BYTE_SIZE, size)
         self.transport.write(header + text)
+        return True
 
 
 def _short_text(data: bytes) -> bytes | None:

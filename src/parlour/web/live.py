@@ -12,6 +12,7 @@ from msgspec import Struct
 from parlour.engine.display import as_json
 from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.table import Table
 from parlour.hall.time import to_datetime, wall_time
 from parlour.hall.updates import Told, Update, refuse_spectators, seen_by
 from parlour.web import bodies
@@ -57,24 +58,33 @@ class _Live:
     def __init__(self, channel: Channel, match_id: str, holder: str | None) -> None:
         self.channel, self.match_id, self.holder = channel, match_id, holder
         self.hall = channel.site.hall
-        self.early: list[Update] | None = []
-        """Steps that commit while the first update is being made ready."""
+        self.is_greeted = False
         self.in_flight = 0
+        self._seats: object = None
+        self._seat: int | None = None
 
     async def run(self, after: int | None) -> None:
+        # Steps may commit while the first update is being made ready.
+        early: list[Update] = []
         watch, first = await self.hall.watch(
-            self.match_id, self.on_step, self.holder, self.on_presence
+            self.match_id, early.append, self.holder, self.on_presence
         )
         try:
-            refuse_spectators(first.table, first.table.seat_of(self.holder))
+            refuse_spectators(first.table, self.seat_at(first.table))
             await self.greet(Update(first.table, first.downtime, await self.missed(first, after)))
-            early, self.early = self.early or [], None
-            for update in early:
-                self.send(update)
-            del first, early
+            while early:
+                self.send(early.pop(0))
+            watch.watcher, self.is_greeted = self.send, True
+            del first
             await self.channel.listen(self.on_message)
         finally:
             watch.close()
+
+    def seat_at(self, table: Table) -> int | None:
+        if table.seats is not self._seats:
+            self._seats, self._seat = table.seats, table.seat_of(self.holder)
+            self.channel.in_crowd = self._seat is None
+        return self._seat
 
     async def missed(self, now: Update, after: int | None) -> Told:
         last = now.table.seq
@@ -90,19 +100,11 @@ class _Live:
     async def greet(self, update: Update) -> None:
         self.send(update)
 
-    def on_step(self, update: Update) -> None:
-        if self.early is None:
-            self.send(update)
-        else:
-            self.early.append(update)
-
     def on_presence(self) -> None:
         """A program gets one update a move, and no others."""
 
     def send(self, update: Update) -> None:
-        seat = update.table.seat_of(self.holder)
-        self.channel.in_crowd = seat is None
-        shared = update.shared
+        seat, shared = self.seat_at(update.table), update.shared
         try:
             if seat not in shared:
                 shared[seat] = self.message(update, seat)
@@ -164,27 +166,26 @@ class _Page(_Live):
 
     def post(self, update: Update) -> None:
         self.latest = update
-        self.channel.in_crowd = update.table.seat_of(self.holder) is None
-        self.channel.post(partial(self.text_of, update))
+        self.channel.post(partial(self.text_of, update, self.seat_at(update.table)))
 
     def on_presence(self) -> None:
-        if self.early is None and not self.channel.backlog:
+        if self.is_greeted and not self.channel.backlog:
             self.channel.post(self.presence)
 
     def presence(self) -> bytes:
         _, drawn = self.drawn(self.latest)
         return as_json({"type": "presence", **drawn, "now": to_datetime(wall_time())})
 
-    def text_of(self, update: Update) -> bytes:
+    def text_of(self, update: Update, seat: int | None) -> bytes:
         if update is not self.latest:
             # A page that is behind needs every event, but only the last drawing.
-            return self.message(update, update.table.seat_of(self.holder))
+            return self.message(update, seat)
         message, drawn = self.drawn(update)
         return as_json({**message, **drawn, "now": to_datetime(wall_time())})
 
     def drawn(self, update: Update) -> tuple[dict[str, Any], dict[str, Any]]:
         """The message and its HTML, made once for all the pages that show the same."""
-        site, seat = self.channel.site, update.table.seat_of(self.holder)
+        site, seat = self.channel.site, self.seat_at(update.table)
         connected = self.hall.audience.connected(self.match_id)
         present = tuple(each.holder in connected for each in update.table.seats.values())
         same_page = ("html", seat, self.holder is None, self.base_url, present)
