@@ -40,7 +40,7 @@ def test_a_bad_name_writes_nothing(tmp_path, name):
         ("def draw(", "def draw((", "SyntaxError"),
         ("HAND = 5", "HAND = FIVE", "NameError"),
         ('            "lay",', "            str(1),", "cannot be computed"),
-        ("game = Game(", "other = Game(", "does not define `game"),
+        ("game = Game(", "other = Game(", "rules.py does not define `game"),
     ],
 )
 def test_rules_that_do_not_load_are_explained(tmp_path, old, new, words):

@@ -41,21 +41,24 @@ def working_games() -> dict[str, Game[Any]]:
 def find_game(name_or_path: str | os.PathLike[str]) -> Game[Any]:
     """An installed game, or the `game` that a file defines. A file is read afresh each time."""
     installed = _entry_points()
+    path = Path(name_or_path)
     if name_or_path in installed:
         game = installed[str(name_or_path)].load()
-    elif (path := Path(name_or_path)).is_file():
+    elif path.is_file():
         game = _game_in(path.resolve())
     elif found := [*path.glob("rules.py")] or sorted(path.glob("[!.]*/rules.py")):
         if len(found) > 1:
             raise UnknownGame(f"Say which game is meant: {', '.join(map(str, found))}.")
-        game = _game_in(found[0].resolve())
+        game = _game_in((path := found[0]).resolve())
+    elif path.is_dir():
+        raise UnknownGame(f"The folder {str(path)!r} has no rules.py. Name the game's file.")
     else:
         raise UnknownGame(
             f"There is no game or file called {str(name_or_path)!r}. "
             f"Installed: {', '.join(sorted(installed))}."
         )
     if not isinstance(game, Game):
-        raise UnknownGame(f"{name_or_path} does not define `game = Game(...)`.")
+        raise UnknownGame(f"{path} does not define `game = Game(...)`.")
     return game
 
 

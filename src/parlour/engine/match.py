@@ -15,6 +15,13 @@ from parlour.engine.errors import IllegalMove
 from parlour.engine.messages import HOST, Events, Move, MoveTypes
 from parlour.engine.playout import Playout
 from parlour.engine.rng import Seed
+from parlour.engine.routing import (
+    asked,
+    describe,
+    legal_moves,
+    offer_at,
+    route_of,
+)
 from parlour.engine.run import Run
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import State, current
@@ -101,7 +108,7 @@ class Match(Generic[S]):
 
     def requests(self, seat: int) -> list[Request]:
         """One seat's part of `waiting`."""
-        return [self._request(strand, seat) for _, strand in self._run.asked(seat)]
+        return [self._request(strand, seat) for _, strand in asked(self._run, seat)]
 
     def request_for(self, seat: int, move: AnyMove) -> Request | None:
         """The request that `move` would answer. None for an any-time move, or out of turn.
@@ -113,7 +120,7 @@ class Match(Generic[S]):
 
     def legal(self, seat: int, *, samples: bool = False) -> list[Move]:
         """The moves that can be listed. `samples` adds the game's examples of the others."""
-        return self._ask(self._run.legal, seat, samples)
+        return self._ask(legal_moves, self._run, seat, samples)
 
     def view(self, seat: int | None) -> Any:
         """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
@@ -182,7 +189,7 @@ class Match(Generic[S]):
 
     def _describe(self, seat: int, requests: list[dict[str, Any]]) -> list[Move]:
         """Adds the name and the move tags to each of a seat's requests, and gives `legal(seat)`."""
-        return self._ask(self._run.describe, seat, requests)
+        return self._ask(describe, self._run, seat, requests)
 
     def _shown_to(self, seat: int | None) -> object:
         """What the game's `view` returns. It may hold parts of the state."""
@@ -216,12 +223,12 @@ class Match(Generic[S]):
             current.reset(token)
 
     def _path_for(self, seat: int, move: AnyMove) -> Path | None:
-        if route := self._ask(self._run.route, seat, move):
+        if route := self._ask(route_of, self._run, seat, move):
             return None if isinstance(route[0], Anytime) else route[0]
-        return next((path for path, _ in self._run.asked(seat)), None)
+        return next((path for path, _ in asked(self._run, seat)), None)
 
     def _request(self, strand: Frame, seat: int) -> Request:
-        pending, kinds = strand.request, self._run.offer(strand, seat).kinds
+        pending, kinds = strand.request, offer_at(self._run, strand, seat).kinds
         return Request(
             seat, strand.site.name, kinds, pending.deadline, pending.opened, pending.since
         )

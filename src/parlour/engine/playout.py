@@ -10,6 +10,11 @@ from parlour.engine.asks import Pending
 from parlour.engine.chips import Result
 from parlour.engine.messages import Events, Move
 from parlour.engine.rng import Rng, Seed
+from parlour.engine.routing import (
+    legal_moves,
+    route_of,
+    why_unrouted,
+)
 from parlour.engine.run import Run
 from parlour.engine.state import State, current
 from parlour.flows.tree import TRUNK
@@ -55,16 +60,16 @@ class Playout(Generic[S]):
     def to_move(self) -> int | None:
         """The lowest seat that is being waited for."""
         strands = self._run.tree.strands
-        asked: Sequence[int] = strands[TRUNK].request.seats if strands else ()
-        if asked:
-            return asked[0]
-        asked = [seat for each in strands.values() for seat in each.request.seats[:1]]
-        return min(asked) if asked else None
+        seats: Sequence[int] = strands[TRUNK].request.seats if strands else ()
+        if seats:
+            return seats[0]
+        seats = [seat for each in strands.values() for seat in each.request.seats[:1]]
+        return min(seats) if seats else None
 
     def legal(self, seat: int) -> list[Move]:
         run = self._run
         run.reading = True
-        return self._within(run.legal, seat, False)
+        return self._within(legal_moves, run, seat, False)
 
     def play(self, seat: int, move: Move) -> None:
         """Makes a move from `legal`, without judging it again."""
@@ -75,10 +80,10 @@ class Playout(Generic[S]):
         trunk = run.tree.strands.get(TRUNK)
         if trunk is not None and seat in trunk.request.seats and not run.game.anytime:
             self._within(run.make, TRUNK, seat, move)
-        elif route := self._within(run.route, seat, move):
+        elif route := self._within(route_of, run, seat, move):
             self._within(run.make, route[0], seat, move)
         else:
-            raise self._within(run.why_unrouted, seat, move)
+            raise self._within(why_unrouted, run, seat, move)
 
     def time_out(self) -> bool:
         """Lets the next deadline pass. False if there is none."""

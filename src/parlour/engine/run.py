@@ -13,9 +13,14 @@ from parlour.engine.anytime import Anytime
 from parlour.engine.chips import Result, checked_result, forfeit
 from parlour.engine.clock import Clock
 from parlour.engine.errors import IllegalMove
-from parlour.engine.legality import Offer
-from parlour.engine.messages import HOST, Event, Events, Move, menu_of, parse_move, tag_of
+from parlour.engine.messages import HOST, Event, Events, Move, menu_of, parse_move
 from parlour.engine.rng import Rng
+from parlour.engine.routing import (
+    asked,
+    offer_at,
+    route_of,
+    why_unrouted,
+)
 from parlour.engine.state import current
 from parlour.engine.values.catalog import shape_of_class
 from parlour.flows.errors import FlowError
@@ -31,8 +36,6 @@ WAKE_BUDGET = 10_000
 
 # A race has a strand for each of hundreds of seats, so this search of them runs in C.
 _deadline_of = attrgetter("request.deadline")
-
-Route = tuple[Path | Anytime[Any], Offer, type[Move]]
 
 
 class Run(Struct, eq=False):
@@ -101,77 +104,12 @@ class Run(Struct, eq=False):
         if seat in self.stakes:
             raise FlowError(f"Seat {seat} has a stake, so it stays until the match pays out.")
         self.seats = tuple(each for each in self.seats if each != seat)
-        for path, strand in self.asked(seat):
+        for path, strand in asked(self, seat):
             others = tuple(each for each in strand.request.seats if each != seat)
             if not others and strand.request.kind != "all":
                 raise FlowError(f"{strand.site}: it waits for seat {seat}, which has left.")
             self.tree.strands[path] = replace(strand, request=replace(strand.request, seats=others))
             self.tree.unusual |= {path}
-
-    # Who may do what.
-
-    def asked(self, seat: int) -> list[tuple[Path, Frame]]:
-        strands = self.tree.strands
-        if len(strands) == 1 and (trunk := strands.get(TRUNK)):
-            return [(TRUNK, trunk)] if seat in trunk.request.seats else []
-        strands_of_seat = self.tree.unusual_strands((seat,))
-        return [(path, each) for path, each in strands_of_seat if seat in each.request.seats]
-
-    def offer(self, strand: Frame, seat: int) -> Offer:
-        values = self.tree.values(strand) if strand.portable else strand.values
-        offer: Offer = strand.site.deferred(*values)
-        if strand.request.kind != "one":
-            offer.whom = seat
-        return offer
-
-    def anytime(self, seat: int) -> list[Anytime[Any]]:
-        if self.result is None and (seat == HOST or seat in self.seats):
-            return self.game._anytime_for(seat)
-        return []
-
-    def legal(self, seat: int, samples: bool) -> list[Move]:
-        trunk = self.tree.strands.get(TRUNK)
-        if trunk is not None and seat in trunk.request.seats:
-            moves = self.offer(trunk, seat).legal(samples)
-        else:
-            moves = []
-            for _, strand in self.asked(seat):
-                moves += self.offer(strand, seat).legal(samples)
-        return moves + self.legal_anytime(seat, samples) if self.game.anytime else moves
-
-    def describe(self, seat: int, requests: list[dict[str, Any]]) -> list[Move]:
-        moves = []
-        for index, (_, strand) in enumerate(self.asked(seat)):
-            offer, request = self.offer(strand, seat), requests[index]
-            request["name"], request["moves"] = strand.site.name, [*menu_of(offer.moves).by_tag]
-            moves += offer.legal()
-        return moves + self.legal_anytime(seat, False) if self.game.anytime else moves
-
-    def legal_anytime(self, seat: int, samples: bool) -> list[Move]:
-        offers = [handler._offer(self.tree.root, seat) for handler in self.anytime(seat)]
-        listed = [each for each in offers if each.options or (samples and each.sample)]
-        return [move for offer in listed for move in offer.legal(samples)]
-
-    def route(self, seat: int, move: object) -> Route | None:
-        """The wait, or else the any-time handler, that takes moves of this type from this seat."""
-        for path, strand in self.asked(seat):
-            offer = self.offer(strand, seat)
-            if kind := menu_of(offer.moves).type_of(move):
-                return path, offer, kind
-        for handler in self.anytime(seat):
-            if kind := menu_of(handler.moves).type_of(move):
-                return handler, handler._offer(self.tree.root, seat), kind
-        return None
-
-    def why_unrouted(self, seat: int, move: object) -> IllegalMove:
-        if self.result is not None:
-            return IllegalMove("game_over", "The game is over.")
-        kinds = [kind for _, strand in self.asked(seat) for kind in self.offer(strand, seat).kinds]
-        anytime = [kind for handler in self.anytime(seat) for kind in handler.moves]
-        if not kinds and (not anytime or self.game._menu.type_of(move)):
-            return IllegalMove("not_your_turn", "It is not your turn.")
-        expected = ", ".join(map(tag_of, (*kinds, *anytime)))
-        return IllegalMove("unknown_move", f"A move here has one of these types: {expected}.")
 
     # Steps.
 
@@ -186,11 +124,11 @@ class Run(Struct, eq=False):
         target: Path | Anytime[Any] = TRUNK
         trunk, kind = self.tree.strands.get(TRUNK), None
         if trunk is not None and seat in trunk.request.seats:
-            offer = self.offer(trunk, seat)
+            offer = offer_at(self, trunk, seat)
             kind = menu_of(offer.moves).type_of(given)
         if kind is None:
-            if (route := self.route(seat, given)) is None:
-                raise self.why_unrouted(seat, given)
+            if (route := route_of(self, seat, given)) is None:
+                raise why_unrouted(self, seat, given)
             target, offer, kind = route
         move = parse_move(kind, given)
         self.reading = True
@@ -242,8 +180,8 @@ class Run(Struct, eq=False):
             self.tree.resume(path, nothing)
             self._settle()
         except IllegalMove as refusal:
-            site = strand.site
-            raise FlowError(f"{site}: after a timeout there is no move to refuse.") from refusal
+            problem = "after a timeout there is no move to refuse."
+            raise FlowError(f"{strand.site}: {problem}") from refusal
 
     def join(self) -> None:
         if self.result is not None:
@@ -287,10 +225,8 @@ class Run(Struct, eq=False):
                 if len(strand.held) < 2:
                     raise
                 # The last to answer would be blamed for another's answer, and might be told it.
-                site = strand.site
-                raise FlowError(
-                    f"{site}: judge each answer in `check`, not afterwards."
-                ) from refusal
+                advice = "judge each answer in `check`, not afterwards."
+                raise FlowError(f"{strand.site}: {advice}") from refusal
         raise self._spinning(min(tree.strands))
 
     def _is_ready(self, strand: Frame) -> bool:

@@ -14,6 +14,7 @@ from typing import Any, Protocol
 from msgspec import Struct, field
 
 from parlour.engine.game import Game
+from parlour.hall.batches import take_batch
 from parlour.hall.commands import Command, find_earlier_moves, refusal_for
 from parlour.hall.draft import Draft
 from parlour.hall.errors import Refused, busy, log, log_outage, rules_failed, unavailable
@@ -25,10 +26,6 @@ from parlour.store import changes, matches
 from parlour.store.changes import Change, Failure
 from parlour.store.database import Database, Unavailable
 
-_BATCH = 128
-"""A larger one would save little on syncs, and hold up the event loop."""
-_LONGEST_CHAIN = 40
-"""A busy match commits after this many moves, so that those who watch see it move smoothly."""
 _LONGEST_RUN = 0.004
 """Seconds of a batch's rules, after which timers and sockets get a turn."""
 _MOST_WAITING = 20_000
@@ -97,7 +94,7 @@ class Pump:
     async def _run(self) -> None:
         try:
             while self._queue:
-                batch = self._take_batch()
+                batch = take_batch(self._queue)
                 try:
                     await self._run_batch(batch)
                 except Exception as error:
@@ -105,23 +102,6 @@ class Pump:
                 await asyncio.sleep(0)
         finally:
             self._running = None
-
-    def _take_batch(self) -> dict[str, list[Command]]:
-        batch: dict[str, list[Command]] = {}
-        later = []
-        closed = set()
-        for _ in range(min(len(self._queue), _BATCH)):
-            command = self._queue.popleft()
-            if command.match_id in closed or (command.alone and command.match_id in batch):
-                later.append(command)
-                closed.add(command.match_id)
-                continue
-            chain = batch.setdefault(command.match_id, [])
-            chain.append(command)
-            if command.alone or len(chain) == _LONGEST_CHAIN:
-                closed.add(command.match_id)
-        self._queue.extendleft(reversed(later))
-        return batch
 
     async def _run_batch(self, batch: dict[str, list[Command]]) -> None:
         """Takes each match out of `batch` once its commands are answered or queued again."""

@@ -17,6 +17,10 @@ def _is_cached(attribute: object) -> bool:
     return isinstance(attribute, cached_property)
 
 
+def _fields(names: list[str]) -> str:
+    return f"{'a field' if len(names) == 1 else 'fields'} {', '.join(map(repr, names))}"
+
+
 _set_class = vars(object)["__class__"].__set__
 
 
@@ -75,10 +79,12 @@ class StructShape(Shape):
     def _compare_fields(self, node: dict[str, Any]) -> None:
         gone = [name for name in node if name not in self.fields and name != "$type"]
         new = [name for name, (field, _) in self.fields.items() if field.required]
-        problems = [
-            *(f"was saved with a field {name!r} that {self.label} no longer has" for name in gone),
-            *(f"was saved without {self.label}'s field {n!r}" for n in new if n not in node),
-        ]
+        new = [name for name in new if name not in node]
+        problems = []
+        if gone:
+            problems.append(f"was saved with {_fields(gone)} that {self.label} no longer has")
+        if new:
+            problems.append(f"was saved without {self.label}'s {_fields(new).removeprefix('a ')}")
         if problems:
             raise Misfit(", and ".join(problems))
 

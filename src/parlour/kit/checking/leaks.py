@@ -19,6 +19,9 @@ from parlour.engine.display import as_json
 from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.engine.rng import Rng
+from parlour.engine.routing import (
+    offer_at,
+)
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import Deal
 from parlour.kit.checking.differences import called, difference, listed
@@ -42,7 +45,7 @@ def twin_of(match: Match[Any], seat: int, seed: str) -> Match[Any]:
             # Others' answers to an `ask_all` are secrets too, and must suit their new hands.
             held = dict(strand.held)
             for other in sorted(held.keys() - {seat}):
-                offer = run.within(run.offer, strand, other)
+                offer = run.within(offer_at, run, strand, other)
                 held[other] = run.rng.choice(run.within(offer.legal, True) or [held[other]])
             run.tree.strands[path] = replace(strand, held=held)
     return Match(seal(run))

@@ -9,6 +9,12 @@ from parlour.engine.errors import IllegalMove
 from parlour.engine.legality import Offer
 from parlour.engine.match import Match
 from parlour.engine.messages import parse_move
+from parlour.engine.routing import (
+    asked,
+    handlers_for,
+    offer_at,
+    route_of,
+)
 from parlour.kit.checking.differences import difference, players
 from parlour.kit.faults import Fault, nearby
 from parlour.kit.script import Step
@@ -17,9 +23,9 @@ from parlour.kit.script import Step
 def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:
     """Each wait and any-time handler that is open to a seat, with where it stands."""
     run = match._run
-    for _, strand in run.asked(seat):
-        yield nearby(str(strand.site)), run.within(run.offer, strand, seat)
-    for handler in run.anytime(seat):
+    for _, strand in asked(run, seat):
+        yield nearby(str(strand.site)), run.within(offer_at, run, strand, seat)
+    for handler in handlers_for(run, seat):
         names = " | ".join(kind.__name__ for kind in handler.moves)
         yield f"Anytime({names})", handler._offer(run.tree.root, seat)
 
@@ -45,7 +51,7 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
 def judge_without_touching(match: Match[Any], saved: bytes, step: Step) -> None:
     """A move that is in no list reaches `check` only when it is sent."""
     run = match._run
-    if step.act == "play" and (route := run.within(run.route, step.seat, step.move)):
+    if step.act == "play" and (route := run.within(route_of, run, step.seat, step.move)):
         with suppress(IllegalMove):
             run.within(route[1].judge, parse_move(route[2], step.move))
         _require_unchanged(match, saved, "check", "")

@@ -1,6 +1,7 @@
 """What only an author may see of a match: its stacks, their locals and the true state."""
 
 import linecache
+from functools import lru_cache
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -10,7 +11,7 @@ from msgspec.structs import asdict
 
 from parlour.engine.asks import Pending
 from parlour.flows.cursors import Cursor
-from parlour.flows.runtime import UNBOUND, Frame
+from parlour.flows.runtime import UNBOUND, Frame, Site
 from parlour.flows.syntax import waits_in
 from parlour.flows.tree import Tree
 from parlour.kit.checking.differences import called
@@ -68,20 +69,26 @@ def stacks_of(position: Position) -> list[Stack]:
 def _level(tree: Tree, frame: Frame) -> Level:
     site = frame.site
     file = site.flow.native.__code__.co_filename
-    wait = next(each for each in waits_in(site.flow.body) if each.name == site.name)
-    source = "".join(linecache.getlines(file)[site.line - 1 : wait.end_lineno])
     values: dict[str, Any] = dict(zip(site.live, tree.values(frame), strict=True))
     return Level(
         site.flow.name,
         site.name,
         f"{Path(file).name}:{site.line}",
-        dedent(source).rstrip(),
+        _source_of(site),
         {
             name: _place_in(value) if isinstance(value, Cursor) else pretty(value)
             for name, value in values.items()
             if value is not tree.root and value is not UNBOUND
         },
     )
+
+
+@lru_cache(maxsize=256)
+def _source_of(site: Site) -> str:
+    """Kept, since the match stays on these rules while an edit to their file does not load."""
+    wait = next(each for each in waits_in(site.flow.body) if each.name == site.name)
+    lines = linecache.getlines(site.flow.native.__code__.co_filename)
+    return dedent("".join(lines[site.line - 1 : wait.end_lineno])).rstrip()
 
 
 def _place_in(cursor: Cursor) -> str:

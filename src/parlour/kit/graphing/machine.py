@@ -71,6 +71,8 @@ class _Explorer:
         for handler in self.game.anytime:
             node = Node("", "the host, at any time" if handler.host else "at any time")
             arrows[node, node] += map(tag_of, handler.moves)
+        if (EDGE, EDGE) in arrows:
+            arrows[EDGE, EDGE] = ["nobody is asked"]
         return dict(arrows)
 
     def ways_on(self, wait: Wait, joined: bool) -> Iterator[tuple[str, _Place]]:
