@@ -2,7 +2,7 @@
 
 import json
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 import pytest
 from msgspec import Struct, defstruct
@@ -109,3 +109,57 @@ def test_the_seat_that_is_asked_is_no_reason_to_save_a_local():
 def test_a_move_that_its_record_could_not_hold_is_refused():
     with pytest.raises(IllegalMove, match="malformed"):
         game.start()[0].apply(0, Go(float("nan")), NOW)
+
+
+class Hand(Struct):
+    cards: list[int]
+    owner: "Nest | None" = None
+
+
+class Nest(State):
+    hand: Hand | None = None
+    pile: list[Any] = []
+    ring: Ring | None = None
+
+
+@flow
+async def draw(cards):
+    cards.append("ace")
+    await ask("drawn", 0, Go)
+    return cards
+
+
+@flow
+async def spoil_a_callers_local(nest):
+    hand = Hand([1])
+    await draw(hand.cards)
+    nest.hand = hand
+
+
+@flow
+async def spoil_through_a_cycle(nest):
+    nest.hand = Hand(nest.pile, nest)
+    nest.pile.append(("ace",))
+    await ask("go", 0, Go)
+
+
+def nest_game(play):
+    return Game("nest", seats=1, setup=lambda _: Nest(), play=play, view=lambda *_: None)
+
+
+@pytest.mark.parametrize("play", [spoil_a_callers_local, spoil_through_a_cycle])
+def test_a_shared_list_is_checked_as_the_type_that_it_is_saved_as(play):
+    with pytest.raises(FlowError, match=r"cards\[...\] is declared as int"):
+        nest_game(play).start()
+
+
+@flow
+async def chain(nest):
+    for _ in range(350):
+        nest.ring = Ring(nest.ring)
+    await ask("go", 0, Go, options=lambda: nest.ring is None and [Go()])
+
+
+def test_a_long_chain_is_saved_and_options_may_be_false():
+    game = nest_game(chain)
+    assert game.load(game.start()[0].save()).legal(0) == []

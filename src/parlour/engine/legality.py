@@ -76,11 +76,11 @@ class Offer(Struct):
         """What `options` or `sample` gives, in a list of the caller's own."""
         try:
             if not callable(listing):
-                return [*listing]
+                return [*(listing or ())]
             moves = listing() if self.whom is None else self._for_seat(listing, 0)()
             if moves is None:
                 raise FlowError(f"{_place_of(listing)}`{self._name_of(listing)}` returned no list.")
-            return [*moves]
+            return [*(moves or ())]
         except IllegalMove as refusal:
             problem = f"`{self._name_of(listing)}` lists moves; only `check` refuses one."
             raise FlowError(problem) from refusal

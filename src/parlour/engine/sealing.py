@@ -1,6 +1,7 @@
 """Copies a run before a step, and proves after it that the run could be saved.
 
-Both happen on every move, so the loops here are written out for speed.
+Both happen on every move, so the loops here are written out for speed. Both go in the order of a
+save, since an object that is shared is treated as the type by which it is first met.
 """
 
 from parlour.engine.run import Run
@@ -39,6 +40,7 @@ def copy_of(run: Run, steps: int = 0) -> Run:
 def _copy_strand(frame: Frame, root: object, new_root: object, memo: Memo) -> Frame:
     if frame.portable:
         return frame
+    caller = frame.caller and _copy_strand(frame.caller, root, new_root, memo)
     values = []
     for value in frame.values:
         if value is root:
@@ -46,9 +48,7 @@ def _copy_strand(frame: Frame, root: object, new_root: object, memo: Memo) -> Fr
         elif type(value) not in FROZEN_KINDS:
             value = COPIERS[type(value)](value, memo)
         values.append(value)
-    twin = Frame(frame.site, frame.request, values)
-    if frame.caller is not None:
-        twin.caller = _copy_strand(frame.caller, root, new_root, memo)
+    twin = Frame(frame.site, frame.request, values, caller)
     if frame.held:
         twin.held = _copy_held(frame, memo)
     return twin
@@ -93,8 +93,9 @@ def _seal_branches(tree: Tree, walk: Walk) -> None:
 
 def _verify_strand(strand: Frame, root: object, walk: Walk) -> None:
     registry = walk.registry
-    frame: Frame | None = strand
-    while frame is not None and not frame.portable:
+    for frame in strand.stack if strand.caller else (strand,):
+        if frame.portable:
+            continue
         if frame.site.flow not in registry.names:
             raise FlowError(f"{frame.site}: the match {unnamed(frame.site.flow)}.")
         for value in frame.values:
@@ -104,7 +105,6 @@ def _verify_strand(strand: Frame, root: object, walk: Walk) -> None:
                 except Misfit as misfit:
                     name = _name_of(value, frame)
                     raise FlowError(f"{frame.site}: the local {misfit.within(name)}.") from None
-        frame = frame.caller
     if strand.held:
         for seat, value in strand.held.items():
             try:

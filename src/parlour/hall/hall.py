@@ -200,9 +200,10 @@ class Hall:
         answer = _Answer()
 
         def begin(outcome: Update | Refused) -> None:
-            if isinstance(outcome, Update) and not answer.future.cancelled():
-                self.audience.add(watch, outcome)
+            is_wanted = not answer.future.cancelled()
             answer.give(outcome)
+            if is_wanted and isinstance(outcome, Update):
+                self.audience.add(watch, outcome)
 
         self._submit(match_id, None, begin)
         try:

@@ -139,10 +139,10 @@ class Pump:
 
     async def _draft(self, batch: dict[str, list[Command]]) -> dict[str, Draft]:
         drafts, time = {}, self.time
-        now, pause_at = time.now(), perf_counter() + _LONGEST_RUN
+        now, downtime, pause_at = time.now(), time.downtime, perf_counter() + _LONGEST_RUN
         for match_id, commands in batch.items():
             table = self._cache.get(match_id)
-            draft = Draft(table, table, self.settings, time.downtime, not time.serving)
+            draft = Draft(table, table, self.settings, downtime, not time.serving)
             for command in commands:
                 draft.now = command.arrived if command.arrived < now else now
                 self._run_command(command, draft)

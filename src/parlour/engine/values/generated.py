@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from parlour.engine.values.shape import remember_fit
+from parlour.engine.values.shape import Misfit, remember_fit
 
 if TYPE_CHECKING:
     from parlour.engine.values.records import StructShape
@@ -27,6 +27,7 @@ class _Writer:
             "shape": shape,
             "kind": shape.kind,
             "known_to_fit": shape.known_to_fit,
+            "Misfit": Misfit,
             "remember_fit": remember_fit,
             "force_setattr": force_setattr,
         }
@@ -43,10 +44,16 @@ class _Writer:
         ]
         if self.shape.frozen:
             lines.append("    if id(value) in known_to_fit: return")
+        else:
+            lines.append("    if (key := id(value)) in walk.seen: return")
+            lines.append("    walk.seen[key] = None")
         for name, shape in self.shape.shapes:
-            lines.append(f"    field = {_read(name)}")
-            lines.append(f"    if not ({shape.quick_test('field', self.name)}):")
-            lines.append(f"        shape.look_into(value, {name!r}, walk)")
+            lines += [
+                f"    field = {_read(name)}",
+                f"    if not ({shape.quick_test('field', self.name)}):",
+                f"        try: {self.name(shape)}.verify(field, walk)",
+                f"        except Misfit as misfit: raise misfit.within({'.' + name!r}) from None",
+            ]
         if self.shape.frozen:
             lines.append(f"    remember_fit(shape, value, {len(self.shape.shapes)})")
         return lines

@@ -46,16 +46,6 @@ class StructShape(Shape):
     def quick_test(self, value: str, name: Naming) -> str:
         return f"id({value}) in {name(self.known_to_fit)}" if self.frozen else "False"
 
-    def look_into(self, value: Any, name: str, walk: Walk) -> None:
-        """Verifies a field that failed its quick test, once, as it may lead back here."""
-        key: Any = id(value), name
-        if key not in walk.seen:
-            walk.seen[key] = None
-            try:
-                self.fields[name][1].verify(getattr(value, name), walk)
-            except Misfit as misfit:
-                raise misfit.within(f".{name}") from None
-
     def load(self, node: Any, walk: Walk) -> Any:
         if type(node) is not dict:
             raise self.wrong_node(node)
