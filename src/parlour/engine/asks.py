@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 from msgspec import Struct
 
 from parlour.engine.legality import Offer
-from parlour.engine.messages import READABLE, Move, menu_of
+from parlour.engine.messages import Move, menu_of
 from parlour.engine.state import current, running
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import primitive
@@ -22,6 +22,9 @@ Verdict = bool | str | tuple[str, str] | None
 """True or None accepts a move. False, a code, or a code and a sentence refuses it."""
 
 Kind = Literal["one", "any", "all", "until"]
+
+_last_moves: object = Move
+"""What was last found to be move types. The next wait most often takes the same."""
 
 _asking = primitive(Offer, unread=("options", "check", "sample"))
 
@@ -79,9 +82,7 @@ def ask(
     `sample` gives tests and bots some of the moves that cannot be listed.
     """
     run = current.get(None)
-    if run and timeout is None and type(seat) is int and seat in run.seats:
-        if not (isinstance(moves, type) and moves in READABLE):
-            menu_of(moves)
+    if moves is _last_moves and run and timeout is None and type(seat) is int and seat in run.seats:
         return Pending("one", (seat,), run.seq, run.now)  # The common case, in fewer steps.
     return _pending(name, "one", (seat,), moves, timeout)
 
@@ -172,7 +173,9 @@ def as_timedelta(duration: Duration) -> timedelta:
 def _pending(
     name: str, kind: Kind, seats: tuple[int, ...], moves: Any, timeout: Duration | None
 ) -> Any:
+    global _last_moves
     menu_of(moves)  # Here, so that a slip is reported at the author's line.
+    _last_moves = moves
     run = running()
     for seat in seats:
         if type(seat) is not int or seat not in run.seats:

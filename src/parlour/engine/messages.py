@@ -44,9 +44,6 @@ class Events(list[Event]):
         return [event for i, event in enumerate(self) if i not in private or seat in private[i]]
 
 
-READABLE: set[type] = set()
-"""The classes that `menu_of` has accepted."""
-
 _encode = msgspec.json.Encoder().encode
 _DECODERS = ByClass(lambda kind: msgspec.json.Decoder(kind).decode)
 
@@ -85,7 +82,6 @@ def menu_of(given: Any) -> Menu:
 def _menu_of(given: Any) -> Menu:
     if isinstance(given, type) and issubclass(given, Move):
         _check_readable(given)
-        READABLE.add(given)
         return Menu((given,), {tag_of(given): given})
     if hasattr(given, "__value__"):  # An alias made by a `type` statement.
         return _menu_of(given.__value__)

@@ -33,7 +33,7 @@ from parlour.games.splendor.table import Player, Table
 # Moves are frozen, so bots that list them a million times can be handed the same ones.
 _BUY = {card: Buy(card) for card in CARDS}
 _RESERVE = {card: Reserve(card) for card in CARDS}
-_TAKE_TWO = {color: TakeTwo(color) for color in COLORS}
+_TAKE_TWO = [TakeTwo(color) for color in COLORS]
 
 _RESERVE_FULL = "reserve_full", f"You already hold {MOST_RESERVED} reserved cards."
 
@@ -42,7 +42,7 @@ def actions(table: Table, player: Player) -> list[Action]:
     bank = table.bank
     moves: list[Action] = [_BUY[card] for card in player.affordable(table.for_sale_to(player))]
     moves += _ways_to_take_three(tuple([color for color in COLORS if bank[color]]))
-    moves += [_TAKE_TWO[color] for color in COLORS if bank[color] >= PILE_TO_TAKE_TWO]
+    moves += [move for move in _TAKE_TWO if bank[move.color] >= PILE_TO_TAKE_TWO]
     if len(player.reserved) < MOST_RESERVED:
         moves += [_RESERVE[card] for card in table.face_up]
         moves += [ReserveTop(tier) for tier in TIERS if table.decks[tier - 1]]
@@ -54,18 +54,15 @@ def _ways_to_take_three(left: tuple[Color, ...]) -> tuple[TakeThree, ...]:
     return tuple(TakeThree(colors) for colors in combinations(left, min(3, len(left))) if colors)
 
 
-def judge_action(table: Table, player: Player, action: Action) -> Verdict:
-    return _JUDGES[type(action)](table, player, action)
-
-
 def _judge_take_three(table: Table, player: Player, move: TakeThree) -> Verdict:
-    for color in move.colors:
-        if not table.bank[color]:
+    colors, bank = move.colors, table.bank
+    for color in colors:
+        if not bank[color]:
             return "pile_empty", f"There are no {color} tokens left."
-    taken = len(move.colors)
-    if len({*move.colors}) < taken:
+    taken = len(colors)
+    if len({*colors}) < taken:
         return "same_color", "The tokens must be of different colours."
-    if taken == 3 or 0 < taken == sum(table.bank[color] > 0 for color in COLORS) < 3:
+    if taken == 3 or 0 < taken == len([color for color in COLORS if bank[color]]) < 3:
         return True
     return "not_three", "Take three colours, or all that are left when there are fewer."
 
@@ -108,7 +105,7 @@ def _judge_pass(table: Table, player: Player, move: Pass) -> Verdict:
     return move in actions(table, player) or ("must_act", "Pass only when nothing else is allowed.")
 
 
-_JUDGES: dict[type[Action], Callable[[Table, Player, Any], Verdict]] = {
+JUDGES: dict[type[Action], Callable[[Table, Player, Any], Verdict]] = {
     TakeThree: _judge_take_three,
     TakeTwo: _judge_take_two,
     Reserve: _judge_reserve,

@@ -61,8 +61,8 @@ def chances(table: Table, seat: int) -> float:
 
 def _final_score(table: Table, player: Player, has_a_turn: bool) -> float:
     """In the last round, all that counts is what can still be bought."""
-    gold, for_sale = player.tokens["gold"], table.for_sale_to(player) if has_a_turn else []
-    gains = [CARDS[card].points for card in for_sale if player.gold_needed(card) <= gold]
+    for_sale = table.for_sale_to(player) if has_a_turn else []
+    gains = [CARDS[card].points for card in player.affordable(for_sale)]
     return player.points + max(gains, default=0) - len(player.cards) / len(CARDS)
 
 

@@ -51,3 +51,12 @@ CARDS = {
 }
 NOBLES = {int(row["id"]): Noble(int(row["points"]), _amounts(row)) for row in _rows("nobles.csv")}
 DECKS = {tier: tuple(card for card in CARDS if CARDS[card].tier == tier) for tier in TIERS}
+
+
+def _most_first(amounts: dict[Color, int]) -> tuple[tuple[Color, int], ...]:
+    return tuple(sorted(amounts.items(), key=lambda each: -each[1]))
+
+
+# In the order that soonest shows what a player lacks, since bots ask a million times.
+COSTS = {number: _most_first(card.cost) for number, card in CARDS.items()}
+NEEDS = {number: _most_first(noble.needs) for number, noble in NOBLES.items()}

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from parlour import Game, Result, ask, flow
-from parlour.games.splendor.legality import actions, discards, judge_action, judge_discard
+from parlour.games.splendor.legality import JUDGES, actions, discards, judge_discard
 from parlour.games.splendor.lookahead import chances, reshuffle_unseen
 from parlour.games.splendor.moves import (
     Action,
@@ -45,7 +45,7 @@ async def take_turn(table: Table, player: Player) -> Action:
         player.seat,
         Action,
         options=lambda: actions(table, player),
-        check=lambda move: judge_action(table, player, move),
+        check=lambda move: JUDGES[type(move)](table, player, move),
     )
     match action:
         case TakeThree(colors):

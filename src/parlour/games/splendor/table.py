@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from parlour import State
 from parlour.games.splendor.moves import Bought, Discarded, Drew, News, Reserved, Took, Visited
-from parlour.games.splendor.pieces import CARDS, NOBLES, Color, Token
+from parlour.games.splendor.pieces import CARDS, COSTS, NEEDS, NOBLES, Color, Token
 
 LOG_LENGTH = 12
 
@@ -37,25 +37,17 @@ class Player(Struct):
 
     def gold_needed(self, card: int) -> int:
         """What is left of a card's cost, after bonuses and coloured tokens."""
-        needed = 0
-        for color, cost in CARDS[card].cost.items():
-            lacking = cost - self.bonuses[color] - self.tokens[color]
-            if lacking > 0:
+        bonuses, tokens, needed = self.bonuses, self.tokens, 0
+        for color, cost in COSTS[card]:
+            if (lacking := cost - bonuses[color] - tokens[color]) > 0:
                 needed += lacking
         return needed
 
     def affordable(self, cards: Iterable[int]) -> list[int]:
-        """Those for which `gold_needed` is at hand. Most fail on their first colour."""
-        bonuses, tokens, found = self.bonuses, self.tokens, []
+        bonuses, tokens, gold, found = self.bonuses, self.tokens, self.tokens["gold"], []
         for card in cards:
-            gold = tokens["gold"]
-            for color, cost in CARDS[card].cost.items():
-                lacking = cost - bonuses[color] - tokens[color]
-                if lacking > gold:
-                    break
-                if lacking > 0:
-                    gold -= lacking
-            else:
+            color, cost = COSTS[card][0]  # Most cards are out of reach in their dearest colour.
+            if cost - bonuses[color] - tokens[color] <= gold and self.gold_needed(card) <= gold:
                 found.append(card)
         return found
 
@@ -68,7 +60,7 @@ class Player(Struct):
         return tokens
 
     def attracts(self, noble: int) -> bool:
-        for color, need in NOBLES[noble].needs.items():  # noqa: SIM110 (all() is slower)
+        for color, need in NEEDS[noble]:  # noqa: SIM110 (all() is slower)
             if self.bonuses[color] < need:
                 return False
         return True
