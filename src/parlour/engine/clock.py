@@ -61,8 +61,9 @@ class Clock:
         seat: int | None,
         change: Callable[[Pending], tuple[datetime | None, timedelta | None]],
     ) -> None:
-        strands = acting("the clock").tree.strands
+        tree = acting("the clock").tree
         for path, pending in self._timed(wait, seat):
             deadline, paused_with = change(pending)
             changed = replace(pending, deadline=deadline, paused_with=paused_with)
-            strands[path] = replace(strands[path], request=changed)
+            tree.strands[path] = replace(tree.strands[path], request=changed)
+        tree.unusual = tree.unusual.union(tree.strands)

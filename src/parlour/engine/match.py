@@ -96,7 +96,7 @@ class Match(Generic[S]):
     @property
     def deadline(self) -> datetime | None:
         """After this time, `tick` has something to do."""
-        return self._run.deadline
+        return self._run.quiet_until and self._run.nearest_deadline()
 
     @property
     def waiting(self) -> list[Request]:
@@ -136,7 +136,7 @@ class Match(Generic[S]):
             now = in_utc(now)
         token = current.set(run)
         try:
-            if run.deadline is None or self._outlives_deadlines(run, seat, move, now):
+            if run.quiet_until is None or self._outlives_deadlines(run, seat, move, now):
                 if now > run.now:
                     run.now = now
                 run.play(seat, move)
@@ -211,7 +211,8 @@ class Match(Generic[S]):
         return Match(seal(run)), run.events
 
     def _is_due(self, now: datetime) -> bool:
-        return self._run.deadline is not None and self._run.deadline < now
+        quiet_until = self._run.quiet_until
+        return quiet_until is not None and quiet_until < now and (self.deadline or now) < now
 
     def _ask(self, question: Callable[..., T], *args: Any) -> T:
         token = current.set(self._run)

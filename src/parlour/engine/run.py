@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from datetime import datetime
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct, field
@@ -34,9 +33,6 @@ T = TypeVar("T")
 
 WAKE_BUDGET = 10_000
 
-# A race has a strand for each of hundreds of seats, so this search of them runs in C.
-_deadline_of = attrgetter("request.deadline")
-
 
 class Run(Struct, eq=False):
     game: "Game[Any]"
@@ -49,8 +45,8 @@ class Run(Struct, eq=False):
     """How many seat numbers have been given out, counting seats that have left."""
     stakes: dict[int, int]
     result: Result | None
-    deadline: datetime | None = None
-    """The nearest deadline when the run was last sealed."""
+    quiet_until: datetime | None = None
+    """Set by sealing: no deadline is before this, and with None there is none."""
     owns_rng: bool = False
     """A copy shares the generator until it first draws."""
     events: Events = field(default_factory=Events)
@@ -154,7 +150,7 @@ class Run(Struct, eq=False):
             self._settle()
 
     def nearest_deadline(self) -> datetime | None:
-        deadlines = [*filter(None, map(_deadline_of, self.tree.strands.values()))]
+        deadlines = [at for strand in self.tree.strands.values() if (at := strand.request.deadline)]
         return min(deadlines) if deadlines else None
 
     def next_deadline(self) -> tuple[datetime, Path] | None:

@@ -85,6 +85,18 @@ def dump(run: Run) -> bytes:
 def _dump_strand(
     root: object, branch: tuple[int, ...], strand: Frame, path: JsonPath, walk: Walk
 ) -> dict[str, Any]:
+    frames = strand.saved or _dump_frames(root, strand, path, walk)
+    if strand.portable:
+        strand.saved = frames
+    held = {}
+    if strand.held:
+        for seat, value in strand.held.items():
+            held[str(seat)] = UNTYPED.dump(value, (*path, "held", str(seat)), walk)
+    awaits = "fork" if type(strand.request) is Fork else "request"
+    return {"branch": branch, "frames": frames, awaits: strand.request, "held": held}
+
+
+def _dump_frames(root: object, strand: Frame, path: JsonPath, walk: Walk) -> list[dict[str, Any]]:
     frames: list[dict[str, Any]] = []
     for frame in strand.stack if strand.caller else (strand,):
         site, saved, values = frame.site, {}, iter(frame.values)
@@ -96,12 +108,7 @@ def _dump_strand(
                 value = UNTYPED.dump(value, (*path, "frames", len(frames), "locals", name), walk)
             saved[name] = value
         frames.append({"flow": walk.registry.names[site.flow], "wait": site.name, "locals": saved})
-    held = {}
-    if strand.held:
-        for seat, value in strand.held.items():
-            held[str(seat)] = UNTYPED.dump(value, (*path, "held", str(seat)), walk)
-    awaits = "fork" if type(strand.request) is Fork else "request"
-    return {"branch": branch, "frames": frames, awaits: strand.request, "held": held}
+    return frames
 
 
 def load(game: "Game[Any]", data: bytes | str) -> Run:

@@ -4,6 +4,8 @@ Both happen on every move, so the loops here are written out for speed. Both go 
 save, since an object that is shared is treated as the type by which it is first met.
 """
 
+from datetime import datetime
+
 from parlour.engine.run import Run
 from parlour.engine.values.catalog import ALWAYS_FIT, COPIERS, FROZEN_KINDS, UNTYPED, is_frozen
 from parlour.engine.values.registry import unnamed
@@ -33,7 +35,7 @@ def copy_of(run: Run, steps: int = 0) -> Run:
         run.dealt,
         run.stakes,
         run.result,
-        run.deadline,
+        run.quiet_until,
     )
 
 
@@ -69,14 +71,21 @@ def seal(run: Run) -> Run:
     if len(strands) == 1:
         trunk = strands[TRUNK]
         _verify_strand(trunk, root, walk)
-        run.deadline = trunk.request.deadline
+        run.quiet_until = trunk.request.deadline
     elif not strands:
-        run.deadline = None
+        run.quiet_until = None
     else:
+        run.quiet_until = _quiet_until(run)
         _seal_branches(run.tree, walk)
-        run.deadline = run.nearest_deadline()
     run.reading = True
     return run
+
+
+def _quiet_until(run: Run) -> datetime | None:
+    """The plain branches are looked at only once the time that they vouched for has come."""
+    times = [strand.request.deadline for _, strand in run.tree.unusual_strands()]
+    earliest = min(filter(None, [run.quiet_until, *times]), default=None)
+    return run.nearest_deadline() if earliest and earliest <= run.now else earliest
 
 
 def _seal_branches(tree: Tree, walk: Walk) -> None:

@@ -141,6 +141,8 @@ class Frame(Struct):
     """Answers or results that are in, by seat, while others are awaited."""
     portable: bool = False
     """It and its callers hold only frozen values and `ROOT`, so they need no copying."""
+    saved: Any = None
+    """Where a save keeps the form that it gave to a portable strand's frames."""
 
     @property
     def stack(self) -> "list[Frame]":

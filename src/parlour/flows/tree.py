@@ -40,7 +40,7 @@ class Tree(Struct, eq=False):
     unusual: frozenset[Path] = frozenset([TRUNK])
     """Holds every strand but the plain branches: portable, off the trunk, asking their own seat.
 
-    A race has hundreds of those, and no search need look at them. Strands that have run are added
+    A race has hundreds of those, and no search need look at them. Strands that change are added
     here, and whoever knows them to be plain takes them out.
     """
     finished: bool = False

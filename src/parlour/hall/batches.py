@@ -6,7 +6,7 @@ from parlour.hall.commands import Command
 
 _LARGEST = 128
 """A larger one would save little on syncs, and hold up the event loop."""
-_LONGEST_CHAIN = 40
+_LONGEST_CHAIN = 48
 """A busy match commits after this many moves, so that those who watch see it move smoothly."""
 
 

@@ -43,10 +43,11 @@ def move(draft: Draft, seat: int, body: bytes, key: str | None, seq: int | None)
     """`body` is the move's JSON, as it will stand in the log."""
     given = msgspec.json.decode(body)
     table = before = draft.table
-    if table.terms.clock or (table.match and table.match.deadline):
+    at = table.match_time(draft.now)
+    if table.terms.clock or (table.match and table.match._is_due(at)):
         catch_up(draft)
         table = draft.table
-    at = table.match_time(draft.now)
+        at = table.match_time(draft.now)
     if table is not before and before.match and (request := before.match.request_for(seat, given)):
         ends = before.turn_ends(request.since, request.deadline)
         if ends is not None and ends < at:

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import Enum, Flag
-from itertools import compress
-from operator import not_
 from typing import Any
 
 from parlour.engine.values.shape import JsonPath, Memo, Misfit, Naming, Shape, Walk, remember_fit
@@ -19,9 +17,10 @@ def _shallow_copy(value: str) -> str:
 def _verify_each(shape: Shape, values: Collection[Any], walk: Walk, step: str = "[...]") -> None:
     if shape.simple and shape.kinds.issuperset(map(type, values)):
         return
-    is_new = map(not_, map(shape.known_to_fit.__contains__, map(id, values)))
+    if known := shape.known_to_fit:
+        values = [value for value in values if id(value) not in known]
     try:
-        for value in compress(values, is_new) if shape.frozen else values:
+        for value in values:
             shape.verify(value, walk)
     except Misfit as misfit:
         raise misfit.within(step) from None
