@@ -19,8 +19,9 @@ class Hurry(Move):
 
 @flow
 async def keep_going(hall, seat):
-    while await ask("go", seat, Go, timeout=60):
-        pass
+    while True:
+        if not await ask("go", seat, Go, timeout=60):
+            break
     hall.late.append(seat)
 
 
