@@ -15,13 +15,7 @@ from parlour.engine.errors import IllegalMove
 from parlour.engine.messages import HOST, Events, Move, MoveTypes
 from parlour.engine.playout import Playout
 from parlour.engine.rng import Seed
-from parlour.engine.routing import (
-    asked,
-    describe,
-    legal_moves,
-    offer_at,
-    route_of,
-)
+from parlour.engine.routing import asked, describe, legal_moves, offer_at, route_of
 from parlour.engine.run import Run
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import State, current

@@ -10,11 +10,7 @@ from parlour.engine.asks import Pending
 from parlour.engine.chips import Result
 from parlour.engine.messages import Events, Move
 from parlour.engine.rng import Rng, Seed
-from parlour.engine.routing import (
-    legal_moves,
-    route_of,
-    why_unrouted,
-)
+from parlour.engine.routing import legal_moves, route_of, why_unrouted
 from parlour.engine.run import Run
 from parlour.engine.state import State, current
 from parlour.flows.tree import TRUNK

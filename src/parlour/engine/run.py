@@ -14,12 +14,7 @@ from parlour.engine.clock import Clock
 from parlour.engine.errors import IllegalMove
 from parlour.engine.messages import HOST, Event, Events, Move, menu_of, parse_move
 from parlour.engine.rng import Rng
-from parlour.engine.routing import (
-    asked,
-    offer_at,
-    route_of,
-    why_unrouted,
-)
+from parlour.engine.routing import asked, offer_at, route_of, why_unrouted
 from parlour.engine.state import current
 from parlour.engine.values.catalog import shape_of_class
 from parlour.flows.errors import FlowError

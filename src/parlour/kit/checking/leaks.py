@@ -19,9 +19,7 @@ from parlour.engine.display import as_json
 from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.engine.rng import Rng
-from parlour.engine.routing import (
-    offer_at,
-)
+from parlour.engine.routing import offer_at
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import Deal
 from parlour.kit.checking.differences import called, difference, listed

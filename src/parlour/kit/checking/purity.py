@@ -9,12 +9,7 @@ from parlour.engine.errors import IllegalMove
 from parlour.engine.legality import Offer
 from parlour.engine.match import Match
 from parlour.engine.messages import parse_move
-from parlour.engine.routing import (
-    asked,
-    handlers_for,
-    offer_at,
-    route_of,
-)
+from parlour.engine.routing import asked, handlers_for, offer_at, route_of
 from parlour.kit.checking.differences import difference, players
 from parlour.kit.faults import Fault, nearby
 from parlour.kit.script import Step
