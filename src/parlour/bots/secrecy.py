@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from parlour.engine.display import for_display
+from parlour.engine.display import as_json
 from parlour.engine.match import Match
 
 _NAMES_FOR_A_SEAT = ("seat", "player", "mover", "turn")
@@ -14,7 +14,7 @@ _THE_STATE = {"$ref": ["state"]}
 def unseen_part(match: Match[Any], seat: int) -> str | None:
     """Names something in the match that the seat's view does not show, if there is any."""
     view = match.view(seat)
-    shown = _as_json(view) if isinstance(view, dict) else {}
+    shown = _as_sent(view) if isinstance(view, dict) else {}
     for name, value in msgspec.structs.asdict(match.state).items():
         if not _shows(shown, name, value):
             return f"the state's `{name}`"
@@ -44,12 +44,12 @@ def unseen_part(match: Match[Any], seat: int) -> str | None:
     return None
 
 
-def _as_json(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=for_display))
+def _as_sent(value: object) -> Any:
+    return msgspec.json.decode(as_json(value))
 
 
 def _shows(view: dict[str, Any], name: str, value: object) -> bool:
-    return name in view and view[name] == _as_json(value)
+    return name in view and view[name] == _as_sent(value)
 
 
 def _only_counts(saved: object, seats: tuple[int, ...]) -> bool:

@@ -62,8 +62,9 @@ class Clock:
         change: Callable[[Pending], tuple[datetime | None, timedelta | None]],
     ) -> None:
         tree = acting("the clock").tree
-        for path, pending in self._timed(wait, seat):
+        timed = dict(self._timed(wait, seat))
+        for path, pending in timed.items():
             deadline, paused_with = change(pending)
             changed = replace(pending, deadline=deadline, paused_with=paused_with)
             tree.strands[path] = replace(tree.strands[path], request=changed)
-        tree.unusual = tree.unusual.union(tree.strands)
+        tree.unusual = tree.unusual.union(timed)

@@ -52,8 +52,6 @@ class Offer(Struct):
         check, options = self.check, self.options
         if options is not None:
             candidates = self.listed(options)
-            if check is None:
-                return candidates
         else:
             candidates = [kind() for kind in self.kinds if not kind.__struct_fields__]
         if samples and self.sample is not None and (check is not None or options is None):

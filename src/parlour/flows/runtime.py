@@ -128,7 +128,7 @@ class Frame(Struct):
     """A flow at a wait: what a compiled function returns in place of waiting.
 
     It links to its callers, so the innermost frame stands for a whole strand. Copies of a tree
-    may share it, so once it is in a tree it is replaced and never edited.
+    may share it, so once it is in a tree it is replaced and, `saved` apart, never edited.
     """
 
     site: Site

@@ -87,9 +87,8 @@ class Draft(Struct):
             update.events = told(events, update.shift)
             logged = _encode(update.events)
         if seat is not None and (seat in seats or seat == HOST):
-            update.view_json(
-                seat
-            )  # A move whose outcome its own seat could not be shown must fail.
+            # A move whose outcome its own seat could not be shown must fail.
+            update.view_json(seat)
         if result and match.game.unmet:
             met = Counter(met)
             met.update(met_by(players_of(table), list(match.game.unmet(match.state)), -1))
@@ -151,7 +150,7 @@ class Draft(Struct):
                     times.append(table.hall_time(ends) + 1)
                 if table.seats[seat].bot:
                     times.append(self.now + _BOT_PATIENCE)
-        return min(times) if len(times) > 1 else times[0]
+        return min(times)
 
     def expires_at(self, table: Table) -> int:
         return table.active_at + int(self.settings.open_table_minutes * 60 * SECOND)

@@ -77,11 +77,9 @@ class Update(Struct, eq=False):
         return as_json(self.view(seat)) if is_behind else encoded
 
     def _show(self, seat: int | None) -> _Shown:
-        table = self.table
+        table, match = self.table, self.table.match
         try:
-            shown = (
-                table.match._shown_to(seat) if table.match and table.status != "parked" else None
-            )
+            shown = match._shown_to(seat) if match and table.status != "parked" else None
             encoded = as_json(shown)
         except Exception as error:
             raise self._fault(error) from None

@@ -19,12 +19,8 @@ MOST_BEHIND = 1000
 REFUSED = 1008
 TRY_AGAIN_LATER = 1013
 
-Outgoing = str | bytes | Callable[[], str | bytes | None]
-"""Text, or a function that makes it when its turn comes. That may decide to send nothing."""
-
-
-def as_text(message: object) -> str:
-    return as_json(message).decode()
+Outgoing = bytes | Callable[[], bytes | None]
+"""JSON, or a function that makes it when its turn comes. That may decide to send nothing."""
 
 
 class Closed(Exception):
@@ -180,8 +176,7 @@ class Channel:
 
 def _made(outgoing: Outgoing) -> bytes | None:
     try:
-        text = outgoing() if callable(outgoing) else outgoing
-        return text.encode() if isinstance(text, str) else text
+        return outgoing() if callable(outgoing) else outgoing
     except Exception as error:
         return _error(as_refusal(error), None)
 

@@ -1,7 +1,6 @@
 """Draws the bench, and each seat's board in a frame of its own."""
 
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import msgspec
 from markupsafe import Markup
 from msgspec import Struct
 
-from parlour.engine.display import as_json, for_display
+from parlour.engine.display import as_json, as_plain_data
 from parlour.engine.game import Game
 from parlour.engine.messages import tag_of
 from parlour.kit.checking.differences import called, players
@@ -105,7 +104,7 @@ def _picture(position: Position, seat: int | None) -> dict[str, Any]:
 
 
 def _plain(events: list[Any]) -> Any:
-    return msgspec.to_builtins(events, builtin_types=(datetime,), enc_hook=for_display)
+    return as_plain_data(events)
 
 
 def _json(value: object) -> str:

@@ -8,10 +8,11 @@ from functools import partial
 
 from markupsafe import Markup
 
+from parlour.engine.display import as_json
 from parlour.games.escape.room import TEAM
 from parlour.hall.audience import Watch
 from parlour.hall.updates import Update
-from parlour.web.channel import Channel, as_text
+from parlour.web.channel import Channel
 from parlour.web.escape.drawing import Rooms, draw_board, draw_console, draw_team, the_time
 from parlour.web.escape.events import events_of
 from parlour.web.escape.moves import team_view
@@ -29,7 +30,7 @@ async def serve_team(channel: Channel, token: str) -> None:
     team = await events_of(site).team_with(token)
     latest: Update | None = None
 
-    def message(update: Update) -> str:
+    def message(update: Update) -> bytes:
         # Teammates share one drawing. A page that is behind needs all the news, but no old picture.
         events = update.events_for(TEAM)
         titles = {each["id"]: each["title"] for each in team_view(update)["puzzles"]}
@@ -39,7 +40,7 @@ async def serve_team(channel: Channel, token: str) -> None:
             if (drawn := ("escape", channel.root)) not in update.shared:
                 update.shared[drawn] = str(draw_team(site, channel.root, team, update))
             told["html"] = update.shared[drawn]
-        return as_text(told)
+        return as_json(told)
 
     def on_step(update: Update) -> None:
         nonlocal latest
@@ -105,7 +106,7 @@ class _Overview:
             else:
                 rooms = [(team, self._latest[team.id]) for team in teams]
                 html = str(self._draw(channel.site, channel.root, self._event, rooms))
-                channel.post(as_text({"type": "update", "now": the_time(), "html": html}))
+                channel.post(as_json({"type": "update", "now": the_time(), "html": html}))
             # However large the event, drawing it leaves most of the server's time for moves.
             await asyncio.sleep(max(_LEAST_PAUSE, 10 * (time.monotonic() - began)))
             with suppress(TimeoutError):
