@@ -1,7 +1,7 @@
 """Turn-based games, written top to bottom and served durably."""
 
 from parlour.engine.anytime import Anytime
-from parlour.engine.asks import Verdict, ask, ask_all, ask_any, until
+from parlour.engine.asks import ask, ask_all, ask_any, until
 from parlour.engine.chips import Payout, Result, pay_out
 from parlour.engine.clock import Clock
 from parlour.engine.errors import (
@@ -13,9 +13,12 @@ from parlour.engine.errors import (
 )
 from parlour.engine.finding import find_game
 from parlour.engine.game import Game
-from parlour.engine.match import Match, Request
+from parlour.engine.legality import Verdict
+from parlour.engine.match import Match
 from parlour.engine.messages import HOST, Event, Events, Move
 from parlour.engine.migrations import Save
+from parlour.engine.open_fields import between, subset
+from parlour.engine.pending import Request
 from parlour.engine.playout import Playout
 from parlour.engine.record import Record
 from parlour.engine.rng import Rng
@@ -53,11 +56,13 @@ __all__ = [
     "ask",
     "ask_all",
     "ask_any",
+    "between",
     "find_game",
     "flow",
     "pay_out",
     "require",
     "run_all",
     "run_any",
+    "subset",
     "until",
 ]

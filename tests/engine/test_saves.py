@@ -120,7 +120,8 @@ def test_a_field_comes_back_exactly(field, value):
         ("cards", (Card(1),), "holds tuple"),
         ("nodes", {"1": Node()}, "keys"),
         ("when", NOW.astimezone(ZoneInfo("UTC")), "named time zone"),
-        ("loose", lambda: 1, "cannot be saved"),
+        ("loose", lambda: 1, "a load could not find"),
+        ("loose", bytearray(), "cannot be saved"),
         ("loose", type("Stranger", (Card,), {})(1), "could not find"),
     ],
 )

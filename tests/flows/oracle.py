@@ -5,6 +5,7 @@ A program defines `main(s)`, waits with `await ask("name", seat, Num)` and repor
 
 import textwrap
 from datetime import UTC, datetime
+from itertools import zip_longest
 
 import parlour
 
@@ -12,10 +13,13 @@ NOW = datetime(2030, 1, 1, tzinfo=UTC)
 MAX_MOVES = 60
 
 PRELUDE = """\
-import contextlib, enum, itertools
-from collections import Counter
+import contextlib, enum, itertools, math, operator
+from collections import Counter, OrderedDict, defaultdict, deque
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
+from functools import partial
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 from msgspec import Struct
 from parlour import Move, State
@@ -37,6 +41,10 @@ LOG = []
 def log(*values):
     LOG.append(repr(values))
     return values[-1]
+
+@flow
+async def num(seat=0):
+    return (await ask("num", seat, Num)).n
 
 """
 
@@ -122,9 +130,8 @@ def run_native(path):
 UNFINISHED = []
 
 
-def run_lowered(path, mode):
-    scope = load_program(path, LOWERED)
-    game = parlour.Game(
+def game_of(scope):
+    return parlour.Game(
         "program",
         seats=3,
         setup=lambda _: scope["S"](),
@@ -132,6 +139,10 @@ def run_lowered(path, mode):
         view=lambda *_: None,
         types=[scope["S"]],
     )
+
+
+def run_lowered(game, scope, mode):
+    scope["LOG"].clear()
     try:
         match, _ = game.start(now=NOW)
         playout = match.playout(0)
@@ -166,6 +177,8 @@ def failure(error):
 def compare(path, program):
     path.write_text(PRELUDE + textwrap.dedent(program))
     expected = run_native(path)
+    game = game_of(scope := load_program(path, LOWERED))
     for mode in ("in place", "copied", "saved"):
-        assert run_lowered(path, mode) == expected, f"{mode}:\n{program}"
+        for native, lowered in zip_longest(expected, run_lowered(game, scope, mode)):
+            assert lowered == native, f"{mode}: {lowered}, and natively {native}\n{program}"
     return expected

@@ -39,22 +39,19 @@ def program(tmp_path):
 @pytest.mark.parametrize(
     ("body", "advice"),
     [
-        (f"x = 1 + {ASK}  #!", "a line of its own"),
-        (f"s.anything += {ASK}  #!", "a line of its own"),
-        (f"log({ASK})  #!", "a line of its own"),
-        (f"if s.xs and {ASK}:  #!\n    pass", "a line of its own"),
-        (f"await later({ASK})  #!", "a line of its own"),
-        (f"xs = [{ASK} for _ in s.xs]  #!", "Write a `for` loop"),
-        (f"while {ASK}:  #!\n    pass", "while True"),
-        (f"for x in {ASK}:  #!\n    pass", "loop's header"),
+        (f"log(sum({ASK} for _ in s.xs))  #!", "in [brackets]"),
+        (f"f = lambda n={ASK}: n  #!", "in a definition"),
+        (f"log(f'{{s!r:{{{ASK}}}}}')  #!", "a line of its own"),
+        (f"with s, {ASK}:  #!\n    pass", "inside `with`"),
+        (f"xs = [{ASK} for x in {{1, 2}}]  #!", "sorted(...)"),
+        ("await s.anything  #!", "await a call"),
         (f"with s:\n    {ASK}  #!", "inside `with`"),
         (f"try:\n    pass\nexcept KeyError:\n    {ASK}  #!", "inside `except`"),
         (f"try:\n    pass\nfinally:\n    {ASK}  #!", "inside `finally`"),
         ('await ask(f"a{s}", 0, Num)  #!', "cannot be computed"),
         (f"{ASK}\n{ASK}  #!", "used twice"),
-        (f"f = lambda: 1\n{ASK}  #!\nf()", "used across this wait"),
         (f"g = (x for x in s.xs)\n{ASK}  #!\nnext(g)", "used across this wait"),
-        (f"def f(): pass\n{ASK}  #!\nf()", "used across this wait"),
+        (f"class f: pass\n{ASK}  #!\nf()", "used across this wait"),
         ("later(s)  #!", "Write `await later(...)`"),
         ('m = ask("a", 0, Num)  #!', "Write `await ask(...)`"),
         ("global LOG  #!", "in the state"),
@@ -82,7 +79,8 @@ def test_it_is_refused_at_import(program, body, advice):
         ("await main(s)  #!", "deep"),
         (f"for x in set(s.xs):  #!\n    {ASK}", "sorted(...)"),
         (f"it = iter(s.xs)\n{ASK}  #!\nlog(it)", "into a list"),
-        (f"fs = [lambda: 1]\n{ASK}  #!\nlog(fs)", "cannot be saved"),
+        (f"fs = [bytearray()]\n{ASK}  #!\nlog(fs)", "Game(codecs={bytearray: (dump, load)})"),
+        (f"log(map(str, s.xs), {ASK})  #!", "the local `map(str, s.xs)` holds map"),
     ],
 )
 def test_it_is_refused_when_it_runs(program, body, advice):
@@ -103,6 +101,47 @@ def test_it_is_refused_when_it_runs(program, body, advice):
 def test_only_a_coroutine_is_a_flow(program, header, body, advice):
     with pytest.raises(FlowError, match=advice):
         program(body, header)
+
+
+def test_all_that_a_file_has_wrong_is_refused_at_once(program):
+    with pytest.raises(FlowError) as refusal:
+        program(
+            f"""
+            global LOG
+            later(s)
+            with s:
+                {ASK}
+            await ask("b", 0, Num)
+            await ask("b", 0, Num)
+            """,
+            "@flow\nasync def first(s):\n    yield\n@flow\nasync def main(s):\n",
+        )
+    advice = ["`yield`", "`global`", "await later", "inside `with`", "used twice"]
+    lines = str(refusal.value).splitlines()
+    assert len(lines) == len(advice)
+    assert all(each in line for each, line in zip(advice, lines, strict=True))
+
+
+def test_all_that_cannot_be_saved_is_refused_at_once(program):
+    game = program(
+        f"""
+        s.xs, s.anything = ["one"], SimpleNamespace(a=bytearray(), b=[iter([]), iter([])])
+        kept = 1j
+        {ASK}
+        log(kept)
+        """
+    )
+    with pytest.raises(FlowError) as refusal:
+        game.start()
+    places = [
+        "state.xs[...] is",
+        "state.anything.a holds",
+        "state.anything.b[...] holds",
+        "local kept",
+    ]
+    lines = str(refusal.value).splitlines()
+    assert len(lines) == len(places)
+    assert all(each in line for each, line in zip(places, lines, strict=True))
 
 
 def test_a_flow_needs_its_source():

@@ -1,10 +1,12 @@
 """Tells whether a seat sees the whole of a match. When in doubt, it does not."""
 
+from collections import deque
+from fractions import Fraction
 from typing import Any
 
 import msgspec
 
-from parlour.engine.display import as_json
+from parlour.engine.display import as_json, for_display
 from parlour.engine.match import Match
 
 _NAMES_FOR_A_SEAT = ("seat", "player", "mover", "turn")
@@ -13,6 +15,8 @@ _THE_STATE = {"$ref": ["state"]}
 
 def unseen_part(match: Match[Any], seat: int) -> str | None:
     """Names something in the match that the seat's view does not show, if there is any."""
+    if any(each.secret and each.seat != seat for each in match.waiting):
+        return "who is asked in secret"
     view = match.view(seat)
     shown = _as_sent(view) if isinstance(view, dict) else {}
     for name, value in msgspec.structs.asdict(match.state).items():
@@ -49,7 +53,25 @@ def _as_sent(value: object) -> Any:
 
 
 def _shows(view: dict[str, Any], name: str, value: object) -> bool:
-    return name in view and view[name] == _as_sent(value)
+    try:
+        return name in view and view[name] == _as_sent(value) and _is_sent_whole(value)
+    except TypeError:
+        return False
+
+
+def _is_sent_whole(value: object) -> bool:
+    """A plain object is shown without its private attributes, and perhaps without its class."""
+    try:
+        msgspec.to_builtins(value, enc_hook=_whole)
+    except TypeError:
+        return False
+    return True
+
+
+def _whole(value: object) -> object:
+    if isinstance(value, Fraction | deque | range):
+        return for_display(value)
+    raise TypeError
 
 
 def _only_counts(saved: object, seats: tuple[int, ...]) -> bool:

@@ -10,6 +10,7 @@ from parlour.bots.secrecy import unseen_part
 from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.engine.messages import Move
+from parlour.engine.pending import Request
 from parlour.engine.playout import Playout
 from parlour.engine.rng import Rng, Seed
 
@@ -36,6 +37,10 @@ class Turn(Struct, frozen=True):
     """How long the bot may think."""
     imagine: Callable[[], Playout[Any]]
     """Gives a fresh copy to play on, with the unseen reshuffled, or raises `CannotImagine`."""
+    choices: tuple[dict[str, Any], ...] = ()
+    """The moves with a field left open. Of a large one, `legal` has only a spread."""
+    requests: tuple[Request, ...] = ()
+    """What the seat is asked, with each wait's name, prompt and data."""
 
 
 Bot = Callable[[Turn], Move]
@@ -45,7 +50,7 @@ def choose(
     bot: Bot, match: Match[Any], seat: int, seed: Seed | None = None, seconds: float = 1.0
 ) -> Move:
     """Asks `bot` for the seat's move. The match is only read, so any thread may call this."""
-    legal = tuple(match.legal(seat))
+    requests, legal = match.turn(seat)
     if not legal:
         raise NoMove(f"{match.game.title} lists no move for seat {seat} here.")
     rng = Rng(seed)
@@ -61,7 +66,10 @@ def choose(
             )
         return match.playout(seat, rng.randrange(1 << 64))
 
-    return bot(Turn(match.game, seat, match.view(seat), legal, rng, seconds, imagine))
+    view, choices = match.view(seat), tuple(match.choices(seat))
+    return bot(
+        Turn(match.game, seat, view, (*legal,), rng, seconds, imagine, choices, (*requests,))
+    )
 
 
 def at_random(turn: Turn) -> Move:

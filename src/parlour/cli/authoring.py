@@ -37,6 +37,8 @@ def provided_house(game: Game[Any], options: object, seed: Seed | None) -> objec
     """What a new server would supply for a table with these checked options."""
 
     async def provide() -> object:
-        return await game.provider(BareSupply(game, options, seed)) if game.provider else None
+        return (
+            await game.provider(BareSupply(game.settings, options, seed)) if game.provider else None
+        )
 
     return asyncio.run(provide())

@@ -17,6 +17,7 @@ from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.engine.messages import Events, Move, tag_of
+from parlour.engine.routing import handlers_of
 from parlour.fields import Field, describe_move, fields_of, read_fields, words
 
 _MOST_SHOWN = 40
@@ -125,7 +126,7 @@ def _drawn(value: Any, depth: int = 0) -> Table | str:
 def _turn(match: Match[Any], seat: int) -> tuple[Match[Any], Events]:
     requests = match.requests(seat)
     kinds = [kind for request in requests for kind in request.moves]
-    kinds += [kind for each in match.game._anytime_for(seat) for kind in each.moves]
+    kinds += [kind for each in handlers_of(match.game, seat) for kind in each.moves]
     # A bare field is quicker than a menu, and a number in it must not be taken for the menu's.
     is_bare = len(kinds) <= 2 and len(fields_of(kinds[0])) == 1
     menu = [] if is_bare else match.legal(seat)[:_MOST_SHOWN]

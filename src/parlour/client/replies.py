@@ -25,8 +25,10 @@ class Waiting(Struct, frozen=True):
     seat: int
     deadline: datetime | None
     name: str | None = None
-    """Only your own requests have a name and moves."""
+    """Only your own requests have a name, moves, a prompt and data."""
     moves: list[str] = []
+    prompt: str | None = None
+    data: Any = None
 
 
 class Match(Struct, frozen=True, kw_only=True):
@@ -41,6 +43,8 @@ class Match(Struct, frozen=True, kw_only=True):
     view: Any
     waiting: list[Waiting]
     legal: list[dict[str, Any]]
+    choices: list[dict[str, Any]] = []
+    """The moves with a field left open, as a range or a subset."""
     result: Result | None
     seats: int
     players: list[Player]

@@ -4,16 +4,14 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from parlour.engine.asks import Verdict
 from parlour.engine.chips import Result
-from parlour.engine.legality import Offer
+from parlour.engine.legality import Offer, Verdict
 from parlour.engine.messages import Move, menu_of
-from parlour.engine.state import State
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
 
-S = TypeVar("S", bound=State)
+S = TypeVar("S")
 M = TypeVar("M", bound=Move)
 
 

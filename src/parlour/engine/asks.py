@@ -1,14 +1,17 @@
 """The waits that rules are written with."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from parlour.engine.legality import Offer
+from parlour.engine.display import as_plain_data
+from parlour.engine.legality import Offer, Verdict, parameter_count
 from parlour.engine.messages import Move, menu_of
-from parlour.engine.state import current, running
+from parlour.engine.pending import Duration, Kind, Pending, as_timedelta
+from parlour.engine.run import current, running
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import primitive
 
@@ -17,30 +20,9 @@ if TYPE_CHECKING:
 
 M = TypeVar("M", bound=Move)
 
-Duration = timedelta | float
-Verdict = bool | str | tuple[str, str] | None
-"""True or None accepts a move. False, a code, or a code and a sentence refuses it."""
-
-Kind = Literal["one", "any", "all", "until"]
-
-_last_moves: object = Move
-"""What was last found to be move types. The next wait most often takes the same."""
+Condition = Callable[[], object]
 
 _asking = primitive(Offer, unread=("options", "check", "sample"))
-
-
-class Pending(Struct, frozen=True, gc=False):
-    """An open wait, less its code. This is what a save holds."""
-
-    kind: Kind
-    seats: tuple[int, ...]
-    """Those who have yet to answer."""
-    opened: int
-    """The match's `seq` when the wait began."""
-    since: datetime
-    deadline: datetime | None = None
-    paused_with: timedelta | None = None
-    """The time that is left, while the deadline stands still."""
 
 
 @overload
@@ -52,7 +34,11 @@ def ask(
     options: Callable[[], Iterable[M]] | Iterable[M] | None = None,
     check: Callable[[M], Verdict] | None = None,
     sample: Callable[[], Iterable[M]] | Iterable[M] | None = None,
+    prompt: str | None = None,
+    data: object = None,
+    secret: bool = False,
     timeout: None = None,
+    unless: None = None,
 ) -> Awaitable[M]: ...
 @overload
 def ask(
@@ -63,28 +49,26 @@ def ask(
     options: Callable[[], Iterable[M]] | Iterable[M] | None = None,
     check: Callable[[M], Verdict] | None = None,
     sample: Callable[[], Iterable[M]] | Iterable[M] | None = None,
-    timeout: Duration | None,
+    prompt: str | None = None,
+    data: object = None,
+    secret: bool = False,
+    timeout: Duration | None = None,
+    unless: Condition | None = None,
 ) -> Awaitable[M | None]: ...
 @_asking
-def ask(
-    name: str,
-    seat: int,
-    moves: Any,
-    *,
-    options: Any = None,
-    check: Any = None,
-    sample: Any = None,
-    timeout: Duration | None = None,
-) -> Any:
-    """Waits for one seat's move. Gives None if `timeout` passes first.
+def ask(name: str, seat: int, moves: Any, **terms: Any) -> Any:
+    """Waits for one seat's move. Gives None if `timeout` passes first, or `unless` comes to hold.
 
     `options` lists candidates and `check` judges any move; with no `check`, the list decides.
-    `sample` gives tests and bots some of the moves that cannot be listed.
+    `sample` gives tests and bots some of the moves that cannot be listed. `prompt` and `data` go to
+    the seat that is asked, and with `secret` nobody else learns which seat that is.
     """
-    run = current.get(None)
-    if moves is _last_moves and run and timeout is None and type(seat) is int and seat in run.seats:
-        return Pending("one", (seat,), run.seq, run.now)  # The common case, in fewer steps.
-    return _pending(name, "one", (seat,), moves, timeout)
+    menu_of(moves)  # Here, so that a slip is reported at the author's line.
+    run = current.get(None) or running()
+    if type(seat) is not int or seat not in run.seats:
+        raise _no_such_seat(name, seat)
+    pending = Pending("one", (seat,), run.seq, run.now, None, None)
+    return _with_terms(pending, **terms) if terms else pending
 
 
 @overload
@@ -96,7 +80,11 @@ def ask_any(
     options: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
     check: Callable[[int, M], Verdict] | None = None,
     sample: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
+    prompt: str | Callable[[int], str] | None = None,
+    data: object = None,
+    secret: bool = False,
     timeout: None = None,
+    unless: None = None,
 ) -> Awaitable[tuple[int, M]]: ...
 @overload
 def ask_any(
@@ -107,24 +95,19 @@ def ask_any(
     options: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
     check: Callable[[int, M], Verdict] | None = None,
     sample: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
-    timeout: Duration | None,
+    prompt: str | Callable[[int], str] | None = None,
+    data: object = None,
+    secret: bool = False,
+    timeout: Duration | None = None,
+    unless: Condition | None = None,
 ) -> Awaitable[tuple[int, M] | None]: ...
 @_asking
-def ask_any(
-    name: str,
-    seats: Iterable[int],
-    moves: Any,
-    *,
-    options: Any = None,
-    check: Any = None,
-    sample: Any = None,
-    timeout: Duration | None = None,
-) -> Any:
+def ask_any(name: str, seats: Iterable[int], moves: Any, **terms: Any) -> Any:
     """Waits for the first of several seats, and gives that seat and its move."""
-    pending = _pending(name, "any", tuple(sorted(set(seats))), moves, timeout)
-    if not pending.seats and timeout is None:
+    asked = tuple(sorted(set(seats)))
+    if not asked and terms.get("timeout") is None and terms.get("unless") is None:
         raise FlowError(f"ask_any({name!r}) has no seats and no timeout, so it could never end.")
-    return pending
+    return _with_terms(_of_many(name, "any", asked, moves), **terms)
 
 
 @_asking
@@ -136,25 +119,32 @@ def ask_all(
     options: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
     check: Callable[[int, M], Verdict] | None = None,
     sample: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
+    prompt: str | Callable[[int], str] | None = None,
+    data: object = None,
+    secret: bool = False,
     timeout: Duration | None = None,
+    unless: Condition | None = None,
 ) -> Awaitable[dict[int, M]]:
     """Waits for each seat, and gives the moves by seat. The late are left out.
 
     The rules see no answer until all are in, so none can leak.
     """
-    pending: Awaitable[dict[int, M]] = _pending(
-        name, "all", tuple(sorted(set(seats))), moves, timeout
+    asked = tuple(sorted(set(seats)))
+    pending = _with_terms(
+        _of_many(name, "all", asked, moves), timeout, unless, secret, prompt, data
     )
-    return pending
+    return cast("Awaitable[dict[int, M]]", pending)
 
 
-class Watch(Struct):
-    condition: Callable[[], object] | None
+class Awaited(Struct):
+    """What an `until` is waiting for."""
+
+    condition: Condition | None
 
 
-@primitive(Watch)
+@primitive(Awaited)
 def until(
-    name: str, condition: Callable[[], object] | None = None, *, timeout: Duration | None = None
+    name: str, condition: Condition | None = None, *, timeout: Duration | None = None
 ) -> Awaitable[bool]:
     """Asks nobody. Gives True once `condition` holds, or False if `timeout` passes first.
 
@@ -162,25 +152,53 @@ def until(
     """
     if condition is not None and not callable(condition):
         raise FlowError(f"until({name!r}) takes a function, as in `lambda: room.solved`.")
-    pending: Awaitable[bool] = _pending(name, "until", (), Move, timeout)
-    return pending
+    return cast("Awaitable[bool]", _with_terms(_of_many(name, "until", (), Move), timeout))
 
 
-def as_timedelta(duration: Duration) -> timedelta:
-    return duration if isinstance(duration, timedelta) else timedelta(seconds=duration)
-
-
-def _pending(
-    name: str, kind: Kind, seats: tuple[int, ...], moves: Any, timeout: Duration | None
-) -> Any:
-    global _last_moves
-    menu_of(moves)  # Here, so that a slip is reported at the author's line.
-    _last_moves = moves
+def _of_many(name: str, kind: Kind, seats: tuple[int, ...], moves: Any) -> Pending:
+    menu_of(moves)
     run = running()
     for seat in seats:
         if type(seat) is not int or seat not in run.seats:
-            raise FlowError(
-                f"The wait {name!r} asks seat {seat!r}, which this match does not have."
-            )
-    deadline = None if timeout is None else run.now + max(as_timedelta(timeout), timedelta())
-    return Pending(kind, seats, run.seq, run.now, deadline)
+            raise _no_such_seat(name, seat)
+    return Pending(kind, seats, run.seq, run.now, None, None)
+
+
+def _no_such_seat(name: str, seat: object) -> FlowError:
+    return FlowError(f"The wait {name!r} asks seat {seat!r}, which this match does not have.")
+
+
+def _with_terms(
+    pending: Pending,
+    timeout: Duration | None = None,
+    unless: object = None,
+    secret: object = False,
+    prompt: Any = None,
+    data: Any = None,
+    **deferred: object,
+) -> Pending:
+    if unless is not None and not callable(unless):
+        raise FlowError("A wait's `unless` takes a function, as in `lambda: table.taken_back`.")
+    deadline = None if timeout is None else pending.since + max(as_timedelta(timeout), timedelta())
+    pending = replace(pending, deadline=deadline, secret=bool(secret))
+    if prompt is None and data is None:
+        return pending
+    return replace(
+        pending,
+        prompt=_for_each(pending.seats, prompt, _as_text),
+        data=_for_each(pending.seats, data, as_plain_data),
+        data_is_by_seat=callable(data),
+    )
+
+
+def _for_each(seats: tuple[int, ...], given: Any, read: Callable[[object], Any]) -> Any:
+    """One value for all, or by seat if `given` is a function."""
+    if not callable(given):
+        return read(given)
+    return {seat: read(given() if parameter_count(given) == 0 else given(seat)) for seat in seats}
+
+
+def _as_text(prompt: object) -> str | None:
+    if prompt is not None and not isinstance(prompt, str):
+        raise FlowError(f"A wait's `prompt` is text, not {type(prompt).__name__}.")
+    return None if prompt is None else f"{prompt}"

@@ -5,19 +5,24 @@ from decimal import Decimal
 from fractions import Fraction
 from math import floor
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from parlour.flows.errors import FlowError
 
 Exact = int | float | Fraction | Decimal
 
 
-class Result(Struct, frozen=True):
-    winners: list[int] = []
-    payouts: dict[int, int] = {}
+class Result(Struct, frozen=True, omit_defaults=True):
+    """How a match ended."""
+
+    # Its JSON always has these three, as msgspec omits no default that such a factory made.
+    winners: list[int] = field(default_factory=list[int]().copy)
+    payouts: dict[int, int] = field(default_factory=dict[int, int]().copy)
     """Chips that each seat gets, its own stake included. A stake that is not paid back is lost."""
-    rake: int = 0
+    rake: int = field(default_factory=int)
     """Chips that were won but kept by the house."""
+    scores: dict[int, int | float] = {}
+    """Each seat's final score, in a game that has them."""
 
 
 class Payout(Struct, frozen=True):
@@ -52,8 +57,9 @@ def checked_result(outcome: object, seats_dealt: int, stakes: Mapping[int, int])
         raise FlowError("Result.winners is a list of seats, such as [0].")
     if not isinstance(outcome.payouts, (dict, Mapping)):
         raise FlowError("Result.payouts is a dict of chips by seat, such as {0: 150}.")
-    result = Result(list(outcome.winners), dict(outcome.payouts), outcome.rake)
-    for seat in (*result.winners, *result.payouts):
+    scores = {} if outcome.scores == {} else _checked_scores(outcome.scores)
+    result = Result(list(outcome.winners), dict(outcome.payouts), outcome.rake, scores)
+    for seat in (*result.winners, *result.payouts, *scores):
         if type(seat) is not int or not 0 <= seat < seats_dealt:
             raise FlowError(f"The Result names seat {seat!r}, which this match does not have.")
     for amount in (*result.payouts.values(), result.rake):
@@ -64,3 +70,12 @@ def checked_result(outcome: object, seats_dealt: int, stakes: Mapping[int, int])
                 "The Result pays chips, but nothing was staked. Declare Game(stake=...)."
             )
     return result
+
+
+def _checked_scores(scores: object) -> dict[int, int | float]:
+    if not isinstance(scores, Mapping) or not all(
+        isinstance(score, Exact) and score == score and -1e300 < score < 1e300
+        for score in scores.values()
+    ):
+        raise FlowError("Result.scores is a dict of finite numbers by seat, such as {0: 21}.")
+    return {seat: int(n) if isinstance(n, int) else float(n) for seat, n in scores.items()}

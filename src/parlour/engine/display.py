@@ -1,17 +1,30 @@
 """The forms in which views and events leave the engine."""
 
+import sys
+from collections import deque
+from collections.abc import ItemsView, KeysView, ValuesView
 from datetime import datetime
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Any
 
 import msgspec
 
 
-def for_display(value: object) -> float:
-    """Lets a view or an event hold a `Fraction`, which JSON lacks."""
+def for_display(value: object) -> object:
+    """Stands in for what JSON lacks, in a view, an event or a wait's `data`."""
     if isinstance(value, Fraction):
         return float(value)
-    raise TypeError(f"A view or an event cannot hold {type(value).__name__}.")
+    if isinstance(value, deque | range | KeysView | ValuesView | ItemsView):
+        return list(value)
+    kind = type(value)
+    is_pythons = kind.__module__.partition(".")[0] in sys.stdlib_module_names
+    if kind is SimpleNamespace or (
+        hasattr(value, "__dict__") and not is_pythons and not callable(value)
+    ):
+        # A card that is a class of its own often has nothing but its name.
+        return {name: each for name, each in vars(value).items() if name[0] != "_"} or kind.__name__
+    raise TypeError(f"A view or an event cannot hold {kind.__name__}.")
 
 
 def as_plain_data(shown: object) -> Any:

@@ -10,19 +10,20 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from parlour.engine import saves
+from parlour.engine import saves, steps
 from parlour.engine.anytime import Anytime
 from parlour.engine.chips import Result
 from parlour.engine.display import for_display
 from parlour.engine.errors import IllegalMove, InvalidSetup
 from parlour.engine.match import Match, in_utc
-from parlour.engine.messages import HOST, Events, Menu, Move, MoveTypes, tag_of
+from parlour.engine.messages import Events, Move, MoveTypes, tag_of
 from parlour.engine.migrations import Save
-from parlour.engine.rng import Rng, Seed
+from parlour.engine.rng import Rng, Seed, key_for
 from parlour.engine.run import Run
 from parlour.engine.sealing import copy_of, seal
-from parlour.engine.state import Deal, State
+from parlour.engine.state import CLOCK, RNG, Deal, State
 from parlour.engine.supply import Supply
+from parlour.engine.values.objects import Codec
 from parlour.engine.values.registry import Registry
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Call, Flow
@@ -64,6 +65,8 @@ class Game(Generic[S]):
         version: int = 1,
         migrations: Mapping[int, Callable[[Save], None]] | None = None,
         types: Iterable[object] = (),
+        codecs: Mapping[type, Codec] | None = None,
+        invariant: Callable[[S], object] | None = None,
     ) -> None:
         if not re.fullmatch(r"[\w-]{1,64}", name):
             raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
@@ -71,6 +74,12 @@ class Game(Generic[S]):
             raise FlowError(f"{name}: `play` must be a flow. Write @flow above its `async def`.")
         if not all(1 <= older < version for older in migrations or ()):
             raise ValueError(f"{name}: a migration is keyed by the version that it starts from.")
+        for kind, codec in (codecs or {}).items():
+            is_a_pair = isinstance(codec, tuple | list) and [*map(callable, codec)] == [True, True]
+            if not isinstance(kind, type) or not is_a_pair:
+                raise ValueError(
+                    f"{name}: `codecs` gives a class two functions: {{Class: (dump, load)}}."
+                )
         self.name = name
         self.seats = _seat_counts(seats)
         self.setup, self.view = setup, view
@@ -83,7 +92,9 @@ class Game(Generic[S]):
         self.title = title or name.replace("_", " ").replace("-", " ").capitalize()
         self.blurb = blurb
         self.board = None if board is None else Path(board).resolve()
-        self.version, self.migrations = version, dict(migrations or {})
+        self.version = version
+        self.migrations: Mapping[int, Callable[[Save], None]] = dict(migrations or {})
+        self.codecs, self.invariant = dict(codecs or {}), invariant
         self.hosted = any(each.host for each in self.anytime)
         self._types = tuple(types)
 
@@ -91,21 +102,19 @@ class Game(Generic[S]):
     def _registry(self) -> Registry:
         handlers = [(each.moves, each.handler, each._lambdas) for each in self.anytime]
         rules = [self.setup, self.play, self.view, self.join, self.resign, handlers]
-        return Registry([rules, self.options, self.house, self._types])
+        return Registry(
+            [rules, self.options, self.house],
+            home=self.play.__module__,
+            listed=self._types,
+            codecs=self.codecs,
+            services={"state.rng": RNG, "state.clock": CLOCK},
+        )
 
     @cached_property
     def moves(self) -> MoveTypes:
         """Every type of move that the rules mention."""
         kinds = [kind for kind in self._registry.classes.values() if issubclass(kind, Move)]
         return tuple(sorted(kinds, key=tag_of))
-
-    @cached_property
-    def _menu(self) -> Menu:
-        return Menu(self.moves, {tag_of(kind): kind for kind in reversed(self.moves)})
-
-    def _anytime_for(self, seat: int) -> list[Anytime[S]]:
-        """The host has the host's handlers, and every seat the others."""
-        return [each for each in self.anytime if each.host == (seat == HOST)]
 
     def start(
         self,
@@ -119,10 +128,9 @@ class Game(Generic[S]):
         count, chosen = self.read_seats(seats), self.read_options(options)
         stake = self.stake_for(chosen)
         stakes = dict.fromkeys(range(count), stake) if stake else {}
-        rng, now = Rng(seed), in_utc(now)
-        run = Run(self, Tree(None, {}), rng, now, 1, tuple(range(count)), count, stakes, None)
-        run.owns_rng = True
-        deal = Deal(count, chosen, _read(self.house, house, "house"), rng, now)
+        now, tree, seated = in_utc(now), Tree.of(None, {}), tuple(range(count))
+        run = Run(self, self._registry, tree, key_for(seed), 0, now, 1, seated, count, stakes, None)
+        deal = Deal(count, chosen, _read(self.house, house, "house"), RNG, now)
         try:
             run.tree.root = run.within(self.setup, deal)
         except IllegalMove as refusal:
@@ -133,14 +141,14 @@ class Game(Generic[S]):
         dealt, run = run, copy_of(seal(run))
         run.events = dealt.events
         try:
-            run.within(run.begin)
+            run.within(steps.begin, run)
         except IllegalMove as refusal:
             raise InvalidSetup(refusal.code, refusal.message) from None
         return Match(seal(run)), run.events
 
     def load(self, data: bytes | str) -> Match[S]:
         """Raises `IncompatibleSave` unless the save fits these rules, after their migrations."""
-        return Match(saves.load(self, data))
+        return Match(saves.load(self, self._registry, data))
 
     def read_seats(self, seats: int | None) -> int:
         if seats is None:

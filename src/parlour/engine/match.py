@@ -4,45 +4,31 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from msgspec import Struct
-
-from parlour.engine import saves
+from parlour.engine import saves, steps
 from parlour.engine.anytime import Anytime
-from parlour.engine.asks import Pending
 from parlour.engine.chips import Result
 from parlour.engine.display import as_plain_data
 from parlour.engine.errors import IllegalMove
-from parlour.engine.messages import HOST, Events, Move, MoveTypes
+from parlour.engine.messages import HOST, Events, Move
+from parlour.engine.pending import Pending, Request
 from parlour.engine.playout import Playout
 from parlour.engine.rng import Seed
-from parlour.engine.routing import asked, describe, legal_moves, offer_at, route_of
-from parlour.engine.run import Run
+from parlour.engine.routing import legal_moves, open_choices, request_at, route_of
+from parlour.engine.run import Run, current
 from parlour.engine.sealing import copy_of, seal
-from parlour.engine.state import State, current
+from parlour.engine.state import State
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
-from parlour.flows.tree import TRUNK, Path
+from parlour.flows.tree import Path
 
 if TYPE_CHECKING:
+    # A game starts matches, and a match knows its game: the one circle that is meant.
     from parlour.engine.game import Game
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")
 
 AnyMove = Move | Mapping[str, Any]
-
-
-class Request(Struct, frozen=True):
-    """One seat's part in an open wait."""
-
-    seat: int
-    name: str
-    moves: MoveTypes
-    deadline: datetime | None
-    opened: int
-    """The match's `seq` when the wait began."""
-    since: datetime
-    """The time when it began."""
 
 
 class Match(Generic[S]):
@@ -53,7 +39,7 @@ class Match(Generic[S]):
 
     @property
     def game(self) -> "Game[S]":
-        return self._run.game
+        return cast("Game[S]", self._run.game)
 
     @property
     def state(self) -> S:
@@ -94,15 +80,25 @@ class Match(Generic[S]):
 
     @property
     def waiting(self) -> list[Request]:
+        """Every open request, secret ones too. Hand a client only its own."""
         return [
-            self._request(strand, seat)
+            request_at(self._run, strand, seat)
             for _, strand in sorted(self._run.tree.strands.items())
             for seat in strand.request.seats
         ]
 
     def requests(self, seat: int) -> list[Request]:
         """One seat's part of `waiting`."""
-        return [self._request(strand, seat) for _, strand in asked(self._run, seat)]
+        return [request_at(self._run, strand, seat) for _, strand in self._run.asking(seat)]
+
+    def turn(self, seat: int) -> tuple[list[Request], list[Move]]:
+        """`requests(seat)` and `legal(seat)` together."""
+        requests: list[Request] = []
+        return requests, self._ask(legal_moves, self._run, seat, False, requests)
+
+    def awaited(self) -> list[tuple[int, datetime, datetime | None]]:
+        """What anyone may know of `waiting`: each seat, since when it is asked, and until when."""
+        return [(each.seat, each.since, each.deadline) for each in self.waiting if not each.secret]
 
     def request_for(self, seat: int, move: AnyMove) -> Request | None:
         """The request that `move` would answer. None for an any-time move, or out of turn.
@@ -110,11 +106,15 @@ class Match(Generic[S]):
         A move of a type that nothing takes counts as an answer to the seat's first request.
         """
         path = self._path_for(seat, move)
-        return None if path is None else self._request(self._run.tree.strands[path], seat)
+        return None if path is None else request_at(self._run, self._run.tree.strands[path], seat)
 
     def legal(self, seat: int, *, samples: bool = False) -> list[Move]:
         """The moves that can be listed. `samples` adds the game's examples of the others."""
         return self._ask(legal_moves, self._run, seat, samples)
+
+    def choices(self, seat: int) -> list[dict[str, Any]]:
+        """The moves that have a field left open by `between` or `subset`, in their JSON form."""
+        return self._ask(open_choices, self._run, seat)
 
     def view(self, seat: int | None) -> Any:
         """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
@@ -133,7 +133,7 @@ class Match(Generic[S]):
             if run.quiet_until is None or self._outlives_deadlines(run, seat, move, now):
                 if now > run.now:
                     run.now = now
-                run.play(seat, move)
+                steps.play(run, seat, move)
         finally:
             current.reset(token)
         return Match(seal(run)), run.events
@@ -143,7 +143,7 @@ class Match(Generic[S]):
         if not self._is_due(now):
             return True
         path = self._path_for(seat, move)
-        run.expire_before(now)
+        steps.expire_before(run, now)
         if path is None or _still_open(run, path, before := self._run.tree.strands[path]):
             return True
         return before.request.deadline is None or before.request.deadline >= now
@@ -154,16 +154,16 @@ class Match(Generic[S]):
         if not self._is_due(now):
             return self, Events()
         run = copy_of(self._run, 1)
-        run.within(run.expire_before, now)
+        run.within(steps.expire_before, run, now)
         return Match(seal(run)), run.events
 
     def join(self, now: datetime) -> "tuple[Match[S], Events]":
         """Adds the seat `next_seat`, where the game allows it."""
-        return self._step(now, Run.join)
+        return self._step(now, steps.join)
 
     def resign(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
         """Ends the match as a loss for `seat`."""
-        return self._step(now, Run.resign, seat)
+        return self._step(now, steps.resign, seat)
 
     def playout(self, seat: int, seed: Seed | None = None) -> Playout[S]:
         """A copy to play on in place. The generator and all that `seat` has not seen are new."""
@@ -171,19 +171,6 @@ class Match(Generic[S]):
 
     def save(self) -> bytes:
         return saves.dump(self._run)
-
-    # What a server asks on every move, at the least cost.
-
-    def _awaited(self) -> list[Pending]:
-        """The open waits, in the order of `waiting`. Only their times and seats are public."""
-        strands = self._run.tree.strands
-        if len(strands) == 1:
-            return [strands[TRUNK].request]
-        return [strand.request for _, strand in sorted(strands.items())]
-
-    def _describe(self, seat: int, requests: list[dict[str, Any]]) -> list[Move]:
-        """Adds the name and the move tags to each of a seat's requests, and gives `legal(seat)`."""
-        return self._ask(describe, self._run, seat, requests)
 
     def _shown_to(self, seat: int | None) -> object:
         """What the game's `view` returns. It may hold parts of the state."""
@@ -199,7 +186,7 @@ class Match(Generic[S]):
         self, now: datetime, step: Callable[..., None], *args: int
     ) -> "tuple[Match[S], Events]":
         run, now = copy_of(self._run, 1), in_utc(now)
-        run.within(run.expire_before, now)
+        run.within(steps.expire_before, run, now)
         run.now = max(run.now, now)
         run.within(step, run, *args)
         return Match(seal(run)), run.events
@@ -209,24 +196,15 @@ class Match(Generic[S]):
         return quiet_until is not None and quiet_until < now and (self.deadline or now) < now
 
     def _ask(self, question: Callable[..., T], *args: Any) -> T:
-        token = current.set(self._run)
         try:
-            return question(*args)
+            return self._run.within(question, *args)
         except IllegalMove as refusal:
             raise FlowError("`require` was called where there is no move to refuse.") from refusal
-        finally:
-            current.reset(token)
 
     def _path_for(self, seat: int, move: AnyMove) -> Path | None:
         if route := self._ask(route_of, self._run, seat, move):
             return None if isinstance(route[0], Anytime) else route[0]
-        return next((path for path, _ in asked(self._run, seat)), None)
-
-    def _request(self, strand: Frame, seat: int) -> Request:
-        pending, kinds = strand.request, offer_at(self._run, strand, seat).kinds
-        return Request(
-            seat, strand.site.name, kinds, pending.deadline, pending.opened, pending.since
-        )
+        return next((path for path, _ in self._run.asking(seat)), None)
 
     def __repr__(self) -> str:
         return f"<Match of {self.game.name} at step {self.seq}>"

@@ -68,11 +68,18 @@ class Menu(Struct):
         return cast(type[Move], type(move)) if type(move) in self.kinds else None
 
 
+def type_among(kinds: MoveTypes, move: object) -> type[Move] | None:
+    """As `Menu.type_of`, where two of the types may have one tag. The first has it."""
+    return Menu(kinds, {tag_of(kind): kind for kind in reversed(kinds)}).type_of(move)
+
+
 def menu_of(given: Any) -> Menu:
     """Reads one class, a union of them, or a tuple or list of those."""
     try:
-        return _menu_of(tuple(given) if type(given) is list else given)
+        return _menu_of(given)
     except TypeError:
+        if type(given) is list:
+            return menu_of(tuple(given))
         raise FlowError(
             f"Expected a Move class, or several joined by |, but got {type(given).__name__}."
         ) from None

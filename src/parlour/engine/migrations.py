@@ -1,12 +1,10 @@
 """Brings the JSON of an older save up to a game's present version."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Protocol
 
 from parlour.engine.errors import IncompatibleSave
-
-if TYPE_CHECKING:
-    from parlour.engine.game import Game
 
 
 class Save:
@@ -40,9 +38,8 @@ class Save:
                 frame["flow"] = new
         for strand in self.strands:
             for caller in strand["frames"][:-1]:
-                callee, space, count = caller["wait"].partition(" ")
-                if callee == old:
-                    caller["wait"] = new + space + count
+                if re.match(rf"{re.escape(old)}($|[ (])", caller["wait"]):
+                    caller["wait"] = new + caller["wait"].removeprefix(old)
 
     def add_loop(self, flow: str, wait: str, target: str, rest: Iterable[Any]) -> None:
         """For a new `for target in ...` round a wait. `rest` is what follows the round in hand."""
@@ -74,7 +71,13 @@ def link_references(document: dict[str, Any]) -> list[Any]:
     return in_state
 
 
-def migrate(game: "Game[Any]", version: int, save: Save) -> None:
+class Versioned(Protocol):
+    name: str
+    version: int
+    migrations: Mapping[int, Callable[[Save], None]]
+
+
+def migrate(game: Versioned, version: int, save: Save) -> None:
     if version > game.version:
         raise IncompatibleSave(
             f"This save is of version {version} of {game.name}, and these rules are only "

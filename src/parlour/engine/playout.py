@@ -1,19 +1,18 @@
 """A match that is played on in place, unchecked and fast, for bots that look ahead."""
 
-from collections.abc import Sequence
 from contextvars import copy_context
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from msgspec.structs import replace
 
-from parlour.engine.asks import Pending
 from parlour.engine.chips import Result
 from parlour.engine.messages import Events, Move
-from parlour.engine.rng import Rng, Seed
-from parlour.engine.routing import legal_moves, route_of, why_unrouted
-from parlour.engine.run import Run
-from parlour.engine.state import State, current
-from parlour.flows.tree import TRUNK
+from parlour.engine.pending import Pending
+from parlour.engine.rng import Seed, key_for
+from parlour.engine.routing import legal_moves, open_choices, route_of, why_unrouted
+from parlour.engine.run import Run, current
+from parlour.engine.state import RNG, State
+from parlour.engine.steps import expire, make, next_deadline
 
 S = TypeVar("S", bound=State)
 
@@ -25,19 +24,19 @@ class Playout(Generic[S]):
 
     def __init__(self, run: Run, seat: int, seed: Seed | None) -> None:
         self._run = run
-        run.rng, run.owns_rng = Rng(seed), True
+        run.key, run.drawn = key_for(seed), 0
         # A context of its own is quicker to enter than `Run.within` is.
         self._within = copy_context().run
         self._within(current.set, run)
-        for path, strand in run.tree.strands.items():
+        for path, strand in [*run.tree.awake.items()]:
             if strand.held and type(strand.request) is Pending:
                 # Others' answers to an `ask_all` are secret, so they are asked again.
                 own = {each: move for each, move in strand.held.items() if each == seat}
                 again = tuple(sorted({*strand.request.seats, *strand.held} - own.keys()))
-                pending = replace(strand.request, seats=again)
-                run.tree.strands[path] = replace(strand, request=pending, held=own)
+                run.tree.put(path, replace(strand, held=own))
+                run.change_wait(path, seats=again)
         if run.game.resample is not None:
-            self._within(run.game.resample, run.tree.root, seat, run.rng)
+            self._within(run.game.resample, run.tree.root, seat, RNG)
 
     @property
     def state(self) -> S:
@@ -50,43 +49,46 @@ class Playout(Generic[S]):
     @property
     def used_chance(self) -> bool:
         """Whether the generator has been drawn from, so that another playout might differ."""
-        return self._run.rng.drawn > 0
+        return self._run.drawn > 0
 
     @property
     def to_move(self) -> int | None:
         """The lowest seat that is being waited for."""
-        strands = self._run.tree.strands
-        seats: Sequence[int] = strands[TRUNK].request.seats if strands else ()
-        if seats:
-            return seats[0]
-        seats = [seat for each in strands.values() for seat in each.request.seats[:1]]
-        return min(seats) if seats else None
+        lowest, strands = None, self._run.tree.strands
+        for path in strands:
+            if (seats := strands[path].request.seats) and (lowest is None or seats[0] < lowest):
+                lowest = seats[0]
+        return lowest
 
     def legal(self, seat: int) -> list[Move]:
         run = self._run
         run.reading = True
-        return self._within(legal_moves, run, seat, False)
+        return self._within(legal_moves, run, seat)
+
+    def choices(self, seat: int) -> list[dict[str, Any]]:
+        self._run.reading = True
+        return self._within(open_choices, self._run, seat)
 
     def play(self, seat: int, move: Move) -> None:
-        """Makes a move from `legal`, without judging it again."""
+        """Makes a move that is legal, without judging it again."""
         run = self._run
         run.reading = False
         if run.events:
             run.events = Events()
-        trunk = run.tree.strands.get(TRUNK)
-        if trunk is not None and seat in trunk.request.seats and not run.game.anytime:
-            self._within(run.make, TRUNK, seat, move)
+        asking = run.asking(seat)
+        if len(asking) == 1 and not run.game.anytime:  # Nothing else could take it.
+            self._within(make, run, asking[0][0], seat, move)
         elif route := self._within(route_of, run, seat, move):
-            self._within(run.make, route[0], seat, move)
+            self._within(make, run, route[0], seat, move)
         else:
             raise self._within(why_unrouted, run, seat, move)
 
     def time_out(self) -> bool:
         """Lets the next deadline pass. False if there is none."""
-        due = self._run.next_deadline()
+        due = next_deadline(self._run)
         if due is not None:
             self._run.reading = False
-            self._within(self._run.expire, *due)
+            self._within(expire, self._run, *due)
         return due is not None
 
     def evaluate(self, seat: int) -> float | None:

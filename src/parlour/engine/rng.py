@@ -1,8 +1,12 @@
 """Randomness that cannot be predicted from its output, and is the same on every Python."""
 
 import secrets
-from collections.abc import MutableSequence, Sequence
+from bisect import bisect
+from collections.abc import Iterable, MutableSequence, Sequence
+from fractions import Fraction
 from hashlib import blake2b
+from itertools import accumulate
+from math import inf, lcm
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -20,6 +24,11 @@ def key_for(seed: Seed | None) -> bytes:
     return blake2b(material, digest_size=_KEY_BYTES).digest()
 
 
+def block_of(key: bytes, counter: int) -> int:
+    digest = blake2b(counter.to_bytes(8, "big"), key=key, digest_size=_BLOCK_BITS // 8).digest()
+    return int.from_bytes(digest, "big")
+
+
 class Rng:
     """A counter, hashed with a secret key."""
 
@@ -29,17 +38,9 @@ class Rng:
         self._key = key_for(seed)
         self.drawn = 0
 
-    @classmethod
-    def _resumed(cls, key: bytes, drawn: int) -> "Rng":
-        rng = cls.__new__(cls)
-        rng._key, rng.drawn = key, drawn
-        return rng
-
     def _block(self) -> int:
-        counter = self.drawn.to_bytes(8, "big")
         self.drawn += 1
-        digest = blake2b(counter, key=self._key, digest_size=_BLOCK_BITS // 8).digest()
-        return int.from_bytes(digest, "big")
+        return block_of(self._key, self.drawn - 1)
 
     def _below(self, bound: int) -> int:
         if bound <= 0:
@@ -64,6 +65,23 @@ class Rng:
 
     def choice(self, items: Sequence[T]) -> T:
         return _ordered(items)[self._below(len(items))]
+
+    def choices(
+        self, items: Sequence[T], weights: Iterable[float] | None = None, *, k: int = 1
+    ) -> list[T]:
+        """`k` of the items, each drawn afresh, with chances in proportion to `weights`."""
+        if weights is None:
+            return [self.choice(items) for _ in range(k)]
+        given = list(weights)
+        if len(given) != len(_ordered(items)):
+            raise ValueError(f"There are {len(given)} weights for {len(items)} items.")
+        if not all(0 <= weight < inf for weight in given) or not any(given):
+            raise ValueError("Weights are finite and not negative, and one is more than zero.")
+        # In whole numbers, so that the draw is exact.
+        shares = [Fraction(weight) for weight in given]
+        scale = lcm(*(share.denominator for share in shares))
+        bounds = list(accumulate(int(share * scale) for share in shares))
+        return [items[bisect(bounds, self._below(bounds[-1]))] for _ in range(k)]
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
         for last in range(len(items) - 1, 0, -1):

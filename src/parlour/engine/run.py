@@ -1,38 +1,54 @@
-"""A match while it changes. `Match` hands out only sealed runs, and moves on a copy."""
+"""A run: all that a match consists of. A `Match` wraps a sealed one, and moves on a copy."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from copy import deepcopy
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from parlour.engine.anytime import Anytime
-from parlour.engine.chips import Result, checked_result, forfeit
-from parlour.engine.clock import Clock
-from parlour.engine.errors import IllegalMove
-from parlour.engine.messages import HOST, Event, Events, Move, menu_of, parse_move
+from parlour.engine.chips import Result
+from parlour.engine.messages import HOST, Event, Events, MoveTypes
+from parlour.engine.migrations import Versioned
 from parlour.engine.rng import Rng
-from parlour.engine.routing import asked, offer_at, route_of, why_unrouted
-from parlour.engine.state import current
 from parlour.engine.values.catalog import shape_of_class
+from parlour.engine.values.registry import Registry
 from parlour.flows.errors import FlowError
-from parlour.flows.runtime import Frame
+from parlour.flows.runtime import Call, Frame
 from parlour.flows.tree import TRUNK, Path, Tree
-
-if TYPE_CHECKING:
-    from parlour.engine.game import Game
 
 T = TypeVar("T")
 
-WAKE_BUDGET = 10_000
+
+class Rules(Versioned, Protocol):
+    """What a run needs of its `Game`."""
+
+    seats: range
+    spectators: bool
+    hosted: bool
+    anytime: tuple[Anytime[Any], ...]
+    play: Callable[[Any], Call[Any]]
+    view: Callable[[Any, Any], object]
+    join: Callable[[Any, int], None] | None
+    resign: Callable[[Any, int], Result | None] | None
+    resample: Callable[[Any, int, Rng], None] | None
+    evaluate: Callable[[Any, int], float] | None
+
+    @property
+    def moves(self) -> MoveTypes: ...
 
 
 class Run(Struct, eq=False):
-    game: "Game[Any]"
+    game: Rules
+    registry: Registry
     tree: Tree
-    rng: Rng
+    key: bytes
+    """The generator's secret."""
+    drawn: int
+    """The generator's counter."""
     now: datetime
     seq: int
     seats: tuple[int, ...]
@@ -42,8 +58,6 @@ class Run(Struct, eq=False):
     result: Result | None
     quiet_until: datetime | None = None
     """Set by sealing: no deadline is before this, and with None there is none."""
-    owns_rng: bool = False
-    """A copy shares the generator until it first draws."""
     events: Events = field(default_factory=Events)
     reading: bool = False
 
@@ -63,16 +77,24 @@ class Run(Struct, eq=False):
         finally:
             self.reading = before
 
+    def asking(self, seat: int) -> Sequence[tuple[Path, Frame]]:
+        """The strands that wait for a seat."""
+        strands = self.tree.strands
+        if len(strands) != 1:
+            return _branches_asking(self.tree, seat)
+        trunk = strands[TRUNK]
+        return ((TRUNK, trunk),) if seat in trunk.request.seats else ()
+
+    def nearest_deadline(self) -> datetime | None:
+        deadlines = [at for strand in self.tree.strands.values() if (at := strand.request.deadline)]
+        return min(deadlines) if deadlines else None
+
+    def change_wait(self, path: Path, **fields: Any) -> None:
+        """Gives the open wait at `path` other seats or another deadline."""
+        strand = self.tree.strands[path]
+        self.tree.put(path, replace(strand, request=replace(strand.request, **fields)))
+
     # What the rules call, through `State`.
-
-    @property
-    def clock(self) -> Clock:
-        return Clock(self)
-
-    def own_rng(self) -> Rng:
-        if not self.owns_rng:
-            self.rng, self.owns_rng = Rng._resumed(self.rng._key, self.rng.drawn), True
-        return self.rng
 
     def emit(self, event: Event, to: int | Iterable[int] | None) -> None:
         if not isinstance(event, Event):
@@ -83,7 +105,9 @@ class Run(Struct, eq=False):
                 raise FlowError("An event is addressed to a seat that this match does not have.")
             self.events.audiences = {**self.events.audiences, len(self.events): audience}
         # An event tells of this moment, whatever later happens to a list that it holds.
-        self.events.append(event if shape_of_class(type(event)).frozen else deepcopy(event))
+        if not shape_of_class(type(event)).frozen:
+            event = deepcopy(event, self.registry.constants.by_id.copy())
+        self.events.append(event)
 
     def raise_stake(self, seat: int, chips: int) -> None:
         if type(chips) is not int or chips < 0 or seat not in self.seats:
@@ -95,137 +119,33 @@ class Run(Struct, eq=False):
         if seat in self.stakes:
             raise FlowError(f"Seat {seat} has a stake, so it stays until the match pays out.")
         self.seats = tuple(each for each in self.seats if each != seat)
-        for path, strand in asked(self, seat):
-            others = tuple(each for each in strand.request.seats if each != seat)
-            if not others and strand.request.kind != "all":
+        for path, strand in self.asking(seat):
+            others = strand.request.without(seat)
+            if not others and strand.request.kind != "all" and "unless" not in strand.site.defers:
                 raise FlowError(f"{strand.site}: it waits for seat {seat}, which has left.")
-            self.tree.strands[path] = replace(strand, request=replace(strand.request, seats=others))
-            self.tree.unusual |= {path}
+            self.change_wait(path, seats=others)
 
-    # Steps.
 
-    def begin(self) -> None:
-        self.tree.start(self.game.play(self.tree.root))
-        self._settle()
+def _branches_asking(tree: Tree, seat: int) -> list[tuple[Path, Frame]]:
+    """A branch that rests asks its own seat and no other, so the rest need no look."""
+    paths = sorted(path for path in {*tree.awake, (seat,)} if path in tree.strands)
+    return [
+        (path, tree.strands[path]) for path in paths if seat in tree.strands[path].request.seats
+    ]
 
-    def play(self, seat: int, given: object) -> None:
-        if type(seat) is not int:
-            raise TypeError(f"A seat is a whole number, not {type(seat).__name__}.")
-        # Most moves answer a lone wait, which needs no search.
-        target: Path | Anytime[Any] = TRUNK
-        trunk, kind = self.tree.strands.get(TRUNK), None
-        if trunk is not None and seat in trunk.request.seats:
-            offer = offer_at(self, trunk, seat)
-            kind = menu_of(offer.moves).type_of(given)
-        if kind is None:
-            if (route := route_of(self, seat, given)) is None:
-                raise why_unrouted(self, seat, given)
-            target, offer, kind = route
-        move = parse_move(kind, given)
-        self.reading = True
-        offer.judge(move)
-        self.reading = False
-        self.make(target, seat, move)
 
-    def make(self, target: Path | Anytime[Any], seat: int, move: Move) -> None:
-        """Makes a move that has been judged."""
-        tree = self.tree
-        if not isinstance(target, tuple):
-            self._end_with(target.handler(tree.root, seat, move))
-        elif (pending := tree.strands[target].request).kind == "one":
-            tree.resume(target, move)
-        elif pending.kind == "any":
-            tree.resume(target, (seat, move))
-        else:
-            tree.hold(target, seat, move)
-            rest = replace(pending, seats=tuple(each for each in pending.seats if each != seat))
-            tree.strands[target] = replace(tree.strands[target], request=rest)
-        trunk = tree.strands.get(TRUNK)
-        if trunk is None or not trunk.request.seats:
-            self._settle()
+current: ContextVar[Run] = ContextVar("run")
 
-    def nearest_deadline(self) -> datetime | None:
-        deadlines = [at for strand in self.tree.strands.values() if (at := strand.request.deadline)]
-        return min(deadlines) if deadlines else None
 
-    def next_deadline(self) -> tuple[datetime, Path] | None:
-        if nearest := self.nearest_deadline():
-            strands = self.tree.strands.items()
-            return nearest, min(path for path, each in strands if each.request.deadline == nearest)
-        return None
+def running() -> Run:
+    try:
+        return current.get()
+    except LookupError:
+        raise FlowError("Only the rules of a running match can use this.") from None
 
-    def expire_before(self, now: datetime) -> None:
-        """Fires each deadline that has passed, in order. The limit itself is in time."""
-        at_this_instant = 0
-        while (due := self.next_deadline()) and due[0] < now:
-            at_this_instant = at_this_instant + 1 if due[0] <= self.now else 0
-            if at_this_instant > WAKE_BUDGET:
-                raise self._spinning(due[1])
-            self.expire(*due)
 
-    def expire(self, deadline: datetime, path: Path) -> None:
-        self.now = max(self.now, deadline)
-        strand = self.tree.strands[path]
-        nothing = {"all": dict(strand.held), "until": False}.get(strand.request.kind)
-        try:
-            self.tree.resume(path, nothing)
-            self._settle()
-        except IllegalMove as refusal:
-            problem = "after a timeout there is no move to refuse."
-            raise FlowError(f"{strand.site}: {problem}") from refusal
-
-    def join(self) -> None:
-        if self.result is not None:
-            raise IllegalMove("game_over", "The game is over.")
-        if self.game.join is None or len(self.seats) >= self.game.seats[-1]:
-            raise IllegalMove("table_full", "There is no free seat at this table.")
-        seat = self.dealt
-        self.seats, self.dealt = (*self.seats, seat), seat + 1
-        self.game.join(self.tree.root, seat)
-        self.tree.join(seat)
-        self._settle()
-
-    def resign(self, seat: int) -> None:
-        if self.result is not None:
-            raise IllegalMove("game_over", "The game is over.")
-        if seat not in self.seats:
-            raise IllegalMove("not_your_turn", "That seat is not in this match.")
-        outcome = self.game.resign(self.tree.root, seat) if self.game.resign else None
-        self._end_with(outcome or forfeit([seat], self.seats, self.stakes))
-
-    def _end_with(self, outcome: object) -> None:
-        if outcome is not None:
-            self.result = checked_result(outcome, self.dealt, self.stakes)
-            self.tree.strands.clear()
-
-    def _settle(self) -> None:
-        """Runs on past every wait that has what it was waiting for."""
-        tree = self.tree
-        for _ in range(WAKE_BUDGET):
-            if tree.finished:
-                self._end_with(Result() if tree.outcome is None else tree.outcome)
-                return
-            ask_nobody = (each for each in tree.unusual_strands() if not each[1].request.seats)
-            ready = [(path, strand) for path, strand in ask_nobody if self._is_ready(strand)]
-            if not ready:
-                return
-            path, strand = ready[0]
-            try:
-                tree.resume(path, dict(strand.held) if strand.request.kind == "all" else True)
-            except IllegalMove as refusal:
-                if len(strand.held) < 2:
-                    raise
-                # The last to answer would be blamed for another's answer, and might be told it.
-                advice = "judge each answer in `check`, not afterwards."
-                raise FlowError(f"{strand.site}: {advice}") from refusal
-        raise self._spinning(min(tree.strands))
-
-    def _is_ready(self, strand: Frame) -> bool:
-        if strand.request.kind != "until":
-            return bool(strand.request.kind == "all")
-        condition = self.tree.deferred(strand).condition
-        return condition is not None and bool(self.look(condition))
-
-    def _spinning(self, path: Path) -> FlowError:
-        site = self.tree.strands[path].site
-        return FlowError(f"{site}: {WAKE_BUDGET:,} waits ended at once; this loop never rests.")
+def acting(what: str) -> Run:
+    run = running()
+    if run.reading:
+        raise FlowError(f"`options`, `check` and `view` only look. They cannot use {what}.")
+    return run

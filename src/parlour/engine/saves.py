@@ -2,29 +2,28 @@
 
 import json
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from parlour.engine.asks import Pending, ask, ask_all, ask_any, until
+from parlour.engine.asks import ask, ask_all, ask_any, until
 from parlour.engine.chips import Result
 from parlour.engine.errors import IncompatibleSave
 from parlour.engine.migrations import Save, link_references, migrate
-from parlour.engine.rng import Rng
-from parlour.engine.run import Run
+from parlour.engine.pending import Pending
+from parlour.engine.run import Rules, Run
 from parlour.engine.sealing import seal
 from parlour.engine.state import State
-from parlour.engine.values.catalog import UNTYPED
+from parlour.engine.values.registry import CELL, Registry
 from parlour.engine.values.shape import JsonPath, Misfit, Walk
+from parlour.engine.values.untyped import UNTYPED
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import Fork, run_all, run_any
-from parlour.flows.runtime import Frame
-from parlour.flows.tree import ROOT, TRUNK, Tree
-
-if TYPE_CHECKING:
-    from parlour.engine.game import Game
+from parlour.flows.runtime import UNBOUND, Frame, value_in
+from parlour.flows.syntax import is_temporary
+from parlour.flows.tree import ROOT, Tree
 
 FORMAT = 1
 
@@ -56,15 +55,15 @@ class _Document(Struct):
 
 
 def dump(run: Run) -> bytes:
-    game, rng, root = run.game, run.rng, run.tree.root
-    walk = Walk(game._registry, {})
+    game, root = run.game, run.tree.root
+    walk = Walk(run.registry, {})
     header = _Header(
         game.name,
         game.version,
         run.seq,
         run.now,
-        rng._key.hex(),
-        rng.drawn,
+        run.key.hex(),
+        run.drawn,
         run.seats,
         run.dealt,
         run.stakes,
@@ -72,9 +71,9 @@ def dump(run: Run) -> bytes:
     )
     document = _Document(FORMAT, header, UNTYPED.dump(root, _STATE, walk), [])
     strands = run.tree.strands
-    for branch in sorted(strands) if len(strands) > 1 else strands:
+    for branch in sorted(strands):
         path = ("strands", len(document.strands))
-        document.strands.append(_dump_strand(root, branch, strands[branch], path, walk))
+        document.strands.append(_dump_strand(run, branch, strands[branch], path, walk))
     try:
         return _encode(document)
     except UnicodeEncodeError:
@@ -83,38 +82,46 @@ def dump(run: Run) -> bytes:
 
 
 def _dump_strand(
-    root: object, branch: tuple[int, ...], strand: Frame, path: JsonPath, walk: Walk
+    run: Run, branch: tuple[int, ...], strand: Frame, path: JsonPath, walk: Walk
 ) -> dict[str, Any]:
-    frames = strand.saved or _dump_frames(root, strand, path, walk)
-    if strand.portable:
+    frames = strand.saved or _dump_frames(run, strand, path, walk)
+    if strand.frozen:
         strand.saved = frames
     held = {}
     if strand.held:
         for seat, value in strand.held.items():
             held[str(seat)] = UNTYPED.dump(value, (*path, "held", str(seat)), walk)
-    awaits = "fork" if type(strand.request) is Fork else "request"
-    return {"branch": branch, "frames": frames, awaits: strand.request, "held": held}
+    request = strand.request
+    if type(request) is Fork:
+        return {"branch": branch, "frames": frames, "fork": request, "held": held}
+    if request.data is not None:
+        request = replace(
+            request, data=UNTYPED.dump(request.data, (*path, "request", "data"), walk)
+        )
+    return {"branch": branch, "frames": frames, "request": request, "held": held}
 
 
-def _dump_frames(root: object, strand: Frame, path: JsonPath, walk: Walk) -> list[dict[str, Any]]:
+def _dump_frames(run: Run, strand: Frame, path: JsonPath, walk: Walk) -> list[dict[str, Any]]:
     frames: list[dict[str, Any]] = []
     for frame in strand.stack if strand.caller else (strand,):
         site, saved, values = frame.site, {}, iter(frame.values)
-        for name in site.live:
+        for name in site.slots:
             value = next(values)
-            if value is root or value is ROOT:
+            if value is run.tree.root or value is ROOT:
                 value = _THE_STATE
+            elif value is UNBOUND and name not in site.live:
+                continue
             elif type(value) not in _PLAIN:
                 value = UNTYPED.dump(value, (*path, "frames", len(frames), "locals", name), walk)
             saved[name] = value
-        frames.append({"flow": walk.registry.names[site.flow], "wait": site.name, "locals": saved})
+        frames.append({"flow": run.registry.names[site.flow], "wait": site.name, "locals": saved})
     return frames
 
 
-def load(game: "Game[Any]", data: bytes | str) -> Run:
+def load(game: Rules, registry: Registry, data: bytes | str) -> Run:
     try:
         document = _parse(data)
-        return _load(game, document)
+        return _load(game, registry, document)
     except (Misfit, FlowError) as error:
         problem = str(error).rstrip(".")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -133,7 +140,7 @@ def _parse(data: bytes | str) -> Any:
         return json.loads(data)
 
 
-def _load(game: "Game[Any]", document: dict[str, Any]) -> Run:
+def _load(game: Rules, registry: Registry, document: dict[str, Any]) -> Run:
     if document["format"] != FORMAT:
         raise IncompatibleSave(
             f"This save has format {document['format']}, and this Parlour reads {FORMAT}."
@@ -145,7 +152,7 @@ def _load(game: "Game[Any]", document: dict[str, Any]) -> Run:
     save = Save(document["state"], document["strands"])
     migrate(game, header.version, save)
 
-    walk = Walk(game._registry)
+    walk = Walk(registry)
     try:
         state = UNTYPED.load(save.state, walk)
     except Misfit as misfit:
@@ -153,16 +160,18 @@ def _load(game: "Game[Any]", document: dict[str, Any]) -> Run:
     if not isinstance(state, State):
         raise Misfit("its state is no longer a State")
     lost = {id(node) for node in in_state} - walk.seen.keys()
-    strands = {tuple(each["branch"]): _load_strand(each, walk, lost) for each in save.strands}
+    strands = {
+        tuple(each["branch"]): _load_strand(each, registry, walk, lost) for each in save.strands
+    }
     if bool(strands) == (header.result is not None) or (strands and () not in strands):
         raise ValueError("A match either waits or has a result.")
-    rng = Rng._resumed(bytes.fromhex(header.key), header.drawn)
-    tree = Tree(state, strands, frozenset([TRUNK, *strands]))
     return seal(
         Run(
             game,
-            tree,
-            rng,
+            registry,
+            Tree.of(state, strands),
+            bytes.fromhex(header.key),
+            header.drawn,
             header.now,
             header.seq,
             header.seats,
@@ -173,18 +182,19 @@ def _load(game: "Game[Any]", document: dict[str, Any]) -> Run:
     )
 
 
-def _load_strand(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
+def _load_strand(saved: dict[str, Any], registry: Registry, walk: Walk, lost: set[int]) -> Frame:
     request: Fork | Pending
     awaited: object
     if "fork" in saved:
         request = msgspec.convert(saved["fork"], Fork)
         awaited = run_any if request.first else run_all
     else:
-        request = msgspec.convert(saved["request"], Pending)
+        request = msgspec.convert(saved["request"], Pending, str_keys=True)
+        request = replace(request, data=UNTYPED.load(request.data, walk))
         awaited = _ASKED_BY[request.kind]
     frame = None
     for each in saved["frames"]:
-        caller, frame = frame, _load_frame(each, walk, lost)
+        caller, frame = frame, _load_frame(each, registry, walk, lost)
         frame.caller = caller
         if frame.site.primitive is not (awaited if each is saved["frames"][-1] else None):
             raise Misfit(
@@ -198,9 +208,9 @@ def _load_strand(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
     return frame
 
 
-def _load_frame(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
+def _load_frame(saved: dict[str, Any], registry: Registry, walk: Walk, lost: set[int]) -> Frame:
     try:
-        flow = walk.registry.flow_named(saved["flow"])
+        flow = registry.flow_named(saved["flow"])
     except Misfit as misfit:
         raise misfit.within("it") from None
     site = flow.sites.get(saved["wait"])
@@ -212,23 +222,32 @@ def _load_frame(saved: dict[str, Any], walk: Walk, lost: set[int]) -> Frame:
     place = f"at the wait {site.name!r} in flow {flow.name},"
     values = {}
     for name, node in saved["locals"].items():
-        if name in site.live:
+        if name in site.live or (name in site.shared and _is_a_cell(node)):
             try:
                 if id(node) in lost:
                     raise Misfit("was in the state, but a migration replaced it; edit it in place")
-                values[name] = UNTYPED.load(node, walk)
+                value = UNTYPED.load(node, walk)
+                values[name] = value if name in site.shared else value_in(value)
             except Misfit as misfit:
                 raise misfit.within(f"{place} the local {name!r}") from None
+        elif is_temporary(name):
+            raise Misfit(f"{place} {name} was worked out before the wait, and no longer is")
         elif name.startswith("for ") and name.endswith("'"):
             raise Misfit(f"{place} one of the nested loops `{name.rstrip(chr(39))}` has gone")
         else:
             _load_for_its_aliases(node, walk)
     for name in site.live:
+        if name not in values and is_temporary(name):
+            raise Misfit(f"{place} {name} is now worked out before the wait, but was not saved")
         if name not in values:
             loop = " (it is the place in a loop that is new round this wait)"
             problem = "is now needed, but was not saved" + loop * name.startswith("for ")
             raise Misfit(f"{place} the local {name!r} {problem}")
-    return Frame(site, None, tuple(values[name] for name in site.live))
+    return Frame(site, None, tuple(values.get(name, UNBOUND) for name in site.slots))
+
+
+def _is_a_cell(node: object) -> bool:
+    return type(node) is dict and node.get("$type") == CELL
 
 
 def _load_for_its_aliases(node: Any, walk: Walk) -> None:

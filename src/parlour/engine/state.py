@@ -1,23 +1,20 @@
 """What the rules can touch: the state, and through it the match that is being played."""
 
 from collections.abc import Iterable
-from contextvars import ContextVar
 from datetime import datetime
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from parlour.engine.clock import Clock
 from parlour.engine.messages import Event
-from parlour.engine.rng import Rng
-from parlour.flows.errors import FlowError
+from parlour.engine.rng import Rng, block_of
+from parlour.engine.run import acting, running
 
 if TYPE_CHECKING:
     # Type checkers read defaults from their own copy, which also serves Python 3.11.
     from typing_extensions import TypeVar as DefaultingTypeVar
-
-    from parlour.engine.clock import Clock
-    from parlour.engine.run import Run
 
     Options = DefaultingTypeVar("Options", default=Any)
     House = DefaultingTypeVar("House", default=Any)
@@ -25,21 +22,36 @@ else:
     Options = TypeVar("Options")
     House = TypeVar("House")
 
-current: "ContextVar[Run]" = ContextVar("run")
+
+class _MatchRng(Rng):
+    """The generator of whichever match is running. It holds nothing, so a flow can keep it."""
+
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        pass
+
+    @property
+    def drawn(self) -> int:  # type: ignore[override]
+        return running().drawn
+
+    def _block(self) -> int:
+        run = acting("the generator")
+        run.drawn += 1
+        return block_of(run.key, run.drawn - 1)
+
+    def __copy__(self) -> Rng:
+        """One that gives the same draws, and leaves the match's alone."""
+        twin = Rng(0)
+        twin._key, twin.drawn = running().key, self.drawn
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Rng:
+        return self.__copy__()
 
 
-def running() -> "Run":
-    try:
-        return current.get()
-    except LookupError:
-        raise FlowError("Only the rules of a running match can use this.") from None
-
-
-def acting(what: str) -> "Run":
-    run = running()
-    if run.reading:
-        raise FlowError(f"`options`, `check` and `view` only look. They cannot use {what}.")
-    return run
+RNG = _MatchRng()
+CLOCK = Clock()
 
 
 class State(Struct):
@@ -47,7 +59,8 @@ class State(Struct):
 
     @property
     def rng(self) -> Rng:
-        return acting("the generator").own_rng()
+        acting("the generator")
+        return RNG
 
     @property
     def now(self) -> datetime:
@@ -55,8 +68,8 @@ class State(Struct):
         return running().now
 
     @property
-    def clock(self) -> "Clock":
-        return running().clock
+    def clock(self) -> Clock:
+        return CLOCK
 
     def emit(self, event: Event, to: int | Iterable[int] | None = None) -> None:
         """Announces `event` to everyone, or only to the given seats."""

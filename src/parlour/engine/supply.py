@@ -1,14 +1,11 @@
 """What a game's provider is lent, to make the house's input from settings and stored content."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import msgspec
 
 from parlour.engine.rng import Rng, Seed
-
-if TYPE_CHECKING:
-    from parlour.engine.game import Game
 
 T = TypeVar("T")
 
@@ -48,9 +45,9 @@ class BareSupply:
 
     rake_percent = DEFAULT_RAKE_PERCENT
 
-    def __init__(self, game: "Game[Any]", options: object, seed: Seed | None) -> None:
+    def __init__(self, settings: type | None, options: object, seed: Seed | None) -> None:
         self.options = options
-        self.settings = game.settings and msgspec.convert({}, game.settings)
+        self.settings = settings and msgspec.convert({}, settings)
         self._rng = Rng(seed)
 
     async def draw(

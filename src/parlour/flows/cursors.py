@@ -7,20 +7,31 @@ part of the save format.
 import enum
 import gc
 import itertools
+from collections import OrderedDict, deque
 from collections.abc import Callable
+from types import BuiltinFunctionType
 from typing import Any, Self
 
 from msgspec import Struct
 
+from parlour.flows.arrangements import PLACES
 from parlour.flows.errors import FlowError
+
+DONE = object()
 
 
 class Cursor(Struct):
+    def advance(self) -> Any:
+        """The next item, or `DONE`. Compiled loops call this, which is quicker than `next`."""
+        raise NotImplementedError
+
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Any:
-        raise NotImplementedError
+        if (item := self.advance()) is DONE:
+            raise StopIteration
+        return item
 
 
 class SequenceCursor(Cursor):
@@ -28,7 +39,7 @@ class SequenceCursor(Cursor):
     index: int = 0
     step: int = 1
 
-    def __next__(self) -> Any:
+    def advance(self) -> Any:
         index = self.index
         if index >= 0:
             try:
@@ -38,7 +49,7 @@ class SequenceCursor(Cursor):
             else:
                 self.index = index + self.step
                 return item
-        raise StopIteration
+        return DONE
 
 
 class DictCursor(Cursor):
@@ -48,11 +59,11 @@ class DictCursor(Cursor):
     part: str
     index: int = 0
 
-    def __next__(self) -> Any:
+    def advance(self) -> Any:
         if len(self.mapping) != len(self.keys):
             raise RuntimeError("dictionary changed size during iteration")
         if self.index == len(self.keys):
-            raise StopIteration
+            return DONE
         key = self.keys[self.index]
         if key not in self.mapping:
             raise RuntimeError("dictionary keys changed during iteration")
@@ -66,7 +77,7 @@ class CountCursor(Cursor):
     value: Any
     step: Any
 
-    def __next__(self) -> Any:
+    def advance(self) -> Any:
         value = self.value
         self.value = value + self.step
         return value
@@ -77,13 +88,13 @@ class CycleCursor(Cursor):
     seen: list[Any] = []
     index: int = 0
 
-    def __next__(self) -> Any:
+    def advance(self) -> Any:
         for item in self.source or ():
             self.seen.append(item)
             return item
         self.source = None
         if not self.seen:
-            raise StopIteration
+            return DONE
         item = self.seen[self.index]
         self.index = (self.index + 1) % len(self.seen)
         return item
@@ -93,30 +104,87 @@ class ZipCursor(Cursor):
     sources: list[Any]
     strict: bool = False
 
-    def __next__(self) -> Any:
-        return next(zip(*self.sources, strict=self.strict))
+    def advance(self) -> Any:
+        return next(zip(*self.sources, strict=self.strict), DONE)
 
 
-CURSORS = (SequenceCursor, DictCursor, CountCursor, CycleCursor, ZipCursor)
+class ChainCursor(Cursor):
+    sources: Any
+    current: Any = None
 
-_DICT_PARTS: dict[type, str] = {
-    type({}.keys()): "keys",
-    type({}.values()): "values",
-    type({}.items()): "items",
+    def advance(self) -> Any:
+        while True:
+            for item in self.current or ():
+                return item
+            if (source := self.sources.advance()) is DONE:
+                return DONE
+            self.current = cursor(source)
+
+
+class DequeCursor(Cursor):
+    items: Any
+    at_the_start: tuple[Any, ...]
+    index: int = 0
+
+    def advance(self) -> Any:
+        if len(self.items) != len(self.at_the_start):
+            raise RuntimeError("deque mutated during iteration")
+        if tuple(self.items) != self.at_the_start:
+            # Python allows `queue[0] = x` and forbids `rotate`, and we cannot tell which it was.
+            raise FlowError("A deque changed under a loop that waits. Loop over list(...) of it.")
+        if self.index == len(self.items):
+            return DONE
+        self.index += 1
+        return self.items[self.index - 1]
+
+
+class ArrangementCursor(Cursor):
+    """`product`, `permutations` or `combinations`. It works each item out from its number."""
+
+    how: str
+    pools: tuple[tuple[Any, ...], ...]
+    """What each place of an item is filled from."""
+    index: int = 0
+
+    def advance(self) -> Any:
+        places = PLACES[self.how](self.index, [*map(len, self.pools)])
+        if places is None:
+            return DONE
+        self.index += 1
+        return tuple(pool[place] for pool, place in zip(self.pools, places, strict=True))
+
+
+CURSORS = tuple(Cursor.__subclasses__())
+
+DICT_PARTS: dict[type, str] = {
+    type(getattr(kind(), part)()): part
+    for kind in (dict, OrderedDict)
+    for part in ("keys", "values", "items")
 }
+"""The class of each view of a dict, and the method that gives it."""
+
+_PLAIN_ORDER = [
+    kind.__iter__ for kind in (list, tuple, range, str, bytes, dict, OrderedDict, deque)
+]
+
+
+def dict_behind(view: object) -> Any:
+    """A view's `.mapping` is a proxy, and this is the dict itself."""
+    (mapping,) = gc.get_referents(view)
+    return mapping
 
 
 def cursor(iterable: Any, where: str = "") -> Cursor:
-    if isinstance(iterable, list | tuple | range | str | bytes):
+    if getattr(type(iterable), "__iter__", None) in _PLAIN_ORDER:
+        if isinstance(iterable, dict):
+            return DictCursor(iterable, tuple(iterable), "keys")
+        if isinstance(iterable, deque):
+            return DequeCursor(iterable, tuple(iterable))
         return SequenceCursor(iterable)
     if isinstance(iterable, Cursor):
         return iterable
-    if isinstance(iterable, dict):
-        return DictCursor(iterable, tuple(iterable), "keys")
-    if part := _DICT_PARTS.get(type(iterable)):
-        # A view's `.mapping` is a proxy, but the cursor must alias the dict itself.
-        (mapping,) = gc.get_referents(iterable)
-        return DictCursor(mapping, tuple(mapping), part)
+    if part := DICT_PARTS.get(type(iterable)):
+        return DictCursor(mapping := dict_behind(iterable), tuple(mapping), part)
     if isinstance(iterable, enum.EnumMeta):
         return SequenceCursor(tuple(iterable))
     iter(iterable)  # What cannot be iterated at all fails as it would anywhere.
@@ -134,19 +202,48 @@ def _reversed(iterable: Any) -> Cursor:
             return SequenceCursor(items, len(items) - 1, -1)
         case DictCursor(mapping, keys, part):
             return DictCursor(mapping, keys[::-1], part)
-    raise TypeError(f"{type(iterable).__name__!r} object is not reversible")
+    raise FlowError(
+        f"A loop that waits cannot go over a reversed {type(iterable).__name__}. "
+        "Wrap it in list(...)."
+    )
 
 
-CURSOR_MAKERS: dict[Any, Callable[..., Cursor]] = {
+def _product(*iterables: Any, repeat: int = 1) -> Cursor:
+    itertools.product(repeat=repeat)  # Fails as it would anywhere.
+    return ArrangementCursor("product", tuple(map(tuple, iterables if repeat else ())) * repeat)
+
+
+def _picks(how: Any) -> Callable[..., Cursor]:
+    def make(iterable: Any, *args: Any, **kwargs: Any) -> Cursor:
+        pool = tuple(iterable)
+        how((), *args, **kwargs)  # Fails as it would anywhere.
+        size = next(iter([*args, *kwargs.values()]), None)
+        return ArrangementCursor(how.__name__, (pool,) * (len(pool) if size is None else size))
+
+    return make
+
+
+_MAKERS: dict[Any, Callable[..., Cursor]] = {
     reversed: _reversed,
     enumerate: lambda iterable, start=0: ZipCursor([CountCursor(start, 1), cursor(iterable)]),
     zip: lambda *iterables, strict=False: ZipCursor([*map(cursor, iterables)], bool(strict)),
     itertools.count: lambda start=0, step=1: CountCursor(start, step),
     itertools.cycle: lambda iterable: CycleCursor(cursor(iterable)),
+    itertools.chain: lambda *iterables: ChainCursor(cursor(iterables)),
+    itertools.chain.from_iterable: lambda iterables: ChainCursor(cursor(iterables)),
+    itertools.product: _product,
+    itertools.permutations: _picks(itertools.permutations),
+    itertools.combinations: _picks(itertools.combinations),
+    itertools.combinations_with_replacement: _picks(itertools.combinations_with_replacement),
 }
+CURSOR_NAMES = frozenset(each.__name__ for each in _MAKERS)
+
+
+def maker_for(function: object) -> Callable[..., Cursor] | None:
+    """What makes the cursor that stands for a call of `function`, if one does."""
+    return _MAKERS.get(function) if isinstance(function, type | BuiltinFunctionType) else None
 
 
 def iterate(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """Calls `function`, or makes the cursor that stands for it."""
-    maker = CURSOR_MAKERS.get(function, function) if isinstance(function, type) else function
-    return maker(*args, **kwargs)
+    return (maker_for(function) or function)(*args, **kwargs)

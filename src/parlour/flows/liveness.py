@@ -4,9 +4,10 @@ import ast
 from collections import defaultdict
 from typing import NamedTuple
 
-from parlour.flows.scopes import Usage, parameters
+from parlour.flows.scopes import Usage, free_names, parameters
 from parlour.flows.source import Source
-from parlour.flows.syntax import ANSWER, Wait, statements
+from parlour.flows.syntax import ANSWER, Wait, statements, waits_in
+from parlour.flows.waits import lasting_functions
 
 Names = frozenset[str]
 
@@ -27,37 +28,43 @@ def local_names(source: Source, body: list[ast.stmt]) -> set[str]:
     return names
 
 
+def shared_locals(source: Source, body: list[ast.stmt]) -> tuple[str, ...]:
+    """The locals that a closure may go on reading or writing after a wait."""
+    functions = lasting_functions(source, ast.Module(body, []))
+    return tuple(sorted(source.locals & {name for each in functions for name in free_names(each)}))
+
+
 def live_locals(source: Source, body: list[ast.stmt]) -> dict[Wait, tuple[str, ...]]:
     analysis = _Liveness()
     analysis.block(body, frozenset(), Exits())
     own = local_names(source, body)
-    code = _locals_holding_code(source, body)
+    unsavable = _locals_that_cannot_be_saved(source, body)
     for wait, names in analysis.at_wait.items():
-        for name in sorted(names & code):
+        for name in sorted(names & unsavable):
             source.refuse(
                 wait,
-                f"{name!r} is a function or a generator that is used across this wait, so it "
-                "could not be saved. Define a function at the top of the module, write a lambda "
-                "inside the wait's arguments, or turn a generator into a list.",
+                f"{name!r} is a generator or a class that is used across this wait, so it could "
+                "not be saved. Turn a generator into a list, and define a class at the top of "
+                "the module.",
             )
-    return {wait: tuple(sorted(names & own)) for wait, names in analysis.at_wait.items()}
+    return {wait: tuple(sorted(analysis.at_wait[wait] & own)) for wait in waits_in(body)}
 
 
-def _locals_holding_code(source: Source, body: list[ast.stmt]) -> set[str]:
-    """Names that are only ever bound to code. Others are checked when the flow suspends."""
-    code: set[str] = set()
+def _locals_that_cannot_be_saved(source: Source, body: list[ast.stmt]) -> set[str]:
+    """Names that never hold anything else. Others are checked when the flow suspends."""
+    never: set[str] = set()
     other = parameters(source.node.args)
     for statement in statements(body):
         match statement:
-            case ast.FunctionDef(name) | ast.ClassDef(name):
-                code.add(name)
-            case ast.Assign([ast.Name(name)], ast.Lambda() | ast.GeneratorExp()):
-                code.add(name)
-            case ast.AnnAssign(ast.Name(name), value=ast.Lambda() | ast.GeneratorExp()):
-                code.add(name)
+            case (
+                ast.ClassDef(name)
+                | ast.Assign([ast.Name(name)], ast.GeneratorExp())
+                | ast.AnnAssign(ast.Name(name), value=ast.GeneratorExp())
+            ):
+                never.add(name)
             case _:
                 other |= Usage(statement).binds
-    return code - other
+    return never - other
 
 
 class _Liveness:
@@ -75,6 +82,7 @@ class _Liveness:
         match node:
             case Wait():
                 live = (after - {ANSWER}) | exits.on_raise | Usage(*node.deferred.values()).reads
+                live |= {*node.temporaries}
                 self.at_wait[node] |= live
                 return Usage(node.awaited).before(live)
             case ast.Break():

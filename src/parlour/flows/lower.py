@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Mapping
 
-from parlour.flows.runtime import LOOP_BUDGET, UNREAD
+from parlour.flows.runtime import LOOP_BUDGET, UNREAD, Site
 from parlour.flows.syntax import (
     Wait,
     altered,
@@ -11,7 +11,10 @@ from parlour.flows.syntax import (
     at,
     blocks,
     call,
+    jumps_in,
     load,
+    mangled,
+    statements,
     store,
     waits_in,
 )
@@ -19,24 +22,38 @@ from parlour.flows.syntax import (
 ERROR = "$error"
 _AWAITED = "$awaited"
 _SUSPENDING = "$suspending"
+_ITEM = "$next"
 _FUEL = "$fuel"
 
 
 class Lowering:
     def __init__(
-        self, filename: str, body: list[ast.stmt], live: Mapping[Wait, tuple[str, ...]]
+        self,
+        filename: str,
+        body: list[ast.stmt],
+        sites: Mapping[Wait, Site],
+        class_name: str | None,
     ) -> None:
         self.filename = filename
         self.body = body
-        self.live = live
-        self.waits = waits_in(body)
+        self.sites = sites
+        self.class_name = class_name
+        self._waits = {each: {*waits_in([each])} for each in statements(body)}
+        self._has_finally = any(getattr(each, "finalbody", None) for each in self._waits)
         self._lowered: dict[ast.stmt, list[ast.stmt]] = {}
 
     def from_start(self) -> list[ast.stmt]:
-        return [*_prologue(self.body[0]), *self._block(self.body)]
+        return [*self._prologue(self.body[0]), *self._block(self.body)]
 
     def from_wait(self, wait: Wait) -> list[ast.stmt]:
-        return [*_prologue(wait), *self._rest_of_block(self.body, wait)]
+        return [*self._prologue(wait), *self._rest_of_block(self.body, wait)]
+
+    def _prologue(self, place: ast.stmt) -> list[ast.stmt]:
+        return [*self._note(place, False), at(place, assign(_FUEL, ast.Constant(LOOP_BUDGET)))]
+
+    def _note(self, place: ast.stmt, is_suspending: bool) -> list[ast.stmt]:
+        """Only a `finally` needs to know."""
+        return [at(place, assign(_SUSPENDING, ast.Constant(is_suspending)))] * self._has_finally
 
     def _block(self, block: list[ast.stmt]) -> list[ast.stmt]:
         for statement in block:
@@ -50,6 +67,14 @@ class Lowering:
                 return self._suspend(node)
             case ast.If():
                 return [altered(node, body=self._block(node.body), orelse=self._block(node.orelse))]
+            case ast.For(target, ast.Name(name) as place) if name.startswith("for "):
+                item = ast.NamedExpr(
+                    store(_ITEM), ast.Call(ast.Attribute(place, "advance", ast.Load()), [], [])
+                )
+                more = ast.Compare(item, [ast.IsNot()], [load("$DONE")])
+                take = at(target, ast.Assign([target], load(_ITEM)))
+                body = [take, *self._burn_fuel(node), *self._block(node.body)]
+                return [at(node, ast.While(more, body, self._block(node.orelse)))]
             case ast.While() | ast.For():
                 body = [*self._burn_fuel(node), *self._block(node.body)]
                 return [altered(node, body=body, orelse=self._block(node.orelse))]
@@ -60,6 +85,9 @@ class Lowering:
                 return [self._attempt(node, self._block(node.body))]
             case ast.With():
                 return [altered(node, body=self._block(node.body))]
+            case ast.AnnAssign():
+                # As `(name): int`, which Python allows for a variable that closures share.
+                return [altered(node, simple=0)]
         return [node]
 
     def _attempt(self, node: ast.Try | ast.TryStar, body: list[ast.stmt]) -> ast.stmt:
@@ -82,15 +110,23 @@ class Lowering:
         def suspension(values: ast.expr) -> list[ast.stmt]:
             return [ast.Return(call("$Frame", site, load(_AWAITED), values))]
 
-        site = ast.Subscript(load("$sites"), ast.Constant(self.waits.index(wait)), ast.Load())
-        all_bound = ast.Tuple([load(name) for name in self.live[wait]], ast.Load())
-        some_unbound = ast.Call(ast.Attribute(site, "gather", ast.Load()), [call("$locals")], [])
+        def slot(name: str, value: ast.expr) -> ast.expr:
+            return _cell_of(name) if name in self.sites[wait].shared else value
+
+        site = ast.Subscript(load("$sites"), ast.Constant([*self.sites].index(wait)), ast.Load())
+        names = self.sites[wait].slots
+        all_bound = ast.Tuple([slot(name, load(name)) for name in names], ast.Load())
+        some_unbound = ast.Tuple([slot(name, self._if_bound(name)) for name in names], ast.Load())
         fallback = ast.ExceptHandler(load("$NameError"), None, suspension(some_unbound))
         return [
             at(wait, assign(_AWAITED, _without_unread_lambdas(wait))),
-            at(wait, assign(_SUSPENDING, ast.Constant(True))),
+            *self._note(wait, True),
             at(wait, ast.Try(suspension(all_bound), [fallback], [], [])),
         ]
+
+    def _if_bound(self, name: str) -> ast.expr:
+        key = ast.Constant(mangled(name, self.class_name))
+        return call("$get", call("$locals"), key, load("$UNBOUND"))
 
     def _burn_fuel(self, loop: ast.stmt) -> list[ast.stmt]:
         empty = ast.Compare(load(_FUEL), [ast.Lt()], [ast.Constant(0)])
@@ -100,28 +136,40 @@ class Lowering:
             at(loop, ast.If(empty, [stop], [])),
         ]
 
+    def _holds(self, block: list[ast.stmt], wait: Wait) -> bool:
+        return any(wait in self._waits[statement] for statement in block)
+
     def _rest_of_block(self, block: list[ast.stmt], wait: Wait) -> list[ast.stmt]:
-        index = next(i for i, statement in enumerate(block) if wait in waits_in([statement]))
+        index = next(i for i, statement in enumerate(block) if self._holds([statement], wait))
         return [*self._rest_of(block[index], wait), *self._block(block[index + 1 :])]
 
     def _rest_of(self, node: ast.stmt, wait: Wait) -> list[ast.stmt]:
         match node:
-            case ast.While() | ast.For() if wait in waits_in(node.body):
+            case ast.While() | ast.For() if self._holds(node.body, wait):
+                rest = self._rest_of_block(node.body, wait)
+                if not jumps_in(node.body):
+                    return [*rest, *self._block([node])]
                 # One last round of the body. `continue` falls into the `else`, which is the whole
                 # loop, and `break` jumps over it: neither needs a flag.
-                rest = self._rest_of_block(node.body, wait)
                 once = ast.Tuple([ast.Constant(0)], ast.Load())
                 return [at(wait, ast.For(store("$once"), once, rest, self._block([node])))]
-            case ast.Try() | ast.TryStar() if wait in waits_in(node.body):
+            case ast.Try() | ast.TryStar() if self._holds(node.body, wait):
                 return [self._attempt(node, self._rest_of_block(node.body, wait))]
             case ast.Try() | ast.TryStar() if node.finalbody:
                 rest = self._rest_of_block(node.orelse, wait)
                 return [at(wait, ast.Try(rest, [], [], self._cleanup(node)))]
         for block in blocks(node):
-            if wait in waits_in(block):
+            if self._holds(block, wait):
                 return self._rest_of_block(block, wait)
         failed = ast.Compare(load(ERROR), [ast.IsNot()], [ast.Constant(None)])
         return [at(wait, ast.If(failed, [ast.Raise(load(ERROR), None)], []))]
+
+
+def _cell_of(name: str) -> ast.expr:
+    """The variable itself, and not its value: `(lambda: name).__closure__[0]`."""
+    reader = ast.Lambda(ast.arguments([], [], None, [], [], None, []), load(name))
+    cells = ast.Attribute(reader, "__closure__", ast.Load())
+    return ast.Subscript(cells, ast.Constant(0), ast.Load())
 
 
 def _without_unread_lambdas(wait: Wait) -> ast.expr:
@@ -134,10 +182,3 @@ def _without_unread_lambdas(wait: Wait) -> ast.expr:
         if each.arg not in unread or not isinstance(each.value, ast.Lambda)
     ]
     return altered(wait.awaited, keywords=kept)
-
-
-def _prologue(place: ast.stmt) -> list[ast.stmt]:
-    return [
-        at(place, assign(_SUSPENDING, ast.Constant(False))),
-        at(place, assign(_FUEL, ast.Constant(LOOP_BUDGET))),
-    ]

@@ -1,226 +1,233 @@
 """Brings every `await` to one form, a `Wait` statement, and gives waiting loops a cursor."""
 
 import ast
-import copy
-import inspect
-from collections import Counter
-from types import FunctionType
 
-from parlour.flows.cursors import CURSOR_MAKERS
-from parlour.flows.runtime import deferred_type
+from parlour.flows.cursors import CURSOR_NAMES, maker_for
+from parlour.flows.expressions import Block, Expressions
 from parlour.flows.source import Source
-from parlour.flows.syntax import (
-    ANSWER,
-    Wait,
-    altered,
-    assign,
-    at,
-    call,
-    load,
-    store,
-    waits_in,
-)
-
-_OWN_LINE = "Give it a line of its own, `answer = await ...`, and then use `answer`."
-_CURSOR_NAMES = {maker.__name__ for maker in CURSOR_MAKERS}
+from parlour.flows.syntax import altered, assign, at, awaits_in, call, jumps_in, load, store
+from parlour.flows.waits import name_waits
 
 
-def normalise(source: Source) -> list[ast.stmt]:
-    body = _Normaliser(source).block(copy.deepcopy(source.node.body), loops=())
-    _make_names_unique(source, waits_in(body))
-    return body
+def normalise(source: Source, body: Block) -> Block:
+    name_waits(source, body)
+    _spell_out_super(source, ast.Module(body, []))
+    return _Normaliser(source).block(body)
 
 
 class _Normaliser:
     def __init__(self, source: Source) -> None:
         self.source = source
+        self.expressions = Expressions(source, self.block)
+        self.loops: list[str] = []
 
-    def block(self, block: list[ast.stmt], loops: tuple[str, ...]) -> list[ast.stmt]:
-        return [new for statement in block for new in self.statement(statement, loops)]
+    def block(self, block: Block) -> Block:
+        out: Block = []
+        for statement in block:
+            with self.expressions.scope():
+                self.statement(statement, out)
+        return out
 
-    def statement(self, node: ast.stmt, loops: tuple[str, ...]) -> list[ast.stmt]:
-        if _first_await(node) is None:
-            return [node]
-        before: list[ast.stmt] = []
+    def statement(self, node: ast.stmt, out: Block) -> None:
+        if not awaits_in(node):
+            out.append(node)
+            return
+        value, truth = self.expressions.value, self.expressions.truth
         match node:
             case ast.Expr(ast.Await() as awaiting):
-                return [self.wait(awaiting)]
-            case ast.Assign() | ast.AnnAssign() | ast.Return() if node.value:
-                node.value = self.hoist(node.value, before)
-                self.forbid(node, f"a wait cannot stand inside an expression. {_OWN_LINE}")
-            case ast.If():
-                match node.test:
-                    case ast.UnaryOp(ast.Not()) as negation:
-                        negation.operand = self.hoist(negation.operand, before)
-                    case _:
-                        node.test = self.hoist(node.test, before)
-                self.forbid(node.test, f"a wait cannot stand inside an expression. {_OWN_LINE}")
-            case ast.Match():
-                node.subject = self.hoist(node.subject, before)
-                for part in (node.subject, *(case.guard for case in node.cases if case.guard)):
-                    self.forbid(part, f"a wait cannot stand inside an expression. {_OWN_LINE}")
-                for case in node.cases:
-                    case.body = self.block(case.body, loops)
+                value(awaiting, out)
+            case ast.Expr(given) | ast.Return(ast.expr() as given):
+                out.append(altered(node, value=value(given, out)))
+            case ast.Assign(targets, given):
+                self.assignment(node, targets, given, out)
+            case ast.AnnAssign(target, _, ast.expr() as given):
+                self.assignment(node, [target], given, out)
+            case ast.AugAssign():
+                self.augmented(node, out)
+            case ast.Delete(targets):
+                for each in targets:
+                    self.deletion(each, out)
+            case ast.Raise(error, cause):
+                error, *causes = self.expressions.operands([*filter(None, [error, cause])], out)
+                out.append(altered(node, exc=error, cause=causes[0] if causes else None))
+            case ast.Assert(test, message):
+                failed = at(node, ast.If(ast.UnaryOp(ast.Not(), test), [], []))
+                failed.body.append(
+                    at(node, ast.Raise(call("$AssertionError", *filter(None, [message]))))
+                )
+                out += self.block([at(node, ast.If(load("__debug__"), [failed], []))])
+            case ast.If(test, body, orelse):
+                test = truth(test, out)
+                out.append(
+                    altered(node, test=test, body=self.block(body), orelse=self.block(orelse))
+                )
             case ast.While():
-                advice = "Write `while True:`, and `if not await ...: break` inside it."
-                self.forbid(node.test, f"a wait cannot be a loop's condition. {advice}")
+                self.while_loop(node, out)
             case ast.For():
-                for part in (node.target, node.iter):
-                    self.forbid(part, f"a wait cannot stand in a loop's header. {_OWN_LINE}")
-                if _first_await(ast.Module(node.body, [])):
-                    loops = (*loops, self.give_cursor(node, loops, before))
-            case ast.Try() | ast.TryStar():
-                advice = "Set a flag there, and wait after the `try` statement."
-                for handler in node.handlers:
-                    self.forbid(handler, f"a wait cannot stand inside `except`. {advice}")
-                for cleanup in node.finalbody:
-                    self.forbid(cleanup, f"a wait cannot stand inside `finally`. {advice}")
-            case ast.With():
-                advice = "End the block before the wait, or write `try` and `finally`."
-                self.forbid(node, f"a wait cannot stand inside `with`. {advice}")
+                self.for_loop(node, out)
+            case ast.Match(subject, cases):
+                self.match(node, subject, cases, out)
+            case ast.Try(body, _, orelse) | ast.TryStar(body, _, orelse):
+                out.append(altered(node, body=self.block(body), orelse=self.block(orelse)))
+            case ast.With([first, *others]):
+                first = altered(first, context_expr=value(first.context_expr, out))
+                out.append(altered(node, items=[first, *others]))
             case _:
-                self.forbid(node, f"a wait cannot stand inside an expression. {_OWN_LINE}")
-        if isinstance(node, ast.If | ast.While | ast.For | ast.Try | ast.TryStar):
-            node.body = self.block(node.body, loops)
-            node.orelse = self.block(node.orelse, loops)
-        return [*before, node]
+                raise AssertionError(f"{type(node).__name__} should have been refused.")
 
-    def forbid(self, node: ast.AST, advice: str) -> None:
-        if awaiting := _first_await(node):
-            for inner in ast.walk(node):
-                if hasattr(inner, "generators") and awaiting in ast.walk(inner):
-                    advice = "a wait cannot stand inside a comprehension. Write a `for` loop."
-            self.source.refuse(awaiting, advice)
+    def assignment(
+        self, node: ast.stmt, targets: list[ast.expr], given: ast.expr, out: Block
+    ) -> None:
+        if not any(map(awaits_in, targets)):
+            out.append(altered(node, value=self.expressions.value(given, out)))
+            return
+        kept = self.expressions.keep(given, out)
+        for target in targets:
+            self.store(target, kept, out)
 
-    def hoist(self, value: ast.expr, before: list[ast.stmt]) -> ast.expr:
-        if not isinstance(value, ast.Await):
-            return value
-        before.append(self.wait(value))
-        return at(value, load(ANSWER))
+    def store(self, target: ast.expr, kept: ast.expr, out: Block) -> None:
+        """Assigns to a target that may itself wait, as `scores[await who()]` does."""
+        with self.expressions.scope():
+            if isinstance(target, ast.Tuple | ast.List) and awaits_in(target):
+                self.unpack(target, kept, out)
+                return
+            if isinstance(target, ast.Attribute | ast.Subscript):
+                target = self.expressions.place(target, out)
+            out.append(at(target, ast.Assign([target], kept)))
 
-    def wait(self, awaiting: ast.Await) -> Wait:
-        awaited = awaiting.value
-        self.forbid(awaited, f"a wait cannot stand inside another's arguments. {_OWN_LINE}")
-        if not isinstance(awaited, ast.Call):
-            self.source.refuse(awaiting, "await a call: `await ask(...)` or `await sub_flow(...)`.")
-        wait = ast.copy_location(Wait(), awaiting)
-        wait.awaited, wait.primitive, wait.deferred = awaited, None, {}
-        callee = self.source.resolve(awaited.func)
-        if isinstance(callee, FunctionType):
-            self.describe_primitive(wait, awaited, callee)
-        elif isinstance(awaited.func, ast.Attribute) and awaited.func.attr == "named":
-            wait.name = self.literal_name(awaited, awaited.args[0] if awaited.args else None)
+    def unpack(self, target: ast.Tuple | ast.List, kept: ast.expr, out: Block) -> None:
+        """Python takes the whole value apart before it looks at the first of the targets."""
+        parts, places = {}, list[ast.expr]()
+        for each in target.elts:
+            name, is_starred = self.expressions.scratch(), isinstance(each, ast.Starred)
+            parts[name] = each.value if isinstance(each, ast.Starred) else each
+            places.append(ast.Starred(store(name), ast.Store()) if is_starred else store(name))
+        out.append(at(target, ast.Assign([ast.Tuple(places, ast.Store())], kept)))
+        values = [self.expressions.keep(part, out, load(name)) for name, part in parts.items()]
+        for part, value in zip(parts.values(), values, strict=True):
+            self.store(part, value, out)
+
+    def augmented(self, node: ast.AugAssign, out: Block) -> None:
+        """`a.b += c` reads `a.b` first, then evaluates `c`, and writes last."""
+        target, given = node.target, node.value
+        if not isinstance(target, ast.Name):
+            target = self.expressions.place(target, out, later=[given])
+        if not awaits_in(given):
+            out.append(altered(node, target=target))
+            return
+        read = altered(target, ctx=ast.Load())
+        if isinstance(read, ast.Name):
+            old = self.expressions.before(read, [given], out)
         else:
-            wait.name = ast.unparse(awaited.func)
-        return wait
+            old = self.expressions.keep(node.target, out, read)
+        assert isinstance(old, ast.Name)
+        given = self.expressions.value(given, out)
+        out.append(at(node, ast.AugAssign(store(old.id), node.op, given)))
+        if old is not read:
+            out.append(at(node, ast.Assign([target], old)))
 
-    def describe_primitive(self, wait: Wait, awaited: ast.Call, callee: FunctionType) -> None:
-        title = ast.unparse(awaited.func)
-        deferred = deferred_type(callee)
-        if deferred is None:
-            self.source.refuse(
-                awaited, f"{title} is not a flow. Write @flow above its `async def`."
-            )
-        keywords = {each.arg: each.value for each in awaited.keywords if each.arg}
-        if len(keywords) < len(awaited.keywords) or any(
-            isinstance(argument, ast.Starred) for argument in awaited.args
-        ):
-            self.source.refuse(awaited, f"write out the arguments of {title}, without * or **.")
-        try:
-            arguments = inspect.signature(callee).bind(*awaited.args, **keywords).arguments
-        except TypeError as error:
-            self.source.refuse(awaited, f"{title}(...): {error}.")
-        wait.primitive = callee
-        wait.name = self.literal_name(awaited, next(iter(arguments.values())))
-        for parameter in deferred.__struct_fields__:
-            if given := arguments.get(parameter):
-                if not _can_be_evaluated_again(given):
-                    given = _remember(awaited, given, f"{parameter} of {wait.name}")
-                wait.deferred[parameter] = given
+    def deletion(self, target: ast.expr, out: Block) -> None:
+        if isinstance(target, ast.Tuple | ast.List):
+            for each in target.elts:
+                self.deletion(each, out)
+            return
+        with self.expressions.scope():
+            if isinstance(target, ast.Attribute | ast.Subscript):
+                target = self.expressions.place(target, out)
+            out.append(at(target, ast.Delete([target])))
 
-    def literal_name(self, awaited: ast.Call, name: ast.expr | None) -> str:
-        if not (isinstance(name, ast.Constant) and isinstance(name.value, str) and name.value):
-            advice = 'a wait\'s name cannot be computed, as saves refer to it. Write it as "text".'
-            self.source.refuse(awaited, advice)
-        return name.value
+    def while_loop(self, node: ast.While, out: Block) -> None:
+        if not awaits_in(node.test):
+            out.append(altered(node, body=self.block(node.body), orelse=self.block(node.orelse)))
+            return
+        body: Block = []
+        failed = ast.UnaryOp(ast.Not(), self.expressions.truth(node.test, body))
+        body += [at(node.test, ast.If(failed, [ast.Break()], [])), *self.block(node.body)]
+        out.append(altered(node, test=at(node, ast.Constant(True)), body=body, orelse=[]))
+        if node.orelse:
+            # It runs after the first `break`, which is ours, and not after the author's.
+            ran_out = self.expressions.scratch()
+            breaks = [each for each in jumps_in(body) if isinstance(each[1], ast.Break)]
+            for index, (block, leaving) in enumerate(breaks):
+                note = assign(ran_out, ast.Constant(index == 0))
+                block.insert(block.index(leaving), at(leaving, note))
+            out.append(at(node, ast.If(load(ran_out), self.block(node.orelse), [])))
 
-    def give_cursor(self, loop: ast.For, loops: tuple[str, ...], before: list[ast.stmt]) -> str:
-        if isinstance(loop.iter, ast.GeneratorExp | ast.Set | ast.SetComp) or (
-            isinstance(loop.iter, ast.Call)
-            and any(self.source.resolve(loop.iter.func) is lazy for lazy in (map, filter, iter))
-        ):
-            self.source.refuse(
-                loop.iter,
-                "a loop that waits cannot go over a generator or a set, as its place could not "
-                "be saved. Wrap it in list(...) or sorted(...).",
-            )
-        name = "for " + ast.unparse(loop.target).strip("()")
-        while name in loops:
+    def for_loop(self, node: ast.For, out: Block) -> None:
+        target, body = node.target, node.body
+        if not awaits_in(ast.Module(body, [])) and not awaits_in(target):
+            iterable = self.expressions.value(node.iter, out)
+            out.append(altered(node, iter=iterable, orelse=self.block(node.orelse)))
+            return
+        name = "for " + ast.unparse(vars(node).get("written_target", target)).strip("()")
+        while name in self.loops:
             name += "'"
-        where = ast.Constant(f"{self.source.filename}:{loop.lineno}")
-        before.append(at(loop, assign(name, call("$cursor", _lazily(loop.iter), where))))
-        loop.iter = at(loop.iter, load(name))
-        return name
-
-
-def _first_await(node: ast.AST) -> ast.Await | None:
-    return next((inner for inner in ast.walk(node) if isinstance(inner, ast.Await)), None)
-
-
-def _lazily(iterable: ast.expr) -> ast.expr:
-    """Routes `enumerate(...)` and its kin to our cursors, which see what they are made from."""
-    match iterable:
-        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in _CURSOR_NAMES:
-            arguments = [iterable.func, *map(_lazily, iterable.args)]
-            return at(iterable, altered(iterable, func=load("$iterate"), args=arguments))
-    return iterable
-
-
-def _can_be_evaluated_again(node: ast.expr) -> bool:
-    match node:
-        case ast.Lambda() | ast.Name() | ast.Constant():
-            return True
-        case ast.Attribute(owner):
-            return _can_be_evaluated_again(owner)
-        case ast.BinOp(left, ast.BitOr(), right):
-            return _can_be_evaluated_again(left) and _can_be_evaluated_again(right)
-        case ast.Tuple(items) | ast.List(items):
-            return all(map(_can_be_evaluated_again, items))
-    return False
-
-
-def _remember(awaited: ast.Call, argument: ast.expr, name: str) -> ast.expr:
-    """Evaluates `argument` once, where it stands, into a local that is saved like any other."""
-    kept = at(argument, ast.NamedExpr(store(name), argument))
-    awaited.args = [kept if each is argument else each for each in awaited.args]
-    for keyword in awaited.keywords:
-        if keyword.value is argument:
-            keyword.value = kept
-    return at(argument, load(name))
-
-
-def _make_names_unique(source: Source, waits: list[Wait]) -> None:
-    unnamed = [wait for wait in waits if not wait.primitive and not _is_named(wait)]
-    totals = Counter(wait.name for wait in unnamed)
-    so_far: Counter[str] = Counter()
-    for wait in unnamed:
-        so_far[wait.name] += 1
-        if totals[wait.name] > 1:
-            # With the total in the name, a save is refused, not misread, once a call is added.
-            wait.name += f" {so_far[wait.name]}/{totals[wait.name]}"
-    lines: dict[str, int] = {}
-    for wait in waits:
-        if wait.name in lines:
-            source.refuse(
-                wait,
-                f"the wait name {wait.name!r} is used twice (first on line {lines[wait.name]}). "
-                'Give each its own; a sub-flow takes one as `await turn(...).named("again")`.',
+        if awaits_in(target):
+            item = "$item"
+            target, body = (
+                at(target, store(item)),
+                [at(target, ast.Assign([target], load(item))), *body],
             )
-        lines[wait.name] = wait.lineno
+        iterable = self.expressions.value(self.lazily(node.iter), out)
+        where = ast.Constant(f"{self.source.filename}:{node.lineno}")
+        out.append(at(node, assign(name, call("$cursor", iterable, where))))
+        self.loops.append(name)
+        body, orelse = self.block(body), self.block(node.orelse)
+        self.loops.pop()
+        out.append(
+            altered(node, target=target, iter=at(node.iter, load(name)), body=body, orelse=orelse)
+        )
+
+    def lazily(self, iterable: ast.expr) -> ast.expr:
+        """Routes `enumerate(...)` and its kin to our cursors, which see what they are made from."""
+        match iterable:
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name) as maker) if (
+                name in CURSOR_NAMES or maker_for(self.source.resolve(maker))
+            ):
+                arguments = [maker, *map(self.lazily, iterable.args)]
+                return at(iterable, altered(iterable, func=load("$iterate"), args=arguments))
+        return iterable
+
+    def match(
+        self, node: ast.Match, subject: ast.expr, cases: list[ast.match_case], out: Block
+    ) -> None:
+        if not any(case.guard and awaits_in(case.guard) for case in cases):
+            subject = self.expressions.value(subject, out)
+            cases = [altered(case, body=self.block(case.body)) for case in cases]
+            out.append(altered(node, subject=subject, cases=cases))
+            return
+        # A guard that fails goes on to the next case, so each case becomes an `if`.
+        bodies = [self.block(case.body) for case in cases]
+        subject, fits = self.expressions.keep(subject, out), self.expressions.scratch()
+        for case, body in zip(cases, bodies, strict=True):
+            guard: Block = []
+            test = self.expressions.truth(case.guard, guard) if case.guard else ast.Constant(True)
+            guard.append(at(case.pattern, assign(fits, test)))
+            tried = [ast.match_case(case.pattern, None, guard)]
+            if not _always_fits(case.pattern):
+                tried.append(
+                    ast.match_case(ast.MatchAs(), None, [assign(fits, ast.Constant(False))])
+                )
+            taken = at(case.pattern, ast.If(load(fits), body, []))
+            out += [at(case.pattern, ast.Match(subject, tried)), taken]
+            out = taken.orelse
 
 
-def _is_named(wait: Wait) -> bool:
-    match wait.awaited:
-        case ast.Call(ast.Attribute(attr="named")):
-            return True
-    return False
+def _always_fits(pattern: ast.pattern) -> bool:
+    if isinstance(pattern, ast.MatchOr):
+        return _always_fits(pattern.patterns[-1])
+    return isinstance(pattern, ast.MatchAs) and (
+        not pattern.pattern or _always_fits(pattern.pattern)
+    )
+
+
+def _spell_out_super(source: Source, node: ast.AST) -> None:
+    """A bare `super()` takes the function's first argument, which is not `self` after a wait."""
+    parameters = [*source.node.args.posonlyargs, *source.node.args.args]
+    match node:
+        case ast.Lambda() | ast.FunctionDef() | ast.ClassDef():
+            return
+        case ast.Call(callee, []) if source.resolve(callee) is super and parameters:
+            node.args = [at(node, load("__class__")), at(node, load(parameters[0].arg))]
+    for child in ast.iter_child_nodes(node):
+        _spell_out_super(source, child)

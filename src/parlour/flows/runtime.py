@@ -1,17 +1,18 @@
 """What compiled flows are made of, and what they hand to the trampoline."""
 
+import ast
+import inspect
 import warnings
 from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import update_wrapper
-from types import FunctionType, MappingProxyType, MethodType
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, ParamSpec, Self, TypeVar
+from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType
+from typing import Any, Generic, NoReturn, ParamSpec, Self, TypeVar, get_overloads
 
 from msgspec import Struct
 
 from parlour.flows.errors import FlowError
-
-if TYPE_CHECKING:
-    import ast
+from parlour.flows.source import Source
+from parlour.flows.syntax import Wait
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -37,6 +38,9 @@ def primitive(deferred: type[Struct], *, unread: tuple[str, ...] = ()) -> Callab
     def mark(function: F) -> F:
         setattr(function, _DEFERRED, deferred)
         setattr(function, UNREAD, unread)
+        if inspect.getfullargspec(function).varkw:
+            # `**keywords` is quicker than many defaults, and its last overload spells them out.
+            vars(function)["__signature__"] = inspect.signature(get_overloads(function)[-1])
         return function
 
     return mark
@@ -50,23 +54,38 @@ def deferred_type(function: object) -> type[Struct] | None:
 class Site:
     """A named place where a flow waits."""
 
-    __slots__ = ("deferred", "flow", "line", "live", "name", "primitive", "resume")
+    __slots__ = (
+        "deferred",
+        "defers",
+        "flow",
+        "line",
+        "live",
+        "name",
+        "primitive",
+        "resume",
+        "shared",
+        "slots",
+    )
 
     flow: "Flow[..., Any]"
     resume: Callable[..., Any]
-    """The rest of the flow: `resume(answer, error, *live locals)`."""
+    """The rest of the flow: `resume(answer, error, a frame's values)`."""
     deferred: Callable[..., Any]
-    """A primitive wait's deferred arguments, in their Struct: `deferred(*live locals)`."""
+    """A primitive wait's deferred arguments, in their Struct: `deferred(a frame's values)`."""
 
-    def __init__(self, name: str, line: int, live: tuple[str, ...], primitive: object) -> None:
-        self.name = name
-        self.line = line
-        self.live = live
-        self.primitive = primitive
+    def __init__(self, wait: Wait, live: tuple[str, ...], shared: tuple[str, ...]) -> None:
+        self.name = wait.name
+        self.line = wait.lineno
+        self.primitive = wait.primitive
         """The function that is awaited here, or None for a sub-flow."""
-
-    def gather(self, scope: Mapping[str, Any]) -> tuple[Any, ...]:
-        return tuple(scope.get(name, UNBOUND) for name in self.live)
+        self.defers = frozenset(wait.deferred)
+        """The deferred arguments that the author gave."""
+        self.live = live
+        """The locals that later code may read."""
+        self.shared = shared
+        """The locals that a closure may hold. While one does, a frame has its cell for a value."""
+        self.slots = tuple(sorted({*live, *shared}))
+        """The names of a frame's values."""
 
     def __str__(self) -> str:
         file = self.flow.native.__code__.co_filename
@@ -77,11 +96,18 @@ class Flow(Generic[P, T]):
     """A compiled `async def`. Calling it runs nothing: another flow awaits the call."""
 
     enter: Callable[..., Any]
+    codes: list[CodeType]
+    """Those of the functions that it was compiled into."""
+    owner: type | None = None
+    """The class of which it is a method."""
 
-    def __init__(self, native: FunctionType, body: "list[ast.stmt]", sites: list[Site]) -> None:
+    def __init__(
+        self, native: FunctionType, source: Source, body: list[ast.stmt], sites: list[Site]
+    ) -> None:
         update_wrapper(self, native)
         self.name = native.__name__
         self.native = native
+        self.module, self.locals = source.module, source.locals
         self.body = body
         self.sites = {site.name: site for site in sites}
         for site in sites:
@@ -89,6 +115,10 @@ class Flow(Generic[P, T]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> "Call[T]":
         return Call(self, args, kwargs)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        if self.native.__qualname__ == f"{owner.__qualname__}.{self.name}":
+            self.owner = owner
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         """Lets a flow be a method."""
@@ -135,14 +165,14 @@ class Frame(Struct):
     request: Any
     """What it awaits: a `Fork`, what a primitive wait returned, or None for a sub-flow."""
     values: Sequence[Any]
-    """The live locals, in the order of `site.live`."""
+    """Its locals, in the order of `site.slots`."""
     caller: "Frame | None" = None
     held: Mapping[int, Any] = MappingProxyType({})
     """Answers or results that are in, by seat, while others are awaited."""
-    portable: bool = False
+    frozen: bool = False
     """It and its callers hold only frozen values and `ROOT`, so they need no copying."""
     saved: Any = None
-    """Where a save keeps the form that it gave to a portable strand's frames."""
+    """Where a save keeps the form that it gave to a frozen strand's frames."""
 
     @property
     def stack(self) -> "list[Frame]":
@@ -151,6 +181,21 @@ class Frame(Struct):
         while caller := frames[-1].caller:
             frames.append(caller)
         return frames[::-1]
+
+
+def cell_for(value: object) -> CellType:
+    """The cell of a shared local: the one that closures hold, or else a new one."""
+    if type(value) is CellType:
+        return value
+    return CellType() if value is UNBOUND else CellType(value)
+
+
+def value_in(slot: object) -> Any:
+    """The value of one of a frame's locals, shared or not."""
+    try:
+        return slot.cell_contents if type(slot) is CellType else slot
+    except ValueError:
+        return UNBOUND
 
 
 def out_of_budget(where: str) -> NoReturn:

@@ -3,7 +3,9 @@
 import ast
 from collections.abc import Iterable
 
-from parlour.flows.syntax import blocks
+from parlour.flows.syntax import statements
+
+Function = ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class Usage:
@@ -77,11 +79,11 @@ class Usage:
                 self._comprehension(node.generators, node.key, node.value)
             case ast.Lambda():
                 self._each([*node.args.defaults, *node.args.kw_defaults])
-                self._read(Usage(node.body).reads - parameters(node.args))
-            case ast.FunctionDef():
+                self._read(free_names(node))
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._each([*node.decorator_list, node.args, node.returns])
                 self._bind(node.name)
-                self._read(_free_names(node))
+                self._read(free_names(node))
             case ast.ClassDef():
                 self._read({each.id for each in ast.walk(node) if isinstance(each, ast.Name)})
                 self._bind(node.name)
@@ -116,17 +118,17 @@ def parameters(arguments: ast.arguments) -> set[str]:
     return {each.arg for each in (*every, arguments.vararg, arguments.kwarg) if each}
 
 
-def _free_names(function: ast.FunctionDef) -> set[str]:
-    reads: set[str] = set()
-    own = parameters(function.args)
-    shared: set[str] = set()
-    pending = list(function.body)
-    while pending:
-        statement = pending.pop()
-        usage = Usage(statement)
-        reads |= usage.reads
-        own |= usage.binds
-        if isinstance(statement, ast.Nonlocal):
-            shared.update(statement.names)
-        pending += (inner for block in blocks(statement) for inner in block)
-    return (reads - own) | shared
+def locals_of(function: Function) -> set[str]:
+    """A function's own variables. Those of its comprehensions are not among them."""
+    return parameters(function.args).union(*(Usage(part).binds for part in _parts(function)))
+
+
+def free_names(function: Function) -> set[str]:
+    """The names that an inner function takes from round it."""
+    parts = _parts(function)
+    shared = {name for part in parts if isinstance(part, ast.Nonlocal) for name in part.names}
+    return {name for part in parts for name in Usage(part).reads} - locals_of(function) | shared
+
+
+def _parts(function: Function) -> list[ast.AST]:
+    return [function.body] if isinstance(function, ast.Lambda) else [*statements(function.body)]

@@ -1,6 +1,12 @@
 """The one statement that the compiler adds to Python, and ways to build the others.
 
-Our own names start with `$` or hold a space, so that no name in a source file can equal one.
+Our own names are no identifiers, so that no name in a source file can equal one:
+
+    $answer          never outlives a wait
+    for seat         the place in a loop
+    each seat        the variable of a comprehension that waits
+    options of bid   an argument of a wait, kept to be used again
+    `pot + 1`        a temporary: an operand that was worked out before a wait in its expression
 """
 
 import ast
@@ -20,8 +26,31 @@ class Wait(ast.stmt):
 
     name: str
     awaited: ast.expr
+    written: ast.Call
+    """`awaited` as the author wrote it, with no temporaries."""
     primitive: object
     deferred: dict[str, ast.expr]
+    temporaries: tuple[str, ...]
+    """What its own expression has worked out so far."""
+
+
+def is_ours(name: str) -> bool:
+    return not name.isidentifier()
+
+
+def is_temporary(name: str) -> bool:
+    return name.startswith("`")
+
+
+def mangled(name: str, class_name: str | None) -> str:
+    """What Python calls a variable inside a class."""
+    owner = (class_name or "").lstrip("_")
+    is_private = owner and name.startswith("__") and not name.endswith("__")
+    return f"_{owner}{name}" if is_private else name
+
+
+def awaits_in(node: ast.AST) -> list[ast.Await]:
+    return [inner for inner in ast.walk(node) if isinstance(inner, ast.Await)]
 
 
 def load(name: str) -> ast.Name:
@@ -59,7 +88,7 @@ def altered(node: N, **fields: Any) -> N:
 
 def blocks(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
     """The blocks of a compound statement that run in the flow's own scope."""
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return
     for field in ("body", "orelse", "finalbody"):
         yield getattr(statement, field, [])
@@ -76,3 +105,16 @@ def statements(block: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 def waits_in(block: list[ast.stmt]) -> list[Wait]:
     return [statement for statement in statements(block) if isinstance(statement, Wait)]
+
+
+def jumps_in(block: list[ast.stmt]) -> list[tuple[list[ast.stmt], ast.stmt]]:
+    """Each `break` and `continue` of the loop whose body this is, with its block."""
+    found: list[tuple[list[ast.stmt], ast.stmt]] = []
+    for statement in block:
+        if isinstance(statement, ast.Break | ast.Continue):
+            found.append((block, statement))
+        inner = (
+            [statement.orelse] if isinstance(statement, ast.For | ast.While) else blocks(statement)
+        )
+        found += (each for part in inner for each in jumps_in(part))
+    return found

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
 
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import Fork, Spawn, call_for
-from parlour.flows.runtime import Call, Frame, Site
+from parlour.flows.runtime import Call, Frame, Site, cell_for
 
 MAX_DEPTH = 500
 CALL_BUDGET = 100_000
@@ -19,7 +19,7 @@ Path = tuple[int, ...]
 TRUNK: Path = ()
 
 ROOT = object()
-"""Stands for the tree's root object in a portable frame."""
+"""Stands for the tree's root object in a frozen frame."""
 
 
 class _Job(Struct):
@@ -33,20 +33,37 @@ class _Job(Struct):
 
 
 class Tree(Struct, eq=False):
-    """A strand is absent from `strands` while it runs. After an exception, drop the tree."""
+    """Every stack of a running flow. After an exception, drop the tree.
+
+    Read `strands` and `awake` freely, but leave changing them to the methods. A strand is absent
+    from `strands` while it runs.
+    """
 
     root: Any
     strands: dict[Path, Frame]
-    unusual: frozenset[Path] = frozenset([TRUNK])
-    """Holds every strand but the plain branches: portable, off the trunk, asking their own seat.
-
-    A race has hundreds of those, and no search need look at them. Strands that change are added
-    here, and whoever knows them to be plain takes them out.
-    """
+    awake: dict[Path, Frame]
+    """Those that do not `rest`, in order. A race has hundreds of strands, and few are awake."""
     finished: bool = False
     outcome: Any = None
     _jobs: list[_Job] = []
     _calls: int = 0
+
+    @classmethod
+    def of(cls, root: object, strands: dict[Path, Frame]) -> Self:
+        return cls(root, strands, dict(sorted(strands.items())))
+
+    def put(self, path: Path, strand: Frame) -> None:
+        is_out_of_order = path not in self.awake and path < next(reversed(self.awake), TRUNK)
+        self.strands[path] = self.awake[path] = strand
+        if is_out_of_order:
+            self.awake = dict(sorted(self.awake.items()))
+
+    def rest(self, path: Path) -> None:
+        """Leaves a branch out of `awake` until it next changes."""
+        del self.awake[path]
+
+    def stop(self) -> None:
+        self.strands, self.awake = {}, {}
 
     def start(self, call: Call[Any], path: Path = TRUNK) -> None:
         call.awaited = True
@@ -63,31 +80,31 @@ class Tree(Struct, eq=False):
         for path, strand in sorted(self.strands.items()):
             is_open = type(strand.request) is Fork and strand.request.joiners
             if is_open and self.strands.get(path) is strand:
+                if strand.site.shared:
+                    self.put(path, strand := self._with_cells(strand))
                 self.start(call_for(seat, self.deferred(strand).branch), (*path, seat))
 
+    def _with_cells(self, frame: Frame) -> Frame:
+        """So that a closure that `branch` makes shares the flow's variables."""
+        slots = zip(frame.site.slots, self.values(frame), strict=True)
+        values = [cell_for(each) if name in frame.site.shared else each for name, each in slots]
+        return Frame(frame.site, frame.request, values, frame.caller, frame.held)
+
     def values(self, frame: Frame) -> Sequence[Any]:
-        if frame.portable:
+        if frame.frozen:
             root = self.root
             return [root if value is ROOT else value for value in frame.values]
         return frame.values
 
     def deferred(self, strand: Frame) -> Any:
-        return strand.site.deferred(*self.values(strand))
+        return strand.site.deferred(self.values(strand))
 
     def hold(self, path: Path, seat: int, value: object) -> dict[int, Any]:
         """Keeps one seat's answer or result, and gives all that are in."""
         strand = self.strands[path]
         held = dict(sorted({**strand.held, seat: value}.items()))
-        self.strands[path] = Frame(
-            strand.site, strand.request, self.values(strand), strand.caller, held
-        )
-        self.unusual |= {path}
+        self.put(path, Frame(strand.site, strand.request, self.values(strand), strand.caller, held))
         return held
-
-    def unusual_strands(self, *others: Path) -> list[tuple[Path, Frame]]:
-        """In order, with any at the `others` paths."""
-        paths = sorted(self.unusual.union(others))
-        return [(path, self.strands[path]) for path in paths if path in self.strands]
 
     def _run_jobs(self) -> None:
         while self._jobs:
@@ -110,8 +127,8 @@ class Tree(Struct, eq=False):
                     value = call.flow.enter(*call.args, **call.kwargs)
                 elif frame is not None:
                     resumed, frame = frame, frame.caller
-                    values = self.values(resumed) if resumed.portable else resumed.values
-                    value = resumed.site.resume(value, error, *values)
+                    values = self.values(resumed) if resumed.frozen else resumed.values
+                    value = resumed.site.resume(value, error, values)
                 else:
                     break
             except Exception as raised:
@@ -123,9 +140,10 @@ class Tree(Struct, eq=False):
             if frame is not None:
                 value.caller = frame
             if value.site.primitive is not None:
-                self.strands[path] = value
                 if path:
-                    self.unusual |= {path}
+                    self.put(path, value)
+                else:  # While the trunk runs there is no other strand, and so no order to keep.
+                    self.strands[path] = self.awake[path] = value
                 if type(value.request) is Spawn:
                     self._fork(path, value)
                 return
@@ -161,6 +179,7 @@ class Tree(Struct, eq=False):
             self._close(path, None if spawn.fork.first else {})
 
     def _finish(self, path: Path, value: object, error: BaseException | None) -> None:
+        self.awake.pop(path, None)
         if not path:
             if error is not None:
                 raise error
@@ -189,13 +208,14 @@ class Tree(Struct, eq=False):
         branches = [path for path in self.strands if _is_below(path, stem)]
         for path in sorted(branches, key=lambda path: (*path, float("inf"))):
             self._cancel(self.strands.pop(path))
+        self.awake = {path: each for path, each in self.awake.items() if not _is_below(path, stem)}
         self._jobs.append(_Job(stem, self.strands.pop(stem), value, error))
 
     def _cancel(self, strand: Frame) -> None:
         """Runs a strand's `finally` blocks, as closing a coroutine does."""
         for frame in reversed(strand.stack):
             with suppress(GeneratorExit):
-                outcome = frame.site.resume(None, GeneratorExit(), *self.values(frame))
+                outcome = frame.site.resume(None, GeneratorExit(), self.values(frame))
                 if type(outcome) is Frame:
                     raise FlowError(
                         f"{frame.site}: this branch was cancelled, but went on to wait again. "

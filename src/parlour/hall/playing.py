@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from parlour.engine.internal import is_due
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST, menu_of
 from parlour.hall.draft import Draft
@@ -44,7 +45,7 @@ def move(draft: Draft, seat: int, body: bytes, key: str | None, seq: int | None)
     given = msgspec.json.decode(body)
     table = before = draft.table
     at = table.match_time(draft.now)
-    if table.terms.clock or (table.match and table.match._is_due(at)):
+    if table.terms.clock or (table.match and is_due(table.match, at)):
         catch_up(draft)
         table = draft.table
         at = table.match_time(draft.now)

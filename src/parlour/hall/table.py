@@ -10,6 +10,7 @@ from msgspec import Struct
 from parlour.engine.chips import Result
 from parlour.engine.errors import IncompatibleSave
 from parlour.engine.game import Game
+from parlour.engine.internal import open_waits
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST
 from parlour.hall.time import to_datetime, to_microseconds
@@ -68,8 +69,8 @@ class Table(Struct, frozen=True):
         return False
 
     def awaited(self) -> list[tuple[datetime, int]]:
-        """Since when each seat has been asked, and the seat."""
-        waits = self.match._awaited() if self.match else ()
+        """Since when each seat has been asked, and the seat. Secret waits are among them."""
+        waits = open_waits(self.match) if self.match else ()
         return [(wait.since, seat) for wait in waits for seat in wait.seats]
 
     def match_time(self, hall_time: int) -> datetime:

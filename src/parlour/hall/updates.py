@@ -8,7 +8,9 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.engine.display import as_json, as_plain_data
+from parlour.engine.internal import shown_to, turn_as_sent
 from parlour.engine.messages import Events
+from parlour.engine.pending import Pending
 from parlour.hall.errors import Refused, rules_failed
 from parlour.hall.table import Table
 from parlour.hall.time import to_datetime, wall_time
@@ -79,7 +81,7 @@ class Update(Struct, eq=False):
     def _show(self, seat: int | None) -> _Shown:
         table, match = self.table, self.table.match
         try:
-            shown = match._shown_to(seat) if match and table.status != "parked" else None
+            shown = shown_to(match, seat) if match and table.status != "parked" else None
             encoded = as_json(shown)
         except Exception as error:
             raise self._fault(error) from None
@@ -117,29 +119,22 @@ class Update(Struct, eq=False):
         """The rest of the picture, but for the view."""
         table = self.table
         match, terms = table.match, table.terms
-        waiting: list[dict[str, Any]] = []
-        private: dict[str, Any] = {"seat": seat, "waiting": waiting, "legal": []}
+        private: dict[str, Any] = {"seat": seat, "waiting": [], "legal": [], "choices": []}
         if seat is None:
             refuse_spectators(table, seat)
         elif terms.rematch:
             private["rematch"] = terms.rematch
         if match is None or table.status != "playing":
             return private
-        own = []
-        for wait in match._awaited():
-            ends = table.turn_ends(wait.since, wait.deadline) if terms.clock else wait.deadline
-            for asked in wait.seats:
-                waiting.append({"seat": asked, "deadline": ends and ends + self.shift})
-                if asked == seat:
-                    own.append(waiting[-1])
-        if seat is None or not (own or match.game.anytime):
-            return private
-        if seat not in table.seats or not table.seats[seat].bot:
-            try:
-                private["legal"] = match._describe(seat, own)
-            except Exception as error:
-                raise self._fault(error) from None
-        return private
+        may_move = seat is None or seat not in table.seats or not table.seats[seat].bot
+        try:
+            return private | turn_as_sent(match, seat, self._ends, may_move=may_move)
+        except Exception as error:
+            raise self._fault(error) from None
+
+    def _ends(self, wait: Pending) -> datetime | None:
+        ends = self.table.turn_ends(wait.since, wait.deadline)
+        return ends and ends + self.shift
 
     def _fault(self, error: Exception) -> Refused:
         return rules_failed(f"{self.table.game_name} match {self.table.id}", error)

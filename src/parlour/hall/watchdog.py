@@ -10,7 +10,7 @@ from parlour.engine.run import Run
 from parlour.flows.errors import FlowError
 
 SECONDS = 3
-_WAYS_INTO_THE_RULES = (Run.within.__code__, Match._ask.__code__, Match.apply.__code__)
+_WAYS_INTO_THE_RULES = (Run.within.__code__, Match.apply.__code__)
 
 
 @contextmanager

@@ -32,7 +32,7 @@ Kind = Literal[
 
 _RAISED_BY: dict[str, Kind] = {
     **dict.fromkeys(["out_of_budget", "_spend", "_settle", "expire_before"], "loop"),
-    **dict.fromkeys(["seal", "_verify_strand"], "save"),
+    **dict.fromkeys(["seal", "_verify_strand", "_parts_of"], "save"),
     **dict.fromkeys(["checked_result", "raise_stake"], "payout"),
     "acting": "impure",
 }

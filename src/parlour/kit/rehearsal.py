@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from parlour.engine.asks import Duration, as_timedelta
 from parlour.engine.chips import Result
 from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
+from parlour.engine.internal import run_of
 from parlour.engine.match import AnyMove, Match
 from parlour.engine.messages import Events, Move
+from parlour.engine.pending import Duration, as_timedelta
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import State
 from parlour.kit.checking.differences import called
@@ -59,6 +60,9 @@ class Rehearsal(Generic[S]):
     def legal(self, seat: int) -> list[Move]:
         return self.match.legal(seat)
 
+    def choices(self, seat: int) -> list[dict[str, Any]]:
+        return self.match.choices(seat)
+
     def play(self, seat: int, *moves: AnyMove) -> Events:
         """Makes one move, or several in a row."""
         for move in moves:
@@ -104,9 +108,9 @@ class Rehearsal(Generic[S]):
     @contextmanager
     def rigged(self) -> Iterator[S]:
         """Lends the state for editing, to stack a deck or to skip to an ending."""
-        match: Match[S] = Match(copy_of(self.match._run))
+        match: Match[S] = Match(copy_of(run_of(self.match)))
         yield match.state
-        seal(match._run)
+        seal(run_of(match))
         self._position = self._position.holding(match)
 
     def _take(self, step: Step) -> Events:

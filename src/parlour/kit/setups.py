@@ -85,7 +85,7 @@ def _filled(kind: type | None, given: object, random: Random, vary: float) -> An
 def _provided(game: Game[Any], options: object, random: Random) -> Any:
     async def provide() -> object:
         assert game.provider is not None
-        return await game.provider(BareSupply(game, options, random.getrandbits(64)))
+        return await game.provider(BareSupply(game.settings, options, random.getrandbits(64)))
 
     # In a thread of its own, since the caller may be inside an event loop already.
     with ThreadPoolExecutor(1) as pool:

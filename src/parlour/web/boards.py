@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from parlour.engine.game import Game
 from parlour.engine.messages import tag_of
+from parlour.engine.routing import handlers_of
 from parlour.fields import fields_of
 from parlour.web.templating import TEMPLATES, environment, file_in
 
@@ -95,7 +96,7 @@ def _unlisted_moves(
     """The fields of each type of move that the seat may send, but of which none is listed."""
     tags = {tag for request in own for tag in request["moves"]}
     if match["seat"] is not None and match["status"] == "playing":
-        handlers = game._anytime_for(match["seat"])
+        handlers = handlers_of(game, match["seat"])
         tags |= {tag_of(kind) for handler in handlers for kind in handler.moves}
     tags -= {move["type"] for move in legal}
     return {tag_of(kind): fields_of(kind) for kind in game.moves if tag_of(kind) in tags}

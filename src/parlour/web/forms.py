@@ -3,6 +3,7 @@
 from typing import Any
 
 from parlour.engine.game import Game
+from parlour.engine.messages import type_among
 from parlour.fields import read_fields
 from parlour.web import bodies
 from parlour.web.visit import Form
@@ -12,4 +13,4 @@ def move_in(form: Form, game: Game[Any] | None) -> dict[str, Any]:
     """A button sends its move as JSON in `_move`. A form sends a `type` and its fields."""
     move: dict[str, Any] = bodies.decode(form.get("_move") or "{}", dict[str, Any])
     move.setdefault("type", form.get("type"))
-    return read_fields(game._menu.type_of(move) if game else None, form) | move
+    return read_fields(type_among(game.moves, move) if game else None, form) | move

@@ -5,6 +5,7 @@ from enum import Enum, Flag
 from typing import Any
 
 from parlour.engine.values.shape import JsonPath, Memo, Misfit, Naming, Shape, Walk, remember_fit
+from parlour.engine.values.untyped import ALWAYS_FIT, FROZEN_KINDS, UNTYPED
 
 _SHORT = 8
 """A tuple of up to this length is quicker to verify again than to remember."""
@@ -17,6 +18,8 @@ def _shallow_copy(value: str) -> str:
 def _verify_each(shape: Shape, values: Collection[Any], walk: Walk, step: str = "[...]") -> None:
     if shape.simple and shape.kinds.issuperset(map(type, values)):
         return
+    if shape is UNTYPED and ALWAYS_FIT.issuperset(map(type, values)):
+        return
     if known := shape.known_to_fit:
         values = [value for value in values if id(value) not in known]
     try:
@@ -24,6 +27,10 @@ def _verify_each(shape: Shape, values: Collection[Any], walk: Walk, step: str = 
             shape.verify(value, walk)
     except Misfit as misfit:
         raise misfit.within(step) from None
+
+
+def _needs_copying(shape: Shape, values: Iterable[Any]) -> bool:
+    return not (shape.frozen or FROZEN_KINDS.issuperset(map(type, values)))
 
 
 def _dump_each(shape: Shape, values: Iterable[Any], path: JsonPath, walk: Walk) -> list[Any]:
@@ -44,6 +51,16 @@ def _load_each(owner: Shape, shape: Shape, node: Any, walk: Walk) -> list[Any]:
 def _in_order(members: Iterable[Any]) -> list[Any]:
     """One order for equal sets, so that a copy and a load both build a set the same way."""
     return sorted(members, key=repr)
+
+
+def _in_saved_order(members: Collection[Any], shape: Shape, walk: Walk) -> list[Any]:
+    """As `_in_order`, but objects that show an address or look alike go by their saved form."""
+    shown = set(map(repr, members))
+    if len(shown) == len(members) and not any(" at 0x" in each for each in shown):
+        return _in_order(members)
+    return sorted(
+        members, key=lambda each: repr(shape.dump(each, (), Walk(walk.registry, {**walk.seen})))
+    )
 
 
 class ListShape(Shape):
@@ -70,7 +87,7 @@ class ListShape(Shape):
         twin = memo.get(id(value))
         if twin is None:
             twin = memo[id(value)] = value.copy()
-            if not self.item.frozen:
+            if _needs_copying(self.item, value):
                 copy = self.item.copy
                 twin[:] = [copy(each, memo) for each in value]
         return twin
@@ -107,8 +124,13 @@ class TupleShape(Shape):
         if self.frozen and len(value) > _SHORT:
             remember_fit(self, value, len(value))
 
+    def is_frozen(self, value: Any, walk: Walk) -> bool:
+        return self.frozen or all(self.item.is_frozen(each, walk) for each in value)
+
     def copy(self, value: Any, memo: Memo) -> Any:
-        return value if self.frozen else tuple([self.item.copy(each, memo) for each in value])
+        if _needs_copying(self.item, value):
+            return tuple([self.item.copy(each, memo) for each in value])
+        return value
 
     def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
         return _dump_each(self.item, value, path, walk)
@@ -171,21 +193,27 @@ class SetShape(Shape):
         _verify_each(self.item, value, walk)
         if self.frozen and self.item.frozen:
             remember_fit(self, value, len(value))
+        elif self.frozen and not all(self.item.is_frozen(each, walk) for each in value):
+            raise Misfit("is a frozenset of things that can change; use a set or a tuple")
 
     def copy(self, value: Any, memo: Memo) -> Any:
         if self.frozen:
             return value
         if id(value) not in memo:
-            memo[id(value)] = set(_in_order(value))
+            twin = memo[id(value)] = set()
+            twin.update([self.item.copy(each, memo) for each in _in_order(value)])
         return memo[id(value)]
 
     def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
         earlier = None if self.frozen else walk.reference(value, path)
-        return earlier or _dump_each(self.item, _in_order(value), path, walk)
+        return earlier or _dump_each(self.item, _in_saved_order(value, self.item, walk), path, walk)
 
     def load(self, node: Any, walk: Walk) -> Any:
+        if self.frozen:
+            return frozenset(_load_each(self, self.item, node, walk))
         if id(node) not in walk.seen:
-            walk.seen[id(node)] = self.kind(_load_each(self, self.item, node, walk))
+            members = walk.seen[id(node)] = set()
+            members.update(_load_each(self, self.item, node, walk))
         return walk.seen[id(node)]
 
 
@@ -208,26 +236,40 @@ class DictShape(Shape):
         return f"type({value}) is {name(self.kind)} and {keys} and {items}"
 
     def copying(self, value: str, name: Naming) -> str:
-        return _shallow_copy(value) if self.item.frozen else super().copying(value, name)
+        copied = super().copying(value, name)
+        if self.key.frozen and self.item.frozen:
+            return f"{_shallow_copy(value)} if type({value}) is {name(self.kind)} else {copied}"
+        return copied
 
     def verify(self, value: Any, walk: Walk) -> None:
         if type(value) is not self.kind:
-            raise self.wrong_type(value)
-        if id(value) not in walk.seen:
+            # A field that says `dict` may hold a `defaultdict` or a `Counter`, as it can anywhere.
+            if not isinstance(value, self.kind):
+                raise self.wrong_type(value)
+            UNTYPED.verify(value, walk)
+        elif id(value) not in walk.seen:
             walk.seen[id(value)] = None
             _verify_each(self.key, value, walk, ".keys()")
             _verify_each(self.item, value.values(), walk)
 
     def copy(self, value: Any, memo: Memo) -> Any:
+        if type(value) is not self.kind:
+            return UNTYPED.copy(value, memo)
         twin = memo.get(id(value))
         if twin is None:
             twin = memo[id(value)] = value.copy()
-            if not self.item.frozen:
+            if _needs_copying(self.key, value):
+                twin.clear()
+                for key, each in value.items():
+                    twin[self.key.copy(key, memo)] = self.item.copy(each, memo)
+            elif _needs_copying(self.item, value.values()):
                 for key, each in value.items():
                     twin[key] = self.item.copy(each, memo)
         return twin
 
     def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        if type(value) is not self.kind:
+            return UNTYPED.dump(value, path, walk)
         if earlier := walk.reference(value, path):
             return earlier
         write_key, write = self.key.dump, self.item.dump
@@ -245,11 +287,16 @@ class DictShape(Shape):
         return node
 
     def load(self, node: Any, walk: Walk) -> Any:
+        if type(node) is dict and "$type" in node and id(node) not in walk.seen:
+            if not isinstance(mapping := UNTYPED.load(node, walk), self.kind):
+                raise self.wrong_node(node)
+            return mapping
         if id(node) not in walk.seen:
             mapping = walk.seen[id(node)] = self.kind()
-            for key, each in self._pairs(node):
+            for saved_key, each in self._pairs(node):
                 try:
-                    mapping[self.key.load(key, walk)] = self.item.load(each, walk)
+                    key = self.key.load(saved_key, walk)
+                    mapping[key] = self.item.load(each, walk)
                 except Misfit as misfit:
                     raise misfit.within("[...]") from None
         return walk.seen[id(node)]

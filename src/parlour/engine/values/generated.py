@@ -2,30 +2,29 @@
 
 import keyword
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from parlour.engine.values.shape import Misfit, remember_fit
-
-if TYPE_CHECKING:
-    from parlour.engine.values.records import StructShape
+from parlour.engine.values.shape import Misfit, Shape, remember_fit
 
 
-def methods_of(shape: "StructShape") -> dict[str, Callable[..., Any]]:
-    writer = _Writer(shape)
+def methods_of(
+    shape: Shape, kind: type[Struct], fields: list[tuple[str, Shape]]
+) -> dict[str, Callable[..., Any]]:
+    writer = _Writer(shape, kind, fields)
     source = "\n".join([*writer.verify(), *writer.copy(), *writer.dump()])
     exec(compile(source, f"<shape of {shape.label}>", "exec"), writer.scope)
     return {name: writer.scope[name] for name in ("verify", "copy", "dump")}
 
 
 class _Writer:
-    def __init__(self, shape: "StructShape") -> None:
-        self.shape = shape
+    def __init__(self, shape: Shape, kind: type[Struct], fields: list[tuple[str, Shape]]) -> None:
+        self.shape, self.kind, self.fields = shape, kind, fields
         self.scope: dict[str, Any] = {
             "shape": shape,
-            "kind": shape.kind,
+            "kind": kind,
             "known_to_fit": shape.known_to_fit,
             "Misfit": Misfit,
             "remember_fit": remember_fit,
@@ -47,7 +46,7 @@ class _Writer:
         else:
             lines.append("    if (key := id(value)) in walk.seen: return")
             lines.append("    walk.seen[key] = None")
-        for name, shape in self.shape.shapes:
+        for name, shape in self.fields:
             lines += [
                 f"    field = {_read(name)}",
                 f"    if not ({shape.quick_test('field', self.name)}):",
@@ -55,13 +54,13 @@ class _Writer:
                 f"        except Misfit as misfit: raise misfit.within({'.' + name!r}) from None",
             ]
         if self.shape.frozen:
-            lines.append(f"    remember_fit(shape, value, {len(self.shape.shapes)})")
+            lines.append(f"    remember_fit(shape, value, {len(self.fields)})")
         return lines
 
     def copy(self) -> list[str]:
         if self.shape.frozen:
             return ["def copy(value, memo): return value"]
-        kind = self.shape.kind
+        kind = self.kind
         guarded = kind.__struct_config__.frozen or kind.__setattr__ is not Struct.__setattr__
         lines = [
             "def copy(value, memo):",
@@ -69,7 +68,7 @@ class _Writer:
             "    if key in memo: return memo[key]",
             "    twin = memo[key] = value.__copy__()",
         ]
-        for name, shape in self.shape.shapes:
+        for name, shape in self.fields:
             if not shape.frozen:
                 copied = shape.copying("field", self.name)
                 lines.append(f"    field = {_read(name)}")
@@ -85,7 +84,7 @@ class _Writer:
             lines.append("    first = walk.seen.setdefault(id(value), path)")
             lines.append("    if first is not path: return {'$ref': first}")
         lines.append("    return {")
-        for name, shape in self.shape.shapes:
+        for name, shape in self.fields:
             node = _read(name)
             if not shape.plain:
                 node = f"{self.name(shape)}.dump({node}, path + ({name!r},), walk)"

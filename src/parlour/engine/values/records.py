@@ -1,14 +1,17 @@
 """Structs, and fields that may hold one of several types."""
 
+from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import Any
 
 from msgspec import NODEFAULT, Struct
 from msgspec.structs import FieldInfo, force_setattr
 
+from parlour.engine.open_fields import Open
 from parlour.engine.values.generated import methods_of
 from parlour.engine.values.scalars import JsonScalar
 from parlour.engine.values.shape import JsonPath, Memo, Misfit, Naming, Shape, Walk
+from parlour.engine.values.untyped import UNTYPED
 from parlour.flows.errors import FlowError
 
 
@@ -19,6 +22,21 @@ def _is_cached(attribute: object) -> bool:
 
 def _fields(names: list[str]) -> str:
     return f"{'a field' if len(names) == 1 else 'fields'} {', '.join(map(repr, names))}"
+
+
+def compare_fields(
+    label: str, node: dict[str, Any], declared: Container[str], required: Iterable[str]
+) -> None:
+    """Raises `Misfit` unless a class can still take the fields that it was saved with."""
+    gone = [name for name in node if name not in declared and not name.startswith("$")]
+    new = [name for name in required if name not in node]
+    problems = []
+    if gone:
+        problems.append(f"was saved with {_fields(gone)} that {label} no longer has")
+    if new:
+        problems.append(f"was saved without {label}'s {_fields(new).removeprefix('a ')}")
+    if problems:
+        raise Misfit(", and ".join(problems))
 
 
 _set_class = vars(object)["__class__"].__set__
@@ -41,7 +59,7 @@ class StructShape(Shape):
             raise FlowError(f"{self.label} has dict=True, but only fields are saved. Declare them.")
         # One that is equal only to itself must stay itself, so it is saved as mutable ones are.
         self.frozen = config.frozen and config.eq and all(shape.frozen for _, shape in fields)
-        vars(self).update(methods_of(self))
+        vars(self).update(methods_of(self, self.kind, self.shapes))
 
     def quick_test(self, value: str, name: Naming) -> str:
         return f"id({value}) in {name(self.known_to_fit)}" if self.frozen else "False"
@@ -51,7 +69,8 @@ class StructShape(Shape):
             raise self.wrong_node(node)
         if id(node) in walk.seen:
             return walk.seen[id(node)]
-        self._compare_fields(node)
+        required = [name for name, (field, _) in self.fields.items() if field.required]
+        compare_fields(self.label, node, self.fields, required)
         value = walk.seen[id(node)] = self._blank()
         # In the save's order, in which an object comes before every reference to it.
         for name, saved in node.items():
@@ -65,18 +84,6 @@ class StructShape(Shape):
             default = field.default_factory() if field.default is NODEFAULT else field.default
             force_setattr(value, name, default)
         return value
-
-    def _compare_fields(self, node: dict[str, Any]) -> None:
-        gone = [name for name in node if name not in self.fields and name != "$type"]
-        new = [name for name, (field, _) in self.fields.items() if field.required]
-        new = [name for name in new if name not in node]
-        problems = []
-        if gone:
-            problems.append(f"was saved with {_fields(gone)} that {self.label} no longer has")
-        if new:
-            problems.append(f"was saved without {self.label}'s {_fields(new).removeprefix('a ')}")
-        if problems:
-            raise Misfit(", and ".join(problems))
 
     def _blank(self) -> Any:
         value = self._constructor(**dict.fromkeys(self.names))
@@ -103,6 +110,45 @@ def dump_tagged(tag: str, shape: Shape, value: Any, path: JsonPath, walk: Walk) 
 
 def load_tagged(shape: Shape, node: dict[str, Any], walk: Walk) -> Any:
     return shape.load(node if isinstance(shape, StructShape) else node.get("$value"), walk)
+
+
+class Tagged(Shape):
+    """A shape, with the name by which a save tells it from others."""
+
+    def __init__(self, tag: str, inner: Shape) -> None:
+        super().__init__(tag, *inner.kinds)
+        self.inner, self.frozen = inner, inner.frozen
+        vars(self).update(verify=inner.verify, copy=inner.copy, is_frozen=inner.is_frozen)
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        return dump_tagged(self.label, self.inner, value, path, walk)
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        return load_tagged(self.inner, node, walk)
+
+
+class MoveField(Shape):
+    """A field of a move. In a list of options it may be left open, by `between` or `subset`."""
+
+    def __init__(self, inner: Shape) -> None:
+        super().__init__(inner.label, *inner.kinds)
+        self.inner, self.frozen = inner, inner.frozen
+
+    def quick_test(self, value: str, name: Naming) -> str:
+        return self.inner.quick_test(value, name)
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        (UNTYPED if isinstance(value, Open) else self.inner).verify(value, walk)
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        return (UNTYPED if isinstance(value, Open) else self.inner).copy(value, memo)
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        return (UNTYPED if isinstance(value, Open) else self.inner).dump(value, path, walk)
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        is_open = type(node) is dict and node.get("$type") in ("parlour.Between", "parlour.Subset")
+        return (UNTYPED if is_open else self.inner).load(node, walk)
 
 
 class OptionalShape(Shape):

@@ -1,65 +1,236 @@
-"""The closed set of classes and flows that a game's saves may name. A load imports nothing."""
+"""The closed set of things that a game's saves may name. A load imports nothing."""
 
-import sys
+import dataclasses
+import operator
+import types
+import typing
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from enum import Enum
-from functools import partial
-from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
-from typing import Any, get_args, get_origin, get_type_hints
-
-from msgspec import Struct
-from msgspec.structs import astuple
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial, reduce
+from types import BuiltinFunctionType, CellType, FunctionType
+from typing import Any, get_args
 
 from parlour.engine.chips import Payout, Result
-from parlour.engine.values.catalog import RESERVED_NAMES, UNTYPED, is_declarable, shape_of_class
-from parlour.engine.values.shape import ByClass, Misfit, Walk
-from parlour.flows.cursors import CURSORS
-from parlour.flows.runtime import Flow
+from parlour.engine.open_fields import Between, Open, Subset, between, subset
+from parlour.engine.values.catalog import BUILT_IN, is_declarable, shape_of_class
+from parlour.engine.values.constants import Constants, ConstantShape
+from parlour.engine.values.functions import (
+    DICT_VIEW,
+    GETTER,
+    METHOD,
+    CellShape,
+    ClosureShape,
+    NamedShape,
+    PartialShape,
+    find,
+)
+from parlour.engine.values.mentions import Mentions, is_a_library, is_foreign
+from parlour.engine.values.objects import (
+    COLLECTIONS,
+    Codec,
+    CodecShape,
+    DataclassShape,
+    ObjectShape,
+    has_identity,
+    is_plain_class,
+)
+from parlour.engine.values.records import Tagged
+from parlour.engine.values.shape import ByClass, JsonPath, Misfit, Shape, Walk
+from parlour.flows.cursors import CURSORS, DICT_PARTS
+from parlour.flows.runtime import UNBOUND, Flow
 
-_NOT_A_GAME = ("msgspec", "parlour.engine", "parlour.flows")
-_PLAIN_DATA = (str, int, float, bytes, type(None))
+CELL = "parlour.variable"
+_UNIONS = (types.UnionType, type(typing.Union[int, str]))  # noqa: UP007
+_METHODS = (
+    types.MethodType,
+    BuiltinFunctionType,
+    types.MethodWrapperType,
+    types.MethodDescriptorType,
+)
+_OURS: dict[str, type] = {
+    **{kind.__name__: kind for kind in (*BUILT_IN, *CURSORS)},
+    **{f"parlour.{kind.__name__}": kind for kind in (Result, Payout, Between, Subset)},
+    **{f"{kind.__module__}.{kind.__name__}": kind for kind in (*COLLECTIONS, partial)},
+    CELL: CellType,
+}
+_MADE = {shape.label: shape for shape in (METHOD, DICT_VIEW, GETTER)}
 
 
 class Registry:
-    """Holds what the given roots mention, and what that mentions in turn."""
+    """Holds what the given roots mention, and says how each kind of value is saved."""
 
-    def __init__(self, roots: Iterable[object]) -> None:
-        found = _reachable(roots)
-        self.classes = _by_name(
-            [each for each in found if isinstance(each, type) and is_declarable(each)],
-            taken=RESERVED_NAMES | {cursor.__name__ for cursor in CURSORS},
-        )
-        self.classes.update((cursor.__name__, cursor) for cursor in CURSORS)
-        self.classes.update((f"parlour.{kind.__name__}", kind) for kind in (Result, Payout))
-        self.flows = _by_name([each for each in found if isinstance(each, Flow)], frozenset())
-        functions = [each for each in found if isinstance(each, FunctionType)]
-        self.functions = _by_name(
-            [each for each in functions if "<" not in each.__qualname__], frozenset()
-        )
-        named = (*self.classes.items(), *self.flows.items(), *self.functions.items())
-        self.names = {each: name for name, each in named}
-        self.verifiers = ByClass(self._verifier)
+    def __init__(
+        self,
+        roots: Iterable[object],
+        *,
+        home: str,
+        listed: Iterable[object],
+        codecs: Mapping[type, Codec],
+        services: Mapping[str, object],
+    ) -> None:
+        """`home` is the rules' module. `services` are the engine's objects, as the clock is."""
+        self._home, self._listed, self._codecs = home, [*listed], dict(codecs)
+        self.mentions = mentions = Mentions([roots, self._listed])
 
-    def _verifier(self, kind: type) -> Callable[[Any, Walk], None]:
-        return (shape_of_class(kind) if kind in self.names else UNTYPED).verify
+        self.classes: dict[str, type] = _named(mentions, _is_declarable, _OURS)
+        """The game's own."""
+        self.classes |= _named(mentions, self._is_own_plain_class, [*_OURS, *self.classes])
+        unlisted = [each for each in codecs if each not in self.classes.values()]
+        self.classes |= _by_name(unlisted, [*_OURS, *self.classes])
+        self._flows = _named(mentions, lambda each: isinstance(each, Flow))
+        self.flows: dict[str, Flow[..., Any]] = _with_methods_by_class(self._flows)
+        functions = _named(
+            mentions, lambda each: isinstance(each, FunctionType) and _is_top_level(each)
+        )
+        foreign = {f"{x.__module__}.{x.__qualname__}": x for x in mentions.foreign.values()}
+        self._classes = (
+            {n: x for n, x in foreign.items() if isinstance(x, type)} | _OURS | self.classes
+        )
+        self._functions = {n: x for n, x in foreign.items() if not isinstance(x, type)} | functions
+        tables = (self._classes, self._functions, self.flows)
+        self.names: dict[Any, str] = {each: n for table in tables for n, each in table.items()}
+
+        self.constants = Constants(mentions.all, self._is_constant, services)
+        # Flows that a function made, and that only their places in the module tell apart.
+        for name in self.constants.names.values():
+            if isinstance(flow := self.constants.things[name], Flow):
+                self.flows[name], self.names[flow] = flow, name
+        self._flows |= self.flows
+        self._closures = ClosureShape(each for each in mentions.all if self._is_own_code(each))
+        self.has_open_fields = bool({id(between), id(subset)} & mentions.foreign.keys()) or any(
+            isinstance(each, Open) for each in mentions.all
+        )
+        """Whether any list of options may hold `between` or `subset`. Most games' need no look."""
+        self._by_class = ByClass(self._unnamed_shape)
+        self.shapes: ByClass[Shape] = ByClass(self._shape_for)
+        self.copiers = ByClass(lambda kind: self.shapes[kind].copy)
 
     def name_of(self, thing: Any) -> str:
         if name := self.names.get(thing):
             return name
         raise unnamed(thing)
 
-    def class_named(self, name: str) -> type:
-        kind: type = _find(self.classes, name, "class")
-        return kind
-
-    def function_named(self, name: str) -> object:
-        return _find(self.functions, name, "function")
-
     def flow_named(self, name: str) -> Flow[..., Any]:
-        flow: Flow[..., Any] = _find(self.flows, name, "flow")
+        """By any name that a save may have for it."""
+        flow: Flow[..., Any] = find(self._flows, name, "flow")
         return flow
+
+    def shape_for_node(self, node: dict[str, Any]) -> Shape:
+        match node:
+            case {"$type": str(tag)}:
+                return _MADE.get(tag) or self._by_class[find(self._classes, tag, "class")]
+            case {"$flow": _}:
+                return self.shapes[Flow]
+            case {"$class": _}:
+                return self.shapes[type]
+            case {"$function": _}:
+                return self.shapes[FunctionType]
+            case {"$closure": _}:
+                return self._closures
+            case {"$constant": _}:
+                return ConstantShape(self.constants, self._closures)
+            case {"$union": _}:
+                return _UnionShape(self.shapes[type])
+        raise Misfit("is now a value that the saved dict is not")
+
+    def _shape_for(self, kind: type) -> Shape:
+        if issubclass(kind, type):
+            return self._by_name("$class", self._classes, _Refused(unnamed))
+        if kind is Flow:
+            return self._by_name("$flow", self._flows, _Refused(unnamed))
+        shape = self._by_class[kind]
+        if kind in self.constants.kinds:
+            shape = ConstantShape(self.constants, shape)
+        if kind in (FunctionType, BuiltinFunctionType):
+            shape = self._by_name("$function", self._functions, shape)
+        return shape
+
+    def _by_name(self, key: str, things: Mapping[str, Any], otherwise: Shape) -> Shape:
+        return NamedShape(key, things, {id(x): self.names[x] for x in things.values()}, otherwise)
+
+    def _unnamed_shape(self, kind: type) -> Shape:
+        """For the values of a class that are not saved by name."""
+        tag = self.names.get(kind, "")
+        if kind in self._codecs and tag:
+            return CodecShape(tag, kind, self._codecs[kind])
+        if kind is list:
+            return BUILT_IN[list]
+        if kind in _UNIONS:
+            return _UnionShape(self.shapes[type])
+        if kind is FunctionType:
+            return self._closures
+        if kind in _METHODS:
+            return METHOD
+        if kind in DICT_PARTS:
+            return DICT_VIEW
+        if kind in (operator.attrgetter, operator.itemgetter):
+            return GETTER
+        if kind in (CellType, partial):
+            return (CellShape if kind is CellType else PartialShape)(tag, kind)
+        if tag not in self.classes and tag not in _OURS:
+            is_a_game_class = _is_declarable(kind) or self._is_own_plain_class(kind)
+            return _Refused(lambda value: unnamed(kind) if is_a_game_class else _unsavable(value))
+        if kind in BUILT_IN or is_declarable(kind):
+            return Tagged(tag, shape_of_class(kind))
+        return (DataclassShape if dataclasses.is_dataclass(kind) else ObjectShape)(tag, kind)
+
+    def _is_own_plain_class(self, thing: Any) -> bool:
+        if not isinstance(thing, type) or is_declarable(thing) or not is_plain_class(thing):
+            return False
+        # A library's attributes are its own affair, so its objects need a codec.
+        is_its_own = not is_foreign(thing.__module__) and not is_a_library(
+            thing.__module__, self._home
+        )
+        return is_its_own or any(thing is each for each in self._listed)
+
+    def _is_own_code(self, thing: Any) -> bool:
+        is_code = isinstance(thing, FunctionType | Flow)
+        return is_code and not is_a_library(thing.__module__, self._home)
+
+    def _is_constant(self, thing: Any) -> bool:
+        kind = type(thing)
+        if kind in (FunctionType, Flow):
+            return thing not in self.names
+        if kind in (object, partial) or (callable(thing) and hasattr(kind, "cache_info")):
+            return True
+        is_plain = kind not in self._codecs and self._is_own_plain_class(kind)
+        return is_plain and has_identity(kind)
+
+
+class _Refused(Shape):
+    def __init__(self, why: Callable[[Any], Misfit]) -> None:
+        super().__init__("nothing")
+        self.why = why
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        if value is not UNBOUND and id(value) not in walk.excused:
+            raise self.why(value).of(value)
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        raise self.why(value)
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        raise Misfit(f"holds a {node['$type']}, which can no longer be saved")
+
+
+class _UnionShape(Shape):
+    """`Bid | Fold` as a value."""
+
+    def __init__(self, classes: Shape) -> None:
+        super().__init__("union")
+        self.classes = classes
+
+    def verify(self, value: Any, walk: Walk) -> None:
+        for member in get_args(value):
+            self.classes.verify(member, walk)
+
+    def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
+        return {"$union": [self.classes.dump(x, path, walk)["$class"] for x in get_args(value)]}
+
+    def load(self, node: Any, walk: Walk) -> Any:
+        return reduce(
+            operator.or_, [self.classes.load({"$class": n}, walk) for n in node["$union"]]
+        )
 
 
 def unnamed(thing: Any) -> Misfit:
@@ -69,13 +240,58 @@ def unnamed(thing: Any) -> Misfit:
     )
 
 
-def _find(named: dict[str, Any], name: str, sort: str) -> Any:
-    if name not in named:
-        raise Misfit(f"needs a {sort} named {name!r}, which the rules no longer have")
-    return named[name]
+_ADVICE = {
+    "cycle": "Loop over it directly, as in `for seat in cycle(seats)`",
+    "count": "Loop over it directly, as in `for turn in count()`",
+    "Random": "Draw from the state's `rng`",
+    "Rng": "Draw from the state's `rng`",
+    "Field": "A Struct takes `msgspec.field`, not that of dataclasses",
+    "Call": "Keep the flow and its arguments, as in `partial(turn, table)`, and call it later",
+}
 
 
-def _by_name(things: list[Any], taken: frozenset[str]) -> dict[str, Any]:
+def _unsavable(value: object) -> Misfit:
+    name = type(value).__name__
+    advice = f"Say how, with Game(codecs={{{name}: (dump, load)}})"
+    if hasattr(value, "__next__"):
+        advice = "Turn a generator or an iterator into a list before the wait"
+    return Misfit(f"holds {name}, which cannot be saved. {_ADVICE.get(name, advice)}")
+
+
+def _is_declarable(thing: object) -> bool:
+    return isinstance(thing, type) and is_declarable(thing)
+
+
+def _is_top_level(function: FunctionType) -> bool:
+    return "<" not in function.__qualname__
+
+
+def _with_methods_by_class(flows: dict[str, Flow[..., Any]]) -> dict[str, Flow[..., Any]]:
+    """A plain class's flow is `Militia.hit`, so that a second card with a `hit` renames nothing."""
+
+    def spelt(name: str, flow: Flow[..., Any]) -> str:
+        if flow.owner is None or is_declarable(flow.owner):
+            return name
+        return f"{flow.owner.__name__}.{flow.name}"
+
+    counts = Counter(spelt(*each) for each in flows.items())
+    return {n if counts[spelt(n, flow)] > 1 else spelt(n, flow): flow for n, flow in flows.items()}
+
+
+def _named(
+    mentions: Mentions, wanted: Callable[[Any], object], taken: Iterable[str] = ()
+) -> dict[str, Any]:
+    things = [each for each in mentions.all if wanted(each)]
+    # `@dataclass(slots=True)` makes a class anew, and the first lingers on in its methods.
+    remade = {(x.__module__, x.__qualname__) for x in things if "__slots__" in vars(x)}
+    things = [
+        x for x in things if "__slots__" in vars(x) or (x.__module__, x.__qualname__) not in remade
+    ]
+    near = _by_name([each for each in things if id(each) in mentions.near], taken)
+    return near | _by_name([each for each in things if each not in near.values()], [*taken, *near])
+
+
+def _by_name(things: list[Any], taken: Iterable[str]) -> dict[str, Any]:
     """Namesakes are told apart by their module, or else their class. The rest get no name."""
     named: dict[str, Any] = {}
     for spell in _SPELLINGS:
@@ -87,87 +303,6 @@ def _by_name(things: list[Any], taken: frozenset[str]) -> dict[str, Any]:
 
 _SPELLINGS: tuple[Callable[[Any], str], ...] = (
     lambda thing: thing.__name__,
-    lambda thing: f"{thing.__module__.rpartition('.')[2]}.{thing.__name__}",
+    lambda thing: f"{str(thing.__module__).rpartition('.')[2]}.{thing.__name__}",
     lambda thing: thing.__qualname__,
 )
-
-
-def _reachable(roots: Iterable[object]) -> list[object]:
-    found: dict[int, object] = {}
-    pending = list(roots)
-    while pending:
-        thing = pending.pop()
-        if type(thing) not in _PLAIN_DATA and id(thing) not in found:
-            if isinstance(thing, type | FunctionType) and _is_foreign(thing.__module__):
-                continue
-            found[id(thing)] = thing
-            pending += _mentions(thing)
-    return list(found.values())
-
-
-def _is_foreign(module: str | None) -> bool:
-    name = module or ""
-    return name.partition(".")[0] in sys.stdlib_module_names or name.startswith(_NOT_A_GAME)
-
-
-def _mentions(thing: object) -> Iterator[object]:
-    match thing:
-        case Flow():
-            yield thing.native
-        case FunctionType():
-            yield from _mentioned_in_function(thing)
-        case type():
-            yield from (*thing.__bases__, *vars(thing).values(), *_hints(thing))
-        case _ if get_origin(thing) is not None:
-            yield from (get_origin(thing), *get_args(thing))
-        case dict() | MappingProxyType():
-            yield from (*thing.keys(), *thing.values())
-        case list() | tuple() | set() | frozenset():
-            yield from (type(thing), *thing)
-        case Struct():
-            yield from (type(thing), *astuple(thing))
-        case Enum():
-            yield type(thing)
-        case MethodType():
-            yield from (thing.__func__, thing.__self__)
-        case partial():
-            yield from (thing.func, thing.args, thing.keywords)
-        case property():
-            yield thing.fget
-        case _ if type(thing).__name__ == "TypeAliasType":
-            yield getattr(thing, "__value__", None)
-        case _ if not isinstance(thing, ModuleType):
-            yield type(thing)
-            yield getattr(thing, "__wrapped__", None) if _wraps(thing) else None
-
-
-def _wraps(thing: object) -> bool:
-    return callable(thing) or isinstance(thing, classmethod)
-
-
-def _mentioned_in_function(function: FunctionType) -> Iterator[object]:
-    names = set(_names_in(function.__code__))
-    meanings = [function.__globals__.get(name) for name in names]
-    for cell in function.__closure__ or ():
-        with suppress(ValueError):
-            meanings.append(cell.cell_contents)
-    modules: set[ModuleType] = set()
-    for meaning in meanings:
-        if isinstance(meaning, ModuleType) and meaning not in modules:
-            modules.add(meaning)
-            meanings += (vars(meaning).get(name) for name in names)
-    yield from (*meanings, function.__defaults__, function.__kwdefaults__, *_hints(function))
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
-
-
-def _hints(thing: Any) -> Iterable[object]:
-    try:
-        return get_type_hints(thing).values()
-    except (NameError, TypeError, AttributeError, SyntaxError):
-        return ()  # A flow's annotations are optional, so they may also be unreadable.

@@ -1,28 +1,29 @@
-"""What every kind of value can do."""
+"""A shape knows how to verify, copy, save and load one kind of value."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Container
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from parlour.engine.values.registry import Registry
+T = TypeVar("T")
 
 Memo = dict[int, Any]
+COPIERS = 0
+"""Where a copy's memo, which is otherwise keyed by id, holds the game's copier for each class."""
 JsonPath = tuple[str | int, ...]
 Naming = Callable[[object], str]
 """Gives an object a name by which generated code can refer to it."""
 
 
-class ByClass(dict[type, Callable[..., Any]]):
-    """A function for each class, found when it is first needed."""
+class ByClass(dict[type, T]):
+    """Something for each class, found when it is first needed."""
 
-    def __init__(self, find: Callable[[type], Callable[..., Any]]) -> None:
+    def __init__(self, find: Callable[[Any], T]) -> None:
         self.find = find
 
-    def __missing__(self, kind: type) -> Callable[..., Any]:
-        function = self[kind] = self.find(kind)
-        return function
+    def __missing__(self, kind: type) -> T:
+        found = self[kind] = self.find(kind)
+        return found
 
 
 class Misfit(Exception):
@@ -31,6 +32,12 @@ class Misfit(Exception):
     def __init__(self, problem: str) -> None:
         self.problem = problem
         self.place = ""
+        self.culprit: object = None
+
+    def of(self, culprit: object) -> "Misfit":
+        """Says which value it is, so that another pass can excuse it and look for the next."""
+        self.culprit = culprit
+        return self
 
     def within(self, step: str) -> "Misfit":
         self.place = step + self.place
@@ -40,11 +47,34 @@ class Misfit(Exception):
         return f"{self.place} {self.problem}".strip()
 
 
+class Shapes(Protocol):
+    """What a game can save where no type is declared. Its `Registry` says."""
+
+    @property
+    def shapes(self) -> "ByClass[Shape]":
+        """For each class, a shape whose saved form says what it is."""
+
+    def shape_for_node(self, node: dict[str, Any]) -> "Shape": ...
+
+
 class Walk(Struct, gc=False):
     """One pass over a match. `seen` maps the id of each mutable object met to what it became."""
 
-    registry: "Registry"
+    registry: Shapes
     seen: Memo = {}
+    excused: Container[int] = ()
+    """The ids of values that have been reported already."""
+
+    def is_new(self, value: object) -> bool:
+        """Whether `value` has yet to be verified. From now on it has been."""
+        is_new = id(value) not in self.seen
+        self.seen[id(value)] = None
+        return is_new
+
+    def keep(self, made: T) -> T:
+        """Holds what was made for this pass, so that no id in `seen` is given out again."""
+        self.seen.setdefault(0, []).append(made)
+        return made
 
     def reference(self, value: object, path: JsonPath) -> dict[str, Any] | None:
         """A pointer to where `value` was saved already. Otherwise notes that it goes at `path`."""
@@ -86,6 +116,10 @@ class Shape:
         if type(value) not in self.kinds:
             raise self.wrong_type(value)
 
+    def is_frozen(self, value: Any, walk: Walk) -> bool:
+        """Whether nothing in this one verified value can ever change."""
+        return self.frozen
+
     def copy(self, value: Any, memo: Memo) -> Any:
         return value
 
@@ -98,9 +132,7 @@ class Shape:
     def wrong_type(self, value: object) -> Misfit:
         # The value itself may be a secret, and this message reaches logs.
         problem = f"is declared as {self.label} but holds {type(value).__name__}"
-        if isinstance(value, dict) and dict in self.kinds:
-            problem += "; use a plain dict, or declare a Counter"
-        elif isinstance(value, tuple(self.kinds)):
+        if isinstance(value, tuple(self.kinds)):
             problem += ", a subclass; declare a union of the classes that it may hold"
         return Misfit(problem)
 

@@ -20,8 +20,8 @@ def called(seat: int | None) -> str:
 
 
 def listed(match: Match[Any], seat: int) -> list[str]:
-    """A seat's legal moves. Their order is no part of the rules."""
-    return sorted(as_json(move).decode() for move in match.legal(seat))
+    """A seat's legal moves and open choices. Their order is no part of the rules."""
+    return sorted(as_json(move).decode() for move in (*match.legal(seat), *match.choices(seat)))
 
 
 def outcome(position: Position) -> bytes:

@@ -4,24 +4,27 @@ The game's `resample` is what makes a twin, and so it is the definition of what 
 """
 
 import copy
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from parlour.engine.asks import Pending
 from parlour.engine.display import as_json
 from parlour.engine.game import Game
+from parlour.engine.internal import registry_of, run_of
 from parlour.engine.match import Match
-from parlour.engine.rng import Rng
+from parlour.engine.pending import Pending
+from parlour.engine.rng import key_for
 from parlour.engine.routing import offer_at
 from parlour.engine.sealing import copy_of, seal
-from parlour.engine.state import Deal
+from parlour.engine.state import RNG, Deal
+from parlour.engine.values.objects import fields_in
+from parlour.engine.values.shape import COPIERS
+from parlour.engine.values.untyped import UNTYPED
 from parlour.kit.checking.differences import called, difference, listed
 from parlour.kit.faults import Fault
 from parlour.kit.script import Position, Setup, Step
@@ -34,18 +37,18 @@ World = Callable[[int, str], Position | None]
 
 
 def twin_of(match: Match[Any], seat: int, seed: str) -> Match[Any]:
-    run = copy_of(match._run)
+    run = copy_of(run_of(match))
     assert run.game.resample is not None
-    run.rng, run.owns_rng = Rng(seed), True
-    run.within(run.game.resample, run.tree.root, seat, run.rng)
-    for path, strand in run.tree.strands.items():
+    run.key, run.drawn = key_for(seed), 0
+    run.within(run.game.resample, run.tree.root, seat, RNG)
+    for path, strand in [*run.tree.awake.items()]:
         if type(strand.request) is Pending and strand.held:
             # Others' answers to an `ask_all` are secrets too, and must suit their new hands.
             held = dict(strand.held)
             for other in sorted(held.keys() - {seat}):
                 offer = run.within(offer_at, run, strand, other)
-                held[other] = run.rng.choice(run.within(offer.legal, True) or [held[other]])
-            run.tree.strands[path] = replace(strand, held=held)
+                held[other] = run.within(RNG.choice, run.within(offer.legal, True) or [held[other]])
+            run.tree.put(path, replace(strand, held=held))
     return Match(seal(run))
 
 
@@ -87,19 +90,22 @@ def _played_on(twin: Position, step: Step) -> Position | None:
 
 
 def worlds_at_the_deal(game: Game[Any], setup: Setup) -> World:
+    def copied(state: object) -> Any:
+        return UNTYPED.copy(state, {COPIERS: registry_of(game).copiers})
+
     def world(seat: int, seed: str) -> Position | None:
         def resampled(deal: Deal[Any, Any]) -> Any:
-            state = copy.deepcopy(game.setup(deal))
+            state = copied(game.setup(deal))
             assert game.resample is not None
             # No bot resamples before the first wait, so a game need not be ready for it.
             with suppress(Exception):
-                changed = copy.deepcopy(state)
+                changed = copied(state)
                 game.resample(changed, seat, deal.rng)
                 return changed
             return state
 
-        twin = copy.copy(game)
-        twin.setup, twin._registry = resampled, game._registry
+        twin = copy.copy(game)  # With the registry that the first deal made.
+        twin.setup = resampled
         with suppress(Exception):
             return replace(setup, seed=seed).deal(twin)
         return None
@@ -174,14 +180,14 @@ def _places(match: Match[Any]) -> dict[str, set[object]]:
 
 def _leaves(value: Any, exact: str, loose: str, depth: int = 0) -> Iterator[tuple[str, str, Any]]:
     """Each scalar, its path, and its path without the last index. A depth limit ends cycles."""
-    if not isinstance(value, Struct | dict | list | tuple | set | frozenset):
-        yield exact, loose, value
+    fields = fields_in(value)
+    if not fields and not isinstance(value, dict | list | tuple | set | frozenset | deque):
+        yield exact, loose, value if isinstance(value, Hashable) else type(value)
     elif depth > 8:
         return
-    elif isinstance(value, Struct | dict):
-        is_struct = isinstance(value, Struct)
-        for key, each in (asdict(value) if isinstance(value, Struct) else value).items():
-            step = f".{key}" if is_struct else f"[{key!r}]"
+    elif fields or isinstance(value, dict):
+        for key, each in (fields or value).items():
+            step = f".{key}" if fields else f"[{key!r}]"
             yield from _leaves(each, exact + step, loose + step, depth + 1)
     else:
         for index, each in enumerate(value):
@@ -191,14 +197,14 @@ def _leaves(value: Any, exact: str, loose: str, depth: int = 0) -> Iterator[tupl
 def waits_that_tell(before: Position, step: Step, after: Position, seat: int, seed: str) -> bool:
     """Whether who is waited for is the only sign of a secret, as when only blockers are asked."""
     twin = twin_of(before.match, seat, seed)
-    rng = before.match._run.rng
-    twin._run.rng = Rng._resumed(rng._key, rng.drawn)
+    real = run_of(before.match)
+    run_of(twin).key, run_of(twin).drawn = real.key, real.drawn
     if (other := _played_on(before.holding(twin), step)) is None:
         return False
     asked, views, events = zip(
         *(
             (
-                {request.seat for request in each.match.waiting},
+                {asked for asked, _, _ in each.match.awaited()},
                 each.match.view(seat),
                 each.events.seen_by(seat),
             )

@@ -3,11 +3,10 @@
 import ast
 import builtins
 import inspect
-import os
 import sys
 import time
-from collections import deque
-from collections.abc import Iterator
+from collections import ChainMap, deque
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
@@ -20,7 +19,10 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.engine.game import Game
-from parlour.engine.values.registry import _names_in, _reachable
+from parlour.engine.internal import registry_of
+from parlour.engine.values.mentions import PLAIN_DATA, Mentions, is_a_library, is_foreign, names_in
+from parlour.engine.values.objects import fields_in
+from parlour.flows.scopes import Function, locals_of
 from parlour.kit.faults import Fault, nearby
 
 _DATA = (Struct, list, dict, set, deque, bytearray, tuple, int, float, str, type(None))
@@ -30,16 +32,14 @@ _CLOCKS = (time.time, time.time_ns, date.today, datetime.today, datetime.now, da
 
 def functions_of(game: Game[Any]) -> list[FunctionType]:
     """The author's functions that the rules can reach."""
-    handlers = [(each.handler, each._lambdas) for each in game.anytime]
-    roots = [game.setup, game.play, game.view, game.join, game.resign, game.resample, handlers]
-    found = [each for each in _reachable(roots) if isinstance(each, FunctionType)]
-    # A library's caches are its own affair, and an installed game is no library.
-    home = getattr(game.play, "__module__", "").partition(".")[0]
+    roots = [registry_of(game).mentions.all, game.resample]
+    found = [each for each in Mentions(roots).all if isinstance(each, FunctionType)]
+    # A library's caches are its own affair, and a dataclass's methods have no file.
     return [
         each
         for each in found
-        if f"{os.sep}site-packages{os.sep}" not in each.__code__.co_filename
-        or each.__module__.partition(".")[0] == home
+        if not is_a_library(each.__module__, game.play.__module__)
+        and not each.__code__.co_filename.startswith("<")
     ]
 
 
@@ -64,12 +64,38 @@ class Globals:
 
     def _contents(self) -> dict[str, str]:
         held = dict(each for function in self._functions for each in _outside(function))
-        return {name: repr(value) for name, value in held.items() if isinstance(value, _DATA)}
+        return {
+            name: _described(value, set())
+            for name, value in held.items()
+            if isinstance(value, _DATA) or _is_an_own_object(value)
+        }
+
+
+def _is_an_own_object(value: object) -> bool:
+    return bool(fields_in(value)) and not is_foreign(type(value).__module__)
+
+
+def _described(value: Any, seen: set[int]) -> str:
+    """As `repr`, but it also looks into plain objects."""
+    if isinstance(value, dict):
+        parts = [*value.keys(), *value.values()]
+    elif isinstance(value, list | tuple | deque):
+        parts = [*value]
+    elif _is_an_own_object(value):
+        parts = [*fields_in(value).values()]
+    else:
+        return repr(value)
+    if PLAIN_DATA.issuperset(map(type, parts)):
+        return repr(parts)
+    if id(value) in seen:
+        return "..."
+    seen.add(id(value))
+    return f"[{', '.join(_described(each, seen) for each in parts)}]"
 
 
 def _outside(function: FunctionType) -> Iterator[tuple[str, object]]:
     code, module = function.__code__, function.__module__.rpartition(".")[2]
-    for name in _names_in(code):
+    for name in names_in(code):
         if name in function.__globals__ and not name.startswith("__"):
             value = function.__globals__[name]
             yield f"the global {name} in {module}", value
@@ -78,7 +104,7 @@ def _outside(function: FunctionType) -> Iterator[tuple[str, object]]:
                     if not attribute.startswith("_"):
                         yield f"the class attribute {name}.{attribute}", held
             elif inspect.ismodule(value) and value.__name__ not in sys.stdlib_module_names:
-                for attribute in vars(value).keys() & _names_in(code):
+                for attribute in vars(value).keys() & names_in(code):
                     yield f"the global {attribute} in {name}", vars(value)[attribute]
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):
@@ -91,9 +117,9 @@ def _outside(function: FunctionType) -> Iterator[tuple[str, object]]:
 def identity_tests(game: Game[Any]) -> dict[str, bool]:
     """Each `is` in the rules that may compare frozen values, and whether it surely does."""
     found = {}
-    for function, place, node in _syntax_of(game):
+    for scope, place, node in _syntax_of(game):
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot):
-            sides = [_meaning(each, function) for each in (node.left, node.comparators[0])]
+            sides = [_meaning(each, scope) for each in (node.left, node.comparators[0])]
             if not any(isinstance(each, Enum | type | bool | None) for each in sides):
                 found[f"{place}: `{ast.unparse(node)}`"] = any(map(_is_value, sides))
     return found
@@ -102,15 +128,16 @@ def identity_tests(game: Game[Any]) -> dict[str, bool]:
 def unrepeatable_calls(game: Game[Any]) -> list[str]:
     """Each call of the real clock or `random`. Play can miss one, as a date seldom changes."""
     found = set()
-    for function, place, node in _syntax_of(game):
+    for scope, place, node in _syntax_of(game):
         if isinstance(node, ast.Call):
-            called = _meaning(node.func, function)
+            called = _meaning(node.func, scope)
             if called in _CLOCKS or isinstance(getattr(called, "__self__", None), Random):
                 found.add(f"{place}: `{ast.unparse(node.func)}`")
     return sorted(found)
 
 
-def _syntax_of(game: Game[Any]) -> Iterator[tuple[FunctionType, str, ast.expr]]:
+def _syntax_of(game: Game[Any]) -> Iterator[tuple[Mapping[str, object], str, ast.expr]]:
+    """Each comparison and call, with the globals that it can see and its place."""
     for function in functions_of(game):
         try:
             lines, first = inspect.getsourcelines(function)
@@ -118,25 +145,28 @@ def _syntax_of(game: Game[Any]) -> Iterator[tuple[FunctionType, str, ast.expr]]:
             tree = ast.parse("if 1:\n" * indented + "".join(lines))
         except (OSError, SyntaxError):
             continue  # A lambda's lines need not make a statement.
+        own = next((locals_of(x) for x in ast.walk(tree) if isinstance(x, Function)), set())
+        scope = ChainMap(dict.fromkeys(own, ...), function.__globals__, vars(builtins))
         for node in ast.walk(tree):
             if isinstance(node, ast.Compare | ast.Call):
                 place = f"{function.__code__.co_filename}:{first + node.lineno - 1 - indented}"
-                yield function, nearby(place), node
+                yield scope, nearby(place), node
 
 
-def _meaning(node: ast.expr, function: FunctionType) -> object:
-    code = function.__code__
+def _meaning(node: ast.expr, scope: Mapping[str, object]) -> object:
     match node:
         case ast.Constant(value):
             return value
-        case ast.Name(name) if name not in (*code.co_varnames, *code.co_cellvars):
-            return function.__globals__.get(name, getattr(builtins, name, ...))
+        case ast.Name(name):
+            return scope.get(name, ...)
         case ast.Attribute(owner, name):
-            scope = _meaning(owner, function)
-            if isinstance(scope, type) or inspect.ismodule(scope):
-                return getattr(scope, name, ...)
+            holder = _meaning(owner, scope)
+            if isinstance(holder, type) or inspect.ismodule(holder):
+                return getattr(holder, name, ...)
     return ...
 
 
 def _is_value(thing: object) -> bool:
+    if options := getattr(type(thing), "__dataclass_params__", None):
+        return bool(options.frozen and options.eq)
     return thing.__struct_config__.frozen if isinstance(thing, Struct) else type(thing) in _VALUES

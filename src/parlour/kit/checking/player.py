@@ -98,8 +98,8 @@ def lists_every_move(match: Match[Any]) -> bool:
 
 
 def _is_whole(offer: Offer) -> bool:
-    kinds = [field.type for move in offer.kinds for field in fields(move)]
-    if offer.options is None:
-        return not kinds
+    if not offer.lists_every_move():
+        return False
     # Beside a `check` the list may be partial, and free text is what it would leave out.
+    kinds = [field.type for move in offer.kinds for field in fields(move)]
     return offer.check is None or not any(isinstance(type_info(kind), StrType) for kind in kinds)

@@ -1,4 +1,4 @@
-"""`view`, `options`, `check` and `sample` run whenever somebody looks, so they may only read."""
+"""`view` and the functions of a wait run whenever somebody looks, so they may only read."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from parlour.engine.errors import IllegalMove
+from parlour.engine.internal import run_of
 from parlour.engine.legality import Offer
 from parlour.engine.match import Match
 from parlour.engine.messages import parse_move
-from parlour.engine.routing import asked, handlers_for, offer_at, route_of
+from parlour.engine.routing import handlers_for, offer_at, offer_of, route_of
 from parlour.kit.checking.differences import difference, players
 from parlour.kit.faults import Fault, nearby
 from parlour.kit.script import Step
@@ -17,12 +18,12 @@ from parlour.kit.script import Step
 
 def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:
     """Each wait and any-time handler that is open to a seat, with where it stands."""
-    run = match._run
-    for _, strand in asked(run, seat):
+    run = run_of(match)
+    for _, strand in run.asking(seat):
         yield nearby(str(strand.site)), run.within(offer_at, run, strand, seat)
     for handler in handlers_for(run, seat):
         names = " | ".join(kind.__name__ for kind in handler.moves)
-        yield f"Anytime({names})", handler._offer(run.tree.root, seat)
+        yield f"Anytime({names})", offer_of(run, handler, seat)
 
 
 def look_without_touching(match: Match[Any], saved: bytes) -> None:
@@ -36,16 +37,18 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
                 for name, listing in (("options", offer.options), ("sample", offer.sample))
                 if listing
             ]
+            if offer.unless:
+                looks.append(("unless", place, offer.unless))
             if offer.check:
                 looks.append(("check", place, partial(offer.legal, samples=True)))
     for name, place, look in looks:
-        match._run.within(look)
+        run_of(match).within(look)
         _require_unchanged(match, saved, name, place)
 
 
 def judge_without_touching(match: Match[Any], saved: bytes, step: Step) -> None:
     """A move that is in no list reaches `check` only when it is sent."""
-    run = match._run
+    run = run_of(match)
     if step.act == "play" and (route := run.within(route_of, run, step.seat, step.move)):
         with suppress(IllegalMove):
             run.within(route[1].judge, parse_move(route[2], step.move))

@@ -7,6 +7,7 @@ from typing import Any
 from parlour.engine.display import as_json
 from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.game import Game
+from parlour.engine.internal import run_of
 from parlour.engine.match import Match
 from parlour.flows.runtime import Site
 from parlour.kit.checking import leaks
@@ -22,7 +23,7 @@ _SETS = "If that comes from a set, use sorted(...) of it: a load can change its 
 
 
 def sites_of(match: Match[Any]) -> list[Site]:
-    return [frame.site for strand in match._run.tree.strands.values() for frame in strand.stack]
+    return [frame.site for strand in run_of(match).tree.strands.values() for frame in strand.stack]
 
 
 class Referee:
@@ -150,7 +151,7 @@ class Referee:
                 self.warnings.add(
                     f"{nearby(str(sites_of(before.match)[-1]))}: who is waited for next depends on "
                     "a secret, and everyone sees who that is. Ask each seat that might have a "
-                    "move, not only those that do."
+                    "move, not only those that do, or give the wait `secret=True`."
                 )
 
 

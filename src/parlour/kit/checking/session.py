@@ -7,6 +7,7 @@ from typing import Any
 
 from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
+from parlour.engine.internal import registry_of
 from parlour.engine.match import Match
 from parlour.flows.runtime import Site
 from parlour.kit.checking.differences import outcome
@@ -135,7 +136,7 @@ class Session:
         report.notes += sorted(self.referee.warnings)
         report.unreached = [
             f"{name}: {site.name}"
-            for name, flow in sorted(self.game._registry.flows.items())
+            for name, flow in sorted(registry_of(self.game).flows.items())
             for site in flow.sites.values()
             if site.primitive is not None and site not in self.reached
         ]

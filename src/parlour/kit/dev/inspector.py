@@ -9,9 +9,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from parlour.engine.asks import Pending
+from parlour.engine.internal import run_of
+from parlour.engine.pending import Pending
 from parlour.flows.cursors import Cursor
-from parlour.flows.runtime import UNBOUND, Frame, Site
+from parlour.flows.runtime import UNBOUND, Frame, Site, value_in
 from parlour.flows.syntax import waits_in
 from parlour.flows.tree import Tree
 from parlour.kit.checking.differences import called
@@ -47,7 +48,7 @@ def parts_of(value: object) -> dict[str, str]:
 
 
 def stacks_of(position: Position) -> list[Stack]:
-    tree = position.match._run.tree
+    tree = run_of(position.match).tree
     stacks = []
     for path, strand in sorted(tree.strands.items()):
         words = [f"The branch of seat {path[-1]}" if path else "The flow"]
@@ -60,6 +61,7 @@ def stacks_of(position: Position) -> list[Stack]:
                 words.append(f"({(request.deadline - position.now).total_seconds():.1f} s left)")
             elif request.paused_with is not None:
                 words.append(f"(paused with {request.paused_with.total_seconds():.1f} s left)")
+            words += ["in secret"] * request.secret
         levels = [_level(tree, frame) for frame in reversed(strand.stack)]
         levels[0].locals.update((f"from seat {n}", pretty(x)) for n, x in strand.held.items())
         stacks.append(Stack(" ".join(words), levels))
@@ -69,7 +71,7 @@ def stacks_of(position: Position) -> list[Stack]:
 def _level(tree: Tree, frame: Frame) -> Level:
     site = frame.site
     file = site.flow.native.__code__.co_filename
-    values: dict[str, Any] = dict(zip(site.live, tree.values(frame), strict=True))
+    values: dict[str, Any] = dict(zip(site.slots, map(value_in, tree.values(frame)), strict=True))
     return Level(
         site.flow.name,
         site.name,

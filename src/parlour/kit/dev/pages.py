@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from parlour.engine.display import as_json, as_plain_data
 from parlour.engine.game import Game
-from parlour.engine.messages import tag_of
+from parlour.engine.internal import turn_as_sent
 from parlour.kit.checking.differences import called, players
 from parlour.kit.dev.inspector import parts_of, stacks_of
 from parlour.kit.dev.studio import Studio
@@ -84,16 +84,7 @@ def _picture(position: Position, seat: int | None) -> dict[str, Any]:
         "seat": seat,
         "now": position.now,
         "view": match.view(seat),
-        "waiting": [
-            {"seat": each.seat, "deadline": each.deadline}
-            | (
-                {"name": each.name, "moves": [*map(tag_of, each.moves)]}
-                if each.seat == seat
-                else {}
-            )
-            for each in match.waiting
-        ],
-        "legal": [] if seat is None else match.legal(seat),
+        **turn_as_sent(match, seat, lambda wait: wait.deadline),
         "result": match.result,
         "seats": len(match.seats),
         "players": [

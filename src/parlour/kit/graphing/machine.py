@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 
 from parlour.engine.asks import ask, ask_all, until
 from parlour.engine.game import Game
+from parlour.engine.internal import registry_of
 from parlour.engine.messages import tag_of
 from parlour.flows.forks import run_all
 from parlour.flows.syntax import ANSWER, Wait, statements, waits_in
@@ -49,7 +50,7 @@ def machine_of(game: Game[Any]) -> Arrows:
 class _Explorer:
     def __init__(self, game: Game[Any]) -> None:
         self.game = game
-        self.names = {flow: name for name, flow in game._registry.flows.items()}
+        self.names = {flow: name for name, flow in registry_of(game).flows.items()}
         self.owner = {wait: flow for flow in self.names for wait in waits_in(flow.body)}
         self.callees = {wait: callees(game, flow, wait) for wait, flow in self.owner.items()}
         self.exits: dict[ast.stmt, Exits] = {}
@@ -174,21 +175,20 @@ class _Explorer:
 
 
 def _answers(flow: AnyFlow, wait: Wait) -> list[tuple[str, Any]]:
-    assert isinstance(wait.awaited, ast.Call)
-    limits = [each.value for each in wait.awaited.keywords if each.arg == "timeout"]
-    timed = any(ast.unparse(limit) != "None" for limit in limits)
+    given = {each.arg for each in wait.written.keywords if ast.unparse(each.value) != "None"}
+    endings = ["timeout"] * ("timeout" in given) + ["withdrawn"] * ("unless" in given)
     if wait.primitive is until:
         condition = wait.deferred.get("condition")
         test = condition.body if isinstance(condition, ast.Lambda) else condition
         woken = [(f"when {ast.unparse(test)}", True)] if test else []
-        return woken + [("timeout", False)] * timed
+        return woken + [(each, False) for each in endings]
     moves: list[tuple[str, Any]] = [(tag_of(kind), kind) for kind in moves_at(flow, wait)]
     moves = moves or [("a move", UNKNOWN)]
     if wait.primitive is ask_all:
-        return [(label, UNKNOWN) for label, _ in moves] + [("timeout", UNKNOWN)] * timed
+        return [(label, UNKNOWN) for label in (*dict(moves), *endings)]
     if wait.primitive is not ask:
         moves = [(label, (UNKNOWN, kind)) for label, kind in moves]
-    return moves + [("timeout", None)] * timed
+    return moves + [(each, None) for each in endings]
 
 
 def _nature_of(loop: ast.For, flow: AnyFlow) -> tuple[bool, bool]:

@@ -7,10 +7,11 @@ from typing import Any
 from parlour.engine.errors import IncompatibleSave
 from parlour.engine.game import Game
 from parlour.engine.messages import Events
+from parlour.flows.syntax import is_temporary
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.session import Session
 from parlour.kit.faults import Fault, nearby, running_rules
-from parlour.kit.locking.lockfile import Lock, LockedWait, lock_of, read_lock
+from parlour.kit.locking.lockfile import Lock, LockedWait, lock_of, read_lock, with_todays_names
 from parlour.kit.locking.outline import crossings
 from parlour.kit.locking.schema import type_changes
 from parlour.kit.script import Position
@@ -21,8 +22,8 @@ _STEPS_ON = 30
 
 def compare_with_lock(game: Game[Any], path: Path, report: Report) -> None:
     try:
-        old = read_lock(path)
         with running_rules():
+            old = with_todays_names(read_lock(path), game)
             new = lock_of(game, {*old.named, *old.types}, [])
         _require_fit(game, old, new, report)
     except Fault as fault:
@@ -101,8 +102,13 @@ def _flow_edits(old: Lock, new: Lock, flow: str) -> Iterator[str]:
 def _wait_edits(place: str, old: LockedWait, new: LockedWait) -> Iterator[str]:
     if old.awaits != new.awaits:
         yield f"{place} was {old.awaits}, and is now {new.awaits}"
+    for name in filter(is_temporary, old.locals):
+        if name not in new.locals:
+            yield f"{name} was worked out before {place}, and no longer is"
     for name in new.locals:
-        if name not in old.locals and name.startswith("for "):
+        if name not in old.locals and is_temporary(name):
+            yield f"{name} is now worked out before {place}, and saves lack it"
+        elif name not in old.locals and name.startswith("for "):
             yield f"the loop `{name}` round {place} is new (a migration can `add_loop`)"
         elif name not in old.locals:
             yield f"the local {name!r} is now needed after {place}, and saves lack it"

@@ -8,13 +8,15 @@ from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from parlour.engine.game import Game
+from parlour.engine.internal import registry_of, run_of
 from parlour.engine.match import Match
-from parlour.flows.cursors import CURSORS
+from parlour.engine.values.shape import Misfit
 from parlour.kit.calls import AnyFlow
 from parlour.kit.faults import Fault, nearby
-from parlour.kit.locking.outline import Outline, outline_of
+from parlour.kit.locking.outline import Awaited, Outline, flatten, outline_of
 from parlour.kit.locking.schema import Types, describe_types
 from parlour.textfiles import read_text
 
@@ -48,34 +50,44 @@ class Lock(Struct):
 
 
 class Samples:
-    """Watches play, and keeps a save for each stack of waits."""
+    """Watches play, and keeps a save for each stack of waits, closure and constant."""
 
     def __init__(self) -> None:
         self.by_place: dict[str, Sample] = {}
         self.named: set[str] = set()
+        self.held: set[str] = set()
 
     def visit(self, match: Match[Any]) -> None:
         save = match.save()
-        self.named.update(_tags(json.loads(save)))
-        for strand in match._run.tree.strands.values():
-            at = " > ".join(f"{f.site.flow.name}: {f.site.name}" for f in strand.stack[-2:])
+        names = [*_names_in(json.loads(save))]
+        self.named.update(name for key, name in names if key in ("$type", "$class"))
+        held = {name for key, name in names if key in ("$closure", "$constant", "$function")}
+        for strand in run_of(match).tree.strands.values():
+            frames = [
+                (run_of(match).registry.name_of(f.site.flow), f.site.name) for f in strand.stack
+            ]
+            at = " > ".join(f"{flow}: {wait}" for flow, wait in frames[-2:])
+            if at in self.by_place and (new := held - self.held):
+                at += f", holding {min(new)}"
             if at not in self.by_place:
                 self.by_place[at] = Sample(match.game.version, at, save.decode())
+                self.held |= held
 
 
-def _tags(document: Any) -> Iterator[str]:
+def _names_in(document: Any) -> Iterator[tuple[str, str]]:
+    """Each thing that a save holds by name, with the key that says what sort of thing it is."""
     nodes = [document]
     for node in nodes:
         if isinstance(node, dict):
-            yield from (node[key] for key in ("$type", "$class") if key in node)
+            yield from (x for x in node.items() if x[0][:1] == "$" and isinstance(x[1], str))
             nodes += node.values()
         elif isinstance(node, list):
             nodes += node
 
 
 def lock_of(game: Game[Any], named: set[str], samples: list[Sample]) -> Lock:
-    flows = dict(sorted(game._registry.flows.items()))
-    own = game._registry.classes.keys() - {cursor.__name__ for cursor in CURSORS}
+    flows = dict(sorted(registry_of(game).flows.items()))
+    own = {*registry_of(game).classes, "parlour.Result", "parlour.Payout"}
     names = sorted(named & own)
     waits = {
         name: {
@@ -87,6 +99,24 @@ def lock_of(game: Game[Any], named: set[str], samples: list[Sample]) -> Lock:
     code = {name: outline_of(game, flow, flow.body) for name, flow in flows.items()}
     types = describe_types(game, names)
     return Lock(FORMAT, game.name, game.version, waits, names, types, code, samples)
+
+
+def with_todays_names(lock: Lock, game: Game[Any]) -> Lock:
+    """A flow can have several names in saves, as `hit` and `Militia.hit` are one."""
+    registry = registry_of(game)
+
+    def today(name: str) -> str:
+        try:
+            return registry.name_of(registry.flow_named(name))
+        except Misfit:
+            return name
+
+    for outline in lock.code.values():
+        for item in flatten(outline):
+            if isinstance(item, Awaited):
+                item.calls = [*map(today, item.calls)]
+    waits = {today(name): each for name, each in lock.waits.items()}
+    return replace(lock, waits=waits, code={today(name): x for name, x in lock.code.items()})
 
 
 def default_path(game: Game[Any]) -> Path:

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.engine.game import Game
+from parlour.engine.internal import registry_of
 from parlour.flows.syntax import Wait, blocks
 from parlour.kit.calls import AnyFlow, callees
 
@@ -31,7 +32,7 @@ def outline_of(game: Game[Any], flow: AnyFlow, block: list[ast.stmt]) -> Outline
     outline: Outline = []
     for node in block:
         if isinstance(node, Wait):
-            calls = [game._registry.name_of(each) for each in callees(game, flow, node)]
+            calls = [registry_of(game).name_of(each) for each in callees(game, flow, node)]
             outline.append(Awaited(node.name, calls))
         elif inner := [each for each in blocks(node) if each]:
             parts = [outline_of(game, flow, each) for each in inner]
@@ -48,9 +49,9 @@ def outline_of(game: Game[Any], flow: AnyFlow, block: list[ast.stmt]) -> Outline
 
 def _has_an_effect(node: ast.stmt) -> bool:
     jumps = ast.Pass | ast.Break | ast.Continue | ast.Return | ast.Raise | ast.Assert
-    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    is_idle = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant | ast.Name)
     ours = any(isinstance(each, ast.Name) and "$" in each.id for each in ast.walk(node))
-    return not (isinstance(node, jumps) or is_docstring or ours)
+    return not (isinstance(node, jumps) or is_idle or ours)
 
 
 def crossings(
@@ -71,7 +72,7 @@ def _sides(flows: Mapping[str, Outline], flow: str, wait: str) -> list[Counter[s
         places += [
             (caller, item.name)
             for caller, outline in flows.items()
-            for item in _flatten(outline)
+            for item in flatten(outline)
             if isinstance(item, Awaited) and name in item.calls
             if (caller, item.name) not in places
         ]
@@ -91,18 +92,18 @@ def _split(outline: Outline, wait: str) -> tuple[Outline, Outline] | None:
 
 def _statements(flows: Mapping[str, Outline], outline: Outline) -> Counter[str]:
     """With those of the flows that it calls, each flow counted once."""
-    items, entered = list(_flatten(outline)), set()
+    items, entered = list(flatten(outline)), set()
     for item in items:
         for callee in item.calls if isinstance(item, Awaited) else ():
             if callee not in entered:
                 entered.add(callee)
-                items += _flatten(flows.get(callee, []))
+                items += flatten(flows.get(callee, []))
     return Counter(item for item in items if isinstance(item, str))
 
 
-def _flatten(outline: Outline) -> Iterator[str | Awaited]:
+def flatten(outline: Outline) -> Iterator[str | Awaited]:
     for item in outline:
         if isinstance(item, Nested):
-            yield from (inner for block in item.blocks for inner in _flatten(block))
+            yield from (inner for block in item.blocks for inner in flatten(block))
         else:
             yield item

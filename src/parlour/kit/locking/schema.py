@@ -1,18 +1,26 @@
 """Writes down the types that saves hold, and tells whether an old save still fits new types."""
 
 import ast
-from collections.abc import Iterable, Iterator
+import dis
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import is_dataclass
 from enum import Enum
-from typing import Any
+from itertools import pairwise
+from types import FunctionType
+from typing import Any, get_type_hints
 
 from msgspec import Struct
 
+from parlour.engine.chips import Payout, Result
 from parlour.engine.game import Game
-from parlour.engine.values.catalog import Untyped, shape_of_class
+from parlour.engine.internal import registry_of
+from parlour.engine.values.catalog import is_declarable, shape_of_class, shape_of_type
 from parlour.engine.values.containers import DictShape, ListShape, RowShape, SetShape, TupleShape
-from parlour.engine.values.records import OptionalShape, StructShape, UnionShape
+from parlour.engine.values.objects import DataclassShape
+from parlour.engine.values.records import MoveField, OptionalShape, StructShape, UnionShape
 from parlour.engine.values.scalars import Choice
 from parlour.engine.values.shape import Shape
+from parlour.engine.values.untyped import Untyped
 
 _SCALARS = {"None", "bool", "int", "float", "str"}
 _WIDER = {"bool": {"int", "float"}, "int": {"float"}}
@@ -30,16 +38,19 @@ class Type(Struct, omit_defaults=True):
 Types = dict[str, Type]
 
 
-def describe_types(game: Game[Any], roots: Iterable[str]) -> Types:
+def describe_types(game: Game[Any], roots: Container[str]) -> Types:
     """The classes of the given names, and those that their fields mention."""
-    registry = game._registry
-    pending = [registry.classes[name] for name in roots if name in registry.classes]
+    registry = registry_of(game)
+    own = {*registry.classes.values(), Result, Payout}
+    pending = [kind for kind in own if registry.name_of(kind) in roots]
 
     def text(shape: Shape) -> str:
         kind = next(iter(shape.kinds), None)
         match shape:
             case Untyped():
                 return "Any"
+            case MoveField():
+                return text(shape.inner)
             case OptionalShape():
                 return f"{text(shape.inner)} | None"
             case UnionShape():
@@ -54,7 +65,7 @@ def describe_types(game: Game[Any], roots: Iterable[str]) -> Types:
                 return f"dict[{text(shape.key)}, {text(shape.item)}]"
             case RowShape() if kind is tuple:
                 return row(shape)
-        if kind is not None and kind in registry.names:
+        if kind in own:
             pending.append(kind)
             return registry.name_of(kind)
         return shape.label
@@ -66,8 +77,17 @@ def describe_types(game: Game[Any], roots: Iterable[str]) -> Types:
     for kind in pending:
         if (name := registry.name_of(kind)) in types:
             continue
-        shape = shape_of_class(kind)
-        if isinstance(shape, StructShape):
+        if kind in game.codecs:
+            types[name] = Type()
+        elif is_dataclass(kind):
+            hints = _hints_of(kind)
+            declared = DataclassShape(name, kind)
+            texts = {each: text(shape_of_type(hints.get(each, Any))) for each in declared.fields}
+            types[name] = Type(texts, declared.required)
+        elif not is_declarable(kind):
+            attributes = _set_by_init(kind)
+            types[name] = Type(dict.fromkeys(attributes, "Any"), attributes)
+        elif isinstance(shape := shape_of_class(kind), StructShape):
             required = [name for name, (field, _) in shape.fields.items() if field.required]
             types[name] = Type({name: text(each) for name, each in shape.shapes}, required)
         elif isinstance(shape, RowShape):
@@ -75,6 +95,29 @@ def describe_types(game: Game[Any], roots: Iterable[str]) -> Types:
         elif issubclass(kind, Enum):
             types[name] = Type(members=list(kind.__members__))
     return dict(sorted(types.items()))
+
+
+def _hints_of(kind: type) -> dict[str, Any]:
+    try:
+        return get_type_hints(kind)
+    except (NameError, TypeError):
+        return {}  # Python never reads a dataclass's annotations, so they may be unreadable.
+
+
+def _set_by_init(kind: type) -> list[str]:
+    """The attributes that a plain class gives its objects. A load does not run `__init__`."""
+    inits = [vars(base).get("__init__") for base in kind.__mro__]
+    return sorted(
+        {
+            step.argval
+            for init in inits
+            if isinstance(init, FunctionType) and init.__code__.co_argcount
+            for owner, step in pairwise(dis.get_instructions(init))
+            # Newer Pythons load two variables with one instruction.
+            if step.opname == "STORE_ATTR"
+            and owner.argrepr.split(", ")[-1] == init.__code__.co_varnames[0]
+        }
+    )
 
 
 def type_changes(old: Types, new: Types, named: Iterable[str]) -> list[str]:

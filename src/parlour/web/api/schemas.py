@@ -31,6 +31,8 @@ class Waiting(Struct):
     deadline: datetime | None
     name: str = ""
     moves: list[str] = []
+    prompt: str = ""
+    data: Any = None
 
 
 class SeatedPlayer(Struct):
@@ -50,6 +52,7 @@ class Match(Struct, kw_only=True):
     view: Any
     waiting: list[Waiting]
     legal: list[dict[str, Any]]
+    choices: list[dict[str, Any]]
     result: Result | None
     seats: int
     players: list[SeatedPlayer]
