@@ -98,8 +98,8 @@ class Fiddler(Act):
 
 
 class Juggler(Act):
-    text = "+4 coins."
-    cost, coins = 3, 4
+    text = "+4 coins, +1 act."
+    cost, coins, acts = 4, 4, 1
 
 
 class Magician(Act):
@@ -113,8 +113,8 @@ class Magician(Act):
 
 
 class Lion(Act):
-    text = "+1 fan. Dismiss up to 2 cards from your hand for good."
-    cost, fans = 4, 1
+    text = "+2 coins. Dismiss up to 2 cards from your hand for good."
+    cost, coins = 3, 2
 
     @flow
     async def perform(self, table: Table, player: Player) -> None:
@@ -125,7 +125,7 @@ class Lion(Act):
 
 
 class Clown(Act):
-    text = "Discard any Stagehands and Hecklers: +1 fan for a Stagehand, +3 for a Heckler."
+    text = "Discard any Stagehands and Hecklers: +1 fan for a Stagehand, +2 for a Heckler."
     cost = 4
 
     @flow
@@ -133,16 +133,16 @@ class Clown(Act):
         await super().perform(table, player)
         stooges = await choose(
             player,
-            "Clown: discard any Stagehands for 1 fan each, and Hecklers for 3",
+            "Clown: discard any Stagehands for 1 fan each, and Hecklers for 2",
             where=lambda card: not isinstance(card, Act),
         )
         table.discard(player, stooges)
-        table.win_fans(player, sum(3 if card == Heckler() else 1 for card in stooges))
+        table.win_fans(player, sum(2 if card == Heckler() else 1 for card in stooges))
 
 
 class Acrobat(Act):
     text = "Turn up and discard 1 to 4 cards of your deck. If no two are alike, +2 fans for each."
-    cost = 5
+    cost = 4
 
     @flow
     async def perform(self, table: Table, player: Player) -> None:
@@ -183,8 +183,8 @@ class Ringmaster(Act):
 
 
 class Elephant(Act):
-    text = "+5 fans."
-    cost, fans = 7, 5
+    text = "+6 fans."
+    cost, fans = 7, 6
 
 
 class Pickpocket(Attack):
@@ -226,13 +226,13 @@ class Strongman(Act):
 
 ACTS = (
     Fiddler(),
-    Juggler(),
-    Strongman(),
-    Clown(),
     Lion(),
+    Strongman(),
+    Acrobat(),
+    Clown(),
+    Juggler(),
     Magician(),
     Pickpocket(),
-    Acrobat(),
     Gossip(),
     Ringmaster(),
     Elephant(),

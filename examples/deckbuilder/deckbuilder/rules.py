@@ -108,7 +108,7 @@ def score(table: Table) -> Result:
 game = Game(
     "deckbuilder",
     title="Fairground",
-    blurb="Hire acts, stage them and draw the crowd. A deck-builder, and a race to 30 fans.",
+    blurb="Hire acts, stage them and draw the crowd. A deck-builder, and a race to 40 fans.",
     seats=(2, 4),
     setup=lay_table,
     play=play,

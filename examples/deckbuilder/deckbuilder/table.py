@@ -8,7 +8,7 @@ from parlour import Rng, State
 
 from .events import Discarded, WonFans
 
-FANS_TO_END = 30
+FANS_TO_END = 40
 LAST_NIGHT = 16
 HAND_SIZE = 5
 ACTS_A_NIGHT = 2
