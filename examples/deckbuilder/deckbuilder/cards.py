@@ -33,7 +33,7 @@ async def choose(
 
 
 class Stagehand(Card):
-    text = "Cannot be staged, but brings 1 coin when you pass the hat, as any act in hand does."
+    text = "Cannot be staged. Brings 1 coin when you pass the hat."
 
 
 class Heckler(Card):
@@ -80,11 +80,15 @@ class Attack(Act):
             options=replies,
             prompt=f"A {self.name} is coming! Unless you send a Strongman, {self.threat}",
         )
+        # All Strongmen are shown before the next wait: `resample` cannot reach a secret in a local.
+        victims = []
         for rival in table.rivals(player):
             if answers[rival.seat] == SendStrongman():
                 Strongman().see_off(self, table, rival)
             else:
-                await self.strike(table, rival)
+                victims.append(rival)
+        for victim in victims:
+            await self.strike(table, victim)
 
     @flow
     async def strike(self, table: Table, rival: Player) -> None:
