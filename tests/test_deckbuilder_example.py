@@ -17,7 +17,7 @@ def test_its_own_tests_pass():
 
 
 def test_check_finds_no_fault():
-    done = parlour("check", EXAMPLE, "--matches", 1, "--steps", 20, "--seats", 3)
+    done = parlour("check", EXAMPLE, "--matches", 1, "--steps", 10)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

@@ -21,15 +21,30 @@ def reshuffle_unseen(table: Table, seat: int, rng: Rng) -> None:
             player.hand, player.deck.face_down = unseen[:held], unseen[held:]
 
 
+def worth(card: Card) -> float:
+    """A guess at the fans that a card wins when it is drawn: the dearer, the better."""
+    return card.tip / POSTER_COST + card.cost / 3
+
+
 def pace(player: Player) -> float:
-    """A guess at the fans that an average hand wins, which takes a dear act for a good one."""
-    worth = [card.tip / POSTER_COST + card.cost**2 / 12 for card in player.cards]
-    return HAND_SIZE * sum(worth) / max(len(worth), HAND_SIZE)
+    """The fans that an average hand wins."""
+    cards = player.cards
+    return HAND_SIZE * sum(map(worth, cards)) / max(len(cards), HAND_SIZE)
+
+
+def still_to_win_tonight(table: Table, player: Player) -> float:
+    """Without this a turn that is over would look better than one in hand, and bots would rush."""
+    if player.seat == table.to_play:
+        return player.coins / POSTER_COST + sum(map(worth, player.hand))
+    return pace(player) if player.seat > table.to_play else 0
 
 
 def chances(table: Table, seat: int) -> float:
     """Compares the fans that each player is on course to end with."""
-    soonest = min((FANS_TO_END - each.fans) / (pace(each) + 1) for each in table.players)
+    courses = [
+        (each.fans + still_to_win_tonight(table, each), pace(each)) for each in table.players
+    ]
+    soonest = min((FANS_TO_END - fans) / (rate + 1) for fans, rate in courses)
     nights = max(0, min(soonest, LAST_NIGHT - table.night))
-    ends = [each.fans + each.coins / POSTER_COST + nights * pace(each) for each in table.players]
-    return 1 / sum(exp((end - ends[seat]) / 5) for end in ends)
+    ends = [fans + nights * rate for fans, rate in courses]
+    return 1 / sum(exp((end - ends[seat]) / (4 + nights / 2)) for end in ends)

@@ -28,6 +28,7 @@ async def play(table: Table) -> Result:
         table.night += 1
         table.emit(NightFell(table.night))
         for player in table.players:
+            table.to_play = player.seat
             await take_turn(table, player)
     return score(table)
 
@@ -43,6 +44,8 @@ async def take_turn(table: Table, player: Player) -> None:
 
     # 2. Pass the hat: the cards still in your hand bring a coin each.
     player.coins += sum(card.tip for card in player.hand)
+    player.deck.discards += player.hand
+    player.hand = []
     table.emit(PassedTheHat(player.seat, player.coins))
 
     # 3. Hire as many acts from the market as you like and can pay for.
@@ -57,8 +60,8 @@ async def take_turn(table: Table, player: Player) -> None:
         table.emit(PutUpPosters(player.seat, posters))
 
     # 5. Pack up, and draw a new hand.
-    player.deck.discards += player.stage + player.hand
-    player.stage, player.hand, player.coins = [], [], 0
+    player.deck.discards += player.stage
+    player.stage, player.coins = [], 0
     table.draw(player, HAND_SIZE)
 
     # 6. The act that has waited longest leaves the market, and new ones fill it up.

@@ -77,6 +77,7 @@ class Table(State):
     market: list[Card] = []  # The longest-waiting first.
     dismissed: list[Card] = []
     night: int = 0
+    to_play: int = 0
 
     @property
     def cards(self) -> list[Card]:
