@@ -1,11 +1,13 @@
 """Turns the type of a move or of options into questions, and a person's answers into data."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Struct, inspect
+
+from parlour.wording import words
 
 
 class Field(Struct, frozen=True):
@@ -29,6 +31,19 @@ class Field(Struct, frozen=True):
             texts = texts[0].split("," if "," in texts[0] or self.kind == "text" else None)
         return [self._read_one(text.strip()) for text in texts if text.strip()]
 
+    def item_text(self, item: Any) -> str:
+        """What a tick box sends for one item of a subset."""
+        is_plain = self.kind in ("text", "choice")
+        return str(item) if is_plain else msgspec.json.encode(item).decode()
+
+    def read_item(self, text: str) -> Any:
+        """The reverse of `item_text`."""
+        if self.kind == "text":
+            return text.replace("\r\n", "\n")  # As a browser sends a line's end.
+        if self.kind == "choice":
+            return next((each for each in self.choices if str(each) == text), text)
+        return self._read_one(text) if self.kind == "flag" else _json_or_text(text)
+
     def _read_one(self, text: str) -> Any:
         if self.kind == "text":
             return None if self.nullable and not text else text
@@ -38,10 +53,22 @@ class Field(Struct, frozen=True):
             return next((each for each in self.choices if str(each) == text.strip()), text)
         if self.kind == "flag":
             return text.strip().lower() in ("on", "true", "yes", "y", "1")
-        try:
-            return int(text) if self.kind == "integer" else msgspec.json.decode(text.encode())
-        except (ValueError, RecursionError):
-            return text
+        return _integer_or_text(text) if self.kind == "integer" else _json_or_text(text)
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text.encode())
+    except (ValueError, RecursionError):
+        return text
+
+
+def _integer_or_text(text: str) -> int | str:
+    try:
+        return int(text)
+    except ValueError:
+        number = _json_or_text(text)  # A browser's slider sends a billion as 1e+9.
+        return int(number) if type(number) is float and number.is_integer() else text
 
 
 @lru_cache(maxsize=256)
@@ -53,39 +80,27 @@ def fields_of(kind: type | None) -> list[Field]:
     return [_describe(field, hints.get(field.name)) for field in fields]
 
 
-def read_fields(kind: type | None, answers: Iterable[tuple[str, str]]) -> dict[str, Any]:
-    """The JSON form of the answers. Names that the type lacks are left out."""
+def read_fields(
+    kind: type | None, answers: Iterable[tuple[str, str]], subsets: Container[str] = ()
+) -> dict[str, Any]:
+    """The JSON form of the answers. Names that the type lacks are left out.
+
+    For the fields in `subsets`, each answer is one whole item, and no answer is an empty list.
+    """
     given: dict[str, list[str]] = {}
     for name, text in answers:
         given.setdefault(name, []).append(text)
+    read = {}
     for field in fields_of(kind):
-        if field.many and field.required:
-            given.setdefault(field.name, [""])  # A form sends nothing if no box is ticked.
-    return {
-        field.name: field.read(texts)
-        for field in fields_of(kind)
-        if (texts := given.get(field.name))
-        and (any(texts) or field.required or field.nullable or field.many or field.kind == "text")
-    }
-
-
-def describe_move(move: dict[str, Any]) -> str:
-    """A move's JSON form in words, such as "Take two: red"."""
-    parts = [_spelt(value) for name, value in move.items() if name != "type"]
-    said = "; ".join(part for part in parts if part)
-    return words(move["type"]) + (f": {said}" if said else "")
-
-
-def _spelt(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{name} {_spelt(each)}" for name, each in value.items() if _spelt(each))
-    if isinstance(value, list | tuple):
-        return ", ".join(map(_spelt, value))
-    return "" if value is None else str(value)
-
-
-def words(name: str) -> str:
-    return str(name).replace("_", " ").capitalize()
+        texts = given.get(field.name, [])
+        may_be_blank = field.required or field.nullable or field.many or field.kind == "text"
+        if field.name in subsets:
+            read[field.name] = [field.read_item(text) for text in texts]
+        elif any(texts) or (texts and may_be_blank):
+            read[field.name] = field.read(texts)
+        elif field.many and field.required:
+            read[field.name] = []  # A form sends nothing if no box is ticked.
+    return read
 
 
 _KINDS: dict[type, Any] = {

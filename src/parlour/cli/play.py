@@ -3,24 +3,21 @@
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
-import msgspec
 import typer
-from msgspec.structs import astuple
 from rich.console import Console
-from rich.table import Table
 
 from parlour.bots import NoMove, UnknownBot, choose, find_bot
 from parlour.cli.authoring import game_called, provided_house
 from parlour.cli.common import GameArgument, fail, plain_errors
-from parlour.engine.display import for_display
+from parlour.cli.play_moves import MoveReader
+from parlour.cli.play_views import ViewDrawer
 from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.game import Game
 from parlour.engine.match import Match
-from parlour.engine.messages import Events, Move, tag_of
+from parlour.engine.messages import Events
 from parlour.engine.routing import handlers_of
-from parlour.fields import Field, describe_move, fields_of, read_fields, words
-
-_MOST_SHOWN = 40
+from parlour.fields import Field, fields_of, read_fields
+from parlour.wording import Wording, duration
 
 console = Console(markup=False, highlight=False, emoji=False)
 
@@ -71,95 +68,59 @@ def _question(field: Field) -> str:
 
 def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:
     people = [seat for seat in match.seats if seat not in bots]
+    wording = Wording({seat: f"Seat {seat}" for seat in match.seats})
     unseen = [events]
     seat = people[0] if people else None
     while match.result is None:
-        awaited = [request.seat for request in match.waiting]
-        if robot := next(((each, bots[each]) for each in awaited if each in bots), None):
-            move: Any = choose(robot[1], match, robot[0])
-            console.print(f"Seat {robot[0]}, a bot, has moved.", style="dim")
-            match, events = match.apply(robot[0], move, datetime.now(UTC))
-        elif awaited or (people and match.game.anytime):
-            seat = awaited[0] if awaited else people[0]
-            _show(match, seat, unseen)
-            match, events = _turn(match, seat)
+        waiting = match.waiting
+        if robot := next((each for each in waiting if each.seat in bots), None):
+            move: Any = choose(bots[robot.seat], match, robot.seat)
+            if not robot.secret:
+                console.print(f"Seat {robot.seat}, a bot, has moved.", style="dim")
+            match, events = match.apply(robot.seat, move, datetime.now(UTC))
+        elif waiting or (people and handlers_of(match.game, people[0])):
+            seat = waiting[0].seat if waiting else people[0]
+            _tell(seat, unseen, wording)
+            match, events = _turn(match, seat, wording)
         elif match.deadline is not None:
             match, events = match.tick(match.deadline + timedelta(microseconds=1))
         else:
             fail(f"{match.game.title} is waiting for something that a terminal cannot give.")
         unseen.append(events)
-    _show(match, seat, unseen)
+    _tell(seat, unseen, wording)
+    console.print(ViewDrawer(wording).drawn(match.view(seat)))
+    if scores := sorted(match.result.scores.items()):
+        told = ", ".join(f"seat {each} has {wording.value(score)}" for each, score in scores)
+        console.print(f"Final scores: {told}.")
     winners = " and ".join(f"seat {each}" for each in match.result.winners)
     console.print(f"The game is over. Won by {winners or 'nobody'}.", style="bold")
 
 
-def _show(match: Match[Any], seat: int | None, unseen: list[Events]) -> None:
+def _tell(seat: int | None, unseen: list[Events], wording: Wording) -> None:
     for event in (event for events in unseen for event in events.seen_by(seat)):
-        console.print("· " + describe_move(msgspec.to_builtins(event, enc_hook=for_display)))
+        console.print("· " + wording.sentence(event))
     unseen.clear()
-    console.print(_drawn(match.view(seat)))
 
 
-def _inline(value: Any) -> str:
-    if isinstance(value, dict):
-        shown = {name: each for name, each in value.items() if each not in (0, None, [], (), {})}
-        return "(" + ", ".join(f"{name} {_inline(each)}" for name, each in shown.items()) + ")"
-    if isinstance(value, list | tuple):
-        return "  ".join(map(_inline, value))
-    return "·" if value is None else str(value)
-
-
-def _drawn(value: Any, depth: int = 0) -> Table | str:
-    """Two levels as a table, and the rest in line. Long items get the numbers that moves use."""
-    if isinstance(value, list | tuple) and any(len(_inline(each)) > 4 for each in value):
-        value = dict(enumerate(value))
-    kinds = {*map(type, value.values())} if isinstance(value, dict) else None
-    if kinds is None or (depth and kinds == {int}) or (depth > 1 and kinds != {str}):
-        return _inline(value)
-    grid = Table.grid(padding=(0, 2))
-    grid.add_column(style="dim")
-    for name, each in value.items():
-        grid.add_row(words(name), _drawn(each, depth + 1))
-    return grid
-
-
-def _turn(match: Match[Any], seat: int) -> tuple[Match[Any], Events]:
-    requests = match.requests(seat)
-    kinds = [kind for request in requests for kind in request.moves]
-    kinds += [kind for each in handlers_of(match.game, seat) for kind in each.moves]
-    # A bare field is quicker than a menu, and a number in it must not be taken for the menu's.
-    is_bare = len(kinds) <= 2 and len(fields_of(kinds[0])) == 1
-    menu = [] if is_bare else match.legal(seat)[:_MOST_SHOWN]
-    for number, move in enumerate(menu, start=1):
-        console.print(f"  {number:>2}. {describe_move(msgspec.to_builtins(move))}")
-    if is_bare and (values := [astuple(m)[0] for m in match.legal(seat) if type(m) is kinds[0]]):
-        console.print(f"Legal: {_inline(msgspec.to_builtins(values))}", style="dim")
-    forms = [" ".join([tag_of(kind), *(f.name.upper() for f in fields_of(kind))]) for kind in kinds]
-    console.print("Moves: " + " | ".join(forms), style="dim")
+def _turn(match: Match[Any], seat: int, wording: Wording) -> tuple[Match[Any], Events]:
+    requests, reader = match.requests(seat), MoveReader(match, seat, wording, console)
+    drawer = ViewDrawer(wording, reader.numbers)
+    console.print(drawer.drawn(match.view(seat)))
+    for request in requests:
+        if request.prompt:
+            console.print(request.prompt[0].upper() + request.prompt[1:], style="bold")
+        if request.data is not None:
+            console.print(drawer.drawn(request.data))
+    reader.show()
     while True:
         prompt = f"Seat {seat}" if len(match.seats) > 1 else "You"
         if requests and (deadline := requests[0].deadline):
-            prompt += f", {max((deadline - datetime.now(UTC)).total_seconds(), 0):.0f} s left"
-        typed = console.input(f"{prompt}> ").strip()
+            left = max((deadline - datetime.now(UTC)).total_seconds(), 0)
+            prompt += f", {duration(left)} left" if left >= 60 else f", {left:.0f} s left"
         try:
-            return match.apply(seat, _read_move(typed, kinds, menu), datetime.now(UTC))
+            move = reader.read(console.input(f"{prompt}> ").strip())
+            return match.apply(seat, move, datetime.now(UTC))
         except IllegalMove as refusal:
             console.print(refusal.message, style="red")
             if match.deadline and match.deadline < datetime.now(UTC):
                 return match.tick(datetime.now(UTC))
-
-
-def _read_move(typed: str, kinds: list[type[Move]], menu: list[Move]) -> Any:
-    if typed in map(str, range(1, len(menu) + 1)):
-        return menu[int(typed) - 1]
-    if typed.startswith("{"):
-        try:
-            return msgspec.json.decode(typed)
-        except msgspec.DecodeError as error:
-            raise IllegalMove("unknown_move", f"{error}.") from None
-    first, _, rest = typed.partition(" ")
-    named = [kind for kind in kinds if tag_of(kind) == first.lower()]
-    kind, rest = (named[0], rest) if named else (kinds[0], typed)
-    names = [field.name for field in fields_of(kind)]
-    values = rest.split(maxsplit=len(names) - 1)
-    return {"type": tag_of(kind), **read_fields(kind, zip(names, values, strict=False))}

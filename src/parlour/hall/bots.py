@@ -18,10 +18,14 @@ from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.hall import playing
 from parlour.hall.draft import Draft
-from parlour.hall.errors import Refused, rules_failed
+from parlour.hall.errors import Refused, log, rules_failed
 from parlour.hall.table import Table
 
 _PAUSE_AFTER_A_FAULT = 30
+_RESIGNED = (
+    "The bot in seat %d of %s match %s resigned, because no move is listed for it at the wait %s."
+    " Give that wait `options`, in which `between` and `subset` can leave a field open."
+)
 
 Act = Callable[[str, Callable[[Draft], None]], Awaitable[object]]
 
@@ -48,6 +52,8 @@ class BotRunner:
                 playing.move(draft, seat, body, None, match.seq)
             elif draft.table.seq == match.seq:
                 playing.forfeit(draft, seat)
+                waits = " and ".join(repr(request.name) for request in match.requests(seat))
+                log.warning(_RESIGNED, seat, match.game.name, match_id, waits)
 
         try:
             body = await self._think(match, seat, bot)

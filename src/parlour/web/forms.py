@@ -10,7 +10,11 @@ from parlour.web.visit import Form
 
 
 def move_in(form: Form, game: Game[Any] | None) -> dict[str, Any]:
-    """A button sends its move as JSON in `_move`. A form sends a `type` and its fields."""
+    """A button sends its move as JSON in `_move`. A form sends a `type` and its fields.
+
+    Each `_subset` names a field whose items are ticked one by one.
+    """
     move: dict[str, Any] = bodies.decode(form.get("_move") or "{}", dict[str, Any])
     move.setdefault("type", form.get("type"))
-    return read_fields(type_among(game.moves, move) if game else None, form) | move
+    subsets = {value for name, value in form if name == "_subset"}
+    return read_fields(type_among(game.moves, move) if game else None, form, subsets) | move

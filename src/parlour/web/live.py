@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -15,11 +16,18 @@ from parlour.hall.errors import Refused, not_your_seat
 from parlour.hall.table import Table
 from parlour.hall.time import to_datetime, wall_time
 from parlour.hall.updates import Told, Update, refuse_spectators, seen_by
+from parlour.store.database import Unavailable
 from parlour.web import bodies
 from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
 from parlour.web.channel import Channel
-from parlour.web.pages.table_view import LOG_LENGTH, recent_events, render_table
+from parlour.web.pages.table_view import (
+    LOG_LENGTH,
+    last_move_of,
+    recalls_moves,
+    recent_events,
+    render_table,
+)
 
 _HELLO_SECONDS = 10
 _MOST_IN_FLIGHT = 256
@@ -158,11 +166,26 @@ class _Page(_Live):
     async def greet(self, update: Update) -> None:
         self.base_url = self.channel.site.base_url(self.channel.scope)
         self.log = deque(await recent_events(self.hall, update), maxlen=LOG_LENGTH)
+        self.own_move = await last_move_of(self.hall, update.table, self.seat_at(update.table))
+        self.recalling: asyncio.Task[None] | None = None
         self.post(update)
 
     def send(self, update: Update) -> None:
         self.log += update.events
         self.post(update)
+        seat = self.seat_at(update.table)
+        if update.seat == seat and recalls_moves(update.table, seat):
+            self.recalling = asyncio.create_task(self.recall(update.table, seat, self.recalling))
+
+    async def recall(
+        self, table: Table, seat: int | None, earlier: asyncio.Task[None] | None
+    ) -> None:
+        """Draws the page again with the seat's own move, which only the stored log has."""
+        if earlier:
+            await earlier
+        with suppress(Unavailable):
+            self.own_move = await last_move_of(self.hall, table, seat, 1) or self.own_move
+            self.channel.post(self.presence)
 
     def post(self, update: Update) -> None:
         self.latest = update
@@ -188,11 +211,13 @@ class _Page(_Live):
         site, seat = self.channel.site, self.seat_at(update.table)
         connected = self.hall.audience.connected(self.match_id)
         present = tuple(each.holder in connected for each in update.table.seats.values())
-        same_page = ("html", seat, self.holder is None, self.base_url, present)
+        same_page = ("html", seat, self.holder is None, self.base_url, present, self.own_move)
         if same_page not in update.shared:
             picture, log = update.picture(seat, connected), seen_by(list(self.log), seat)
             root, known = self.channel.root, self.holder is not None
-            drawn = render_table(site, update, picture, known, log, root, self.base_url)
+            drawn = render_table(
+                site, update, picture, known, log, root, self.base_url, self.own_move
+            )
             update.shared[same_page] = _with_news(picture, update), drawn
         both: tuple[dict[str, Any], dict[str, Any]] = update.shared[same_page]
         return both

@@ -1,5 +1,6 @@
 """Every error, as an RFC 9457 problem for programs or as a page for people."""
 
+import re
 from http import HTTPStatus
 from typing import Any
 
@@ -12,6 +13,8 @@ from parlour.web import bodies
 from parlour.web.visit import Visit
 
 PROBLEM = "application/problem+json"
+
+_TABLE = re.compile(r"/matches/[\w-]+")
 
 _BY_STATUS = {
     404: ("not_found", "There is nothing at this address."),
@@ -67,7 +70,14 @@ def respond(request: Any, error: Exception) -> Response[Any]:
     if "text/html" in visit.headers.get("accept", "") and not visit.asgi["path"].startswith(
         "/api/"
     ):
-        html = visit.render("error.html", refusal=refusal, player=visit.asgi.get("parlour.visitor"))
+        # With no script, a refused move ends here, and the player wants to try another.
+        table = request.scope.get("method") == "POST" and _TABLE.match(visit.asgi["path"])
+        html = visit.render(
+            "error.html",
+            refusal=refusal,
+            player=visit.asgi.get("parlour.visitor"),
+            table_path=table[0] if table and refusal.status in (409, 422) else None,
+        )
         return Response(
             html, status_code=refusal.status, headers=headers, media_type=MediaType.HTML
         )

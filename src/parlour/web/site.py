@@ -57,7 +57,7 @@ class Site:
         """The process is Parlour's own, so an extension may open a port."""
         self.parts: dict[str, Any] = {}
         self.templates = site_templates({each.name: each.folder for each in extensions})
-        self.boards = Boards()
+        self.boards = Boards(forgiving=True)
         self.courier = Courier()
         self.sockets_by_address: Counter[str] = Counter()
         self.token_sockets: dict[Channel, str] = {}

@@ -11,7 +11,7 @@ import msgspec
 import segno
 from markupsafe import Markup
 
-from parlour.fields import describe_move, words
+from parlour.wording import Names, describe_move, duration, words
 
 TEMPLATES = Path(__file__).with_name("templates")
 STATIC = Path(__file__).with_name("static")
@@ -38,9 +38,11 @@ def environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
         chips=lambda number: f"{number:,}",
         signed=lambda number: f"{number:+,}".replace("-", "−") if number else "0",
         words=words,
+        duration=duration,
         move_words=describe_move,
         json=lambda value: msgspec.json.encode(value).decode(),
         qr=qr_code,
+        names_by_seat=lambda players: Names({each["seat"]: each["name"] for each in players}),
     )
     templates.globals["countdown"] = countdown
     return templates

@@ -16,13 +16,14 @@ async def show(request: Visit, id: FromPath[str], step: FromQuery[int] = 1) -> R
     then, events = await replays.replay_to(request.hall, now, step)
     picture = then.picture(seat)
     # The past takes no moves, and its deadlines are not running.
-    picture["legal"] = []
+    picture["legal"], picture["choices"] = [], []
     picture["waiting"] = [{"seat": each["seat"], "deadline": None} for each in picture["waiting"]]
     return await request.page(
         "replay.html",
         table=table,
         step=step,
         seat=seat,
+        match=picture,
         board=render_board(site, then, picture, seen_by(events, seat)[-LOG_LENGTH:], request.root),
         assets=site.boards.assets(table.game, request.root) if table.game else {},
     )

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from parlour.hall.updates import refuse_spectators, seen_by
 from parlour.web.forms import move_in
-from parlour.web.pages.table_view import recent_events, render_table
+from parlour.web.pages.table_view import last_move_of, recent_events, render_table
 from parlour.web.visit import Visit
 
 
@@ -20,8 +20,9 @@ async def show(request: Visit, id: FromPath[str]) -> Response[str]:
     refuse_spectators(table, seat)
     log = seen_by(await recent_events(request.hall, now), seat)
     picture = now.picture(seat, request.hall.audience.connected(id))
+    own_move = await last_move_of(request.hall, table, seat)
     drawn = render_table(
-        site, now, picture, holder is not None, log, request.root, request.link("")
+        site, now, picture, holder is not None, log, request.root, request.link(""), own_move
     )
     return await request.page(
         "table.html",

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from markupsafe import Markup
 
 from parlour.bots import BOT_NAMES
 from parlour.hall import history
 from parlour.hall.errors import rules_failed
 from parlour.hall.hall import Hall
+from parlour.hall.table import Table
 from parlour.hall.updates import Told, Update
+from parlour.store import matches
 from parlour.web.site import Site
 
 LOG_LENGTH = 100
@@ -24,15 +27,39 @@ async def recent_events(hall: Hall, now: Update) -> Told:
     return events[-LOG_LENGTH:]
 
 
+def recalls_moves(table: Table, seat: int | None) -> bool:
+    """Whether the page tells this visitor their own last move, as a generated board does."""
+    return seat is not None and table.game is not None and table.game.board is None
+
+
+async def last_move_of(
+    hall: Hall, table: Table, seat: int | None, steps: int = _LOG_STEPS
+) -> bytes | None:
+    """The JSON of the seat's latest move in the last `steps`. It may be a secret from others."""
+    if not recalls_moves(table, seat):
+        return None
+    query = matches.entries_after(table.id, max(table.seq - steps, 0), steps)
+    entries = reversed(await hall.database.read(query))
+    return next((x.body for x in entries if x.kind == "move" and x.seat == seat), None)
+
+
 def render_board(
-    site: Site, update: Update, picture: dict[str, Any], log: Sequence[Any], root: str
+    site: Site,
+    update: Update,
+    picture: dict[str, Any],
+    log: Sequence[Any],
+    root: str,
+    own_move: bytes | None = None,
 ) -> Markup:
     table = update.table
     if table.game is None or table.match is None or table.status == "parked":
         return Markup()
     events, action = update.events_for(picture["seat"]), f"{root}/matches/{table.id}"
+    move = msgspec.json.decode(own_move) if own_move else None
     try:
-        return site.boards.render(table.game, picture, events, log, root=root, action=action)
+        return site.boards.render(
+            table.game, picture, events, log, root=root, action=action, own_move=move
+        )
     except Exception as error:
         raise rules_failed(f"the board of {table.game_name}", error) from None
 
@@ -45,6 +72,7 @@ def render_table(
     log: Sequence[Any],
     root: str,
     base_url: str,
+    own_move: bytes | None = None,
 ) -> dict[str, Any]:
     """`known` says whether the visitor is a player here, seated or not."""
     table, seat = update.table, picture["seat"]
@@ -59,7 +87,7 @@ def render_table(
         mine=mine,
         my_turn=my_turn,
         known=known,
-        board=render_board(site, update, picture, log, root),
+        board=render_board(site, update, picture, log, root, own_move),
         here=f"{root}/matches/{table.id}",
         link=f"{base_url}/matches/{table.id}",
         bots=BOT_NAMES,

@@ -1,5 +1,6 @@
 // The page's one script. Boards need none of their own; one that has one may import from here.
 
+import { watchChoices } from "./choices.js";
 import { startClocks } from "./clock.js";
 import { watchForms } from "./forms.js";
 import { watchKeys } from "./keys.js";
@@ -10,6 +11,7 @@ export { serverNow } from "./clock.js";
 export { announce, toast } from "./speech.js";
 
 startClocks();
+watchChoices();
 watchForms();
 watchKeys();
 watchLinks();

@@ -1,0 +1,1 @@
+"""The board of a game that has no template, made from its view and its moves."""

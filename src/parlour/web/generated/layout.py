@@ -1,0 +1,147 @@
+"""Decides how each part of a view is shown, from its shape and its name."""
+
+import re
+from datetime import UTC, datetime
+from math import isqrt
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from parlour.wording import Wording, is_compound, item_name, label
+
+_PER_SEAT = {
+    **{f"{one}s": one for one in ("hand", "score", "stack", "bet", "clock", "role", "position")},
+    **{name: name for name in ("chips", "points", "lives", "money", "folded", "alive", "all_in")},
+    "hand_sizes": "hand_size",
+    "time_left": "time_left",
+    "players": "",
+    "seats": "",
+}
+"""Lists that plainly have an item for each seat, and what one seat's item is called."""
+_BY_SEAT = re.compile(r"(\w+)_(?:by|per)_(?:seat|player)")
+_CARDS = re.compile(r"(\w+_)?(hand|cards|hole|board|community|trick|tiles|dice)")
+_SQUARES = ("board", "cells", "grid", "squares")
+_LONGEST_FIGURE = 24
+
+
+class Part(Struct):
+    """A value, ready to draw."""
+
+    kind: Literal["text", "nothing", "countdown", "cards", "items", "lines", "pairs", "table"]
+    content: Any = None
+    """Text, a time, a list of parts, a list of labels and parts, or rows of parts."""
+    columns: list[str] = []
+    rows: list[str] = []
+
+    @property
+    def is_brief(self) -> bool:
+        is_short = self.kind == "text" and len(self.content) <= _LONGEST_FIGURE
+        return is_short or self.kind in ("nothing", "countdown")
+
+
+Labelled = list[tuple[str, Part]]
+
+
+class Overview(Struct):
+    """A whole view."""
+
+    figures: Labelled = []
+    cards: Labelled = []
+    sections: Labelled = []
+    seats: dict[int, Labelled] = {}
+
+
+class Layout:
+    def __init__(self, wording: Wording, now: datetime) -> None:
+        self._wording, self._now = wording, now
+
+    def overview(self, view: Any) -> Overview:
+        whole = Overview()
+        for name, value in view.items() if isinstance(view, dict) else [("", view)]:
+            if by_seat := self._by_seat(str(name), value):
+                for seat, own in by_seat.items():
+                    whole.seats.setdefault(seat, []).extend(self._pairs(own))
+                continue
+            part, place = self.part(value, name), whole.sections
+            if part.is_brief and name != "" and not is_compound(value):
+                place = whole.figures
+            elif _CARDS.fullmatch(str(name)) and part.kind in ("cards", "nothing"):
+                place = whole.cards  # An empty hand too, so that it keeps its place.
+            place.append((label(name), part))
+        return whole
+
+    def part(self, value: Any, name: object = "") -> Part:
+        if value is None or (isinstance(value, dict | list | tuple | str) and not value):
+            return Part("nothing")
+        if isinstance(value, datetime):
+            if value.tzinfo is None:
+                return Part("text", f"{value:%Y-%m-%d %H:%M}")
+            if value > self._now:
+                return Part("countdown", value)
+            return Part("text", f"{value.astimezone(UTC):%H:%M:%S} UTC")
+        if isinstance(value, dict):
+            table = self._table([*value.values()], [*map(label, value)])
+            return table or Part("pairs", self._pairs(value))
+        if isinstance(value, list | tuple):
+            return self._list([*value], str(name))
+        return Part("text", self._wording.value(value, name))
+
+    def _pairs(self, fields: dict[Any, Any]) -> Labelled:
+        return [(label(name), self.part(value, name)) for name, value in fields.items()]
+
+    def _list(self, items: list[Any], name: str) -> Part:
+        side = isqrt(len(items))
+        if name in _SQUARES and side > 2 and side * side == len(items) and _are_plain(items):
+            items = [items[start : start + side] for start in range(0, len(items), side)]
+        if all(isinstance(row, list | tuple) and _are_plain(row) for row in items) and (
+            len(items) > 1 and len({*map(len, items)}) == 1 and len(items[0]) > 1
+        ):
+            return Part("table", [[*map(self.part, row)] for row in items])
+        if not _CARDS.fullmatch(name) and (table := self._table(items, [])):
+            return table
+        parts = [self.part(item, item_name(name)) for item in items]
+        if not all(part.is_brief or part.kind == "pairs" for part in parts):
+            return Part("lines", parts)
+        return Part("cards" if _CARDS.fullmatch(name) else "items", parts)
+
+    def _table(self, records: list[Any], rows: list[str]) -> Part | None:
+        """For several dicts that have the same few keys, and plain values."""
+        first = records[0]
+        if len(records) < 2 or not isinstance(first, dict) or not 0 < len(first) <= 6:
+            return None
+        for each in records:
+            is_alike = isinstance(each, dict) and each.keys() == first.keys()
+            if not is_alike or not _are_plain(each.values()):
+                return None
+        cells = [[self.part(each[name], name) for name in first] for each in records]
+        return Part("table", cells, [*map(label, first)], rows)
+
+    def _by_seat(self, name: str, value: Any) -> dict[int, dict[Any, Any]]:
+        """Each seat's share of a value, as fields. Empty unless it is plainly one for each seat.
+
+        Its length alone cannot say so: with two players, a hand of two cards has that length.
+        """
+        seats = sorted(self._wording.names)
+        suffixed = _BY_SEAT.fullmatch(name)
+        one = suffixed[1] if suffixed else _PER_SEAT.get(name)
+        if isinstance(value, dict):
+            is_plain = one is not None or (len(seats) > 1 and value.keys() == {*seats})
+            shares = value if is_plain and all(type(key) is int for key in value) else {}
+        elif isinstance(value, list | tuple) and one is not None and len(value) == len(seats):
+            shares = dict(enumerate(value))
+        else:
+            return {}
+        if not shares.keys() <= {*seats}:
+            return {}
+        if one != "":
+            return {seat: {one or name: share} for seat, share in shares.items()}
+        if not all(isinstance(share, dict) for share in shares.values()):
+            return {}
+        return {
+            seat: {key: each for key, each in share.items() if (key, each) != ("seat", seat)}
+            for seat, share in shares.items()
+        }
+
+
+def _are_plain(values: Any) -> bool:
+    return not any(map(is_compound, values))

@@ -1,0 +1,184 @@
+"""Puts a game's moves, events and values into words, for boards and for the terminal."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any, TypeGuard
+
+import msgspec
+
+from parlour.engine.display import as_plain_data
+from parlour.engine.messages import HOST, Event
+
+BARE_ANSWERS = ("yes", "answer", "value", "ok")
+"""Names of a `bool` field that add nothing to its yes or no."""
+
+_DOERS = ("seat", "player", "who")
+_SEAT = re.compile(
+    r"(\w+_)?(seat|player|winner|loser|victim|dealer|owner|leader)|who|current|to_(act|move|play)"
+)
+_SEATS = re.compile(r"(\w+_)?(seats|winners|losers|victims)")
+_PREPOSITIONS = ("to", "from", "for", "with", "by", "at", "on", "in", "into", "of")
+_PAST_TENSE = re.compile(
+    r"\w\w+ed|bet|bid|bought|broke|built|caught|chose|cut|dealt|drew|found|gave|got|held|hid|hit"
+    r"|kept|laid|led|left|lost|made|paid|put|ran|said|sat|saw|sent|set|shot|sold|spent|split"
+    r"|stole|stood|threw|took|went|won|wrote"
+)
+_DURATION = re.compile(r"-?P(?=.)(\d{1,8}D)?(T\d{1,9}(\.\d+)?S)?")
+
+
+def words(name: str) -> str:
+    """`take_two` as "Take two"."""
+    return str(name).replace("_", " ").capitalize()
+
+
+def label(key: object) -> str:
+    """A dict's key in words. One that is data, as "ThroneRoom" and "e4" are, stays as it is."""
+    return words(key) if isinstance(key, str) and re.fullmatch(r"[a-z][a-z_]\w*", key) else str(key)
+
+
+def item_name(field: object) -> str:
+    """The name that the items of a list go by: "seat" in a list of seats, and otherwise none."""
+    return "seat" if _SEATS.fullmatch(str(field)) else ""
+
+
+def duration(length: timedelta | float | str) -> str:
+    """A timedelta, its ISO 8601 text or a number of seconds, as 5:06 or 1:05:06."""
+    if isinstance(length, str):
+        length = msgspec.convert(length, timedelta)
+    total = round(length.total_seconds() if isinstance(length, timedelta) else length)
+    minutes, seconds = divmod(abs(total), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    clock = f"{hours}:{minutes:02}:{seconds:02}" if days or hours else f"{minutes}:{seconds:02}"
+    return ("−" if total < 0 else "") + (f"{days} d " if days else "") + clock
+
+
+def describe_move(move: dict[str, Any]) -> str:
+    """A move's JSON form as its bare values, such as "Take two: red". It is `move_words`."""
+    parts = [_spelt(value) for name, value in move.items() if name != "type"]
+    said = "; ".join(part for part in parts if part)
+    return words(move["type"]) + (f": {said}" if said else "")
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_spelt(each)}" for name, each in value.items() if _spelt(each))
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_spelt, value))
+    return "" if value is None else str(value)
+
+
+class Names(dict[int, str]):
+    """Players' names by seat. Two who have one name are told apart by a number."""
+
+    def __init__(self, given: Mapping[int, str]) -> None:
+        super().__init__(given)
+        bearers, so_far = Counter(given.values()), Counter[str]()
+        for seat, name in given.items():
+            so_far[name] += 1
+            if bearers[name] > 1:
+                self[seat] = f"{name} {so_far[name]}"
+
+    def __missing__(self, seat: int) -> str:
+        if type(seat) is not int:
+            raise KeyError(seat)
+        return "The host" if seat == HOST else f"Seat {seat}"
+
+
+class Wording:
+    """Words for the plain data of one match. A field's name says whether a number is a seat."""
+
+    def __init__(self, names: Mapping[int, str]) -> None:
+        self.names = Names(names)
+
+    def value(self, value: Any, field: object = "") -> str:
+        """Any value on one line. `field` is the name that it goes by."""
+        if isinstance(value, dict):
+            return self.details(value, named=True) or "none"
+        if isinstance(value, list | tuple):
+            parts = ((self.item(each, field), is_compound(each)) for each in value)
+            return ", ".join(f"({text})" if nested else text for text, nested in parts) or "none"
+        if value is None or isinstance(value, bool):
+            return {None: "none", True: "yes", False: "no"}[value]
+        if self.is_seat(value, field):
+            return self.names[value]
+        if isinstance(value, int):
+            # Four digits may be a year or a code.
+            return f"{value:,}" if abs(value) >= 10_000 else str(value)
+        if isinstance(value, float):
+            return f"{value:.10g}"
+        return duration(value) if _is_duration(value) else str(value)
+
+    def item(self, item: Any, field: object) -> str:
+        """One item of the list that goes by the name `field`."""
+        return self.value(item, item_name(field))
+
+    def details(self, fields: Mapping[Any, Any], *, named: bool = False) -> str:
+        """Several fields on one line. Those that would mean nothing alone keep their names."""
+        given = {name: each for name, each in fields.items() if each is not None and each != ""}
+        said = ""
+        for field, value in given.items():
+            name, text = str(field).replace("_", " ").strip(), self.value(value, field)
+            speaks = isinstance(value, str) or self.is_seat(value, field)
+            if name in _PREPOSITIONS:
+                said += f" {name} {text}"
+            elif isinstance(value, bool) and (named or name not in BARE_ANSWERS):
+                said += f", {name}" if value else f", not {name}"
+            elif (speaks and (not named or name in ("name", "type"))) or (
+                len(given) == 1 and not named
+            ):
+                said += f", {text}"
+            else:
+                said += f", {name} ({text})" if isinstance(value, dict) else f", {name} {text}"
+        return said.removeprefix(",").strip()
+
+    def move(self, move: Mapping[str, Any]) -> str:
+        """A move or an event as its type and details, such as "Buy: Silver" or "Raise to 40"."""
+        said = self.details(_fields_of(move))
+        joint = " " if said.partition(" ")[0] in move.keys() & _PREPOSITIONS else ": "
+        return words(move["type"]) + (joint + said if said else "")
+
+    def event(self, event: Mapping[str, Any]) -> str:
+        """An event that has no sentence of its own, as one where it has a doer and a verb."""
+        fields, kind = _fields_of(event), str(event["type"]).replace("_", " ")
+        doer = next((name for name in _DOERS if self.is_seat(fields.get(name), name)), None)
+        if doer and isinstance(fields.get("verb"), str):
+            verb = fields.pop("verb")
+        elif doer and _PAST_TENSE.fullmatch(kind.partition(" ")[0]):
+            verb = kind
+        else:
+            return self.move(event)
+        name = self.names[fields.pop(doer)]
+        return f"{name} {verb} {self.details(fields)}".strip()
+
+    def sentence(self, event: Event) -> str:
+        """What the event's own `sentence` method says, or else the general wording."""
+        if not has_sentence(type(event)):
+            return self.event(as_plain_data(event))
+        said = event.sentence(self.names)  # type: ignore[attr-defined]
+        if not isinstance(said, str):
+            kind = type(event).__name__
+            raise TypeError(f"{kind}.sentence must return text, not {type(said).__name__}.")
+        return str(said)  # Even Markup becomes text, since users' names are in it.
+
+    def is_seat(self, value: object, field: object) -> TypeGuard[int]:
+        return type(value) is int and value in self.names and bool(_SEAT.fullmatch(str(field)))
+
+
+def has_sentence(kind: type) -> bool:
+    """A field that is called `sentence` does not count."""
+    return issubclass(kind, Event) and callable(getattr(kind, "sentence", None))
+
+
+def _fields_of(message: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in message.items() if name != "type"}
+
+
+def is_compound(value: object) -> bool:
+    return isinstance(value, dict | list | tuple)
+
+
+def _is_duration(value: object) -> bool:
+    return isinstance(value, str) and bool(_DURATION.fullmatch(value))

@@ -1,0 +1,55 @@
+"""Open choices, prompts and sentences in `parlour play`."""
+
+import re
+
+import pytest
+from rich.console import Console
+
+from parlour.cli.play_views import ViewDrawer
+from parlour.wording import Wording
+from tests.serving import parlour
+from tests.web.small_games import file_of
+
+
+def test_a_range_is_typed_and_the_match_is_told_in_sentences(tmp_path):
+    typed = "3\nlots\n3\n45\n3\n40\nraise 60\ncall\n"
+    said = parlour("play", file_of("showdown", tmp_path), input=typed).stdout
+    for expected in [
+        r"Call, raise or fold\nTo call +10",
+        r"3\. Raise \(to: 30 to 1,000,000,000, in steps of 10\)\nMoves",
+        "5:06",
+        "Choose a number from 30",
+        "Seat 0 raised to 40",
+        "Seat 0 calls the bet of 60",
+        "Final scores: seat 0 has 100, seat 1 has 0.",
+    ]:
+        assert re.search(expected, said), said
+
+
+def test_items_are_picked_by_number_or_by_name(tmp_path):
+    typed = "1\n1 1\n1\n1 tea tea\n1\n\nnumbers 30 10\n4\n2\n"
+    said = parlour("play", file_of("packing", tmp_path), input=typed).stdout
+    assert "chosen twice" in said
+    last = said.rpartition("Heard")[2]
+    for move in (
+        "words salt, pepper  tea  tea)",
+        "(type words)",
+        "30  10",
+        "box, gems (colour blue",
+    ):
+        assert move in last, last
+
+
+def test_a_slip_is_not_taken_for_no(tmp_path):
+    done = parlour("play", file_of("quizzing", tmp_path), "--bot", "random", input="yse\n")
+    assert "Legal: yes  no" in done.stdout
+    assert "Type yes or no." in done.stdout
+
+
+@pytest.mark.parametrize("answers", [["10", "20", "12", "15"], ["1", "2", "3", "Forty-two"]])
+def test_a_list_that_moves_index_is_numbered_however_short_its_items(answers):
+    console = Console()
+    with console.capture() as capture:
+        view = {"question": {"text": "How many?", "answers": answers}}
+        console.print(ViewDrawer(Wording({}), {0, 1, 2, 3}).drawn(view))
+    assert re.search(r"Answers +0 .*\n +1 .*\n +2 .*\n +3 ", capture.get())
