@@ -46,11 +46,15 @@ def check(
     lock: Named | None = None,
 ) -> Report:
     """Does what `parlour check` does, and raises the first `Fault` that it finds."""
+    from parlour.web.boards import Boards  # Slow to import, and `start` does without it.
+
     __tracebackhide__ = True
     found = game if isinstance(game, Game) else find_game(game)
     path = None if lock is None else Path(lock)
     wishes = Wishes(seats, options, house)
-    report = examine(found, wishes, seed=seed, matches=matches, steps=steps, lock=path)
+    report = examine(
+        found, wishes, seed=seed, matches=matches, steps=steps, lock=path, boards=Boards()
+    )
     if report.faults:
         fault, *others = report.faults
         replay = replay_of(fault, "game" if game is found else repr(str(game)))

@@ -3,6 +3,7 @@ from fractions import Fraction
 from hashlib import blake2b
 
 import pytest
+from msgspec.json import encode
 
 from parlour import FlowError, Payout, Result, Rng, pay_out
 from parlour.engine.chips import checked_result
@@ -64,3 +65,27 @@ def test_payouts_are_exact(bet, multiple, rake, paid):
 def test_a_result_that_would_break_the_ledger_is_a_bug(result, stakes):
     with pytest.raises(FlowError):
         checked_result(result, 2, stakes)
+
+
+def test_choices_follows_its_weights_and_is_the_same_everywhere():
+    drawn = Counter(Rng(1).choices("abc", [0.5, 0, Fraction(3, 2)], k=4000))
+    assert drawn == {"a": 957, "c": 3043}
+    assert set(Rng(1).choices("ab", k=30)) == {"a", "b"}
+
+
+@pytest.mark.parametrize("weights", [[1], [0, 0], [-1, 2], [float("nan"), 1], [float("inf"), 1]])
+def test_choices_refuses_weights_that_mean_nothing(weights):
+    with pytest.raises(ValueError, match="eights"):
+        Rng(1).choices("ab", weights)
+
+
+def test_scores_come_last_and_are_in_the_json_only_if_given():
+    result = checked_result(Result([0], {}, 0, {0: 21, 1: Fraction(1, 2)}), 2, {})
+    assert encode(result) == b'{"winners":[0],"payouts":{},"rake":0,"scores":{"0":21,"1":0.5}}'
+    assert encode(Result()) == b'{"winners":[],"payouts":{},"rake":0}'
+
+
+@pytest.mark.parametrize("scores", [[21, 3], {2: 1}, {0: "21"}, {0: float("nan")}])
+def test_scores_are_numbers_by_seat(scores):
+    with pytest.raises(FlowError):
+        checked_result(Result(scores=scores), 2, {})

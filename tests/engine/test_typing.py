@@ -12,6 +12,8 @@ class Table(State):
     pot: int
 class Call(Move):
     chips: int
+class Swap(Move):
+    cards: list[str]
 class Fold(Move):
     pass
 
@@ -31,17 +33,38 @@ async def turn(table: Table, seat: int) -> int:
     assert_type(first, tuple[int, Call])
     every = await ask_all("every", [0, 1], Fold)
     assert_type(every, dict[int, Fold])
-    return one.chips
+    raised = await ask("raise", seat, Call | Swap, prompt="Raise", data={"pot": 1}, secret=True,
+                       options=lambda: [Call(between(1, 9, step=2)), Swap(subset("abc", most=2))])
+    assert_type(raised, Call | Swap)
+    assert_type(await ask("unless", seat, Call, unless=lambda: table.pot), Call | None)
+    some = await ask_any("some", [0], Call, unless=lambda: table.pot, prompt=lambda seat: "Go")
+    assert_type(some, tuple[int, Call] | None)
+    Swap(subset([1, 2]))  # type: ignore[list-item]
+    assert_type(table.rng.choices("ab", [1, 0.5], k=2), list[str])
+    return one.chips + await Card().play(table) + await Echo().play(table)
+
+class Card:
+    @flow
+    async def play(self, table: Table) -> int:
+        return 1
+
+class Echo(Card):
+    @flow
+    async def play(self, table: Table) -> int:
+        assert_type(await Card().play(table), int)
+        await super().play("table")  # type: ignore[arg-type]
+        return await super().play(table)
 
 @flow
 async def play(table: Table) -> Result:
     each = await run_all("each", [0, 1], lambda seat: turn(table, seat))
     assert_type(each, dict[int, int])
     await turn(table, "0")  # type: ignore[arg-type]
-    return Result(winners=[0])
+    return Result(winners=[0], scores=each)
 
 game = Game("g", seats=2, setup=setup, play=play, options=Options, anytime=[Anytime(Fold, fold)],
-            view=lambda table, seat: {"pot": table.pot})
+            view=lambda table, seat: {"pot": table.pot}, invariant=lambda table: table.pot > 0,
+            codecs={complex: (lambda z: [z.real, z.imag], lambda pair: complex(*pair))})
 assert_type(game, Game[Table])
 """
 

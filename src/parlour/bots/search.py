@@ -5,6 +5,7 @@ of moves through it.
 """
 
 import time
+from contextlib import suppress
 from math import log, sqrt
 from random import Random
 from typing import Any
@@ -40,7 +41,10 @@ class Search(Struct, frozen=True):
         tree = _Tree(turn)
         try:
             for _ in range(self.iterations or usual):
-                tree.grow(turn.imagine(), deadline)
+                world = turn.imagine()
+                # `resample` cannot reach a flow's locals, so a world may be one that cannot arise.
+                with suppress(Exception):
+                    tree.grow(world, deadline)
                 if tree.solved or time.monotonic() > deadline:
                     break
         except CannotImagine:

@@ -11,6 +11,7 @@ from parlour.kit.examining import examine
 from parlour.kit.setups import Wishes
 from parlour.kit.stored import try_stored_matches
 from parlour.store.database import CannotOpen, Unavailable
+from parlour.web.boards import Boards
 
 
 def check(
@@ -32,7 +33,9 @@ def check(
 ) -> None:
     """Test a game by playing it. Exits 1 on a fault."""
     found, wishes = game_called(game), Wishes(seats, options, house)
-    report = examine(found, wishes, seed=seed, matches=matches, steps=steps, lock=lock)
+    report = examine(
+        found, wishes, seed=seed, matches=matches, steps=steps, lock=lock, boards=Boards()
+    )
     if db is not None:
         with plain_errors(CannotOpen, Unavailable):
             asyncio.run(try_stored_matches(found, db, report))

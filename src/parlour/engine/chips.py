@@ -21,7 +21,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     """Chips that each seat gets, its own stake included. A stake that is not paid back is lost."""
     rake: int = field(default_factory=int)
     """Chips that were won but kept by the house."""
-    scores: dict[int, int | float] = {}
+    scores: Mapping[int, int | float] = {}
     """Each seat's final score, in a game that has them."""
 
 

@@ -11,7 +11,7 @@ from parlour.flows.errors import FlowError
 from parlour.flows.liveness import live_locals, local_names, shared_locals
 from parlour.flows.lower import Lowering
 from parlour.flows.normalise import normalise
-from parlour.flows.runtime import Flow, Site
+from parlour.flows.runtime import Call, Flow, Site
 from parlour.flows.source import Source, source_of
 from parlour.flows.syntax import Wait
 from parlour.flows.validate import validated
@@ -20,7 +20,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def flow(function: Callable[P, Coroutine[Any, Any, T]]) -> Flow[P, T]:
+def flow(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Call[T]]:
     """Compiles an `async def` into a state machine that can be saved wherever it waits."""
     native = _plain_async_function(function)
     source = source_of(native)

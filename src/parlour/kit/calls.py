@@ -53,7 +53,7 @@ def callees(game: Game[Any], flow: AnyFlow, wait: Wait) -> list[AnyFlow]:
         return methods
     called = {c for each in flows for w in waits_in(each.body) for c in _named_callees(each, w)}
     names = [each for each in ast.walk(_callee(wait)) if isinstance(each, ast.Name)]
-    mentioned = set(map(id, Mentions([meaning(flow, name) for name in names]).all))
+    mentioned = set(map(id, Mentions([meaning(flow, name) for name in names], flow.__module__).all))
     uncalled = [each for each in flows if each not in called and each is not game.play]
     near = [each for each in uncalled if id(each) in mentioned]
     return sorted(near or uncalled, key=lambda each: each.name)

@@ -9,6 +9,7 @@ from parlour.kit.checking.session import STEPS, Session
 from parlour.kit.faults import Fault
 from parlour.kit.locking.comparing import compare_with_lock
 from parlour.kit.locking.lockfile import Samples, default_path, lock_of, read_lock, write_lock
+from parlour.kit.pictures import Boards
 from parlour.kit.setups import Wishes
 
 _MATCHES_TO_LOCK = 30
@@ -22,8 +23,9 @@ def examine(
     matches: int | None = None,
     steps: int = STEPS,
     lock: Path | None = None,
+    boards: Boards,
 ) -> Report:
-    report = Session(game, wishes, steps=steps).run(seed, matches)
+    report = Session(game, wishes, steps=steps, boards=boards).run(seed, matches)
     if lock is not None or default_path(game).exists():
         compare_with_lock(game, lock or default_path(game), report)
     return report

@@ -23,6 +23,8 @@ Kind = Literal[
     "impure",
     "leak",
     "payout",
+    "invariant",
+    "board",
     "identity",
     "global",
     "set-order",
@@ -37,8 +39,10 @@ _RAISED_BY: dict[str, Kind] = {
     "acting": "impure",
 }
 
-_PACKAGE = Path(__file__).parents[1]
-_MACHINERY = (*(f"{_PACKAGE / part}{os.sep}" for part in ("engine", "flows", "kit", "cli")), "<")
+NO_SLEEP = (
+    "Rules that sleep or block hold up every match on the server. "
+    'For a pause, write `await until("pause", timeout=seconds)`.'
+)
 
 
 class Fault(AssertionError):
@@ -74,11 +78,17 @@ def fault_for(error: BaseException) -> Fault:
     own = [
         frame
         for frame in frames
-        if not frame.filename.startswith(_MACHINERY) and Path(frame.filename).stem != "contextlib"
+        if not frame.filename.startswith(watchdog.OURS)
+        and not {"contextlib.py", "jinja2"} & {*Path(frame.filename).parts}
     ]
     where = f"{own[-1].filename}:{own[-1].lineno}" if own else str(error)
     kind: Kind = "exception"
-    if isinstance(error, watchdog.Runaway):
+    if isinstance(error, watchdog.Asleep):
+        kind, message = (
+            "loop",
+            f"The rules stood still for {watchdog.PATIENCE:g} seconds. {NO_SLEEP}",
+        )
+    elif isinstance(error, watchdog.Runaway):
         kind = "loop"
         message = f"The rules ran for {watchdog.PATIENCE:g} seconds without waiting or returning."
     elif isinstance(error, FlowError):

@@ -41,7 +41,7 @@ class PartialShape(PartsShape):
         return partial(print)
 
     def fill(self, value: Any, parts: Parts) -> None:
-        if parts:
+        if parts["func"] is not None:
             value.__setstate__((parts["func"], parts["args"], parts["keywords"], None))
 
 

@@ -4,10 +4,10 @@ import builtins
 import os
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from types import (
     BuiltinFunctionType,
     CodeType,
@@ -29,21 +29,28 @@ PLAIN_DATA = frozenset([str, int, bool, float, bytes, type(None)])
 
 
 class Mentions:
-    def __init__(self, roots: Iterable[object]) -> None:
+    def __init__(self, roots: Iterable[object], home: str) -> None:
+        """`home` is the rules' module."""
+        self.home = home
         self._found: dict[int, Any] = {}
         self.foreign: dict[int, Any] = {}
         """By id, the classes and functions of Python's or of ours that the rules use."""
-        self._follow(roots)
+        self._follow(roots, _mentioned_by)
         self.near = set(self._found)
         """The ids of what the code itself mentions. In a clash, these keep the shorter name."""
-        looked = 0
-        while len(self._found) > looked:
-            things, looked = list(self._found.values())[looked:], len(self._found)
-            self._follow(each for thing in things for each in _held_by(thing))
+        held = [
+            each for thing in filter(self.is_own, self._found.values()) for each in _held_by(thing)
+        ]
+        self._follow(held, lambda x: [*_mentioned_by(x), *_held_by(x)] if self.is_own(x) else ())
         self.all = list(self._found.values())
-        """Those, and what is held by objects or derives from a plain class."""
+        """Those, and what the game's own objects hold, and what derives from its plain classes."""
 
-    def _follow(self, roots: Iterable[object]) -> None:
+    def is_own(self, thing: Any) -> bool:
+        """Whether it is no library's code, and no library's object."""
+        maker = thing if isinstance(thing, type | FunctionType | Flow) else type(thing)
+        return not _is_a_library(maker.__module__, self.home)
+
+    def _follow(self, roots: Iterable[object], onward: Callable[[Any], Iterable[object]]) -> None:
         pending = list(roots)
         while pending:
             thing = pending.pop()
@@ -54,7 +61,7 @@ class Mentions:
                 self.foreign[id(thing)] = thing
             else:
                 self._found[id(thing)] = thing
-                pending += _mentioned_by(thing)
+                pending += onward(thing)
 
 
 def is_foreign(module: str | None) -> bool:
@@ -63,7 +70,8 @@ def is_foreign(module: str | None) -> bool:
     return name.partition(".")[0] in sys.stdlib_module_names or name.startswith(_NOT_A_GAME)
 
 
-def is_a_library(module: str | None, home: str) -> bool:
+@lru_cache(maxsize=256)
+def _is_a_library(module: str | None, home: str) -> bool:
     """Whether a module is installed, and of another package than the module `home`."""
     file = getattr(sys.modules.get(module or ""), "__file__", None) or ""
     is_installed = any(f"{os.sep}{each}-packages{os.sep}" in file for each in ("site", "dist"))

@@ -15,8 +15,8 @@ from msgspec.structs import asdict
 
 from parlour.engine.values.parts import Parts, PartsShape, verify_parts
 from parlour.engine.values.records import compare_fields
-from parlour.engine.values.shape import JsonPath, Memo, Misfit, Shape, Walk, remember_fit
-from parlour.engine.values.untyped import UNTYPED
+from parlour.engine.values.shape import ByClass, JsonPath, Memo, Misfit, Shape, Walk, remember_fit
+from parlour.engine.values.untyped import FROZEN_KINDS, UNTYPED
 from parlour.flows.runtime import Flow
 
 Codec = tuple[Callable[[Any], Any], Callable[[Any], Any]]
@@ -55,15 +55,26 @@ def _base_of(kind: type) -> Any:
 def attributes_of(value: object) -> Parts:
     """An object's own attributes, slots included."""
     attributes = {}
-    for kind in type(value).__mro__:
-        for name, slot in vars(kind).items() if "__slots__" in vars(kind) else ():
-            if isinstance(slot, MemberDescriptorType):
-                with suppress(AttributeError):
-                    attributes[name] = slot.__get__(value)
-    with suppress(AttributeError):
-        attributes |= object.__getattribute__(value, "__dict__")
-    attributes.pop("__orig_class__", None)  # What `Pile[Card]()` leaves behind.
+    slots, has_a_dict = _LAYOUTS[type(value)]
+    for name, slot in slots.items():
+        with suppress(AttributeError):
+            attributes[name] = slot.__get__(value)
+    if has_a_dict:
+        attributes |= value.__dict__
+        attributes.pop("__orig_class__", None)  # What `Pile[Card]()` leaves behind.
     return attributes
+
+
+def _layout_of(kind: type) -> tuple[dict[str, MemberDescriptorType], bool]:
+    """A class's slots, and whether its instances have a `__dict__`."""
+    slotted = [vars(each) for each in kind.__mro__ if "__slots__" in vars(each)]
+    slots = {
+        n: x for each in slotted for n, x in each.items() if isinstance(x, MemberDescriptorType)
+    }
+    return slots, bool(kind.__dictoffset__)
+
+
+_LAYOUTS = ByClass(_layout_of)
 
 
 def lasting_attributes_of(value: object) -> Parts:
@@ -89,12 +100,27 @@ class ObjectShape(PartsShape):
     def __init__(self, tag: str, kind: type) -> None:
         super().__init__(tag, kind)
         self.kind, self.base = kind, _base_of(kind)
+        self.slots, has_a_dict = _LAYOUTS[kind]
+        self.is_just_a_dict = has_a_dict and self.base is object and not self.slots
+
+    def copy(self, value: Any, memo: Memo) -> Any:
+        if not self.is_just_a_dict or id(value) in memo:
+            return super().copy(value, memo)
+        # Most objects are so, and a deck of them is copied on every move.
+        twin = memo[id(value)] = self.blank()
+        (attributes := twin.__dict__).update(value.__dict__)
+        for name, each in attributes.items():
+            if type(each) not in FROZEN_KINDS:
+                attributes[name] = UNTYPED.copy(each, memo)
+        return twin
 
     def attributes(self, value: Any) -> Parts:
         return attributes_of(value)
 
     def parts(self, value: Any) -> Parts:
         parts, base = self.attributes(value), self.base
+        if base is object:
+            return parts
         if base is defaultdict:
             parts["$default"] = value.default_factory
         elif base is deque:
@@ -119,10 +145,10 @@ class ObjectShape(PartsShape):
                 deque.__init__(value, (), each)
             elif name == "$default":
                 value.default_factory = each
-            elif isinstance(slot := getattr(self.kind, name, None), MemberDescriptorType):
-                slot.__set__(value, each)
+            elif name in self.slots:
+                self.slots[name].__set__(value, each)
             else:
-                object.__getattribute__(value, "__dict__")[name] = each
+                value.__dict__[name] = each
 
 
 class DataclassShape(ObjectShape):
@@ -131,18 +157,18 @@ class DataclassShape(ObjectShape):
     def __init__(self, tag: str, kind: Any) -> None:
         super().__init__(tag, kind)
         self.fields = {field.name: field for field in dataclasses.fields(kind)}
-        self.is_value = kind.__dataclass_params__.frozen and not has_identity(kind)
-
-    @property
-    def required(self) -> list[str]:
-        return [
+        self.required = [
             name
             for name, field in self.fields.items()
             if field.init and field.default is field.default_factory is dataclasses.MISSING
         ]
+        self.is_value = kind.__dataclass_params__.frozen and not has_identity(kind)
 
     def attributes(self, value: Any) -> Parts:
-        found = lasting_attributes_of(value) if self.is_value else attributes_of(value)
+        found = attributes_of(value)
+        if found.keys() <= self.fields.keys():
+            return found
+        found = lasting_attributes_of(value) if self.is_value else found
         return {name if name in self.fields else _EXTRA + name: found[name] for name in found}
 
     def fill(self, value: Any, parts: Parts) -> None:

@@ -53,7 +53,11 @@ class PartsShape(Shape):
 
     def _fill_in_turn(self, value: Any, parts: Parts, make: Any) -> None:
         """Plain parts come first, since a part that refers back may need the value's hash."""
-        self.fill(value, {n: each for n, each in parts.items() if type(each) in ANY_SCALAR.kinds})
+        if ANY_SCALAR.kinds.issuperset(map(type, parts.values())):
+            self.fill(value, parts)
+            return
+        plain = {n: x if type(x) in ANY_SCALAR.kinds else None for n, x in parts.items()}
+        self.fill(value, {name: each for name, each in plain.items() if name[0] != "$"})
         self.fill(value, {name: make(name, each) for name, each in parts.items()})
 
 

@@ -24,7 +24,7 @@ from parlour.engine.values.functions import (
     PartialShape,
     find,
 )
-from parlour.engine.values.mentions import Mentions, is_a_library, is_foreign
+from parlour.engine.values.mentions import Mentions, is_foreign
 from parlour.engine.values.objects import (
     COLLECTIONS,
     Codec,
@@ -69,8 +69,8 @@ class Registry:
         services: Mapping[str, object],
     ) -> None:
         """`home` is the rules' module. `services` are the engine's objects, as the clock is."""
-        self._home, self._listed, self._codecs = home, [*listed], dict(codecs)
-        self.mentions = mentions = Mentions([roots, self._listed])
+        self._listed, self._codecs = [*listed], dict(codecs)
+        self.mentions = mentions = Mentions([roots, self._listed], home)
 
         self.classes: dict[str, type] = _named(mentions, _is_declarable, _OURS)
         """The game's own."""
@@ -90,13 +90,14 @@ class Registry:
         tables = (self._classes, self._functions, self.flows)
         self.names: dict[Any, str] = {each: n for table in tables for n, each in table.items()}
 
-        self.constants = Constants(mentions.all, self._is_constant, services)
+        own = [*filter(mentions.is_own, mentions.all)]
+        self.constants = Constants(own, self._is_constant, services)
         # Flows that a function made, and that only their places in the module tell apart.
         for name in self.constants.names.values():
             if isinstance(flow := self.constants.things[name], Flow):
                 self.flows[name], self.names[flow] = flow, name
         self._flows |= self.flows
-        self._closures = ClosureShape(each for each in mentions.all if self._is_own_code(each))
+        self._closures = ClosureShape(each for each in own if isinstance(each, FunctionType | Flow))
         self.has_open_fields = bool({id(between), id(subset)} & mentions.foreign.keys()) or any(
             isinstance(each, Open) for each in mentions.all
         )
@@ -178,14 +179,8 @@ class Registry:
         if not isinstance(thing, type) or is_declarable(thing) or not is_plain_class(thing):
             return False
         # A library's attributes are its own affair, so its objects need a codec.
-        is_its_own = not is_foreign(thing.__module__) and not is_a_library(
-            thing.__module__, self._home
-        )
+        is_its_own = not is_foreign(thing.__module__) and self.mentions.is_own(thing)
         return is_its_own or any(thing is each for each in self._listed)
-
-    def _is_own_code(self, thing: Any) -> bool:
-        is_code = isinstance(thing, FunctionType | Flow)
-        return is_code and not is_a_library(thing.__module__, self._home)
 
     def _is_constant(self, thing: Any) -> bool:
         kind = type(thing)

@@ -14,6 +14,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from parlour.engine.display import as_json
+from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
 from parlour.engine.internal import registry_of, run_of
 from parlour.engine.match import Match
@@ -26,7 +27,7 @@ from parlour.engine.values.objects import fields_in
 from parlour.engine.values.shape import COPIERS
 from parlour.engine.values.untyped import UNTYPED
 from parlour.kit.checking.differences import called, difference, listed
-from parlour.kit.faults import Fault
+from parlour.kit.faults import Fault, fault_for
 from parlour.kit.script import Position, Setup, Step
 
 _GLANCE, _WORLDS, _ENOUGH = 8, 48, 10
@@ -86,6 +87,17 @@ def _played_on(twin: Position, step: Step) -> Position | None:
     """`resample` cannot reach a flow's locals, so a twin may be a match that could never arise."""
     with suppress(Exception):
         return twin.after(step)
+    return None
+
+
+def trouble_in_a_twin(before: Position, step: Step, seed: str) -> Fault | None:
+    """What goes wrong if the seat that moves imagines its step, as a search bot does."""
+    try:
+        before.holding(twin_of(before.match, step.seat, seed)).after(step)
+    except IllegalMove:
+        return None
+    except Exception as error:
+        return fault_for(error)
     return None
 
 

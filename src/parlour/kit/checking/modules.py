@@ -3,6 +3,8 @@
 import ast
 import builtins
 import inspect
+import linecache
+import re
 import sys
 import time
 from collections import ChainMap, deque
@@ -20,10 +22,11 @@ from msgspec import Struct
 
 from parlour.engine.game import Game
 from parlour.engine.internal import registry_of
-from parlour.engine.values.mentions import PLAIN_DATA, Mentions, is_a_library, is_foreign, names_in
+from parlour.engine.values.mentions import PLAIN_DATA, Mentions, is_foreign, names_in
 from parlour.engine.values.objects import fields_in
 from parlour.flows.scopes import Function, locals_of
 from parlour.kit.faults import Fault, nearby
+from parlour.kit.watchdog import is_pythons
 
 _DATA = (Struct, list, dict, set, deque, bytearray, tuple, int, float, str, type(None))
 _VALUES = (tuple, frozenset, str, bytes, int, float, Fraction, Decimal)
@@ -32,14 +35,14 @@ _CLOCKS = (time.time, time.time_ns, date.today, datetime.today, datetime.now, da
 
 def functions_of(game: Game[Any]) -> list[FunctionType]:
     """The author's functions that the rules can reach."""
-    roots = [registry_of(game).mentions.all, game.resample]
-    found = [each for each in Mentions(roots).all if isinstance(each, FunctionType)]
-    # A library's caches are its own affair, and a dataclass's methods have no file.
+    mentions = Mentions([registry_of(game).mentions.all, game.resample], game.play.__module__)
+    # A library's caches are its own affair, and a dataclass's methods have no file of the game's.
     return [
         each
-        for each in found
-        if not is_a_library(each.__module__, game.play.__module__)
-        and not each.__code__.co_filename.startswith("<")
+        for each in mentions.all
+        if isinstance(each, FunctionType)
+        and mentions.is_own(each)
+        and not (each.__code__.co_filename.startswith("<") or is_pythons(each.__code__.co_filename))
     ]
 
 
@@ -134,6 +137,22 @@ def unrepeatable_calls(game: Game[Any]) -> list[str]:
             if called in _CLOCKS or isinstance(getattr(called, "__self__", None), Random):
                 found.add(f"{place}: `{ast.unparse(node.func)}`")
     return sorted(found)
+
+
+def sleeps(game: Game[Any]) -> set[str]:
+    """The place of each call of `time.sleep` or `input` that has a line to itself."""
+    return {
+        place
+        for scope, place, node in _syntax_of(game)
+        if isinstance(node, ast.Call)
+        and any(_meaning(node.func, scope) is each for each in (time.sleep, input))
+        and re.match(rf"\s*(\w+ = )?{re.escape(ast.unparse(node.func))}\(", _line_at(place))
+    }
+
+
+def _line_at(place: str) -> str:
+    file, _, line = place.rpartition(":")
+    return linecache.getline(file, int(line))
 
 
 def _syntax_of(game: Game[Any]) -> Iterator[tuple[Mapping[str, object], str, ast.expr]]:

@@ -1,6 +1,6 @@
 """Chooses what happens next in a random match."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.inspect import StrType, type_info
 from msgspec.structs import fields
 
+from parlour.engine.choices import by_type_alone
 from parlour.engine.legality import Offer
 from parlour.engine.match import Match
 from parlour.engine.messages import Move
@@ -20,22 +21,44 @@ _GUESSES = 40
 _CROWD = 6
 
 
+Sort = tuple[type, str]
+"""A type of move, and the move itself where its type has only a few."""
+
+
+def sort_of(move: Move) -> Sort:
+    return type(move), "" if by_type_alone(type(move)) is None else repr(move)
+
+
+class Experience:
+    """Which sorts of move have ended matches, so that later matches can get past them."""
+
+    def __init__(self) -> None:
+        self.made: Counter[Sort] = Counter()
+        self.endings: Counter[Sort] = Counter()
+
+    def share_of_endings(self, sort: Sort) -> float:
+        return self.endings[sort] / (self.made[sort] + 0.5)
+
+
 class Player:
-    def __init__(self, seed: str) -> None:
+    def __init__(self, seed: str, experience: Experience) -> None:
         random = self.random = Random(seed)
+        self.experience = experience
+        self._last: Sort | None = None
         # Each match has a temper of its own. Even odds at every turn would seldom get far into a
         # game that one move, or one timeout, can end.
+        self.patience = random.choice((0, 8, 60, 60))
         self.liking: defaultdict[object, float] = defaultdict(
-            lambda: random.choice((0.02, 1, 1, 8))
+            lambda: random.choice((0.1, 1, 1) if self.patience else (0.02, 1, 1, 8))
         )
-        self.lateness = random.choice((0, 0, 0.03, 0.3))
+        self.lateness = random.choice((0, 0, 0.03) if self.patience else (0, 0.03, 0.3))
         self.pauses = random.choice((0, 0.3))
-        self.quitting = random.choice((0, 0, 0, 0, 0.05))
+        self.quitting = 0 if self.patience else random.choice((0, 0.05))
         self.takes_first_sample = random.choice((0, 0.95))
 
     def choices(self, position: Position) -> Iterator[Step]:
         """Steps to try, until one is not refused."""
-        match, chance = position.match, self.random.random
+        match, chance, self._last = position.match, self.random.random, None
         can_join = match.game.join is not None and len(match.seats) < match.game.seats[-1]
         if match.seats and chance() < self.quitting:
             yield Step("resign", self.random.choice(match.seats))
@@ -50,15 +73,29 @@ class Player:
             yield from self.guesses(match, 1)
         for _ in range(_GUESSES if known else 0):
             groups = list(known)
-            (group,) = self.random.choices(groups, [self.liking[kind] for _, kind, _ in groups])
-            moves, (seat, _, is_sample) = known[group], group
+            weights = [self._weight(group[1], len(known[group])) for group in groups]
+            (group,) = self.random.choices(groups, weights)
+            moves, (seat, self._last, is_sample) = known[group], group
             first = is_sample and chance() < self.takes_first_sample
             yield Step.play(seat, moves[0] if first else self.random.choice(moves))
+        self._last = None
         yield from self.guesses(match, _GUESSES, PLAUSIBLE)
         if match.deadline is not None:
             yield Step("time_out")
         if can_join:
             yield Step("join")
+
+    def learn(self, match: Match[Any]) -> None:
+        """Takes note of where the last of its `choices` led."""
+        if self._last is not None:
+            self.experience.made[self._last] += 1
+            self.experience.endings[self._last] += match.result is not None
+
+    def _weight(self, sort: Sort, count: int) -> float:
+        """A patient player keeps to the bulk of the moves, and shuns those that end matches."""
+        goes_on = 1 - self.experience.share_of_endings(sort)
+        bulk = count if self.patience else 1
+        return float(self.liking[sort] * bulk * goes_on**self.patience) + 1e-200
 
     def asides(self, match: Match[Any]) -> list[Step]:
         """Moves to try and then take back: a few that are listed, and one that a client made up."""
@@ -78,17 +115,18 @@ class Player:
         for seat, kind in self.random.choices(kinds, k=count) if kinds else ():
             yield Step("play", seat, guess(kind, self.random, numbers=numbers))
 
-    def _known(self, match: Match[Any]) -> dict[tuple[int, type, bool], list[Move]]:
-        """By seat, type, and whether they are only samples."""
+    def _known(self, match: Match[Any]) -> dict[tuple[int, Sort, bool], list[Move]]:
+        """By seat, sort, and whether they are only samples."""
         known = defaultdict(list)
         for seat in players(match):
             listed = match.legal(seat)
             for move in listed:
-                known[seat, type(move), False].append(move)
-            if len(both := match.legal(seat, samples=True)) > len(listed):
+                known[seat, sort_of(move), False].append(move)
+            has_samples = any(offer.sample for _, offer in offers(match, seat))
+            if has_samples and len(both := match.legal(seat, samples=True)) > len(listed):
                 for move in both:
                     if move not in listed:
-                        known[seat, type(move), True].append(move)
+                        known[seat, sort_of(move), True].append(move)
         return known
 
 

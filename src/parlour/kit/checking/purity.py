@@ -43,7 +43,7 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
                 looks.append(("check", place, partial(offer.legal, samples=True)))
     for name, place, look in looks:
         run_of(match).within(look)
-        _require_unchanged(match, saved, name, place)
+        require_unchanged(match, saved, name, place)
 
 
 def judge_without_touching(match: Match[Any], saved: bytes, step: Step) -> None:
@@ -52,10 +52,10 @@ def judge_without_touching(match: Match[Any], saved: bytes, step: Step) -> None:
     if step.act == "play" and (route := run.within(route_of, run, step.seat, step.move)):
         with suppress(IllegalMove):
             run.within(route[1].judge, parse_move(route[2], step.move))
-        _require_unchanged(match, saved, "check", "")
+        require_unchanged(match, saved, "check", "")
 
 
-def _require_unchanged(match: Match[Any], saved: bytes, name: str, place: str) -> None:
+def require_unchanged(match: Match[Any], saved: bytes, name: str, place: str) -> None:
     if (now := match.save()) != saved:
         path, before, after = difference(saved, now)
         raise Fault(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from parlour.engine.display import as_json
@@ -11,14 +12,22 @@ from parlour.engine.internal import run_of
 from parlour.engine.match import Match
 from parlour.flows.runtime import Site
 from parlour.kit.checking import leaks
+from parlour.kit.checking.boards import draw_for_everyone
 from parlour.kit.checking.differences import called, difference, outcome, shown
+from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.modules import Globals, identity_tests
-from parlour.kit.checking.purity import judge_without_touching, look_without_touching
-from parlour.kit.faults import Fault, nearby, running_rules
+from parlour.kit.checking.purity import (
+    judge_without_touching,
+    look_without_touching,
+    require_unchanged,
+)
+from parlour.kit.faults import Fault, fault_for, nearby, running_rules
+from parlour.kit.pictures import Boards
 from parlour.kit.script import Position, Setup, Step
 from parlour.store.ledger import MOST_CHIPS
 
 _EVENT_LOOKS = 6
+_FIRST_DRAWINGS = 2
 _SETS = "If that comes from a set, use sorted(...) of it: a load can change its order."
 
 
@@ -27,23 +36,37 @@ def sites_of(match: Match[Any]) -> list[Site]:
 
 
 class Referee:
-    def __init__(self, game: Game[Any], *, thorough: bool) -> None:
+    def __init__(
+        self,
+        game: Game[Any],
+        *,
+        thorough: bool,
+        boards: Boards | None = None,
+        lines: Lines | None = None,
+    ) -> None:
         """Unless `thorough`, the costly probes run on a share of the steps."""
         self.game = game
         self.thorough = thorough
+        self.boards = boards
+        # Watching lines is slow, so it is left off where a probe only repeats what has just run.
+        self._watching: Callable[[], AbstractContextManager[None]] = (
+            lines.watched if lines else nullcontext
+        )
         self.globals = Globals(game)
         self.warnings: set[str] = set()
         self._looks: Counter[tuple[object, ...]] = Counter()
 
     def deal(self, setup: Setup) -> Position:
         with running_rules():
-            position = setup.deal(self.game)
+            with self._watching():
+                position = setup.deal(self.game)
             self._require_same(position, lambda: setup.deal(self.game))
             self._inspect(position)
+        self._draw(position)
         self._compare_events(position, leaks.worlds_at_the_deal(self.game, setup))
         return position
 
-    def step(self, before: Position, step: Step) -> Position:
+    def step(self, before: Position, step: Step, *, draw: bool = False) -> Position:
         with running_rules():
             saved = before.match.save()
             after = self.attempt(before, step, saved)
@@ -52,6 +75,8 @@ class Referee:
             self._compare_with_loaded(before, step, after, saved)
             self._inspect(after)
             self._compare_waits(before, step, after)
+            self._imagine(before, step)
+        self._draw(after, draw)
         self._compare_events(after, leaks.worlds_after(before, step))
         return after
 
@@ -59,7 +84,8 @@ class Referee:
         """Only takes the step. A refusal passes through, unless the move was listed as legal."""
         judge_without_touching(before.match, saved, step)
         try:
-            return before.after(step)
+            with self._watching():
+                return before.after(step)
         except IllegalMove as refusal:
             legal = before.match.legal(step.seat) if step.act == "play" else []
             if step not in [Step.play(step.seat, move) for move in legal]:
@@ -76,7 +102,12 @@ class Referee:
     def _inspect(self, position: Position) -> None:
         match = position.match
         saved = match.save()
-        look_without_touching(match, saved)
+        if self.game.invariant is not None:
+            with self._watching():
+                require_invariant(match)
+            require_unchanged(match, saved, "invariant", "")
+        with self._watching():
+            look_without_touching(match, saved)
         loaded = self._load(saved)
         if (again := loaded.save()) != saved:
             place, here, there = difference(saved, again)
@@ -91,7 +122,19 @@ class Referee:
         elif self.game.resample is not None:
             for seat in self._watchers(match):
                 for round in range(8 if self.thorough else 1):
-                    leaks.compare_views(match, seat, f"{match.seq} {round}")
+                    with self._watching() if match.seq % 16 == 1 else nullcontext():
+                        leaks.compare_views(match, seat, f"{match.seq} {round}")
+
+    def _draw(self, position: Position, surely: bool = False) -> None:
+        """Boards are slow to draw, so it is done where the waits or the events are new to it."""
+        match = position.match
+        news = [*sites_of(match), *map(type, position.events), bool(match.result)]
+        self._looks.update(keys := {(each,) for each in news})
+        looks = [self._looks[key] for key in keys]
+        is_due = surely or self.thorough or min(looks) <= _FIRST_DRAWINGS or match.seq % 16 == 0
+        if self.boards is not None and (is_due or (match.result and self._looks[True,] <= 20)):
+            with self._watching():
+                draw_for_everyone(self.boards, position)
 
     def _load(self, saved: bytes) -> Match[Any]:
         try:
@@ -143,6 +186,15 @@ class Referee:
                 with running_rules():
                     leaks.compare_events(world, seat, str(after.match.seq))
 
+    def _imagine(self, before: Position, step: Step) -> None:
+        is_due = self.game.resample and not self.thorough and step.act == "play" and step.seat >= 0
+        if is_due and (trouble := leaks.trouble_in_a_twin(before, step, str(before.match.seq))):
+            self.warnings.add(
+                f"{nearby(trouble.where)}: the rules raise here once `resample` has dealt the "
+                "secrets again, so the search bot sees less far. A local probably holds a secret "
+                "across this wait. Keep it in the state, where `resample` can reach it."
+            )
+
     def _compare_waits(self, before: Position, step: Step, after: Position) -> None:
         match = after.match
         if self.game.resample and not self.thorough and not match.result and len(match.seats) > 1:
@@ -153,6 +205,26 @@ class Referee:
                     "a secret, and everyone sees who that is. Ask each seat that might have a "
                     "move, not only those that do, or give the wait `secret=True`."
                 )
+
+
+def require_invariant(match: Match[Any]) -> None:
+    invariant, run = match.game.invariant, run_of(match)
+    if invariant is None:
+        return
+    code = getattr(invariant, "__code__", None)
+    name = (
+        nearby(f"The invariant at {code.co_filename}:{code.co_firstlineno}")
+        if code
+        else "The invariant"
+    )
+    try:
+        verdict = run.within(run.look, invariant, match.state)
+    except Exception as error:
+        cause = fault_for(error)
+        message = f"{name} raises after step {match.seq}. {cause.message}"
+        raise Fault("invariant", message, where=cause.where, detail=cause.detail) from error
+    if verdict is not None and not verdict:
+        raise Fault("invariant", f"{name} is false after step {match.seq}.")
 
 
 def differs_on_replay(first: bytes, second: bytes) -> Fault:

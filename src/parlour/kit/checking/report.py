@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from parlour.kit.faults import Fault
 
+_MOST_LINES = 40
+
 
 class Report(Struct):
     game: str
@@ -16,6 +18,8 @@ class Report(Struct):
     faults: list[Fault] = []
     unreached: list[str] = []
     """The waits at which no match stood, each as `flow: wait`."""
+    unrun: list[str] = []
+    """The lines of the rules that never ran, each as `file:line: its text`."""
     notes: list[str] = []
 
     def describe(self, game: str = "game") -> str:
@@ -28,6 +32,12 @@ class Report(Struct):
             )
         if self.unreached:
             lines += ["Waits that were never reached:", *(f"  {each}" for each in self.unreached)]
+        if self.unrun:
+            lines += ["Lines that never ran, and so were not tested:"]
+            lines += [f"  {each}" for each in self.unrun[:_MOST_LINES]]
+            lines += [f"  and {len(self.unrun[_MOST_LINES:]):,} more"] * (
+                len(self.unrun) > _MOST_LINES
+            )
         lines += [f"Note: {note}" for note in self.notes]
         for fault in self.faults:
             lines += ["", str(fault), *replay_of(fault, game)]

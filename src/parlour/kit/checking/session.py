@@ -1,7 +1,7 @@
 """One run of `parlour check`: seeded matches, until the first that shows a fault."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -10,20 +10,25 @@ from parlour.engine.game import Game
 from parlour.engine.internal import registry_of
 from parlour.engine.match import Match
 from parlour.flows.runtime import Site
+from parlour.kit.checking.boards import draw_what_is_beside
 from parlour.kit.checking.differences import outcome
 from parlour.kit.checking.elsewhere import Unavailable, compare_across_processes
+from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.modules import identity_tests, unrepeatable_calls
-from parlour.kit.checking.player import Player, lists_every_move
+from parlour.kit.checking.player import Experience, Player, lists_every_move
 from parlour.kit.checking.referee import Referee, differs_on_replay, sites_of
 from parlour.kit.checking.report import Report
+from parlour.kit.checking.scout import scout
 from parlour.kit.checking.shrinking import shrink
 from parlour.kit.faults import Fault, nearby, running_rules
-from parlour.kit.script import Position, Script, Step
+from parlour.kit.pictures import Boards
+from parlour.kit.script import Position, Script, Setup, Step
 from parlour.kit.setups import Wishes, find_setup
 
 MOST_MATCHES = 200
 SECONDS = 3.0
 STEPS = 400
+SECONDS_TO_SCOUT = 10.0
 _STEPS_ELSEWHERE = 500
 _FEW = 20
 
@@ -35,27 +40,36 @@ class Session:
         wishes: Wishes,
         *,
         steps: int = STEPS,
+        boards: Boards | None = None,
         visit: Callable[[Match[Any]], None] = lambda match: None,
     ) -> None:
         self.game, self.wishes, self.steps, self.visit = game, wishes, steps, visit
+        self.boards = boards
         self.report = Report(game.name)
-        self.referee = Referee(game, thorough=False)
+        self.lines = Lines(game)
+        self.referee = Referee(game, thorough=False, boards=boards, lines=self.lines)
+        self.experience = Experience()
         self.reached: set[Site] = set()
         self.scripts: list[Script] = []
 
     def run(self, seed: int = 0, matches: int | None = None) -> Report:
-        """Without a number of `matches`, it plays for a few seconds of processor time."""
-        report, stop = self.report, time.process_time() + SECONDS
+        """Without a number of `matches`, it plays for a few seconds."""
+        report, lines = self.report, self.lines
         try:
-            for index in range(MOST_MATCHES if matches is None else matches):
+            if self.boards is not None:
+                draw_what_is_beside(self.boards, self.game)
+            for index in range(matches) if matches is not None else _for_a_while(SECONDS):
                 self._match(seed + index)
-                if matches is None and time.process_time() > stop:
-                    if report.matches < _FEW:
-                        report.notes.append("its matches are long. For more, give --matches.")
+            for _ in () if matches is not None else _for_a_while(SECONDS_TO_SCOUT):
+                if not lines.missing and report.matches >= _FEW and report.finished:
                     break
+                self._scout(seed + report.matches)
         except Fault as fault:
-            report.faults.append(shrink(self.game, fault))
+            report.faults.append(shrink(self.game, fault, self.boards))
         else:
+            report.unrun = lines.never_run()
+            if matches is None and report.matches < _FEW:
+                report.notes.append("its matches are long. For more, give --matches.")
             self._after_clean_play()
         report.faults += [
             Fault("identity", f"{place} is false after a restart. Compare frozen values with ==.")
@@ -66,7 +80,7 @@ class Session:
 
     def play_on(self, position: Position, seed: str, taken: list[Step]) -> Position:
         """Plays to the end, or to the limit. After a fault, `taken` ends with the step at fault."""
-        player = Player(seed)
+        player = Player(seed, self.experience)
         while True:
             self.reached.update(sites_of(position.match))
             self.visit(position.match)
@@ -78,10 +92,15 @@ class Session:
                 self._dead_end(position.match)
                 return position
             position = after
+            player.learn(position.match)
             self.report.steps += 1
 
+    def _setup(self, seed: int) -> Setup:
+        with self.lines.watched():
+            return find_setup(self.game, self.wishes, seed, vary=bool(self.scripts))
+
     def _match(self, seed: int) -> None:
-        script = Script(find_setup(self.game, self.wishes, seed, vary=bool(self.scripts)))
+        script = Script(self._setup(seed))
         self.report.matches += 1
         try:
             last = self.play_on(self.referee.deal(script.setup), f"play {seed}", script.steps)
@@ -92,6 +111,32 @@ class Session:
             raise
         self.report.finished += last.match.result is not None
         self.scripts.append(script)
+
+    def _scout(self, seed: int) -> None:
+        """Plays a match fast and unprobed. Then it probes only the steps that did something new."""
+        setup, player = self._setup(seed), Player(f"play {seed}", self.experience)
+        with self.lines.watched():
+            trail = scout(self.game, setup, player, self.steps * 2, self.lines)
+        self.report.matches += 1
+        self.report.steps += len(trail.steps)
+        self.report.finished += trail.finished
+        self.reached |= trail.reached
+        script = Script(setup)
+        try:
+            position = self.referee.deal(setup) if trail.new else None
+            for index, step in enumerate(trail.steps[: max(trail.new, default=-1) + 1]):
+                assert position is not None
+                script.steps.append(step)
+                if index in trail.new:
+                    position = self.referee.step(position, step, draw=True)
+                else:
+                    with running_rules():
+                        position = position.after(step)
+        except IllegalMove:
+            pass  # It came after the move had changed the state, which is why the scout stopped.
+        except Fault as fault:
+            fault.script = script
+            raise
 
     def _try_asides(self, position: Position, player: Player, taken: list[Step]) -> None:
         with running_rules():
@@ -134,6 +179,10 @@ class Session:
     def _after_clean_play(self) -> None:
         report = self.report
         report.notes += sorted(self.referee.warnings)
+        if not report.finished:
+            report.notes.append(
+                "no match came to its end. If this game has one, give more --steps."
+            )
         report.unreached = [
             f"{name}: {site.name}"
             for name, flow in sorted(registry_of(self.game).flows.items())
@@ -160,3 +209,12 @@ class Session:
             report.faults.append(fault)
         except Unavailable as reason:
             report.notes.append(f"the order of sets was not tried in another process: {reason}.")
+
+
+def _for_a_while(seconds: float) -> Iterator[int]:
+    """Counts matches until the processor time is used up. Rules that dawdle use little of it."""
+    computed, by_the_clock = time.process_time() + seconds, time.monotonic() + 5 * seconds
+    for index in range(MOST_MATCHES):
+        yield index
+        if time.process_time() > computed or time.monotonic() > by_the_clock:
+            return

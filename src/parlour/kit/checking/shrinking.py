@@ -7,16 +7,17 @@ from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
 from parlour.kit.checking.referee import Referee
 from parlour.kit.faults import Fault, running_rules
+from parlour.kit.pictures import Boards
 from parlour.kit.script import Script, Step
 
 _SECONDS = 2
 
 
-def shrink(game: Game[Any], fault: Fault) -> Fault:
+def shrink(game: Game[Any], fault: Fault, boards: Boards | None = None) -> Fault:
     # A runaway costs seconds each time, and a dead end is not a fault of any one step.
     if fault.script is None or fault.kind in ("loop", "stuck"):
         return fault
-    referee = Referee(game, thorough=True)
+    referee = Referee(game, thorough=True, boards=boards if fault.kind == "board" else None)
     setup, steps = fault.script.setup, fault.script.steps
     give_up = time.process_time() + _SECONDS
 

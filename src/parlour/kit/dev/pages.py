@@ -11,14 +11,12 @@ from msgspec import Struct
 
 from parlour.engine.display import as_json, as_plain_data
 from parlour.engine.game import Game
-from parlour.engine.internal import turn_as_sent
 from parlour.kit.checking.differences import called, players
 from parlour.kit.dev.inspector import parts_of, stacks_of
 from parlour.kit.dev.studio import Studio
 from parlour.kit.faults import Fault, running_rules
-from parlour.kit.script import START, Position
-
-_LOG_LENGTH = 100
+from parlour.kit.pictures import draw_board
+from parlour.kit.script import START
 
 
 class Looks(Struct):
@@ -61,41 +59,15 @@ class Pages:
         return {"html": Markup(self.page("overview.html", **context))}
 
     def board(self, seat: int | None) -> dict[str, Any]:
-        game, position = self.bench.game, self.bench.position
+        position = self.bench.position
         log = [each for step in self.bench.positions for each in step.events.seen_by(seat)]
-        events = _plain(position.events.seen_by(seat))
+        events = as_plain_data(position.events.seen_by(seat))
         try:
             with running_rules():
-                picture, log = _picture(position, seat), _plain(log[-_LOG_LENGTH:])
-                html = self.looks.render(game, picture, events, log, action=f"/seats/{seat}")
+                html = draw_board(self.looks.render, position, seat, log)
         except Fault as fault:
             html = Markup('<pre class="dev-trouble">{}</pre>').format(fault)
         return {"html": html, "now": position.now, "events": events, "seq": position.match.seq}
-
-
-def _picture(position: Position, seat: int | None) -> dict[str, Any]:
-    """The match as the API would show it to a seat."""
-    match = position.match
-    return {
-        "id": "dev",
-        "game": match.game.name,
-        "status": "playing" if match.result is None else "done",
-        "seq": match.seq,
-        "seat": seat,
-        "now": position.now,
-        "view": match.view(seat),
-        **turn_as_sent(match, seat, lambda wait: wait.deadline),
-        "result": match.result,
-        "seats": len(match.seats),
-        "players": [
-            {"seat": each, "name": f"Seat {each}", "bot": None, "connected": True}
-            for each in match.seats
-        ],
-    }
-
-
-def _plain(events: list[Any]) -> Any:
-    return as_plain_data(events)
 
 
 def _json(value: object) -> str:

@@ -1,0 +1,39 @@
+"""Draws a game's pages, to see that they can be drawn."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from parlour.engine.game import Game
+from parlour.fields import fields_of
+from parlour.hall.settings import Settings
+from parlour.kit.checking.differences import called, players
+from parlour.kit.faults import Fault, running_rules
+from parlour.kit.pictures import Boards, draw_board
+from parlour.kit.script import Position
+
+
+def draw_for_everyone(boards: Boards, position: Position) -> None:
+    match = position.match
+    for seat in (*players(match), *([None] if match.game.spectators else [])):
+        with _drawing(f"The board cannot be drawn for {called(seat)}."):
+            draw_board(boards.render, position, seat, position.events.seen_by(seat))
+
+
+def draw_what_is_beside(boards: Boards, game: Game[Any]) -> None:
+    """The templates of the game's own page."""
+    for name in ("rules.html", "options.html"):
+        if game.board is not None and game.board.with_name(name).is_file():
+            with _drawing(f"{name} cannot be drawn."):
+                fields = {field.name: field for field in fields_of(game.options)}
+                boards.render_beside(game, name, settings=Settings(), fields=fields)
+
+
+@contextmanager
+def _drawing(failure: str) -> Iterator[None]:
+    try:
+        with running_rules():
+            yield
+    except Fault as fault:
+        message = f"{failure} {fault.message}"
+        raise Fault("board", message, where=fault.where, detail=fault.detail) from fault.__cause__

@@ -1,0 +1,98 @@
+"""Plays a match in place, with no copies and no probes, to get far into a game in little time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec import Struct
+
+from parlour.engine import steps
+from parlour.engine.errors import IllegalMove
+from parlour.engine.game import Game
+from parlour.engine.internal import run_of
+from parlour.engine.match import Match
+from parlour.engine.messages import Events, parse_move
+from parlour.engine.routing import route_of
+from parlour.engine.sealing import copy_of
+from parlour.flows.runtime import Site
+from parlour.kit.checking.lines import Lines
+from parlour.kit.checking.player import Player
+from parlour.kit.checking.referee import require_invariant, sites_of
+from parlour.kit.faults import Fault, running_rules
+from parlour.kit.script import Position, Setup, Step
+
+
+class Trail(Struct):
+    steps: list[Step] = []
+    new: set[int] = set()
+    """The steps that ran a line for the first time or went wrong, and so deserve a closer look."""
+    reached: set[Site] = set()
+    finished: bool = False
+
+
+def scout(game: Game[Any], setup: Setup, player: Player, most_steps: int, lines: Lines) -> Trail:
+    trail = Trail()
+    with _ending_at_trouble(trail):
+        position = _own(setup.deal(game))
+        while position.match.result is None and len(trail.steps) < most_steps:
+            unrun = len(lines.missing)
+            if (after := _advance(position, player, trail.steps)) is None:
+                break
+            position = after
+            player.learn(position.match)
+            require_invariant(position.match)
+            trail.reached.update(sites_of(position.match))
+            if len(lines.missing) < unrun:
+                trail.new.add(len(trail.steps) - 1)
+        if position.match.result is not None:
+            trail.finished = True
+            for seat in position.match.seats:
+                position.match.view(seat)
+    return trail
+
+
+@contextmanager
+def _ending_at_trouble(trail: Trail) -> Iterator[None]:
+    """Trouble is left for the referee to meet again, who can say what it is."""
+    try:
+        with running_rules():
+            yield
+    except (Fault, IllegalMove) as trouble:
+        if isinstance(trouble, Fault) and trouble.kind == "loop":
+            raise
+        trail.new.add(len(trail.steps) - 1)
+
+
+def _advance(position: Position, player: Player, taken: list[Step]) -> Position | None:
+    for step in player.choices(position):
+        taken.append(step)
+        if after := _after(position, step):
+            return after
+        taken.pop()
+    return None
+
+
+def _after(position: Position, step: Step) -> Position | None:
+    """None if the step is refused. Only a move with no deadline in its way is made in place."""
+    run, now = run_of(position.match), position.now
+    deadline = position.match.deadline
+    try:
+        if step.act != "play" or (deadline is not None and deadline < now):
+            return _own(position.after(step))
+        if (route := run.within(route_of, run, step.seat, step.move)) is None:
+            return None
+        move = parse_move(route[2], step.move)
+        run.within(route[1].judge, move)
+    except IllegalMove:
+        return None
+    run.seq, run.now, run.events, run.reading = run.seq + 1, max(run.now, now), Events(), False
+    run.within(steps.make, run, route[0], step.seat, move)
+    run.reading, run.quiet_until = True, run.nearest_deadline()
+    return Position(position.match, run.events, now)
+
+
+def _own(position: Position) -> Position:
+    """A copy that nothing else refers to."""
+    run = copy_of(run_of(position.match))
+    run.reading = True
+    return position.holding(Match(run))

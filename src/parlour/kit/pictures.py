@@ -1,0 +1,53 @@
+"""Draws a seat's board for a match that no server holds."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from markupsafe import Markup
+
+from parlour.engine.display import as_plain_data
+from parlour.engine.game import Game
+from parlour.engine.internal import turn_as_sent
+from parlour.engine.messages import Event
+from parlour.kit.script import Position
+
+LOG_LENGTH = 100
+
+
+class Boards(Protocol):
+    """The site's way of drawing, which a command hands in."""
+
+    @property
+    def render(self) -> Callable[..., Markup]: ...
+    @property
+    def render_beside(self) -> Callable[..., Markup]: ...
+
+
+def draw_board(
+    render: Callable[..., Markup], position: Position, seat: int | None, log: Sequence[Event]
+) -> Markup:
+    """`log` has the events that the seat has seen so far."""
+    game: Game[Any] = position.match.game
+    events, recent = as_plain_data(position.events.seen_by(seat)), as_plain_data(log[-LOG_LENGTH:])
+    return render(game, _picture(position, seat), events, recent, action=f"/seats/{seat}")
+
+
+def _picture(position: Position, seat: int | None) -> dict[str, Any]:
+    """The match as the API would show it to a seat."""
+    match = position.match
+    return {
+        "id": "dev",
+        "game": match.game.name,
+        "status": "playing" if match.result is None else "done",
+        "seq": match.seq,
+        "seat": seat,
+        "now": position.now,
+        "view": match.view(seat),
+        **turn_as_sent(match, seat, lambda wait: wait.deadline),
+        "result": match.result,
+        "seats": len(match.seats),
+        "players": [
+            {"seat": each, "name": f"Seat {each}", "bot": None, "connected": True}
+            for each in match.seats
+        ],
+    }
