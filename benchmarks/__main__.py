@@ -16,7 +16,7 @@ from benchmarks.sizes import TINY, Sizes
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
 CHART = "images/throughput.svg"
 SECTIONS = ("network", "engine", "scale")
-SCRIPTS = ("hopper", "bots")
+SCRIPTS = ("hopper", "bots", "choices", "earlier")
 
 
 def _above_zero(kind: type[float]) -> Callable[[str], float]:
@@ -32,7 +32,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "python -m benchmarks",
         description=__doc__,
-        epilog="`python -m benchmarks hopper` and `bots` run alone, with flags of their own.",
+        epilog=f"These run alone, with flags of their own: {', '.join(SCRIPTS)}.",
     )
     add = parser.add_argument
     add("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default, all")

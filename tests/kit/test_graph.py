@@ -147,7 +147,9 @@ def test_names_cannot_break_either_notation():
     assert "a &#34;b&#34;" in uml
 
 
-@pytest.mark.parametrize("name", ["examples/reaction.py", "examples/blackjack", "splendor"])
+@pytest.mark.parametrize(
+    "name", ["examples/reaction.py", "examples/blackjack", "examples/deckbuilder", "splendor"]
+)
 def test_every_step_of_real_play_is_an_arrow(name, monkeypatch):
     monkeypatch.chdir(Path(__file__).parents[2])
     game = find_game(name)
@@ -167,3 +169,28 @@ def test_every_step_of_real_play_is_an_arrow(name, monkeypatch):
             if step.act == "play" or step == Step("time_out"):
                 label = step.move["type"] if step.move else "timeout"
                 assert label in machine[place(before), place(position)]
+
+
+def test_methods_and_waits_in_expressions_are_followed():
+    class Card:
+        @flow
+        async def play(self, table):
+            return await ask("plain", 0, Go, unless=lambda: table)
+
+    class Echo(Card):
+        @flow
+        async def play(self, table):
+            return [await super().play(table), await ask("echo", 0, Go)]
+
+    @flow
+    async def play(table):
+        while await ask("first", 0, Go, timeout=5) and await Echo().play(table):
+            pass
+
+    game = Game("g", seats=1, setup=lambda deal: Table(), play=play, view=lambda t, s: 0)
+    machine = {(a.label, b.label): labels for (a, b), labels in machine_of(game).items()}
+    assert machine["first", ""] == ["timeout"]
+    assert machine["first", "plain"] == ["go"]
+    assert machine["plain", "echo"] == ["go", "withdrawn"]
+    assert machine["echo", "first"] == ["go"]
+    assert ("first", "echo") not in machine

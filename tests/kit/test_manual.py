@@ -34,6 +34,16 @@ def test_the_reference_has_every_public_name():
         assert missing(members(getattr(parlour, kind)), page("python")) == []
 
 
+@pytest.mark.parametrize("kind", ["Match", "Playout", "Rng", "Save", "State"])
+def test_every_member_in_the_reference_exists(kind):
+    section = page("python").partition(f"### `{kind}`")[2].partition("\n#")[0]
+    first_cells = " ".join(re.findall(r"^\| (.*?) \|", section, re.M))
+    documented = set(re.findall(r"`(\w+)", first_cells))
+    owner = parlour.Save({}, []) if kind == "Save" else getattr(parlour, kind)
+    assert documented
+    assert documented - set(dir(owner)) == set()
+
+
 def test_the_tools_page_has_every_helper_and_fault():
     names = [*parlour.testing.__all__, *members(parlour.testing.Rehearsal), *get_args(Kind)]
     assert missing(names, page("tools")) == []

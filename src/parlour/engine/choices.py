@@ -42,6 +42,8 @@ class Choice:
 
     def every(self) -> list[Move] | None:
         """All the moves that it stands for, or None if they are too many."""
+        if any(each.is_more_than(MOST_LISTED) for each in self.open.values()):
+            return [] if self.is_empty else None
         values = [[*islice(each.every(), MOST_LISTED + 1)] for each in self.open.values()]
         return None if prod(map(len, values)) > MOST_LISTED else [*self._moves(product(*values))]
 

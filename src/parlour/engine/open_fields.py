@@ -1,7 +1,9 @@
 """`between` and `subset`: what stands in a move's field, in `options`, for many values at once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import count, cycle, islice
+from math import comb
 from random import Random
 from typing import Any, TypeVar, cast
 
@@ -12,6 +14,7 @@ from parlour.flows.errors import FlowError
 
 T = TypeVar("T")
 
+_REMEMBERED = 32
 _MARKS = 8
 """Into how many parts a long range, or the sizes of a subset, are cut for a spread."""
 
@@ -21,6 +24,10 @@ class Open(Struct, frozen=True):
 
     def every(self) -> Iterator[Any]:
         raise NotImplementedError
+
+    def is_more_than(self, count: int) -> bool:
+        """True only if there are surely more values than that. It spares counting them."""
+        return False
 
     def spread(self) -> Iterator[Any]:
         """The two extremes, then values from all over, without end. It is the same each time."""
@@ -41,15 +48,13 @@ class Between(Open, frozen=True):
     def every(self) -> Iterator[int]:
         return iter(self.values)
 
+    def is_more_than(self, count: int) -> bool:
+        return bool(self.values[count:])
+
     def spread(self) -> Iterator[int]:
         values = self.values
         last = (values[-1] - values[0]) // values.step
-        for index in (0, last, 1, last - 1, *(last * mark // _MARKS for mark in range(1, _MARKS))):
-            yield values[index]
-        dice = Random(0)
-        while True:
-            # Small amounts matter most, so each order of magnitude gets its share.
-            yield values[dice.randint(0, last >> dice.randrange(last.bit_length() or 1))]
+        return map(values.__getitem__, _remembered(_steps_in_a_range, last))
 
     def refusal(self, value: Any) -> str | None:
         values = self.values
@@ -94,18 +99,14 @@ class Subset(Open, frozen=True):
                 else:
                     break
 
+    def is_more_than(self, count: int) -> bool:
+        kinds = len(set(map(as_json, self.items)))
+        return any(comb(kinds, size) > count for size in range(self.least, self.most + 1))
+
     def spread(self) -> Iterator[list[Any]]:
-        # Runs of each size go round the items, so that every item is soon in one.
-        sizes = [self.least, self.most]
-        sizes += [self.least + (self.most - self.least) * mark // _MARKS for mark in range(_MARKS)]
-        round_the_items = cycle(range(len(self.items)))
-        for size in sizes:
-            yield [self.items[place] for place in sorted(islice(round_the_items, size))]
-        dice = Random(0)
-        for turn in count():
-            few = min(self.least + 1 + turn % 3, self.most)
-            size = few if turn % 2 else dice.randint(self.least, self.most)
-            yield [self.items[place] for place in sorted(dice.sample(range(len(self.items)), size))]
+        items = self.items
+        for places in _remembered(_places_in_a_subset, len(items), self.least, self.most):
+            yield [items[place] for place in places]
 
     def refusal(self, value: Any) -> str | None:
         if self.least > self.most or not isinstance(value, list | tuple | set | frozenset):
@@ -137,6 +138,37 @@ class OneOf(Open, frozen=True):
         dice = Random(repr(self.values))
         while True:
             yield dice.choice(self.values)
+
+
+def _steps_in_a_range(last: int) -> Iterator[int]:
+    yield from (0, last, min(1, last), last - 1)
+    yield from (last * mark // _MARKS for mark in range(1, _MARKS))
+    dice = Random(0)
+    while True:
+        # Small amounts matter most, so each order of magnitude gets its share.
+        yield dice.randint(0, last >> dice.randrange(last.bit_length() or 1))
+
+
+def _places_in_a_subset(total: int, least: int, most: int) -> Iterator[list[int]]:
+    # Runs of each size go round the items, so that every item is soon in one.
+    round_the_items = cycle(range(total))
+    for size in (least, most, *(least + (most - least) * mark // _MARKS for mark in range(_MARKS))):
+        yield sorted(islice(round_the_items, size))
+    dice = Random(0)
+    for turn in count():
+        size = min(least + 1 + turn % 3, most) if turn % 2 else dice.randint(least, most)
+        yield sorted(dice.sample(range(total), size))
+
+
+def _remembered(draws: Callable[..., Iterator[T]], *sizes: int) -> Iterator[T]:
+    """`draws(*sizes)`. A search asks for the same first few again and again."""
+    yield from _first_of(draws, *sizes)
+    yield from islice(draws(*sizes), _REMEMBERED, None)
+
+
+@lru_cache(maxsize=512)
+def _first_of(draws: Callable[..., Iterator[Any]], *sizes: int) -> list[Any]:
+    return [*islice(draws(*sizes), _REMEMBERED)]
 
 
 _NONE = "That move is not allowed now."

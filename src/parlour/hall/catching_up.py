@@ -42,7 +42,14 @@ def _replayed(known: Table, now: Table, entries: list[Entry], downtime: int) -> 
         past = replace(now, match=match, seats=seats, status="playing", result=None)
         tables.append(replace(past, seq=entry.seq, revision=entry.revision))
     return [
-        Update(table, downtime, history.told_in(entry), entry.seat, entry.move_key)
+        Update(
+            table,
+            downtime,
+            history.told_in(entry),
+            entry.seat,
+            entry.move_key,
+            entry.body if entry.kind == "move" else None,
+        )
         for table, entry in zip([*tables, now], entries, strict=True)
     ]
 

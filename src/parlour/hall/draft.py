@@ -83,6 +83,8 @@ class Draft(Struct):
             active_at=self.now,
         )
         update, logged = Update(table, self.downtime, [], seat, key), None
+        if kind == "move":
+            update.move = body
         if events:
             update.events = told(events, update.shift)
             logged = _encode(update.events)

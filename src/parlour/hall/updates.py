@@ -53,6 +53,8 @@ class Update(Struct, eq=False):
     seat: int | None = None
     """The seat that moved, or sat down."""
     key: str | None = None
+    move: bytes | None = None
+    """The JSON of its move, which may be a secret from every other seat."""
     quiet: bool = False
     repeat: bool = False
     """The key had been used before, so this tells of a move that was made then."""

@@ -24,12 +24,18 @@ class Boards(Protocol):
 
 
 def draw_board(
-    render: Callable[..., Markup], position: Position, seat: int | None, log: Sequence[Event]
+    render: Callable[..., Markup],
+    position: Position,
+    seat: int | None,
+    log: Sequence[Event],
+    own_move: object = None,
 ) -> Markup:
     """`log` has the events that the seat has seen so far."""
     game: Game[Any] = position.match.game
     events, recent = as_plain_data(position.events.seen_by(seat)), as_plain_data(log[-LOG_LENGTH:])
-    return render(game, _picture(position, seat), events, recent, action=f"/seats/{seat}")
+    return render(
+        game, _picture(position, seat), events, recent, action=f"/seats/{seat}", own_move=own_move
+    )
 
 
 def _picture(position: Position, seat: int | None) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -16,7 +15,6 @@ from parlour.hall.errors import Refused, not_your_seat
 from parlour.hall.table import Table
 from parlour.hall.time import to_datetime, wall_time
 from parlour.hall.updates import Told, Update, refuse_spectators, seen_by
-from parlour.store.database import Unavailable
 from parlour.web import bodies
 from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
@@ -167,25 +165,14 @@ class _Page(_Live):
         self.base_url = self.channel.site.base_url(self.channel.scope)
         self.log = deque(await recent_events(self.hall, update), maxlen=LOG_LENGTH)
         self.own_move = await last_move_of(self.hall, update.table, self.seat_at(update.table))
-        self.recalling: asyncio.Task[None] | None = None
         self.post(update)
 
     def send(self, update: Update) -> None:
         self.log += update.events
-        self.post(update)
         seat = self.seat_at(update.table)
-        if update.seat == seat and recalls_moves(update.table, seat):
-            self.recalling = asyncio.create_task(self.recall(update.table, seat, self.recalling))
-
-    async def recall(
-        self, table: Table, seat: int | None, earlier: asyncio.Task[None] | None
-    ) -> None:
-        """Draws the page again with the seat's own move, which only the stored log has."""
-        if earlier:
-            await earlier
-        with suppress(Unavailable):
-            self.own_move = await last_move_of(self.hall, table, seat, 1) or self.own_move
-            self.channel.post(self.presence)
+        if update.move and update.seat == seat and recalls_moves(update.table, seat):
+            self.own_move = update.move
+        self.post(update)
 
     def post(self, update: Update) -> None:
         self.latest = update

@@ -62,7 +62,7 @@ async def play(table):
             case Num(n):
                 await CARDS["raid"].hit(table, n % 2)
         kept = await bid(table, 1).named("again")
-        every = await ask_all("every", order, Num, options=lambda: [kept, Num(turn)])  # noqa: B023
+        every = await ask_all("every", order, Num, options=lambda: [kept or Num(0), Num(turn)])  # noqa: B023
         seat, _ = await ask_any("first", every, Num, options=NUMS)
         bids = await run_all("bids", order, lambda each: bid(table, each))
         purse.coins += [move.n for move in (*every.values(), *bids.values()) if move]

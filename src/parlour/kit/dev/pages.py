@@ -61,10 +61,13 @@ class Pages:
     def board(self, seat: int | None) -> dict[str, Any]:
         position = self.bench.position
         log = [each for step in self.bench.positions for each in step.events.seen_by(seat)]
+        moves = [each.move for each in self.bench.script.steps if each.move and each.seat == seat]
         events = as_plain_data(position.events.seen_by(seat))
         try:
             with running_rules():
-                html = draw_board(self.looks.render, position, seat, log)
+                html = draw_board(
+                    self.looks.render, position, seat, log, moves[-1] if moves else None
+                )
         except Fault as fault:
             html = Markup('<pre class="dev-trouble">{}</pre>').format(fault)
         return {"html": html, "now": position.now, "events": events, "seq": position.match.seq}

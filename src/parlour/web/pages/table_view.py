@@ -32,13 +32,11 @@ def recalls_moves(table: Table, seat: int | None) -> bool:
     return seat is not None and table.game is not None and table.game.board is None
 
 
-async def last_move_of(
-    hall: Hall, table: Table, seat: int | None, steps: int = _LOG_STEPS
-) -> bytes | None:
-    """The JSON of the seat's latest move in the last `steps`. It may be a secret from others."""
+async def last_move_of(hall: Hall, table: Table, seat: int | None) -> bytes | None:
+    """The JSON of the seat's latest move, if that is recent. It may be a secret from others."""
     if not recalls_moves(table, seat):
         return None
-    query = matches.entries_after(table.id, max(table.seq - steps, 0), steps)
+    query = matches.entries_after(table.id, max(table.seq - _LOG_STEPS, 0), _LOG_STEPS)
     entries = reversed(await hall.database.read(query))
     return next((x.body for x in entries if x.kind == "move" and x.seat == seat), None)
 

@@ -1,0 +1,51 @@
+"""The engine's rates beside those of an earlier commit, in one interleaved run."""
+
+import argparse
+import os
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from benchmarks.engine import WORK
+from benchmarks.machine import SERVER_CORE, hardware, on_core
+from benchmarks.report import interleave, spread, table
+
+ROOT = Path(__file__).parents[1]
+_MEASURE = "import sys, benchmarks.engine as e; print(e.WORK[sys.argv[1]](float(sys.argv[2])))"
+
+
+def rate_with(source: Path, work: str, seconds: float) -> float:
+    command = [sys.executable, "-c", _MEASURE, work, str(seconds)]
+    env = os.environ | {"PYTHONPATH": str(source)}
+    return float(subprocess.check_output(command, cwd=ROOT, env=env))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks earlier", description=__doc__)
+    parser.add_argument("commit")
+    parser.add_argument("--repeats", type=int, default=15)
+    parser.add_argument("--seconds", type=float, default=0.7)
+    asked = parser.parse_args()
+    with TemporaryDirectory() as folder, on_core(SERVER_CORE):
+        archive = subprocess.check_output(["git", "archive", asked.commit, "src"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        work = {
+            f"{name}, {when}": partial(rate_with, Path(root, "src"), name, asked.seconds)
+            for name in WORK
+            for when, root in (("then", folder), ("now", ROOT))
+        }
+        rates, _ = interleave(work, asked.repeats)
+    rows = []
+    for name in WORK:
+        then, now = rates[f"{name}, then"], rates[f"{name}, now"]
+        ratio = median(after / before for before, after in zip(then, now, strict=True))
+        rows.append([name, spread(then), spread(now), f"{ratio:.2f}"])
+    heads = ["Work", f"{asked.commit}, moves/s", "Now", "Median ratio of a pair of runs"]
+    print(table(heads, rows, [f"Runs of each: {asked.repeats}.", f"Hardware: {hardware()}"]))
+
+
+if __name__ == "__main__":
+    main()
