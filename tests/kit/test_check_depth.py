@@ -1,6 +1,7 @@
 """What makes "no faults" worth something: boards, invariants, endings and unrun lines."""
 
 import time
+from functools import cache
 from itertools import count
 from threading import Event
 
@@ -213,3 +214,25 @@ def test_a_world_that_cannot_arise_is_noted_and_does_not_stop_the_search_bot():
     )
     assert "the rules raise here once `resample`" in str(check(game, matches=1))
     assert choose(Search(iterations=5), game.start()[0], 1) in (Step(0), Step(1))
+
+
+class Token:
+    pass
+
+
+@cache
+def the_token():
+    return Token()
+
+
+@flow
+async def keeps_a_cached_object(table):
+    hand = [the_token()]
+    await ask("step", 0, Step, options=[Step(0)])
+    table.chips = hand.count(the_token())
+
+
+def test_a_difference_from_plain_python_is_a_fault():
+    fault = fault_in(game_of(keeps_a_cached_object), matches=3)
+    assert fault.kind == "copy"
+    assert "chips is 1 in plain Python, and 0 on a server" in str(fault)

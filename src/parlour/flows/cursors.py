@@ -187,7 +187,11 @@ def cursor(iterable: Any, where: str = "") -> Cursor:
         return DictCursor(mapping := dict_behind(iterable), tuple(mapping), part)
     if isinstance(iterable, enum.EnumMeta):
         return SequenceCursor(tuple(iterable))
-    iter(iterable)  # What cannot be iterated at all fails as it would anywhere.
+    inner = iter(iterable)  # What cannot be iterated at all fails as it would anywhere.
+    if inner is not iterable and type(inner) in (type(iter([])), type(iter(()))):
+        # An object of the game's own that hands the loop on to a list of its own.
+        _, (items,), *place = inner.__reduce__()
+        return SequenceCursor(items, *place)
     raise FlowError(
         f"{where}{': ' if where else ''}a loop that waits cannot go over a "
         f"{type(iterable).__name__}, as its place could not be saved. "

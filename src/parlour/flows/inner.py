@@ -14,7 +14,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from types import CodeType
 
-_Span = tuple[int | None, ...]
+_Span = tuple[object, ...]
+"""A definition's name, and its first and last line and column."""
 _LOAD_CONST = opcode.opmap["LOAD_CONST"]
 
 
@@ -46,14 +47,19 @@ def _inside(code: CodeType) -> Iterator[tuple[CodeType, _Span]]:
     for operation, low, span in zip(raw[::2], raw[1::2], code.co_positions(), strict=False):
         argument |= low
         if operation == _LOAD_CONST and isinstance(inner := code.co_consts[argument], CodeType):
-            if inner.co_name == "<lambda>" or inner.co_name.isidentifier():
-                yield inner, span
+            yield inner, (inner.co_name, *span)
             yield from _inside(inner)
         argument = argument << 8 if operation == opcode.EXTENDED_ARG else 0
 
 
 def _span_of(node: ast.Lambda | ast.FunctionDef) -> _Span:
-    return node.lineno, node.end_lineno, node.col_offset, node.end_col_offset
+    return (
+        getattr(node, "name", "<lambda>"),
+        node.lineno,
+        node.end_lineno,
+        node.col_offset,
+        node.end_col_offset,
+    )
 
 
 def _role_of(node: ast.Lambda | ast.FunctionDef, parent: ast.AST) -> str:

@@ -19,6 +19,7 @@ Kind = Literal[
     "refused",
     "save",
     "load",
+    "copy",
     "replay",
     "impure",
     "leak",

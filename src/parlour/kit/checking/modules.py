@@ -23,7 +23,7 @@ from msgspec import Struct
 from parlour.engine.game import Game
 from parlour.engine.internal import registry_of
 from parlour.engine.values.mentions import PLAIN_DATA, Mentions, is_foreign, names_in
-from parlour.engine.values.objects import fields_in
+from parlour.engine.values.objects import fields_in, has_identity
 from parlour.flows.scopes import Function, locals_of
 from parlour.kit.faults import Fault, nearby
 from parlour.kit.watchdog import is_pythons
@@ -186,6 +186,9 @@ def _meaning(node: ast.expr, scope: Mapping[str, object]) -> object:
 
 
 def _is_value(thing: object) -> bool:
-    if options := getattr(type(thing), "__dataclass_params__", None):
-        return bool(options.frozen and options.eq)
-    return thing.__struct_config__.frozen if isinstance(thing, Struct) else type(thing) in _VALUES
+    """Whether a match that holds this global holds only its equal after a load."""
+    return (
+        type(thing) in _VALUES
+        or (bool(fields_in(thing)) and not has_identity(type(thing)))
+        or (isinstance(thing, Struct) and thing.__struct_config__.frozen)
+    )

@@ -19,7 +19,7 @@ from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.player import Player
 from parlour.kit.checking.referee import require_invariant, sites_of
 from parlour.kit.faults import Fault, running_rules
-from parlour.kit.script import Position, Setup, Step
+from parlour.kit.script import Position, Script, Setup, Step
 
 
 class Trail(Struct):
@@ -49,6 +49,14 @@ def scout(game: Game[Any], setup: Setup, player: Player, most_steps: int, lines:
             for seat in position.match.seats:
                 position.match.view(seat)
     return trail
+
+
+def replay_in_place(game: Game[Any], script: Script) -> Position | None:
+    """Where a script leads with no copies between its moves. None if a step is refused."""
+    position: Position | None = _own(script.setup.deal(game))
+    for step in script.steps:
+        position = position and _after(position, step)
+    return position
 
 
 @contextmanager

@@ -5,20 +5,21 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from parlour.engine.display import as_json
 from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
 from parlour.engine.internal import registry_of
 from parlour.engine.match import Match
 from parlour.flows.runtime import Site
 from parlour.kit.checking.boards import draw_what_is_beside
-from parlour.kit.checking.differences import outcome
+from parlour.kit.checking.differences import difference, outcome, shown
 from parlour.kit.checking.elsewhere import Unavailable, compare_across_processes
 from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.modules import identity_tests, unrepeatable_calls
 from parlour.kit.checking.player import Experience, Player, lists_every_move
 from parlour.kit.checking.referee import Referee, differs_on_replay, sites_of
 from parlour.kit.checking.report import Report
-from parlour.kit.checking.scout import scout
+from parlour.kit.checking.scout import replay_in_place, scout
 from parlour.kit.checking.shrinking import shrink
 from parlour.kit.faults import Fault, nearby, running_rules
 from parlour.kit.pictures import Boards
@@ -121,6 +122,7 @@ class Session:
         self.report.steps += len(trail.steps)
         self.report.finished += trail.finished
         self.reached |= trail.reached
+        self.referee.globals.require_unchanged()
         script = Script(setup)
         try:
             position = self.referee.deal(setup) if trail.new else None
@@ -175,6 +177,23 @@ class Session:
                     position = position.after(step)
             if outcome(position) != outcome(last):
                 raise differs_on_replay(outcome(last), outcome(position))
+            if len(self.scripts) < _FEW:
+                self._replay_in_place(script, last)
+
+    def _replay_in_place(self, script: Script, last: Position) -> None:
+        """Plain Python makes no copies, so this is what the author meant the rules to do."""
+        copied, plain = shown(last.match), as_json({"view": "a refused move"})
+        with suppress(IllegalMove):
+            plain = shown(end.match) if (end := replay_in_place(self.game, script)) else plain
+        self.referee.globals.require_unchanged()
+        if plain != copied:
+            place, here, there = difference(plain, copied)
+            raise Fault(
+                "copy",
+                f"Play differs once the match is copied between steps: {place} is {here} in plain "
+                f"Python, and {there} on a server. Go over sorted(...) of a set, and make objects "
+                "that all matches share at the top of a module, and not in a cached function.",
+            )
 
     def _after_clean_play(self) -> None:
         report = self.report

@@ -14,8 +14,8 @@ _SECONDS = 2
 
 
 def shrink(game: Game[Any], fault: Fault, boards: Boards | None = None) -> Fault:
-    # A runaway costs seconds each time, and a dead end is not a fault of any one step.
-    if fault.script is None or fault.kind in ("loop", "stuck"):
+    # A runaway costs seconds each time, and the others are faults of no one step.
+    if fault.script is None or fault.kind in ("loop", "stuck", "copy"):
         return fault
     referee = Referee(game, thorough=True, boards=boards if fault.kind == "board" else None)
     setup, steps = fault.script.setup, fault.script.steps
