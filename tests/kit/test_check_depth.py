@@ -227,6 +227,7 @@ def the_token():
 
 @flow
 async def keeps_a_cached_object(table):
+    await ask("first", 0, Step, options=[Step(0)])
     hand = [the_token()]
     await ask("step", 0, Step, options=[Step(0)])
     table.chips = hand.count(the_token())
