@@ -153,11 +153,15 @@ class Wording:
         name = self.names[fields.pop(doer)]
         return f"{name} {verb} {self.details(fields)}".strip()
 
-    def sentence(self, event: Event) -> str:
-        """What the event's own `sentence` method says, or else the general wording."""
+    def sentence(self, event: Event, *, strict: bool = False) -> str:
+        """What the event's own `sentence` method says, or else the general wording.
+
+        If `strict`, no name is made up for a number that is no seat's.
+        """
         if not has_sentence(type(event)):
             return self.event(as_plain_data(event))
-        said = event.sentence(self.names)  # type: ignore[attr-defined]
+        names = {HOST: self.names[HOST], **self.names} if strict else self.names
+        said = event.sentence(names)  # type: ignore[attr-defined]
         if not isinstance(said, str):
             kind = type(event).__name__
             raise TypeError(f"{kind}.sentence must return text, not {type(said).__name__}.")

@@ -7,6 +7,7 @@ from threading import Event
 
 import pytest
 
+import parlour
 from parlour import Anytime, Game, Move, Result, State, ask, flow
 from parlour.bots import Search, choose
 from parlour.kit import watchdog
@@ -233,7 +234,67 @@ async def keeps_a_cached_object(table):
     table.chips = hand.count(the_token())
 
 
-def test_a_difference_from_plain_python_is_a_fault():
-    fault = fault_in(game_of(keeps_a_cached_object), matches=3)
+@pytest.mark.parametrize("when", ["in play", "at the deal"])
+def test_an_object_from_a_cache_is_a_fault(when):
+    class Hand(Table):
+        cards: list[Token] = []
+
+    def setup(deal):
+        return Hand(cards=[the_token()] * (when == "at the deal"))
+
+    play = keeps_a_cached_object if when == "in play" else three_steps
+    fault = fault_in(Game("g", seats=2, setup=setup, play=play, view=lambda *_: 0), matches=3)
     assert fault.kind == "copy"
-    assert "chips is 1 in plain Python, and 0 on a server" in str(fault)
+    assert "the very same Token" in str(fault)
+
+
+@flow
+async def pops_a_set(table):
+    await ask("first", 0, Step, options=[Step(0)])
+    left = {1, 9, 17}
+    left.discard(1)
+    await ask("step", 0, Step, options=[Step(0)])
+    table.chips = left.pop()
+
+
+def test_a_difference_from_plain_python_is_a_fault():
+    fault = fault_in(game_of(pops_a_set), matches=3)
+    assert fault.kind == "copy"
+    assert "in plain Python" in str(fault)
+
+
+@pytest.mark.parametrize("part", ["prompt", "data"])
+def test_a_wait_that_tells_a_secret_is_a_leak(part):
+    @flow
+    async def play(table):
+        prompt = f"Next is {table.cards[-1]}" if part == "prompt" else "Go"
+        data = {"next": table.cards[-1] if part == "data" else 0}
+        await ask("step", 0, Step, options=[Step(0)], prompt=prompt, data=data)
+
+    game = Game(
+        "g",
+        seats=1,
+        setup=lambda deal: Hands(deal.rng.shuffled(range(10, 30))),
+        play=play,
+        view=lambda table, seat: None,
+        resample=lambda table, seat, rng: rng.shuffle(table.cards),
+    )
+    fault = fault_in(game, matches=3)
+    assert fault.kind == "leak"
+    assert f"the `{part}` of the wait 'step'" in str(fault)
+
+
+class Paid(parlour.Event):
+    seat: int
+    chips: int
+
+    def sentence(self, names):
+        return f"{names[self.chips]} pays"
+
+
+def test_a_sentence_that_names_no_seat_is_a_fault():
+    @flow
+    async def play(table):
+        table.emit(Paid(0, 40))
+
+    assert "KeyError: 40" in str(fault_in(game_of(play), matches=1))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from parlour.flows.cursors import DONE, cursor, iterate
+from parlour.flows.cursors import DONE, cursor, iterate, keepable
 from parlour.flows.lower import ERROR
 from parlour.flows.runtime import UNBOUND, Frame, Site, cell_for, deferred_type, out_of_budget
 from parlour.flows.scopes import Usage, parameters
@@ -39,6 +39,7 @@ _HELPERS = {
     "$DONE": DONE,
     "$cursor": cursor,
     "$iterate": iterate,
+    "$keepable": keepable,
     "$out_of_budget": out_of_budget,
 }
 

@@ -43,7 +43,7 @@ def flow(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Call[T]]:
 def _analyse(source: Source) -> tuple[list[ast.stmt], dict[Wait, Site]]:
     written = validated(source)
     shared = shared_locals(source, written)
-    body = normalise(source, written)
+    body = normalise(source, written, shared)
     live = live_locals(source, body)
     return body, {wait: Site(wait, names, shared) for wait, names in live.items()}
 

@@ -1,11 +1,12 @@
-"""Writes a comprehension that waits as plain loops."""
+"""Writes a comprehension that waits as plain loops, and keeps others' variables to themselves."""
 
 import ast
 import copy
+from collections.abc import Collection
 
 from parlour.flows.scopes import Function, Usage, free_names, locals_of
 from parlour.flows.source import Source
-from parlour.flows.syntax import altered, assign, at, call, load
+from parlour.flows.syntax import altered, assign, at, awaits_in, call, load
 from parlour.flows.waits import lasting_functions
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp
@@ -37,6 +38,24 @@ def as_loops(
     boxes = [assign(names[each], ast.List([ast.Constant(None)], ast.Load())) for each in boxed]
     start = [assign(result, _empty(node)), *boxes]
     return [*(at(written, each) for each in start), *body], [*names.values()]
+
+
+def keep_apart(body: ast.AST, shared: Collection[str]) -> None:
+    """Renames the variables of comprehensions that have the name of a shared local.
+
+    From 3.12 on, Python confuses such a variable with a `nonlocal` of the same name, and after a
+    wait a shared local is one.
+    """
+    for node in ast.walk(body) if shared else ():
+        if isinstance(node, Comprehension):
+            outermost = node.generators[0]
+            if len(awaits_in(node)) == len(awaits_in(outermost.iter)):
+                clashes = Usage(*(each.target for each in node.generators)).binds & {*shared}
+                first, outermost.iter = outermost.iter, ast.Constant(None)
+                _Renamer({name: f"own {name}" for name in clashes}, set(), set()).generic_visit(
+                    node
+                )
+                outermost.iter = first
 
 
 def _empty(node: Comprehension) -> ast.expr:

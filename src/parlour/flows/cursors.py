@@ -193,7 +193,7 @@ def cursor(iterable: Any, where: str = "") -> Cursor:
         _, (items,), *place = inner.__reduce__()
         return SequenceCursor(items, *place)
     raise FlowError(
-        f"{where}{': ' if where else ''}a loop that waits cannot go over a "
+        f"{where}{': ' if where else ''}a loop that waits cannot go over this "
         f"{type(iterable).__name__}, as its place could not be saved. "
         "Wrap it in list(...), or in sorted(...) if it is a set."
     )
@@ -251,3 +251,11 @@ def maker_for(function: object) -> Callable[..., Cursor] | None:
 def iterate(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """Calls `function`, or makes the cursor that stands for it."""
     return (maker_for(function) or function)(*args, **kwargs)
+
+
+def keepable(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """As `iterate`, but what no cursor can stand for is left to Python, and cannot be saved."""
+    try:
+        return iterate(function, *args, **kwargs)
+    except FlowError:
+        return function(*args, **kwargs)

@@ -1,17 +1,31 @@
 """Brings every `await` to one form, a `Wait` statement, and gives waiting loops a cursor."""
 
 import ast
+from itertools import count, cycle
 
+from parlour.flows.comprehensions import keep_apart
 from parlour.flows.cursors import CURSOR_NAMES, maker_for
 from parlour.flows.expressions import Block, Expressions
 from parlour.flows.source import Source
-from parlour.flows.syntax import altered, assign, at, awaits_in, call, jumps_in, load, store
+from parlour.flows.syntax import (
+    altered,
+    assign,
+    at,
+    awaits_in,
+    call,
+    jumps_in,
+    load,
+    statements,
+    store,
+)
 from parlour.flows.waits import name_waits
 
 
-def normalise(source: Source, body: Block) -> Block:
+def normalise(source: Source, body: Block, shared: tuple[str, ...]) -> Block:
     name_waits(source, body)
+    keep_apart(ast.Module(body, []), shared)
     _spell_out_super(source, ast.Module(body, []))
+    _let_counters_be_kept(source, body)
     return _Normaliser(source).block(body)
 
 
@@ -219,6 +233,15 @@ def _always_fits(pattern: ast.pattern) -> bool:
     return isinstance(pattern, ast.MatchAs) and (
         not pattern.pattern or _always_fits(pattern.pattern)
     )
+
+
+def _let_counters_be_kept(source: Source, body: Block) -> None:
+    """Makes `turns = cycle(seats)` a cursor, so that `next(turns)` can follow a wait."""
+    for statement in statements(body):
+        match statement:
+            case ast.Assign(value=ast.Call() as made) | ast.AnnAssign(value=ast.Call() as made):
+                if any(source.resolve(made.func) is each for each in (count, cycle)):
+                    made.func, made.args = at(made, load("$keepable")), [made.func, *made.args]
 
 
 def _spell_out_super(source: Source, node: ast.AST) -> None:

@@ -105,7 +105,7 @@ def name_waits(source: Source, body: list[ast.stmt]) -> None:
                 calls[awaiting] = awaiting.value
         callees = Counter(ast.unparse(each.func) for each in calls.values())
         for awaiting, each in calls.items():
-            # Told apart by their arguments, two in one expression cannot be swapped unnoticed.
+            # Named with their arguments, two in one expression cannot be swapped unnoticed.
             callee = ast.unparse(each.func)
             unnamed[awaiting] = ast.unparse(each) if callees[callee] > 1 else callee
     totals = Counter(unnamed.values())

@@ -26,7 +26,7 @@ class Sentences:
         for kind in _with_sentences(self._game).get(event["type"], ()):
             if (read := self._read_back(kind, event)) is not None:
                 try:
-                    return self._wording.sentence(read)
+                    return self._wording.sentence(read, strict=not self._forgiving)
                 except Exception as error:
                     if not self._forgiving:
                         raise

@@ -59,6 +59,10 @@ def shape_of_class(kind: type) -> Shape:
                 f"The fields of {kind.__name__} mention a type that cannot be found ({error}). "
                 "Define a game's types at the top of a module."
             ) from None
+        except TypeError as error:
+            raise FlowError(
+                f"A field of {kind.__name__} has a type that this Python cannot read: {error}."
+            ) from None
         finally:
             if outermost:
                 _unfinished.clear()

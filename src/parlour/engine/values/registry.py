@@ -236,8 +236,8 @@ def unnamed(thing: Any) -> Misfit:
 
 
 _ADVICE = {
-    "cycle": "Loop over it directly, as in `for seat in cycle(seats)`",
-    "count": "Loop over it directly, as in `for turn in count()`",
+    "cycle": "Make it in a flow, from a list, as in `turns = cycle(seats)`",
+    "count": "Make it in a flow, as in `turns = count()`",
     "Random": "Draw from the state's `rng`",
     "Rng": "Draw from the state's `rng`",
     "Field": "A Struct takes `msgspec.field`, not that of dataclasses",

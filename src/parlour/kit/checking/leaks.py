@@ -4,6 +4,7 @@ The game's `resample` is what makes a twin, and so it is the definition of what 
 """
 
 import copy
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
@@ -136,11 +137,13 @@ def compare_events(world: World, seat: int, seed: str) -> None:
     seen = list(islice(worlds, _GLANCE))
     if _telltale(seen, seat, enough=1) and (found := _telltale([*seen, *worlds], seat, _ENOUGH)):
         field, place = found
+        is_a_wait = field.startswith("the `")
         raise Fault(
             "leak",
-            f"An event tells seat {seat} what `resample` still hides from it: {field} is always "
-            f"{place}. Send the event `to` fewer seats, leave that out of it, or have `resample` "
-            "keep what the seat has been told.",
+            f"{'A wait' if is_a_wait else 'An event'} tells seat {seat} what `resample` still "
+            f"hides from it: {field} is always {place}. Leave that out, "
+            f"{'' if is_a_wait else 'send the event `to` fewer seats, '}or have `resample` keep "
+            "what the seat has been told.",
             where="event",
         )
 
@@ -153,6 +156,11 @@ def _telltale(worlds: list[Position], seat: int, enough: int) -> tuple[str, str]
             so_far[name := type(event).__name__] += 1
             for field, _, value in _leaves(event, name, name):
                 told[so_far[name], field][index] = value
+        for request in world.match.requests(seat):
+            for part, said in (("prompt", request.prompt), ("data", request.data)):
+                name = f"the `{part}` of the wait {request.name!r}"
+                for field, _, value in _leaves(said, name, name):
+                    told[0, field][index] = value
     varying = {
         key: values
         for key, values in told.items()
@@ -177,7 +185,8 @@ def _names(told: object, held: set[object] | None) -> bool:
     quoted = isinstance(told, str) and any(
         isinstance(each, str) and len(each) > 1 and each in told for each in held
     )
-    return quoted or told in held
+    spelt = isinstance(told, str) and any(int(each) in held for each in re.findall(r"\d+", told))
+    return quoted or spelt or told in held
 
 
 def _places(match: Match[Any]) -> dict[str, set[object]]:

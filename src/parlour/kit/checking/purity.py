@@ -58,9 +58,12 @@ def judge_without_touching(match: Match[Any], saved: bytes, step: Step) -> None:
 def require_unchanged(match: Match[Any], saved: bytes, name: str, place: str) -> None:
     if (now := match.save()) != saved:
         path, before, after = difference(saved, now)
+        # A defaultdict is saved as its `$items`, and merely reading one can add a key.
+        path, is_a_collection, _ = path.partition("[$items]")
+        hint = " Use `.get` on a defaultdict." * bool(is_a_collection)
         raise Fault(
             "impure",
             f"{place}{': ' if place else ''}`{name}` changed {path} from {before} to {after}. "
-            "It runs whenever somebody looks, so it may only read.",
+            f"It runs whenever somebody looks, so it may only read.{hint}",
             where=name,
         )

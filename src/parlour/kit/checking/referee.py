@@ -21,6 +21,7 @@ from parlour.kit.checking.purity import (
     look_without_touching,
     require_unchanged,
 )
+from parlour.kit.checking.sharing import require_own_objects, require_own_objects_at_the_deal
 from parlour.kit.faults import Fault, fault_for, nearby, running_rules
 from parlour.kit.pictures import Boards
 from parlour.kit.script import Position, Setup, Step
@@ -61,6 +62,7 @@ class Referee:
             with self._watching():
                 position = setup.deal(self.game)
             self._require_same(position, lambda: setup.deal(self.game))
+            require_own_objects_at_the_deal(self.game, setup)
             self._inspect(position)
         self._draw(position)
         self._compare_events(position, leaks.worlds_at_the_deal(self.game, setup))
@@ -146,7 +148,13 @@ class Referee:
         self, before: Position, step: Step, after: Position, saved: bytes
     ) -> None:
         live = outcome(after)
-        restored = _outcome_of(lambda: before.holding(self._load(saved)).after(step))
+
+        def again() -> Position:
+            other = before.holding(self._load(saved)).after(step)
+            require_own_objects(after.match, other.match)
+            return other
+
+        restored = _outcome_of(again)
         if restored != live:
             for _ in range(8):
                 self._require_same(after, lambda: before.after(step))
@@ -179,7 +187,12 @@ class Referee:
         if self.game.resample is None or after.match.result is not None:
             return
         for seat in self._watchers(after.match):
-            kinds = [(seat, type(event)) for event in after.events.seen_by(seat)]
+            kinds: list[tuple[int, object]] = [(seat, type(x)) for x in after.events.seen_by(seat)]
+            kinds += [
+                (seat, each.name)
+                for each in after.match.requests(seat)
+                if each.opened == after.match.seq and (each.prompt or each.data is not None)
+            ]
             self._looks.update(set(kinds))
             looks = [self._looks[kind] for kind in kinds]
             if any(self.thorough or n <= _EVENT_LOOKS or n % 32 == 0 for n in looks):

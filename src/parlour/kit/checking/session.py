@@ -191,8 +191,7 @@ class Session:
             raise Fault(
                 "copy",
                 f"Play differs once the match is copied between steps: {place} is {here} in plain "
-                f"Python, and {there} on a server. Go over sorted(...) of a set, and make objects "
-                "that all matches share at the top of a module, and not in a cached function.",
+                f"Python, and {there} on a server. If a set is to blame, use sorted(...) of it.",
             )
 
     def _after_clean_play(self) -> None:

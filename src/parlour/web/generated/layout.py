@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from parlour.wording import Wording, is_compound, item_name, label
 
+_FLAGS = ("folded", "alive", "all_in")
 _PER_SEAT = {
     **{f"{one}s": one for one in ("hand", "score", "stack", "bet", "clock", "role", "position")},
-    **{name: name for name in ("chips", "points", "lives", "money", "folded", "alive", "all_in")},
+    **{name: name for name in ("chips", "points", "lives", "money", *_FLAGS)},
     "hand_sizes": "hand_size",
     "time_left": "time_left",
     "players": "",
@@ -131,6 +132,8 @@ class Layout:
             shares = dict(enumerate(value))
         else:
             return {}
+        if name in _FLAGS and not all(type(share) is bool for share in shares.values()):
+            return {}  # It lists the seats of which this is true.
         if not shares.keys() <= {*seats}:
             return {}
         if one != "":
