@@ -22,7 +22,9 @@ def test_no_other_package_reads_an_underscored_member_of_theirs():
     inside = {path for name in ("engine", "flows") for path in (SOURCE / name).rglob("*.py")}
     text = "".join(path.read_text("utf-8") for path in inside)
     private = "|".join({*re.findall(r"(?:def |self\.)(_[a-z]\w*)", text)})
-    pattern = re.compile(rf"(?<!self)(?<!hall)\.({private})\b|from parlour\.(engine|flows).* import .*\b_")
+    pattern = re.compile(
+        rf"(?<!self)(?<!hall)\.({private})\b|from parlour\.(engine|flows).* import .*\b_"
+    )
     found = [
         f"{path.name}: {each[0]}"
         for path in {*SOURCE.rglob("*.py")} - inside

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour.hall import economy
-from parlour.hall.economy import Movement, top_up_for
+from parlour.hall.accounts import economy
+from parlour.hall.accounts.economy import Movement, top_up_for
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
@@ -46,7 +46,7 @@ def test_chips_at_a_table_are_not_run_out(server):
 async def test_the_next_top_up_comes_with_the_next_utc_day(hall, monkeypatch):
     async def run_out_and_ask(*when):
         moment = to_microseconds(datetime(2030, 1, *when, tzinfo=UTC))
-        monkeypatch.setattr(economy, "wall_time", lambda: moment)
+        monkeypatch.setattr(hall.time, "wall", lambda: moment)
         if chips := (await economy.purse(hall, ada)).chips:
             await economy.grant(hall, ada, -chips)
         return await economy.top_up(hall, ada)

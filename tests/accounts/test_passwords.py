@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 from argon2 import PasswordHasher, extract_parameters
 
-from parlour.hall import accounts as accounts_module
-from parlour.hall import directory, passwords
-from parlour.hall.accounts import Accounts, Caller
+from parlour.hall.accounts import directory, passwords
+from parlour.hall.accounts import logins as accounts_module
+from parlour.hall.accounts.logins import Accounts, Caller
 from parlour.hall.errors import Refused
 from tests.accounts.people import PASSWORD
 

@@ -10,9 +10,9 @@ from tests.sample_games import BLIND, CRASH, END, REFUSE, SECRET, UNSAVABLE
 
 async def test_a_busy_match_chains_its_moves_in_one_commit(hall):
     match_id, ada = await table_for(hall)
-    updates, commits = await watching(hall, match_id), hall.tally.commits
+    updates, commits = await watching(hall, match_id), hall.dispatcher.totals.commits
     await asyncio.gather(*(say(hall, match_id, ada, n) for n in range(40)))
-    assert hall.tally.commits == commits + 1
+    assert hall.dispatcher.totals.commits == commits + 1
     assert [updates.get_nowait().view(0)["said"][-1] for _ in range(40)] == list(range(40))
 
 

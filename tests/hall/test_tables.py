@@ -21,12 +21,12 @@ async def test_the_lobby_lists_open_tables_that_are_not_private(hall):
     (ada,) = await people(hall, 1)
     made = [await hall.lobby.create(ada, NewTable("count", 2, private=n == 1)) for n in range(4)]
     ids = [update.table.id for update in made]
-    first = await hall.lobby.listed("open", "count", None, 2)
-    rest = await hall.lobby.listed(
+    first = await hall.listing.listed("open", "count", None, 2)
+    rest = await hall.listing.listed(
         "open", None, (first[-1].table.created_at, first[-1].table.id), 2
     )
     assert [update.table.id for update in first + rest] == [ids[3], ids[2], ids[0]]
-    assert len(await hall.lobby.of_player(ada.id, "unfinished", None, None, 9)) == 4
+    assert len(await hall.listing.of_player(ada.id, "unfinished", None, None, 9)) == 4
 
 
 @pytest.mark.parametrize(

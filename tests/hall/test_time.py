@@ -70,7 +70,7 @@ async def test_a_move_that_races_its_deadline_settles_once(hall):
 
 async def test_a_move_is_timed_when_it_arrives(hall):
     match_id, ada = await table_for(hall, options={"limit": 1})
-    with hall.arrival(match_id):
+    with hall.queue.arrival(match_id):
         await asyncio.sleep(1.1)
         move = say(hall, match_id, ada, seq=1)
     assert (await move).view(0)["timeouts"] == 0
@@ -185,5 +185,5 @@ async def test_far_deadlines_are_not_loaded_at_start(open_hall):
         match_id, _ = await table_for(hall, options={"limit": 600})
     async with open_hall() as hall:
         await asyncio.sleep(0.2)
-        assert hall._pump.cached(match_id) is None
+        assert hall.dispatcher.cached(match_id) is None
         assert (await stored(hall, match_id)).due_at > hall.time.now() + 590 * SECOND

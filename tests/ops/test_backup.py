@@ -78,12 +78,12 @@ async def test_play_goes_on_in_a_copy(file, cluster):
     async with hall_on(file) as hall:
         match_id, ada = await table_for(hall, options={"bet": 100})
         await say(hall, match_id, ada, 5, "k")
-        link = hall.derived_id("a team's link")
+        link = hall.ids.derived("a team's link")
     assert (await in_thread(copy, url, "--db", file)).exit_code == 0
     async with hall_on(url) as hall:
         assert (await say(hall, match_id, ada, 5, "k")).repeat
         await say(hall, match_id, ada, END)
-        assert (await chips_of(hall, ada), hall.derived_id("a team's link")) == (1150, link)
+        assert (await chips_of(hall, ada), hall.ids.derived("a team's link")) == (1150, link)
         await assert_sound(hall)
 
 

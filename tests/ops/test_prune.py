@@ -37,7 +37,7 @@ async def finished(hall, player, key=None):
 async def test_only_old_finished_matches_go_and_the_ledger_stays(hall, db):
     playing, ada = await table_for(hall, options={"bet": 100})
     old = [await finished(hall, ada) for _ in range(55)]
-    race = (await hall.lobby.create_for_adapter(hopper, [], house={})).table.id
+    race = (await hall.lobby.create_private(hopper, [], house={})).table.id
     await hall.void(race)
     await age(hall, 2)
     recent = await finished(hall, ada)

@@ -13,7 +13,7 @@ from parlour import Event, Game, Move, Result, ask, between, flow, subset
 from parlour.engine.internal import turn_as_sent
 from parlour.web.boards import Boards
 from parlour.web.forms import move_in
-from parlour.web.visit import Form
+from parlour.web.page_request import Form
 from parlour.wording import Wording, duration
 from tests.web.small_games import GEMS, Fold, Gems, Name, Notes, Numbers, Raise, Words
 

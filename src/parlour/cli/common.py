@@ -1,5 +1,6 @@
 """What the commands share: their common flags, and how they fail."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from parlour.engine.errors import InvalidSetup, UnknownGame
+from parlour.engine.finding import find_game
 from parlour.flows.errors import FlowError
 
 GameArgument = Annotated[str, typer.Argument(help="An installed game's name, or a rules file.")]
@@ -37,3 +39,11 @@ def plain_errors(*others: type[Exception]) -> Iterator[None]:
         fail(error)
     except SyntaxError as error:
         fail(f"{error.filename}:{error.lineno}: {error.msg}.")
+    except Exception as error:
+        calls = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+        if find_game.__code__ not in calls:
+            raise
+        from parlour.kit.faults import fault_for  # Few commands need the kit.
+
+        fault = fault_for(error)
+        fail(f"The rules raised on import. {fault.message}\n{fault.detail}")

@@ -14,8 +14,8 @@ from parlour.kit.dev.studio import Studio
 from parlour.kit.setups import Wishes
 from parlour.web.boards import Boards, board_asset
 from parlour.web.forms import move_in
+from parlour.web.page_request import Form
 from parlour.web.templating import STATIC, file_in
-from parlour.web.visit import Form
 
 
 def dev(

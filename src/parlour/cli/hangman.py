@@ -8,7 +8,7 @@ import typer
 from parlour.cli.common import ConfigOption, DbOption, plain_errors
 from parlour.cli.hosting import HOST_ERRORS, load_settings
 from parlour.cli.importing import Entry, Rows, Unfit, attempt, import_file
-from parlour.cli.tidying import tidy
+from parlour.cli.text_cleanup import tidy
 from parlour.games.hangman import game
 from parlour.games.hangman.bank import LONGEST, SHORTEST, Phrase
 from parlour.games.hangman.letters import KEYS, fold

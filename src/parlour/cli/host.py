@@ -9,8 +9,8 @@ from rich.cells import cell_len
 
 from parlour.cli.common import ConfigOption, DbOption
 from parlour.cli.hosting import load_settings, with_hall
-from parlour.hall import directory, economy
-from parlour.hall.accounts import Accounts
+from parlour.hall.accounts import directory, economy
+from parlour.hall.accounts.logins import Accounts
 from parlour.hall.hall import Hall
 from parlour.hall.time import to_datetime
 from parlour.store.economy import newest_matches

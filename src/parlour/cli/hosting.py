@@ -34,8 +34,9 @@ def load_settings(config: Path | None = None, **flags: object) -> Settings:
         named = config or os.environ.get(f"{_PREFIX}CONFIG")
         path = Path(named or "parlour.toml")
         values = _from_file(path) if named or path.exists() else {"sections": {}}
-        _add_variables(values)
+        others = _add_variables(values)
         values.update((name, flag) for name, flag in flags.items() if flag is not None)
+        _add_games_variables(values, others)
         try:
             return msgspec.convert(values, Settings, strict=False)
         except msgspec.ValidationError as error:
@@ -74,16 +75,30 @@ def _from_file(path: Path) -> dict[str, Any]:
     return values
 
 
-def _add_variables(values: dict[str, Any]) -> None:
+def _add_variables(values: dict[str, Any]) -> dict[str, str]:
+    """Gives those that are none of Parlour's own settings."""
+    others = {}
     for variable, text in os.environ.items():
-        if not variable.startswith(_PREFIX) or not text:
-            continue
-        name = variable.removeprefix(_PREFIX).lower()
-        game, _, setting = name.partition("_")
-        if name in _NAMES:
-            values[name] = text.split(_LISTS[name]) if name in _LISTS else text
-        elif setting and (game in values["sections"] or game in installed_games()):
-            values["sections"].setdefault(game, {})[setting] = _structured(text)
+        if variable.startswith(_PREFIX) and text:
+            name = variable.removeprefix(_PREFIX).lower()
+            if name in _NAMES:
+                values[name] = text.split(_LISTS[name]) if name in _LISTS else text
+            elif "_" in name:
+                others[name] = text
+    return others
+
+
+def _add_games_variables(values: dict[str, Any], variables: dict[str, str]) -> None:
+    """`PARLOUR_MY_GAME_WIDTH` is the `width` of `my_game` or `my-game`, before that of `my`."""
+    if not variables:
+        return
+    files = values["game"] if isinstance(values.get("game"), list) else []
+    games = [*values["sections"], *installed_games(), *(find_game(each).name for each in files)]
+    prefixes = {f"{game.lower().replace('-', '_')}_": game for game in games}
+    for name, text in variables.items():
+        if prefix := max((each for each in prefixes if name.startswith(each)), key=len, default=""):
+            section = values["sections"].setdefault(prefixes[prefix], {})
+            section[name.removeprefix(prefix)] = _structured(text)
 
 
 def _structured(text: str) -> object:

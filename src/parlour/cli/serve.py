@@ -11,8 +11,8 @@ import uvicorn
 from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_errors
 from parlour.cli.hosting import HOST_ERRORS, load_settings
 from parlour.cli.logs import start_logging
+from parlour.hall.dispatch.watchdog import watchdog
 from parlour.hall.settings import Settings
-from parlour.hall.watchdog import watchdog
 from parlour.web import App
 from parlour.web.bodies import LARGEST_BODY
 from parlour.web.direct import DirectSocket

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from parlour.cli.importing import Entry, Refusal, Unfit, Unreadable, attempt
-from parlour.cli.tidying import tidy, unescaped
+from parlour.cli.text_cleanup import tidy, unescaped
 from parlour.cli.trivia_rows import question_entry
 
 HEADER = "difficulty,category,question,correct,wrong1,wrong2,wrong3"

@@ -9,7 +9,7 @@ from urllib.parse import unquote, unquote_plus
 import msgspec
 
 from parlour.cli.importing import Entry, Refusal, Unfit, Unreadable, attempt
-from parlour.cli.tidying import unescaped
+from parlour.cli.text_cleanup import unescaped
 from parlour.cli.trivia_rows import TIERS, question_entry
 from parlour.games.trivia.bank import OPEN_TRIVIA_DB
 

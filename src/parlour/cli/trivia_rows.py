@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from parlour.cli.importing import Entry, Unfit
-from parlour.cli.tidying import tidy
+from parlour.cli.text_cleanup import tidy
 from parlour.games.trivia.bank import Question, Tier, collection
 
 TIERS: dict[str, Tier] = {"easy": "easy", "medium": "medium", "hard": "hard"}

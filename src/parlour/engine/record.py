@@ -11,7 +11,7 @@ from parlour.engine.match import Match
 from parlour.engine.messages import Events
 
 
-class Step(Struct, frozen=True, omit_defaults=True):
+class RecordedStep(Struct, frozen=True, omit_defaults=True):
     kind: Literal["move", "tick", "join", "resign"]
     at: datetime
     seat: int | None = None
@@ -40,7 +40,7 @@ class Record(Struct, frozen=True, kw_only=True):
     house: Any
     seed: str
     started: datetime
-    steps: list[Step] = []
+    steps: list[RecordedStep] = []
 
     def replay(self, game: Game[Any]) -> Iterator[tuple[Match[Any], Events]]:
         """The match and its events after the deal, and after each step."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from parlour.flows.cursors import DONE, cursor, iterate, keepable
 from parlour.flows.lower import ERROR
-from parlour.flows.runtime import UNBOUND, Frame, Site, cell_for, deferred_type, out_of_budget
+from parlour.flows.runtime import UNBOUND, Frame, WaitSite, cell_for, deferred_type, out_of_budget
 from parlour.flows.scopes import Usage, parameters
 from parlour.flows.source import Source
 from parlour.flows.syntax import (
@@ -46,7 +46,7 @@ _HELPERS = {
 
 class Builder:
     def __init__(
-        self, source: Source, native: FunctionType, local_names: set[str], sites: list[Site]
+        self, source: Source, native: FunctionType, local_names: set[str], sites: list[WaitSite]
     ) -> None:
         self.source, self.native, self.class_name = source, native, source.class_name
         self.local_names = sorted(local_names)
@@ -77,12 +77,12 @@ class Builder:
         function.__kwdefaults__ = self.native.__kwdefaults__
         return function
 
-    def resume(self, wait: Wait, site: Site, rest: list[ast.stmt]) -> Callable[..., Any]:
+    def resume(self, wait: Wait, site: WaitSite, rest: list[ast.stmt]) -> Callable[..., Any]:
         return self._from_a_frame(
             site, [ANSWER, ERROR], [*self._unbind(wait, site, site.live), *rest]
         )
 
-    def deferred(self, wait: Wait, site: Site) -> Callable[..., Any]:
+    def deferred(self, wait: Wait, site: WaitSite) -> Callable[..., Any]:
         holder = deferred_type(wait.primitive)
         assert holder is not None
         self.cells["$Deferred"] = CellType(holder)
@@ -91,7 +91,7 @@ class Builder:
         made = at(wait, ast.Return(call("$Deferred", *fields)))
         return self._from_a_frame(site, [], [*unbind, made])
 
-    def _unbind(self, place: ast.stmt, site: Site, names: Iterable[str]) -> list[ast.stmt]:
+    def _unbind(self, place: ast.stmt, site: WaitSite, names: Iterable[str]) -> list[ast.stmt]:
         """Deletes the locals that had no value. A shared one needs no more than its empty cell."""
 
         def unbind(name: str) -> ast.stmt:
@@ -102,7 +102,7 @@ class Builder:
         return [unbind(name) for name in sorted(in_doubt.difference(site.shared))]
 
     def _from_a_frame(
-        self, site: Site, first: list[str], body: list[ast.stmt]
+        self, site: WaitSite, first: list[str], body: list[ast.stmt]
     ) -> Callable[..., Any]:
         """A function of the parameters `first`, and then of a frame's values."""
         places = [store("$cell" if name in site.shared else name) for name in site.slots]

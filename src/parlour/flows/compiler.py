@@ -11,7 +11,7 @@ from parlour.flows.errors import FlowError
 from parlour.flows.liveness import live_locals, local_names, shared_locals
 from parlour.flows.lower import Lowering
 from parlour.flows.normalise import normalise
-from parlour.flows.runtime import Call, Flow, Site
+from parlour.flows.runtime import Call, Flow, WaitSite
 from parlour.flows.source import Source, source_of
 from parlour.flows.syntax import Wait
 from parlour.flows.validate import validated
@@ -40,12 +40,12 @@ def flow(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Call[T]]:
     return compiled
 
 
-def _analyse(source: Source) -> tuple[list[ast.stmt], dict[Wait, Site]]:
+def _analyse(source: Source) -> tuple[list[ast.stmt], dict[Wait, WaitSite]]:
     written = validated(source)
     shared = shared_locals(source, written)
     body = normalise(source, written, shared)
     live = live_locals(source, body)
-    return body, {wait: Site(wait, names, shared) for wait, names in live.items()}
+    return body, {wait: WaitSite(wait, names, shared) for wait, names in live.items()}
 
 
 def _every_problem(source: Source) -> list[str]:

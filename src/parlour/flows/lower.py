@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Mapping
 
-from parlour.flows.runtime import LOOP_BUDGET, UNREAD, Site
+from parlour.flows.runtime import LOOP_BUDGET, UNREAD, WaitSite
 from parlour.flows.syntax import (
     Wait,
     altered,
@@ -31,7 +31,7 @@ class Lowering:
         self,
         filename: str,
         body: list[ast.stmt],
-        sites: Mapping[Wait, Site],
+        sites: Mapping[Wait, WaitSite],
         class_name: str | None,
     ) -> None:
         self.filename = filename

@@ -51,7 +51,7 @@ def deferred_type(function: object) -> type[Struct] | None:
     return getattr(function, _DEFERRED, None) if isinstance(function, FunctionType) else None
 
 
-class Site:
+class WaitSite:
     """A named place where a flow waits."""
 
     __slots__ = (
@@ -102,7 +102,7 @@ class Flow(Generic[P, T]):
     """The class of which it is a method."""
 
     def __init__(
-        self, native: FunctionType, source: Source, body: list[ast.stmt], sites: list[Site]
+        self, native: FunctionType, source: Source, body: list[ast.stmt], sites: list[WaitSite]
     ) -> None:
         update_wrapper(self, native)
         self.name = native.__name__
@@ -161,7 +161,7 @@ class Frame(Struct):
     may share it, so once it is in a tree it is replaced and, `saved` apart, never edited.
     """
 
-    site: Site
+    site: WaitSite
     request: Any
     """What it awaits: a `Fork`, what a primitive wait returned, or None for a sub-flow."""
     values: Sequence[Any]

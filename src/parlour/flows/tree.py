@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import Fork, Spawn, call_for
-from parlour.flows.runtime import Call, Frame, Site, cell_for
+from parlour.flows.runtime import Call, Frame, WaitSite, cell_for
 
 MAX_DEPTH = 500
 CALL_BUDGET = 100_000
@@ -161,7 +161,7 @@ class Tree(Struct, eq=False):
         self._spend(frame.site, len(frame.stack) if frame.caller else 1)
         return call
 
-    def _spend(self, site: Site, depth: int) -> None:
+    def _spend(self, site: WaitSite, depth: int) -> None:
         self._calls += 1
         if depth > MAX_DEPTH:
             raise FlowError(f"{site}: sub-flows are nested more than {MAX_DEPTH} deep.")

@@ -1,5 +1,10 @@
-"""Players, seats, moves, deadlines, chips and fan-out. It knows no HTTP and names no game.
+"""The server's logic: seats, moves, deadlines and chips. It knows no HTTP and names no game.
 
-`Hall` is the way in. Each request becomes a `Command`; the `Pump` runs a batch of them on cached
-tables, commits what they did in one transaction, and only then tells anyone.
+`Hall` is the way in, and has five rooms:
+
+    tables      what each command does to one table: pure functions, with time as an argument
+    dispatch    the queue, commits, timers and bots' turns
+    lobby       making, joining and listing tables
+    accounts    players, passwords, tokens and chips
+    realtime    who is watching, and what they missed
 """

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from parlour.hall import history
 from parlour.hall.hall import Hall
-from parlour.hall.payouts import payout_to
-from parlour.hall.table import Table, table_from
+from parlour.hall.tables.payouts import payout_to
+from parlour.hall.tables.table import Table, table_from
 from parlour.store import audit, matches
 
 

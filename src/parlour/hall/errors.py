@@ -1,9 +1,13 @@
+"""Refusals, and how a bug or an outage is logged."""
+
 import logging
 import time
 import traceback
 
-from parlour.engine.errors import IncompatibleSave
+from parlour.engine.errors import IllegalMove, IncompatibleSave, InvalidSetup
 from parlour.flows.errors import FlowError
+
+LONGEST_KEY = 128
 
 log = logging.getLogger("parlour")
 
@@ -26,6 +30,15 @@ def no_such_match() -> Refused:
 
 def not_your_seat() -> Refused:
     return Refused(403, "not_your_seat", "You have no seat in this match.")
+
+
+def check_key(key: str | None) -> None:
+    if key is not None and not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
+        raise Refused(422, "bad_key", f"A key has 1 to {LONGEST_KEY} printable characters.")
+
+
+def key_reused() -> Refused:
+    return Refused(409, "key_reused", "That key was used for something else. Make a new one.")
 
 
 def unavailable() -> Refused:
@@ -59,3 +72,14 @@ def rules_failed(where: str, error: BaseException) -> Refused:
     log.error("The rules failed in %s:\n%s%s", where, lines_and_type(error), message)
     detail = "This game's rules have a bug, so nothing was changed. The server's log has its place."
     return Refused(500, "rules_error", detail)
+
+
+def refusal_for(error: Exception, where: str) -> Refused:
+    match error:
+        case Refused():
+            return error
+        case IllegalMove():
+            return Refused(409, error.code, error.message)
+        case InvalidSetup():
+            return Refused(422, error.code, error.message)
+    return rules_failed(where, error)

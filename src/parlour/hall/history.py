@@ -5,9 +5,9 @@ from typing import Any, cast
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine.record import Record, Step
+from parlour.engine.record import Record, RecordedStep
+from parlour.hall.tables.updates import AddressedEvents
 from parlour.hall.time import to_datetime
-from parlour.hall.updates import Told
 from parlour.store import matches
 from parlour.store.database import Database
 from parlour.store.matches import Entry
@@ -16,19 +16,19 @@ PAGE = 200
 """Steps whose events are read at a time."""
 
 
-def told_in(entry: Entry) -> Told:
+def events_in(entry: Entry) -> AddressedEvents:
     return msgspec.json.decode(entry.events) if entry.events else []
 
 
 async def events_between(
     database: Database, match_id: str, after: int, last: int
-) -> tuple[Told, int]:
+) -> tuple[AddressedEvents, int]:
     """One page of the events of the steps after `after`, and the step that it reaches."""
     if after >= last:
         return [], last
     entries = await database.read(matches.entries_after(match_id, after, min(PAGE, last - after)))
     entries = [entry for entry in entries if entry.seq <= last]
-    events = [event for entry in entries for event in told_in(entry)]
+    events = [event for entry in entries for event in events_in(entry)]
     return events, entries[-1].seq if entries else last
 
 
@@ -47,6 +47,6 @@ async def record_of(database: Database, match_id: str, last: int) -> Record | No
     return replace(start, steps=[step_in(entry) for entry in entries[1:]])
 
 
-def step_in(entry: Entry) -> Step:
+def step_in(entry: Entry) -> RecordedStep:
     move = msgspec.json.decode(entry.body) if entry.body else None
-    return Step(cast(Any, entry.kind), to_datetime(entry.at), entry.seat, move)
+    return RecordedStep(cast(Any, entry.kind), to_datetime(entry.at), entry.seat, move)

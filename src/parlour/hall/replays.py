@@ -9,8 +9,8 @@ from parlour.engine.record import Record
 from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
 from parlour.hall.hall import Hall
-from parlour.hall.table import Table
-from parlour.hall.updates import Told, Update, told
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import AddressedEvents, Update, addressed
 
 LONGEST = 10_000
 
@@ -24,7 +24,7 @@ async def open_record(hall: Hall, table: Table, holder: str) -> Record:
     return await _record(hall, table)
 
 
-async def replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, Told]:
+async def replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, AddressedEvents]:
     """The table as it was after `step`, and all the events until then."""
     table = now.table
     record = await _record(hall, table)
@@ -35,14 +35,14 @@ async def replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, Told]:
     if game is None or game.version != record.version:
         raise changed
 
-    def play() -> tuple[Update, Told]:
-        so_far: Told = []
+    def play() -> tuple[Update, AddressedEvents]:
+        so_far: AddressedEvents = []
         for match, events in islice(record.replay(game), step):  # noqa: B007
-            last = told(events, now.shift)
+            last = addressed(events, now.shift)
             so_far += last
         status = "done" if match.result else "playing"
         then = replace(table, match=match, seq=match.seq, result=match.result, status=status)
-        return Update(then, now.downtime, last), so_far
+        return Update(then, now.downtime, now.wall, last), so_far
 
     try:
         return await asyncio.to_thread(play)

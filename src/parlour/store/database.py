@@ -1,7 +1,17 @@
+"""What a database is to the rest of Parlour, and the statements that a query may yield."""
+
+import time
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T")
+
+WallClock = Callable[[], int]
+"""Gives the microseconds since 1970. A test hands in one of its own."""
+
+
+def wall_time() -> int:
+    return time.time_ns() // 1000
 
 
 class Sql(NamedTuple):

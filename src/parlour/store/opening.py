@@ -1,8 +1,9 @@
 """Opens a database, and brings its schema up to date."""
 
+import re
 from importlib.resources import files
 
-from parlour.store.database import CannotOpen, Database, Query, Sql
+from parlour.store.database import CannotOpen, Database, Query, Sql, WallClock, wall_time
 from parlour.store.sqlite import Sqlite
 
 _TYPES = {
@@ -13,6 +14,8 @@ _TYPES = {
         "clustered": "",
     },
 }
+_SCRIPT = re.compile(r"\d{4}_[a-z0-9_]+\.sql")
+"""A migration's name. An editor or a file manager may leave other files beside them."""
 _MIGRATION_LOCK = int.from_bytes(b"parlour", "big")
 
 
@@ -21,11 +24,17 @@ def is_postgres(location: str) -> bool:
 
 
 async def open_database(
-    location: str, *, serving: bool = False, create: bool = True, upgrade: bool = True
+    location: str,
+    *,
+    serving: bool = False,
+    create: bool = True,
+    upgrade: bool = True,
+    clock: WallClock = wall_time,
 ) -> Database:
     """`serving` claims the database for this server; commands may still run beside it.
 
-    Without `upgrade` nothing is written, and a schema that is not the newest is refused.
+    Without `upgrade` nothing is written, and a schema that is not the newest is refused. `clock`
+    replaces the wall clock of a SQLite file. PostgreSQL keeps its own, which all its servers share.
     """
     database: Database
     if is_postgres(location):
@@ -33,7 +42,7 @@ async def open_database(
     elif "://" in location:
         raise CannotOpen("--db takes the path of a SQLite file, or a postgresql:// URL.")
     else:
-        database = await Sqlite.open(location, serving=serving, create=create)
+        database = await Sqlite.open(location, serving=serving, create=create, clock=clock)
     try:
         await database.write(_migrate(database.dialect, create, upgrade))
     except BaseException:
@@ -51,7 +60,8 @@ async def open_postgres(url: str, serving: bool) -> Database:
 
 
 def _migrate(dialect: str, create: bool, upgrade: bool) -> Query[None]:
-    scripts = sorted(files(__package__).joinpath("migrations").iterdir(), key=lambda f: f.name)
+    found = files(__package__).joinpath("migrations").iterdir()
+    scripts = sorted((each for each in found if _SCRIPT.fullmatch(each.name)), key=lambda f: f.name)
     if dialect == "postgres":  # Of servers that start together, one migrates while the rest wait.
         yield Sql("SELECT pg_advisory_xact_lock(?)", [_MIGRATION_LOCK])
     yield Sql("CREATE TABLE IF NOT EXISTS parlour_schema (version INTEGER PRIMARY KEY)")

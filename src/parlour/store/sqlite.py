@@ -3,13 +3,23 @@
 import asyncio
 import os
 import sqlite3
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self, TypeVar
 
-from parlour.store.database import CannotOpen, Duplicate, Many, Now, Query, Rows, Sql, Unavailable
+from parlour.store.database import (
+    CannotOpen,
+    Duplicate,
+    Many,
+    Now,
+    Query,
+    Rows,
+    Sql,
+    Unavailable,
+    WallClock,
+    wall_time,
+)
 
 T = TypeVar("T")
 
@@ -18,8 +28,8 @@ _BUSY_SECONDS = 5
 
 
 class _Worker:
-    def __init__(self, path: Path, begin: str) -> None:
-        self._begin = begin
+    def __init__(self, path: Path, begin: str, clock: WallClock) -> None:
+        self._begin, self._clock = begin, clock
         self._connection = sqlite3.connect(
             path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
@@ -69,7 +79,7 @@ class _Worker:
                         done = self._connection.executemany(statement.text, statement.rows)
                         rows = [(done.rowcount,)]
                     elif isinstance(statement, Now):
-                        rows = [(time.time_ns() // 1000,)]
+                        rows = [(self._clock(),)]
                     elif isinstance(statement, Sql):
                         rows = self._connection.execute(*statement).fetchall()
                 except sqlite3.IntegrityError as error:
@@ -90,13 +100,15 @@ class _Worker:
 class Sqlite:
     dialect = "sqlite"
 
-    def __init__(self, path: Path, serving: bool) -> None:
+    def __init__(self, path: Path, serving: bool, clock: WallClock) -> None:
         self._claim = _claim(path) if serving else None
-        self._writer = _Worker(path, "BEGIN IMMEDIATE")
-        self._reader = _Worker(path, "BEGIN")
+        self._writer = _Worker(path, "BEGIN IMMEDIATE", clock)
+        self._reader = _Worker(path, "BEGIN", clock)
 
     @classmethod
-    async def open(cls, location: str, *, serving: bool, create: bool) -> Self:
+    async def open(
+        cls, location: str, *, serving: bool, create: bool, clock: WallClock = wall_time
+    ) -> Self:
         path = Path(location).expanduser().resolve()
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
             raise CannotOpen(f"Parlour needs SQLite 3.35 or later, not {sqlite3.sqlite_version}.")
@@ -107,7 +119,7 @@ class Sqlite:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 # It holds every match's secrets, so other users of the machine may not read it.
                 os.close(os.open(path, os.O_CREAT, 0o600))
-            return cls(path, serving)
+            return cls(path, serving, clock)
         except (OSError, sqlite3.Error) as error:
             raise CannotOpen(f"Cannot use {location} as a database: {error}.") from error
 

@@ -9,14 +9,14 @@ from litestar.exceptions import NotFoundException
 from litestar.params import FromPath
 
 from parlour.web.boards import board_asset
+from parlour.web.page_request import PageRequest
 from parlour.web.templating import STATIC, file_in
-from parlour.web.visit import Visit
 
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def send_file(request: Visit, path: Path | None) -> Response[Any]:
+def send_file(request: PageRequest, path: Path | None) -> Response[Any]:
     if path is None:
         raise NotFoundException
     status = path.stat()
@@ -28,7 +28,7 @@ def send_file(request: Visit, path: Path | None) -> Response[Any]:
 
 
 @get("/static/{name:path}", include_in_schema=False)
-async def site_file(request: Visit, name: FromPath[str]) -> Response[Any]:
+async def site_file(request: PageRequest, name: FromPath[str]) -> Response[Any]:
     first, _, rest = name.lstrip("/").partition("/")
     for extension in request.site.extensions:
         if extension.name == first:
@@ -37,7 +37,9 @@ async def site_file(request: Visit, name: FromPath[str]) -> Response[Any]:
 
 
 @get("/games/{game:str}/{name:path}", include_in_schema=False)
-async def board_file(request: Visit, game: FromPath[str], name: FromPath[str]) -> Response[Any]:
+async def board_file(
+    request: PageRequest, game: FromPath[str], name: FromPath[str]
+) -> Response[Any]:
     found = request.hall.games.get(game)
     return send_file(request, board_asset(found, name.lstrip("/")) if found else None)
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from parlour.engine.display import as_json
+from parlour.hall.accounts.players import token_hash
 from parlour.hall.errors import Refused
-from parlour.hall.players import token_hash
 from parlour.store.players import Player
 from parlour.web.asgi import Receive, Scope, Send, address_of, root_of
 from parlour.web.problems import as_refusal
@@ -100,7 +100,7 @@ class Channel:
             return
         outbox = self._outbox
         if not outbox:
-            self.site.courier.call(self._flush, self.in_crowd)
+            self.site.socket_writer.call(self._flush, self.in_crowd)
         elif len(outbox) >= MOST_BEHIND:
             outbox.clear()
             self._interrupt(TRY_AGAIN_LATER)

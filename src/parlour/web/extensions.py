@@ -10,8 +10,8 @@ from markupsafe import Markup
 from msgspec import Struct
 
 if TYPE_CHECKING:
+    from parlour.web.page_request import PageRequest
     from parlour.web.site import Site
-    from parlour.web.visit import Visit
 
 
 class CannotStart(Exception):
@@ -34,5 +34,5 @@ class Extension(Struct, frozen=True, kw_only=True):
     """Entered once the hall is open. What it gives is kept as `site.parts[name]`."""
     links: Mapping[str, str] = {}
     """Paths by their label, for every page's header."""
-    panel: "Callable[[Visit], Awaitable[Markup]] | None" = None
+    panel: "Callable[[PageRequest], Awaitable[Markup]] | None" = None
     """Its own piece of the front page."""

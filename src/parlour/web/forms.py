@@ -6,7 +6,7 @@ from parlour.engine.game import Game
 from parlour.engine.messages import type_among
 from parlour.fields import read_fields
 from parlour.web import bodies
-from parlour.web.visit import Form
+from parlour.web.page_request import Form
 
 
 def move_in(form: Form, game: Game[Any] | None) -> dict[str, Any]:

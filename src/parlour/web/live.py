@@ -12,9 +12,10 @@ from msgspec import Struct
 from parlour.engine.display import as_json
 from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
-from parlour.hall.table import Table
-from parlour.hall.time import to_datetime, wall_time
-from parlour.hall.updates import Told, Update, refuse_spectators, seen_by
+from parlour.hall.tables.commands import MakeMove
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import AddressedEvents, Update, refuse_spectators, seen_by
+from parlour.hall.time import to_datetime
 from parlour.web import bodies
 from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
@@ -77,7 +78,7 @@ class _Live:
         )
         try:
             refuse_spectators(first.table, self.seat_at(first.table))
-            await self.greet(Update(first.table, first.downtime, await self.missed(first, after)))
+            await self.greet(first.with_events(await self.missed(first, after)))
             while early:
                 self.send(early.pop(0))
             watch.watcher, self.is_greeted = self.send, True
@@ -92,10 +93,10 @@ class _Live:
             self.channel.in_crowd = self._seat is None
         return self._seat
 
-    async def missed(self, now: Update, after: int | None) -> Told:
+    async def missed(self, now: Update, after: int | None) -> AddressedEvents:
         last = now.table.seq
         reached = last if after is None else max(after, last - _MOST_CATCH_UP)
-        missed: Told = []
+        missed: AddressedEvents = []
         while reached < last:
             page, reached = await history.events_between(
                 self.hall.database, self.match_id, reached, last
@@ -110,21 +111,21 @@ class _Live:
         """A program gets one update a move, and no others."""
 
     def send(self, update: Update) -> None:
-        seat, shared = self.seat_at(update.table), update.shared
+        seat, shared = self.seat_at(update.table), self.channel.site.drawn.setdefault(update, {})
         try:
             if seat not in shared:
-                shared[seat] = self.message(update, seat)
+                shared[seat] = self.message(update, seat, shared)
         except Refused as refusal:
             self.channel.post_error(refusal)
         else:
             self.channel.post(shared[seat])
 
-    def message(self, update: Update, seat: int | None) -> bytes:
+    def message(self, update: Update, seat: int | None, shared: dict[object, Any]) -> bytes:
         """One JSON object, spliced from a part that all seats share and one that is the seat's."""
-        opening = update.shared.get("opening")
+        opening = shared.get("opening")
         if opening is None:
             public = update.public(self.hall.audience.connected(self.match_id))
-            opening = update.shared["opening"] = as_json(public)[:-1]
+            opening = shared["opening"] = as_json(public)[:-1]
         own = as_json(_with_news(update.private(seat), update))
         return b'%b,"view":%b,%b' % (opening, update.view_json(seat), own[1:])
 
@@ -147,7 +148,8 @@ class _Live:
             return
         self.in_flight += 1
         reply = partial(self.on_reply, key)
-        self.hall.send_move(self.match_id, self.holder, message.move, key, message.seq, reply)
+        command = MakeMove(self.holder, message.move, key, message.seq)
+        self.hall.queue.send(self.match_id, command, reply)
 
     def on_reply(self, key: str | None, outcome: Update | Refused) -> None:
         self.in_flight -= 1
@@ -184,14 +186,14 @@ class _Page(_Live):
 
     def presence(self) -> bytes:
         _, drawn = self.drawn(self.latest)
-        return as_json({"type": "presence", **drawn, "now": to_datetime(wall_time())})
+        return as_json({"type": "presence", **drawn, "now": to_datetime(self.hall.time.wall())})
 
     def text_of(self, update: Update, seat: int | None) -> bytes:
         if update is not self.latest:
             # A page that is behind needs every event, but only the last drawing.
-            return self.message(update, seat)
+            return self.message(update, seat, {})
         message, drawn = self.drawn(update)
-        return as_json({**message, **drawn, "now": to_datetime(wall_time())})
+        return as_json({**message, **drawn, "now": to_datetime(self.hall.time.wall())})
 
     def drawn(self, update: Update) -> tuple[dict[str, Any], dict[str, Any]]:
         """The message and its HTML, made once for all the pages that show the same."""
@@ -199,14 +201,15 @@ class _Page(_Live):
         connected = self.hall.audience.connected(self.match_id)
         present = tuple(each.holder in connected for each in update.table.seats.values())
         same_page = ("html", seat, self.holder is None, self.base_url, present, self.own_move)
-        if same_page not in update.shared:
+        shared = site.drawn.setdefault(update, {})
+        if same_page not in shared:
             picture, log = update.picture(seat, connected), seen_by(list(self.log), seat)
             root, known = self.channel.root, self.holder is not None
             drawn = render_table(
                 site, update, picture, known, log, root, self.base_url, self.own_move
             )
-            update.shared[same_page] = _with_news(picture, update), drawn
-        both: tuple[dict[str, Any], dict[str, Any]] = update.shared[same_page]
+            shared[same_page] = _with_news(picture, update), drawn
+        both: tuple[dict[str, Any], dict[str, Any]] = shared[same_page]
         return both
 
 

@@ -10,7 +10,7 @@ from litestar.exceptions import HTTPException, ValidationException
 from parlour.hall.errors import Refused, lines_and_type, log, log_outage, unavailable
 from parlour.store.database import Unavailable
 from parlour.web import bodies
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 PROBLEM = "application/problem+json"
 
@@ -63,7 +63,7 @@ def headers_of(refusal: Refused) -> dict[str, str]:
 
 
 def respond(request: Any, error: Exception) -> Response[Any]:
-    visit = Visit(request.scope)
+    visit = PageRequest(request.scope)
     handler = request.scope.get("route_handler")
     refusal = as_refusal(error, handler and handler.resolve_request_max_body_size())
     headers = {**(getattr(error, "headers", None) or {}), **headers_of(refusal)}

@@ -11,8 +11,8 @@ from litestar.openapi.spec import Components, SecurityScheme
 from parlour.web import accounts, assets, bodies, escape, hopper, metrics, problems
 from parlour.web.api import docs, games, matches, players, tables
 from parlour.web.extensions import Extension
+from parlour.web.page_request import PageRequest
 from parlour.web.pages import front, replay, table
-from parlour.web.visit import Visit
 
 EXTENSIONS = (accounts.extension, escape.extension, hopper.extension, metrics.extension)
 
@@ -33,7 +33,7 @@ def framework_app(extensions: Sequence[Extension]) -> Litestar:
     )
     return Litestar(
         routes,
-        request_class=Visit,
+        request_class=PageRequest,
         request_max_body_size=bodies.LARGEST_BODY,
         exception_handlers={Exception: problems.respond},
         openapi_config=description,

@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.limits import RateLimit
+from parlour.hall.tables.updates import Update
 from parlour.store.players import Player
 from parlour.web.asgi import Scope, cookie, header, root_of
 from parlour.web.boards import Boards
-from parlour.web.courier import Courier
 from parlour.web.extensions import Extension
+from parlour.web.socket_writer import SocketWriter
 from parlour.web.templating import site_templates
 
 if TYPE_CHECKING:
@@ -58,7 +60,9 @@ class Site:
         self.parts: dict[str, Any] = {}
         self.templates = site_templates({each.name: each.folder for each in extensions})
         self.boards = Boards(forgiving=True)
-        self.courier = Courier()
+        self.socket_writer = SocketWriter()
+        self.drawn: WeakKeyDictionary[Update, dict[object, Any]] = WeakKeyDictionary()
+        """What has been made of each update that is still about, for sockets that get the same."""
         self.sockets_by_address: Counter[str] = Counter()
         self.token_sockets: dict[Channel, str] = {}
         """The hash of the token behind each open socket, so that revoking it can end them."""

@@ -9,7 +9,7 @@ from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
 from parlour.web.hopper.rounds import last_round, prizes_of, round_id
-from parlour.web.hopper.stand import Stand
+from parlour.web.hopper.service import RaceService
 from parlour.web.site import Site
 from tests.games.hopper.client import ways_to
 
@@ -28,7 +28,7 @@ async def halls(tmp_path):
 
 
 def stands(halls):
-    return [Stand(Site(hall, [], None, None, False)) for hall in halls]
+    return [RaceService(Site(hall, [], None, None, False)) for hall in halls]
 
 
 async def win(stand, racer):

@@ -10,7 +10,7 @@ from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.game import Game
 from parlour.engine.internal import run_of
 from parlour.engine.match import Match
-from parlour.flows.runtime import Site
+from parlour.flows.runtime import WaitSite
 from parlour.kit.checking import leaks
 from parlour.kit.checking.boards import draw_for_everyone
 from parlour.kit.checking.differences import called, difference, outcome, shown
@@ -32,7 +32,7 @@ _FIRST_DRAWINGS = 2
 _SETS = "If that comes from a set, use sorted(...) of it: a load can change its order."
 
 
-def sites_of(match: Match[Any]) -> list[Site]:
+def sites_of(match: Match[Any]) -> list[WaitSite]:
     return [frame.site for strand in run_of(match).tree.strands.values() for frame in strand.stack]
 
 

@@ -14,7 +14,7 @@ from parlour.engine.match import Match
 from parlour.engine.messages import Events, parse_move
 from parlour.engine.routing import route_of
 from parlour.engine.sealing import copy_of
-from parlour.flows.runtime import Site
+from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.player import Player
 from parlour.kit.checking.referee import require_invariant, sites_of
@@ -26,7 +26,7 @@ class Trail(Struct):
     steps: list[Step] = []
     new: set[int] = set()
     """The steps that ran a line for the first time or went wrong, and so deserve a closer look."""
-    reached: set[Site] = set()
+    reached: set[WaitSite] = set()
     finished: bool = False
 
 

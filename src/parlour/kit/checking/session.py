@@ -10,10 +10,10 @@ from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
 from parlour.engine.internal import registry_of
 from parlour.engine.match import Match
-from parlour.flows.runtime import Site
+from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.boards import draw_what_is_beside
 from parlour.kit.checking.differences import difference, outcome, shown
-from parlour.kit.checking.elsewhere import Unavailable, compare_across_processes
+from parlour.kit.checking.hash_seeds import CannotReplay, compare_across_processes
 from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.modules import identity_tests, unrepeatable_calls
 from parlour.kit.checking.player import Experience, Player, lists_every_move
@@ -50,7 +50,7 @@ class Session:
         self.lines = Lines(game)
         self.referee = Referee(game, thorough=False, boards=boards, lines=self.lines)
         self.experience = Experience()
-        self.reached: set[Site] = set()
+        self.reached: set[WaitSite] = set()
         self.scripts: list[Script] = []
 
     def run(self, seed: int = 0, matches: int | None = None) -> Report:
@@ -225,7 +225,7 @@ class Session:
             compare_across_processes(self.game, some)
         except Fault as fault:
             report.faults.append(fault)
-        except Unavailable as reason:
+        except CannotReplay as reason:
             report.notes.append(f"the order of sets was not tried in another process: {reason}.")
 
 

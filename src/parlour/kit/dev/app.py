@@ -24,7 +24,7 @@ from parlour.kit.dev.workbench import Workbench
 from parlour.kit.faults import Fault
 from parlour.kit.script import Step
 
-Visit = Request[Any, Any, State]
+PageRequest = Request[Any, Any, State]
 Socket = WebSocket[Any, Any, State]
 
 _OWN_FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
@@ -61,7 +61,7 @@ def _only_our_own_pages(connection: ASGIConnection[Any, Any, Any, Any], _: objec
         raise PermissionDeniedException("Open this page at 127.0.0.1 or localhost.")
 
 
-def _problem(_: Visit, error: Any) -> Response[Any]:
+def _problem(_: PageRequest, error: Any) -> Response[Any]:
     if isinstance(error, Refused):
         return Response({"code": error.code, "detail": error.detail}, status_code=error.status)
     code = error.kind if isinstance(error, Fault) else error.code
@@ -70,7 +70,7 @@ def _problem(_: Visit, error: Any) -> Response[Any]:
 
 class _Routes(Controller):
     @get("/", media_type="text/html")
-    async def overview(self, request: Visit) -> str:
+    async def overview(self, request: PageRequest) -> str:
         pages = _pages(request)
         return pages.page("bench.html", **pages.overview())
 
@@ -79,7 +79,7 @@ class _Routes(Controller):
         await _keep_fresh(socket, _pages(socket).overview)
 
     @get("/seats/{who:str}", media_type="text/html")
-    async def board(self, request: Visit, who: str) -> str:
+    async def board(self, request: PageRequest, who: str) -> str:
         pages, seat = _pages(request), _seat(request, who)
         return pages.page("seat.html", seat=seat, **pages.board(seat))
 
@@ -89,7 +89,7 @@ class _Routes(Controller):
         await _keep_fresh(socket, lambda: _pages(socket).board(seat))
 
     @post(["/seats/{who:str}", "/seats/{who:str}/why"], status_code=200)
-    async def move(self, request: Visit, who: str) -> dict[str, str]:
+    async def move(self, request: PageRequest, who: str) -> dict[str, str]:
         pages, seat = _pages(request), _seat(request, who)
         if seat is None:
             raise Refused(403, "not_your_seat", "A spectator has no moves.")
@@ -101,7 +101,7 @@ class _Routes(Controller):
         return {}
 
     @post("/bench", status_code=200)
-    async def control(self, request: Visit) -> dict[str, str]:
+    async def control(self, request: PageRequest) -> dict[str, str]:
         _game(request)
         try:
             _operate(_pages(request).bench, dict(await _fields(request)))
@@ -112,7 +112,7 @@ class _Routes(Controller):
         return {}
 
     @get("/static/{name:path}")
-    async def site_file(self, request: Visit, name: str) -> Response[bytes]:
+    async def site_file(self, request: PageRequest, name: str) -> Response[bytes]:
         return _file(_pages(request).looks.site_file(name.lstrip("/")))
 
     @get("/dev/{name:str}")
@@ -120,7 +120,7 @@ class _Routes(Controller):
         return _file(_OWN_FILES.get(name))
 
     @get("/games/{game:str}/{name:path}")
-    async def board_file(self, request: Visit, name: str) -> Response[bytes]:
+    async def board_file(self, request: PageRequest, name: str) -> Response[bytes]:
         return _file(_pages(request).looks.board_file(_game(request), name.lstrip("/")))
 
 
@@ -170,19 +170,19 @@ async def _keep_fresh(socket: Socket, draw: Callable[[], dict[str, Any]]) -> Non
         pushing.cancel()
 
 
-def _pages(connection: Visit | Socket) -> Pages:
+def _pages(connection: PageRequest | Socket) -> Pages:
     pages: Pages = connection.app.state.pages
     return pages
 
 
-def _game(connection: Visit | Socket) -> Game[Any]:
+def _game(connection: PageRequest | Socket) -> Game[Any]:
     game = _pages(connection).bench.game
     if game is None:
         raise NotFoundException("The rules do not load.")
     return game
 
 
-def _seat(connection: Visit | Socket, who: str) -> int | None:
+def _seat(connection: PageRequest | Socket, who: str) -> int | None:
     _game(connection)
     seats: dict[str, int | None] = {"watch": None}
     seats.update((str(seat), seat) for seat in players(_pages(connection).bench.position.match))
@@ -191,7 +191,7 @@ def _seat(connection: Visit | Socket, who: str) -> int | None:
     return seats[who]
 
 
-async def _fields(request: Visit) -> list[tuple[str, str]]:
+async def _fields(request: PageRequest) -> list[tuple[str, str]]:
     return parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True)
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from parlour.engine.internal import run_of
 from parlour.engine.pending import Pending
 from parlour.flows.cursors import Cursor
-from parlour.flows.runtime import UNBOUND, Frame, Site, value_in
+from parlour.flows.runtime import UNBOUND, Frame, WaitSite, value_in
 from parlour.flows.syntax import waits_in
 from parlour.flows.tree import Tree
 from parlour.kit.checking.differences import called
@@ -86,7 +86,7 @@ def _level(tree: Tree, frame: Frame) -> Level:
 
 
 @lru_cache(maxsize=256)
-def _source_of(site: Site) -> str:
+def _source_of(site: WaitSite) -> str:
     """Kept, since the match stays on these rules while an edit to their file does not load."""
     wait = next(each for each in waits_in(site.flow.body) if each.name == site.name)
     lines = linecache.getlines(site.flow.native.__code__.co_filename)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
-from parlour.hall.accounts import Accounts
+from parlour.hall.accounts.logins import Accounts
 from parlour.web.accounts import account_pages, api, chip_pages
 from parlour.web.accounts.revocation import close_revoked_sockets
 from parlour.web.extensions import Extension

@@ -5,14 +5,14 @@ from typing import Any
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
-from parlour.hall import economy
-from parlour.hall.accounts import LONGEST_LOGIN, Caller
+from parlour.hall.accounts import economy
+from parlour.hall.accounts.logins import LONGEST_LOGIN, Caller
+from parlour.hall.accounts.passwords import SHORTEST_PASSWORD
 from parlour.hall.errors import Refused
-from parlour.hall.passwords import SHORTEST_PASSWORD
 from parlour.store.economy import Purse
 from parlour.web.accounts.callers import accounts_of, caller_if_any, caller_of, with_passwords
+from parlour.web.page_request import PageRequest
 from parlour.web.problems import headers_of
-from parlour.web.visit import Visit
 
 _DONE = {
     "registered": "Your login is set. You can now sign in from any device.",
@@ -22,7 +22,7 @@ _DONE = {
 
 
 async def _form_page(
-    request: Visit, template: str, refusal: Refused | None, **context: Any
+    request: PageRequest, template: str, refusal: Refused | None, **context: Any
 ) -> Response[str]:
     status = refusal.status if refusal else 200
     page = await request.page(f"accounts/{template}", status, refusal=refusal, **context)
@@ -31,13 +31,13 @@ async def _form_page(
 
 
 async def _sign_in_page(
-    request: Visit, refusal: Refused | None = None, login: str = ""
+    request: PageRequest, refusal: Refused | None = None, login: str = ""
 ) -> Response[str]:
     at_risk = await _guests_purse(request)
     return await _form_page(request, "sign_in.html", refusal, login=login, at_risk=at_risk)
 
 
-async def _guests_purse(request: Visit) -> Purse | None:
+async def _guests_purse(request: PageRequest) -> Purse | None:
     """What this browser would lose the way to, by signing in as someone else."""
     player = await request.visitor()
     if player is None or player.login is not None:
@@ -47,7 +47,7 @@ async def _guests_purse(request: Visit) -> Purse | None:
 
 
 async def _account_page(
-    request: Visit, caller: Caller, refusal: Refused | None = None, **context: Any
+    request: PageRequest, caller: Caller, refusal: Refused | None = None, **context: Any
 ) -> Response[str]:
     return await _form_page(
         request,
@@ -62,14 +62,14 @@ async def _account_page(
 
 
 @get("/sign-in")
-async def sign_in_form(request: Visit) -> Response[Any]:
+async def sign_in_form(request: PageRequest) -> Response[Any]:
     if request.site.sign_in is not None and await request.visitor():
         return request.go_to("/account")
     return await _sign_in_page(request)
 
 
 @post("/sign-in")
-async def sign_in(request: Visit) -> Response[Any]:
+async def sign_in(request: PageRequest) -> Response[Any]:
     accounts, form = with_passwords(request), await request.fields()
     before, login = await caller_if_any(request), form.get("login")
     try:
@@ -86,7 +86,7 @@ async def sign_in(request: Visit) -> Response[Any]:
 
 
 @post("/sign-out")
-async def sign_out(request: Visit) -> Response[Any]:
+async def sign_out(request: PageRequest) -> Response[Any]:
     if caller := await caller_if_any(request):
         await accounts_of(request).sign_out(caller, bool((await request.fields()).get("abandon")))
     request.keep_session(None)
@@ -94,7 +94,7 @@ async def sign_out(request: Visit) -> Response[Any]:
 
 
 @get(["/account", "/account/login", "/account/password", "/account/tokens"])
-async def account(request: Visit, done: FromQuery[str] = "") -> Response[Any]:
+async def account(request: PageRequest, done: FromQuery[str] = "") -> Response[Any]:
     """A form's address is left in the browser's bar, so it must show this page too."""
     if caller := await caller_if_any(request):
         return await _account_page(request, caller, done=_DONE.get(done))
@@ -102,7 +102,7 @@ async def account(request: Visit, done: FromQuery[str] = "") -> Response[Any]:
 
 
 @post("/account/login")
-async def register(request: Visit) -> Response[Any]:
+async def register(request: PageRequest) -> Response[Any]:
     accounts, caller = with_passwords(request), await caller_of(request)
     form = await request.fields()
     try:
@@ -116,7 +116,7 @@ async def register(request: Visit) -> Response[Any]:
 
 
 @post("/account/password")
-async def change_password(request: Visit) -> Response[Any]:
+async def change_password(request: PageRequest) -> Response[Any]:
     accounts, caller = with_passwords(request), await caller_of(request)
     form = await request.fields()
     old, new = form.get("password"), form.get("new_password")
@@ -128,7 +128,7 @@ async def change_password(request: Visit) -> Response[Any]:
 
 
 @post("/account/tokens")
-async def add_token(request: Visit) -> Response[Any]:
+async def add_token(request: PageRequest) -> Response[Any]:
     caller, label = await caller_of(request), (await request.fields()).get("label")
     try:
         made, secret = await accounts_of(request).add_bot_token(caller, label)
@@ -138,7 +138,7 @@ async def add_token(request: Visit) -> Response[Any]:
 
 
 @post("/account/tokens/{id:str}/revoke")
-async def revoke_token(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def revoke_token(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     try:
         await accounts_of(request).revoke_bot_token(await caller_of(request), id)
     except Refused as refusal:

@@ -2,23 +2,23 @@
 
 from typing import cast
 
-from parlour.hall.accounts import Accounts, Caller
+from parlour.hall.accounts.logins import Accounts, Caller
 from parlour.hall.errors import Refused
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 
-def accounts_of(request: Visit) -> Accounts:
+def accounts_of(request: PageRequest) -> Accounts:
     return cast(Accounts, request.site.parts["accounts"])
 
 
-def with_passwords(request: Visit) -> Accounts:
+def with_passwords(request: PageRequest) -> Accounts:
     if request.site.sign_in is not None:
         detail = "Passwords are kept by the site that this is part of. Sign in there."
         raise Refused(403, "sign_in_elsewhere", detail)
     return accounts_of(request)
 
 
-async def caller_if_any(request: Visit) -> Caller | None:
+async def caller_if_any(request: PageRequest) -> Caller | None:
     """Call it before `request.visitor()`: a token revoked between the two must not pass as none."""
     secret = request.site.token_in(request.asgi)
     token = await accounts_of(request).token(secret) if secret else None
@@ -26,5 +26,5 @@ async def caller_if_any(request: Visit) -> Caller | None:
     return Caller(player, token) if player else None
 
 
-async def caller_of(request: Visit) -> Caller:
+async def caller_of(request: PageRequest) -> Caller:
     return await caller_if_any(request) or Caller(await request.player(), None)

@@ -5,7 +5,7 @@ from itertools import count
 
 from msgspec import Struct
 
-from parlour.hall.economy import Movement
+from parlour.hall.accounts.economy import Movement
 
 _MOST_BANDS = 4
 

@@ -8,34 +8,34 @@ from litestar import Response, Router, get, post
 from litestar.params import FromQuery
 from markupsafe import Markup
 
-from parlour.hall import economy
+from parlour.hall.accounts import economy
 from parlour.hall.errors import Refused
 from parlour.store.players import Player
 from parlour.web.accounts.chart import chart_of
 from parlour.web.api.paging import read_cursor
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 _PAGE = 30
 
 
-async def panel(request: Visit) -> Markup:
+async def panel(request: PageRequest) -> Markup:
     player = await request.visitor()
     offer = await _offer(request, player) if player else {}
     return Markup(request.render("accounts/panel.html", player=player, **offer))
 
 
-async def _offer(request: Visit, player: Player) -> dict[str, Any]:
+async def _offer(request: PageRequest, player: Player) -> dict[str, Any]:
     offer = await economy.top_up_offer(request.hall, player)
     wait = offer.next_at and ceil((offer.next_at - datetime.now(UTC)) / timedelta(hours=1))
     return {"offer": offer, "hours": wait}
 
 
-def _titles(request: Visit) -> dict[str, str]:
+def _titles(request: PageRequest) -> dict[str, str]:
     return {name: game.title for name, game in request.hall.games.items()}
 
 
 @post("/chips/top-up")
-async def top_up(request: Visit) -> Response[Any]:
+async def top_up(request: PageRequest) -> Response[Any]:
     player = await request.player()
     try:
         await economy.top_up(request.hall, player)
@@ -47,7 +47,7 @@ async def top_up(request: Visit) -> Response[Any]:
 
 
 @get("/chips")
-async def statement(request: Visit, cursor: FromQuery[str] = "") -> Response[Any]:
+async def statement(request: PageRequest, cursor: FromQuery[str] = "") -> Response[Any]:
     if (player := await request.visitor()) is None:
         return request.go_to("/sign-in")
     found = await economy.statement(request.hall, player, cursor, _PAGE)
@@ -62,7 +62,7 @@ async def statement(request: Visit, cursor: FromQuery[str] = "") -> Response[Any
 
 
 @get("/history")
-async def history(request: Visit, cursor: FromQuery[str] = "") -> Response[Any]:
+async def history(request: PageRequest, cursor: FromQuery[str] = "") -> Response[Any]:
     if (player := await request.visitor()) is None:
         return request.go_to("/sign-in")
     found = await economy.history(request.hall, player, read_cursor(cursor), _PAGE)
@@ -72,7 +72,7 @@ async def history(request: Visit, cursor: FromQuery[str] = "") -> Response[Any]:
 
 
 @get("/leaderboard")
-async def leaderboard(request: Visit) -> Response[str]:
+async def leaderboard(request: PageRequest) -> Response[str]:
     board = await economy.leaderboard(request.hall, await request.visitor(), _PAGE)
     return await request.page("accounts/leaderboard.html", board=board, lowest=economy.LOWEST_RANK)
 

@@ -8,8 +8,8 @@ from litestar import Response, get
 from litestar.params import FromPath
 
 from parlour.web.assets import send_file
+from parlour.web.page_request import PageRequest
 from parlour.web.templating import file_in
-from parlour.web.visit import Visit
 
 DESCRIPTION = """\
 Make a player, and send its token as `Authorization: Bearer TOKEN`.
@@ -22,17 +22,17 @@ and receive an `update` after each commit.
 
 
 @get("/docs", include_in_schema=False)
-async def page(request: Visit) -> Response[str]:
+async def page(request: PageRequest) -> Response[str]:
     return await request.page("docs.html")
 
 
 @get("/openapi.json", include_in_schema=False)
-async def description(request: Visit) -> dict[str, Any]:
+async def description(request: PageRequest) -> dict[str, Any]:
     return {**request.app.openapi_schema.to_schema(), "servers": [{"url": request.root or "/"}]}
 
 
 @get("/docs/{name:str}", include_in_schema=False)
-async def swagger_file(request: Visit, name: FromPath[str]) -> Response[Any]:
+async def swagger_file(request: PageRequest, name: FromPath[str]) -> Response[Any]:
     # Found without importing it: only its files are wanted.
     package = find_spec("swagger_ui")
     folder = Path(package.origin).with_name("static") if package and package.origin else None

@@ -8,7 +8,7 @@ from msgspec import Struct
 from parlour.engine.game import Game
 from parlour.engine.messages import tag_of
 from parlour.web.api.schemas import PROBLEMS
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 
 class GameInfo(Struct):
@@ -24,7 +24,7 @@ class GameInfo(Struct):
 
 
 @get("/api/games", tags=["Games"], responses=PROBLEMS, summary="The games served here")
-async def list_games(request: Visit) -> list[GameInfo]:
+async def list_games(request: PageRequest) -> list[GameInfo]:
     """Options and moves are JSON Schemas. A game that is not `listed` has routes of its own."""
     return [_describe(game) for game in request.hall.games.values()]
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from parlour.engine.record import Record
 from parlour.hall import history, replays
-from parlour.hall.updates import refuse_spectators, seen_by
+from parlour.hall.tables.updates import refuse_spectators, seen_by
 from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN, Match, Seq, match_reply
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 
 class NewMove(Struct, forbid_unknown_fields=True):
@@ -26,16 +26,16 @@ class EventPage(Struct):
 
 
 @get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read a match")
-async def read(request: Visit, id: FromPath[str]) -> Response[Match]:
+async def read(request: PageRequest, id: FromPath[str]) -> Response[Match]:
     """As your seat sees it, or else as a spectator does."""
     holder = await request.holder()
     return match_reply(request, await request.hall.look(id), holder)
 
 
 @post("/moves", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Make a move")
-async def move(request: Visit, id: FromPath[str], data: JSONBody[NewMove]) -> Response[Match]:
+async def move(request: PageRequest, id: FromPath[str], data: JSONBody[NewMove]) -> Response[Match]:
     """A repeated `key` has its effect once. With `seq`, a move that is out of date is `stale`."""
-    with request.hall.arrival(id):
+    with request.hall.queue.arrival(id):
         player = await request.player()
         made = request.hall.move(id, player.id, data.move, data.key, data.seq)
     return match_reply(request, await made, player.id)
@@ -43,7 +43,9 @@ async def move(request: Visit, id: FromPath[str], data: JSONBody[NewMove]) -> Re
 
 @get("/events", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read events")
 async def events(
-    request: Visit, id: FromPath[str], after: Annotated[int, QueryParameter(ge=0, le=2**53)] = 0
+    request: PageRequest,
+    id: FromPath[str],
+    after: Annotated[int, QueryParameter(ge=0, le=2**53)] = 0,
 ) -> EventPage:
     """Your events from the steps after `after`, up to `seq`. Pass `next` back as `after`."""
     holder = await request.holder()
@@ -55,7 +57,9 @@ async def events(
 
 
 @get("/replay", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Replay a step")
-async def replay(request: Visit, id: FromPath[str], step: FromQuery[int] = 1) -> Response[Match]:
+async def replay(
+    request: PageRequest, id: FromPath[str], step: FromQuery[int] = 1
+) -> Response[Match]:
     """A finished match as your seat saw it after `step`, from 1 to its last `seq`."""
     holder = await request.holder()
     now = await request.hall.look(id)
@@ -65,7 +69,7 @@ async def replay(request: Visit, id: FromPath[str], step: FromQuery[int] = 1) ->
 
 
 @get("/record", security=TOKEN, responses=PROBLEMS, summary="Download the record")
-async def record(request: Visit, id: FromPath[str]) -> Response[Record]:
+async def record(request: PageRequest, id: FromPath[str]) -> Response[Record]:
     """The options, house input, seed and timed moves of a finished match, if its game allows."""
     player = await request.player()
     table = (await request.hall.look(id)).table

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from parlour.store.heartbeat import last_beat
 from parlour.web.api.schemas import PROBLEMS, TOKEN
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 
 class NewPlayer(Struct, forbid_unknown_fields=True):
@@ -22,7 +22,7 @@ class Welcome(Me):
 
 
 @get("/healthz", responses=PROBLEMS, summary="Health")
-async def health(request: Visit) -> dict[str, str]:
+async def health(request: PageRequest) -> dict[str, str]:
     """Answers 200 when the server can use its database."""
     await request.hall.time.keep_up()  # After a failed write, this tries another.
     await request.hall.database.read(last_beat())
@@ -30,14 +30,14 @@ async def health(request: Visit) -> dict[str, str]:
 
 
 @post("/api/players", responses=PROBLEMS, summary="Make a player")
-async def add_player(request: Visit, data: JSONBody[NewPlayer]) -> Welcome:
+async def add_player(request: PageRequest, data: JSONBody[NewPlayer]) -> Welcome:
     """The token is shown only now."""
     player, token = await request.new_player(data.name)
     return Welcome(player.id, player.name, player.chips, token)
 
 
 @get("/api/me", security=TOKEN, responses=PROBLEMS, summary="Who you are")
-async def me(request: Visit) -> Me:
+async def me(request: PageRequest) -> Me:
     """Stakes that are in play are not counted among the chips."""
     player = await request.player()
     return Me(player.id, player.name, player.chips)

@@ -8,9 +8,9 @@ from litestar.openapi import ResponseSpec
 from msgspec import Meta, Struct
 
 from parlour.engine.chips import Result
-from parlour.hall.updates import Update
+from parlour.hall.tables.updates import Update
 from parlour.store.matches import Status
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
 
@@ -84,13 +84,13 @@ PROBLEMS = {
 }
 
 
-def picture_for(request: Visit, update: Update, holder: str | None) -> dict[str, Any]:
+def picture_for(request: PageRequest, update: Update, holder: str | None) -> dict[str, Any]:
     connected = request.hall.audience.connected(update.table.id)
     return update.picture(update.table.seat_of(holder), connected)
 
 
 def match_reply(
-    request: Visit, update: Update, holder: str | None, status: int = 200
+    request: PageRequest, update: Update, holder: str | None, status: int = 200
 ) -> Response[Match]:
     """The match, with the events of the step that this request made."""
     picture = picture_for(request, update, holder)

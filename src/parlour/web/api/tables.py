@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
-from parlour.hall.updates import Update
+from parlour.hall.tables.updates import Update
 from parlour.store.matches import Status
 from parlour.web import bodies
 from parlour.web.api.paging import Limit, cursor_after, read_cursor
@@ -20,7 +20,7 @@ from parlour.web.api.schemas import (
     match_reply,
     picture_for,
 )
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 _STATUSES = ("open", "playing", "done", "parked")
 
@@ -36,7 +36,7 @@ class NewBot(Struct, forbid_unknown_fields=True):
 
 
 @post("", security=TOKEN, responses=PROBLEMS, summary="Make a match")
-async def create(request: Visit, data: JSONBody[NewTable]) -> Response[Match]:
+async def create(request: PageRequest, data: JSONBody[NewTable]) -> Response[Match]:
     """You take seat 0, and it starts when it is full. `clock` is seconds a turn."""
     player = await request.player()
     return match_reply(request, await request.hall.lobby.create(player, data), player.id, 201)
@@ -44,7 +44,7 @@ async def create(request: Visit, data: JSONBody[NewTable]) -> Response[Match]:
 
 @get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="List matches")
 async def find(
-    request: Visit,
+    request: PageRequest,
     status: FromQuery[str] = "",
     game: FromQuery[str] = "",
     mine: FromQuery[str] = "",
@@ -56,18 +56,20 @@ async def find(
         raise bodies.malformed(f"A status is one of {', '.join(_STATUSES)}.")
     if not game.isprintable():
         raise bodies.malformed("That is not a game's name.")
-    lobby, before = request.hall.lobby, read_cursor(cursor)
+    listing, before = request.hall.listing, read_cursor(cursor)
     if mine.lower() in ("", "0", "false", "no"):
         holder = await request.holder()
-        found = await lobby.listed(cast(Status, status or "open"), game or None, before, limit + 1)
+        found = await listing.listed(
+            cast(Status, status or "open"), game or None, before, limit + 1
+        )
     else:
         holder = (await request.player()).id
-        found = await lobby.of_player(holder, status or None, game or None, before, limit + 1)
+        found = await listing.of_player(holder, status or None, game or None, before, limit + 1)
     pictures = [each for update in found[:limit] if (each := _picture(request, update, holder))]
     return MatchPage(pictures, cursor_after(found[limit - 1]) if len(found) > limit else None)
 
 
-def _picture(request: Visit, update: Update, holder: str | None) -> Any:
+def _picture(request: PageRequest, update: Update, holder: str | None) -> Any:
     try:
         return picture_for(request, update, holder)
     except Refused:
@@ -75,7 +77,7 @@ def _picture(request: Visit, update: Update, holder: str | None) -> Any:
 
 
 @post("/{id:str}/join", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take a seat")
-async def join(request: Visit, id: FromPath[str]) -> Response[Match]:
+async def join(request: PageRequest, id: FromPath[str]) -> Response[Match]:
     """Joining again changes nothing."""
     player = await request.player()
     await request.no_fields()
@@ -83,7 +85,9 @@ async def join(request: Visit, id: FromPath[str]) -> Response[Match]:
 
 
 @post("/{id:str}/bots", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Seat a bot")
-async def add_bot(request: Visit, id: FromPath[str], data: JSONBody[NewBot]) -> Response[Match]:
+async def add_bot(
+    request: PageRequest, id: FromPath[str], data: JSONBody[NewBot]
+) -> Response[Match]:
     """Fills one free seat at your open table with `random` or `search`.
 
     With `taken`, it does so only while that many seats are taken, so it is safe to repeat.
@@ -95,20 +99,20 @@ async def add_bot(request: Visit, id: FromPath[str], data: JSONBody[NewBot]) -> 
 
 
 @post("/{id:str}/leave", status_code=204, security=TOKEN, responses=PROBLEMS, summary="Leave")
-async def leave(request: Visit, id: FromPath[str]) -> None:
+async def leave(request: PageRequest, id: FromPath[str]) -> None:
     """Gives up your seat before the start. Your stake comes back."""
     await request.hall.lobby.leave(id, (await request.player()).id)
 
 
 @post("/{id:str}/resign", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Resign")
-async def resign(request: Visit, id: FromPath[str]) -> Response[Match]:
+async def resign(request: PageRequest, id: FromPath[str]) -> Response[Match]:
     """Where other people play on, a bot takes your seat. Otherwise the match ends."""
     player = await request.player()
     return match_reply(request, await request.hall.resign(id, player.id), player.id)
 
 
 @post("/{id:str}/rematch", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Rematch")
-async def rematch(request: Visit, id: FromPath[str]) -> Response[Match]:
+async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Match]:
     """Gives the new match. The first to ask makes it, and the others join it by asking."""
     player = await request.player()
     return match_reply(request, await request.hall.lobby.rematch(id, player), player.id)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from parlour.games.escape.room import TEAM
 from parlour.hall.errors import Refused
-from parlour.hall.updates import Update
+from parlour.hall.tables.updates import Update
 from parlour.puzzles import MAX_SCENARIO_BYTES, InvalidScenario
 from parlour.web.api.schemas import PROBLEMS, TOKEN
 from parlour.web.escape.drawing import the_time
@@ -18,7 +18,7 @@ from parlour.web.escape.hosting import hosted
 from parlour.web.escape.moves import host_move, team_move, team_view
 from parlour.web.escape.records import Event
 from parlour.web.escape.standings import standings_of
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 
 class NewTeams(Struct, forbid_unknown_fields=True):
@@ -60,7 +60,7 @@ class RoomReport(Struct):
 
 @post("/events", security=TOKEN, responses=PROBLEMS, request_max_body_size=MAX_SCENARIO_BYTES)
 async def create_event(
-    request: Visit,
+    request: PageRequest,
     bundled: FromQuery[str] = "",
     name: FromQuery[str] = "",
     key: FromQuery[str | None] = None,
@@ -77,19 +77,21 @@ async def create_event(
 
 
 @get("/events/{id:str}", security=TOKEN, responses=PROBLEMS)
-async def get_event(request: Visit, id: FromPath[str]) -> EventReport:
+async def get_event(request: PageRequest, id: FromPath[str]) -> EventReport:
     """Every team's link, rank and room. For the event's host."""
     return await _report(request, await hosted(request, id))
 
 
 @delete("/events/{id:str}", security=TOKEN, responses=PROBLEMS)
-async def delete_event(request: Visit, id: FromPath[str]) -> None:
+async def delete_event(request: PageRequest, id: FromPath[str]) -> None:
     """Ends its games, and removes its scenario, teams, guesses and results for good."""
     await events_of(request.site).delete(await hosted(request, id))
 
 
 @post("/events/{id:str}/teams", security=TOKEN, responses=PROBLEMS)
-async def add_teams(request: Visit, id: FromPath[str], data: JSONBody[NewTeams]) -> EventReport:
+async def add_teams(
+    request: PageRequest, id: FromPath[str], data: JSONBody[NewTeams]
+) -> EventReport:
     """Adds teams, which wait for the host's `start`."""
     event = await hosted(request, id)
     await events_of(request.site).add_teams(event, request.address, data.names, data.key)
@@ -97,7 +99,9 @@ async def add_teams(request: Visit, id: FromPath[str], data: JSONBody[NewTeams])
 
 
 @post("/events/{id:str}/moves", security=TOKEN, responses=PROBLEMS, status_code=200)
-async def move_as_host(request: Visit, id: FromPath[str], data: JSONBody[HostMove]) -> EventReport:
+async def move_as_host(
+    request: PageRequest, id: FromPath[str], data: JSONBody[HostMove]
+) -> EventReport:
     """A host's move, for one `team`, or else for each in which it is legal."""
     with events_of(request.site).arrivals.from_host(id):
         event = await hosted(request, id)
@@ -106,7 +110,7 @@ async def move_as_host(request: Visit, id: FromPath[str], data: JSONBody[HostMov
 
 
 @get("/teams/{token:str}", responses=PROBLEMS)
-async def get_room(request: Visit, token: FromPath[str]) -> RoomReport:
+async def get_room(request: PageRequest, token: FromPath[str]) -> RoomReport:
     """A team's room. `token` is the last part of its link."""
     team = await events_of(request.site).team_with(token)
     return _room(await request.hall.look(team.id))
@@ -114,7 +118,7 @@ async def get_room(request: Visit, token: FromPath[str]) -> RoomReport:
 
 @post("/teams/{token:str}/moves", responses=PROBLEMS, status_code=200)
 async def move_as_team(
-    request: Visit, token: FromPath[str], data: JSONBody[TeamMove]
+    request: PageRequest, token: FromPath[str], data: JSONBody[TeamMove]
 ) -> RoomReport:
     """A `guess` or a `hint`."""
     return _room(await team_move(request.site, token, data.move, data.key))
@@ -124,7 +128,7 @@ def _room(update: Update) -> RoomReport:
     return RoomReport(update.table.seq, the_time(), team_view(update), update.events_for(TEAM))
 
 
-async def _report(request: Visit, event: Event) -> EventReport:
+async def _report(request: PageRequest, event: Event) -> EventReport:
     events = events_of(request.site)
     teams = [
         TeamReport(

@@ -23,12 +23,12 @@ class Arrivals:
 
     def from_team(self, token: str) -> AbstractContextManager[None]:
         team = self._recent.get(token)
-        return self._hall.arrival(team.id) if team else nullcontext()
+        return self._hall.queue.arrival(team.id) if team else nullcontext()
 
     @contextmanager
     def from_host(self, event_id: str) -> Iterator[None]:
         with ExitStack() as held:
             for team in self._recent.values():
                 if team.event == event_id:
-                    held.enter_context(self._hall.arrival(team.id))
+                    held.enter_context(self._hall.queue.arrival(team.id))
             yield

@@ -6,8 +6,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from parlour.hall.time import to_datetime, wall_time
-from parlour.hall.updates import Update
+from parlour.hall.tables.updates import Update
+from parlour.hall.time import to_datetime
+from parlour.store.database import wall_time
 from parlour.web.escape import wording
 from parlour.web.escape.events import events_of
 from parlour.web.escape.markdown import page_renderer

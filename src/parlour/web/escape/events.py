@@ -8,11 +8,10 @@ from typing import cast
 
 import msgspec
 
-from parlour.hall.commands import check_key
-from parlour.hall.errors import Refused
-from parlour.hall.players import clean_name, token_hash
-from parlour.hall.time import wall_time
-from parlour.hall.updates import Update
+from parlour.hall.accounts.players import clean_name, token_hash
+from parlour.hall.errors import Refused, check_key
+from parlour.hall.tables.updates import Update
+from parlour.store.database import wall_time
 from parlour.store.matches import Seat
 from parlour.store.players import Player
 from parlour.web.escape import records
@@ -51,7 +50,7 @@ class Events:
         self._new_events.spend(address)
         made_of = (host.id, key or secrets.token_hex(), name, checked.script)
         event = Event(
-            self._hall.derived_id(records.EVENT, *made_of),
+            self._hall.ids.derived(records.EVENT, *made_of),
             host.id,
             name,
             [(each, scenario.puzzle(each).title) for each in scenario.order()],
@@ -91,7 +90,7 @@ class Events:
         return f"/escape/team/{self._token(team)}"
 
     def _token(self, team: Team) -> str:
-        token = self._hall.derived_id("escape link", team.id)
+        token = self._hall.ids.derived("escape link", team.id)
         self.arrivals.remember(token, team)
         return token
 
@@ -116,7 +115,7 @@ class Events:
         check_key(key)
         key = key or secrets.token_hex()
         asked = [
-            Team(self._hall.derived_id(records.TEAM, event.id, key, name), event.id, name)
+            Team(self._hall.ids.derived(records.TEAM, event.id, key, name), event.id, name)
             for name in team_names(names)
         ]
         async with self._changing:
@@ -131,7 +130,7 @@ class Events:
             house = {"scenario": msgspec.json.decode(script), "wait_for_host": True}
             # Matches first, so that no crash leaves a team without one.
             for team in new:
-                await self._hall.lobby.create_for_adapter(
+                await self._hall.lobby.create_private(
                     self._hall.games["escape"],
                     [Seat(AS_TEAM, team.name)],
                     match_id=team.id,

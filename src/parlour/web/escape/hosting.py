@@ -20,21 +20,21 @@ from parlour.web.escape.records import Event
 from parlour.web.escape.standings import results_csv, standings_of
 from parlour.web.escape.wording import counted
 from parlour.web.forms import move_in
-from parlour.web.reach import only_this_computer
-from parlour.web.visit import Form, Visit
+from parlour.web.loopback import only_this_computer
+from parlour.web.page_request import Form, PageRequest
 
 
-async def hosted(request: Visit, event_id: str) -> Event:
+async def hosted(request: PageRequest, event_id: str) -> Event:
     return await events_of(request.site).hosted(event_id, await request.visitor())
 
 
 @get("")
-async def welcome(request: Visit) -> Response[str]:
+async def welcome(request: PageRequest) -> Response[str]:
     return await _welcome(request, Form())
 
 
 async def _welcome(
-    request: Visit, form: Form, status: int = 200, problems: Sequence[object] = ()
+    request: PageRequest, form: Form, status: int = 200, problems: Sequence[object] = ()
 ) -> Response[str]:
     player = await request.visitor()
     return await request.page(
@@ -50,7 +50,7 @@ async def _welcome(
 
 
 @post("", request_max_body_size=MAX_SCENARIO_BYTES + bodies.LARGEST_BODY)
-async def create(request: Visit) -> Response[Any]:
+async def create(request: PageRequest) -> Response[Any]:
     events, form = events_of(request.site), Form()
     try:
         file = await _read_upload(request, form)
@@ -68,7 +68,7 @@ async def create(request: Visit) -> Response[Any]:
     return request.go_to(f"/escape/events/{event.id}")
 
 
-async def _read_upload(request: Visit, form: Form) -> bytes | None:
+async def _read_upload(request: PageRequest, form: Form) -> bytes | None:
     """Puts the text fields in `form`, and gives the file if one was chosen."""
     try:
         parts = await request.form()
@@ -88,7 +88,7 @@ def _lines(text: str) -> list[str]:
 
 
 @get("/events/{id:str}")
-async def console(request: Visit, id: FromPath[str]) -> Response[str]:
+async def console(request: PageRequest, id: FromPath[str]) -> Response[str]:
     event = await hosted(request, id)
     rooms = await events_of(request.site).rooms(event)
     live = draw_console(request.site, request.root, event, rooms)
@@ -96,7 +96,7 @@ async def console(request: Visit, id: FromPath[str]) -> Response[str]:
 
 
 @post("/events/{id:str}")
-async def move(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def move(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     form = await request.fields()
     with events_of(request.site).arrivals.from_host(id):
         event, key = await hosted(request, id), form.get("_key") or None
@@ -106,13 +106,13 @@ async def move(request: Visit, id: FromPath[str]) -> Response[Any]:
 
 
 @post("/events/{id:str}/delete")
-async def delete(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def delete(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     await events_of(request.site).delete(await hosted(request, id))
     return request.go_to("/escape")
 
 
 @post("/events/{id:str}/teams")
-async def add_teams(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def add_teams(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     event, form = await hosted(request, id), await request.fields()
     names, key = _lines(form.get("teams")), form.get("_key") or None
     await events_of(request.site).add_teams(event, request.address, names, key)
@@ -120,14 +120,16 @@ async def add_teams(request: Visit, id: FromPath[str]) -> Response[Any]:
 
 
 @post("/events/{id:str}/teams/{team:str}/remove")
-async def remove_team(request: Visit, id: FromPath[str], team: FromPath[str]) -> Response[Any]:
+async def remove_team(
+    request: PageRequest, id: FromPath[str], team: FromPath[str]
+) -> Response[Any]:
     events, event = events_of(request.site), await hosted(request, id)
     await events.remove_team(event, await events.team_in(event, team))
     return request.stay(f"/escape/events/{id}", "The team is removed.")
 
 
 @get("/events/{id:str}/links")
-async def links(request: Visit, id: FromPath[str]) -> Response[str]:
+async def links(request: PageRequest, id: FromPath[str]) -> Response[str]:
     events, event = events_of(request.site), await hosted(request, id)
     return await request.page(
         "escape/links.html",
@@ -138,7 +140,7 @@ async def links(request: Visit, id: FromPath[str]) -> Response[str]:
 
 
 @get("/events/{id:str}/results.csv")
-async def results(request: Visit, id: FromPath[str]) -> Response[bytes]:
+async def results(request: PageRequest, id: FromPath[str]) -> Response[bytes]:
     event = await hosted(request, id)
     standings = standings_of(await events_of(request.site).rooms(event), the_time())
     return _download("results.csv", "text/csv", results_csv(event, standings))

@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from parlour.engine.display import as_json
 from parlour.games.escape.room import TEAM
-from parlour.hall.audience import Watch
-from parlour.hall.updates import Update
+from parlour.hall.realtime.audience import Subscription
+from parlour.hall.tables.updates import Update
 from parlour.web.channel import Channel
 from parlour.web.escape.drawing import Rooms, draw_board, draw_console, draw_team, the_time
 from parlour.web.escape.events import events_of
@@ -37,9 +37,10 @@ async def serve_team(channel: Channel, token: str) -> None:
         news = " ".join(news_of(event, titles) for event in events)
         told = {"type": "update", "now": the_time(), "events": events, "news": news}
         if update is latest:
-            if (drawn := ("escape", channel.root)) not in update.shared:
-                update.shared[drawn] = str(draw_team(site, channel.root, team, update))
-            told["html"] = update.shared[drawn]
+            shared = site.drawn.setdefault(update, {})
+            if (drawn := ("escape", channel.root)) not in shared:
+                shared[drawn] = str(draw_team(site, channel.root, team, update))
+            told["html"] = shared[drawn]
         return as_json(told)
 
     def on_step(update: Update) -> None:
@@ -50,7 +51,7 @@ async def serve_team(channel: Channel, token: str) -> None:
     watch, first = await site.hall.watch(team.id, on_step)
     try:
         if latest is None:
-            on_step(Update(first.table, first.downtime))
+            on_step(first.with_events([]))
         await channel.wait_until_closed()
     finally:
         watch.close()
@@ -75,7 +76,7 @@ class _Overview:
     ) -> None:
         self._channel, self._event, self._draw = channel, event, draw
         self._events = events_of(channel.site)
-        self._watches: dict[str, Watch] = {}
+        self._watches: dict[str, Subscription] = {}
         self._latest: dict[str, Update] = {}
         self._changed = asyncio.Event()
 

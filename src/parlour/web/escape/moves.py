@@ -6,8 +6,9 @@ from typing import Any
 
 from parlour.games.escape.room import TEAM
 from parlour.hall.errors import Refused
-from parlour.hall.time import to_datetime, wall_time
-from parlour.hall.updates import Update
+from parlour.hall.tables.updates import Update
+from parlour.hall.time import to_datetime
+from parlour.store.database import wall_time
 from parlour.web.escape.events import AS_HOST, AS_TEAM, events_of
 from parlour.web.escape.records import Event
 from parlour.web.site import Site

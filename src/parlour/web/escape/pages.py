@@ -9,18 +9,18 @@ from parlour.web.escape.drawing import draw_board, draw_team, the_time
 from parlour.web.escape.events import events_of
 from parlour.web.escape.moves import team_move
 from parlour.web.forms import move_in
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 
 @get("/team/{token:str}")
-async def room(request: Visit, token: FromPath[str]) -> Response[str]:
+async def room(request: PageRequest, token: FromPath[str]) -> Response[str]:
     team = await events_of(request.site).team_with(token)
     live = draw_team(request.site, request.root, team, await request.hall.look(team.id))
     return await request.page("escape/team.html", name=team.name, live=live, now=the_time())
 
 
 @post("/team/{token:str}")
-async def move(request: Visit, token: FromPath[str]) -> Response[Any]:
+async def move(request: PageRequest, token: FromPath[str]) -> Response[Any]:
     form = await request.fields()
     given = move_in(form, request.hall.games["escape"])
     await team_move(request.site, token, given, form.get("_key") or None)
@@ -28,7 +28,7 @@ async def move(request: Visit, token: FromPath[str]) -> Response[Any]:
 
 
 @get("/board/{id:str}")
-async def board(request: Visit, id: FromPath[str]) -> Response[str]:
+async def board(request: PageRequest, id: FromPath[str]) -> Response[str]:
     events = events_of(request.site)
     event = await events.find(id)
     live = draw_board(request.site, request.root, event, await events.rooms(event))

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.engine.messages import HOST
-from parlour.hall.updates import Update
+from parlour.hall.tables.updates import Update
 from parlour.web.escape.records import Event, Team
 from parlour.web.escape.wording import PHASES, clock_face
 

@@ -8,7 +8,7 @@ from parlour.web.channel import Channel
 from parlour.web.extensions import Extension
 from parlour.web.hopper import api, page
 from parlour.web.hopper.port import feed_port
-from parlour.web.hopper.stand import Stand, stand_of
+from parlour.web.hopper.service import RaceService, stand_of
 from parlour.web.site import Site
 
 
@@ -19,9 +19,9 @@ async def _serve_feed(channel: Channel) -> None:
 
 
 @asynccontextmanager
-async def _running(site: Site) -> AsyncIterator[Stand]:
+async def _running(site: Site) -> AsyncIterator[RaceService]:
     async with AsyncExitStack() as stack:
-        stand = site.parts["hopper"] = Stand(site)  # The second port may need it at once.
+        stand = site.parts["hopper"] = RaceService(site)  # The second port may need it at once.
         stack.callback(stand.close)
         await stand.current_round()
         if site.standalone and site.settings.feed_port:

@@ -12,8 +12,8 @@ from parlour.web.api.schemas import Problem
 from parlour.web.asgi import cookie
 from parlour.web.hopper import shapes
 from parlour.web.hopper.middleware import answer_moves, open_to_any_origin
-from parlour.web.hopper.stand import stand_of
-from parlour.web.visit import Visit
+from parlour.web.hopper.service import stand_of
+from parlour.web.page_request import PageRequest
 
 COOKIE = "racer"
 
@@ -44,7 +44,7 @@ def _problems(*statuses: int, own: dict[int, str] | None = None) -> dict[int, Re
     responses=_problems(422, 423, own={409: "The race is full."}),
     summary="Join the race",
 )
-async def join(request: Visit, data: JSONBody[shapes.Entrant]) -> Response[shapes.Entered]:
+async def join(request: PageRequest, data: JSONBody[shapes.Entrant]) -> Response[shapes.Entered]:
     """Opens a round if none is running. The header `Feed-Id` is the racer's id in the feed."""
     stand = stand_of(request.site)
     player = await stand.join(data.player_name, request.address)
@@ -54,7 +54,9 @@ async def join(request: Visit, data: JSONBody[shapes.Entrant]) -> Response[shape
 
 
 @get("/game", responses=_problems(403), summary="Read the board")
-async def overview(request: Visit, player_id: FromQuery[str | None] = None) -> shapes.Overview:
+async def overview(
+    request: PageRequest, player_id: FromQuery[str | None] = None
+) -> shapes.Overview:
     """The player is `player_id`, or else the one whom this client's cookie names, or null."""
     stand, player = stand_of(request.site), None
     if player_id:
@@ -84,19 +86,21 @@ async def overview(request: Visit, player_id: FromQuery[str | None] = None) -> s
     middleware=[answer_moves],
     summary="Move one cell",
 )
-async def move(request: Visit, id: FromPath[str], direction: _Direction) -> shapes.Whereabouts:
+async def move(
+    request: PageRequest, id: FromPath[str], direction: _Direction
+) -> shapes.Whereabouts:
     """`left` is x - 1 and `up` is y - 1. Even a blocked move restarts the racer's clock."""
     # The middleware has answered every move that has a real direction.
     raise Refused(422, "bad_direction", "A direction is left, right, up or down.")
 
 
 @get("/player/{id:str}", responses=_problems(403), summary="Read a racer")
-async def whereabouts(request: Visit, id: FromPath[str]) -> shapes.Whereabouts:
+async def whereabouts(request: PageRequest, id: FromPath[str]) -> shapes.Whereabouts:
     return shapes.Whereabouts(await stand_of(request.site).find(id, request.address))
 
 
 @get("/products", responses=_problems(), summary="List the prizes")
-async def products(request: Visit) -> shapes.Products:
+async def products(request: PageRequest) -> shapes.Products:
     stand = stand_of(request.site)
     stand.reads.spend(request.address)
     await stand.current_round()
@@ -110,7 +114,7 @@ async def products(request: Visit) -> shapes.Products:
     summary="Pick a prize",
 )
 async def purchase(
-    request: Visit, id: FromPath[str], data: JSONBody[shapes.Purchase]
+    request: PageRequest, id: FromPath[str], data: JSONBody[shapes.Purchase]
 ) -> shapes.Purchased:
     """It ends the round for everyone."""
     stand = stand_of(request.site)
@@ -125,7 +129,7 @@ _HANDLERS = [join, overview, move, whereabouts, products, purchase]
     http_method="OPTIONS",
     include_in_schema=False,
 )
-async def preflight(request: Visit) -> Response[Any]:
+async def preflight(request: PageRequest) -> Response[Any]:
     headers = {
         "access-control-allow-methods": "GET, POST",
         "access-control-allow-headers": "*",

@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from parlour.engine.display import as_json
 from parlour.games.hopper.settings import Plan
-from parlour.hall.table import Table
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import Update
 from parlour.hall.time import HallTime
-from parlour.hall.updates import Update
 from parlour.web.channel import Channel
 from parlour.web.hopper import shapes
 from parlour.web.hopper.shapes import Position

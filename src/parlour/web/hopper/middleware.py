@@ -7,8 +7,8 @@ import msgspec
 from parlour.games.hopper.course import STEPS
 from parlour.web import problems
 from parlour.web.asgi import Message, Receive, Scope, Send, address_of
+from parlour.web.hopper.service import stand_of
 from parlour.web.hopper.shapes import Whereabouts
-from parlour.web.hopper.stand import stand_of
 
 _CORS = [
     (b"access-control-allow-origin", b"*"),

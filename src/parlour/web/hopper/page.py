@@ -3,15 +3,15 @@
 from litestar import Response, get
 
 from parlour.web.hopper.rounds import prizes_of
-from parlour.web.hopper.stand import stand_of
-from parlour.web.reach import only_this_computer
-from parlour.web.visit import Visit
+from parlour.web.hopper.service import stand_of
+from parlour.web.loopback import only_this_computer
+from parlour.web.page_request import PageRequest
 
 _RECENT_ROUNDS = 6
 
 
 @get("/hopper", include_in_schema=False)
-async def screen(request: Visit) -> Response[str]:
+async def screen(request: PageRequest) -> Response[str]:
     stand = stand_of(request.site)
     await stand.current_round()
     recent = range(stand.number, max(stand.number - _RECENT_ROUNDS, 0), -1)

@@ -27,7 +27,7 @@ class Prize(Struct):
 
 
 def round_id(hall: Hall, number: int) -> str:
-    return hall.derived_id("hopper", str(number))
+    return hall.ids.derived("hopper", str(number))
 
 
 def _stored(hall: Hall, number: int) -> Query[matches.Stored | None]:
@@ -61,7 +61,7 @@ def _prize(hall: Hall, number: int) -> Query[Prize | None]:
         return None
     row, seats = stored
     for entry in (yield from matches.entries_after(row.id, row.seq - 1, 1)):
-        for event, _ in history.told_in(entry):
+        for event, _ in history.events_in(entry):
             picked = msgspec.convert(event, Picked) if event["type"] == "picked" else None
             if picked and picked.product:
                 winner = seats[picked.seat].name

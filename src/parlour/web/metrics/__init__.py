@@ -11,20 +11,20 @@ from prometheus_client.exposition import choose_encoder
 from parlour.hall.errors import Refused
 from parlour.web.extensions import Extension
 from parlour.web.metrics.collector import registry_for
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 # A proxy on the same machine calls from loopback, for anyone at all.
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip", "via")
 
 
 @get("/metrics", include_in_schema=False)
-async def metrics(request: Visit) -> Response[bytes]:
+async def metrics(request: PageRequest) -> Response[bytes]:
     _admit(request)
     encode, content_type = choose_encoder(request.headers.get("accept", ""))
     return Response(encode(request.site.parts["metrics"]), headers={"content-type": content_type})
 
 
-def _admit(request: Visit) -> None:
+def _admit(request: PageRequest) -> None:
     if token := request.site.settings.metrics_token:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         is_right = hmac.compare_digest(given.strip().encode("latin-1"), token.encode())

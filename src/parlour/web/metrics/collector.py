@@ -25,7 +25,7 @@ class _Hall(Collector):
 
     def collect(self) -> Iterator[Metric]:
         hall = self._site.hall
-        tally = hall.tally
+        tally = hall.dispatcher.totals
         yield SummaryMetricFamily(
             "parlour_commit_seconds",
             "Group commits, and the time that they took.",

@@ -11,17 +11,17 @@ from parlour.bots import BOT_NAMES
 from parlour.fields import Field, fields_of, read_fields
 from parlour.hall.lobby import NewTable
 from parlour.hall.settings import Settings
-from parlour.web.visit import Visit
+from parlour.web.page_request import PageRequest
 
 _SHOWN = 12
 
 
 @get("/")
-async def front(request: Visit) -> Response[str]:
-    site, lobby, holder = request.site, request.hall.lobby, await request.holder()
+async def front(request: PageRequest) -> Response[str]:
+    site, listing, holder = request.site, request.hall.listing, await request.holder()
     most = site.settings.unfinished_matches
-    mine = await lobby.of_player(holder, "unfinished", None, None, most) if holder else []
-    public = [table for table in await lobby.on_show(_SHOWN) if table.seat_of(holder) is None]
+    mine = await listing.of_player(holder, "unfinished", None, None, most) if holder else []
+    public = [table for table in await listing.on_show(_SHOWN) if table.seat_of(holder) is None]
     pages = {game.name: f"/games/{game.name}" for game in site.hall.games.values() if game.listed}
     pages |= {each.game: f"/{each.name}" for each in site.extensions if each.game}
     games = [(site.hall.games[name], path, _cover(request, name)) for name, path in pages.items()]
@@ -35,7 +35,7 @@ async def front(request: Visit) -> Response[str]:
     )
 
 
-def _cover(request: Visit, name: str) -> str | None:
+def _cover(request: PageRequest, name: str) -> str | None:
     for each in request.site.extensions:
         if each.game == name and (each.folder / "static/cover.svg").is_file():
             return f"{request.root}/static/{each.name}/cover.svg"
@@ -43,20 +43,20 @@ def _cover(request: Visit, name: str) -> str | None:
 
 
 @post("/enter")
-async def enter(request: Visit) -> Response[Any]:
+async def enter(request: PageRequest) -> Response[Any]:
     await request.player_or_guest(await request.fields())
     return request.go_to("/")
 
 
 @get("/games/{game:str}")
-async def set_up(request: Visit, game: FromPath[str]) -> Response[str]:
+async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
     site, found = request.site, request.hall.lobby.game_named(game)
     last_time = read_fields(found.options, request.query_params.multi_items())
     fields = [_starting_at(each, last_time.get(each.name)) for each in fields_of(found.options)]
     options = [
         _within_limits(field, site.settings) if field.name == "bet" and found.stake else field
         for field in fields
-        if field.name != "clock"
+        if field.name != "clock" or field.kind not in ("integer", "number")
     ]
     context = {"settings": site.settings, "fields": {field.name: field for field in options}}
     return await request.page(
@@ -89,7 +89,7 @@ def _within_limits(bet: Field, settings: Settings) -> Field:
 
 
 @post("/games/{game:str}")
-async def create(request: Visit, game: FromPath[str]) -> Response[Any]:
+async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     form, found = await request.fields(), request.hall.lobby.game_named(game)
     seats = found.read_seats(None) if (given := form.integer("_seats")) is None else given
     bot = form.get("_bot")

@@ -2,13 +2,13 @@ from litestar import Response, get
 from litestar.params import FromPath, FromQuery
 
 from parlour.hall import replays
-from parlour.hall.updates import refuse_spectators, seen_by
+from parlour.hall.tables.updates import refuse_spectators, seen_by
+from parlour.web.page_request import PageRequest
 from parlour.web.pages.table_view import LOG_LENGTH, render_board
-from parlour.web.visit import Visit
 
 
 @get("/matches/{id:str}/replay", include_in_schema=False)
-async def show(request: Visit, id: FromPath[str], step: FromQuery[int] = 1) -> Response[str]:
+async def show(request: PageRequest, id: FromPath[str], step: FromQuery[int] = 1) -> Response[str]:
     holder, site = await request.holder(), request.site
     now = await request.hall.look(id)
     table, seat = now.table, now.table.seat_of(holder)

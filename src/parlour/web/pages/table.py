@@ -6,14 +6,14 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 from markupsafe import Markup
 
-from parlour.hall.updates import refuse_spectators, seen_by
+from parlour.hall.tables.updates import refuse_spectators, seen_by
 from parlour.web.forms import move_in
+from parlour.web.page_request import PageRequest
 from parlour.web.pages.table_view import last_move_of, recent_events, render_table
-from parlour.web.visit import Visit
 
 
 @get("")
-async def show(request: Visit, id: FromPath[str]) -> Response[str]:
+async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
     holder, site = await request.holder(), request.site
     now = await request.hall.look(id)
     table, seat = now.table, now.table.seat_of(holder)
@@ -37,9 +37,9 @@ async def show(request: Visit, id: FromPath[str]) -> Response[str]:
 
 
 @post("")
-async def move(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def move(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     form, hall = await request.fields(), request.hall
-    with hall.arrival(id):
+    with hall.queue.arrival(id):
         player = await request.player()
         given = move_in(form, await hall.game_of(id))
         made = hall.move(id, player.id, given, form.get("_key") or None, form.integer("_seq"))
@@ -48,32 +48,32 @@ async def move(request: Visit, id: FromPath[str]) -> Response[Any]:
 
 
 @post("/join")
-async def join(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def join(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     await request.hall.lobby.join(id, await request.player_or_guest(await request.fields()))
     return request.go_to(f"/matches/{id}")
 
 
 @post("/bots")
-async def add_bot(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def add_bot(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     form, player = await request.fields(), await request.player()
     await request.hall.lobby.add_bot(id, player.id, form.get("bot"), form.integer("taken"))
     return request.stay(f"/matches/{id}")
 
 
 @post("/leave")
-async def leave(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def leave(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     await request.hall.lobby.leave(id, (await request.player()).id)
     return request.go_to("/")
 
 
 @post("/resign")
-async def resign(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def resign(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     await request.hall.resign(id, (await request.player()).id)
     return request.stay(f"/matches/{id}")
 
 
 @post("/rematch")
-async def rematch(request: Visit, id: FromPath[str]) -> Response[Any]:
+async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     key = (await request.fields()).get("_key")
     update = await request.hall.lobby.rematch(id, await request.player(), key)
     return request.go_to(f"/matches/{update.table.id}")

@@ -10,8 +10,8 @@ from parlour.bots import BOT_NAMES
 from parlour.hall import history
 from parlour.hall.errors import rules_failed
 from parlour.hall.hall import Hall
-from parlour.hall.table import Table
-from parlour.hall.updates import Told, Update
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import AddressedEvents, Update
 from parlour.store import matches
 from parlour.web.site import Site
 
@@ -19,7 +19,7 @@ LOG_LENGTH = 100
 _LOG_STEPS = 40
 
 
-async def recent_events(hall: Hall, now: Update) -> Told:
+async def recent_events(hall: Hall, now: Update) -> AddressedEvents:
     last = now.table.seq
     events, _ = await history.events_between(
         hall.database, now.table.id, max(last - _LOG_STEPS, 0), last

@@ -6,9 +6,8 @@ import unicodedata
 
 from parlour.hall.errors import Refused
 from parlour.hall.settings import Settings
-from parlour.hall.time import wall_time
 from parlour.store import players
-from parlour.store.database import Database, Query
+from parlour.store.database import Database, Query, WallClock
 from parlour.store.players import Player
 
 LONGEST_NAME = 40
@@ -39,13 +38,13 @@ def token_hash(token: str) -> str:
 
 
 class Players:
-    def __init__(self, database: Database, settings: Settings) -> None:
-        self._database, self._settings = database, settings
+    def __init__(self, database: Database, settings: Settings, wall: WallClock) -> None:
+        self._database, self._settings, self._wall = database, settings, wall
 
     async def add(self, name: str) -> tuple[Player, str]:
         """A new guest, and the token that is their only way back in."""
         player = Player(secrets.token_hex(10), clean_name(name), self._settings.starting_chips)
-        token, now = new_token(), wall_time()
+        token, now = new_token(), self._wall()
 
         def add() -> Query[None]:
             yield from players.add_player(player, now)
@@ -63,5 +62,5 @@ class Players:
         if known := await self._database.read(players.player_by_id(player_id)):
             return known
         player = Player(player_id, clean_name(name[:LONGEST_NAME]), self._settings.starting_chips)
-        await self._database.write(players.add_player(player, wall_time()))
+        await self._database.write(players.add_player(player, self._wall()))
         return player

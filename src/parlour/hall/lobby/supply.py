@@ -1,17 +1,19 @@
 """Runs a game's provider, and lends it settings and stored content."""
 
 import random
+import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour.engine.errors import InvalidSetup
 from parlour.engine.game import Game
-from parlour.hall.draft import met_by
 from parlour.hall.errors import Refused, rules_failed
-from parlour.hall.seating import Dealing
 from parlour.hall.settings import Settings
+from parlour.hall.tables.changes import met_by
+from parlour.hall.tables.commands import Dealing
 from parlour.store import content
 from parlour.store.database import Database, Unavailable
 
@@ -60,15 +62,22 @@ class _Supply:
         }
 
 
+def plain_dealing(house: object = None) -> Dealing:
+    """A new secret seed, and the house's input if the caller has it."""
+    return Dealing(secrets.token_hex(32), house)
+
+
 async def dealing_for(
     database: Database, settings: Settings, game: Game[Any], options: Any, players: list[str]
 ) -> Dealing:
     if game.provider is None:
-        return Dealing()
+        return plain_dealing()
     try:
         supply = _Supply(database, settings, game, game.read_options(options), players)
         house = await game.provider(supply)
-        return Dealing(msgspec.to_builtins(house), met_by(players, supply.drawn, 1))
+        return replace(
+            plain_dealing(msgspec.to_builtins(house)), met=met_by(players, supply.drawn, 1)
+        )
     except InvalidSetup as error:
         raise Refused(422, error.code, error.message) from None
     except Unavailable:

@@ -6,10 +6,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from parlour.hall.accounts.house import House
 from parlour.hall.errors import Refused
-from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
-from parlour.hall.time import SECOND, to_datetime, wall_time
+from parlour.hall.time import SECOND, to_datetime
 from parlour.store import accounts, economy, ledger, matches
 from parlour.store.database import Query
 from parlour.store.economy import Purse
@@ -78,7 +78,7 @@ class History(Struct, frozen=True):
     next: str | None
 
 
-async def purse(hall: Hall, player: Player) -> Purse:
+async def purse(hall: House, player: Player) -> Purse:
     return await hall.database.read(economy.purse_of(player.id))
 
 
@@ -96,13 +96,13 @@ def top_up_for(held: Purse, settings: Settings, now: int) -> TopUp:
     return TopUp(chips, None)
 
 
-async def top_up_offer(hall: Hall, player: Player) -> TopUp:
-    return top_up_for(await purse(hall, player), hall.settings, wall_time())
+async def top_up_offer(hall: House, player: Player) -> TopUp:
+    return top_up_for(await purse(hall, player), hall.settings, hall.time.wall())
 
 
-async def top_up(hall: Hall, player: Player) -> int:
+async def top_up(hall: House, player: Player) -> int:
     """Gives the new balance."""
-    settings, now = hall.settings, wall_time()
+    settings, now = hall.settings, hall.time.wall()
     details: dict[Hindrance, str] = {
         "no_top_ups": "This house gives no top-ups.",
         "not_run_out": f"A top-up is for those who cannot pay a bet of {settings.min_bet:,}.",
@@ -124,7 +124,7 @@ async def top_up(hall: Hall, player: Player) -> int:
     return await hall.database.write(take())
 
 
-async def grant(hall: Hall, player: Player, chips: int) -> int:
+async def grant(hall: House, player: Player, chips: int) -> int:
     """Gives the new balance. A negative number takes chips back."""
     if not 1 <= abs(chips) <= MOST_GRANTED:
         raise Refused(422, "bad_amount", f"A grant is 1 to {MOST_GRANTED:,} chips.")
@@ -138,18 +138,18 @@ async def grant(hall: Hall, player: Player, chips: int) -> int:
         held = (yield from accounts.lock_player(player.id)).chips
         if held + chips < 0:
             raise Refused(409, "not_enough_chips", f"{player.name} has only {held:,} chips.")
-        yield from ledger.post([transfer], wall_time())
+        yield from ledger.post([transfer], hall.time.wall())
         return held + chips
 
     return await hall.database.write(post())
 
 
-async def statement(hall: Hall, player: Player, cursor: str, limit: int) -> Statement:
+async def statement(hall: House, player: Player, cursor: str, limit: int) -> Statement:
     """Newest first. A cursor carries its balance, so that no page has to sum the ones before."""
 
     def sealed(before: int, balance: int) -> str:
         place = f"{before}-{balance}"
-        return f"{place}-{hall.derived_id('statement', player.id, place)}"
+        return f"{place}-{hall.ids.derived('statement', player.id, place)}"
 
     place = re.fullmatch(r"(\d{1,18})-(\d{1,19})-\w+", cursor, re.ASCII)
     if cursor and not (place and cursor == sealed(int(place[1]), int(place[2]))):
@@ -172,7 +172,7 @@ async def statement(hall: Hall, player: Player, cursor: str, limit: int) -> Stat
     return await hall.database.read(read())
 
 
-async def leaderboard(hall: Hall, player: Player | None, limit: int) -> Leaderboard:
+async def leaderboard(hall: House, player: Player | None, limit: int) -> Leaderboard:
     """Equal balances share a rank."""
 
     def read() -> Query[Leaderboard]:
@@ -192,7 +192,7 @@ async def leaderboard(hall: Hall, player: Player | None, limit: int) -> Leaderbo
     return await hall.database.read(read())
 
 
-async def history(hall: Hall, player: Player, before: Cursor | None, limit: int) -> History:
+async def history(hall: House, player: Player, before: Cursor | None, limit: int) -> History:
     """Newest first. No save is loaded, so a match whose game has gone is listed like any other."""
     query = matches.matches_of(player.id, None, None, before, limit + 1)
     found = list((await hall.database.read(query)).values())

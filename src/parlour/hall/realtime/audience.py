@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from parlour.hall.errors import log
-from parlour.hall.updates import Update, Watcher
+from parlour.hall.tables.updates import Update, Watcher
 
 
-class Watch:
-    """One subscription. Close it when done."""
+class Subscription:
+    """One watcher of one match. Close it when done."""
 
     __slots__ = ("_audience", "holder", "match_id", "on_presence", "watcher")
 
@@ -32,7 +32,7 @@ class _Room:
 
     def __init__(self, latest: Update) -> None:
         self.latest = latest
-        self.watches: dict[Watch, None] = {}
+        self.watches: dict[Subscription, None] = {}
         self.holders: dict[str | None, int] = {}
 
 
@@ -40,7 +40,7 @@ class Audience:
     def __init__(self) -> None:
         self._rooms: dict[str, _Room] = {}
 
-    def add(self, watch: Watch, now: Update) -> None:
+    def add(self, watch: Subscription, now: Update) -> None:
         room = self._rooms.setdefault(watch.match_id, _Room(now))
         if now.table.revision > room.latest.table.revision:
             self.publish(now)
@@ -50,7 +50,7 @@ class Audience:
                 self._presence_changed(room, watch.holder)
         room.watches[watch] = None
 
-    def remove(self, watch: Watch) -> None:
+    def remove(self, watch: Subscription) -> None:
         room = self._rooms.get(watch.match_id)
         if room is None or watch not in room.watches:
             return

@@ -25,7 +25,7 @@ _HASH_SEEDS = ("1", "2", "3")
 _ON_AN_ERRAND = "_PARLOUR_REPLAYING"
 
 
-class Unavailable(Exception):
+class CannotReplay(Exception):
     """Another process could not load or play the game."""
 
 
@@ -71,7 +71,7 @@ def compare_across_processes(game: Game[Any], scripts: list[Script]) -> None:
             check=False,
         )
         if done.returncode:
-            raise Unavailable(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
+            raise CannotReplay(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
         if done.stdout:
             index, count, there = done.stdout.split(b" ", 2)
             script = scripts[int(index)]
@@ -97,7 +97,7 @@ def _home_of(game: Game[Any]) -> tuple[str, str, str]:
         for name, value in list(scope.items()):
             if value is game and scope.get("__file__"):
                 return scope["__name__"], scope["__file__"], name
-    raise Unavailable("the game is not a global of any module")
+    raise CannotReplay("the game is not a global of any module")
 
 
 def _load(errand: _Errand) -> Any:

@@ -5,21 +5,22 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import suppress
 from functools import cache
 from multiprocessing.connection import wait
 from typing import Any
+
+import msgspec
 
 from parlour.bots import NoMove, choose, find_bot
 from parlour.engine.finding import find_game
 from parlour.engine.game import Game
 from parlour.engine.match import Match
-from parlour.hall import playing
-from parlour.hall.draft import Draft
+from parlour.hall.dispatch.queue import Queue
 from parlour.hall.errors import Refused, log, rules_failed
-from parlour.hall.table import Table
+from parlour.hall.tables.commands import Look, MakeBotMove
+from parlour.hall.tables.table import Table
 
 _PAUSE_AFTER_A_FAULT = 30
 _RESIGNED = (
@@ -27,15 +28,13 @@ _RESIGNED = (
     " Give that wait `options`, in which `between` and `subset` can leave a field open."
 )
 
-Act = Callable[[str, Callable[[Draft], None]], Awaitable[object]]
-
 
 class BotRunner:
     """Keeps nothing that matters: a table says whose turn it is, before and after a restart."""
 
-    def __init__(self, sources: Mapping[str, str], seconds: float, act: Act) -> None:
+    def __init__(self, sources: Mapping[str, str], seconds: float, queue: Queue) -> None:
         """A game with a source to load it from is played in other processes; others in threads."""
-        self._sources, self._seconds, self._act = sources, seconds, act
+        self._sources, self._seconds, self._queue = sources, seconds, queue
         self._thinking: dict[tuple[str, int], asyncio.Task[None]] = {}
         self._processes: ProcessPoolExecutor | None = None
 
@@ -47,17 +46,12 @@ class BotRunner:
                     self._thinking[table.id, seat] = asyncio.create_task(turn)
 
     async def _take_turn(self, match_id: str, match: Match[Any], seat: int, bot: str) -> None:
-        def make(draft: Draft) -> None:
-            if body is not None:
-                playing.move(draft, seat, body, None, match.seq)
-            elif draft.table.seq == match.seq:
-                playing.forfeit(draft, seat)
+        try:
+            move = await self._think(match, seat, bot)
+            update = await self._queue.ask(match_id, MakeBotMove(seat, move, match.seq))
+            if move is None and update.seat == seat:
                 waits = " and ".join(repr(request.name) for request in match.requests(seat))
                 log.warning(_RESIGNED, seat, match.game.name, match_id, waits)
-
-        try:
-            body = await self._think(match, seat, bot)
-            await self._act(match_id, make)
         except Refused as refusal:
             if refusal.code not in ("stale", "late", "game_over", "unavailable"):
                 await asyncio.sleep(_PAUSE_AFTER_A_FAULT if refusal.status == 500 else 1)
@@ -67,10 +61,9 @@ class BotRunner:
         finally:
             del self._thinking[match_id, seat]
         # It may be this seat's turn again, and nothing else would say so.
-        with suppress(Refused):
-            await self._act(match_id, lambda draft: None)
+        self._queue.send(match_id, Look())
 
-    async def _think(self, match: Match[Any], seat: int, bot: str) -> bytes | None:
+    async def _think(self, match: Match[Any], seat: int, bot: str) -> Any:
         source = self._sources.get(match.game.name)
         if source is None or bot == "random":
             return await asyncio.to_thread(_choose, match, seat, bot, self._seconds)
@@ -94,9 +87,12 @@ class BotRunner:
             await asyncio.to_thread(self._processes.shutdown, cancel_futures=True)
 
 
-def _choose(match: Match[Any], seat: int, bot: str, seconds: float) -> bytes | None:
+def _choose(match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
+    """The move in its JSON form, which can leave a process. None if there is none to make."""
     try:
-        return playing.encode_move(choose(find_bot(bot), match, seat, seconds=seconds))
+        return msgspec.to_builtins(
+            choose(find_bot(bot), match, seat, seconds=seconds), str_keys=True
+        )
     except NoMove:
         return None
 
@@ -106,9 +102,7 @@ def _game(source: str) -> Game[Any]:
     return find_game(source)
 
 
-def _choose_from_save(
-    source: str, save: bytes, seat: int, bot: str, seconds: float
-) -> bytes | None:
+def _choose_from_save(source: str, save: bytes, seat: int, bot: str, seconds: float) -> Any:
     return _choose(_game(source).load(save), seat, bot, seconds)
 
 

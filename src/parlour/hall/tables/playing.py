@@ -1,23 +1,24 @@
 """The steps of a match in play: moves, deadlines, the turn clock and resignations."""
 
-import secrets
 from datetime import datetime
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine.internal import is_due
+from parlour.engine.internal import is_due, run_of
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST, menu_of
-from parlour.hall.draft import Draft
-from parlour.hall.errors import Refused, not_your_seat
-from parlour.hall.table import Table
+from parlour.engine.rng import Rng
+from parlour.hall.errors import Refused, check_key, not_your_seat
+from parlour.hall.tables.changes import TableChanges
+from parlour.hall.tables.commands import MakeBotMove
+from parlour.hall.tables.table import Table
 
 STAND_IN = "search"
 """The bot that takes over a seat whose player has resigned."""
 
-encode_move = msgspec.json.Encoder(order="sorted").encode
+_encode = msgspec.json.Encoder().encode
 
 
 def match_in_play(table: Table) -> Match[Any]:
@@ -40,15 +41,18 @@ def seat_held_by(table: Table, holder: str) -> int:
     return seat
 
 
-def move(draft: Draft, seat: int, body: bytes, key: str | None, seq: int | None) -> None:
-    """`body` is the move's JSON, as it will stand in the log."""
-    given = msgspec.json.decode(body)
-    table = before = draft.table
-    at = table.match_time(draft.now)
+def move(changes: TableChanges, seat: int, given: Any, key: str | None, seq: int | None) -> None:
+    check_key(key)
+    try:
+        body = _encode(given)
+    except (UnicodeError, TypeError, RecursionError):
+        raise Refused(422, "bad_request", "A move must be JSON, in valid Unicode.") from None
+    table = before = changes.table
+    at = table.match_time(changes.now)
     if table.terms.clock or (table.match and is_due(table.match, at)):
-        catch_up(draft)
-        table = draft.table
-        at = table.match_time(draft.now)
+        catch_up(changes)
+        table = changes.table
+        at = table.match_time(changes.now)
     if table is not before and before.match and (request := before.match.request_for(seat, given)):
         ends = before.turn_ends(request.since, request.deadline)
         if ends is not None and ends < at:
@@ -60,7 +64,14 @@ def move(draft: Draft, seat: int, body: bytes, key: str | None, seq: int | None)
         and _is_stale(table.match, seat, given, seq)
     ):
         raise Refused(409, "stale", "The game has moved on since you chose that move.")
-    draft.play(table, "move", at, match_in_play(table).apply(seat, given, at), seat, body, key)
+    changes.play(table, "move", at, match_in_play(table).apply(seat, given, at), seat, body, key)
+
+
+def move_for_a_bot(changes: TableChanges, command: MakeBotMove) -> None:
+    if command.move is not None:
+        move(changes, command.seat, command.move, None, command.seq)
+    elif changes.table.seq == command.seq:
+        forfeit(changes, command.seat)
 
 
 def _is_stale(match: Match[Any], seat: int, given: Any, seq: int) -> bool:
@@ -69,16 +80,16 @@ def _is_stale(match: Match[Any], seat: int, given: Any, seq: int) -> bool:
     return not any(menu_of(handler.moves).type_of(given) for handler in match.game.anytime)
 
 
-def catch_up(draft: Draft) -> None:
+def catch_up(changes: TableChanges) -> None:
     """Does, in order, all that the passing of time has made due."""
-    while (table := draft.table).status == "playing" and (match := table.match):
-        now = table.match_time(draft.now)
+    while (table := changes.table).status == "playing" and (match := table.match):
+        now = table.match_time(changes.now)
         overdue = _overdue(table, now)
         until = overdue[0] if overdue else now
         if (deadline := match.deadline) and deadline < until:
-            draft.play(table, "tick", until, match.tick(until))
+            changes.play(table, "tick", until, match.tick(until))
         elif overdue:
-            _move_for(draft, match, overdue[1], overdue[0])
+            _move_for(changes, match, overdue[1], overdue[0])
         else:
             return
 
@@ -90,35 +101,36 @@ def _overdue(table: Table, now: datetime) -> tuple[datetime, int] | None:
     return min((turn for turn in turns if turn[0] < now), default=None)
 
 
-def _move_for(draft: Draft, match: Match[Any], seat: int, at: datetime) -> None:
+def _move_for(changes: TableChanges, match: Match[Any], seat: int, at: datetime) -> None:
     kinds = tuple(kind for request in match.requests(seat) for kind in request.moves)
     answers = [each for each in match.legal(seat) if isinstance(each, kinds)]
     if answers:
-        body = encode_move(secrets.choice(answers))
-        outcome = match.apply(seat, msgspec.json.decode(body), at)
-        draft.play(draft.table, "move", at, outcome, seat, body)
+        # From the match's own secret, so that it is the same each time and nobody can foresee it.
+        answer = Rng(b"%b turn clock %d" % (run_of(match).key, match.seq)).choice(answers)
+        outcome = match.apply(seat, answer, at)
+        changes.play(changes.table, "move", at, outcome, seat, _encode(answer))
     else:
-        forfeit(draft, seat)
+        forfeit(changes, seat)
 
 
-def resign(draft: Draft, holder: str) -> None:
-    seat = seat_held_by(draft.table, holder)
-    catch_up(draft)
-    table = draft.table
+def resign(changes: TableChanges, holder: str) -> None:
+    seat = seat_held_by(changes.table, holder)
+    catch_up(changes)
+    table = changes.table
     match_in_play(table)
     if seat == HOST:
         raise not_your_seat()
     others = [each for number, each in table.seats.items() if number != seat]
     if len(others) > 1 and any(not each.bot for each in others):
         stand_in = replace(table.seats[seat], bot=STAND_IN, outcome="resigned")
-        draft.note(replace(table, seats={**table.seats, seat: stand_in}), seat)
+        changes.note(replace(table, seats={**table.seats, seat: stand_in}), seat)
     else:
-        forfeit(draft, seat)
+        forfeit(changes, seat)
 
 
-def forfeit(draft: Draft, seat: int) -> None:
-    table = draft.table
-    at = table.match_time(draft.now)
+def forfeit(changes: TableChanges, seat: int) -> None:
+    table = changes.table
+    at = table.match_time(changes.now)
     outcome = match_in_play(table).resign(seat, at)
     seats = {**table.seats, seat: replace(table.seats[seat], outcome="resigned")}
-    draft.play(replace(table, seats=seats), "resign", at, outcome, seat)
+    changes.play(replace(table, seats=seats), "resign", at, outcome, seat)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from parlour.engine.chips import Result
 from parlour.engine.match import Match
 from parlour.flows.errors import FlowError
-from parlour.hall.table import Table
+from parlour.hall.tables.table import Table
 from parlour.store.ledger import ESCROW, HOUSE, MOST_CHIPS, PLAYER, RAKE, Transfer
 from parlour.store.matches import Outcome, Seat
 

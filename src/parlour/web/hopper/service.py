@@ -12,12 +12,10 @@ import msgspec
 
 from parlour.games.hopper.rules import LOCKED
 from parlour.games.hopper.settings import Plan, Product, RaceSettings
-from parlour.hall import seating
-from parlour.hall.audience import Watch
-from parlour.hall.draft import Draft
+from parlour.hall.accounts.players import clean_name
 from parlour.hall.errors import Refused, busy
-from parlour.hall.players import clean_name
-from parlour.hall.updates import Update
+from parlour.hall.realtime.audience import Subscription
+from parlour.hall.tables.updates import Update
 from parlour.store.matches import Seat
 from parlour.web.hopper import shapes
 from parlour.web.hopper.feed import Feed
@@ -33,7 +31,7 @@ def not_racing() -> Refused:
     return Refused(403, "not_racing", detail)
 
 
-class Stand:
+class RaceService:
     def __init__(self, site: Site) -> None:
         self._hall = hall = site.hall
         self._game = hall.games["hopper"]
@@ -45,7 +43,7 @@ class Stand:
         self._plan = self.settings.plan
         self._inherited = True
         """The round was there before this server started, so perhaps under other settings."""
-        self._watch: Watch | None = None
+        self._watch: Subscription | None = None
         self._changing = asyncio.Lock()
         self._by_racer = site.limit(self.settings.moves_per_minute, "requests by one racer")
         self._joins = site.limit(self.settings.joins_per_minute, "joins by one address")
@@ -84,7 +82,7 @@ class Stand:
             await self._catch_up()
             while not (update := self._in_play()):
                 match_id = round_id(self._hall, self.number + 1)
-                await self._hall.lobby.create_for_adapter(
+                await self._hall.lobby.create_private(
                     self._game, [], match_id=match_id, house=self.settings.plan
                 )
                 await self._follow(self.number + 1)
@@ -104,15 +102,12 @@ class Stand:
         if not self._in_play() or self._plan == self.settings.plan:
             self._inherited = False
 
-        def is_unfit(status: str, seats: object) -> bool:
-            return status == "parked" or (status == "playing" and self._inherited and not seats)
-
-        def retire(draft: Draft) -> None:
-            if is_unfit(draft.table.status, draft.table.seats):
-                seating.call_off(draft, "void")
-
-        if self._latest and is_unfit(self._latest.table.status, self._latest.table.seats):
-            await self._hall.act(self._latest.table.id, retire)
+        if self._latest is None:
+            return
+        table = self._latest.table
+        is_stale = table.status == "playing" and self._inherited and not table.seats
+        if table.status == "parked" or is_stale:
+            await self._hall.void(table.id, table.revision)
 
     async def _follow(self, number: int) -> None:
         told = partial(self._told, number)
@@ -199,8 +194,8 @@ class Stand:
         return update.table.id
 
 
-def stand_of(site: Site) -> Stand:
-    return cast(Stand, site.parts["hopper"])
+def stand_of(site: Site) -> RaceService:
+    return cast(RaceService, site.parts["hopper"])
 
 
 def _state(update: Update, seat: int) -> str:

@@ -3,7 +3,7 @@
 import heapq
 import unicodedata
 
-from parlour.hall.accounts import as_login
+from parlour.hall.accounts.logins import as_login
 from parlour.hall.errors import Refused
 from parlour.store import accounts, economy, players
 from parlour.store.database import Database

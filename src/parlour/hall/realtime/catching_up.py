@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from parlour.engine.match import Match
 from parlour.engine.record import Record
 from parlour.hall import history
-from parlour.hall.table import Table
-from parlour.hall.updates import Update
+from parlour.hall.tables.changes import Conditions
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import Update
 from parlour.store import matches
 from parlour.store.database import Database
 from parlour.store.matches import Entry
@@ -20,7 +21,7 @@ _MOST_READ = 5000
 
 
 async def updates_between(
-    database: Database, known: Table, now: Table, downtime: int
+    database: Database, known: Table, now: Table, conditions: Conditions
 ) -> list[Update]:
     """One update for each step, made by playing it again. Failing that, one for them all."""
     after = max(known.seq, now.seq - _MOST_READ)
@@ -28,11 +29,15 @@ async def updates_between(
     entries = await database.read(query) if now.seq > after else []
     if 0 < len(entries) == now.seq - known.seq <= _MOST_REPLAYED:
         with suppress(Exception):  # The other process may have had other rules.
-            return _replayed(known, now, entries, downtime)
-    return [Update(now, downtime, [event for entry in entries for event in history.told_in(entry)])]
+            return _replayed(known, now, entries, conditions)
+    return [
+        conditions.update(now, [event for entry in entries for event in history.events_in(entry)])
+    ]
 
 
-def _replayed(known: Table, now: Table, entries: list[Entry], downtime: int) -> list[Update]:
+def _replayed(
+    known: Table, now: Table, entries: list[Entry], conditions: Conditions
+) -> list[Update]:
     tables = []
     match = known.match
     for entry in entries[:-1]:
@@ -42,13 +47,11 @@ def _replayed(known: Table, now: Table, entries: list[Entry], downtime: int) -> 
         past = replace(now, match=match, seats=seats, status="playing", result=None)
         tables.append(replace(past, seq=entry.seq, revision=entry.revision))
     return [
-        Update(
-            table,
-            downtime,
-            history.told_in(entry),
-            entry.seat,
-            entry.move_key,
-            entry.body if entry.kind == "move" else None,
+        replace(
+            conditions.update(table, history.events_in(entry)),
+            seat=entry.seat,
+            key=entry.move_key,
+            move=entry.body if entry.kind == "move" else None,
         )
         for table, entry in zip([*tables, now], entries, strict=True)
     ]

@@ -34,7 +34,7 @@ class _Nothing(Struct, forbid_unknown_fields=True):
     pass
 
 
-class Visit(Request[Any, Any, State]):
+class PageRequest(Request[Any, Any, State]):
     @cached_property
     def asgi(self) -> Scope:
         return cast(Scope, self.scope)

@@ -1,14 +1,14 @@
 import asyncio
 import time
 
-from parlour.web.courier import Courier
+from parlour.web.socket_writer import SocketWriter
 
 
 def test_a_crowd_is_served_in_order_and_gives_way_to_players():
     written = []
 
     async def main():
-        courier, served = Courier(), asyncio.Event()
+        courier, served = SocketWriter(), asyncio.Event()
 
         def to_spectator(number):
             written.append(number)

@@ -7,12 +7,12 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
+from parlour.hall.accounts.house import House
+from parlour.hall.accounts.passwords import Passwords, check_new_password
+from parlour.hall.accounts.players import LONGEST_NAME, clean_name, new_token, token_hash
 from parlour.hall.errors import Refused
-from parlour.hall.hall import Hall
 from parlour.hall.limits import RateLimit
-from parlour.hall.passwords import Passwords, check_new_password
-from parlour.hall.players import LONGEST_NAME, clean_name, new_token, token_hash
-from parlour.hall.time import to_datetime, wall_time
+from parlour.hall.time import to_datetime
 from parlour.store import accounts, players
 from parlour.store.accounts import Token
 from parlour.store.database import Duplicate, Query
@@ -65,8 +65,9 @@ def _new_login(text: str) -> str:
 class Accounts:
     """`address` is whatever tells one client from another, for the rate limit."""
 
-    def __init__(self, hall: Hall) -> None:
+    def __init__(self, hall: House) -> None:
         self._database, self._passwords = hall.database, Passwords()
+        self._wall = hall.time.wall
         unlimited = hall.settings.unlimited
         self._by_login = RateLimit(TRIES_BY_LOGIN, "tries at one login", unlimited=unlimited)
         self._by_address = RateLimit(
@@ -109,7 +110,7 @@ class Accounts:
             sessions = yield from accounts.tokens_of(player.id, "session")
             for oldest in sessions[MOST_SESSIONS - 1 :]:
                 yield from accounts.revoke(oldest.hash)
-            yield from players.add_token(token_hash(secret), player.id, "session", "", wall_time())
+            yield from players.add_token(token_hash(secret), player.id, "session", "", self._wall())
 
         await self._database.write(begin())
         return player, secret
@@ -169,7 +170,7 @@ class Accounts:
             detail = f"A label has 1 to {LONGEST_NAME} characters."
             raise Refused(422, "bad_label", detail) from None
         secret = new_token()
-        token = Token(token_hash(secret), caller.player.id, "bot", label, wall_time())
+        token = Token(token_hash(secret), caller.player.id, "bot", label, self._wall())
 
         def add() -> Query[None]:
             yield from _lock(caller)

@@ -1,7 +1,7 @@
-"""What a batch has done to one table, before it is committed."""
+"""What commands have done to one table, before it is committed."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -9,37 +9,77 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST, Events
-from parlour.hall import payouts
-from parlour.hall.errors import no_such_match
+from parlour.hall.errors import Refused, no_such_match
 from parlour.hall.settings import Settings
-from parlour.hall.table import Table
+from parlour.hall.tables import payouts
+from parlour.hall.tables.commands import Met
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import AddressedEvents, Update, addressed
 from parlour.hall.time import SECOND, to_microseconds
-from parlour.hall.updates import Update, told
 from parlour.store.changes import Advance, Change
+from parlour.store.database import WallClock, wall_time
 from parlour.store.matches import Entry
 
 _BOT_PATIENCE = 3 * SECOND
 _encode = msgspec.json.Encoder().encode
 
-Met = Mapping[tuple[str, str], int]
+
+class Conditions(Struct, frozen=True):
+    """All that a command's outcome depends on, besides its table and its time."""
+
+    games: Mapping[str, Game[Any]]
+    settings: Settings
+    downtime: int = 0
+    """Wall time less hall time."""
+    wall: WallClock = wall_time
+    """Only handed on to updates, which tell clients the time when they are sent."""
+    serving_since: int | None = None
+    """None in a process that runs beside a server."""
+    broken: Container[str] = ()
+    """Matches whose rules raised with no move to refuse. They stay parked until the next start."""
+
+    def update(self, table: Table, events: AddressedEvents | None = None) -> Update:
+        return Update(table, self.downtime, self.wall, events or [])
+
+    def expiry_of(self, table: Table) -> int:
+        return table.active_at + int(self.settings.open_table_minutes * 60 * SECOND)
+
+    @property
+    def idle_span(self) -> int:
+        return int(self.settings.idle_days * 86_400 * SECOND)
 
 
-class Draft(Struct):
-    """Each step either happens whole, or raises and leaves the draft as it was."""
+class TableChanges(Struct):
+    """The steps that a table has taken. Each either happens whole, or raises and adds nothing."""
 
     stored: Table | None
     latest: Table | None
-    settings: Settings
-    downtime: int
-    beside_a_server: bool
-    now: int = 0
-    """The hall time at which the command in hand arrived."""
+    conditions: Conditions
+    now: int
+    """The hall time at which the last command arrived."""
     steps: list[Update] = []
     entries: list[Entry] = []
     """The log's line for each step."""
     met: Counter[tuple[str, str]] | None = None
+    refusal: Refused | None = None
+    is_broken: bool = False
+
+    @property
+    def outcome(self) -> Update | Refused:
+        """What whoever sent the command is told."""
+        return self.refusal or (
+            self.steps[-1] if self.steps else self.conditions.update(self.table)
+        )
+
+    def extend(self, later: "TableChanges") -> None:
+        """Takes on what the next command did, so that one commit stores both."""
+        self.latest, self.now = later.latest, later.now
+        self.steps += later.steps
+        self.entries += later.entries
+        self._meet(later.met)
 
     @property
     def table(self) -> Table:
@@ -52,7 +92,7 @@ class Draft(Struct):
         table = replace(table, revision=table.revision + 1)
         at = self.now - table.offset
         self._add(
-            Update(table, self.downtime, seat=seat, quiet=quiet),
+            replace(self.conditions.update(table), seat=seat, quiet=quiet),
             Entry(table.revision, table.seq, "table", at, seat),
         )
 
@@ -82,11 +122,14 @@ class Draft(Struct):
             revision=table.revision + 1,
             active_at=self.now,
         )
-        update, logged = Update(table, self.downtime, [], seat, key), None
+        update, logged = (
+            Update(table, self.conditions.downtime, self.conditions.wall, [], seat, key),
+            None,
+        )
         if kind == "move":
             update.move = body
         if events:
-            update.events = told(events, update.shift)
+            update.events = addressed(events, update.shift)
             logged = _encode(update.events)
         if seat is not None and (seat in seats or seat == HOST):
             # A move whose outcome its own seat could not be shown must fail.
@@ -97,6 +140,9 @@ class Draft(Struct):
         self._add(
             update, Entry(table.revision, seq, kind, to_microseconds(at), seat, body, logged, key)
         )
+        self._meet(met)
+
+    def _meet(self, met: Met | None) -> None:
         if met:
             self.met = self.met or Counter()
             self.met.update(met)
@@ -106,8 +152,8 @@ class Draft(Struct):
         self.entries.append(entry)
         self.latest = update.table
 
-    def change(self) -> Change:
-        """Closes the draft."""
+    def to_store(self) -> Change:
+        """What to commit. No step may be added after this."""
         before, after = self.stored, self.table
         if (due_at := self.due_at(after)) != after.due_at:
             after = self.latest = replace(after, due_at=due_at)
@@ -134,14 +180,14 @@ class Draft(Struct):
         return change
 
     def due_at(self, table: Table) -> int | None:
-        if self.beside_a_server:
+        if self.conditions.serving_since is None:
             return 0  # At once, so that the server looks, and tells whoever is watching.
         if table.status == "open":
-            return self.expires_at(table)
+            return self.conditions.expiry_of(table)
         if table.status != "playing" or table.match is None:
             return None
         # Rounded up, so that most moves leave the stored time, and its index, alone.
-        span = self.idle_span
+        span = self.conditions.idle_span
         grain = span // 100 + 1
         times = [-(-(table.active_at + span) // grain) * grain]
         if deadline := table.match.deadline:
@@ -153,13 +199,6 @@ class Draft(Struct):
                 if table.seats[seat].bot:
                     times.append(self.now + _BOT_PATIENCE)
         return min(times)
-
-    def expires_at(self, table: Table) -> int:
-        return table.active_at + int(self.settings.open_table_minutes * 60 * SECOND)
-
-    @property
-    def idle_span(self) -> int:
-        return int(self.settings.idle_days * 86_400 * SECOND)
 
 
 def players_of(table: Table) -> list[str]:

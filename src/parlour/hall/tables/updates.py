@@ -12,10 +12,11 @@ from parlour.engine.internal import shown_to, turn_as_sent
 from parlour.engine.messages import Events
 from parlour.engine.pending import Pending
 from parlour.hall.errors import Refused, rules_failed
-from parlour.hall.table import Table
-from parlour.hall.time import to_datetime, wall_time
+from parlour.hall.tables.table import Table
+from parlour.hall.time import to_datetime
+from parlour.store.database import WallClock
 
-Told = list[tuple[dict[str, Any], list[int] | None]]
+AddressedEvents = list[tuple[dict[str, Any], list[int] | None]]
 """Events in their JSON form, each with the seats that may see it, or None for everyone."""
 
 
@@ -25,7 +26,7 @@ _Shown = tuple[object, bytes, object]
 _TIME_OF_DAY = re.compile(rb"T\d\d:\d\d:")
 
 
-def told(events: Events, shift: timedelta) -> Told:
+def addressed(events: Events, shift: timedelta) -> AddressedEvents:
     plain = as_plain_data(events)
     audiences = events.audiences
     return [
@@ -34,7 +35,7 @@ def told(events: Events, shift: timedelta) -> Told:
     ]
 
 
-def seen_by(events: Told, seat: int | None) -> list[dict[str, Any]]:
+def seen_by(events: AddressedEvents, seat: int | None) -> list[dict[str, Any]]:
     return [event for event, audience in events if audience is None or seat in audience]
 
 
@@ -44,12 +45,13 @@ def refuse_spectators(table: Table, seat: int | None) -> None:
         raise Refused(403, "no_spectators", "Only those who play in this match may see it.")
 
 
-class Update(Struct, eq=False):
+class Update(Struct, eq=False, weakref=True):
     """A table at one moment. Ask it only for the seat that a client holds."""
 
     table: Table
     downtime: int
-    events: Told = []
+    wall: WallClock
+    events: AddressedEvents = []
     seat: int | None = None
     """The seat that moved, or sat down."""
     key: str | None = None
@@ -58,14 +60,16 @@ class Update(Struct, eq=False):
     quiet: bool = False
     repeat: bool = False
     """The key had been used before, so this tells of a move that was made then."""
-    shared: dict[object, Any] = {}
-    """Where watchers keep what they work out, such as a page that all spectators get."""
     _views: dict[int | None, _Shown] = {}
 
     @property
     def shift(self) -> timedelta:
         """Wall time less match time."""
         return timedelta(microseconds=self.table.offset + self.downtime)
+
+    def with_events(self, events: AddressedEvents) -> "Update":
+        """The same table, with other events and no mover."""
+        return Update(self.table, self.downtime, self.wall, events)
 
     def events_for(self, seat: int | None) -> list[dict[str, Any]]:
         return seen_by(self.events, seat)
@@ -107,7 +111,7 @@ class Update(Struct, eq=False):
             "game": table.game_name,
             "status": table.status,
             "seq": table.seq,
-            "now": to_datetime(wall_time()),
+            "now": to_datetime(self.wall()),
             "result": table.result,
             "seats": terms.seats,
             "players": players,

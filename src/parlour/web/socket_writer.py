@@ -15,8 +15,11 @@ Merely yielding would not do: a loop that is never idle starves the database's t
 """
 
 
-class Courier:
-    """Writing together is also quicker: the kernel and Python do not evict each other's code."""
+class SocketWriter:
+    """Batches writes to sockets, players first and spectators in slices.
+
+    Writing together is also quicker, as the kernel and Python do not evict each other's code.
+    """
 
     def __init__(self) -> None:
         self._players: list[Callable[[], None]] = []

@@ -1,0 +1,1 @@
+"""Players, their logins and tokens, and their chips."""

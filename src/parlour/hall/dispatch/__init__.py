@@ -1,0 +1,1 @@
+"""Runs commands in their turn, commits what they did, and then tells everyone."""

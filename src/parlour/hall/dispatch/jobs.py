@@ -1,0 +1,68 @@
+"""A command in the dispatcher's queue, and how one with a repeated key is answered."""
+
+from collections.abc import Callable, Mapping
+
+import msgspec
+from msgspec import Struct
+
+from parlour.hall.errors import Refused, key_reused, log
+from parlour.hall.history import events_in
+from parlour.hall.tables.commands import Command, MakeMove
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import Update
+from parlour.store import matches
+from parlour.store.database import Database
+from parlour.store.matches import Entry
+
+Reply = Callable[[Update | Refused], None]
+
+
+class Job(Struct):
+    match_id: str
+    command: Command
+    reply: Reply
+    arrived: int
+    earlier: Entry | None = None
+    """The move that used this key before."""
+    tries: int = 0
+    alone: bool = False
+    """Its commit failed together with others, and is now tried without them."""
+    steps: list[Update] = []
+    outcome: Update | Refused | None = None
+
+    def tell(self, outcome: Update | Refused) -> None:
+        try:
+            self.reply(outcome)
+        except Exception:
+            log.exception("A reply could not be sent.")
+
+    def as_a_repeat(self, now: Update) -> Update | Refused:
+        assert isinstance(self.command, MakeMove) and self.earlier is not None
+        if _sorted(msgspec.json.decode(self.earlier.body or b"null")) != _sorted(self.command.move):
+            return key_reused()
+        now.events, now.seat, now.key = events_in(self.earlier), self.earlier.seat, self.command.key
+        now.repeat = True
+        return now
+
+
+def _sorted(move: object) -> bytes | None:
+    try:
+        return msgspec.json.encode(move, order="sorted")
+    except (UnicodeError, TypeError, RecursionError):
+        return None
+
+
+async def find_earlier_moves(
+    database: Database, jobs: list[Job], tables: Mapping[str, Table]
+) -> None:
+    keyed, keys = [], []
+    for job in jobs:
+        command, table = job.command, tables.get(job.match_id)
+        if isinstance(command, MakeMove) and command.key is not None and table:  # noqa: SIM102
+            if (seat := table.seat_of(command.holder)) is not None:
+                keyed.append(job)
+                keys.append((table.id, seat, command.key))
+    if keys:
+        entries = await database.read(matches.entries_by_key(keys))
+        for job, entry in zip(keyed, entries, strict=True):
+            job.earlier = entry

@@ -1,0 +1,7 @@
+"""Making, joining and listing tables."""
+
+from parlour.hall.lobby.listing import Listing
+from parlour.hall.lobby.making import Lobby
+from parlour.hall.lobby.terms import NewTable
+
+__all__ = ["Listing", "Lobby", "NewTable"]

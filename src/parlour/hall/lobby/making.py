@@ -1,0 +1,171 @@
+"""Makes tables, and seats people and bots at them."""
+
+import asyncio
+import hashlib
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any
+from weakref import WeakValueDictionary
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour.bots import BOT_NAMES
+from parlour.engine.game import Game
+from parlour.hall.dispatch.queue import Queue
+from parlour.hall.errors import Refused, check_key
+from parlour.hall.ids import Ids
+from parlour.hall.lobby.supply import dealing_for, plain_dealing
+from parlour.hall.lobby.terms import NewTable, terms_for
+from parlour.hall.settings import Settings
+from parlour.hall.tables import seating
+from parlour.hall.tables.changes import players_of
+from parlour.hall.tables.commands import AddBot, Create, Dealing, Leave, Look, OfferRematch, Sit
+from parlour.hall.tables.table import Table, Terms
+from parlour.hall.tables.updates import Update
+from parlour.store.database import Database
+from parlour.store.matches import Seat
+from parlour.store.players import Player
+
+
+def seat_for(player: Player) -> Seat:
+    return Seat(player.id, player.name, is_player=True)
+
+
+class Lobby:
+    def __init__(
+        self,
+        queue: Queue,
+        database: Database,
+        settings: Settings,
+        games: Mapping[str, Game[Any]],
+        ids: Ids,
+    ) -> None:
+        self._ask, self._database, self._settings = queue.ask, database, settings
+        self._games, self._ids = games, ids
+        self._dealing_to: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def game_named(self, name: str) -> Game[Any]:
+        games = {name: game for name, game in self._games.items() if game.listed}
+        if name not in games:
+            raise Refused(404, "no_such_game", f"The games here are {', '.join(sorted(games))}.")
+        return games[name]
+
+    async def create(self, player: Player, asked: NewTable) -> Update:
+        """The player takes seat 0, and bots the next ones."""
+        check_key(asked.key)
+        match_id = self._ids.derived(player.id, asked.key) if asked.key else self._ids.fresh()
+        text = msgspec.json.encode(asked, order="sorted") if asked.key else b""
+        digest = hashlib.sha256(text).hexdigest()[:24] if asked.key else None
+        async with self._one_deal_at_a_time(player.id):
+            if asked.key is not None and (made := await self._made_already(match_id)):
+                seating.check_same_request(made.table, digest)
+                return made
+            game = self.game_named(asked.game)
+            terms = replace(terms_for(game, asked, self._settings), asked_as=digest)
+            return await self._create(match_id, game, terms, player, asked.bots)
+
+    async def create_private(
+        self,
+        game: Game[Any],
+        seats: Sequence[Seat],
+        *,
+        match_id: str | None = None,
+        options: object = None,
+        house: object = None,
+        host: str | None = None,
+    ) -> Update:
+        """Starts a match on the caller's own terms, unless `match_id` exists already."""
+        new_id = match_id or self._ids.derived(secrets.token_hex())
+        terms = Terms(len(seats), msgspec.to_builtins(options), private=True, host=host)
+        return await self._ask(
+            new_id, Create(new_id, game.name, terms, [*seats], plain_dealing(house))
+        )
+
+    async def join(self, match_id: str, player: Player) -> Update:
+        async with self._one_deal_at_a_time(player.id):
+            table, seat = await self._table(match_id), seat_for(player)
+            if table.game and not table.game.listed:
+                raise Refused(409, "table_full", "This match is not joined from the lobby.")
+            return await self._ask(match_id, Sit(seat, await self._dealing_after(table, seat)))
+
+    async def sit(self, match_id: str, seat: Seat) -> Update:
+        """Takes a seat in a match that is under way, listed or not."""
+        return await self._ask(match_id, Sit(seat, plain_dealing()))
+
+    async def add_bot(
+        self, match_id: str, holder: str, name: str, taken: int | None = None
+    ) -> Update:
+        bot = _bot_seat(name)
+        dealing = await self._dealing_after(await self._table(match_id), bot)
+        return await self._ask(match_id, AddBot(holder, bot, dealing, taken))
+
+    async def leave(self, match_id: str, holder: str) -> Update:
+        return await self._ask(match_id, Leave(holder))
+
+    async def rematch(self, match_id: str, player: Player, key: str | None = None) -> Update:
+        """The first to ask makes a private table on the same terms, and the others join it."""
+        old = await self._table(match_id)
+        seating.check_rematch(old, player.id)
+        new_id = await self._rematch_id(old, player, key)
+        game = self.game_named(old.game_name)
+        bots = [seat.bot for seat in old.seats.values() if seat.bot and not seat.holder]
+        asked = NewTable(
+            game.name, old.terms.seats, old.terms.options, bots, None, True, old.terms.clock
+        )
+        terms = terms_for(game, asked, self._settings)
+        async with self._one_deal_at_a_time(player.id):
+            await self._create(new_id, game, terms, player, bots)
+        await self._ask(match_id, OfferRematch(new_id))
+        return await self.join(new_id, player)
+
+    async def _rematch_id(self, old: Table, player: Player, key: str | None) -> str:
+        """The same for all who ask, until that table has closed or its match is over."""
+        if key and not any(
+            seat.is_player and seat.holder != player.id for seat in old.seats.values()
+        ):
+            return self._ids.derived("rematch", old.id, key)
+        offered = old.terms.rematch
+        if offered is None:
+            return self._ids.derived("rematch", old.id)
+        is_over = (await self._table(offered)).status == "done"
+        return self._ids.derived("rematch", old.id, offered) if is_over else offered
+
+    async def _create(
+        self, match_id: str, game: Game[Any], terms: Terms, player: Player, bots: list[str]
+    ) -> Update:
+        seats = [seat_for(player), *map(_bot_seat, bots)]
+        is_full = len(seats) >= terms.seats
+        dealing = await self._dealing(game, terms, [player.id]) if is_full else plain_dealing()
+        return await self._ask(match_id, Create(match_id, game.name, terms, seats, dealing))
+
+    async def _table(self, match_id: str) -> Table:
+        return (await self._ask(match_id, Look())).table
+
+    async def _made_already(self, match_id: str) -> Update | None:
+        try:
+            return await self._ask(match_id, Look())
+        except Refused as refusal:
+            if refusal.code != "no_such_match":
+                raise
+            return None
+
+    def _one_deal_at_a_time(self, player_id: str) -> asyncio.Lock:
+        """Two deals at once would not know of each other's draws."""
+        return self._dealing_to.setdefault(player_id, asyncio.Lock())
+
+    async def _dealing(self, game: Game[Any], terms: Terms, players: list[str]) -> Dealing:
+        return await dealing_for(self._database, self._settings, game, terms.options, players)
+
+    async def _dealing_after(self, table: Table, seat: Seat) -> Dealing:
+        """Made for every newcomer, since others may sit down between now and their turn."""
+        if table.status != "open" or table.game is None:
+            return plain_dealing()
+        players = [*players_of(table), *([seat.holder] if seat.holder else [])]
+        return await self._dealing(table.game, table.terms, players)
+
+
+def _bot_seat(name: str) -> Seat:
+    if name not in BOT_NAMES:
+        raise Refused(422, "bad_bots", f"The bots here are {' and '.join(BOT_NAMES)}.")
+    return Seat(None, f"{name.capitalize()} bot", bot=name)

@@ -1,0 +1,50 @@
+"""What a player may ask of a new table, and the terms that it comes to."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from parlour.engine.game import Game
+from parlour.hall.errors import Refused, refusal_for
+from parlour.hall.settings import Settings
+from parlour.hall.tables.seating import no_bots_for_chips
+from parlour.hall.tables.table import Terms
+
+SHORTEST_CLOCK, LONGEST_CLOCK = 1, 7 * 86_400
+
+
+class NewTable(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a player may ask for. There is no place here for the house's input, a seed or a time."""
+
+    game: str
+    seats: int | None = None
+    options: dict[str, Any] | None = None
+    bots: list[str] = []
+    key: str | None = None
+    private: bool = False
+    clock: float | None = None
+
+
+def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
+    try:
+        wanted = max(game.seats[0], 1 + len(asked.bots)) if asked.seats is None else asked.seats
+        seats = game.read_seats(wanted)
+        options = game.read_options(asked.options)
+        stake = game.stake_for(options)
+    except Exception as error:
+        raise refusal_for(error, f"the options of {game.name}") from None
+    if len(asked.bots) >= seats:
+        raise Refused(422, "bad_bots", "The bots must leave a seat for you.")
+    if asked.bots and stake:
+        raise no_bots_for_chips()
+    if stake and not settings.min_bet <= stake <= settings.max_bet:
+        detail = f"The stakes here are {settings.min_bet:,} to {settings.max_bet:,} chips."
+        raise Refused(422, "bad_bet", detail)
+    clock = getattr(options, "clock", None) if asked.clock is None else asked.clock
+    # An option of that name is the turn clock only if it is a number, which a `bool` is not.
+    if type(clock) not in (int, float):
+        clock = None
+    if clock is not None and not SHORTEST_CLOCK <= clock <= LONGEST_CLOCK:
+        raise Refused(422, "bad_clock", "A turn clock is from one second to a week.")
+    return Terms(seats, msgspec.to_builtins(options), stake, asked.private, clock)

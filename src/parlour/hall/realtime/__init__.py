@@ -1,0 +1,1 @@
+"""Who is watching each match, and how they catch up with other servers."""

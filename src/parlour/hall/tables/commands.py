@@ -1,0 +1,115 @@
+"""All that can be asked of a table. Each is plain data, so it can be logged, simulated or sent."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from parlour.hall.tables.table import Terms
+from parlour.store.matches import Seat
+
+Met = Mapping[tuple[str, str], int]
+"""By player and by the key of an item of content, how many more times they have met it."""
+
+WhyCalledOff = Literal["void", "expired", "abandoned"]
+
+
+class Dealing(Struct, frozen=True):
+    """What a match is dealt from, made ready in case this command fills the table."""
+
+    seed: str
+    house: Any = None
+    met: Met = {}
+
+
+class Look(Struct, frozen=True, tag=True):
+    """Only reads the table."""
+
+
+class Refresh(Struct, frozen=True, tag=True):
+    """Reads what another server did. It never parks or resumes a match, as every other command may.
+
+    Otherwise two servers with different rules would undo each other for ever.
+    """
+
+
+class Wake(Struct, frozen=True, tag=True):
+    """Does whatever is due. A timer may come early, or twice: then there is nothing to do."""
+
+
+class MakeMove(Struct, frozen=True, tag=True):
+    holder: str
+    move: Any
+    """A `Move`, or its JSON form."""
+    key: str | None = None
+    """A second move under one key has no effect."""
+    seq: int | None = None
+    """The step that its sender had seen."""
+
+
+class MakeBotMove(Struct, frozen=True, tag=True):
+    seat: int
+    move: Any
+    """None if the bot had nothing to choose from, and so resigns."""
+    seq: int
+
+
+class Resign(Struct, frozen=True, tag=True):
+    holder: str
+
+
+class Create(Struct, frozen=True, tag=True):
+    """Does nothing if the match exists already."""
+
+    match_id: str
+    game: str
+    terms: Terms
+    seats: list[Seat]
+    dealing: Dealing
+
+
+class Sit(Struct, frozen=True, tag=True):
+    """Takes a free seat, or a new one where the game lets seats join in play."""
+
+    seat: Seat
+    dealing: Dealing
+
+
+class AddBot(Struct, frozen=True, tag=True):
+    holder: str
+    bot: Seat
+    dealing: Dealing
+    taken: int | None = None
+    """Only while this many seats are, so that a repeat seats no second bot."""
+
+
+class Leave(Struct, frozen=True, tag=True):
+    holder: str
+
+
+class CallOff(Struct, frozen=True, tag=True):
+    """Ends a match with no result, and gives every stake back."""
+
+    why: WhyCalledOff
+    revision: int | None = None
+    """Only if the table has not changed since this."""
+
+
+class OfferRematch(Struct, frozen=True, tag=True):
+    match_id: str
+
+
+Command = (
+    Look
+    | Refresh
+    | Wake
+    | MakeMove
+    | MakeBotMove
+    | Resign
+    | Create
+    | Sit
+    | AddBot
+    | Leave
+    | CallOff
+    | OfferRematch
+)
