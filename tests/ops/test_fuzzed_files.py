@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parlour import IncompatibleSave, find_game
-from parlour.cli import hangman, trivia
 from parlour.games.escape.bundled import EXAMPLE
+from parlour.games.hangman import commands as hangman
+from parlour.games.trivia import commands as trivia
 from parlour.puzzles import InvalidScenario, Scenario, warnings_for
 from tests.games.trivia.banks import api_question
 from tests.ops.helpers import damaged, examples, mutated, run

@@ -2,7 +2,7 @@ import json
 
 from typer.testing import CliRunner
 
-from parlour.cli.escape import app
+from parlour.games.escape.commands import app
 from tests.puzzles.examples import lighthouse, puzzle, scenario
 
 

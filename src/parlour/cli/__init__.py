@@ -15,10 +15,6 @@ _COMMANDS = {
     "graph": "Print a game's state machine.",
     "lock": "Record what saved matches depend on.",
     "arena": "Play bots against each other.",
-    "hangman": "Add phrases.",
-    "trivia": "Add questions.",
-    "escape": "Check a scenario.",
-    "hopper": "List the race's prizes, and prune its log.",
     "host": "Grant chips, reset a password or void a match.",
     "audit": "Check the ledger and every stored match.",
     "backup": "Copy the database to a file, beside a running server.",
@@ -34,8 +30,10 @@ def main() -> None:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,  # They would print locals, which hold secrets.
     )
-    app.callback()(_parlour)
     wanted = next((each for each in sys.argv[1:] if not each.startswith("-")), None)
+    app.callback(epilog=None if wanted else _about_games())(_parlour)
+    if wanted is not None and wanted not in _COMMANDS:
+        import_module("parlour.cli.games_commands").add_commands_of(wanted, app)
     for name, summary in _COMMANDS.items():
         command: Any = _only_listed
         if name == wanted:
@@ -46,6 +44,12 @@ def main() -> None:
         else:
             app.command(name, short_help=summary)(command)
     app(prog_name="parlour")
+
+
+def _about_games() -> str:
+    """It loads no game, so that `--help` stays quick."""
+    installed = ", ".join(import_module("parlour.engine.finding").installed_games()) or "none"
+    return f"A game may have commands of its own: parlour GAME --help. Installed: {installed}."
 
 
 def _only_listed() -> None:

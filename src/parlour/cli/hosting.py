@@ -15,6 +15,7 @@ from parlour.engine.finding import find_game, installed_games, working_games
 from parlour.engine.game import Game
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
+from parlour.hall.plugins.house import House
 from parlour.hall.settings import InvalidSettings, Settings
 from parlour.store.database import CannotOpen, Unavailable
 from parlour.textfiles import read_text
@@ -129,3 +130,22 @@ def with_hall(
 
     with plain_errors(*HOST_ERRORS):
         return asyncio.run(run())
+
+
+def with_house(
+    game: Game[Any],
+    work: Callable[[House], Awaitable[T]],
+    db: str | None = None,
+    config: Path | None = None,
+    *,
+    create: bool = False,
+) -> T:
+    """Runs a plugin's command on the host's database. It is safe beside a running server."""
+    settings = load_settings(config, db=db)
+    return with_hall(settings, lambda hall: work(House(hall, game)), games=[game], create=create)
+
+
+def settings_of(game: Game[Any], config: Path | None = None) -> Any:
+    """The game's own section of the host's settings."""
+    with plain_errors(InvalidSettings):
+        return load_settings(config).of_game(game)

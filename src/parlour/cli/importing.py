@@ -2,19 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import typer
 
 from parlour.cli.common import fail
-from parlour.cli.hosting import with_hall
-from parlour.hall.settings import Settings
-from parlour.store.content import add_content
-from parlour.store.database import Database, Query
+from parlour.cli.hosting import with_house
+from parlour.engine.game import Game
+from parlour.hall.plugins.house import House
 from parlour.textfiles import read_text
 
 LARGEST_FILE = 20_000_000
@@ -50,7 +49,7 @@ Rows = Sequence[Entry | Refusal]
 
 
 @dataclass
-class Tally:
+class ImportReport:
     """Each row is counted once: as added, as repeated or as refused."""
 
     added: Counter[str] = field(default_factory=Counter)
@@ -58,12 +57,12 @@ class Tally:
     repeated: int = 0
     refused: list[Refusal] = field(default_factory=list)
 
-    async def store(self, database: Database, game: str, rows: Rows) -> None:
+    async def store(self, house: House, rows: Rows) -> None:
         self.refused += [row for row in rows if isinstance(row, Refusal)]
         entries = [row for row in rows if isinstance(row, Entry)]
         for first in range(0, len(entries), ITEMS_A_COMMIT):
             batch = entries[first : first + ITEMS_A_COMMIT]
-            added = await database.write(_add(game, batch))
+            added = await house.add_content(batch)
             self.added += added
             self.repeated += len(batch) - added.total()
 
@@ -74,24 +73,22 @@ class Tally:
         return "\n".join([*map(str, self.refused), counts, *by_collection])
 
 
-def import_file(game: str, path: Path, read: Callable[[str], Rows], settings: Settings) -> Rows:
+def import_file(
+    game: Game[Any],
+    path: Path,
+    read: Callable[[str], Rows],
+    db: str | None = None,
+    config: Path | None = None,
+) -> Rows:
     """Stores what `read` finds in the file, and prints the report."""
     try:
         rows = read(_text_of(path))
     except Unreadable as error:
         fail(f"Cannot import {path}. {error}")
-    tally = Tally()
-    with_hall(settings, lambda hall: tally.store(hall.database, game, rows), create=True)
-    typer.echo(tally)
+    report = ImportReport()
+    with_house(game, lambda house: report.store(house, rows), db, config, create=True)
+    typer.echo(report)
     return rows
-
-
-def _add(game: str, entries: Iterable[Entry]) -> Query[Counter[str]]:
-    added: Counter[str] = Counter()
-    for collection, key, item in entries:
-        if (yield from add_content(game, collection, {key: msgspec.json.encode(item)})):
-            added[collection] += 1
-    return added
 
 
 def _text_of(path: Path) -> str:

@@ -12,6 +12,7 @@ from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_
 from parlour.cli.hosting import HOST_ERRORS, load_settings
 from parlour.cli.logs import start_logging
 from parlour.hall.dispatch.watchdog import watchdog
+from parlour.hall.plugins.declaring import BrokenPlugin
 from parlour.hall.settings import Settings
 from parlour.web import App
 from parlour.web.bodies import LARGEST_BODY
@@ -25,7 +26,8 @@ def serve(
     ] = None,
     port: Annotated[int | None, typer.Option(help="0 takes a free one. [default: 8010]")] = None,
     feed_port: Annotated[
-        int | None, typer.Option(help="The race's second port; 0 turns it off. [default: 8011]")
+        int | None,
+        typer.Option(help="A second port, for a game's feed; 0 turns it off. [default: 8011]"),
     ] = None,
     db: DbOption = None,
     game: GamesOption = None,
@@ -49,7 +51,11 @@ def serve(
         unlimited=unlimited or None,
     )
     start_logging(settings.log_format)
-    with plain_errors(CannotStart, *HOST_ERRORS), _bind(settings) as listener, watchdog():
+    with (
+        plain_errors(CannotStart, BrokenPlugin, *HOST_ERRORS),
+        _bind(settings) as listener,
+        watchdog(),
+    ):
         app = App(settings)
         config_ = _configuration(app, settings)
         with asyncio.Runner(loop_factory=_new_loop) as runner:

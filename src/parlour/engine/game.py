@@ -67,6 +67,7 @@ class Game(Generic[S]):
         types: Iterable[object] = (),
         codecs: Mapping[type, Codec] | None = None,
         invariant: Callable[[S], object] | None = None,
+        plugin: str | None = None,
     ) -> None:
         if not re.fullmatch(r"[\w-]{1,64}", name):
             raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
@@ -94,7 +95,7 @@ class Game(Generic[S]):
         self.board = None if board is None else Path(board).resolve()
         self.version = version
         self.migrations: Mapping[int, Callable[[Save], None]] = dict(migrations or {})
-        self.codecs, self.invariant = dict(codecs or {}), invariant
+        self.codecs, self.invariant, self.plugin = dict(codecs or {}), invariant, plugin
         self.hosted = any(each.host for each in self.anytime)
         self._types = tuple(types)
 

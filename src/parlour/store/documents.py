@@ -1,4 +1,4 @@
-"""Small JSON records that belong to an adapter, such as an escape room's events and teams."""
+"""Small JSON records that belong to a game's plugin."""
 
 from parlour.store.database import Query, Sql
 

@@ -7,8 +7,6 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, cast
 
-import msgspec
-
 from parlour.engine.finding import find_game, working_games
 from parlour.engine.game import Game
 from parlour.hall.errors import Refused
@@ -17,8 +15,8 @@ from parlour.hall.settings import InvalidSettings, Settings
 from parlour.web import problems
 from parlour.web.asgi import Message, Receive, Scope, Send, address_of, path_of, root_of
 from parlour.web.channel import Channel
-from parlour.web.live import serve_match
-from parlour.web.routes import EXTENSIONS, framework_app
+from parlour.web.mounting_plugins import plugins_of, refuse_clashes
+from parlour.web.routes import OUR_OWN, framework_app
 from parlour.web.site import SignIn, Site
 
 _POLICY = (
@@ -52,10 +50,12 @@ class App:
         self._sign_in, self._sign_in_url = sign_in, sign_in_url
         self._games = working_games() if games is None else {}
         self._sources = {name: name for name in self._games}
+        named = set()
         for source in [*(games or ()), *settings.game]:
             game = source if isinstance(source, Game) else find_game(source)
             self._games[game.name] = game
             self._sources.pop(game.name, None)
+            named.add(game.name)
             if not isinstance(source, Game):
                 self._sources[game.name] = str(source)
         for name in settings.sections.keys() - self._games.keys():
@@ -63,12 +63,13 @@ class App:
         for game in self._games.values():
             settings.of_game(game)
 
-        self._extensions = [each for each in EXTENSIONS if each.game in (None, *self._games)]
-        sockets = {r"/api/matches/([^/]+)/live": serve_match}
+        plugins = plugins_of(self._games.values(), named)
+        refuse_clashes(OUR_OWN, plugins)
+        self._extensions = [*OUR_OWN, *plugins]
         self._sockets = [
             (re.compile(path), serve)
-            for each in (sockets, *(extension.sockets for extension in self._extensions))
-            for path, serve in each.items()
+            for extension in self._extensions
+            for path, serve in extension.sockets.items()
         ]
         open_paths = [each.open_paths for each in self._extensions if each.open_paths]
         self._is_open = re.compile("|".join(open_paths) or "(?!)").fullmatch
@@ -82,7 +83,7 @@ class App:
         """Opens the database and starts the clocks. Enter it in the surrounding app's lifespan.
 
         Without that, they start with the first request. `standalone` says that the process is
-        Parlour's own, so that it may start others for bots, and open the race's second port.
+        Parlour's own, so that it may start others for bots, and open a plugin's second port.
         """
         sources = self._sources if standalone else {}
         async with AsyncExitStack() as stack:
@@ -176,9 +177,6 @@ async def _turn_away(scope: Scope, send: Send, refusal: Refused) -> None:
     if scope["type"] == "websocket":
         await send({"type": "websocket.close"})
         return
-    named = {"content-type": problems.PROBLEM, **problems.headers_of(refusal)}
-    headers = [(name.lower().encode(), value.encode()) for name, value in named.items()]
-    await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
-    await send(
-        {"type": "http.response.body", "body": msgspec.json.encode(problems.problem_of(refusal))}
-    )
+    status, headers, body = problems.as_problem(refusal)
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})

@@ -4,6 +4,7 @@ import re
 from http import HTTPStatus
 from typing import Any
 
+import msgspec
 from litestar import MediaType, Response
 from litestar.exceptions import HTTPException, ValidationException
 
@@ -60,6 +61,14 @@ def headers_of(refusal: Refused) -> dict[str, str]:
     if refusal.retry_after is not None:
         headers["Retry-After"] = str(refusal.retry_after)
     return headers
+
+
+def as_problem(error: Exception) -> tuple[int, list[tuple[bytes, bytes]], bytes]:
+    """The status, headers and body with which to answer an error on bare ASGI."""
+    refusal = as_refusal(error)
+    named = {"content-type": PROBLEM, **headers_of(refusal)}
+    headers = [(name.lower().encode(), value.encode()) for name, value in named.items()]
+    return refusal.status, headers, msgspec.json.encode(problem_of(refusal))
 
 
 def respond(request: Any, error: Exception) -> Response[Any]:

@@ -2,26 +2,33 @@
 
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 
 from litestar import Litestar
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
-from parlour.web import accounts, assets, bodies, escape, hopper, metrics, problems
+from parlour.web import accounts, assets, bodies, metrics, problems
 from parlour.web.api import docs, games, matches, players, tables
 from parlour.web.extensions import Extension
+from parlour.web.live import serve_match
 from parlour.web.page_request import PageRequest
 from parlour.web.pages import front, replay, table
 
-EXTENSIONS = (accounts.extension, escape.extension, hopper.extension, metrics.extension)
-
 _MODULES = (players, games, tables, matches, docs, assets, front, table, replay)
+_CORE = Extension(
+    name="parlour",
+    folder=Path(__file__).parent,
+    routes=[route for module in _MODULES for route in module.ROUTES],
+    sockets={r"/api/matches/([^/]+)/live": serve_match},
+)
+
+OUR_OWN = (_CORE, accounts.extension, metrics.extension)
 
 
 def framework_app(extensions: Sequence[Extension]) -> Litestar:
-    routes = [route for module in _MODULES for route in module.ROUTES]
-    routes += [route for extension in extensions for route in extension.routes]
+    routes = [route for extension in extensions for route in extension.routes]
     description = OpenAPIConfig(
         title="Parlour",
         version=version("parlour"),

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
@@ -18,9 +18,6 @@ from parlour.web.boards import Boards
 from parlour.web.extensions import Extension
 from parlour.web.socket_writer import SocketWriter
 from parlour.web.templating import site_templates
-
-if TYPE_CHECKING:
-    from parlour.web.channel import Channel
 
 COOKIE = "parlour"
 
@@ -64,8 +61,8 @@ class Site:
         self.drawn: WeakKeyDictionary[Update, dict[object, Any]] = WeakKeyDictionary()
         """What has been made of each update that is still about, for sockets that get the same."""
         self.sockets_by_address: Counter[str] = Counter()
-        self.token_sockets: dict[Channel, str] = {}
-        """The hash of the token behind each open socket, so that revoking it can end them."""
+        self.token_sockets: dict[Any, str] = {}
+        """The hash of the token behind each open `Channel`, so that revoking it can end them."""
         settings = self.settings
         self.by_player = self.limit(settings.requests_per_minute, "requests by one player")
         self.by_address = self.limit(

@@ -5,11 +5,11 @@ import threading
 import httpx
 import pytest
 
+from parlour.games.escape.web.events import EventService
 from parlour.hall.settings import Settings
 from parlour.hall.time import SECOND, HallTime
 from parlour.puzzles import Scenario
 from parlour.web.app import App
-from parlour.web.escape.events import Events
 from tests.puzzles.examples import scenario
 
 
@@ -31,13 +31,13 @@ async def test_time_cannot_run_out_while_the_sender_is_looked_up(http, monkeypat
     await http.post(f"{api}/moves", json={"move": {"type": "start"}})
 
     name = "team_with" if sender == "team" else "hosted"
-    look_up, now = getattr(Events, name), HallTime.now
+    look_up, now = getattr(EventService, name), HallTime.now
 
     async def slowly(*args):
         monkeypatch.setattr(HallTime, "now", lambda time: now(time) + 61 * SECOND)
         return await look_up(*args)
 
-    monkeypatch.setattr(Events, name, slowly)
+    monkeypatch.setattr(EventService, name, slowly)
     more = {"type": "add_time", "seconds": 300}
     if sender == "team":
         guess = {"type": "guess", "puzzle": "a", "text": "yes"}

@@ -1,6 +1,6 @@
 import pytest
 
-from parlour.web.escape.markdown import page_renderer
+from parlour.games.escape.web.markdown import page_renderer
 
 
 def to_html(text):

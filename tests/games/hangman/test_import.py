@@ -1,6 +1,6 @@
 import pytest
 
-from parlour.cli.hangman import app
+from parlour.games.hangman.commands import app
 from tests.games.trivia.banks import import_bytes, run, stored
 
 PHRASES = [

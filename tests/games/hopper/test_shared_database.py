@@ -5,11 +5,12 @@ import asyncio
 import pytest
 
 from parlour.games.hopper import game
+from parlour.games.hopper.web.rounds import last_round, prizes_of, round_id
+from parlour.games.hopper.web.service import RaceService
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
-from parlour.web.hopper.rounds import last_round, prizes_of, round_id
-from parlour.web.hopper.service import RaceService
+from parlour.plugin.web import Server
 from parlour.web.site import Site
 from tests.games.hopper.client import ways_to
 
@@ -28,7 +29,7 @@ async def halls(tmp_path):
 
 
 def stands(halls):
-    return [RaceService(Site(hall, [], None, None, False)) for hall in halls]
+    return [RaceService(Server(Site(hall, [], None, None, False), game)) for hall in halls]
 
 
 async def win(stand, racer):
@@ -42,21 +43,21 @@ async def test_both_open_the_same_round_and_follow_each_other_to_the_next(halls)
     here, there = stands(halls)
     for number in range(1, 7):
         ada, bo = await asyncio.gather(here.join("Ada", ""), there.join("Bo", ""))
-        assert here.number == there.number == await last_round(halls[0]) == number
+        assert here.number == there.number == await last_round(here.server) == number
         assert await there.find(ada.id, "") == ada
         await win(here, bo)
         with pytest.raises(Refused, match="ended round"):
             await there.hop(ada.id, "up", "")
     await win(there, await here.join("Cy", ""))
-    won = await prizes_of(halls[0], range(1, 9))
+    won = await prizes_of(here.server, range(1, 9))
     assert [prize.winner for prize in won] == ["Bo"] * 6 + ["Cy"]
 
 
 async def test_a_round_that_the_host_voids_gives_way_to_the_next(halls):
     here, _ = stands(halls)
     ada = await here.join("Ada", "")
-    await halls[1].void(round_id(halls[1], 1))
+    await halls[1].void(round_id(here.server, 1))
     await win(here, await here.join("Bo", ""))
     with pytest.raises(Refused, match="ended round"):
         await here.find(ada.id, "")
-    assert [prize.round for prize in await prizes_of(halls[0], [1, 2])] == [2]
+    assert [prize.round for prize in await prizes_of(here.server, [1, 2])] == [2]

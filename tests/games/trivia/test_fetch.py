@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from parlour.cli.trivia import app
+from parlour.games.trivia.commands import app
 from tests.games.trivia.banks import api_question, run, stored
 
 QUESTIONS = [

@@ -10,7 +10,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from parlour.cli.trivia import app
+from parlour.games.trivia.commands import app
 from tests.games.trivia.banks import api_question, import_bytes, run, stored
 
 ROOT = Path(__file__).parents[3]

@@ -232,4 +232,5 @@ game = Game(
     listed=False,
     title="Escape room",
     blurb="Write a scenario in a text editor, and run it for twenty teams tonight.",
+    plugin=".web.plugin:plugin",
 )

@@ -226,4 +226,5 @@ game = Game(
     settings=Settings,
     blurb="Find the phrase before the sixth miss. The cleaner the win, the more it pays.",
     board=Path(__file__).with_name("board.html"),
+    plugin=".plugin:plugin",
 )

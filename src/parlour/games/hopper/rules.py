@@ -197,4 +197,5 @@ game = Game(
     listed=False,
     title="The grid race",
     blurb="Write a bot, race it to the middle of the big screen, and pick a prize.",
+    plugin=".web.plugin:plugin",
 )

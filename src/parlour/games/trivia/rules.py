@@ -222,4 +222,5 @@ game = Game(
     title="Trivia ladder",
     blurb="Twelve questions against the clock. Climb for more, or walk away with what you have.",
     board=Path(__file__).with_name("board.html"),
+    plugin=".plugin:plugin",
 )

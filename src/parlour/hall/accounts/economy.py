@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from parlour.hall.accounts.house import House
+from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.errors import Refused
 from parlour.hall.settings import Settings
 from parlour.hall.time import SECOND, to_datetime
@@ -78,7 +78,7 @@ class History(Struct, frozen=True):
     next: str | None
 
 
-async def purse(hall: House, player: Player) -> Purse:
+async def purse(hall: AccountsHall, player: Player) -> Purse:
     return await hall.database.read(economy.purse_of(player.id))
 
 
@@ -96,11 +96,11 @@ def top_up_for(held: Purse, settings: Settings, now: int) -> TopUp:
     return TopUp(chips, None)
 
 
-async def top_up_offer(hall: House, player: Player) -> TopUp:
+async def top_up_offer(hall: AccountsHall, player: Player) -> TopUp:
     return top_up_for(await purse(hall, player), hall.settings, hall.time.wall())
 
 
-async def top_up(hall: House, player: Player) -> int:
+async def top_up(hall: AccountsHall, player: Player) -> int:
     """Gives the new balance."""
     settings, now = hall.settings, hall.time.wall()
     details: dict[Hindrance, str] = {
@@ -124,7 +124,7 @@ async def top_up(hall: House, player: Player) -> int:
     return await hall.database.write(take())
 
 
-async def grant(hall: House, player: Player, chips: int) -> int:
+async def grant(hall: AccountsHall, player: Player, chips: int) -> int:
     """Gives the new balance. A negative number takes chips back."""
     if not 1 <= abs(chips) <= MOST_GRANTED:
         raise Refused(422, "bad_amount", f"A grant is 1 to {MOST_GRANTED:,} chips.")
@@ -144,7 +144,7 @@ async def grant(hall: House, player: Player, chips: int) -> int:
     return await hall.database.write(post())
 
 
-async def statement(hall: House, player: Player, cursor: str, limit: int) -> Statement:
+async def statement(hall: AccountsHall, player: Player, cursor: str, limit: int) -> Statement:
     """Newest first. A cursor carries its balance, so that no page has to sum the ones before."""
 
     def sealed(before: int, balance: int) -> str:
@@ -172,7 +172,7 @@ async def statement(hall: House, player: Player, cursor: str, limit: int) -> Sta
     return await hall.database.read(read())
 
 
-async def leaderboard(hall: House, player: Player | None, limit: int) -> Leaderboard:
+async def leaderboard(hall: AccountsHall, player: Player | None, limit: int) -> Leaderboard:
     """Equal balances share a rank."""
 
     def read() -> Query[Leaderboard]:
@@ -192,7 +192,7 @@ async def leaderboard(hall: House, player: Player | None, limit: int) -> Leaderb
     return await hall.database.read(read())
 
 
-async def history(hall: House, player: Player, before: Cursor | None, limit: int) -> History:
+async def history(hall: AccountsHall, player: Player, before: Cursor | None, limit: int) -> History:
     """Newest first. No save is loaded, so a match whose game has gone is listed like any other."""
     query = matches.matches_of(player.id, None, None, before, limit + 1)
     found = list((await hall.database.read(query)).values())

@@ -7,7 +7,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.hall.accounts.house import House
+from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.accounts.passwords import Passwords, check_new_password
 from parlour.hall.accounts.players import LONGEST_NAME, clean_name, new_token, token_hash
 from parlour.hall.errors import Refused
@@ -65,7 +65,7 @@ def _new_login(text: str) -> str:
 class Accounts:
     """`address` is whatever tells one client from another, for the rate limit."""
 
-    def __init__(self, hall: House) -> None:
+    def __init__(self, hall: AccountsHall) -> None:
         self._database, self._passwords = hall.database, Passwords()
         self._wall = hall.time.wall
         unlimited = hall.settings.unlimited

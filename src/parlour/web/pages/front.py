@@ -23,7 +23,7 @@ async def front(request: PageRequest) -> Response[str]:
     mine = await listing.of_player(holder, "unfinished", None, None, most) if holder else []
     public = [table for table in await listing.on_show(_SHOWN) if table.seat_of(holder) is None]
     pages = {game.name: f"/games/{game.name}" for game in site.hall.games.values() if game.listed}
-    pages |= {each.game: f"/{each.name}" for each in site.extensions if each.game}
+    pages |= {each.name: each.home for each in site.extensions if each.home}
     games = [(site.hall.games[name], path, _cover(request, name)) for name, path in pages.items()]
     return await request.page(
         "front.html",
@@ -37,7 +37,7 @@ async def front(request: PageRequest) -> Response[str]:
 
 def _cover(request: PageRequest, name: str) -> str | None:
     for each in request.site.extensions:
-        if each.game == name and (each.folder / "static/cover.svg").is_file():
+        if each.home and each.name == name and (each.folder / "static/cover.svg").is_file():
             return f"{request.root}/static/{each.name}/cover.svg"
     return request.site.boards.assets(request.hall.games[name], request.root).get("cover")
 

@@ -1,0 +1,184 @@
+"""What a host does with events and their teams. Each team plays a match of its own."""
+
+import asyncio
+import hashlib
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import cast
+
+import msgspec
+
+from parlour.games.escape.web import records
+from parlour.games.escape.web.arrivals import Arrivals
+from parlour.games.escape.web.records import Event, Team
+from parlour.games.escape.web.uploads import Checked, Uploads
+from parlour.plugin import Player, Refused, Seat, Snapshot, check_key, clean_name
+from parlour.plugin.web import Server
+
+MOST_TEAMS = 100
+
+# No player has either id, so the routes of ordinary matches let nobody into these.
+AS_TEAM, AS_HOST = "the team", "the host"
+
+
+def events_of(server: Server) -> "EventService":
+    return cast(EventService, server.state)
+
+
+class EventService:
+    def __init__(self, server: Server) -> None:
+        self._server, self._matches = server, server.matches
+        self._records = records.Records(server.documents)
+        self._new_events = server.limit(10, "new events by one address")
+        self._new_teams = server.limit(3 * MOST_TEAMS, "new teams by one address")
+        self._changing = asyncio.Lock()
+        self.arrivals, self.uploads = Arrivals(server.matches), Uploads(server)
+        self.drawings: dict[tuple[str, str], tuple[int, str]] = {}
+        """By team and root, the latest revision of its page that was drawn, and the drawing."""
+        self.listeners: dict[Callable[[], None], str] = {}
+        """Each is called when the event beside it gains or loses a team, or is deleted."""
+
+    async def create(
+        self, host: Player, address: str, checked: Checked, name: str, key: str | None
+    ) -> Event:
+        """The same request under the same key gives the same event."""
+        check_key(key)
+        scenario = checked.scenario
+        name = clean_name(name) if name.strip() else scenario.title or scenario.id
+        self._new_events.spend(address)
+        made_of = (host.id, key or secrets.token_hex(), name, checked.script)
+        event = Event(
+            self._server.secret_id("escape/event/1", *made_of),
+            host.id,
+            name,
+            [(each, scenario.puzzle(each).title) for each in scenario.order()],
+            checked.warnings,
+        )
+        if await self._records.was_deleted(event):
+            raise Refused(409, "deleted", "This request made an event that has since been deleted.")
+        await self._records.put_event(event, checked.script.encode())
+        return event
+
+    async def delete(self, event: Event) -> None:
+        async with self._changing:
+            await asyncio.gather(*map(self._end, await self.teams(event)))
+            await self._records.delete_event(event)
+        self._tell(event)
+
+    async def find(self, event_id: str) -> Event:
+        if event_id.isalnum() and (event := await self._records.get_event(event_id)):
+            return event
+        raise _no_such_event()
+
+    async def hosted(self, event_id: str, player: Player | None) -> Event:
+        event = await self.find(event_id)
+        if player is None or player.id != event.host:
+            detail = "Only this event's host can do that, from the browser or account that made it."
+            raise Refused(403 if player else 401, "not_the_host", detail)
+        return event
+
+    async def hosted_by(self, player: Player) -> list[tuple[Event, list[Team]]]:
+        """Newest first."""
+        return await self._records.events_by(player.id, 50)
+
+    # Teams.
+
+    def path_of(self, team: Team) -> str:
+        """The team's link, which is its only key. It is worked out each time, and never stored."""
+        return f"/escape/team/{self._token(team)}"
+
+    def _token(self, team: Team) -> str:
+        token = self._server.secret_id("escape link", team.id)
+        self.arrivals.remember(token, team)
+        return token
+
+    async def team_with(self, token: str) -> Team:
+        if team := await self._records.get_team(_hashed(token)):
+            self.arrivals.remember(token, team)
+            return team
+        raise Refused(404, "no_such_team", "No team has this link. Ask your host for yours.")
+
+    async def teams(self, event: Event) -> list[Team]:
+        return await self._records.teams_in(event)
+
+    async def team_in(self, event: Event, team_id: str) -> Team:
+        for team in await self.teams(event):
+            if team.id == team_id:
+                return team
+        raise Refused(404, "no_such_team", "This event has no such team.")
+
+    async def add_teams(
+        self, event: Event, address: str, names: Sequence[str], key: str | None
+    ) -> None:
+        check_key(key)
+        key = key or secrets.token_hex()
+        asked = [
+            Team(self._server.secret_id("escape/team/1", event.id, key, name), event.id, name)
+            for name in team_names(names)
+        ]
+        async with self._changing:
+            present = await self.teams(event)
+            gone = await self._records.removed_from(event)
+            new = [team for team in asked if team not in present and team.id not in gone]
+            team_names([team.name for team in (*present, *new)])
+            for _ in new:
+                self._new_teams.spend(address)
+            if (script := await self._records.get_script(event)) is None:
+                raise _no_such_event()
+            house = {"scenario": msgspec.json.decode(script), "wait_for_host": True}
+            # Matches first, so that no crash leaves a team without one.
+            for team in new:
+                await self._matches.create(
+                    [Seat(AS_TEAM, team.name)],
+                    id=team.id,
+                    house=house,
+                    host=AS_HOST,
+                )
+            by_link = {_hashed(self._token(team)): team for team in new}
+            await self._records.put_teams(by_link)
+        self._tell(event)
+
+    async def remove_team(self, event: Event, team: Team) -> None:
+        await self._end(team)
+        link = _hashed(self._token(team))
+        await self._records.remove_team(link, team)
+        self._tell(event)
+
+    async def _end(self, team: Team) -> None:
+        with suppress(Refused):  # Its game may be over already.
+            await self._matches.move(team.id, AS_HOST, {"type": "end"})
+
+    def _tell(self, event: Event) -> None:
+        for listener, event_id in self.listeners.items():
+            if event_id == event.id:
+                listener()
+
+    async def rooms(self, event: Event) -> list[tuple[Team, Snapshot]]:
+        teams = await self.teams(event)
+        updates = await asyncio.gather(*(self._matches.get(team.id) for team in teams))
+        return list(zip(teams, updates, strict=True))
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _no_such_event() -> Refused:
+    return Refused(404, "no_such_event", "There is no such event. Its host may have deleted it.")
+
+
+def team_names(names: Sequence[str]) -> list[str]:
+    """Tidied, and refused unless they could all be in one event."""
+    if len(names) > MOST_TEAMS:
+        raise Refused(422, "too_many_teams", f"An event can have up to {MOST_TEAMS} teams.")
+    tidied: dict[str, str] = {}
+    for given in names:
+        try:
+            name = clean_name(given)
+        except Refused as refusal:
+            raise Refused(422, refusal.code, f"“{given[:50]}”: {refusal.detail}") from None
+        if name.casefold() in tidied:
+            raise Refused(422, "name_taken", f"Two teams would be called “{name}”.")
+        tidied[name.casefold()] = name
+    return list(tidied.values())

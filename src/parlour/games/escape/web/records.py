@@ -1,0 +1,93 @@
+"""Events and their teams as they are stored: documents beside the teams' matches."""
+
+import msgspec
+from msgspec import Struct
+
+from parlour.plugin import Document, Documents
+
+# The version of each stored format is in its kind.
+EVENT, TEAM = "event/1", "team/1"
+_SCENARIO = "scenario/1"
+_REMOVED = "removed/1"
+"""The id of an event or a team that is gone, so that a repeated request cannot bring it back."""
+
+
+class Event(Struct, frozen=True):
+    id: str
+    """Enough to see the leaderboard, and nothing else."""
+    host: str
+    name: str
+    puzzles: list[tuple[str, str]]
+    """Ids and titles, in solving order."""
+    warnings: list[str]
+
+
+class Team(Struct, frozen=True):
+    id: str
+    """Also its match's."""
+    event: str
+    name: str
+
+
+class Records:
+    """A team is filed under `link`, the hash of the token in its link."""
+
+    def __init__(self, documents: Documents) -> None:
+        self._documents = documents
+
+    async def was_deleted(self, event: Event) -> bool:
+        return await self._documents.get(_REMOVED, event.id) is not None
+
+    async def removed_from(self, event: Event) -> list[str]:
+        """The ids of the teams that its host has removed."""
+        return [*await self._documents.list(_REMOVED, event.id)]
+
+    async def put_event(self, event: Event, script: bytes) -> None:
+        own = Document(EVENT, event.id, msgspec.json.encode(event), event.host)
+        await self._documents.change([Document(_SCENARIO, event.id, script), own])
+
+    async def get_event(self, event_id: str) -> Event | None:
+        body = await self._documents.get(EVENT, event_id)
+        return msgspec.json.decode(body, type=Event) if body else None
+
+    async def get_script(self, event: Event) -> bytes | None:
+        return await self._documents.get(_SCENARIO, event.id)
+
+    async def events_by(self, host: str, limit: int) -> list[tuple[Event, list[Team]]]:
+        """Newest first."""
+        bodies = reversed((await self._documents.list(EVENT, host, limit)).values())
+        events = [msgspec.json.decode(body, type=Event) for body in bodies]
+        return [(event, await self.teams_in(event)) for event in events]
+
+    async def delete_event(self, event: Event) -> None:
+        """With its scenario, its teams and their matches, even those of teams removed before."""
+        teams = await self._teams_by_link(event)
+        await self._documents.change(
+            put=[*map(_removed, teams.values()), Document(_REMOVED, event.id, b"{}")],
+            remove=[*((TEAM, link) for link in teams), (EVENT, event.id), (_SCENARIO, event.id)],
+            erase=[*await self.removed_from(event), *(team.id for team in teams.values())],
+        )
+
+    async def put_teams(self, by_link: dict[str, Team]) -> None:
+        teams = by_link.items()
+        await self._documents.change(
+            [Document(TEAM, link, msgspec.json.encode(team), team.event) for link, team in teams]
+        )
+
+    async def get_team(self, link: str) -> Team | None:
+        body = await self._documents.get(TEAM, link)
+        return msgspec.json.decode(body, type=Team) if body else None
+
+    async def teams_in(self, event: Event) -> list[Team]:
+        return [*(await self._teams_by_link(event)).values()]
+
+    async def remove_team(self, link: str, team: Team) -> None:
+        await self._documents.change(put=[_removed(team)], remove=[(TEAM, link)])
+
+    async def _teams_by_link(self, event: Event) -> dict[str, Team]:
+        found = await self._documents.list(TEAM, event.id)
+        return {link: msgspec.json.decode(body, type=Team) for link, body in found.items()}
+
+
+def _removed(team: Team) -> Document:
+    return Document(_REMOVED, team.id, b"{}", team.event)

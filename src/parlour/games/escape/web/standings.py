@@ -1,0 +1,108 @@
+"""Ranks an event's teams, and writes the results."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from parlour import HOST
+from parlour.games.escape.web.records import Event, Team
+from parlour.games.escape.web.wording import PHASES, clock_face
+from parlour.plugin import Snapshot
+
+# After a semicolon too, since in much of the world a spreadsheet starts a new cell there.
+_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])")
+
+
+class Standing(Struct):
+    team: Team
+    view: dict[str, Any]
+    """The host's."""
+    played: float
+    rank: int | None = None
+
+    @property
+    def phase(self) -> str:
+        return str(self.view["phase"])
+
+    @property
+    def penalty(self) -> int:
+        return int(self.view["clock"]["penalty"])
+
+    @property
+    def total(self) -> int:
+        return int(self.played) + self.penalty
+
+    @property
+    def stuck(self) -> float:
+        return self.played - float(self.view["clock"]["last_solve"])
+
+    @property
+    def solved(self) -> int:
+        return sum(each["status"] == "solved" for each in self.view["puzzles"])
+
+    @property
+    def merit(self) -> tuple[int, int, int]:
+        """Lower is better. It goes by whole seconds, so that times that look equal are."""
+        if self.phase == "escaped":
+            return 0, 0, self.total
+        return 1, -self.solved, int(self.view["clock"]["last_solve"]) + self.penalty
+
+
+def standings_of(rooms: Iterable[tuple[Team, Snapshot]], now: datetime) -> list[Standing]:
+    """In the order of `rooms`. A team has no rank before it starts, and no standing if parked."""
+    standings = []
+    for team, update in rooms:
+        if view := update.view(HOST):
+            zero = view["clock"]["zero"]
+            played = (now - zero).total_seconds() if zero else view["clock"]["played"]
+            standings.append(Standing(team, view, played))
+    started = [each for each in standings if each.phase != "waiting"]
+    merits = sorted(each.merit for each in started)
+    for each in started:
+        each.rank = merits.index(each.merit) + 1
+    return standings
+
+
+def by_rank(standings: list[Standing]) -> list[Standing]:
+    return sorted(standings, key=lambda each: each.rank or len(standings) + 1)
+
+
+def results_csv(event: Event, standings: list[Standing]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(
+        [
+            *("Rank", "Team", "Outcome", "Final time", "Final seconds", "Seconds played"),
+            *("Penalty seconds", "Solved", "Skipped", "Hints", "Guesses"),
+            *(_inert(title) for _, title in event.puzzles),
+        ]
+    )
+    for each in by_rank(standings):
+        puzzles, escaped = each.view["puzzles"], each.phase == "escaped"
+        writer.writerow(
+            [
+                each.rank,
+                _inert(each.team.name),
+                PHASES[each.phase],
+                # With its hours, or a spreadsheet would take the minutes for them.
+                clock_face(each.total, hours=True) if escaped else None,
+                each.total if escaped else None,
+                int(each.played),
+                each.penalty,
+                each.solved,
+                sum(puzzle["skipped"] for puzzle in puzzles),
+                sum(len(puzzle["hints"]) for puzzle in puzzles),
+                sum(puzzle["guesses"] for puzzle in puzzles),
+                *("skipped" if puzzle["skipped"] else puzzle["status"] for puzzle in puzzles),
+            ]
+        )
+    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+
+
+def _inert(text: str) -> str:
+    return _FORMULA.sub(r"\1'", " ".join(text.split()))

@@ -1,0 +1,5 @@
+"""What hangman adds to the command line."""
+
+from parlour.plugin import Plugin
+
+plugin = Plugin(commands=".commands:app")

@@ -1,0 +1,1 @@
+"""The FairHopper protocol and the big screen, over the current round."""

@@ -1,0 +1,1 @@
+"""Reads questions from files, and from Open Trivia DB."""

@@ -1,0 +1,60 @@
+"""`Plugin`: what a game adds to the server and the command line, and how it is found."""
+
+import importlib
+import sys
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from parlour.engine.game import Game
+
+
+class BrokenPlugin(Exception):
+    """A plugin does not load, or clashes with another. The message names it for the host."""
+
+
+class Plugin(Struct, frozen=True, kw_only=True):
+    routes: Sequence[Any] = ()
+    """Litestar handlers or routers, whose `request` is a `Request`."""
+    sockets: Mapping[str, Callable[..., Awaitable[None]]] = {}
+    """By a regular expression for the path: `async def serve(socket, *groups)`."""
+    second_port: Callable[..., Awaitable[None]] | None = None
+    """Serves each socket that is opened on the host's `feed_port`."""
+    open_paths: str | None = None
+    """A regular expression for paths that any origin may call. They set their own rate limits."""
+    lifespan: Callable[[Any], AbstractAsyncContextManager[object]] | None = None
+    """Entered with the `Server` once the database is open. What it gives is `server.state`."""
+    home: str | None = None
+    """The path to which the game's card on the front page leads."""
+    folder: Path | None = None
+    """Where `templates/` and `static/` are. By default, beside the plugin's module."""
+    commands: Any = None
+    """A Typer application, run as `parlour GAME ...`, or its name as "module:name"."""
+
+
+def plugin_of(game: Game[Any]) -> Plugin | None:
+    if game.plugin is None:
+        return None
+    plugin, file = load_part(game, game.plugin)
+    if not isinstance(plugin, Plugin):
+        raise BrokenPlugin(f"The plugin of {game.name}, {game.plugin}, is not a Plugin.")
+    return plugin if plugin.folder else replace(plugin, folder=file.parent)
+
+
+def load_part(game: Game[Any], name: str) -> tuple[object, Path]:
+    """What "module:name" stands for, and its file. A leading dot starts from the rules' package."""
+    module_name, _, attribute = name.partition(":")
+    rules = game.play.__module__
+    package = rules if hasattr(sys.modules.get(rules), "__path__") else rules.rpartition(".")[0]
+    try:
+        module = importlib.import_module(module_name, package)
+        return getattr(module, attribute or "plugin"), Path(module.__file__ or "")
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+        raise BrokenPlugin(
+            f"The plugin of {game.name}, {name}, failed to load. {problem}"
+        ) from error

@@ -1,0 +1,60 @@
+"""Small records that a plugin keeps in the database, beside its matches."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from parlour.store import documents, matches, pruning
+from parlour.store.database import Database, Query, WallClock
+
+
+class Document(NamedTuple):
+    kind: str
+    """Such as "team/1". Put its format's version in it."""
+    key: str
+    body: bytes
+    parent: str = ""
+    """What it is listed under."""
+
+
+class Documents:
+    """One game's. No other game's plugin sees them."""
+
+    def __init__(self, database: Database, game: str, clock: WallClock) -> None:
+        self._database, self._game, self._clock = database, game, clock
+
+    async def get(self, kind: str, key: str) -> bytes | None:
+        return await self._database.read(documents.get_document(self._own(kind), key))
+
+    async def list(self, kind: str, parent: str = "", limit: int = 1000) -> dict[str, bytes]:
+        """The newest `limit` of one parent by key, oldest first."""
+        return await self._database.read(documents.list_documents(self._own(kind), parent, limit))
+
+    async def change(
+        self,
+        put: Sequence[Document] = (),
+        remove: Sequence[tuple[str, str]] = (),
+        erase: Sequence[str] = (),
+    ) -> None:
+        """All or nothing. `remove` has kinds and keys, and `erase` the ids of matches.
+
+        A match of another game, or one that holds stakes, is not erased.
+        """
+        now = self._clock()
+
+        def write() -> Query[None]:
+            for kind, key in remove:
+                yield from documents.remove_document(self._own(kind), key)
+            for place, (kind, key, body, parent) in enumerate(put):
+                yield from documents.put_document(self._own(kind), key, body, now + place, parent)
+            found = (yield from matches.load_matches(erase)) if erase else {}
+            if ids := [each for each in found if self._may_erase(*found[each])]:
+                yield from pruning.remove(ids)
+
+        await self._database.write(write())
+
+    def _may_erase(self, row: matches.MatchRow, seats: dict[int, matches.Seat]) -> bool:
+        holds_stakes = row.status != "done" and any(seat.stake for seat in seats.values())
+        return row.game == self._game and not holds_stakes
+
+    def _own(self, kind: str) -> str:
+        return f"{self._game}/{kind}"

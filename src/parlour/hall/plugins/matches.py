@@ -1,0 +1,159 @@
+"""How a plugin makes, moves in and watches its own game's matches."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from parlour.engine.chips import Result
+from parlour.engine.game import Game
+from parlour.hall import history
+from parlour.hall.hall import Hall
+from parlour.hall.realtime.audience import Subscription
+from parlour.hall.tables.table import table_from
+from parlour.hall.tables.updates import Update, seen_by
+from parlour.hall.time import HallTime
+from parlour.store import matches
+from parlour.store.matches import Status
+
+
+class Seat(NamedTuple):
+    """Someone in a match who needs no account. The house stands behind any stake of theirs."""
+
+    holder: str
+    """Whoever knows this may move for the seat."""
+    name: str
+
+
+class Snapshot:
+    """A match just after one step. It knows every secret: ask only for a client's own seat."""
+
+    __slots__ = ("_time", "_update")
+
+    def __init__(self, update: Update, time: HallTime) -> None:
+        self._update, self._time = update, time
+
+    @property
+    def id(self) -> str:
+        return self._update.table.id
+
+    @property
+    def status(self) -> Status:
+        return self._update.table.status
+
+    @property
+    def seq(self) -> int:
+        return self._update.table.seq
+
+    @property
+    def revision(self) -> int:
+        """Rises with every change, even one that is no step of play."""
+        return self._update.table.revision
+
+    @property
+    def result(self) -> Result | None:
+        return self._update.table.result
+
+    @property
+    def mover(self) -> int | None:
+        """The seat that made this step, or sat down in it."""
+        return self._update.seat
+
+    @property
+    def seats(self) -> Sequence[int]:
+        return [*self._update.table.seats]
+
+    def seated(self, seat: int) -> Seat:
+        held = self._update.table.seats[seat]
+        return Seat(held.holder or "", held.name)
+
+    def seat_of(self, holder: str) -> int | None:
+        return self._update.table.seat_of(holder)
+
+    def view(self, seat: int | None) -> Any:
+        """None while the match is parked, or has not begun."""
+        return self._update.view(seat)
+
+    def events_for(self, seat: int | None) -> list[dict[str, Any]]:
+        return self._update.events_for(seat)
+
+    def time_left(self, seat: int) -> timedelta | None:
+        """From now until the seat's first deadline."""
+        table = self._update.table
+        requests = table.match.requests(seat) if table.match else []
+        deadline = min((each.deadline for each in requests if each.deadline), default=None)
+        return None if deadline is None else deadline - table.match_time(self._time.now())
+
+
+class Matches:
+    """Each method may raise `Refused`, and returns once what it did is on disk."""
+
+    def __init__(self, hall: Hall, game: Game[Any]) -> None:
+        self._hall, self._game = hall, game
+
+    async def create(
+        self,
+        seats: Sequence[Seat],
+        *,
+        id: str | None = None,
+        options: object = None,
+        house: object = None,
+        host: str | None = None,
+    ) -> Snapshot:
+        """Starts a private match, unless `id` exists already. `host` is the holder of its host."""
+        taken = [matches.Seat(*seat) for seat in seats]
+        made = self._hall.lobby.create_private(
+            self._game, taken, match_id=id, options=options, house=house, host=host
+        )
+        return await self._snapshot(made)
+
+    async def get(self, id: str) -> Snapshot:
+        return await self._snapshot(self._hall.look(id))
+
+    async def join(self, id: str, seat: Seat) -> Snapshot:
+        return await self._snapshot(self._hall.lobby.sit(id, matches.Seat(*seat)))
+
+    def move(
+        self, id: str, holder: str, move: object, key: str | None = None
+    ) -> Awaitable[Snapshot]:
+        """The move is queued and timed by this call, and not by the `await`."""
+        return self._snapshot(self._hall.move(id, holder, move, key))
+
+    def arrival(self, id: str) -> AbstractContextManager[None]:
+        """Holds a match's time still while the sender of a move is being identified."""
+        return self._hall.queue.arrival(id)
+
+    async def cancel(self, id: str, revision: int | None = None) -> Snapshot:
+        """Ends a match with no result, unless it has changed since `revision`."""
+        return await self._snapshot(self._hall.void(id, revision))
+
+    async def watch(
+        self, id: str, watcher: Callable[[Snapshot], None]
+    ) -> tuple[Subscription, Snapshot]:
+        """Gives the match as it is. `watcher` gets each later step, perhaps before this returns."""
+        time = self._hall.time
+        subscription, first = await self._hall.watch(id, lambda step: watcher(Snapshot(step, time)))
+        return subscription, Snapshot(first, time)
+
+    async def peek(self, id: str) -> Snapshot | None:
+        """A match as it is stored, or None. It is quicker than `get`, and has no view."""
+        stored = (await self._hall.database.read(matches.load_matches([id]))).get(id)
+        if stored is None:
+            return None
+        update = self._hall.dispatcher.conditions().update(table_from(stored, {}))
+        return Snapshot(update, self._hall.time)
+
+    async def events(self, id: str, seq: int, seat: int | None) -> list[dict[str, Any]]:
+        """Those of one past step that a seat may see."""
+        events, _ = await history.events_between(self._hall.database, id, seq - 1, seq)
+        return seen_by(events, seat)
+
+    async def forget_steps(self, id: str, before: int) -> int:
+        """Drops the log before a step, and counts what went. The match then cannot be replayed."""
+        total = 0
+        while dropped := await self._hall.database.write(matches.prune_log(id, before)):
+            total += dropped
+        return total
+
+    async def _snapshot(self, update: Awaitable[Update]) -> Snapshot:
+        return Snapshot(await update, self._hall.time)

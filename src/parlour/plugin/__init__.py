@@ -1,0 +1,29 @@
+"""What a game may add to the server and the command line. See the manual's page on plugins.
+
+This module loads no web library. `parlour.plugin.web` is for routes and sockets, and
+`parlour.plugin.commands` for commands.
+"""
+
+from parlour.hall.accounts.players import clean_name
+from parlour.hall.errors import Refused, check_key
+from parlour.hall.plugins.declaring import Plugin
+from parlour.hall.plugins.documents import Document, Documents
+from parlour.hall.plugins.house import House
+from parlour.hall.plugins.matches import Matches, Seat, Snapshot
+from parlour.hall.realtime.audience import Subscription
+from parlour.store.players import Player
+
+__all__ = [
+    "Document",
+    "Documents",
+    "House",
+    "Matches",
+    "Player",
+    "Plugin",
+    "Refused",
+    "Seat",
+    "Snapshot",
+    "Subscription",
+    "check_key",
+    "clean_name",
+]

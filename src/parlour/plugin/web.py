@@ -1,0 +1,21 @@
+"""What a plugin's routes and sockets are written with. Routes are Litestar's handlers."""
+
+from parlour.engine.display import as_json
+from parlour.web.api.schemas import PROBLEMS, TOKEN, Problem
+from parlour.web.loopback import only_this_computer
+from parlour.web.page_request import Form
+from parlour.web.problems import as_problem
+from parlour.web.serving_plugins import Request, Server, Socket
+
+__all__ = [
+    "PROBLEMS",
+    "TOKEN",
+    "Form",
+    "Problem",
+    "Request",
+    "Server",
+    "Socket",
+    "as_json",
+    "as_problem",
+    "only_this_computer",
+]

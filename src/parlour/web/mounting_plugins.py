@@ -1,0 +1,93 @@
+"""Makes each game's plugin a part of the site, and sees that no two parts want one path."""
+
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import Any
+
+from litestar import Router
+
+from parlour.engine.game import Game
+from parlour.hall.errors import log
+from parlour.hall.plugins.declaring import BrokenPlugin, Plugin, plugin_of
+from parlour.web.channel import Channel
+from parlour.web.extensions import Extension
+from parlour.web.second_port import second_port
+from parlour.web.serving_plugins import OWNER, Request, Server, Socket
+from parlour.web.site import Site
+
+
+def plugins_of(games: Iterable[Game[Any]], named: Collection[str]) -> list[Extension]:
+    """A plugin that fails is left out and logged, unless the host `named` its game."""
+    extensions = []
+    for game in games:
+        try:
+            if plugin := plugin_of(game):
+                extensions.append(_as_extension(game, plugin))
+        except BrokenPlugin as error:
+            if game.name in named:
+                raise
+            log.error("%s", error)
+    return extensions
+
+
+def _as_extension(game: Game[Any], plugin: Plugin) -> Extension:
+    async def serve(
+        handler: Callable[..., Awaitable[None]], channel: Channel, *groups: str
+    ) -> None:
+        await handler(Socket(channel, channel.site.parts[game.name]), *groups)
+
+    @asynccontextmanager
+    async def running(site: Site) -> AsyncIterator[Server]:
+        async with AsyncExitStack() as stack:
+            server = site.parts[game.name] = Server(site, game)
+            if plugin.lifespan is not None:
+                server.state = await stack.enter_async_context(plugin.lifespan(server))
+            if plugin.second_port and site.standalone and site.settings.feed_port:
+                await stack.enter_async_context(
+                    second_port(site, partial(serve, plugin.second_port))
+                )
+            yield server
+
+    assert plugin.folder is not None
+    try:
+        routes = Router(
+            "/", route_handlers=plugin.routes, request_class=Request, opt={OWNER: game.name}
+        )
+        for pattern in (*plugin.sockets, plugin.open_paths or ""):
+            re.compile(pattern)
+    except Exception as error:
+        raise BrokenPlugin(
+            f"The plugin of {game.name} has a path that will not do: {error}"
+        ) from error
+    return Extension(
+        name=game.name,
+        folder=plugin.folder,
+        home=plugin.home,
+        routes=[routes] if plugin.routes else [],
+        sockets={path: partial(serve, handler) for path, handler in plugin.sockets.items()},
+        open_paths=plugin.open_paths,
+        running=running,
+        has_second_port=plugin.second_port is not None,
+    )
+
+
+def refuse_clashes(ours: Iterable[Extension], plugins: Iterable[Extension]) -> None:
+    owners = {claim: "Parlour itself" for each in ours for claim in _claims_of(each)}
+    for plugin in plugins:
+        for claim in sorted(set(_claims_of(plugin))):
+            if claim in owners:
+                raise BrokenPlugin(
+                    f"The plugin of {plugin.name} and {owners[claim]} both want {claim}."
+                )
+            owners[claim] = f"the plugin of {plugin.name}"
+
+
+def _claims_of(extension: Extension) -> Iterator[str]:
+    yield f"/static/{extension.name}"
+    yield from (f"the socket {path}" for path in extension.sockets)
+    yield from ["the second port"] * extension.has_second_port
+    for route in Router("/", route_handlers=extension.routes).routes:
+        path = re.sub(r"\{.*?\}", "{…}", route.path)
+        yield from (f"{method} {path}" for method in route.methods if method != "OPTIONS")

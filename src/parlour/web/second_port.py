@@ -1,0 +1,70 @@
+"""A second port for one plugin's socket, for protocols that expect it at the root of its own."""
+
+import asyncio
+import os
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+
+from parlour.web.asgi import Receive, Scope, Send
+from parlour.web.bodies import LARGEST_BODY
+from parlour.web.channel import Channel
+from parlour.web.extensions import CannotStart
+from parlour.web.site import Site
+
+
+class _SecondServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are the main server's."""
+        yield
+
+
+@asynccontextmanager
+async def second_port(
+    site: Site, serve: Callable[[Channel], Awaitable[None]]
+) -> AsyncIterator[None]:
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await Channel(site, scope, receive, send).serve(serve)
+            return
+        headers = [(b"upgrade", b"websocket"), (b"content-type", b"text/plain")]
+        await send({"type": "http.response.start", "status": 426, "headers": headers})
+        text = b"This port is a game's WebSocket feed. Its pages are on the main port.\n"
+        await send({"type": "http.response.body", "body": text})
+
+    config = uvicorn.Config(
+        app,
+        ws="websockets-sansio",
+        ws_max_size=LARGEST_BODY,
+        ws_per_message_deflate=False,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(site.settings.trusted_proxies),
+        forwarded_allow_ips=site.settings.trusted_proxies,
+        timeout_graceful_shutdown=2,
+    )
+    server = _SecondServer(config)
+    with _listen(site.settings.host, site.settings.feed_port) as listener:
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            yield
+        finally:
+            server.should_exit = True
+            await serving
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise CannotStart(
+            f"The feed cannot listen on {host}:{port}: {why}. "
+            "Choose another --feed-port, or turn it off with --feed-port 0."
+        ) from None
