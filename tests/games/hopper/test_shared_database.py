@@ -10,6 +10,7 @@ from parlour.games.hopper.web.service import RaceService
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
+from parlour.plugin import House
 from parlour.plugin.web import Server
 from parlour.web.site import Site
 from tests.games.hopper.client import ways_to
@@ -43,21 +44,21 @@ async def test_both_open_the_same_round_and_follow_each_other_to_the_next(halls)
     here, there = stands(halls)
     for number in range(1, 7):
         ada, bo = await asyncio.gather(here.join("Ada", ""), there.join("Bo", ""))
-        assert here.number == there.number == await last_round(here.server) == number
+        assert here.number == there.number == await last_round(House(halls[0], game)) == number
         assert await there.find(ada.id, "") == ada
         await win(here, bo)
         with pytest.raises(Refused, match="ended round"):
             await there.hop(ada.id, "up", "")
     await win(there, await here.join("Cy", ""))
-    won = await prizes_of(here.server, range(1, 9))
+    won = await prizes_of(House(halls[0], game), range(1, 9))
     assert [prize.winner for prize in won] == ["Bo"] * 6 + ["Cy"]
 
 
 async def test_a_round_that_the_host_voids_gives_way_to_the_next(halls):
     here, _ = stands(halls)
     ada = await here.join("Ada", "")
-    await halls[1].void(round_id(here.server, 1))
+    await halls[1].void(round_id(House(halls[0], game), 1))
     await win(here, await here.join("Bo", ""))
     with pytest.raises(Refused, match="ended round"):
         await here.find(ada.id, "")
-    assert [prize.round for prize in await prizes_of(here.server, [1, 2])] == [2]
+    assert [prize.round for prize in await prizes_of(House(halls[0], game), [1, 2])] == [2]
