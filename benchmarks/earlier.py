@@ -1,4 +1,4 @@
-"""The engine's rates beside those of an earlier commit, in one interleaved run."""
+"""The engine's and the server's rates beside those of another commit, in one interleaved run."""
 
 import argparse
 import os
@@ -8,19 +8,28 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
+from benchmarks import network
 from benchmarks.engine import WORK
 from benchmarks.machine import SERVER_CORE, hardware, on_core
 from benchmarks.report import interleave, spread, table
+from benchmarks.sizes import Sizes
 
 ROOT = Path(__file__).parents[1]
 _MEASURE = "import sys, benchmarks.engine as e; print(e.WORK[sys.argv[1]](float(sys.argv[2])))"
 
 
+SOCKETS = "Moves over sockets, on SQLite"
+
+
 def rate_with(source: Path, work: str, seconds: float) -> float:
-    command = [sys.executable, "-c", _MEASURE, work, str(seconds)]
-    env = os.environ | {"PYTHONPATH": str(source)}
-    return float(subprocess.check_output(command, cwd=ROOT, env=env))
+    with patch.dict(os.environ, PYTHONPATH=str(source)):
+        if work == SOCKETS:
+            return network.measure(network.ENTRANTS["parlour-sqlite"], Sizes(seconds=seconds)).rate
+        with on_core(SERVER_CORE):
+            command = [sys.executable, "-c", _MEASURE, work, str(seconds)]
+            return float(subprocess.check_output(command, cwd=ROOT))
 
 
 def main() -> None:
@@ -28,18 +37,20 @@ def main() -> None:
     parser.add_argument("commit")
     parser.add_argument("--repeats", type=int, default=15)
     parser.add_argument("--seconds", type=float, default=0.7)
+    parser.add_argument("--sockets", action="store_true", help="the server, and not the engine")
     asked = parser.parse_args()
-    with TemporaryDirectory() as folder, on_core(SERVER_CORE):
+    names = [SOCKETS] if asked.sockets else WORK
+    with TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", asked.commit, "src"], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         work = {
             f"{name}, {when}": partial(rate_with, Path(root, "src"), name, asked.seconds)
-            for name in WORK
+            for name in names
             for when, root in (("then", folder), ("now", ROOT))
         }
         rates, _ = interleave(work, asked.repeats)
     rows = []
-    for name in WORK:
+    for name in names:
         then, now = rates[f"{name}, then"], rates[f"{name}, now"]
         ratio = median(after / before for before, after in zip(then, now, strict=True))
         rows.append([name, spread(then), spread(now), f"{ratio:.2f}"])

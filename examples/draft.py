@@ -35,7 +35,7 @@ class Swap(Move):
     card: int
 
 
-class RaceService(Move):
+class Stand(Move):
     pass
 
 
@@ -54,7 +54,7 @@ async def build_team(draft: Draft, seat: int) -> int:
         me.pack.remove(card)
         me.team.append(card)
     last = await ask(
-        "swap", seat, Swap | RaceService, options=lambda: [*map(Swap, me.team), RaceService()], timeout=SECONDS
+        "swap", seat, Swap | Stand, options=lambda: [*map(Swap, me.team), Stand()], timeout=SECONDS
     )
     if isinstance(last, Swap):
         me.team.remove(last.card)

@@ -1,33 +1,45 @@
-"""The engine and the compiler stay easy to change: no circles, and no reading of their insides."""
+"""The source stays easy to change: no circles, and no package reads another's insides."""
 
-import re
+import ast
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import NamedTuple
 
 import grimp
 
 SOURCE = Path(__file__).parents[1] / "src/parlour"
-CORE = ("parlour.engine.", "parlour.flows.")
 
 
 def test_only_a_game_and_its_match_import_each_other():
     graph = grimp.build_graph("parlour", cache_dir=None)
     graph.remove_import(importer="parlour.engine.match", imported="parlour.engine.game")
-    core = [module for module in graph.modules if module.startswith(CORE)]
-    imports = {module: graph.find_modules_directly_imported_by(module) for module in core}
-    assert {*TopologicalSorter(imports).static_order()} >= {*core}  # It raises on a circle.
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert {*TopologicalSorter(imports).static_order()} == graph.modules  # It raises on a circle.
 
 
-def test_no_other_package_reads_an_underscored_member_of_theirs():
-    inside = {path for name in ("engine", "flows") for path in (SOURCE / name).rglob("*.py")}
-    text = "".join(path.read_text("utf-8") for path in inside)
-    private = "|".join({*re.findall(r"(?:def |self\.)(_[a-z]\w*)", text)})
-    pattern = re.compile(
-        rf"(?<!self)(?<!hall)\.({private})\b|from parlour\.(engine|flows).* import .*\b_"
-    )
-    found = [
-        f"{path.name}: {each[0]}"
-        for path in {*SOURCE.rglob("*.py")} - inside
-        for each in pattern.finditer(path.read_text("utf-8"))
-    ]
-    assert found == []
+def underscored(package):
+    """The underscored names that a package defines, and those that it reads of other objects."""
+    defined, read = set(), set()
+    for path in package.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            match node:
+                case (
+                    ast.FunctionDef(name)
+                    | ast.AsyncFunctionDef(name)
+                    | ast.ClassDef(name)
+                    | ast.Name(name, ast.Store())
+                    | ast.Attribute(ast.Name("self"), name)
+                ):
+                    defined.add(name)
+                case ast.Attribute(_, name) | ast.alias(name):
+                    read.add(name)
+    return [{name for name in names if name[0] == "_" != name[-1]} for names in (defined, read)]
+
+
+def test_no_package_reads_an_underscored_member_of_another():
+    packages = {path.name: underscored(path) for path in SOURCE.iterdir() if path.is_dir()}
+    ours = {name for defined, _ in packages.values() for name in defined}
+    ours -= {*dir(NamedTuple("Any", []))}  # `_replace` and its like are public.
+    found = {package: ours & read - defined for package, (defined, read) in packages.items()}
+    assert len(ours) > 100
+    assert {package: names for package, names in found.items() if names} == {}

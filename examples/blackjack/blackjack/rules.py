@@ -51,7 +51,7 @@ class Hit(Move):
     pass
 
 
-class RaceService(Move):
+class Stand(Move):
     pass
 
 
@@ -75,7 +75,7 @@ async def play(table: Table) -> Result:
         match await ask(
             "turn",
             0,
-            Hit | RaceService | Double,
+            Hit | Stand | Double,
             check=lambda move: allowed(table, move),
             timeout=SECONDS,
         ):
@@ -86,7 +86,7 @@ async def play(table: Table) -> Result:
                 table.bet *= 2
                 draw(table, "player")
                 break
-            case RaceService() | None:  # Whoever runs out of time stands.
+            case Stand() | None:  # Whoever runs out of time stands.
                 break
 
     if total(table.player) > 21:

@@ -1,4 +1,4 @@
-from blackjack.rules import Card, Double, Hit, RaceService, game
+from blackjack.rules import Card, Double, Hit, Stand, game
 
 from parlour.testing import check, start
 
@@ -28,7 +28,7 @@ def test_a_double_comes_first_or_not_at_all():
     match = dealt(player=["2", "3"], dealer=["K", "7"], deck=["4"])
     match.play(0, Hit())
     match.refuses(0, Double(), "too_late")
-    assert match.legal(0) == [Hit(), RaceService()]
+    assert match.legal(0) == [Hit(), Stand()]
 
 
 def test_a_slow_player_stands_and_the_dealer_draws_to_17():

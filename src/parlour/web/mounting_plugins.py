@@ -73,7 +73,7 @@ def _as_extension(game: Game[Any], plugin: Plugin) -> Extension:
     )
 
 
-def refuse_clashes(ours: Iterable[Extension], plugins: Iterable[Extension]) -> None:
+def refuse_clashes(ours: Iterable[Extension], plugins: Collection[Extension]) -> None:
     owners = {claim: "Parlour itself" for each in ours for claim in _claims_of(each)}
     for plugin in plugins:
         for claim in sorted(set(_claims_of(plugin))):
@@ -82,6 +82,14 @@ def refuse_clashes(ours: Iterable[Extension], plugins: Iterable[Extension]) -> N
                     f"The plugin of {plugin.name} and {owners[claim]} both want {claim}."
                 )
             owners[claim] = f"the plugin of {plugin.name}"
+    for plugin in (each for each in plugins if each.open_paths):
+        for claim, owner in owners.items():
+            path = claim.rpartition(" ")[2].replace("{…}", "x").replace("([^/]+)", "x")
+            is_own = owner == f"the plugin of {plugin.name}"
+            if not is_own and re.fullmatch(plugin.open_paths or "", path):
+                raise BrokenPlugin(
+                    f"The plugin of {plugin.name} would open {claim}, which is of {owner}."
+                )
 
 
 def _claims_of(extension: Extension) -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from markupsafe import Markup
 
+from parlour.engine.display import as_json
 from parlour.engine.game import Game
 from parlour.hall.limits import RateLimit
 from parlour.hall.plugins.house import House
@@ -64,9 +65,15 @@ class Socket:
     async def visitor(self) -> Player | None:
         return await self._channel.identify()
 
-    def post(self, message: Outgoing) -> None:
+    def post(self, message: Outgoing | dict[str, Any] | list[Any]) -> None:
         """Sends JSON, or what a function gives when its turn comes. It never blocks."""
-        self._channel.post(message)
+        self._channel.post(
+            message if callable(message) or type(message) is bytes else as_json(message)
+        )
+
+    async def receive(self) -> str | bytes:
+        """The next message. When the client goes, it ends the handler."""
+        return await self._channel.receive()
 
     @property
     def backlog(self) -> int:

@@ -78,9 +78,11 @@ class Lobby:
         """Starts a match on the caller's own terms, unless `match_id` exists already."""
         new_id = match_id or self._ids.derived(secrets.token_hex())
         terms = Terms(len(seats), msgspec.to_builtins(options), private=True, host=host)
-        return await self._ask(
-            new_id, Create(new_id, game.name, terms, [*seats], plain_dealing(house))
-        )
+        if house is None:
+            dealing = await self._dealing(game, terms, [])
+        else:
+            dealing = plain_dealing(house)
+        return await self._ask(new_id, Create(new_id, game.name, terms, [*seats], dealing))
 
     async def join(self, match_id: str, player: Player) -> Update:
         async with self._one_deal_at_a_time(player.id):

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from parlour.engine.chips import Result
 from parlour.engine.game import Game
 from parlour.hall import history
+from parlour.hall.errors import no_such_match
 from parlour.hall.hall import Hall
 from parlour.hall.realtime.audience import Subscription
+from parlour.hall.tables.commands import MakeMove
 from parlour.hall.tables.table import table_from
 from parlour.hall.tables.updates import Update, seen_by
 from parlour.hall.time import HallTime
@@ -86,7 +88,10 @@ class Snapshot:
 
 
 class Matches:
-    """Each method may raise `Refused`, and returns once what it did is on disk."""
+    """Each method may raise `Refused`, and returns once what it did is on disk.
+
+    An id may have come from a stranger, so another game's match is as good as none.
+    """
 
     def __init__(self, hall: Hall, game: Game[Any]) -> None:
         self._hall, self._game = hall, game
@@ -100,7 +105,10 @@ class Matches:
         house: object = None,
         host: str | None = None,
     ) -> Snapshot:
-        """Starts a private match, unless `id` exists already. `host` is the holder of its host."""
+        """Starts a private match, unless `id` exists already. `host` is the holder of its host.
+
+        With no `house`, the game's provider is asked for one.
+        """
         taken = [matches.Seat(*seat) for seat in seats]
         made = self._hall.lobby.create_private(
             self._game, taken, match_id=id, options=options, house=house, host=host
@@ -111,13 +119,15 @@ class Matches:
         return await self._snapshot(self._hall.look(id))
 
     async def join(self, id: str, seat: Seat) -> Snapshot:
+        await self._check_is_own(id)
         return await self._snapshot(self._hall.lobby.sit(id, matches.Seat(*seat)))
 
     def move(
         self, id: str, holder: str, move: object, key: str | None = None
     ) -> Awaitable[Snapshot]:
         """The move is queued and timed by this call, and not by the `await`."""
-        return self._snapshot(self._hall.move(id, holder, move, key))
+        command = MakeMove(holder, move, key, game=self._game.name)
+        return self._snapshot(self._hall.queue.ask(id, command))
 
     def arrival(self, id: str) -> AbstractContextManager[None]:
         """Holds a match's time still while the sender of a move is being identified."""
@@ -125,12 +135,14 @@ class Matches:
 
     async def cancel(self, id: str, revision: int | None = None) -> Snapshot:
         """Ends a match with no result, unless it has changed since `revision`."""
+        await self._check_is_own(id)
         return await self._snapshot(self._hall.void(id, revision))
 
     async def watch(
         self, id: str, watcher: Callable[[Snapshot], None]
     ) -> tuple[Subscription, Snapshot]:
         """Gives the match as it is. `watcher` gets each later step, perhaps before this returns."""
+        await self._check_is_own(id)
         time = self._hall.time
         subscription, first = await self._hall.watch(id, lambda step: watcher(Snapshot(step, time)))
         return subscription, Snapshot(first, time)
@@ -138,22 +150,34 @@ class Matches:
     async def peek(self, id: str) -> Snapshot | None:
         """A match as it is stored, or None. It is quicker than `get`, and has no view."""
         stored = (await self._hall.database.read(matches.load_matches([id]))).get(id)
-        if stored is None:
+        if stored is None or stored[0].game != self._game.name:
             return None
         update = self._hall.dispatcher.conditions().update(table_from(stored, {}))
         return Snapshot(update, self._hall.time)
 
     async def events(self, id: str, seq: int, seat: int | None) -> list[dict[str, Any]]:
         """Those of one past step that a seat may see."""
+        if await self.peek(id) is None:
+            return []
         events, _ = await history.events_between(self._hall.database, id, seq - 1, seq)
         return seen_by(events, seat)
 
     async def forget_steps(self, id: str, before: int) -> int:
         """Drops the log before a step, and counts what went. The match then cannot be replayed."""
+        if await self.peek(id) is None:
+            return 0
         total = 0
         while dropped := await self._hall.database.write(matches.prune_log(id, before)):
             total += dropped
         return total
 
-    async def _snapshot(self, update: Awaitable[Update]) -> Snapshot:
-        return Snapshot(await update, self._hall.time)
+    async def _check_is_own(self, id: str) -> None:
+        table = self._hall.dispatcher.cached(id) or (await self._hall.look(id)).table
+        if table.game_name != self._game.name:
+            raise no_such_match()
+
+    async def _snapshot(self, coming: Awaitable[Update]) -> Snapshot:
+        update = await coming
+        if update.table.game_name != self._game.name:
+            raise no_such_match()
+        return Snapshot(update, self._hall.time)

@@ -44,6 +44,8 @@ class MakeMove(Struct, frozen=True, tag=True):
     key: str | None = None
     """A second move under one key has no effect."""
     seq: int | None = None
+    game: str | None = None
+    """If it is given, a match of any other game is refused."""
     """The step that its sender had seen."""
 
 

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from parlour.hall.errors import refusal_for
+from parlour.hall.errors import no_such_match, refusal_for
 from parlour.hall.tables import commands, playing, seating, upkeep
 from parlour.hall.tables.changes import Conditions, TableChanges
 from parlour.hall.tables.commands import Command
@@ -28,6 +28,8 @@ def handle(table: Table | None, command: Command, now: int, conditions: Conditio
 def _carry_out(command: Command, changes: TableChanges) -> None:
     match command:
         case commands.MakeMove():
+            if command.game not in (None, changes.table.game_name):
+                raise no_such_match()
             seat = playing.seat_held_by(changes.table, command.holder)
             playing.move(changes, seat, command.move, command.key, command.seq)
         case commands.MakeBotMove():
