@@ -1,10 +1,38 @@
 import asyncio
 from collections import Counter
 
+from parlour import Game, ask, flow
 from parlour.hall.audit import audit_hall
 from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
+from parlour.hall.time import SECOND
+from parlour.store.matches import load_matches
 from parlour.store.players import player_by_id
+from tests.sample_games import Pace, Say, Tally, view
+
+TICK = 1 / SECOND
+"""The least time that a hall can tell, in seconds."""
+
+
+class Clock:
+    """A wall clock that stands still until it is moved. PostgreSQL keeps its own, so use SQLite."""
+
+    def __init__(self):
+        self._now = 1_800_000_000 * SECOND
+
+    def __call__(self):
+        return self._now
+
+    def jump(self, seconds):
+        """Nothing else runs meanwhile. A hall takes more than 2.5 seconds for an outage."""
+        self._now += round(seconds * SECOND)
+
+    async def run(self, hall, seconds):
+        """Lets time pass with the heart beating, so that all of it counts as hall time."""
+        while seconds > 0:
+            self.jump(min(seconds, 2))
+            await hall.time.beat()
+            seconds -= 2
 
 
 async def people(hall, count):
@@ -44,6 +72,22 @@ async def chips_of(hall, player):
     return (await hall.database.read(player_by_id(player.id))).chips
 
 
+async def stored(hall, match_id):
+    return (await hall.database.read(load_matches([match_id])))[match_id][0]
+
+
+async def wait_until_stored(hall, match_id, condition):
+    """Reads the database and not the hall, which would take that as a cue to set a timer."""
+    async with asyncio.timeout(20):
+        while not condition(await stored(hall, match_id)):
+            await asyncio.sleep(0.01)
+
+
+async def said_and_timeouts(hall, match_id):
+    seen = await view_of(hall, match_id)
+    return seen["said"], seen["timeouts"]
+
+
 async def assert_sound(hall):
     assert (await audit_hall(hall)).faults == []
 
@@ -57,3 +101,20 @@ async def watching(hall, match_id, holder=None):
 
 async def next_of(queue):
     return await asyncio.wait_for(queue.get(), 20)
+
+
+@flow
+async def count(tally):
+    await ask("renamed", 0, Say, timeout=tally.limit)
+    raise KeyError
+
+
+edited = Game(
+    "count",
+    seats=1,
+    options=Pace,
+    setup=lambda deal: Tally(limit=deal.options.limit),
+    play=count,
+    view=view,
+)
+"""The sample game with rules that its saves do not fit, and whose timeout raises."""

@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import time
 
 import pytest
 
 from parlour.hall.lobby import NewTable
-from parlour.store.database import CannotOpen
+from parlour.hall.time import SECOND
+from parlour.store.database import CannotOpen, wall_time
 from parlour.store.opening import open_database
 from tests.hall.helpers import (
     assert_sound,
@@ -92,12 +92,10 @@ async def test_a_node_that_lost_its_connections_catches_up(nodes, cluster, db):
     assert (await next_of(updates)).view(0)["said"] == [9]
 
 
-async def test_a_node_with_a_wrong_clock_keeps_the_databases_time(open_hall, monkeypatch):
+async def test_a_node_with_a_wrong_clock_keeps_the_databases_time(open_hall):
     async with open_hall() as hall:
         match_id, _ = await table_for(hall, options={"limit": 60})
-    clock = time.time_ns
-    monkeypatch.setattr(time, "time_ns", lambda: clock() + 3600 * 10**9)
-    async with open_hall() as hall:
+    async with open_hall(clock=lambda: wall_time() + 3600 * SECOND) as hall:
         picture = (await hall.look(match_id)).picture(0)
     assert 50 < (picture["waiting"][0]["deadline"] - picture["now"]).total_seconds() < 62
 
