@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-fast lint bench
 
 run: .venv/ready
 	$(BIN)/parlour serve $(FLAGS)
@@ -10,6 +10,9 @@ run: .venv/ready
 test: .venv/ready-to-develop
 	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(FLAGS)
+
+test-fast:
+	$(MAKE) test FLAGS='-m "not slow and not browser" $(FLAGS)'
 
 lint: .venv/ready-to-develop
 	$(BIN)/ruff check .

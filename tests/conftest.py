@@ -11,6 +11,19 @@ from tests.serving import Server
 expect.set_options(timeout=20_000)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks what its fixtures give away. Other slow tests are marked where they stand."""
+    for item in items:
+        given = getattr(item, "callspec", None)
+        if "chromium" in item.fixturenames:
+            item.add_marker("browser")
+        if {"serve", "cluster"} & {*item.fixturenames} or (
+            given and given.params.get("db") == "postgres"
+        ):
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One server for all the tests that neither stop it nor need settings of their own."""

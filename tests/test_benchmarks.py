@@ -22,6 +22,8 @@ from benchmarks.installing import Missing
 from benchmarks.report import interleave, percentile, spread, write_section
 from benchmarks.sizes import TINY
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_network_run_times_each_move_that_both_players_saw():
     needs.program("node")

@@ -10,6 +10,8 @@ import typer
 from parlour.cli.hosting import load_settings
 from tests.serving import parlour
 
+pytestmark = pytest.mark.slow
+
 
 def test_tictactoe_is_played_in_the_terminal():
     done = parlour("play", "tictactoe", input="0\n0\nmark 3\n1\nwhat\n4\n2\n")

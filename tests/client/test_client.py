@@ -14,6 +14,8 @@ from parlour.client import Client, Refused, Unreachable
 from parlour.games.tictactoe.rules import Mark
 from tests.serving import Server, eventually
 
+pytestmark = pytest.mark.slow
+
 CHAIN = Path(__file__).with_name("chain.py")
 EXAMPLE = Path(__file__).parents[2] / "examples" / "remote_bot.py"
 

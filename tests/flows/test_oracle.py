@@ -7,6 +7,8 @@ from tests.flows.everyday_programs import EverydayWriter
 from tests.flows.oracle import compare
 from tests.flows.programs import Writer
 
+pytestmark = pytest.mark.slow
+
 FILES = sorted(Path(__file__).with_name("hazards").glob("*.txt"))
 SECTIONS = [part for file in FILES for part in f"\n{file.read_text('utf-8')}".split("\n== ")[1:]]
 HAZARDS = dict(section.split("\n", 1) for section in SECTIONS)

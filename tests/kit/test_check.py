@@ -9,6 +9,8 @@ from parlour.kit import watchdog
 from parlour.testing import Fault, check
 from tests.kit import faulty
 
+pytestmark = pytest.mark.slow
+
 
 def fault_in(game, **arguments):
     with pytest.raises(Fault) as caught:

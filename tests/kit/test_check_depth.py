@@ -13,6 +13,8 @@ from parlour.bots import Search, choose
 from parlour.kit import watchdog
 from parlour.testing import Fault, check, start
 
+pytestmark = pytest.mark.slow
+
 
 class Table(State):
     steps: int = 0

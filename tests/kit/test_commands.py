@@ -9,6 +9,8 @@ from parlour.kit.scaffold import write_package
 from tests.kit.developing import edit, pytest_in
 from tests.serving import parlour
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_new_game_passes_its_own_tests_and_names_its_entry_point(tmp_path):
     write_package(home := tmp_path / "High-card")

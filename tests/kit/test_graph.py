@@ -7,8 +7,10 @@ from parlour.kit.checking.referee import sites_of
 from parlour.kit.checking.session import Session
 from parlour.kit.graphing.drawing import draw
 from parlour.kit.graphing.machine import machine_of
-from parlour.kit.script import Step
+from parlour.kit.script import Action
 from parlour.kit.setups import Wishes
+
+pytestmark = pytest.mark.slow
 
 
 class Table(State):
@@ -166,7 +168,7 @@ def test_every_step_of_real_play_is_an_arrow(name, monkeypatch):
         assert ("", place(position)) in machine
         for step in script.steps:
             before, position = position, position.after(step)
-            if step.act == "play" or step == Step("time_out"):
+            if step.act == "play" or step == Action("time_out"):
                 label = step.move["type"] if step.move else "timeout"
                 assert label in machine[place(before), place(position)]
 

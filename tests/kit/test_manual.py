@@ -8,6 +8,8 @@ from typing import get_args
 import pytest
 
 import parlour
+import parlour.plugin.commands
+import parlour.plugin.web
 import parlour.testing
 from parlour.kit.faults import Kind
 from parlour.kit.graphing.drawing import draw
@@ -42,6 +44,14 @@ def test_every_member_in_the_reference_exists(kind):
     owner = parlour.Save({}, []) if kind == "Save" else getattr(parlour, kind)
     assert documented
     assert documented - set(dir(owner)) == set()
+
+
+def test_the_plugins_page_has_every_public_name():
+    for module in (parlour.plugin, parlour.plugin.web, parlour.plugin.commands):
+        assert missing(module.__all__, page("plugins")) == []
+    for kind in ("Plugin", "House", "Matches", "Snapshot", "Documents"):
+        owner = getattr(parlour.plugin, kind)
+        assert missing(members(owner), re.sub("`(await|with) ", "`", page("plugins"))) == []
 
 
 def test_the_tools_page_has_every_helper_and_fault():

@@ -7,6 +7,8 @@ import pytest
 
 from parlour.testing import check
 
+pytestmark = pytest.mark.slow
+
 PAGE = (Path(__file__).parents[2] / "docs/recipes.md").read_text("utf-8")
 RECIPES = dict(re.findall(r"^## (.*?)\n.*?```python\n(.*?)```", PAGE, re.S | re.M))
 

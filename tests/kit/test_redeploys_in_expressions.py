@@ -9,6 +9,8 @@ from parlour.kit.examining import lock_rules
 from parlour.kit.setups import Wishes
 from parlour.testing import Fault, check
 
+pytestmark = pytest.mark.slow
+
 RULES = """
 from dataclasses import dataclass, field
 from parlour import *

@@ -5,8 +5,12 @@ import shlex
 from collections import defaultdict
 from pathlib import Path
 
+import pytest
+
 from tests.kit.developing import pytest_in
 from tests.serving import parlour
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 BLOCKS = re.findall(

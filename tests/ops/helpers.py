@@ -26,8 +26,8 @@ def run(command, *arguments):
 
 
 @asynccontextmanager
-async def hall_on(db, serving=True):
-    async with Hall.open(Settings(db=str(db)), GAMES, serving=serving) as hall:
+async def hall_on(db, serving=True, others=()):
+    async with Hall.open(Settings(db=str(db)), [*GAMES, *others], serving=serving) as hall:
         yield hall
 
 

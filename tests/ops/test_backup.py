@@ -21,6 +21,8 @@ from tests.hall.helpers import assert_sound, chips_of, say, table_for
 from tests.ops.helpers import hall_on, rows_of, run
 from tests.sample_games import END
 
+pytestmark = pytest.mark.slow
+
 
 def in_thread(*arguments):
     return asyncio.to_thread(run, *arguments)

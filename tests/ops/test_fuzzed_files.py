@@ -19,6 +19,8 @@ from parlour.puzzles import InvalidScenario, Scenario, warnings_for
 from tests.games.trivia.banks import api_question
 from tests.ops.helpers import damaged, examples, mutated, run
 
+pytestmark = pytest.mark.slow
+
 SCENARIO = EXAMPLE.read_bytes()
 QUESTIONS = json.dumps({"results": [api_question(f"Is it {n}?") for n in range(2)]})
 SHEET = (Path(__file__).parents[1] / "data/trivia-sample.csv").read_bytes()[:600]

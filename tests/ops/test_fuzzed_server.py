@@ -13,6 +13,8 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 from parlour.games.escape.bundled import EXAMPLE
 from tests.ops.helpers import JSON, damaged, examples, mutated
 
+pytestmark = pytest.mark.slow
+
 BUGS = ("server_error", "rules_error", "unavailable")
 MOVES = {
     "hangman": [{"type": "letter", "letter": "e"}, {"type": "solve", "text": "no"}],

@@ -15,7 +15,7 @@ LEDGER = "SELECT id, at, account, amount, reason FROM ledger ORDER BY id"
 
 @pytest.fixture
 async def hall(db):
-    async with hall_on(db) as opened:
+    async with hall_on(db, others=[hopper]) as opened:
         yield opened
         await assert_sound(opened)
 

@@ -17,6 +17,8 @@ from tests import needs, sample_games
 from tests.postgres import Cluster
 from tests.serving import eventually, refusal
 
+pytestmark = pytest.mark.slow
+
 COUNT = ("--game", sample_games.__file__)
 
 

@@ -16,6 +16,8 @@ from parlour.web import App, Settings, User
 from tests.browsing import connected
 from tests.serving import eventually, refusal
 
+pytestmark = pytest.mark.slow
+
 
 async def sign_in(scope):
     name = HTTPConnection(scope).cookies.get("member")

@@ -3,10 +3,13 @@ import signal
 import time
 from datetime import datetime
 
+import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests import sample_games
 from tests.serving import eventually, parlour
+
+pytestmark = pytest.mark.slow
 
 
 def test_after_a_kill_every_acknowledged_move_is_there_and_a_retry_counts_once(serve, db):

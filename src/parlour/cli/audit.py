@@ -1,3 +1,5 @@
+"""The `parlour audit` command."""
+
 import typer
 
 from parlour.cli.common import ConfigOption, DbOption, GamesOption

@@ -1,3 +1,5 @@
+"""The `parlour backup` command."""
+
 import asyncio
 from pathlib import Path
 from typing import Annotated

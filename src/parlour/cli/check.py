@@ -1,3 +1,5 @@
+"""The `parlour check` command."""
+
 import asyncio
 from pathlib import Path
 from typing import Annotated

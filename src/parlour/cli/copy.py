@@ -1,3 +1,5 @@
+"""The `parlour copy` command."""
+
 import asyncio
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""The `parlour dev` command."""
+
 import asyncio
 import socket
 from contextlib import suppress

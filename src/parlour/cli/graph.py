@@ -1,3 +1,5 @@
+"""The `parlour graph` command."""
+
 from typing import Annotated
 
 import typer

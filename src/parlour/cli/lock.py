@@ -1,3 +1,5 @@
+"""The `parlour lock` command."""
+
 from pathlib import Path
 from typing import Annotated
 

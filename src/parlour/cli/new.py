@@ -1,3 +1,5 @@
+"""The `parlour new` command."""
+
 import shlex
 from pathlib import Path
 from typing import Annotated

@@ -1,3 +1,5 @@
+"""The `parlour prune` command."""
+
 from typing import Annotated
 
 import typer

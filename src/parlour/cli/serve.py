@@ -1,3 +1,5 @@
+"""The `parlour serve` command."""
+
 import asyncio
 import gc
 import signal

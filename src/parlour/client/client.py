@@ -1,3 +1,5 @@
+"""`Client`: a program's way to play on a server."""
+
 import secrets
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress

@@ -1,3 +1,6 @@
+"""The errors that the engine raises, and `require`."""
+
+
 class _Coded(Exception):
     def __init__(self, code: str, message: str = "") -> None:
         super().__init__(code, message)

@@ -16,7 +16,7 @@ from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import State
 from parlour.kit.checking.differences import called
 from parlour.kit.checking.referee import Referee
-from parlour.kit.script import Setup, Step
+from parlour.kit.script import Action, Setup
 
 S = TypeVar("S", bound=State)
 
@@ -66,14 +66,14 @@ class Rehearsal(Generic[S]):
     def play(self, seat: int, *moves: AnyMove) -> Events:
         """Makes one move, or several in a row."""
         for move in moves:
-            self._take(Step.play(seat, move))
+            self._take(Action.play(seat, move))
         return self.events
 
     def refuses(self, seat: int, move: AnyMove, code: str | None = None) -> IllegalMove:
         """Asserts that a move is refused, with `code` if one is given."""
         __tracebackhide__ = True
         try:
-            self._position.after(Step.play(seat, move))
+            self._position.after(Action.play(seat, move))
         except IllegalMove as refusal:
             if code not in (None, refusal.code):
                 raise AssertionError(f"It was refused as {refusal.code}, not {code}.") from refusal
@@ -82,22 +82,22 @@ class Rehearsal(Generic[S]):
 
     def wait(self, time: Duration) -> Events:
         """Lets time pass. A deadline that falls at the very end is still open."""
-        return self._take(Step("wait", seconds=as_timedelta(time).total_seconds()))
+        return self._take(Action("wait", seconds=as_timedelta(time).total_seconds()))
 
     def time_out(self) -> Events:
         """Lets the next deadline pass."""
         if self.match.deadline is None:
             raise AssertionError("No deadline is running.")
-        return self._take(Step("time_out"))
+        return self._take(Action("time_out"))
 
     def join(self) -> int:
         """Adds a seat, and gives its number."""
         seat = self.match.next_seat
-        self._take(Step("join"))
+        self._take(Action("join"))
         return seat
 
     def resign(self, seat: int) -> Events:
-        return self._take(Step("resign", seat))
+        return self._take(Action("resign", seat))
 
     def restart(self, game: Game[Any] | None = None) -> None:
         """Saves the match and loads it, as a restart does. With `game`, as a redeploy does."""
@@ -113,6 +113,6 @@ class Rehearsal(Generic[S]):
         seal(run_of(match))
         self._position = self._position.holding(match)
 
-    def _take(self, step: Step) -> Events:
+    def _take(self, step: Action) -> Events:
         self._position = self._referee.step(self._position, step)
         return self.events

@@ -24,7 +24,7 @@ class Setup(Struct, frozen=True):
         return Position(*game.start(self.seats, self.options, self.house, self.seed, START), START)
 
 
-class Step(Struct, frozen=True):
+class Action(Struct, frozen=True):
     act: Literal["play", "wait", "time_out", "join", "resign"]
     seat: int = 0
     move: Any = None
@@ -32,7 +32,7 @@ class Step(Struct, frozen=True):
     seconds: float = 0
 
     @classmethod
-    def play(cls, seat: int, move: object) -> "Step":
+    def play(cls, seat: int, move: object) -> "Action":
         return cls("play", seat, msgspec.to_builtins(move))
 
     def __str__(self) -> str:
@@ -51,7 +51,7 @@ class Position(Struct, frozen=True):
     now: datetime
     """Later than the match's own time, if some has passed in which nothing happened."""
 
-    def after(self, step: Step) -> "Position":
+    def after(self, step: Action) -> "Position":
         match, now = self.match, self.now + timedelta(seconds=step.seconds)
         if step.act == "play":
             return Position(*match.apply(step.seat, step.move, now), now)
@@ -69,7 +69,7 @@ class Position(Struct, frozen=True):
 
 class Script(Struct):
     setup: Setup
-    steps: list[Step] = []
+    steps: list[Action] = []
 
     def as_python(self, game: str) -> str:
         """A program that plays this match. `game` is the expression that gives its game."""

@@ -11,7 +11,7 @@ from parlour.engine.messages import Events
 from parlour.kit.checking.differences import players, shown
 from parlour.kit.checking.report import Report, counted
 from parlour.kit.faults import Fault, nearby, running_rules
-from parlour.kit.script import Position, Step
+from parlour.kit.script import Action, Position
 from parlour.store import matches
 from parlour.store.opening import open_database
 
@@ -57,11 +57,11 @@ def _problem_with(game: Game[Any], save: bytes) -> str:
             match = game.load(save)
             shown(match)
             steps = {
-                (seat, type(move)): Step.play(seat, move)
+                (seat, type(move)): Action.play(seat, move)
                 for seat in players(match)
                 for move in match.legal(seat, samples=True)
             }
-            for step in (*steps.values(), Step("time_out")):
+            for step in (*steps.values(), Action("time_out")):
                 with suppress(IllegalMove):
                     Position(match, Events(), match.now).after(step)
     except Fault as fault:

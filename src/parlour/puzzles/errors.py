@@ -1,3 +1,5 @@
+"""What can be wrong with a scenario, an answer or progress."""
+
 from msgspec import Struct
 
 

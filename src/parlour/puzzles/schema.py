@@ -1,3 +1,5 @@
+"""The JSON Schema of a scenario file."""
+
 from typing import Any
 
 import msgspec

@@ -17,6 +17,8 @@ from tests import needs
 from tests.games.hopper.client import Racer, Screen
 from tests.serving import eventually, parlour, refusal
 
+pytestmark = pytest.mark.slow
+
 
 def config(**settings):
     chosen = {"width": 7, "height": 7, "obstacles": 0, "move_timeout": 600} | settings

@@ -1,3 +1,5 @@
+"""The scenarios that come with Parlour."""
+
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path

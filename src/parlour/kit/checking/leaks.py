@@ -29,7 +29,7 @@ from parlour.engine.values.shape import COPIERS
 from parlour.engine.values.untyped import UNTYPED
 from parlour.kit.checking.differences import called, difference, listed
 from parlour.kit.faults import Fault, fault_for
-from parlour.kit.script import Position, Setup, Step
+from parlour.kit.script import Action, Position, Setup
 
 _GLANCE, _WORLDS, _ENOUGH = 8, 48, 10
 """Worlds that raise a suspicion, worlds that try it, and how many of those must bear it out."""
@@ -71,12 +71,12 @@ def compare_views(match: Match[Any], seat: int, seed: str) -> None:
             )
 
 
-def worlds_after(before: Position, step: Step) -> World:
+def worlds_after(before: Position, step: Action) -> World:
     def world(seat: int, seed: str) -> Position | None:
         twin, taken = twin_of(before.match, seat, seed), step
         if step.act == "play" and step.seat != seat:
             # Which move another seat chose may be the very secret.
-            moves = [Step.play(step.seat, move) for move in twin.legal(step.seat, samples=True)]
+            moves = [Action.play(step.seat, move) for move in twin.legal(step.seat, samples=True)]
             alike = [each for each in moves if each.move["type"] == step.move["type"]]
             taken = Random(seed).choice(alike or [step])
         return _played_on(before.holding(twin), taken)
@@ -84,14 +84,14 @@ def worlds_after(before: Position, step: Step) -> World:
     return world
 
 
-def _played_on(twin: Position, step: Step) -> Position | None:
+def _played_on(twin: Position, step: Action) -> Position | None:
     """`resample` cannot reach a flow's locals, so a twin may be a match that could never arise."""
     with suppress(Exception):
         return twin.after(step)
     return None
 
 
-def trouble_in_a_twin(before: Position, step: Step, seed: str) -> Fault | None:
+def trouble_in_a_twin(before: Position, step: Action, seed: str) -> Fault | None:
     """What goes wrong if the seat that moves imagines its step, as a search bot does."""
     try:
         before.holding(twin_of(before.match, step.seat, seed)).after(step)
@@ -215,7 +215,7 @@ def _leaves(value: Any, exact: str, loose: str, depth: int = 0) -> Iterator[tupl
             yield from _leaves(each, f"{exact}[{index}]", f"{exact}[…]", depth + 1)
 
 
-def waits_that_tell(before: Position, step: Step, after: Position, seat: int, seed: str) -> bool:
+def waits_that_tell(before: Position, step: Action, after: Position, seat: int, seed: str) -> bool:
     """Whether who is waited for is the only sign of a secret, as when only blockers are asked."""
     twin = twin_of(before.match, seat, seed)
     real = run_of(before.match)

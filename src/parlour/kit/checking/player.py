@@ -15,7 +15,7 @@ from parlour.engine.messages import Move
 from parlour.kit.checking.differences import players
 from parlour.kit.checking.purity import offers
 from parlour.kit.guessing import EDGES, PLAUSIBLE, guess
-from parlour.kit.script import Position, Step
+from parlour.kit.script import Action, Position
 
 _GUESSES = 40
 _CROWD = 6
@@ -56,18 +56,18 @@ class Player:
         self.quitting = 0 if self.patience else random.choice((0, 0.05))
         self.takes_first_sample = random.choice((0, 0.95))
 
-    def choices(self, position: Position) -> Iterator[Step]:
+    def choices(self, position: Position) -> Iterator[Action]:
         """Steps to try, until one is not refused."""
         match, chance, self._last = position.match, self.random.random, None
         can_join = match.game.join is not None and len(match.seats) < match.game.seats[-1]
         if match.seats and chance() < self.quitting:
-            yield Step("resign", self.random.choice(match.seats))
+            yield Action("resign", self.random.choice(match.seats))
         if can_join and len(match.seats) < _CROWD and chance() < 0.1:
-            yield Step("join")
+            yield Action("join")
         if match.deadline is not None and chance() < self.lateness:
-            yield Step("time_out")
+            yield Action("time_out")
         if chance() < self.pauses:
-            yield Step("wait", seconds=self.random.choice((0.25, 1, 3, 7)))
+            yield Action("wait", seconds=self.random.choice((0.25, 1, 3, 7)))
         known = self._known(match)
         if chance() < 0.03:
             yield from self.guesses(match, 1)
@@ -77,13 +77,13 @@ class Player:
             (group,) = self.random.choices(groups, weights)
             moves, (seat, self._last, is_sample) = known[group], group
             first = is_sample and chance() < self.takes_first_sample
-            yield Step.play(seat, moves[0] if first else self.random.choice(moves))
+            yield Action.play(seat, moves[0] if first else self.random.choice(moves))
         self._last = None
         yield from self.guesses(match, _GUESSES, PLAUSIBLE)
         if match.deadline is not None:
-            yield Step("time_out")
+            yield Action("time_out")
         if can_join:
-            yield Step("join")
+            yield Action("join")
 
     def learn(self, match: Match[Any]) -> None:
         """Takes note of where the last of its `choices` led."""
@@ -97,15 +97,15 @@ class Player:
         bulk = count if self.patience else 1
         return float(self.liking[sort] * bulk * goes_on**self.patience) + 1e-200
 
-    def asides(self, match: Match[Any]) -> list[Step]:
+    def asides(self, match: Match[Any]) -> list[Action]:
         """Moves to try and then take back: a few that are listed, and one that a client made up."""
         listed = [(seat, move) for seat in players(match) for move in match.legal(seat)]
         some = self.random.sample(listed, min(2, len(listed)))
-        return [*(Step.play(*each) for each in some), *self.guesses(match, 1)]
+        return [*(Action.play(*each) for each in some), *self.guesses(match, 1)]
 
     def guesses(
         self, match: Match[Any], count: int, numbers: Sequence[int] = EDGES
-    ) -> Iterator[Step]:
+    ) -> Iterator[Action]:
         kinds = [
             (seat, kind)
             for seat in players(match)
@@ -113,7 +113,7 @@ class Player:
             for kind in offer.kinds
         ]
         for seat, kind in self.random.choices(kinds, k=count) if kinds else ():
-            yield Step("play", seat, guess(kind, self.random, numbers=numbers))
+            yield Action("play", seat, guess(kind, self.random, numbers=numbers))
 
     def _known(self, match: Match[Any]) -> dict[tuple[int, Sort, bool], list[Move]]:
         """By seat, sort, and whether they are only samples."""

@@ -13,7 +13,7 @@ from parlour.engine.messages import parse_move
 from parlour.engine.routing import handlers_for, offer_at, offer_of, route_of
 from parlour.kit.checking.differences import difference, players
 from parlour.kit.faults import Fault, nearby
-from parlour.kit.script import Step
+from parlour.kit.script import Action
 
 
 def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:
@@ -46,7 +46,7 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
         require_unchanged(match, saved, name, place)
 
 
-def judge_without_touching(match: Match[Any], saved: bytes, step: Step) -> None:
+def judge_without_touching(match: Match[Any], saved: bytes, step: Action) -> None:
     """A move that is in no list reaches `check` only when it is sent."""
     run = run_of(match)
     if step.act == "play" and (route := run.within(route_of, run, step.seat, step.move)):

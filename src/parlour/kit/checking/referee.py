@@ -24,7 +24,7 @@ from parlour.kit.checking.purity import (
 from parlour.kit.checking.sharing import require_own_objects, require_own_objects_at_the_deal
 from parlour.kit.faults import Fault, fault_for, nearby, running_rules
 from parlour.kit.pictures import Boards
-from parlour.kit.script import Position, Setup, Step
+from parlour.kit.script import Action, Position, Setup
 from parlour.store.ledger import MOST_CHIPS
 
 _EVENT_LOOKS = 6
@@ -68,7 +68,7 @@ class Referee:
         self._compare_events(position, leaks.worlds_at_the_deal(self.game, setup))
         return position
 
-    def step(self, before: Position, step: Step, *, draw: bool = False) -> Position:
+    def step(self, before: Position, step: Action, *, draw: bool = False) -> Position:
         with running_rules():
             saved = before.match.save()
             after = self.attempt(before, step, saved)
@@ -82,7 +82,7 @@ class Referee:
         self._compare_events(after, leaks.worlds_after(before, step))
         return after
 
-    def attempt(self, before: Position, step: Step, saved: bytes) -> Position:
+    def attempt(self, before: Position, step: Action, saved: bytes) -> Position:
         """Only takes the step. A refusal passes through, unless the move was listed as legal."""
         judge_without_touching(before.match, saved, step)
         try:
@@ -90,7 +90,7 @@ class Referee:
                 return before.after(step)
         except IllegalMove as refusal:
             legal = before.match.legal(step.seat) if step.act == "play" else []
-            if step not in [Step.play(step.seat, move) for move in legal]:
+            if step not in [Action.play(step.seat, move) for move in legal]:
                 raise
             malformed = refusal.code == "unknown_move"
             advice = refusal if malformed else "Refuse it in `check`, where the list can see it."
@@ -145,7 +145,7 @@ class Referee:
             raise Fault("save", f"The match does not load from its own save. {error}") from error
 
     def _compare_with_loaded(
-        self, before: Position, step: Step, after: Position, saved: bytes
+        self, before: Position, step: Action, after: Position, saved: bytes
     ) -> None:
         live = outcome(after)
 
@@ -199,7 +199,7 @@ class Referee:
                 with running_rules():
                     leaks.compare_events(world, seat, str(after.match.seq))
 
-    def _imagine(self, before: Position, step: Step) -> None:
+    def _imagine(self, before: Position, step: Action) -> None:
         is_due = self.game.resample and not self.thorough and step.act == "play" and step.seat >= 0
         if is_due and (trouble := leaks.trouble_in_a_twin(before, step, str(before.match.seq))):
             self.warnings.add(
@@ -208,7 +208,7 @@ class Referee:
                 "across this wait. Keep it in the state, where `resample` can reach it."
             )
 
-    def _compare_waits(self, before: Position, step: Step, after: Position) -> None:
+    def _compare_waits(self, before: Position, step: Action, after: Position) -> None:
         match = after.match
         if self.game.resample and not self.thorough and not match.result and len(match.seats) > 1:
             seat = match.seats[match.seq // 2 % len(match.seats)]

@@ -19,11 +19,11 @@ from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.player import Player
 from parlour.kit.checking.referee import require_invariant, sites_of
 from parlour.kit.faults import Fault, running_rules
-from parlour.kit.script import Position, Script, Setup, Step
+from parlour.kit.script import Action, Position, Script, Setup
 
 
 class Trail(Struct):
-    steps: list[Step] = []
+    steps: list[Action] = []
     new: set[int] = set()
     """The steps that ran a line for the first time or went wrong, and so deserve a closer look."""
     reached: set[WaitSite] = set()
@@ -71,7 +71,7 @@ def _ending_at_trouble(trail: Trail) -> Iterator[None]:
         trail.new.add(len(trail.steps) - 1)
 
 
-def _advance(position: Position, player: Player, taken: list[Step]) -> Position | None:
+def _advance(position: Position, player: Player, taken: list[Action]) -> Position | None:
     for step in player.choices(position):
         taken.append(step)
         if after := _after(position, step):
@@ -80,7 +80,7 @@ def _advance(position: Position, player: Player, taken: list[Step]) -> Position 
     return None
 
 
-def _after(position: Position, step: Step) -> Position | None:
+def _after(position: Position, step: Action) -> Position | None:
     """None if the step is refused. Only a move with no deadline in its way is made in place."""
     run, now = run_of(position.match), position.now
     deadline = position.match.deadline

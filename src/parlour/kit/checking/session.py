@@ -23,7 +23,7 @@ from parlour.kit.checking.scout import replay_in_place, scout
 from parlour.kit.checking.shrinking import shrink
 from parlour.kit.faults import Fault, nearby, running_rules
 from parlour.kit.pictures import Boards
-from parlour.kit.script import Position, Script, Setup, Step
+from parlour.kit.script import Action, Position, Script, Setup
 from parlour.kit.setups import Wishes, find_setup
 
 MOST_MATCHES = 200
@@ -79,7 +79,7 @@ class Session:
         ]
         return report
 
-    def play_on(self, position: Position, seed: str, taken: list[Step]) -> Position:
+    def play_on(self, position: Position, seed: str, taken: list[Action]) -> Position:
         """Plays to the end, or to the limit. After a fault, `taken` ends with the step at fault."""
         player = Player(seed, self.experience)
         while True:
@@ -140,7 +140,7 @@ class Session:
             fault.script = script
             raise
 
-    def _try_asides(self, position: Position, player: Player, taken: list[Step]) -> None:
+    def _try_asides(self, position: Position, player: Player, taken: list[Action]) -> None:
         with running_rules():
             saved = position.match.save()
             for step in player.asides(position.match):
@@ -149,7 +149,7 @@ class Session:
                     self.referee.attempt(position, step, saved)
                 taken.pop()
 
-    def _advance(self, position: Position, player: Player, taken: list[Step]) -> Position | None:
+    def _advance(self, position: Position, player: Player, taken: list[Action]) -> Position | None:
         choices = player.choices(position)
         while True:
             with running_rules():

@@ -8,7 +8,7 @@ from parlour.engine.game import Game
 from parlour.kit.checking.referee import Referee
 from parlour.kit.faults import Fault, running_rules
 from parlour.kit.pictures import Boards
-from parlour.kit.script import Script, Step
+from parlour.kit.script import Action, Script
 
 _SECONDS = 2
 
@@ -21,7 +21,7 @@ def shrink(game: Game[Any], fault: Fault, boards: Boards | None = None) -> Fault
     setup, steps = fault.script.setup, fault.script.steps
     give_up = time.process_time() + _SECONDS
 
-    def fails(steps: list[Step]) -> Fault | None:
+    def fails(steps: list[Action]) -> Fault | None:
         try:
             if not steps:
                 referee.deal(setup)

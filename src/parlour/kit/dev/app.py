@@ -22,7 +22,7 @@ from parlour.kit.dev.pages import Looks, Pages
 from parlour.kit.dev.studio import Studio
 from parlour.kit.dev.workbench import Workbench
 from parlour.kit.faults import Fault
-from parlour.kit.script import Step
+from parlour.kit.script import Action
 
 PageRequest = Request[Any, Any, State]
 Socket = WebSocket[Any, Any, State]
@@ -93,7 +93,7 @@ class _Routes(Controller):
         pages, seat = _pages(request), _seat(request, who)
         if seat is None:
             raise Refused(403, "not_your_seat", "A spectator has no moves.")
-        step = Step("play", seat, pages.looks.read_move(await _fields(request), _game(request)))
+        step = Action("play", seat, pages.looks.read_move(await _fields(request), _game(request)))
         try:
             (pages.bench.explain if request.url.path.endswith("/why") else pages.bench.take)(step)
         finally:
@@ -131,15 +131,15 @@ def _operate(bench: Workbench, form: dict[str, str]) -> None:
         case {"wait": seconds}:
             if not 0 <= float(seconds) <= _LONGEST_WAIT:
                 raise ValueError("a wait is from 0 seconds to a year")
-            bench.take(Step("wait", seconds=float(seconds)))
+            bench.take(Action("wait", seconds=float(seconds)))
         case {"do": "time_out"}:
-            bench.take(Step("time_out"))
+            bench.take(Action("time_out"))
         case {"do": "join"}:
-            bench.take(Step("join"))
+            bench.take(Action("join"))
         case {"do": "replay"}:
             bench.replay()
         case {"resign": seat}:
-            bench.take(Step("resign", int(seat)))
+            bench.take(Action("resign", int(seat)))
         case {"seed": seed}:
             bench.deal(int(seed), int(form["seats"]) if form.get("seats") else None)
         case _:

@@ -10,7 +10,7 @@ from parlour.engine.game import Game
 from parlour.kit.checking.purity import look_without_touching
 from parlour.kit.checking.report import counted
 from parlour.kit.faults import Fault, running_rules
-from parlour.kit.script import Position, Script, Setup, Step
+from parlour.kit.script import Action, Position, Script, Setup
 from parlour.kit.setups import Wishes, find_setup
 
 
@@ -30,7 +30,7 @@ class Workbench:
     def position(self) -> Position:
         return self.positions[-1]
 
-    def take(self, step: Step) -> None:
+    def take(self, step: Action) -> None:
         """Raises `IllegalMove` or `Fault` after noting it. Then nothing has changed."""
         try:
             with running_rules():
@@ -44,7 +44,7 @@ class Workbench:
         self.script.steps.append(step)
         self.say("")
 
-    def explain(self, step: Step) -> None:
+    def explain(self, step: Action) -> None:
         """Says why a move would be refused, and does not make it."""
         with suppress(IllegalMove, Fault):
             self.take(step)

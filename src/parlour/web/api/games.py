@@ -1,3 +1,5 @@
+"""The API for the list of games, with the schemas of their options and moves."""
+
 from functools import cache
 from typing import Any
 

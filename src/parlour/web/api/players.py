@@ -1,3 +1,5 @@
+"""The API for making a player and asking who you are."""
+
 from litestar import Router, get, post
 from litestar.params import JSONBody
 from msgspec import Struct

@@ -1,3 +1,5 @@
+"""The page that steps through a finished match."""
+
 from litestar import Response, get
 from litestar.params import FromPath, FromQuery
 
