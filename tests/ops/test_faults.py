@@ -12,7 +12,7 @@ from tests import needs
 from tests.hall.helpers import table_for
 from tests.ops.helpers import hall_on, rows_of
 
-pytestmark = pytest.mark.timeout(300)
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(300)]
 
 
 def harness(*flags):

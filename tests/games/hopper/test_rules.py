@@ -126,5 +126,6 @@ def test_a_plan_that_cannot_be_raced_is_refused(house):
         game.start(house=house)
 
 
+@pytest.mark.slow
 def test_it_passes_the_check():
     assert not check(game, matches=4, seats=3, house=SMALL | {"obstacles": 4}).faults

@@ -100,6 +100,7 @@ def test_a_reload_does_not_reset_the_countdown_and_time_runs_out(browse, room):
     assert player.chips == 900
 
 
+@pytest.mark.slow
 def test_a_walk_that_races_its_deadline_settles_once(races):
     outcomes = set()
     for player, match, pays, reply in (race.result() for race in races):
