@@ -9,13 +9,15 @@ from pathlib import Path
 import httpx
 import msgspec
 import pytest
+from jinja2 import TemplateNotFound
 
 from parlour.engine.finding import find_game
+from parlour.hall.errors import BrokenPlugin
 from parlour.hall.hall import Hall
-from parlour.hall.plugins.declaring import BrokenPlugin
 from parlour.hall.settings import Settings
-from parlour.plugin import House, Refused, Seat
+from parlour.plugin import Document, House, Refused, Seat
 from parlour.web import App
+from parlour.web.problems import as_refusal
 from tests.serving import Server, parlour
 
 RIDDLES = Path(__file__).parents[1] / "outside_game/riddles"
@@ -93,6 +95,46 @@ def test_a_plugin_cannot_take_one_of_parlours_own_paths(tmp_path):
     game = copy_of_riddles(tmp_path, plugin=('@get("/riddles")', '@get("/api/me")'))
     with pytest.raises(BrokenPlugin, match="of riddles and Parlour itself both want GET /api/me"):
         App(games=[game])
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ((" -> dict[str, str]:", ":"), r"route that will not do: .*plugin\.deal"),
+        ((r"/([\w-]+)/([\w-]+)", "/{id:str}"), "riddles has a path .* has 0 groups"),
+    ],
+)
+def test_a_handler_that_could_never_run_is_named_at_the_start(tmp_path, edit, message):
+    with pytest.raises(BrokenPlugin, match=message):
+        App(games=[copy_of_riddles(tmp_path, plugin=edit)])
+
+
+async def test_misuse_of_the_house_is_named_and_stores_nothing(tmp_path):
+    game = find_game(RIDDLES)
+
+    class Weight(msgspec.Struct):
+        grams: int
+
+    async def watcher(match): ...
+
+    async with Hall.open(Settings(db=str(tmp_path / "parlour.db")), [game]) as hall:
+        house, good = House(hall, game), ("weights", "egg", Weight(60))
+        for misuse, message in (
+            (house.add_content([good, ("weights", "pea", Weight("1"))]), r"'pea' .*\$\.grams"),
+            (house.documents.change([Document("note/1", "a", "text")]), "bodies are bytes"),
+            (house.matches.create(["Ada"]), "a list of Seats"),
+            (house.matches.create([Seat("ada", "Ada")] * 2), "a holder of its own"),
+            (house.matches.watch("any", watcher), "a plain function"),
+        ):
+            with pytest.raises(BrokenPlugin, match=message):
+                await misuse
+        assert await house.add_content([good]) == {"weights": 1}
+        assert await house.documents.list("note/1") == {}
+
+
+def test_a_missing_template_is_named_in_the_log(caplog):
+    assert as_refusal(TemplateNotFound("front.html")).status == 500
+    assert "front.html" in caplog.text
 
 
 def test_a_plugin_cannot_open_paths_that_are_not_its_own(tmp_path):

@@ -7,7 +7,8 @@ import typer
 
 from parlour.cli.common import fail, plain_errors
 from parlour.engine.finding import find_game, installed_games
-from parlour.hall.plugins.declaring import BrokenPlugin, load_part, plugin_of
+from parlour.hall.errors import BrokenPlugin
+from parlour.hall.plugins.declaring import load_part, plugin_of
 
 
 def add_commands_of(name: str, app: typer.Typer) -> None:

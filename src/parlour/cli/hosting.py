@@ -13,7 +13,7 @@ import msgspec
 from parlour.cli.common import plain_errors
 from parlour.engine.finding import find_game, installed_games, working_games
 from parlour.engine.game import Game
-from parlour.hall.errors import Refused
+from parlour.hall.errors import BrokenPlugin, Refused
 from parlour.hall.hall import Hall
 from parlour.hall.plugins.house import House
 from parlour.hall.settings import InvalidSettings, Settings
@@ -22,7 +22,7 @@ from parlour.textfiles import read_text
 
 T = TypeVar("T")
 
-HOST_ERRORS = (InvalidSettings, CannotOpen, Unavailable, Refused)
+HOST_ERRORS = (InvalidSettings, CannotOpen, Unavailable, Refused, BrokenPlugin)
 
 _PREFIX = "PARLOUR_"
 _NAMES = [name for name in Settings.__struct_fields__ if name != "sections"]

@@ -14,7 +14,6 @@ from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_
 from parlour.cli.hosting import HOST_ERRORS, load_settings
 from parlour.cli.logs import start_logging
 from parlour.hall.dispatch.watchdog import watchdog
-from parlour.hall.plugins.declaring import BrokenPlugin
 from parlour.hall.settings import Settings
 from parlour.web import App
 from parlour.web.bodies import LARGEST_BODY
@@ -54,7 +53,7 @@ def serve(
     )
     start_logging(settings.log_format)
     with (
-        plain_errors(CannotStart, BrokenPlugin, *HOST_ERRORS),
+        plain_errors(CannotStart, *HOST_ERRORS),
         _bind(settings) as listener,
         watchdog(),
     ):

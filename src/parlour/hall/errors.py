@@ -12,6 +12,10 @@ LONGEST_KEY = 128
 log = logging.getLogger("parlour")
 
 
+class BrokenPlugin(Exception):
+    """A plugin does not load, clashes or misuses its `House`. The message holds no secret."""
+
+
 class Refused(Exception):
     """A request is turned down, and nothing has changed."""
 

@@ -7,9 +7,11 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, cast
 
+from litestar.exceptions import ImproperlyConfiguredException
+
 from parlour.engine.finding import find_game, working_games
 from parlour.engine.game import Game
-from parlour.hall.errors import Refused
+from parlour.hall.errors import BrokenPlugin, Refused
 from parlour.hall.hall import Hall
 from parlour.hall.settings import InvalidSettings, Settings
 from parlour.web import problems
@@ -73,7 +75,10 @@ class App:
         ]
         open_paths = [each.open_paths for each in self._extensions if each.open_paths]
         self._is_open = re.compile("|".join(open_paths) or "(?!)").fullmatch
-        self._framework = framework_app(self._extensions)
+        try:
+            self._framework = framework_app(self._extensions)
+        except ImproperlyConfiguredException as error:  # It names the handler.
+            raise BrokenPlugin(f"A plugin has a route that will not do: {error.detail}") from error
         self._site: Site | None = None
         self._opening = asyncio.Lock()
         self._opened_on_demand = AsyncExitStack()

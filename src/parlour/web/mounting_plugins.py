@@ -1,5 +1,6 @@
 """Makes each game's plugin a part of the site, and sees that no two parts want one path."""
 
+import inspect
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -9,8 +10,8 @@ from typing import Any
 from litestar import Router
 
 from parlour.engine.game import Game
-from parlour.hall.errors import log
-from parlour.hall.plugins.declaring import BrokenPlugin, Plugin, plugin_of
+from parlour.hall.errors import BrokenPlugin, log
+from parlour.hall.plugins.declaring import Plugin, plugin_of
 from parlour.web.channel import Channel
 from parlour.web.extensions import Extension
 from parlour.web.second_port import second_port
@@ -55,8 +56,9 @@ def _as_extension(game: Game[Any], plugin: Plugin) -> Extension:
         routes = Router(
             "/", route_handlers=plugin.routes, request_class=Request, opt={OWNER: game.name}
         )
-        for pattern in (*plugin.sockets, plugin.open_paths or ""):
-            re.compile(pattern)
+        re.compile(plugin.open_paths or "")
+        for pattern, handler in plugin.sockets.items():
+            _check_takes_groups(handler, pattern)
     except Exception as error:
         raise BrokenPlugin(
             f"The plugin of {game.name} has a path that will not do: {error}"
@@ -71,6 +73,15 @@ def _as_extension(game: Game[Any], plugin: Plugin) -> Extension:
         running=running,
         has_second_port=plugin.second_port is not None,
     )
+
+
+def _check_takes_groups(handler: Callable[..., object], pattern: str) -> None:
+    groups = re.compile(pattern).groups
+    try:
+        inspect.signature(handler).bind("socket", *range(groups))
+    except TypeError:
+        problem = f"the regular expression {pattern} has {groups} groups"
+        raise TypeError(f"{problem}, and its handler must take a socket and those.") from None
 
 
 def refuse_clashes(ours: Iterable[Extension], plugins: Collection[Extension]) -> None:

@@ -5,10 +5,11 @@ from http import HTTPStatus
 from typing import Any
 
 import msgspec
+from jinja2 import TemplateNotFound
 from litestar import MediaType, Response
 from litestar.exceptions import HTTPException, ValidationException
 
-from parlour.hall.errors import Refused, lines_and_type, log, log_outage, unavailable
+from parlour.hall.errors import BrokenPlugin, Refused, lines_and_type, log, log_outage, unavailable
 from parlour.store.database import Unavailable
 from parlour.web import bodies
 from parlour.web.page_request import PageRequest
@@ -40,7 +41,8 @@ def as_refusal(error: Exception, body_limit: int | None = None) -> Refused:
             return bodies.malformed("The request's body or parameters are missing or malformed.")
         case HTTPException(status_code=status) if status in _BY_STATUS:
             return Refused(status, *_BY_STATUS[status])
-    log.error("A request failed:\n%s", lines_and_type(error))
+    message = f": {error}" if isinstance(error, BrokenPlugin | TemplateNotFound) else ""
+    log.error("A request failed:\n%s%s", lines_and_type(error), message)
     return Refused(
         500, "server_error", "Something went wrong in the server. Its log has the place."
     )

@@ -1,5 +1,6 @@
 """What a plugin's routes and sockets are handed: `Server`, `Request` and `Socket`."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -7,6 +8,7 @@ from markupsafe import Markup
 
 from parlour.engine.display import as_json
 from parlour.engine.game import Game
+from parlour.hall.errors import BrokenPlugin
 from parlour.hall.limits import RateLimit
 from parlour.hall.plugins.house import House
 from parlour.store.players import Player
@@ -82,6 +84,8 @@ class Socket:
 
     async def listen(self, on_message: Callable[[str | bytes], None]) -> None:
         """Passes on each message. When the client goes, it ends the handler."""
+        if inspect.iscoroutinefunction(on_message):
+            raise BrokenPlugin("`listen` takes a plain function. To await, loop on `receive`.")
         await self._channel.listen(on_message)
 
     async def wait_until_closed(self) -> None:

@@ -11,10 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour.engine.game import Game
-
-
-class BrokenPlugin(Exception):
-    """A plugin does not load, or clashes with another. The message names it for the host."""
+from parlour.hall.errors import BrokenPlugin
 
 
 class Plugin(Struct, frozen=True, kw_only=True):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from parlour.hall.errors import BrokenPlugin
 from parlour.store import documents, matches, pruning
 from parlour.store.database import Database, Query, WallClock
 
@@ -39,6 +40,8 @@ class Documents:
 
         A match of another game, or one that holds stakes, is not erased.
         """
+        if not all(isinstance(each, Document) and type(each.body) is bytes for each in put):
+            raise BrokenPlugin("`put` is a list of Documents, whose bodies are bytes.")
         now = self._clock()
 
         def write() -> Query[None]:

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from parlour.engine.game import Game
+from parlour.hall.errors import BrokenPlugin
 from parlour.hall.hall import Hall
 from parlour.hall.plugins.documents import Documents
 from parlour.hall.plugins.matches import Matches
@@ -39,15 +40,23 @@ class House:
     async def add_content(self, items: Iterable[tuple[str, str, object]]) -> Counter[str]:
         """Stores each collection, key and item for `Supply.draw`. Counts the new, by collection."""
 
+        rows = [(collection, key, _as_stored(key, item)) for collection, key, item in items]
+
         def add() -> Query[Counter[str]]:
             added: Counter[str] = Counter()
-            for collection, key, item in items:
-                if (
-                    yield from add_content(
-                        self.game.name, collection, {key: msgspec.json.encode(item)}
-                    )
-                ):
+            for collection, key, body in rows:
+                if (yield from add_content(self.game.name, collection, {key: body})):
                     added[collection] += 1
             return added
 
         return await self._hall.database.write(add())
+
+
+def _as_stored(key: str, item: object) -> bytes:
+    """A constructor checks nothing, and a bad item would fail each match that drew it."""
+    body = msgspec.json.encode(item)
+    try:
+        msgspec.json.decode(body, type=type(item))
+    except msgspec.ValidationError as error:
+        raise BrokenPlugin(f"The item {key!r} is no {type(item).__name__}: {error}.") from None
+    return body

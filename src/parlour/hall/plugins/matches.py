@@ -1,5 +1,6 @@
 """How a plugin makes, moves in and watches its own game's matches."""
 
+import inspect
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractContextManager
 from datetime import timedelta
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from parlour.engine.chips import Result
 from parlour.engine.game import Game
 from parlour.hall import history
-from parlour.hall.errors import no_such_match
+from parlour.hall.errors import BrokenPlugin, no_such_match
 from parlour.hall.hall import Hall
 from parlour.hall.realtime.audience import Subscription
 from parlour.hall.tables.commands import MakeMove
@@ -109,6 +110,8 @@ class Matches:
 
         With no `house`, the game's provider is asked for one.
         """
+        if len({seat.holder for seat in seats if isinstance(seat, Seat)}) < len(seats):
+            raise BrokenPlugin("`create` takes a list of Seats, each with a holder of its own.")
         taken = [matches.Seat(*seat) for seat in seats]
         made = self._hall.lobby.create_private(
             self._game, taken, match_id=id, options=options, house=house, host=host
@@ -142,6 +145,8 @@ class Matches:
         self, id: str, watcher: Callable[[Snapshot], None]
     ) -> tuple[Subscription, Snapshot]:
         """Gives the match as it is. `watcher` gets each later step, perhaps before this returns."""
+        if inspect.iscoroutinefunction(watcher):
+            raise BrokenPlugin("A watcher is a plain function, and not an `async def`.")
         await self._check_is_own(id)
         time = self._hall.time
         subscription, first = await self._hall.watch(id, lambda step: watcher(Snapshot(step, time)))
