@@ -13,6 +13,7 @@ from parlour.engine.messages import tag_of
 from parlour.engine.pending import Pending
 from parlour.engine.run import Run
 from parlour.engine.values.registry import Registry
+from parlour.flows.tree import TRUNK
 
 Ends = Callable[[Pending], datetime | None]
 
@@ -39,6 +40,8 @@ def is_due(match: Match[Any], now: datetime) -> bool:
 def open_waits(match: Match[Any]) -> list[Pending]:
     """Those that ask a seat, secret ones too, in the order of `match.waiting`."""
     strands = match._run.tree.strands
+    if len(strands) == 1:
+        return [strands[TRUNK].request] if strands[TRUNK].request.seats else []
     return [strands[path].request for path in sorted(strands) if strands[path].request.seats]
 
 

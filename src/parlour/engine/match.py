@@ -114,7 +114,8 @@ class Match(Generic[S]):
 
     def choices(self, seat: int) -> list[dict[str, Any]]:
         """The moves that have a field left open by `between` or `subset`, in their JSON form."""
-        return self._ask(open_choices, self._run, seat)
+        run = self._run
+        return self._ask(open_choices, run, seat) if run.registry.has_open_fields else []
 
     def view(self, seat: int | None) -> Any:
         """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
@@ -196,10 +197,13 @@ class Match(Generic[S]):
         return quiet_until is not None and quiet_until < now and (self.deadline or now) < now
 
     def _ask(self, question: Callable[..., T], *args: Any) -> T:
+        token = current.set(self._run)  # As `Run.within`, less one call for each view.
         try:
-            return self._run.within(question, *args)
+            return question(*args)
         except IllegalMove as refusal:
             raise FlowError("`require` was called where there is no move to refuse.") from refusal
+        finally:
+            current.reset(token)
 
     def _path_for(self, seat: int, move: AnyMove) -> Path | None:
         if route := self._ask(route_of, self._run, seat, move):

@@ -111,7 +111,7 @@ class _Live:
         """A program gets one update a move, and no others."""
 
     def send(self, update: Update) -> None:
-        seat, shared = self.seat_at(update.table), self.channel.site.drawn.setdefault(update, {})
+        seat, shared = self.seat_at(update.table), self.channel.site.drawn(update)
         try:
             if seat not in shared:
                 shared[seat] = self.message(update, seat, shared)
@@ -201,7 +201,7 @@ class _Page(_Live):
         connected = self.hall.audience.connected(self.match_id)
         present = tuple(each.holder in connected for each in update.table.seats.values())
         same_page = ("html", seat, self.holder is None, self.base_url, present, self.own_move)
-        shared = site.drawn.setdefault(update, {})
+        shared = site.drawn(update)
         if same_page not in shared:
             picture, log = update.picture(seat, connected), seen_by(list(self.log), seat)
             root, known = self.channel.root, self.holder is not None

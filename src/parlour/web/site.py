@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
-from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 
@@ -58,8 +58,8 @@ class Site:
         self.templates = site_templates({each.name: each.folder for each in extensions})
         self.boards = Boards(forgiving=True)
         self.socket_writer = SocketWriter()
-        self.drawn: WeakKeyDictionary[Update, dict[object, Any]] = WeakKeyDictionary()
-        """What has been made of each update that is still about, for sockets that get the same."""
+        self.drawn: Callable[[Update], dict[object, Any]] = lru_cache(32)(lambda update: {})
+        """What has been made of an update that is being sent, for sockets that get the same."""
         self.sockets_by_address: Counter[str] = Counter()
         self.token_sockets: dict[Any, str] = {}
         """The hash of the token behind each open `Channel`, so that revoking it can end them."""

@@ -139,21 +139,15 @@ class Dispatcher:
     async def _handle(self, batch: Batch) -> dict[str, TableChanges]:
         """Each match's commands in turn, each on the table as the one before left it."""
         changed: dict[str, TableChanges] = {}
-        now, conditions, pause_at = (
-            self._time.now(),
-            self.conditions(),
-            perf_counter() + _LONGEST_RUN,
-        )
+        now, conditions = self._time.now(), self.conditions()
+        pause_at = perf_counter() + _LONGEST_RUN
         for match_id, jobs in batch.items():
             table = self._cache.get(match_id)
             for job in jobs:
                 command = job.command if job.earlier is None else Look()
                 changes = handle(table, command, min(job.arrived, now), conditions)
-                table, job.steps, job.outcome = (
-                    changes.latest,
-                    changes.steps.copy(),
-                    changes.outcome,
-                )
+                table = changes.latest
+                job.steps, job.outcome = changes.steps.copy(), changes.outcome
                 if changes.is_broken:
                     self._broken.add(match_id)
                 if (so_far := changed.setdefault(match_id, changes)) is not changes:

@@ -45,7 +45,7 @@ def refuse_spectators(table: Table, seat: int | None) -> None:
         raise Refused(403, "no_spectators", "Only those who play in this match may see it.")
 
 
-class Update(Struct, eq=False, weakref=True):
+class Update(Struct, eq=False):
     """A table at one moment. Ask it only for the seat that a client holds."""
 
     table: Table
@@ -125,18 +125,21 @@ class Update(Struct, eq=False, weakref=True):
         """The rest of the picture, but for the view."""
         table = self.table
         match, terms = table.match, table.terms
-        private: dict[str, Any] = {"seat": seat, "waiting": [], "legal": [], "choices": []}
         if seat is None:
             refuse_spectators(table, seat)
-        elif terms.rematch:
-            private["rematch"] = terms.rematch
+        private: dict[str, Any]
         if match is None or table.status != "playing":
-            return private
-        may_move = seat is None or seat not in table.seats or not table.seats[seat].bot
-        try:
-            return private | turn_as_sent(match, seat, self._ends, may_move=may_move)
-        except Exception as error:
-            raise self._fault(error) from None
+            private = {"waiting": [], "legal": [], "choices": []}
+        else:
+            may_move = seat is None or seat not in table.seats or not table.seats[seat].bot
+            try:
+                private = turn_as_sent(match, seat, self._ends, may_move=may_move)
+            except Exception as error:
+                raise self._fault(error) from None
+        private["seat"] = seat
+        if terms.rematch and seat is not None:
+            private["rematch"] = terms.rematch
+        return private
 
     def _ends(self, wait: Pending) -> datetime | None:
         ends = self.table.turn_ends(wait.since, wait.deadline)
