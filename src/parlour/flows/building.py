@@ -21,6 +21,7 @@ from parlour.flows.syntax import (
     is_ours,
     load,
     mangled,
+    positional,
     statements,
     store,
 )
@@ -107,7 +108,7 @@ class Builder:
         """A function of the parameters `first`, and then of a frame's values."""
         places = [store("$cell" if name in site.shared else name) for name in site.slots]
         unpack = at(body[0], ast.Assign([ast.Tuple([*places], ast.Store())], load("$values")))
-        code = self._compile(_positional([*first, "$values"]), [unpack, *body], site.shared)
+        code = self._compile(positional([*first, "$values"]), [unpack, *body], site.shared)
         if not site.shared:
             return self._function(code)
         # Only a new function can be given other cells, so one is made for each call.
@@ -138,7 +139,7 @@ class Builder:
         sharing = [at(body[0], ast.Nonlocal([*shared]))] if shared else []
         inner = _define("$flow", signature, [*sharing, never, *body])
         outside = {*self.cells, *(mangled(name, self.class_name) for name in shared)}
-        outer: ast.stmt = _define("$scope", _positional(sorted(outside)), [inner])
+        outer: ast.stmt = _define("$scope", positional(sorted(outside)), [inner])
         if self.class_name:
             # So that Python mangles `__names` as it did in the author's class.
             outer = altered(ast.parse("class _: pass").body[0], name=self.class_name, body=[outer])
@@ -154,10 +155,6 @@ class Builder:
 
 def _define(name: str, signature: ast.arguments, body: list[ast.stmt]) -> ast.FunctionDef:
     return ast.FunctionDef(name, signature, body, [], None)
-
-
-def _positional(names: Iterable[str]) -> ast.arguments:
-    return ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, [])
 
 
 def _requalified(code: CodeType, ours: str, authors: str) -> CodeType:

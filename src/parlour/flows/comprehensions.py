@@ -4,9 +4,9 @@ import ast
 import copy
 from collections.abc import Collection
 
-from parlour.flows.scopes import Function, Usage, free_names, locals_of
+from parlour.flows.scopes import Function, free_names, locals_of, variables_of
 from parlour.flows.source import Source
-from parlour.flows.syntax import altered, assign, at, awaits_in, call, load
+from parlour.flows.syntax import altered, assign, at, awaits_in, call, load, positional
 from parlour.flows.waits import lasting_functions
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp
@@ -20,7 +20,7 @@ def as_loops(
     first = node.generators[0].iter  # It belongs to the scope outside.
     node.generators[0].iter = at(first, ast.Constant(None))
     names = {}
-    for variable in sorted(Usage(*(each.target for each in node.generators)).binds):
+    for variable in sorted(variables_of(node)):
         names[variable] = f"each {variable}"
         while names[variable] in taken:
             names[variable] += "'"
@@ -50,7 +50,7 @@ def keep_apart(body: ast.AST, shared: Collection[str]) -> None:
         if isinstance(node, Comprehension):
             outermost = node.generators[0]
             if len(awaits_in(node)) == len(awaits_in(outermost.iter)):
-                clashes = Usage(*(each.target for each in node.generators)).binds & {*shared}
+                clashes = variables_of(node) & {*shared}
                 first, outermost.iter = outermost.iter, ast.Constant(None)
                 _Renamer({name: f"own {name}" for name in clashes}, set(), set()).generic_visit(
                     node
@@ -99,8 +99,7 @@ class _Renamer(ast.NodeTransformer):
         node.body = self.without(locals_of(node)).visit(node.body)
         if not boxes or node not in self.lasting:
             return node
-        parameters = ast.arguments([], [ast.arg(each) for each in boxes], None, [], [], None, [])
-        maker = at(node, ast.Lambda(parameters, node))
+        maker = at(node, ast.Lambda(positional(boxes), node))
         # Inner functions are known by their place in the file, and this is none of the author's.
         maker.end_lineno, maker.end_col_offset = maker.lineno, maker.col_offset
         return at(node, ast.Call(maker, [*map(load, boxes)], []))
@@ -108,7 +107,7 @@ class _Renamer(ast.NodeTransformer):
     def nested(self, node: Comprehension | ast.GeneratorExp) -> ast.expr:
         outermost = node.generators[0]
         first, outermost.iter = self.visit(outermost.iter), ast.Constant(None)
-        self.without(Usage(*(each.target for each in node.generators)).binds).generic_visit(node)
+        self.without(variables_of(node)).generic_visit(node)
         outermost.iter = first
         return node
 

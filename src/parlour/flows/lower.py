@@ -14,6 +14,7 @@ from parlour.flows.syntax import (
     jumps_in,
     load,
     mangled,
+    positional,
     statements,
     store,
     waits_in,
@@ -167,7 +168,7 @@ class Lowering:
 
 def _cell_of(name: str) -> ast.expr:
     """The variable itself, and not its value: `(lambda: name).__closure__[0]`."""
-    reader = ast.Lambda(ast.arguments([], [], None, [], [], None, []), load(name))
+    reader = ast.Lambda(positional(), load(name))
     cells = ast.Attribute(reader, "__closure__", ast.Load())
     return ast.Subscript(cells, ast.Constant(0), ast.Load())
 

@@ -123,6 +123,11 @@ def locals_of(function: Function) -> set[str]:
     return parameters(function.args).union(*(Usage(part).binds for part in _parts(function)))
 
 
+def variables_of(node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp) -> set[str]:
+    """A comprehension's own variables."""
+    return Usage(*(each.target for each in node.generators)).binds
+
+
 def free_names(function: Function) -> set[str]:
     """The names that an inner function takes from round it."""
     parts = _parts(function)

@@ -11,7 +11,7 @@ Our own names are no identifiers, so that no name in a source file can equal one
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 N = TypeVar("N", bound=ast.AST)
@@ -47,6 +47,10 @@ def mangled(name: str, class_name: str | None) -> str:
     owner = (class_name or "").lstrip("_")
     is_private = owner and name.startswith("__") and not name.endswith("__")
     return f"_{owner}{name}" if is_private else name
+
+
+def positional(names: Iterable[str] = ()) -> ast.arguments:
+    return ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, [])
 
 
 def awaits_in(node: ast.AST) -> list[ast.Await]:

@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import NamedTuple
 
 from parlour.flows.runtime import Flow, deferred_type
-from parlour.flows.scopes import Usage, locals_of
+from parlour.flows.scopes import Usage, locals_of, variables_of
 from parlour.flows.source import Source
 from parlour.flows.syntax import altered, at, awaits_in
 from parlour.flows.waits import arguments_of, given_name
@@ -168,8 +168,7 @@ def _place_of(child: ast.AST, node: ast.AST, place: _Place) -> _Place:
         case ast.ClassDef():
             place = place._replace(nested=True)
         case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-            own = Usage(*(each.target for each in node.generators)).binds
-            place = place._replace(hidden=place.hidden | own)
+            place = place._replace(hidden=place.hidden | variables_of(node))
     return place._replace(no_waits=place.no_waits or _why_no_waits(child, node))
 
 

@@ -177,8 +177,8 @@ class Matches:
         return total
 
     async def _check_is_own(self, id: str) -> None:
-        table = self._hall.dispatcher.cached(id) or (await self._hall.look(id)).table
-        if table.game_name != self._game.name:
+        game = await self._hall.game_of(id)
+        if game is None or game.name != self._game.name:
             raise no_such_match()
 
     async def _snapshot(self, coming: Awaitable[Update]) -> Snapshot:
