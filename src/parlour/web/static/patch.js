@@ -10,6 +10,7 @@ export function patch(region, fresh) {
   const said = sayings(region);
   const hadFocus = region.contains(document.activeElement);
   const oldLanding = region.querySelector("[data-focus]");
+  document.dispatchEvent(new CustomEvent("parlour:before-update", { detail: { region } }));
   patchChildren(region, fresh);
   drawClocks();
   const landing = region.querySelector("[data-focus]");
