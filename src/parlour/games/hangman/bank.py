@@ -55,4 +55,5 @@ async def provide(supply: Supply) -> dict[str, object]:
         "phrase": drawn[0].text,
         "rake_percent": supply.rake_percent,
         "extra_keys": settings.extra_keys,
+        "forgive_slips": True,
     }

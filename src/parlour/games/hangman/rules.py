@@ -40,6 +40,8 @@ class House(Struct, frozen=True):
     rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5.0
     phrase: Annotated[str, Meta(max_length=LONGEST)] | None = None
     extra_keys: str = ""
+    forgive_slips: bool = False
+    """Refuses a solution that was tried before, or has no letters. Older records lack it."""
 
 
 class Letter(Move):
@@ -87,6 +89,7 @@ class Gallows(State):
     misses: int = 0
     outcome: Outcome | None = None
     paid: Payout = Payout(0, 0)
+    forgive_slips: bool = False
 
     def positions(self, key: str) -> tuple[int, ...]:
         return tuple(place for place, char in enumerate(self.phrase) if key_for(char) == key)
@@ -117,7 +120,8 @@ def setup(deal: Deal[Options, House]) -> Gallows:
     require(fold(phrase), "bad_phrase", "A phrase needs at least one letter or digit.")
     # The keys come from the house, never from the phrase, or they would give its letters away.
     keys = "".join(dict.fromkeys(KEYS + fold(house.extra_keys)))
-    return Gallows(composed(phrase), tier, deal.options.bet, house.rake_percent, keys)
+    bet, rake = deal.options.bet, house.rake_percent
+    return Gallows(composed(phrase), tier, bet, rake, keys, forgive_slips=house.forgive_slips)
 
 
 @flow
@@ -143,12 +147,19 @@ async def play(gallows: Gallows) -> Result:
 
 def check(gallows: Gallows, guess: Letter | Solve) -> None:
     if isinstance(guess, Solve):
-        require(guess.text.strip(), "empty_solution", "Type the whole phrase to solve it.")
+        check_solution(gallows, guess.text)
         return
     letter = composed(guess.letter.strip())
     require(is_letter(letter), "not_a_letter", "Guess one letter or digit.")
     key = key_for(letter)
     require(key not in gallows.tried, "already_tried", f"You have already tried {key.upper()}.")
+
+
+def check_solution(gallows: Gallows, text: str) -> None:
+    attempt = fold(text) if gallows.forgive_slips else text.strip()
+    require(attempt, "empty_solution", "Type the whole phrase to solve it.")
+    is_repeat = gallows.forgive_slips and attempt in map(fold, gallows.attempts)
+    require(not is_repeat, "already_tried", "You have already tried that solution.")
 
 
 def try_letter(gallows: Gallows, key: str) -> None:
