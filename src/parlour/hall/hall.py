@@ -37,7 +37,7 @@ class Hall:
         self.database, self.time, self.settings = database, time, settings
         self.games = {game.name: game for game in games}
         self.ids = Ids(secret, time.wall)
-        self.players = Players(database, settings, time.wall)
+        self.players = Players(database, settings, time.wall, self.ids)
         self.audience = Audience()
         self.dispatcher = Dispatcher(database, self.games, settings, time, self.audience)
         self.queue = self.dispatcher.queue

@@ -4,8 +4,8 @@ This module loads no web library. `parlour.plugin.web` is for routes and sockets
 `parlour.plugin.commands` for commands.
 """
 
-from parlour.hall.accounts.players import clean_name
 from parlour.hall.errors import Refused, check_key
+from parlour.hall.names import clean_name, name_key
 from parlour.hall.plugins.declaring import Plugin
 from parlour.hall.plugins.documents import Document, Documents
 from parlour.hall.plugins.house import House
@@ -26,4 +26,5 @@ __all__ = [
     "Subscription",
     "check_key",
     "clean_name",
+    "name_key",
 ]

@@ -17,7 +17,8 @@ class Player(Struct, frozen=True):
 COLUMNS = "players.id, players.name, players.chips, players.login"
 
 
-def add_player(player: Player, at: int) -> Query[None]:
+def add_player(player: Player, at: int) -> Query[bool]:
+    """False if there is one with that id already."""
     added = yield Sql(
         "INSERT INTO players (id, name, chips, created_at) VALUES (?, ?, 0, ?)"
         " ON CONFLICT DO NOTHING RETURNING 1",
@@ -26,6 +27,7 @@ def add_player(player: Player, at: int) -> Query[None]:
     if added and player.chips:
         welcome = ledger.Transfer(ledger.HOUSE, ledger.PLAYER + player.id, player.chips, "welcome")
         yield from ledger.post([welcome], at)
+    return bool(added)
 
 
 def add_token(token_hash: str, player_id: str, kind: str, label: str, at: int) -> Query[None]:
@@ -34,6 +36,16 @@ def add_token(token_hash: str, player_id: str, kind: str, label: str, at: int) -
 
 def player_by_id(player_id: str) -> Query[Player | None]:
     rows = yield Sql(f"SELECT {COLUMNS} FROM players WHERE id = ?", [player_id])
+    return Player(*rows[0]) if rows else None
+
+
+def new_guest(player_id: str, since: int) -> Query[Player | None]:
+    """The player, if they were made after `since`, have no login and have not signed out."""
+    rows = yield Sql(
+        f"SELECT {COLUMNS} FROM players JOIN tokens ON players.id = player_id"
+        " WHERE players.id = ? AND players.created_at > ? AND login IS NULL LIMIT 1",
+        [player_id, since],
+    )
     return Player(*rows[0]) if rows else None
 
 

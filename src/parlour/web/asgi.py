@@ -18,11 +18,18 @@ def header(scope: Scope, name: bytes) -> str | None:
 
 def cookie(scope: Scope, name: str) -> str | None:
     """Only for our own cookies, whose values need no quoting. Others' may be malformed."""
-    for pair in (header(scope, b"cookie") or "").split(";"):
+    # HTTP/2 may send each cookie in a header of its own.
+    sent = b";".join(value for each, value in scope["headers"] if each == b"cookie")
+    for pair in sent.decode("latin-1").split(";"):
         each, _, value = pair.strip().partition("=")
         if each == name:
             return value.strip('"')
     return None
+
+
+def is_secure(scope: Scope) -> bool:
+    """A server need not give the `scheme`, and then the connection is a plain one."""
+    return scope.get("scheme") in ("https", "wss")
 
 
 def root_of(scope: Scope) -> str:

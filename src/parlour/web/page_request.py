@@ -12,8 +12,8 @@ from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.store.players import Player
 from parlour.web import bodies
-from parlour.web.asgi import Scope, address_of
-from parlour.web.site import COOKIE, Site
+from parlour.web.asgi import Scope, address_of, cookie, is_secure
+from parlour.web.site import CLEARED, COOKIE, Site
 
 _A_YEAR = 365 * 86_400
 _MOST_FIELDS = 500
@@ -66,7 +66,15 @@ class PageRequest(Request[Any, Any, State]):
             self.asgi["parlour.visitor"] = player
             if player is not None:
                 self.site.by_player.spend(player.id)
+                self._rename_an_old_cookie()
         return cast(Player | None, self.asgi["parlour.visitor"])
+
+    def _rename_an_old_cookie(self) -> None:
+        """Under its bare name, another Parlour on this host could overwrite it."""
+        site, old = self.site, cookie(self.asgi, COOKIE)
+        is_in_use = old and site.sign_in is None and old == site.token_in(self.asgi)
+        if is_in_use and cookie(self.asgi, COOKIE + site.cookie_suffix) is None:
+            self.keep_session(old)
 
     async def player(self) -> Player:
         if player := await self.visitor():
@@ -99,10 +107,12 @@ class PageRequest(Request[Any, Any, State]):
 
     def set_cookie(self, name: str, value: str | None, seconds: int = _A_YEAR) -> None:
         """`value` must be URL-safe text of our own making."""
-        https = self.asgi["scheme"] == "https" or self.headers.get("origin", "").startswith("https")
+        https = is_secure(self.asgi) or self.headers.get("origin", "").startswith("https")
+        if not value and cookie(self.asgi, name):
+            value = CLEARED
         self.asgi["parlour.cookies"].append(
-            f"{name}={value or ''}; Max-Age={seconds if value else 0}; Path={self.root or '/'}; "
-            f"HttpOnly; SameSite=Lax{'; Secure' if https else ''}"
+            f"{name}{self.site.cookie_suffix}={value or ''}; Max-Age={seconds if value else 0}; "
+            f"Path={self.root or '/'}; HttpOnly; SameSite=Lax{'; Secure' if https else ''}"
         )
 
     async def json(self) -> Any:

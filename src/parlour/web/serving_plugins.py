@@ -12,7 +12,7 @@ from parlour.hall.errors import BrokenPlugin
 from parlour.hall.limits import RateLimit
 from parlour.hall.plugins.house import House
 from parlour.store.players import Player
-from parlour.web.asgi import address_of, cookie
+from parlour.web.asgi import address_of
 from parlour.web.channel import Channel, Outgoing
 from parlour.web.forms import move_in
 from parlour.web.page_request import Form, PageRequest
@@ -50,7 +50,7 @@ class Request(PageRequest):
         return cast(Server, self.site.parts[self.route_handler.opt[OWNER]])
 
     def cookie(self, name: str) -> str | None:
-        return cookie(self.asgi, name)
+        return self.site.cookie(self.asgi, name)
 
     def move_in(self, form: Form) -> dict[str, Any]:
         """The move that a form with a `type` and its fields stands for."""

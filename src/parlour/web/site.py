@@ -13,13 +13,15 @@ from parlour.hall.hall import Hall
 from parlour.hall.limits import RateLimit
 from parlour.hall.tables.updates import Update
 from parlour.store.players import Player
-from parlour.web.asgi import Scope, cookie, header, root_of
+from parlour.web.asgi import Scope, cookie, header, is_secure, root_of
 from parlour.web.boards import Boards
 from parlour.web.extensions import Extension
 from parlour.web.socket_writer import SocketWriter
 from parlour.web.templating import site_templates
 
 COOKIE = "parlour"
+CLEARED = "-"
+"""The value of a cookie that has been cleared, so that one under its bare name stays hidden."""
 
 
 class User(Struct, frozen=True):
@@ -54,6 +56,8 @@ class Site:
         self.sign_in, self.sign_in_url = sign_in, sign_in_url
         self.standalone = standalone
         """The process is Parlour's own, so an extension may open a port."""
+        self.cookie_suffix = "-" + hall.ids.derived("cookies")[:8]
+        """Browsers do not keep cookies apart by port, so each database names its own."""
         self.parts: dict[str, Any] = {}
         self.templates = site_templates({each.name: each.folder for each in extensions})
         self.boards = Boards(forgiving=True)
@@ -73,9 +77,14 @@ class Site:
     def limit(self, per_minute: int, what: str) -> RateLimit:
         return RateLimit(per_minute, what, unlimited=self.settings.unlimited)
 
+    def cookie(self, scope: Scope, name: str) -> str | None:
+        """Failing this database's own, the one under the bare name, as the first release set it."""
+        value = cookie(scope, name + self.cookie_suffix) or cookie(scope, name)
+        return None if value == CLEARED else value
+
     def token_in(self, scope: Scope) -> str | None:
         """The bearer token, or else the session's cookie."""
-        return _bearer(scope) or (cookie(scope, COOKIE) if self.sign_in is None else None)
+        return _bearer(scope) or (self.cookie(scope, COOKIE) if self.sign_in is None else None)
 
     async def identify(self, scope: Scope, token: str | None = None) -> Player | None:
         """A token that was sent must be good. A cookie that has lapsed is just a stranger's."""
@@ -93,7 +102,7 @@ class Site:
         """Where other devices reach this site, for links and QR codes."""
         if self.settings.public_url:
             return self.settings.public_url.rstrip("/")
-        scheme = "https" if scope["scheme"] in ("https", "wss") else "http"
+        scheme = "https" if is_secure(scope) else "http"
         return f"{scheme}://{header(scope, b'host') or 'localhost'}{root_of(scope)}"
 
     def is_from_elsewhere(self, scope: Scope) -> bool:

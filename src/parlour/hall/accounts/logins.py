@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.accounts.passwords import Passwords, check_new_password
-from parlour.hall.accounts.players import LONGEST_NAME, clean_name, new_token, token_hash
+from parlour.hall.accounts.players import new_token, token_hash
 from parlour.hall.errors import Refused
 from parlour.hall.limits import RateLimit
+from parlour.hall.names import LONGEST_NAME, clean_name
 from parlour.hall.time import to_datetime
 from parlour.store import accounts, players
 from parlour.store.accounts import Token

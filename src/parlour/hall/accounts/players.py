@@ -2,30 +2,18 @@
 
 import hashlib
 import secrets
-import unicodedata
 
-from parlour.hall.errors import Refused
+from msgspec.structs import replace
+
+from parlour.hall.ids import Ids
+from parlour.hall.names import LONGEST_NAME, clean_name
 from parlour.hall.settings import Settings
+from parlour.hall.time import SECOND
 from parlour.store import players
 from parlour.store.database import Database, Query, WallClock
 from parlour.store.players import Player
 
-LONGEST_NAME = 40
-
-_JOINERS = "\u200c\u200d"
-
-
-def clean_name(text: str) -> str:
-    """One line of visible text. Joiners stay, since emoji and some scripts are spelt with them."""
-    visible = "".join(
-        each
-        for each in " ".join(unicodedata.normalize("NFC", text).split())
-        if unicodedata.category(each) not in ("Cc", "Cf", "Cs") or each in _JOINERS
-    )
-    name = " ".join(visible.split()).strip(" " + _JOINERS)
-    if not 1 <= len(name) <= LONGEST_NAME:
-        raise Refused(422, "bad_name", f"A name has 1 to {LONGEST_NAME} characters.")
-    return name
+_RETRY_WITHIN = 600 * SECOND
 
 
 def new_token() -> str:
@@ -38,20 +26,32 @@ def token_hash(token: str) -> str:
 
 
 class Players:
-    def __init__(self, database: Database, settings: Settings, wall: WallClock) -> None:
-        self._database, self._settings, self._wall = database, settings, wall
+    def __init__(self, database: Database, settings: Settings, wall: WallClock, ids: Ids) -> None:
+        self._database, self._settings, self._wall, self._ids = database, settings, wall, ids
 
-    async def add(self, name: str) -> tuple[Player, str]:
-        """A new guest, and the token that is their only way back in."""
-        player = Player(secrets.token_hex(10), clean_name(name), self._settings.starting_chips)
+    async def add(self, name: str, key: str | None = None) -> tuple[Player, str]:
+        """A new guest, and the token that is their only way back in.
+
+        A form whose reply was lost comes again with the same secret `key` and name. For ten
+        minutes that gives the same guest, unless they have since signed out or set a password.
+        """
+        fresh = Player(secrets.token_hex(10), clean_name(name), self._settings.starting_chips)
         token, now = new_token(), self._wall()
 
-        def add() -> Query[None]:
-            yield from players.add_player(player, now)
+        def add() -> Query[Player]:
+            player = fresh
+            if key:
+                keyed = replace(fresh, id=self._ids.derived("guest", key, fresh.name))
+                if (yield from players.add_player(keyed, now)):
+                    player = keyed
+                else:
+                    player = (yield from players.new_guest(keyed.id, now - _RETRY_WITHIN)) or fresh
+            if player is fresh:
+                yield from players.add_player(fresh, now)
             yield from players.add_token(token_hash(token), player.id, "session", "", now)
+            return player
 
-        await self._database.write(add())
-        return player, token
+        return await self._database.write(add()), token
 
     async def by_token(self, token: str) -> Player | None:
         return await self._database.read(players.player_by_token(token_hash(token)))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from parlour.engine.messages import HOST
 from parlour.engine.record import Record
 from parlour.hall.errors import Refused, key_reused, not_your_seat
+from parlour.hall.names import told_apart
 from parlour.hall.tables import payouts, playing
 from parlour.hall.tables.changes import TableChanges
 from parlour.hall.tables.commands import AddBot, Create, Dealing, WhyCalledOff
@@ -54,7 +55,8 @@ def sit(changes: TableChanges, seat: Seat, dealing: Dealing) -> None:
     before = playing.match_in_play(table)
     outcome = before.join(at)
     number = before.next_seat
-    changes.play(replace(table, seats={**table.seats, number: seat}), "join", at, outcome, number)
+    seats = {**table.seats, number: _named(seat, table.seats)}
+    changes.play(replace(table, seats=seats), "join", at, outcome, number)
 
 
 def add_bot(changes: TableChanges, command: AddBot) -> None:
@@ -100,8 +102,14 @@ def offer_rematch(changes: TableChanges, match_id: str) -> None:
 
 
 def _seated(seat: Seat, others: dict[int, Seat], terms: Terms) -> Seat:
-    twins = sum(each.bot == seat.bot for each in others.values()) if seat.bot else 0
-    return replace(seat, stake=terms.stake, name=f"{seat.name} {twins + 1}" if twins else seat.name)
+    return replace(_named(seat, others), stake=terms.stake)
+
+
+def _named(seat: Seat, others: dict[int, Seat]) -> Seat:
+    """A second Hana is "Hana 2". A plugin names its own seats."""
+    if not (seat.is_player or seat.bot):
+        return seat
+    return replace(seat, name=told_apart(seat.name, (each.name for each in others.values())))
 
 
 def _open_table_of(changes: TableChanges, holder: str) -> Table:
