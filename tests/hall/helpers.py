@@ -24,15 +24,15 @@ class Clock:
         return self._now
 
     def jump(self, seconds):
-        """Nothing else runs meanwhile. A hall takes more than 2.5 seconds for an outage."""
+        """Nothing else runs meanwhile. A hall takes more than a second for a stall."""
         self._now += round(seconds * SECOND)
 
     async def run(self, hall, seconds):
         """Lets time pass with the heart beating, so that all of it counts as hall time."""
         while seconds > 0:
-            self.jump(min(seconds, 2))
+            self.jump(min(seconds, 1))
             await hall.time.beat()
-            seconds -= 2
+            seconds -= 1
 
 
 async def people(hall, count):

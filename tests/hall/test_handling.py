@@ -62,11 +62,11 @@ def test_the_same_dealing_and_time_start_the_same_match():
 )
 def test_the_same_table_command_and_time_give_the_same_changes(terms, command, now, steps):
     table = started(**terms)
-    before = table.row()
+    before = table.row(table.save())
     first, second = (handle(table, command, now, CONDITIONS) for _ in range(2))
     assert (first.refusal, kinds(first)) == (None, steps)
     assert first.to_store() == second.to_store()
-    assert table.row() == before
+    assert table.row(table.save()) == before
 
 
 @pytest.mark.parametrize("now", [DEADLINE - 1, DEADLINE])
@@ -101,12 +101,12 @@ def test_a_move_just_after_its_deadline_is_refused_and_the_timeout_is_kept():
 )
 def test_a_refused_command_changes_nothing(command, code):
     table = started()
-    before = table.row(), dict(table.seats)
+    before = table.row(table.save()), dict(table.seats)
     changes = handle(table, command, START + SECOND, CONDITIONS)
     assert changes.outcome.code == code
     assert (changes.steps, changes.entries) == ([], [])
     assert changes.latest is table
-    assert (table.row(), table.seats) == before
+    assert (table.row(table.save()), table.seats) == before
     assert handle(table, say("ada"), START + SECOND, CONDITIONS).outcome.view(0)["said"] == [1]
 
 

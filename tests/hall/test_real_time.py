@@ -53,4 +53,5 @@ async def test_a_timeout_that_raises_parks_its_match(open_hall):
     async with open_hall([edited]) as hall:
         match_id, _ = await table_for(hall, options={"limit": 0.05})
         await wait_until_stored(hall, match_id, lambda row: row.status == "parked")
-        assert (await stored(hall, match_id)).due_at is None
+        retry_at = (await stored(hall, match_id)).due_at
+        assert 30 < (retry_at - hall.time.now()) / 1e6 <= 60

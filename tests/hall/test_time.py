@@ -78,13 +78,13 @@ async def test_a_move_that_races_its_deadline_settles_once(
     hall, clock, late_by, timer_first, code, said, timeouts
 ):
     match_id, ada = await table_for(hall, options={"limit": 60})
-    await clock.run(hall, 59)
+    await clock.run(hall, 59.75)
     # With no await among these, the deadline has passed before any of them is handled.
-    clock.jump(1 + late_by)
+    clock.jump(0.25 + late_by)
     if timer_first:
         hall.queue.send(match_id, Wake())
     move = say(hall, match_id, ada, seq=1)
-    clock.jump(1)
+    clock.jump(0.25)
     hall.queue.send(match_id, Wake())
     assert await code_of(move) == code
     assert await said_and_timeouts(hall, match_id) == (said, timeouts)
@@ -178,7 +178,7 @@ async def test_a_timeout_that_raises_parks_its_match(open_hall, clock):
     async with open_hall([edited]) as hall:
         match_id, _ = await table_for(hall, options={"limit": 60})
         assert (await next_after(hall, match_id, clock, 60)).table.status == "parked"
-        assert (await stored(hall, match_id)).due_at is None
+        assert (await stored(hall, match_id)).due_at == hall.time.now() + 60 * SECOND
 
 
 async def test_far_deadlines_are_not_loaded_at_start(open_hall, clock):

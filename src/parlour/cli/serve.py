@@ -13,7 +13,6 @@ import uvicorn
 from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_errors
 from parlour.cli.hosting import HOST_ERRORS, load_settings
 from parlour.cli.logs import start_logging
-from parlour.hall.dispatch.watchdog import watchdog
 from parlour.hall.settings import Settings
 from parlour.web import App
 from parlour.web.bodies import LARGEST_BODY
@@ -55,7 +54,6 @@ def serve(
     with (
         plain_errors(CannotStart, *HOST_ERRORS),
         _bind(settings) as listener,
-        watchdog(),
     ):
         app = App(settings)
         config_ = _configuration(app, settings)

@@ -27,13 +27,24 @@ async def audit_hall(hall: Hall) -> Audit:
             name = f"Match {match_id} of {stored[0].game}"
             try:
                 fault, note = await _audit_table(hall, table_from(stored, hall.games))
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 fault, note = f"cannot be read and replayed: {type(error).__name__}.", ""
+            if fault and await _has_been_pruned(hall, stored[0]):
+                continue
+            if stored[0].status == "parked":
+                staked = sum(seat.stake for seat in stored[1].values())
+                report.notes.append(f"{name} is parked, with {staked:,} chips staked.")
             report.faults += [f"{name} {fault}"] if fault else []
             report.notes += [f"{name} {note}"] if note else []
             report.matches += 1
         last = ids[-1]
     return report
+
+
+async def _has_been_pruned(hall: Hall, row: matches.MatchRow) -> bool:
+    """A match and its log are read apart, and `parlour prune` may come between."""
+    now = await hall.database.read(matches.load_matches([row.id], saves=False))
+    return row.id not in now or now[row.id][0].created_at != row.created_at
 
 
 async def _audit_table(hall: Hall, table: Table) -> tuple[str, str]:

@@ -5,6 +5,7 @@ import time
 import traceback
 
 from parlour.engine.errors import IllegalMove, IncompatibleSave, InvalidSetup
+from parlour.engine.watchdog import Runaway
 from parlour.flows.errors import FlowError
 
 LONGEST_KEY = 128
@@ -26,6 +27,17 @@ class Refused(Exception):
         self.code = code
         self.detail = detail
         self.retry_after = retry_after
+
+
+class RulesFailed(Refused):
+    """A game's own code raised, exited or had to be interrupted."""
+
+    def __init__(self, ran_away: bool) -> None:
+        detail = (
+            "This game's rules have a bug, so nothing was changed. The server's log has its place."
+        )
+        super().__init__(500, "rules_error", detail)
+        self.ran_away = ran_away
 
 
 def no_such_match() -> Refused:
@@ -70,15 +82,19 @@ def lines_and_type(error: BaseException) -> str:
     return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
 
 
-def rules_failed(where: str, error: BaseException) -> Refused:
-    """Logs a bug. Of exceptions' messages, only the engine's own are logged with it."""
-    message = f": {error}" if isinstance(error, FlowError | IncompatibleSave) else ""
-    log.error("The rules failed in %s:\n%s%s", where, lines_and_type(error), message)
-    detail = "This game's rules have a bug, so nothing was changed. The server's log has its place."
-    return Refused(500, "rules_error", detail)
+def place_of(error: BaseException) -> str:
+    """As `lines_and_type`, with the message if it is one of the engine's own."""
+    is_ours = isinstance(error, FlowError | IncompatibleSave | Runaway)
+    return lines_and_type(error) + (f": {error}" if is_ours else "")
 
 
-def refusal_for(error: Exception, where: str) -> Refused:
+def rules_failed(where: str, error: BaseException) -> RulesFailed:
+    """Logs a bug."""
+    log.error("The rules failed in %s:\n%s", where, place_of(error))
+    return RulesFailed(isinstance(error, Runaway))
+
+
+def refusal_for(error: BaseException, where: str) -> Refused:
     match error:
         case Refused():
             return error

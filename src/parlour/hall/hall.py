@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mappin
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, Self
 
+from parlour.engine import watchdog
 from parlour.engine.game import Game
 from parlour.hall.accounts.players import Players
 from parlour.hall.dispatch.background import Background
@@ -12,7 +13,7 @@ from parlour.hall.dispatch.dispatcher import Dispatcher
 from parlour.hall.dispatch.queue import settle
 from parlour.hall.errors import Refused
 from parlour.hall.ids import Ids
-from parlour.hall.lobby import Listing, Lobby
+from parlour.hall.lobby import Dealer, Listing, Lobby
 from parlour.hall.realtime.audience import Audience, Subscription
 from parlour.hall.settings import Settings
 from parlour.hall.tables.commands import CallOff, Look, MakeMove, Resign
@@ -41,8 +42,10 @@ class Hall:
         self.audience = Audience()
         self.dispatcher = Dispatcher(database, self.games, settings, time, self.audience)
         self.queue = self.dispatcher.queue
-        self.lobby = Lobby(self.queue, database, settings, self.games, self.ids)
-        self.listing = Listing(database, self.dispatcher.conditions)
+        self.slow_lane = self.dispatcher.slow_lane
+        dealer = Dealer(database, settings, self.slow_lane)
+        self.lobby = Lobby(self.queue, dealer, settings, self.games, self.ids)
+        self.listing = Listing(database, self.dispatcher.conditions, self.slow_lane)
 
     @classmethod
     @asynccontextmanager
@@ -68,6 +71,7 @@ class Hall:
             await hall.time.keep_up()
             stack.push_async_callback(hall.dispatcher.drain)
             if serving:
+                stack.enter_context(watchdog.watched(watchdog.is_an_entry))
                 background = Background(
                     hall.dispatcher,
                     database,

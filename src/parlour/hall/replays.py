@@ -1,10 +1,13 @@
 """A finished match, played again from its record."""
 
-import asyncio
-from itertools import islice
+from collections.abc import Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
+from parlour.engine import watchdog
+from parlour.engine.match import Match
+from parlour.engine.messages import Events
 from parlour.engine.record import Record
 from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
@@ -35,19 +38,26 @@ async def replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, Address
     if game is None or game.version != record.version:
         raise changed
 
-    def play() -> tuple[Update, AddressedEvents]:
-        so_far: AddressedEvents = []
-        for match, events in islice(record.replay(game), step):  # noqa: B007
-            last = addressed(events, now.shift)
-            so_far += last
-        status = "done" if match.result else "playing"
-        then = replace(table, match=match, seq=match.seq, result=match.result, status=status)
-        return Update(then, now.downtime, now.wall, last), so_far
-
+    steps = record.replay(game)
     try:
-        return await asyncio.to_thread(play)
-    except Exception:
+        played = await hall.slow_lane.gather(
+            _next_of(steps, now, at == step) for at in range(1, step + 1)
+        )
+    except (Exception, SystemExit, watchdog.Runaway):
         raise changed from None
+    match, last = played[-1]
+    assert match is not None
+    status = "done" if match.result else "playing"
+    then = replace(table, match=match, seq=match.seq, result=match.result, status=status)
+    return Update(then, now.downtime, now.wall, last), [e for _, events in played for e in events]
+
+
+@watchdog.entry
+def _next_of(
+    steps: Iterator[tuple[Match[Any], Events]], now: Update, is_kept: bool
+) -> tuple[Match[Any] | None, AddressedEvents]:
+    match, events = next(steps)
+    return match if is_kept else None, addressed(events, now.shift)
 
 
 async def _record(hall: Hall, table: Table) -> Record:

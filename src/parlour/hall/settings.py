@@ -35,6 +35,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     top_up_chips: Amount = 200
     min_bet: Count = 1
     max_bet: Count = 500
+    max_payout: Count | None = None
     rake_percent: Annotated[float, Meta(ge=0, le=100)] = DEFAULT_RAKE_PERCENT
 
     unfinished_matches: Count = 20
@@ -42,10 +43,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     open_table_minutes: Span = 60
     bot_seconds: Annotated[float, Meta(gt=0, le=60)] = 1
     cached_matches: Count = 2000
+    largest_match_kb: Count = 1024
 
     requests_per_minute: Count = 1200
     address_requests_per_minute: Count = 12_000
-    new_players_per_minute: Count = 120
+    new_players_per_minute: Count = 600
     sockets_per_address: Count = 1000
 
     sections: dict[str, dict[str, Any]] = {}

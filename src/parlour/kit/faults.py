@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
+from parlour.engine import watchdog
 from parlour.engine.errors import IllegalMove, InvalidSetup
 from parlour.flows.errors import FlowError
-from parlour.kit import watchdog
 from parlour.kit.script import Script
 
 Kind = Literal[
@@ -89,6 +89,8 @@ def fault_for(error: BaseException) -> Fault:
             "loop",
             f"The rules stood still for {watchdog.PATIENCE:g} seconds. {NO_SLEEP}",
         )
+    elif isinstance(error, watchdog.Hoarding):
+        kind, message = "loop", str(error)
     elif isinstance(error, watchdog.Runaway):
         kind = "loop"
         message = f"The rules ran for {watchdog.PATIENCE:g} seconds without waiting or returning."

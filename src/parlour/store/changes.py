@@ -8,7 +8,17 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from parlour.store import ledger
-from parlour.store.database import Database, Deadlock, Duplicate, Many, Notify, Query, Sql, marks
+from parlour.store.database import (
+    Database,
+    Deadlock,
+    Duplicate,
+    Many,
+    Notify,
+    Query,
+    Sql,
+    Unavailable,
+    marks,
+)
 from parlour.store.matches import (
     ENTRY_COLUMNS,
     MATCH_COLUMNS,
@@ -35,7 +45,9 @@ class Change(Struct):
     match_id: str
     entries: list[Entry]
     row: MatchRow | Advance
-    """What follows comes only with a whole row."""
+    follows_at: int
+    """The stored `active_at`. After a failover, a revision alone may be of another history."""
+    # What follows comes only with a whole row.
     seats: dict[int, Seat | None] = {}
     """The seats that changed. None for one that was given up."""
     transfers: list[ledger.Transfer] = []
@@ -77,13 +89,13 @@ _ADD_ENTRIES = (
 )
 _ADVANCE_MATCH = (
     "UPDATE matches SET revision = ?, seq = ?, active_at = ?, save = ?"
-    " WHERE id = ? AND revision = ?"
+    " WHERE id = ? AND revision = ? AND active_at = ?"
 )
 _ADVANCE_MATCHES = (
     "UPDATE matches SET revision = n.revision, seq = n.seq, active_at = n.active_at, save = n.save"
-    " FROM unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::bytea[], ?::text[], ?::bigint[])"
-    " AS n (revision, seq, active_at, save, id, follows)"
-    " WHERE matches.id = n.id AND matches.revision = n.follows"
+    " FROM unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::bytea[], ?::text[], ?::bigint[],"
+    " ?::bigint[]) AS n (revision, seq, active_at, save, id, follows, follows_at)"
+    " WHERE matches.id = n.id AND matches.revision = n.follows AND matches.active_at = follows_at"
 )
 _ADD_SEAT = (
     f"INSERT INTO seats (match_id, seat, created_at, {SEAT_COLUMNS})"
@@ -91,25 +103,47 @@ _ADD_SEAT = (
 )
 
 
+Failures = dict[str, Failure | Exception]
+"""By match. An exception is one that nothing foresaw, such as a value that cannot be stored."""
+
+
 async def commit(
     database: Database, changes: Sequence[Change], at: int, most_matches: int
-) -> dict[str, Failure]:
-    """Gives the changes that failed, by match id."""
+) -> Failures:
+    """Gives the changes that failed. It raises only `Unavailable`."""
     # In one order, so that two servers' batches seldom each wait for the other.
     in_order = sorted(changes, key=attrgetter("match_id"))
     try:
         # A savepoint copies every page that is changed under it, so the first try has none.
         await database.write(write_all(in_order, at, most_matches))
-    except tuple(_FAILURES) as error:
+    except Exception as error:
+        failure = _failure_in(error)
         if len(changes) == 1:
-            return {changes[0].match_id: _FAILURES[type(error)]}
+            return {changes[0].match_id: failure}
         return await database.write(_sift(in_order, at, most_matches))
     return {}
 
 
-def _sift(changes: Sequence[Change], at: int, most_matches: int) -> Query[dict[str, Failure]]:
+async def rehearse(database: Database, change: Change, most_matches: int) -> None:
+    """Writes a change and takes it back. It raises `Unavailable` if the real write would."""
+
+    def write_and_take_back() -> Query[None]:
+        yield Sql("SAVEPOINT rehearsal")
+        yield from _attempt([change], 0, most_matches)
+        yield Sql("ROLLBACK TO rehearsal")
+
+    await database.write(write_and_take_back())
+
+
+def _failure_in(error: Exception) -> Failure | Exception:
+    if isinstance(error, Unavailable) and not isinstance(error, Deadlock):
+        raise error
+    return _FAILURES.get(type(error), error)
+
+
+def _sift(changes: Sequence[Change], at: int, most_matches: int) -> Query[Failures]:
     """Writes what it can of changes that failed together, a half at a time."""
-    failures: dict[str, Failure] = {}
+    failures: Failures = {}
     for half in (changes[: len(changes) // 2], changes[len(changes) // 2 :]):
         if failure := (yield from _attempt(half, at, most_matches)):
             if len(half) == 1:
@@ -119,21 +153,23 @@ def _sift(changes: Sequence[Change], at: int, most_matches: int) -> Query[dict[s
     return failures
 
 
-def moved_on(revisions: dict[str, int]) -> Query[dict[str, Failure]]:
-    """Which of these matches are no longer at the given revision. One not yet made is at 0."""
-    ids = list(revisions)
-    rows = yield Sql(f"SELECT id, revision FROM matches WHERE id IN ({marks(ids)})", ids)
-    stored = {row[0]: row[1] for row in rows}
-    return {each: Failure.CONFLICT for each in ids if stored.get(each, 0) != revisions[each]}
+def moved_on(known: dict[str, tuple[int, int]]) -> Query[Failures]:
+    """Which matches no longer have this revision and `active_at`. One not yet made has 0 and 0."""
+    ids = list(known)
+    rows = yield Sql(f"SELECT id, revision, active_at FROM matches WHERE id IN ({marks(ids)})", ids)
+    stored = {row[0]: (row[1], row[2]) for row in rows}
+    return {each: Failure.CONFLICT for each in ids if stored.get(each, (0, 0)) != known[each]}
 
 
-def _attempt(changes: Sequence[Change], at: int, most_matches: int) -> Query[Failure | None]:
+def _attempt(
+    changes: Sequence[Change], at: int, most_matches: int
+) -> Query[Failure | Exception | None]:
     failure = None
     yield Sql("SAVEPOINT attempt")
     try:
         yield from write_all(changes, at, most_matches)
-    except tuple(_FAILURES) as error:
-        failure = _FAILURES[type(error)]
+    except Exception as error:
+        failure = _failure_in(error)
         yield Sql("ROLLBACK TO attempt")
     yield Sql("RELEASE attempt")
     return failure
@@ -142,13 +178,14 @@ def _attempt(changes: Sequence[Change], at: int, most_matches: int) -> Query[Fai
 def write_all(changes: Sequence[Change], at: int, most_matches: int) -> Query[None]:
     entries, advances, due, whole = [], [], [], []
     for change in changes:
-        match_id, row, follows = change.match_id, change.row, change.entries[0].revision - 1
+        match_id, row = change.match_id, change.row
+        follows = change.entries[0].revision - 1, change.follows_at
         for last in change.entries:
             entries.append((match_id, *astuple(last)))
         if isinstance(row, MatchRow):
             whole.append((change, row, follows))
         else:
-            advances.append((last.revision, last.seq, row.active_at, row.save, match_id, follows))
+            advances.append((last.revision, last.seq, row.active_at, row.save, match_id, *follows))
             if row.is_due_changed:
                 due.append((row.due_at, match_id))
     # The insert is the lock, but where the log was pruned it cannot tell that the match moved on.

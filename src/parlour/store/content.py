@@ -1,9 +1,14 @@
 """What hosts add to games, such as questions, and which of it each player has met."""
 
+import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from parlour.store import documents
 from parlour.store.database import Query, Sql, marks
+
+_EDITION = "parlour.content-edition/1"
+"""The kind of a document. No game can have it, since a game's name has no dot."""
 
 
 def add_content(game: str, collection: str, items: Mapping[str, bytes]) -> Query[set[str]]:
@@ -17,26 +22,32 @@ def add_content(game: str, collection: str, items: Mapping[str, bytes]) -> Query
             )
         ):
             added.add(key)
+    if added:
+        yield from documents.put_document(_EDITION, game, secrets.token_bytes(16), 0)
     return added
 
 
-def keys_and_met(
-    game: str, collections: Sequence[str], player_ids: Sequence[str]
-) -> Query[tuple[set[str], Counter[str]]]:
-    """The keys in these collections, and how often the players have met each of this game's."""
-    keys: set[str] = set()
+def keys(game: str, collection: str, after: str | None, limit: int) -> Query[list[str]]:
+    rows = yield Sql(
+        "SELECT item_key FROM content WHERE game = ? AND collection = ?"
+        f" AND item_key {'>=' if after is None else '>'} ? ORDER BY item_key LIMIT ?",
+        [game, collection, after or "", limit],
+    )
+    return [key for (key,) in rows]
+
+
+def edition_and_met(
+    game: str, player_ids: Sequence[str]
+) -> Query[tuple[bytes | None, Counter[str]]]:
+    """A mark that changes with the game's content, and how often the players have met each item."""
+    edition = yield from documents.get_document(_EDITION, game)
     met: Counter[str] = Counter()
-    for collection in collections:
-        rows = yield Sql(
-            "SELECT item_key FROM content WHERE game = ? AND collection = ?", [game, collection]
-        )
-        keys.update([key for (key,) in rows])
     for player_id in player_ids:
         rows = yield Sql(
             "SELECT item_key, times FROM met WHERE player_id = ? AND game = ?", [player_id, game]
         )
         met.update({row[0]: row[1] for row in rows})
-    return keys, met
+    return edition, met
 
 
 def bodies(game: str, keys: Sequence[str]) -> Query[dict[str, bytes]]:

@@ -42,7 +42,8 @@ class Now(NamedTuple):
 
 
 Rows = Sequence[Sequence[Any]]
-Query = Generator[Sql | Many | Notify | Now, Rows, T]
+Statement = Sql | Many | Notify | Now
+Query = Generator[Statement, Rows, T]
 
 
 class Duplicate(Exception):
@@ -51,6 +52,11 @@ class Duplicate(Exception):
 
 class Unavailable(Exception):
     """The database cannot be used just now. A write that raised this may or may not stand."""
+
+    def __init__(self, why: str, *, is_a_lock: bool = False) -> None:
+        super().__init__(why)
+        self.is_a_lock = is_a_lock
+        """It waited too long for another transaction, so other writes may well pass."""
 
 
 class Deadlock(Unavailable):
@@ -68,7 +74,10 @@ class Database(Protocol):
         """Runs `query` on one snapshot."""
 
     async def write(self, query: Query[T]) -> T:
-        """Runs `query` in one transaction, and returns once that is on disk."""
+        """Runs `query` in one transaction, and returns once that is on disk.
+
+        A statement's failure is thrown into the query, unless it is the database that is away.
+        """
 
     async def listen(self, changed: Callable[[list[str] | None], None]) -> None:
         """Passes on other servers' notices until it is cancelled. None means some may be lost."""

@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from parlour.store.database import Now, Query, Sql
 
+_NEEDED_BY_MOVES = {"log": "seq", "matches": "seq", "players": "name"}
+_FURTHEST_BACK = 4_000_000
+"""Microseconds. A server that was cut off for longer has been routed around, and others played."""
+
 
 class Pulse(NamedTuple):
     now: int
@@ -22,13 +26,21 @@ def hall_secret() -> Query[str]:
     return str(secret)
 
 
-def beat(tolerated: int) -> Query[Pulse]:
-    """Counts the gap since the last beat as downtime, if it exceeds `tolerated`."""
+def beat(tolerated: int, back_to: int | None = None) -> Query[Pulse]:
+    """Counts the gap since the last beat as downtime, if it exceeds `tolerated`.
+
+    A server that has stalled also sets hall time `back_to` where its stall began.
+    """
+    for table, column in _NEEDED_BY_MOVES.items():
+        # It changes nothing, but waits for a lock on the table as a move would.
+        yield Sql(f"UPDATE {table} SET {column} = {column} WHERE 1 = 0")
     # The row is locked before the clock is read, so that servers' beats are in order.
     ((beat_at, downtime),) = yield Sql("UPDATE hall SET id = id RETURNING beat_at, downtime")
     ((now,),) = yield Now()
     if abs(now - beat_at) > tolerated:
         downtime += now - beat_at
+    if back_to is not None:
+        downtime += min(max(now - downtime - back_to, 0), _FURTHEST_BACK)
     yield Sql("UPDATE hall SET beat_at = ?, downtime = ?", [now, downtime])
     return Pulse(now, now, downtime)
 

@@ -142,6 +142,11 @@ def ids_by_status(status: Status, after: str, limit: int) -> Query[list[str]]:
     return [match_id for (match_id,) in rows]
 
 
+def parked_revisions() -> Query[dict[str, int]]:
+    rows = yield Sql("SELECT id, revision FROM matches WHERE status = 'parked'")
+    return {row[0]: row[1] for row in rows}
+
+
 def ids_after(after: str, limit: int) -> Query[list[str]]:
     rows = yield Sql("SELECT id FROM matches WHERE id > ? ORDER BY id LIMIT ?", [after, limit])
     return [match_id for (match_id,) in rows]

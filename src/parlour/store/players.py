@@ -1,9 +1,11 @@
 """Players, and the hashes of their tokens."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from parlour.store import ledger
-from parlour.store.database import Query, Sql
+from parlour.store.database import Query, Sql, marks
 
 
 class Player(Struct, frozen=True):
@@ -37,6 +39,13 @@ def add_token(token_hash: str, player_id: str, kind: str, label: str, at: int) -
 def player_by_id(player_id: str) -> Query[Player | None]:
     rows = yield Sql(f"SELECT {COLUMNS} FROM players WHERE id = ?", [player_id])
     return Player(*rows[0]) if rows else None
+
+
+def chips_of(player_ids: Sequence[str]) -> Query[dict[str, int]]:
+    if not player_ids:
+        return {}
+    rows = yield Sql(f"SELECT id, chips FROM players WHERE id IN ({marks(player_ids)})", player_ids)
+    return {row[0]: row[1] for row in rows}
 
 
 def new_guest(player_id: str, since: int) -> Query[Player | None]:

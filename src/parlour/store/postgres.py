@@ -2,11 +2,12 @@
 
 import asyncio
 import itertools
+import logging
 import re
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self, TypeVar
 
 import asyncpg
@@ -22,13 +23,27 @@ from parlour.store.database import (
     Rows,
     Unavailable,
 )
+from parlour.store.postgres_url import Address, address_in
 
 T = TypeVar("T")
+
+log = logging.getLogger("parlour")
 
 _CHANNEL = "parlour"
 _NOW = "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint"
 _NOTICES_AT_ONCE = 100
 _PATIENCE_SECONDS = 10
+_SERVER, _COMMAND = "parlour", "parlour command"
+_END_FROZEN_SERVERS = f"""
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE datname = current_database() AND usename = current_user AND application_name = '{_SERVER}'
+AND backend_xid IS NOT NULL AND wait_event_type = 'Client'
+AND state_change < clock_timestamp() - interval '2 seconds'
+"""
+"""Ends the transactions in which a server has written and then fallen silent, to free their locks.
+
+PostgreSQL's own limit on idle transactions misses a client that stops within a statement.
+"""
 
 _AWAY = (
     OSError,
@@ -48,8 +63,8 @@ _AWAY = (
 class Postgres:
     dialect = "postgres"
 
-    def __init__(self, url: str, pool: Any, patience: float | None) -> None:
-        self._url, self._pool, self._patience = url, pool, patience
+    def __init__(self, address: Address, pool: Any, patience: float | None) -> None:
+        self._address, self._pool, self._patience = address, pool, patience
         self._node = secrets.token_hex(6)
 
     @classmethod
@@ -57,23 +72,32 @@ class Postgres:
         # A server must notice a dead connection. A command's query may take as long as it needs.
         patience = _PATIENCE_SECONDS if serving else None
         try:
+            address = address_in(url)
             pool = await asyncpg.create_pool(
-                url,
+                address.url,
                 min_size=0,  # Or the pool would log each failure to refill itself in an outage.
                 max_size=8,
-                timeout=5,
+                timeout=address.timeout,
                 command_timeout=patience,
                 reset=_leave_as_it_is,
-                init=_prepare_session,
-                server_settings={"application_name": "parlour"},
+                init=partial(_prepare_session, serving),
+                server_settings={"application_name": _SERVER if serving else _COMMAND},
             )
-            await pool.execute("SELECT 1")
+            encoding, is_new = await pool.fetchrow(
+                "SELECT current_setting('server_encoding'), to_regclass('parlour_schema') IS NULL"
+            )
         except (*_AWAY, asyncpg.PostgresError) as error:
             raise CannotOpen(f"Cannot connect to PostgreSQL: {_why(error)}.") from None
         except ValueError:
             # Its message would quote the URL, password and all.
             raise CannotOpen("That is not a valid postgresql:// URL.") from None
-        return cls(url, pool, patience)
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            problem = f"This database's encoding is {encoding}, which cannot hold every name."
+            if is_new:
+                await pool.close()
+                raise CannotOpen(f"{problem} Make one with: createdb -E UTF8 -T template0 NAME")
+            log.warning("%s Move to a UTF8 one with `parlour backup` and `parlour copy`.", problem)
+        return cls(address, pool, patience)
 
     async def read(self, query: Query[T]) -> T:
         return await self._run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", query)
@@ -93,7 +117,8 @@ class Postgres:
                     await _give_up(connection, error)
                     raise
         except _AWAY as error:
-            raise Unavailable(_why(error)) from error
+            is_a_lock = isinstance(error, asyncpg.LockNotAvailableError)
+            raise Unavailable(_why(error), is_a_lock=is_a_lock) from error
         except asyncpg.InsufficientPrivilegeError as error:
             raise Unavailable(f"{_why(error)}: make this role the database's owner") from error
         return outcome
@@ -116,6 +141,14 @@ class Postgres:
                     statement = query.throw(Duplicate())
                 except asyncpg.DeadlockDetectedError:
                     statement = query.throw(Deadlock("two transactions waited for each other"))
+                except Exception as error:
+                    # The driver's own complaints about a value are among its `InterfaceError`s.
+                    if isinstance(error, ValueError):
+                        statement = query.throw(ValueError(_why(error)))
+                    elif isinstance(error, (*_AWAY, asyncpg.InsufficientPrivilegeError)):
+                        raise
+                    else:
+                        statement = query.throw(error)
                 else:
                     statement = query.send(rows)
         except StopIteration as stop:
@@ -137,17 +170,19 @@ class Postgres:
         while True:
             with suppress(*_AWAY, asyncpg.PostgresError):
                 connection = await asyncpg.connect(
-                    self._url,
-                    timeout=5,
+                    self._address.url,
+                    timeout=self._address.timeout,
                     command_timeout=5,
-                    server_settings={"application_name": "parlour"},
+                    server_settings={"application_name": _SERVER},
                 )
                 try:
                     await connection.add_listener(_CHANNEL, on_notice)
                     changed(None)
                     while True:
-                        await asyncio.sleep(1)
-                        await connection.execute("SELECT 1")  # A cut line may never say so.
+                        await asyncio.sleep(0.5)
+                        # This also finds a cut line, which may never say so.
+                        if ended := await connection.fetch(_END_FROZEN_SERVERS):
+                            log.warning("Ended %d transactions of a silent server.", len(ended))
                 finally:
                     connection.terminate()
             await asyncio.sleep(0.5)
@@ -168,11 +203,13 @@ async def _run_for_each_row(connection: Any, statement: Many) -> Rows:
     return [(int(status.rpartition(" ")[2]),)]
 
 
-async def _prepare_session(connection: Any) -> None:
+async def _prepare_session(serving: bool, connection: Any) -> None:
     # A commit must wait for the disk. A setting that waits for replicas too is left alone.
     if await connection.fetchval("SHOW synchronous_commit") == "off":
         await connection.execute("SET synchronous_commit = on")
-    # A server that hangs in a transaction must not hold its locks against the others for good.
+    if serving:
+        await connection.execute("SET lock_timeout = '5s'")
+    # Where no other server is there to end it, a hung transaction still frees its locks at last.
     await connection.execute("SET idle_in_transaction_session_timeout = '30s'")
 
 

@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -16,6 +17,7 @@ from parlour.store.database import (
     Query,
     Rows,
     Sql,
+    Statement,
     Unavailable,
     WallClock,
     wall_time,
@@ -25,6 +27,21 @@ T = TypeVar("T")
 
 _OLDEST_SQLITE = (3, 35)
 _BUSY_SECONDS = 5
+_LONGEST_LOG = 16 * 2**20
+_COMMITS_BETWEEN_LOOKS = 16
+
+
+def execute(connection: sqlite3.Connection, statement: Statement, clock: WallClock) -> Rows:
+    try:
+        if isinstance(statement, Many):
+            return [(connection.executemany(statement.text, statement.rows).rowcount,)]
+        if isinstance(statement, Sql):
+            return connection.execute(*statement).fetchall()
+    except sqlite3.IntegrityError as error:
+        if error.sqlite_errorname.endswith(("UNIQUE", "PRIMARYKEY")):
+            raise Duplicate from None
+        raise
+    return [(clock(),)] if isinstance(statement, Now) else ()
 
 
 class _Worker:
@@ -40,7 +57,8 @@ class _Worker:
             # A batch's savepoint would spill to a file, and its pages would be read back from disk.
             self._connection.execute("PRAGMA temp_store = MEMORY")
             self._connection.execute("PRAGMA cache_size = -4000")
-            self._connection.execute("PRAGMA wal_autocheckpoint = 4000")
+            self._connection.execute("PRAGMA wal_autocheckpoint = 0")  # See `_Writer`.
+            self._connection.execute(f"PRAGMA journal_size_limit = {_LONGEST_LOG}")
             self._connection.execute("PRAGMA fullfsync = ON")  # macOS syncs less without it.
         except BaseException:
             self._connection.close()
@@ -74,18 +92,11 @@ class _Worker:
             statement = next(query)
             while True:
                 try:
-                    rows: Rows = ()
-                    if isinstance(statement, Many):
-                        done = self._connection.executemany(statement.text, statement.rows)
-                        rows = [(done.rowcount,)]
-                    elif isinstance(statement, Now):
-                        rows = [(self._clock(),)]
-                    elif isinstance(statement, Sql):
-                        rows = self._connection.execute(*statement).fetchall()
-                except sqlite3.IntegrityError as error:
-                    if not error.sqlite_errorname.endswith(("UNIQUE", "PRIMARYKEY")):
-                        raise
-                    statement = query.throw(Duplicate())
+                    rows = execute(self._connection, statement, self._clock)
+                except sqlite3.OperationalError:
+                    raise
+                except Exception as error:
+                    statement = query.throw(error)
                 else:
                     statement = query.send(rows)
         except StopIteration as stop:
@@ -97,12 +108,37 @@ class _Worker:
         self._thread.shutdown()
 
 
+class _Writer(_Worker):
+    """It also copies the log into the file, with every other writer shut out meanwhile.
+
+    Before 3.51.3, SQLite could lose a commit that one connection made just as another began such
+    a checkpoint. Its own checkpoints take no lock against that, so they are turned off.
+    """
+
+    def __init__(self, path: Path, clock: WallClock) -> None:
+        super().__init__(path, "BEGIN IMMEDIATE", clock)
+        self._path, self._commits = path, 0
+
+    def _run(self, query: Query[T]) -> T:
+        if not self._commits % _COMMITS_BETWEEN_LOOKS:
+            with suppress(OSError, sqlite3.OperationalError):  # It is tried again soon.
+                self._checkpoint_if_due()
+        self._commits += 1
+        return super()._run(query)
+
+    def _checkpoint_if_due(self) -> None:
+        if Path(f"{self._path}-wal").stat().st_size > _LONGEST_LOG:
+            with closing(sqlite3.connect(self._path, timeout=0, isolation_level=None)) as guard:
+                guard.execute("BEGIN IMMEDIATE")
+                self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+
 class Sqlite:
     dialect = "sqlite"
 
     def __init__(self, path: Path, serving: bool, clock: WallClock) -> None:
         self._claim = _claim(path) if serving else None
-        self._writer = _Worker(path, "BEGIN IMMEDIATE", clock)
+        self._writer = _Writer(path, clock)
         self._reader = _Worker(path, "BEGIN", clock)
 
     @classmethod

@@ -1,18 +1,21 @@
-"""What a server does unasked: timers, bots' turns, and following other servers."""
+"""What a server does unasked: its heartbeat, timers, bots' turns, and following other servers."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager, suppress
 
 from parlour.hall.dispatch.bots import BotRunner
 from parlour.hall.dispatch.dispatcher import Dispatcher
 from parlour.hall.dispatch.timers import Timers
+from parlour.hall.errors import log, log_outage
 from parlour.hall.realtime.audience import Audience
-from parlour.hall.tables.commands import Look, Refresh, Wake
+from parlour.hall.tables.commands import Look, Refresh, Resume
 from parlour.hall.tables.table import Table
-from parlour.hall.time import HallTime
+from parlour.hall.time import GLANCE, SECOND, HallTime
 from parlour.store import matches
 from parlour.store.database import Database, Unavailable
+
+_RESUMED_AT_ONCE = 50
 
 
 class Background:
@@ -27,15 +30,23 @@ class Background:
     ) -> None:
         self._dispatcher, self._database, self._time = dispatcher, database, time
         self._audience, self._queue = audience, dispatcher.queue
-        self._timers = Timers(database, time, self._wake, self._refresh_those_in_doubt)
+        self._timers = Timers(database, time, self._queue)
         self._bots = BotRunner(sources, bot_seconds, self._queue)
         self._is_running = False
+        self._tried: dict[str, int] | None = None
+        """The revision at which this server last looked at each parked match."""
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         self._is_running, self._dispatcher.serving_since = True, self._time.now()
         self._dispatcher.on_settled = self._look_at
-        work = (self._timers.run(), self._database.listen(self._refresh), self._resume_the_parked())
+        work = (
+            _every(GLANCE / SECOND, self._time.beat_if_due),
+            _every(GLANCE / SECOND, self._settle_doubts),
+            _every(1, self._timers.sweep),
+            _every(2, self._resume_the_parked),
+            self._database.listen(self._refresh),
+        )
         tasks = [asyncio.create_task(each) for each in work]
         try:
             yield
@@ -44,6 +55,7 @@ class Background:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+            self._timers.close()
             await self._bots.close()
             await self._dispatcher.drain()
             with suppress(Unavailable):
@@ -54,24 +66,40 @@ class Background:
             self._timers.set(table.id, table.due_at)
             self._bots.look_at(table)
 
-    def _wake(self, match_id: str) -> None:
-        if self._is_running:
-            self._queue.send(match_id, Wake())
-
     def _refresh(self, match_ids: Iterable[str] | None) -> None:
         """Reads again those of these matches that are watched here. None stands for all."""
         for match_id in self._audience.matches() if match_ids is None else match_ids:
             if self._audience.latest(match_id) is not None:
                 self._queue.send(match_id, Refresh())
 
-    def _refresh_those_in_doubt(self) -> None:
-        in_doubt, self._dispatcher.in_doubt = self._dispatcher.in_doubt, set()
-        self._refresh(in_doubt)
+    async def _settle_doubts(self) -> None:
+        await self._dispatcher.doubts.settle(lambda match_id: self._refresh([match_id]))
 
     async def _resume_the_parked(self) -> None:
-        last = ""
-        with suppress(Unavailable):
-            while ids := await self._database.read(matches.ids_by_status("parked", last, 50)):
-                looks = [self._queue.ask(each, Look()) for each in ids]
-                await asyncio.gather(*looks, return_exceptions=True)
-                last = ids[-1]
+        """Another server may have parked a match that fits the rules here.
+
+        The first time, those that failed are tried too, since this start may have mended them.
+        """
+        parked = await self._database.read(matches.parked_revisions())
+        self._dispatcher.totals.parked = len(parked)
+        command, tried = (Resume(), {}) if self._tried is None else (Look(), self._tried)
+        fresh = [each for each, revision in parked.items() if tried.get(each) != revision]
+        for first in range(0, len(fresh), _RESUMED_AT_ONCE):
+            ids = fresh[first : first + _RESUMED_AT_ONCE]
+            looks = [self._queue.ask(each, command) for each in ids]
+            outcomes = await asyncio.gather(*looks, return_exceptions=True)
+            for match_id, outcome in zip(ids, outcomes, strict=True):
+                if getattr(outcome, "status", None) == 503:
+                    del parked[match_id]
+        self._tried = parked
+
+
+async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            await work()
+        except Unavailable as error:
+            log_outage(error)
+        except Exception:
+            log.exception("The server's upkeep failed.")
+        await asyncio.sleep(seconds)

@@ -1,28 +1,21 @@
-"""Has bots take their turns, away from the event loop."""
+"""Has bots take their turns. Each table's owner gets a like share of the time for thinking."""
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import threading
+from collections import Counter
 from collections.abc import Mapping
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from functools import cache
-from multiprocessing.connection import wait
+from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
-import msgspec
-
-from parlour.bots import NoMove, choose, find_bot
-from parlour.engine.finding import find_game
-from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.hall.dispatch.queue import Queue
-from parlour.hall.errors import Refused, log, rules_failed
+from parlour.hall.dispatch.thinkers import CutShort, Thinkers, think_in_a_thread
+from parlour.hall.errors import Refused, log
 from parlour.hall.tables.commands import Look, MakeBotMove
 from parlour.hall.tables.table import Table
 
 _PAUSE_AFTER_A_FAULT = 30
+_LEAST_SHARE = 0.05
 _RESIGNED = (
     "The bot in seat %d of %s match %s resigned, because no move is listed for it at the wait %s."
     " Give that wait `options`, in which `between` and `subset` can leave a field open."
@@ -33,87 +26,75 @@ class BotRunner:
     """Keeps nothing that matters: a table says whose turn it is, before and after a restart."""
 
     def __init__(self, sources: Mapping[str, str], seconds: float, queue: Queue) -> None:
-        """A game with a source to load it from is played in other processes; others in threads."""
-        self._sources, self._seconds, self._queue = sources, seconds, queue
-        self._thinking: dict[tuple[str, int], asyncio.Task[None]] = {}
-        self._processes: ProcessPoolExecutor | None = None
+        self._seconds, self._queue, self._thinkers = seconds, queue, Thinkers(sources)
+        self._turns: dict[str, dict[int, asyncio.Task[None]]] = {}
+        """By match and seat."""
+        self._waiting: Counter[str] = Counter()
+        """By owner, the turns that are being thought about or have yet to be."""
+        self._one_at_a_time: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def look_at(self, table: Table) -> None:
-        if table.has_bots and table.status == "playing" and table.match:
-            for _, seat in table.awaited():
-                if (bot := table.seats[seat].bot) and (table.id, seat) not in self._thinking:
-                    turn = self._take_turn(table.id, table.match, seat, bot)
-                    self._thinking[table.id, seat] = asyncio.create_task(turn)
+        if not table.has_bots:
+            return
+        asked = [seat for _, seat in table.awaited()] if table.status == "playing" else []
+        turns = self._turns.get(table.id, {})
+        for seat in turns.keys() - asked:
+            turns[seat].cancel()
+        for seat in asked:
+            if table.seats[seat].bot and seat not in turns:
+                turns[seat] = asyncio.create_task(self._take_turn(table, seat))
+                turns[seat].add_done_callback(partial(self._forget, table.id, seat))
+                self._turns[table.id] = turns
 
-    async def _take_turn(self, match_id: str, match: Match[Any], seat: int, bot: str) -> None:
+    def _forget(self, match_id: str, seat: int, turn: asyncio.Task[None]) -> None:
+        del self._turns[match_id][seat]
+        if not self._turns[match_id]:
+            del self._turns[match_id]
+        if not self._thinkers.is_closed:
+            # It may be this seat's turn again, and nothing else would say so.
+            self._queue.send(match_id, Look())
+
+    async def _take_turn(self, table: Table, seat: int) -> None:
+        match = table.match
+        assert match is not None
         try:
-            move = await self._think(match, seat, bot)
-            update = await self._queue.ask(match_id, MakeBotMove(seat, move, match.seq))
+            move = await self._choose(table, match, seat)
+            update = await self._queue.ask(table.id, MakeBotMove(seat, move, match.seq))
             if move is None and update.seat == seat:
                 waits = " and ".join(repr(request.name) for request in match.requests(seat))
-                log.warning(_RESIGNED, seat, match.game.name, match_id, waits)
+                log.warning(_RESIGNED, seat, match.game.name, table.id, waits)
         except Refused as refusal:
-            if refusal.code not in ("stale", "late", "game_over", "unavailable"):
-                await asyncio.sleep(_PAUSE_AFTER_A_FAULT if refusal.status == 500 else 1)
-        except Exception as error:
-            rules_failed(f"a bot's turn in match {match_id}", error)
+            if refusal.code not in ("stale", "late", "game_over"):
+                await asyncio.sleep(1)
+        except CutShort as error:
+            log.error("No bot can move in %s match %s:\n%s", table.game_name, table.id, error)
             await asyncio.sleep(_PAUSE_AFTER_A_FAULT)
-        finally:
-            del self._thinking[match_id, seat]
-        # It may be this seat's turn again, and nothing else would say so.
-        self._queue.send(match_id, Look())
 
-    async def _think(self, match: Match[Any], seat: int, bot: str) -> Any:
-        source = self._sources.get(match.game.name)
-        if source is None or bot == "random":
-            return await asyncio.to_thread(_choose, match, seat, bot, self._seconds)
-        if self._processes is None:
-            workers = max((os.cpu_count() or 2) - 1, 1)
-            context = multiprocessing.get_context("spawn")
-            self._processes = ProcessPoolExecutor(min(workers, 4), context, _become_a_worker)
+    async def _choose(self, table: Table, match: Match[Any], seat: int) -> Any:
+        if (bot := table.seats[seat].bot) and bot != "random":
+            try:
+                return await self._think(table, match, seat, bot)
+            except CutShort as error:
+                message = "A bot's turn in %s match %s was cut short, and it moves at random:\n%s"
+                log.error(message, table.game_name, table.id, error)
+        return await think_in_a_thread(match, seat, "random", 0)
+
+    async def _think(self, table: Table, match: Match[Any], seat: int, bot: str) -> Any:
+        """An owner has one turn in the common line, and their waiting bots share one's seconds."""
+        owner = next((each.holder for each in table.seats.values() if each.holder), table.id)
+        self._waiting[owner] += 1
         try:
-            job = (source, match.save(), seat, bot, self._seconds)
-            return await asyncio.wrap_future(self._processes.submit(_choose_from_save, *job))
-        except BrokenExecutor:
-            self._processes = None
-            raise
+            async with self._one_at_a_time.setdefault(owner, asyncio.Lock()):
+                share = max(1 / self._waiting[owner], _LEAST_SHARE)
+                return await self._thinkers.think(match, seat, bot, self._seconds * share)
+        finally:
+            self._waiting[owner] -= 1
+            if not self._waiting[owner]:
+                del self._waiting[owner]
 
     async def close(self) -> None:
-        turns = list(self._thinking.values())
+        self._thinkers.close()
+        turns = [turn for seats in self._turns.values() for turn in seats.values()]
         for turn in turns:
             turn.cancel()
         await asyncio.gather(*turns, return_exceptions=True)
-        if self._processes is not None:
-            await asyncio.to_thread(self._processes.shutdown, cancel_futures=True)
-
-
-def _choose(match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
-    """The move in its JSON form, which can leave a process. None if there is none to make."""
-    try:
-        return msgspec.to_builtins(
-            choose(find_bot(bot), match, seat, seconds=seconds), str_keys=True
-        )
-    except NoMove:
-        return None
-
-
-@cache
-def _game(source: str) -> Game[Any]:
-    return find_game(source)
-
-
-def _choose_from_save(source: str, save: bytes, seat: int, bot: str, seconds: float) -> Any:
-    return _choose(_game(source).load(save), seat, bot, seconds)
-
-
-def _become_a_worker() -> None:
-    """Leaves Ctrl-C to the server, gives way to it, and ends with it even if it is killed."""
-
-    def follow(server: multiprocessing.process.BaseProcess) -> None:
-        wait([server.sentinel])
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(5)
-    threading.Thread(target=follow, args=[multiprocessing.parent_process()], daemon=True).start()

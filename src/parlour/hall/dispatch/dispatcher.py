@@ -9,11 +9,15 @@ from typing import Any
 from msgspec import Struct, field
 
 from parlour.engine.game import Game
+from parlour.engine.watchdog import Runaway
+from parlour.hall.dispatch.doubts import Doubts
 from parlour.hall.dispatch.jobs import Job, find_earlier_moves
-from parlour.hall.dispatch.queue import Batch, Queue
-from parlour.hall.errors import Refused, busy, log, log_outage, rules_failed, unavailable
+from parlour.hall.dispatch.queue import Batch, Queue, payer_of
+from parlour.hall.dispatch.retries import Retries
+from parlour.hall.dispatch.slow_lane import COSTLY, SlowLane
+from parlour.hall.errors import Refused, RulesFailed, log, log_outage, rules_failed, unavailable
 from parlour.hall.realtime.audience import Audience
-from parlour.hall.realtime.catching_up import updates_between
+from parlour.hall.realtime.catching_up import updates_since
 from parlour.hall.settings import Settings
 from parlour.hall.tables.changes import Conditions, TableChanges
 from parlour.hall.tables.commands import Look
@@ -21,14 +25,15 @@ from parlour.hall.tables.handling import handle
 from parlour.hall.tables.table import Table, table_from
 from parlour.hall.time import HallTime
 from parlour.store import matches
-from parlour.store.changes import Change, Failure, commit, moved_on
+from parlour.store.changes import Change, Failure, Failures, commit, moved_on
 from parlour.store.database import Database, Unavailable
 
 _LONGEST_RUN = 0.004
 """Seconds of a batch's rules, after which timers and sockets get a turn."""
-_MOST_TRIES = 50
-
-_Failures = dict[str, Failure | Refused]
+_LONGEST_TURN = 0.02
+"""Seconds of one match's rules, after which the rest of its commands wait for another batch."""
+_SECONDS_A_BYTE = 1e-8
+"""About what it costs to write a save."""
 
 
 class Totals(Struct):
@@ -39,6 +44,8 @@ class Totals(Struct):
     steps: int = 0
     conflicts: int = 0
     failed_batches: int = 0
+    parked: int = 0
+    """How many matches are, on all servers."""
     refusals: Counter[int] = field(default_factory=Counter)
     """By status."""
 
@@ -64,9 +71,13 @@ class Dispatcher:
         self.serving_since: int | None = None
         self.on_settled: Callable[[Table], None] = lambda table: None
         """Called when a batch is done with a table, and the database agrees with it."""
-        self.in_doubt: set[str] = set()
-        """Watched matches that a failed batch may or may not have changed."""
-        self._broken: set[str] = set()
+        self.doubts = Doubts(database, time, settings)
+        self.slow_lane = SlowLane()
+        self._retries = Retries(database, self.queue, settings)
+        self._costs: dict[str, float] = {}
+        """Each match's seconds, in the batch that is under way."""
+        self._written: list[Change] = []
+        """What that batch is to store."""
         self._cache: OrderedDict[str, Table] = OrderedDict()
         self._running: asyncio.Task[None] | None = None
 
@@ -76,29 +87,44 @@ class Dispatcher:
 
     def conditions(self) -> Conditions:
         time, settings = self._time, self._settings
-        return Conditions(
-            self._games, settings, time.downtime, time.wall, self.serving_since, self._broken
-        )
+        return Conditions(self._games, settings, time.downtime, time.wall, self.serving_since)
 
     async def drain(self) -> None:
-        while self._running is not None:
-            await asyncio.shield(self._running)
+        while self._running is not None or self.queue.waiting:
+            await (asyncio.shield(self._running) if self._running else asyncio.sleep(0.01))
 
     def _start(self) -> None:
         if self._running is None:
             self._running = asyncio.create_task(self._run())
 
     async def _run(self) -> None:
+        queue, lane = self.queue, self.slow_lane
         try:
-            while self.queue.jobs:
-                batch = self.queue.take_batch()
-                try:
-                    await self._run_batch(batch)
-                except Exception as error:
-                    self._abandon(batch, error)
+            while queue.waiting:
+                if batch := queue.take_batch(lane.slow):
+                    steps = self.totals.steps
+                    await self._try_batch(batch)
+                    if self.totals.steps > steps:
+                        lane.give_way()
+                elif left := lane.rest_left():
+                    asyncio.get_running_loop().call_later(max(left, 0.001), self._start)
+                    return
+                if lane.slow and not lane.rest_left() and (batch := queue.take_one_of(lane.slow)):
+                    began = perf_counter()
+                    await self._try_batch(batch)
+                    lane.rest_after(perf_counter() - began)
                 await asyncio.sleep(0)
         finally:
             self._running = None
+
+    async def _try_batch(self, batch: Batch) -> None:
+        self._time.busy_since, self._costs, self._written = self._time.wall(), {}, []
+        try:
+            await self._run_batch(batch)
+        except (Exception, Runaway) as error:
+            self._abandon(batch, error)
+        finally:
+            self._time.be_idle()
 
     async def _run_batch(self, batch: Batch) -> None:
         """Load, handle, commit, announce. A match leaves `batch` when it is answered or queued."""
@@ -107,32 +133,42 @@ class Dispatcher:
         changed = await self._handle(batch)
         failures = await self._commit(changed)
         await self._excuse_repeats(batch, failures)
+        lane = self.slow_lane
         for match_id, changes in changed.items():
-            if match_id in failures:
-                self._try_again(batch.pop(match_id), failures[match_id])
+            jobs, began = batch.pop(match_id), perf_counter()
+            if match_id not in failures:
+                self._announce(jobs, changes)
             else:
-                self._announce(batch.pop(match_id), changes)
+                if failures[match_id] is Failure.CONFLICT:
+                    self.totals.conflicts += 1
+                    self._cache.pop(match_id, None)
+                await self._retries.after(jobs, changes, failures[match_id])
+            if (cost := self._costs[match_id] + perf_counter() - began) > COSTLY or lane.marks:
+                lane.charge(payer_of(jobs[0]), cost)
         while len(self._cache) > self._settings.cached_matches:
             self._cache.popitem(last=False)
 
     async def _load(self, batch: Batch) -> None:
+        for match_id in batch.keys() & self.doubts.blocked if self.doubts.blocked else ():
+            for job in batch.pop(match_id):
+                job.tell(unavailable())
         missing = [match_id for match_id in batch if match_id not in self._cache]
         found = await self._database.read(matches.load_matches(missing)) if missing else {}
-        for match_id, stored in found.items():
+        for match_id in missing:
             try:
-                table = table_from(stored, self._games)
+                table = table_from(found[match_id], self._games) if match_id in found else None
             except Exception as error:
                 refusal = rules_failed(f"the load of match {match_id}", error)
                 for job in batch.pop(match_id):
                     job.tell(refusal)
                 continue
             # Watchers are told of what another process did to their match.
-            known = self._audience.latest(match_id)
-            if known is not None and known.table.revision < table.revision:
-                missed = updates_between(self._database, known.table, table, self.conditions())
+            if known := self._audience.latest(match_id):
+                missed = updates_since(self._database, known.table, table, self.conditions())
                 for update in await missed:
                     self._audience.publish(update)
-            self._cache[match_id] = table
+            if table is not None:
+                self._cache[match_id] = table
         retried = [job for jobs in batch.values() for job in jobs if job.tries]
         await find_earlier_moves(self._database, retried, self._cache)
 
@@ -140,45 +176,55 @@ class Dispatcher:
         """Each match's commands in turn, each on the table as the one before left it."""
         changed: dict[str, TableChanges] = {}
         now, conditions = self._time.now(), self.conditions()
-        pause_at = perf_counter() + _LONGEST_RUN
+        pause_at = (began := perf_counter()) + _LONGEST_RUN
         for match_id, jobs in batch.items():
-            table = self._cache.get(match_id)
-            for job in jobs:
+            table, cost = self._cache.get(match_id), 0.0
+            for done, job in enumerate(jobs, 1):
                 command = job.command if job.earlier is None else Look()
-                changes = handle(table, command, min(job.arrived, now), conditions)
+                changes = handle(table, command, min(job.arrived, now), conditions, job.purses)
                 table = changes.latest
                 job.steps, job.outcome = changes.steps.copy(), changes.outcome
-                if changes.is_broken:
-                    self._broken.add(match_id)
                 if (so_far := changed.setdefault(match_id, changes)) is not changes:
                     so_far.extend(changes)
-                if perf_counter() > pause_at:
+                ended = perf_counter()
+                cost, began = cost + ended - began, ended
+                if ended > pause_at:
                     await asyncio.sleep(0)
-                    pause_at = perf_counter() + _LONGEST_RUN
+                    pause_at = (began := perf_counter()) + _LONGEST_RUN
+                if cost > _LONGEST_TURN and done < len(jobs):
+                    self.queue.put_first(jobs[done:])
+                    del jobs[done:]
+            self._costs[match_id] = cost
         return changed
 
-    async def _commit(self, changed: dict[str, TableChanges]) -> _Failures:
-        written: list[Change] = []
-        unchanged: dict[str, int] = {}
-        failures: _Failures = {}
+    async def _commit(self, changed: dict[str, TableChanges]) -> Failures:
+        written = self._written
+        unchanged: dict[str, tuple[int, int]] = {}
+        failures: Failures = {}
         for match_id, changes in changed.items():
             if changes.steps:
                 try:
-                    written.append(changes.to_store())
-                except Exception as error:
-                    failures[match_id] = rules_failed(f"the save of match {match_id}", error)
+                    written.append(change := changes.to_store())
+                    self._costs[match_id] += len(change.row.save or b"") * _SECONDS_A_BYTE
+                except BaseException as error:  # A game's codec may exit, or be interrupted.
+                    failures[match_id] = rules_failed(_save_of(changes), error)
             else:
-                unchanged[match_id] = changes.stored.revision if changes.stored else 0
+                stored = changes.stored
+                unchanged[match_id] = (stored.revision, stored.active_at) if stored else (0, 0)
         if unchanged:
             failures |= await self._database.read(moved_on(unchanged))
         if written:
             at, began = self._time.now() + self._time.downtime, perf_counter()
-            failures |= await commit(self._database, written, at, self._settings.unfinished_matches)
+            most = self._settings.unfinished_matches
+            for match_id, failure in (await commit(self._database, written, at, most)).items():
+                if isinstance(failure, Exception):
+                    failure = rules_failed(_save_of(changed[match_id]), failure)
+                failures[match_id] = failure
             self.totals.commits += 1
             self.totals.commit_seconds += perf_counter() - began
         return failures
 
-    async def _excuse_repeats(self, batch: Batch, failures: _Failures) -> None:
+    async def _excuse_repeats(self, batch: Batch, failures: Failures) -> None:
         """A repeated key is not looked for until its move is refused, or its insert is."""
         refused = [
             job
@@ -197,10 +243,14 @@ class Dispatcher:
             self._cache[table.id] = table
             self._cache.move_to_end(table.id)
         self.totals.steps += len(changes.steps)
+        if self._retries.failing and table and changes.stored and table.seq > changes.stored.seq:
+            self._retries.forget(table.id)
         for job in jobs:
             assert job.outcome is not None
             if isinstance(job.outcome, Refused) and job.earlier is None:
                 self.totals.refusals[job.outcome.status] += 1
+                if isinstance(job.outcome, RulesFailed) and table is not None:
+                    self._retries.count(job, job.outcome)
             for update in job.steps:
                 self._audience.publish(update)
             if job.earlier is not None:
@@ -210,39 +260,22 @@ class Dispatcher:
         if table is not None:
             self.on_settled(table)
 
-    def _try_again(self, jobs: list[Job], failure: Failure | Refused) -> None:
-        if failure is Failure.CONFLICT:
-            self.totals.conflicts += 1
-            self._cache.pop(jobs[0].match_id, None)
-        elif len(jobs) == 1:
-            jobs[0].tell(failure if isinstance(failure, Refused) else self._refusal(failure))
-            return
-        for job in reversed(jobs):
-            # After a race with another server, the chain most likely just needs the newer table.
-            job.alone = failure is not Failure.CONFLICT or job.tries >= 2
-            job.tries += 1
-            if job.tries > _MOST_TRIES:
-                job.tell(busy())
-            else:
-                self.queue.jobs.appendleft(job)
-
-    def _refusal(self, failure: Failure) -> Refused:
-        if failure is Failure.NOT_ENOUGH_CHIPS:
-            return Refused(409, "not_enough_chips", "You do not have the chips for that stake.")
-        most = self._settings.unfinished_matches
-        detail = f"You have {most} unfinished matches. Finish or leave one first."
-        return Refused(409, "too_many_matches", detail)
-
-    def _abandon(self, batch: Batch, error: Exception) -> None:
+    def _abandon(self, batch: Batch, error: BaseException) -> None:
         self.totals.failed_batches += 1
+        unwritten = {}
         if isinstance(error, Unavailable):
             log_outage(error)
-            self._time.interrupted = True
+            self._time.interrupt()
+            unwritten = {change.match_id: change for change in self._written}
         else:
             log.exception("A batch of moves failed.")
         for match_id, jobs in batch.items():
             self._cache.pop(match_id, None)  # The commit may have stood after all.
-            if self._audience.latest(match_id) is not None:
-                self.in_doubt.add(match_id)
+            if match_id in unwritten or self._audience.latest(match_id) is not None:
+                self.doubts.add(match_id, unwritten.get(match_id))
             for job in jobs:
                 job.tell(unavailable())
+
+
+def _save_of(changes: TableChanges) -> str:
+    return f"the save of {changes.table.game_name} match {changes.table.id}"

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from parlour.hall.errors import Refused, key_reused, log
 from parlour.hall.history import events_in
+from parlour.hall.tables.changes import Purses
 from parlour.hall.tables.commands import Command, MakeMove
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import Update
@@ -27,6 +28,7 @@ class Job(Struct):
     tries: int = 0
     alone: bool = False
     """Its commit failed together with others, and is now tried without them."""
+    purses: Purses | None = None
     steps: list[Update] = []
     outcome: Update | Refused | None = None
 

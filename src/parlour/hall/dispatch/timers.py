@@ -1,30 +1,32 @@
-"""Beats the heartbeat, and wakes matches when they are due. Far deadlines live only on disk."""
+"""Wakes matches when they are due. Far deadlines live only on disk."""
 
 import asyncio
-from collections.abc import Callable
+from functools import partial
 
-from parlour.hall.errors import log, log_outage
+from parlour.hall.dispatch.queue import Queue
+from parlour.hall.tables.commands import Wake
 from parlour.hall.time import SECOND, HallTime
 from parlour.store import matches
-from parlour.store.database import Database, Unavailable
+from parlour.store.database import Database
 
 _HORIZON = 2 * SECOND
 _SWEEP = 5000
+_MOST_WAKING = 64
+"""The rest wait here, so that thousands that are due together do not stand before every move."""
 
 
 class Timers:
-    def __init__(
-        self,
-        database: Database,
-        time: HallTime,
-        wake: Callable[[str], None],
-        after_beat: Callable[[], None],
-    ) -> None:
-        self._database, self._time, self._wake = database, time, wake
-        self._after_beat = after_beat
+    def __init__(self, database: Database, time: HallTime, queue: Queue) -> None:
+        self._database, self._time, self._queue = database, time, queue
         self._armed: dict[str, tuple[int, asyncio.TimerHandle]] = {}
+        self._due: dict[str, None] = {}
+        self._waking: set[str] = set()
+        self._newer: set[str] | None = None
+        """During a sweep: the matches of which more is known than the database will say."""
 
     def set(self, match_id: str, due_at: int | None) -> None:
+        if self._newer is not None:
+            self._newer.add(match_id)
         if armed := self._armed.get(match_id):
             if armed[0] == due_at:
                 return
@@ -37,27 +39,34 @@ class Timers:
 
     def _fire(self, match_id: str) -> None:
         del self._armed[match_id]
-        self._wake(match_id)
+        if match_id not in self._waking:
+            self._due[match_id] = None
+            self._wake_more()
 
-    async def run(self) -> None:
+    def _wake_more(self) -> None:
+        while self._due and len(self._waking) < _MOST_WAKING:
+            del self._due[match_id := next(iter(self._due))]
+            self._waking.add(match_id)
+            self._queue.send(match_id, Wake(), partial(self._woken, match_id))
+
+    def _woken(self, match_id: str, outcome: object) -> None:
+        self._waking.discard(match_id)
+        asyncio.get_running_loop().call_soon(self._wake_more)
+
+    async def sweep(self) -> None:
+        """Sets a timer for each stored match that will soon be due."""
+        self._newer = newer = set[str]()
         try:
-            while True:
-                try:
-                    await self._time.beat()
-                    self._after_beat()
-                    await self._sweep()
-                except Unavailable as error:
-                    log_outage(error)
-                except Exception:
-                    log.exception("A heartbeat failed.")
-                await asyncio.sleep(1)
+            soon = await self._database.read(
+                matches.due_before(self._time.now() + _HORIZON, _SWEEP)
+            )
         finally:
-            for _, handle in self._armed.values():
-                handle.cancel()
-
-    async def _sweep(self) -> None:
-        soon = matches.due_before(self._time.now() + _HORIZON, _SWEEP)
-        for match_id, due_at in await self._database.read(soon):
-            # What was set since this read began is newer, unless this is sooner still.
-            if match_id not in self._armed or due_at < self._armed[match_id][0]:
+            self._newer = None
+        for match_id, due_at in soon:
+            if match_id not in newer and match_id not in self._due and match_id not in self._waking:
                 self.set(match_id, due_at)
+
+    def close(self) -> None:
+        self._due.clear()
+        for _, handle in self._armed.values():
+            handle.cancel()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from parlour.hall.dispatch.slow_lane import SlowLane
 from parlour.hall.tables.changes import Conditions
 from parlour.hall.tables.table import Table, table_from
 from parlour.hall.tables.updates import Update
@@ -11,8 +12,10 @@ from parlour.store.matches import Cursor, Status
 
 
 class Listing:
-    def __init__(self, database: Database, conditions: Callable[[], Conditions]) -> None:
-        self._database, self._conditions = database, conditions
+    def __init__(
+        self, database: Database, conditions: Callable[[], Conditions], lane: SlowLane
+    ) -> None:
+        self._database, self._conditions, self._lane = database, conditions, lane
 
     async def listed(
         self, status: Status, game: str | None, before: Cursor | None, limit: int
@@ -43,4 +46,6 @@ class Listing:
 
     async def _read(self, query: Query[dict[str, matches.Stored]]) -> list[Update]:
         found, conditions = await self._database.read(query), self._conditions()
-        return [conditions.update(table_from(each, conditions.games)) for each in found.values()]
+        return await self._lane.gather(
+            conditions.update(table_from(each, conditions.games)) for each in found.values()
+        )

@@ -15,7 +15,7 @@ from parlour.engine.game import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.errors import Refused, check_key
 from parlour.hall.ids import Ids
-from parlour.hall.lobby.supply import dealing_for, plain_dealing
+from parlour.hall.lobby.supply import Dealer, plain_dealing
 from parlour.hall.lobby.terms import NewTable, terms_for
 from parlour.hall.settings import Settings
 from parlour.hall.tables import seating
@@ -23,7 +23,6 @@ from parlour.hall.tables.changes import players_of
 from parlour.hall.tables.commands import AddBot, Create, Dealing, Leave, Look, OfferRematch, Sit
 from parlour.hall.tables.table import Table, Terms
 from parlour.hall.tables.updates import Update
-from parlour.store.database import Database
 from parlour.store.matches import Seat
 from parlour.store.players import Player
 
@@ -36,12 +35,12 @@ class Lobby:
     def __init__(
         self,
         queue: Queue,
-        database: Database,
+        dealer: Dealer,
         settings: Settings,
         games: Mapping[str, Game[Any]],
         ids: Ids,
     ) -> None:
-        self._ask, self._database, self._settings = queue.ask, database, settings
+        self._ask, self._dealer, self._settings = queue.ask, dealer, settings
         self._games, self._ids = games, ids
         self._dealing_to: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -157,7 +156,7 @@ class Lobby:
         return self._dealing_to.setdefault(player_id, asyncio.Lock())
 
     async def _dealing(self, game: Game[Any], terms: Terms, players: list[str]) -> Dealing:
-        return await dealing_for(self._database, self._settings, game, terms.options, players)
+        return await self._dealer.dealing_for(game, terms.options, players)
 
     async def _dealing_after(self, table: Table, seat: Seat) -> Dealing:
         """Made for every newcomer, since others may sit down between now and their turn."""

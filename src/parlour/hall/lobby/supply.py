@@ -1,40 +1,45 @@
 """Runs a game's provider, and lends it settings and stored content."""
 
-import random
+import asyncio
 import secrets
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
+from parlour.engine import watchdog
 from parlour.engine.errors import InvalidSetup
 from parlour.engine.game import Game
+from parlour.flows.errors import FlowError
+from parlour.hall.dispatch.slow_lane import SlowLane
 from parlour.hall.errors import Refused, rules_failed
+from parlour.hall.lobby.shelves import Shelves
 from parlour.hall.settings import Settings
 from parlour.hall.tables.changes import met_by
 from parlour.hall.tables.commands import Dealing
-from parlour.store import content
 from parlour.store.database import Database, Unavailable
 
 T = TypeVar("T")
 
-_random = random.SystemRandom()
+PROVIDER_SECONDS = 30
 
 
 class _Supply:
     def __init__(
         self,
-        database: Database,
+        shelves: Shelves,
         settings: Settings,
         game: Game[Any],
         options: Any,
         players: list[str],
     ) -> None:
-        self._database, self._game, self._players = database, game.name, players
+        self._shelves, self._game, self._players = shelves, game.name, players
         self.options = options
         self.settings = settings.of_game(game)
         self.rake_percent = settings.rake_percent
+        self.max_payout = settings.max_payout
         self.drawn: list[str] = []
 
     async def draw(
@@ -46,19 +51,13 @@ class _Supply:
     ) -> dict[str, T]:
         names = [collections] if isinstance(collections, str) else collections
         built_in = built_in or {}
-        keys, met = await self._database.read(
-            content.keys_and_met(self._game, names, self._players)
+        drawn = await self._shelves.draw(
+            self._game, names, count, built_in.keys(), self._players, self.drawn
         )
-        pool = list(keys | built_in.keys())
-        _random.shuffle(pool)
-        met.update(self.drawn)
-        drawn = sorted(pool, key=met.__getitem__)[:count]
         self.drawn += drawn
-        wanted = [key for key in drawn if key not in built_in]
-        bodies = await self._database.read(content.bodies(self._game, wanted))
         return {
-            key: built_in[key] if key in built_in else msgspec.json.decode(bodies[key], type=kind)
-            for key in drawn
+            key: built_in[key] if body is None else msgspec.json.decode(body, type=kind)
+            for key, body in drawn.items()
         }
 
 
@@ -67,20 +66,37 @@ def plain_dealing(house: object = None) -> Dealing:
     return Dealing(secrets.token_hex(32), house)
 
 
-async def dealing_for(
-    database: Database, settings: Settings, game: Game[Any], options: Any, players: list[str]
-) -> Dealing:
-    if game.provider is None:
-        return plain_dealing()
-    try:
-        supply = _Supply(database, settings, game, game.read_options(options), players)
-        house = await game.provider(supply)
-        return replace(
-            plain_dealing(msgspec.to_builtins(house)), met=met_by(players, supply.drawn, 1)
-        )
-    except InvalidSetup as error:
-        raise Refused(422, error.code, error.message) from None
-    except Unavailable:
-        raise
-    except Exception as error:
-        raise rules_failed(f"the provider of {game.name}", error) from None
+class Dealer:
+    def __init__(self, database: Database, settings: Settings, lane: SlowLane) -> None:
+        self._shelves, self._settings, self._lane = Shelves(database), settings, lane
+        self._ran_away: set[str] = set()
+        """Games whose provider had to be interrupted the last time."""
+
+    async def dealing_for(self, game: Game[Any], options: Any, players: list[str]) -> Dealing:
+        if game.provider is None:
+            return plain_dealing()
+        try:
+            async with (
+                self._lane.turn() if game.name in self._ran_away else nullcontext(),
+                asyncio.timeout(PROVIDER_SECONDS) as limit,
+            ):
+                dealing = await self._provide(game, options, players)
+        except InvalidSetup as error:
+            raise Refused(422, error.code, error.message) from None
+        except (Unavailable, asyncio.CancelledError, GeneratorExit):
+            raise
+        except BaseException as error:
+            if isinstance(error, watchdog.Runaway):
+                self._ran_away.add(game.name)
+            late = FlowError(f"It gave nothing within {PROVIDER_SECONDS} seconds.")
+            where = f"the provider of {game.name}"
+            raise rules_failed(where, late if limit.expired() else error) from None
+        self._ran_away.discard(game.name)
+        return dealing
+
+    @watchdog.entry
+    async def _provide(self, game: Game[Any], options: Any, players: list[str]) -> Dealing:
+        assert game.provider is not None
+        supply = _Supply(self._shelves, self._settings, game, game.read_options(options), players)
+        house = msgspec.to_builtins(await game.provider(supply))
+        return replace(plain_dealing(house), met=met_by(players, supply.drawn, 1))

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from parlour.engine import watchdog
 from parlour.engine.game import Game
 from parlour.hall.errors import Refused, refusal_for
 from parlour.hall.settings import Settings
@@ -26,13 +27,14 @@ class NewTable(Struct, frozen=True, forbid_unknown_fields=True):
     clock: float | None = None
 
 
+@watchdog.entry
 def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
     try:
         wanted = max(game.seats[0], 1 + len(asked.bots)) if asked.seats is None else asked.seats
         seats = game.read_seats(wanted)
         options = game.read_options(asked.options)
         stake = game.stake_for(options)
-    except Exception as error:
+    except BaseException as error:
         raise refusal_for(error, f"the options of {game.name}") from None
     if len(asked.bots) >= seats:
         raise Refused(422, "bad_bots", "The bots must leave a seat for you.")

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from parlour.engine import watchdog
 from parlour.engine.match import Match
 from parlour.engine.record import Record
 from parlour.hall import history
@@ -20,7 +21,23 @@ _MOST_REPLAYED = 200
 _MOST_READ = 5000
 
 
-async def updates_between(
+async def updates_since(
+    database: Database, known: Table, now: Table | None, conditions: Conditions
+) -> list[Update]:
+    """What to tell those who were last shown `known`.
+
+    After a failover to a replica that was behind, the match may be at an earlier step, or gone.
+    """
+    if now is None:
+        gone = replace(known, status="done", terms=replace(known.terms, called_off="void"))
+        return [] if known.status == "done" else [conditions.update(gone)]
+    if known.revision < now.revision and known.seq <= now.seq:
+        return await _updates_between(database, known, now, conditions)
+    is_same = (known.revision, known.active_at) == (now.revision, now.active_at)
+    return [] if is_same else [conditions.update(now)]
+
+
+async def _updates_between(
     database: Database, known: Table, now: Table, conditions: Conditions
 ) -> list[Update]:
     """One update for each step, made by playing it again. Failing that, one for them all."""
@@ -28,13 +45,14 @@ async def updates_between(
     query = matches.entries_after(now.id, after, now.seq - after)
     entries = await database.read(query) if now.seq > after else []
     if 0 < len(entries) == now.seq - known.seq <= _MOST_REPLAYED:
-        with suppress(Exception):  # The other process may have had other rules.
+        with suppress(BaseException):  # The other process may have had other rules.
             return _replayed(known, now, entries, conditions)
     return [
         conditions.update(now, [event for entry in entries for event in history.events_in(entry)])
     ]
 
 
+@watchdog.entry
 def _replayed(
     known: Table, now: Table, entries: list[Entry], conditions: Conditions
 ) -> list[Update]:

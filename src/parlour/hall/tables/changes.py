@@ -1,7 +1,7 @@
 """What commands have done to one table, before it is committed."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -9,9 +9,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from parlour.engine import watchdog
 from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST, Events
+from parlour.flows.errors import FlowError
 from parlour.hall.errors import Refused, no_such_match
 from parlour.hall.settings import Settings
 from parlour.hall.tables import payouts
@@ -21,10 +23,24 @@ from parlour.hall.tables.updates import AddressedEvents, Update, addressed
 from parlour.hall.time import SECOND, to_microseconds
 from parlour.store.changes import Advance, Change
 from parlour.store.database import WallClock, wall_time
-from parlour.store.matches import Entry
+from parlour.store.matches import Entry, Seat
 
 _BOT_PATIENCE = 3 * SECOND
+_TOO_LARGE = "The match would take {:,} KB, and the setting largest_match_kb is {:,}."
 _encode = msgspec.json.Encoder().encode
+
+
+Purses = Mapping[str, int]
+"""The chips that the players have. They are read only after a commit has found one short."""
+
+
+class CannotPay(Refused):
+    """A step would stake more chips than a seat's player has."""
+
+    def __init__(self, seat: int, by: int | None) -> None:
+        who = "You do" if by == seat else "Another player does"
+        super().__init__(409, "not_enough_chips", f"{who} not have the chips for that stake.")
+        self.seat = seat
 
 
 class Conditions(Struct, frozen=True):
@@ -38,8 +54,6 @@ class Conditions(Struct, frozen=True):
     """Only handed on to updates, which tell clients the time when they are sent."""
     serving_since: int | None = None
     """None in a process that runs beside a server."""
-    broken: Container[str] = ()
-    """Matches whose rules raised with no move to refuse. They stay parked until the next start."""
 
     def update(self, table: Table, events: AddressedEvents | None = None) -> Update:
         return Update(table, self.downtime, self.wall, events or [])
@@ -60,12 +74,12 @@ class TableChanges(Struct):
     conditions: Conditions
     now: int
     """The hall time at which the last command arrived."""
+    purses: Purses | None = None
     steps: list[Update] = []
     entries: list[Entry] = []
     """The log's line for each step."""
     met: Counter[tuple[str, str]] | None = None
     refusal: Refused | None = None
-    is_broken: bool = False
 
     @property
     def outcome(self) -> Update | Refused:
@@ -112,6 +126,8 @@ class TableChanges(Struct):
         seats, old, result, seq = table.seats, table.match, match.result, match.seq
         if not old or result or old.seats is not match.seats or old.stakes is not match.stakes:
             seats = payouts.seats_after(seats, match)
+            if self.purses is not None:
+                self._check_purses(self.purses, seats, seat)
         table = replace(
             table,
             match=match,
@@ -136,11 +152,18 @@ class TableChanges(Struct):
             update.view_json(seat)
         if result and match.game.unmet:
             met = Counter(met)
-            met.update(met_by(players_of(table), list(match.game.unmet(match.state)), -1))
+            met.update(met_by(players_of(table), _keys_in(match.game.unmet(match.state)), -1))
         self._add(
             update, Entry(table.revision, seq, kind, to_microseconds(at), seat, body, logged, key)
         )
         self._meet(met)
+
+    def _check_purses(self, purses: Purses, seats: dict[int, Seat], by: int | None) -> None:
+        before = self.stored.seats if self.stored else {}
+        for number, seat in seats.items():
+            more = seat.stake - (before[number].stake if number in before else 0)
+            if seat.is_player and more > purses.get(seat.holder or "", more):
+                raise CannotPay(number, by)
 
     def _meet(self, met: Met | None) -> None:
         if met:
@@ -152,11 +175,17 @@ class TableChanges(Struct):
         self.entries.append(entry)
         self.latest = update.table
 
+    @watchdog.entry
     def to_store(self) -> Change:
         """What to commit. No step may be added after this."""
         before, after = self.stored, self.table
         if (due_at := self.due_at(after)) != after.due_at:
             after = self.latest = replace(after, due_at=due_at)
+        save, most_kb = after.save(), self.conditions.settings.largest_match_kb
+        if save and len(save) > most_kb * 1024 and after.terms.limited:  # noqa: SIM102
+            # It can always be parked or ended, so that its chips are never trapped.
+            if after.status == "playing" and after.seq != (before and before.seq):
+                raise FlowError(_TOO_LARGE.format(len(save) // 1024, most_kb))
         if (
             before is not None
             and before.seats is after.seats
@@ -164,10 +193,11 @@ class TableChanges(Struct):
             and before.status == after.status
             and before.offset == after.offset
         ):
-            advance = Advance(after.active_at, after.save(), due_at, due_at != before.due_at)
-            return Change(after.id, self.entries, advance)
+            advance = Advance(after.active_at, save, due_at, due_at != before.due_at)
+            return Change(after.id, self.entries, advance, before.active_at)
 
-        change = Change(after.id, self.entries, after.row(), met=dict(self.met or {}))
+        follows = before.active_at if before else 0
+        change = Change(after.id, self.entries, after.row(save), follows, met=dict(self.met or {}))
         previous = before
         for update in self.steps:
             change.transfers += payouts.transfers(previous, update.table)
@@ -184,6 +214,9 @@ class TableChanges(Struct):
             return 0  # At once, so that the server looks, and tells whoever is watching.
         if table.status == "open":
             return self.conditions.expiry_of(table)
+        if table.status == "parked":
+            # A server whose rules it does not fit leaves the next try to any other.
+            return table.due_at if table.match else None
         if table.status != "playing" or table.match is None:
             return None
         # Rounded up, so that most moves leave the stored time, and its index, alone.
@@ -203,6 +236,13 @@ class TableChanges(Struct):
 
 def players_of(table: Table) -> list[str]:
     return [seat.holder for seat in table.seats.values() if seat.is_player and seat.holder]
+
+
+def _keys_in(unmet: Iterable[object]) -> list[str]:
+    keys = list(unmet)
+    if not all(isinstance(key, str | int) for key in keys):
+        raise FlowError("`unmet` gives the keys under which items were drawn, and not the items.")
+    return [key if isinstance(key, str) else str(key) for key in keys]
 
 
 def met_by(players: Iterable[str], keys: Sequence[str], times: int) -> Met:

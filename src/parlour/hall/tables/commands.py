@@ -37,6 +37,16 @@ class Wake(Struct, frozen=True, tag=True):
     """Does whatever is due. A timer may come early, or twice: then there is nothing to do."""
 
 
+class Park(Struct, frozen=True, tag=True):
+    """Sets aside a match that keeps failing, to be tried again after `seconds`."""
+
+    seconds: int
+
+
+class Resume(Struct, frozen=True, tag=True):
+    """Tries a parked match again now."""
+
+
 class MakeMove(Struct, frozen=True, tag=True):
     holder: str
     move: Any
@@ -44,9 +54,9 @@ class MakeMove(Struct, frozen=True, tag=True):
     key: str | None = None
     """A second move under one key has no effect."""
     seq: int | None = None
+    """The step that its sender had seen."""
     game: str | None = None
     """If it is given, a match of any other game is refused."""
-    """The step that its sender had seen."""
 
 
 class MakeBotMove(Struct, frozen=True, tag=True):
@@ -105,6 +115,8 @@ Command = (
     Look
     | Refresh
     | Wake
+    | Park
+    | Resume
     | MakeMove
     | MakeBotMove
     | Resign

@@ -2,30 +2,47 @@
 
 from typing import assert_never
 
+from parlour.engine import watchdog
 from parlour.hall.errors import no_such_match, refusal_for
 from parlour.hall.tables import commands, playing, seating, upkeep
-from parlour.hall.tables.changes import Conditions, TableChanges
+from parlour.hall.tables.changes import Conditions, Purses, TableChanges
 from parlour.hall.tables.commands import Command
 from parlour.hall.tables.table import Table
 
 
-def handle(table: Table | None, command: Command, now: int, conditions: Conditions) -> TableChanges:
+def handle(
+    table: Table | None,
+    command: Command,
+    now: int,
+    conditions: Conditions,
+    purses: Purses | None = None,
+) -> TableChanges:
     """`table` is None where there is no such match, and `now` is hall time.
 
     A command that is refused may still have steps, such as a deadline that passed before it.
     """
-    changes = TableChanges(table, table, conditions, now)
+    changes = TableChanges(table, table, conditions, now, purses)
     try:
-        if table is not None and not isinstance(command, commands.Refresh):
-            upkeep.park_or_resume(changes)
         _carry_out(command, changes)
         changes.table  # noqa: B018 (it refuses if there is still none)
-    except Exception as error:
-        changes.refusal = refusal_for(error, f"match {table.id}" if table else "a new match")
+    except BaseException as error:  # The rules may call `sys.exit`, or be interrupted.
+        changes.refusal = refusal_for(error, _name_of(table, command))
     return changes
 
 
+def _name_of(table: Table | None, command: Command) -> str:
+    if table is not None:
+        return f"{table.game_name} match {table.id}"
+    if isinstance(command, commands.Create):
+        return f"the deal of {command.game} match {command.match_id}"
+    return "a new match"
+
+
+@watchdog.entry
 def _carry_out(command: Command, changes: TableChanges) -> None:
+    table = changes.latest
+    if table and (table.status == "parked" or table.match is None):
+        upkeep.park_or_resume(changes, command)
     match command:
         case commands.MakeMove():
             if command.game not in (None, changes.table.game_name):
@@ -38,6 +55,8 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
             playing.resign(changes, holder)
         case commands.Wake():
             upkeep.wake(changes)
+        case commands.Park(seconds):
+            upkeep.park(changes, seconds)
         case commands.Create():
             seating.create(changes, command)
         case commands.Sit(seat_taken, dealing):
@@ -51,7 +70,7 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
                 seating.call_off(changes, why)
         case commands.OfferRematch(match_id):
             seating.offer_rematch(changes, match_id)
-        case commands.Look() | commands.Refresh():
+        case commands.Look() | commands.Refresh() | commands.Resume():
             pass
         case _:
             assert_never(command)

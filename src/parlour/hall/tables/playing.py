@@ -10,14 +10,15 @@ from parlour.engine.internal import is_due, run_of
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST, menu_of
 from parlour.engine.rng import Rng
-from parlour.hall.errors import Refused, check_key, not_your_seat
-from parlour.hall.tables.changes import TableChanges
+from parlour.hall.errors import Refused, check_key, log, not_your_seat
+from parlour.hall.tables.changes import CannotPay, TableChanges
 from parlour.hall.tables.commands import MakeBotMove
 from parlour.hall.tables.table import Table
 
 STAND_IN = "search"
 """The bot that takes over a seat whose player has resigned."""
 
+_CANNOT_PAY = "Seat %d forfeits %s match %s: a timeout staked more chips than its player has."
 _encode = msgspec.json.Encoder().encode
 
 
@@ -86,12 +87,18 @@ def catch_up(changes: TableChanges) -> None:
         now = table.match_time(changes.now)
         overdue = _overdue(table, now)
         until = overdue[0] if overdue else now
-        if (deadline := match.deadline) and deadline < until:
-            changes.play(table, "tick", until, match.tick(until))
-        elif overdue:
-            _move_for(changes, match, overdue[1], overdue[0])
-        else:
-            return
+        deadline = match.deadline
+        try:
+            if deadline and deadline < until:
+                changes.play(table, "tick", until, match.tick(until))
+            elif overdue:
+                _move_for(changes, match, overdue[1], overdue[0])
+            else:
+                return
+        except CannotPay as short:
+            # Nobody chose this stake, so there is no move to refuse.
+            log.warning(_CANNOT_PAY, short.seat, table.game_name, table.id)
+            forfeit(changes, short.seat, max(min(deadline or until, until), match.now))
 
 
 def _overdue(table: Table, now: datetime) -> tuple[datetime, int] | None:
@@ -128,9 +135,9 @@ def resign(changes: TableChanges, holder: str) -> None:
         forfeit(changes, seat)
 
 
-def forfeit(changes: TableChanges, seat: int) -> None:
+def forfeit(changes: TableChanges, seat: int, at: datetime | None = None) -> None:
     table = changes.table
-    at = table.match_time(changes.now)
+    at = at or table.match_time(changes.now)
     outcome = match_in_play(table).resign(seat, at)
     seats = {**table.seats, seat: replace(table.seats[seat], outcome="resigned")}
     changes.play(replace(table, seats=seats), "resign", at, outcome, seat)

@@ -19,6 +19,7 @@ def create(changes: TableChanges, command: Create) -> None:
     if changes.latest is not None:
         check_same_request(changes.latest, terms.asked_as)
         return
+    terms = replace(terms, limited=True)
     staked: dict[int, Seat] = {}
     for number, seat in enumerate(seats):
         staked[number] = _seated(seat, staked, terms)
@@ -124,7 +125,7 @@ def _start_if_full(changes: TableChanges, table: Table, seat: int | None, dealin
         changes.note(table, seat)
         return
     if table.game is None:
-        raise Refused(409, "parked", table.why_unfit)
+        raise Refused(409, "parked", f"This server has no game called {table.game_name}.")
     at = table.match_time(changes.now)
     body = msgspec.json.encode(
         Record(

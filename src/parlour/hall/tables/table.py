@@ -7,12 +7,14 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from parlour.engine import watchdog
 from parlour.engine.chips import Result
 from parlour.engine.errors import IncompatibleSave
 from parlour.engine.game import Game
 from parlour.engine.internal import open_waits
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST
+from parlour.hall.errors import place_of
 from parlour.hall.time import to_datetime, to_microseconds
 from parlour.store.matches import MatchRow, Seat, Status, Stored
 
@@ -30,6 +32,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     """A digest of the request that made the table, when that had a key."""
     rematch: str | None = None
     called_off: Literal["void", "expired", "abandoned"] | None = None
+    limited: bool = False
+    """The limit on a match's size applies. It does not to one that began before there was any."""
 
 
 class Table(Struct, frozen=True):
@@ -52,6 +56,8 @@ class Table(Struct, frozen=True):
     unfit: bytes | None = None
     """That save, kept as it is."""
     why_unfit: str = ""
+    runaways: set[tuple[int, int | None]] = set()
+    """The revisions and seats at which showing it had to be interrupted. It is not stored."""
 
     def seat_of(self, holder: str | None) -> int | None:
         if holder is None:
@@ -87,7 +93,7 @@ class Table(Struct, frozen=True):
         by_clock = since + timedelta(seconds=self.terms.clock)
         return by_clock if deadline is None else min(deadline, by_clock)
 
-    def row(self) -> MatchRow:
+    def row(self, save: bytes | None) -> MatchRow:
         return MatchRow(
             self.id,
             self.game_name,
@@ -101,7 +107,7 @@ class Table(Struct, frozen=True):
             self.revision,
             self.seq,
             self.active_at,
-            self.save(),
+            save,
         )
 
     def save(self) -> bytes | None:
@@ -111,6 +117,7 @@ class Table(Struct, frozen=True):
 _encode = msgspec.json.Encoder().encode
 
 
+@watchdog.entry
 def table_from(stored: Stored, games: Mapping[str, Game[Any]]) -> Table:
     row, seats = stored
     game = games.get(row.game)
@@ -122,6 +129,8 @@ def table_from(stored: Stored, games: Mapping[str, Game[Any]]) -> Table:
             match = game.load(row.save)
         except IncompatibleSave as error:
             why_unfit = str(error)
+        except BaseException as error:  # A migration or a codec may exit, or be interrupted.
+            why_unfit = f"Its load failed:\n{place_of(error)}"
     return Table(
         row.id,
         row.game,

@@ -7,11 +7,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from parlour.engine import watchdog
 from parlour.engine.display import as_json, as_plain_data
 from parlour.engine.internal import shown_to, turn_as_sent
 from parlour.engine.messages import Events
 from parlour.engine.pending import Pending
-from parlour.hall.errors import Refused, rules_failed
+from parlour.hall.errors import Refused, RulesFailed, rules_failed
 from parlour.hall.tables.table import Table
 from parlour.hall.time import to_datetime
 from parlour.store.database import WallClock
@@ -23,6 +24,7 @@ AddressedEvents = list[tuple[dict[str, Any], list[int] | None]]
 _Shown = tuple[object, bytes, object]
 """What a game's `view` returned, its JSON, and whether that has times to turn into wall time."""
 
+_MOST_RUNAWAYS = 3
 _TIME_OF_DAY = re.compile(rb"T\d\d:\d\d:")
 
 
@@ -84,13 +86,16 @@ class Update(Struct, eq=False):
         _, encoded, is_behind = self._views.get(seat) or self._show(seat)
         return as_json(self.view(seat)) if is_behind else encoded
 
+    @watchdog.entry
     def _show(self, seat: int | None) -> _Shown:
         table, match = self.table, self.table.match
+        if table.runaways:
+            self._refuse_to_run_away_again(seat)
         try:
             shown = shown_to(match, seat) if match and table.status != "parked" else None
             encoded = as_json(shown)
-        except Exception as error:
-            raise self._fault(error) from None
+        except BaseException as error:
+            raise self.fault(error, seat) from None
         is_behind = table.offset + self.downtime and _TIME_OF_DAY.search(encoded)
         kept = self._views[seat] = shown, encoded, is_behind
         return kept
@@ -121,6 +126,7 @@ class Update(Struct, eq=False):
             public |= {name: value for name in names if (value := getattr(terms, name))}
         return public
 
+    @watchdog.entry
     def private(self, seat: int | None) -> dict[str, Any]:
         """The rest of the picture, but for the view."""
         table = self.table
@@ -131,11 +137,13 @@ class Update(Struct, eq=False):
         if match is None or table.status != "playing":
             private = {"waiting": [], "legal": [], "choices": []}
         else:
+            if table.runaways:
+                self._refuse_to_run_away_again(seat)
             may_move = seat is None or seat not in table.seats or not table.seats[seat].bot
             try:
                 private = turn_as_sent(match, seat, self._ends, may_move=may_move)
-            except Exception as error:
-                raise self._fault(error) from None
+            except BaseException as error:
+                raise self.fault(error, seat) from None
         private["seat"] = seat
         if terms.rematch and seat is not None:
             private["rematch"] = terms.rematch
@@ -145,8 +153,19 @@ class Update(Struct, eq=False):
         ends = self.table.turn_ends(wait.since, wait.deadline)
         return ends and ends + self.shift
 
-    def _fault(self, error: Exception) -> Refused:
-        return rules_failed(f"{self.table.game_name} match {self.table.id}", error)
+    def fault(self, error: BaseException, seat: int | None) -> Refused:
+        """Logs a bug that was met in showing the table to a seat."""
+        table = self.table
+        if isinstance(error, watchdog.Runaway):
+            table.runaways.add((table.revision, seat))
+        return rules_failed(f"{table.game_name} match {table.id}", error)
+
+    def _refuse_to_run_away_again(self, seat: int | None) -> None:
+        """Or anyone could hold up the server by reading the match over and over."""
+        table, seen = self.table, self.table.runaways
+        is_known = (table.revision, seat) in seen or len(seen) >= _MOST_RUNAWAYS
+        if is_known and table.status != "parked":
+            raise RulesFailed(ran_away=True)
 
 
 Watcher = Callable[[Update], None]

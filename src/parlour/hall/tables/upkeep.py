@@ -2,35 +2,49 @@
 
 from msgspec.structs import replace
 
-from parlour.hall.errors import log, rules_failed
+from parlour.hall.errors import log
 from parlour.hall.tables import playing, seating
 from parlour.hall.tables.changes import TableChanges
+from parlour.hall.tables.commands import Command, Park, Refresh, Resume
+from parlour.hall.time import SECOND
+
+_PARKED = (
+    "Parked %s match %s, which keeps failing. It is tried again in %d s, and at the next start."
+    " To give its stakes back instead, run: parlour host void %s"
+)
 
 
-def park_or_resume(changes: TableChanges) -> None:
-    """Parks a match whose save does not fit today's rules, and resumes one that fits again."""
-    table, conditions = changes.table, changes.conditions
-    if conditions.serving_since is None:
+def park_or_resume(changes: TableChanges, command: Command) -> None:
+    """Parks a match whose save does not fit the rules here, and resumes one that does.
+
+    One that was parked for failing has a `due_at`, and stays parked until then.
+    """
+    table, serving_since = changes.table, changes.conditions.serving_since
+    if serving_since is None or isinstance(command, Refresh | Park):
         return
+    is_time = isinstance(command, Resume) or (table.due_at or 0) <= changes.now
     if table.status == "playing" and table.match is None:
         log.warning("Parked %s match %s. %s", table.game_name, table.id, table.why_unfit)
         # Nobody could have played it since this server started.
-        stopped = max(table.active_at, conditions.serving_since)
-        changes.note(replace(table, status="parked", active_at=stopped))
-    elif table.status == "parked" and table.match and table.id not in conditions.broken:
+        stopped = max(table.active_at, serving_since)
+        changes.note(replace(table, status="parked", active_at=stopped, due_at=None))
+    elif table.status == "parked" and table.match and is_time:
         offset = table.offset + max(changes.now - table.active_at, 0)
-        changes.note(replace(table, status="playing", offset=offset, active_at=changes.now))
+        resumed = replace(table, status="playing", offset=offset, active_at=changes.now)
+        changes.note(replace(resumed, runaways=set()))
+
+
+def park(changes: TableChanges, seconds: int) -> None:
+    table = changes.table
+    if table.status == "playing":
+        log.error(_PARKED, table.game_name, table.id, seconds, table.id)
+        due_at = changes.now + seconds * SECOND
+        changes.note(replace(table, status="parked", active_at=changes.now, due_at=due_at))
 
 
 def wake(changes: TableChanges) -> None:
     steps = len(changes.steps)
-    try:
-        _do_what_is_due(changes)
-    except Exception as error:
-        table = changes.table
-        rules_failed(f"{table.game_name} match {table.id}, which is now parked", error)
-        changes.note(replace(table, status="parked", active_at=changes.now))
-        changes.is_broken = True
+    _do_what_is_due(changes)
     table = changes.table
     if len(changes.steps) == steps and table.due_at is not None and table.due_at <= changes.now:
         changes.note(table, quiet=True)

@@ -24,9 +24,9 @@ from parlour.engine.game import Game
 from parlour.engine.internal import registry_of
 from parlour.engine.values.mentions import PLAIN_DATA, Mentions, is_foreign, names_in
 from parlour.engine.values.objects import fields_in, has_identity
+from parlour.engine.watchdog import is_pythons
 from parlour.flows.scopes import Function, locals_of
 from parlour.kit.faults import Fault, nearby
-from parlour.kit.watchdog import is_pythons
 
 _DATA = (Struct, list, dict, set, deque, bytearray, tuple, int, float, str, type(None))
 _VALUES = (tuple, frozenset, str, bytes, int, float, Fraction, Decimal)

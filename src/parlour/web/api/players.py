@@ -4,6 +4,7 @@ from litestar import Router, get, post
 from litestar.params import JSONBody
 from msgspec import Struct
 
+from parlour.hall.errors import unavailable
 from parlour.store.heartbeat import last_beat
 from parlour.web.api.schemas import PROBLEMS, TOKEN
 from parlour.web.page_request import PageRequest
@@ -25,8 +26,9 @@ class Welcome(Me):
 
 @get("/healthz", responses=PROBLEMS, summary="Health")
 async def health(request: PageRequest) -> dict[str, str]:
-    """Answers 200 when the server can use its database."""
-    await request.hall.time.keep_up()  # After a failed write, this tries another.
+    """Answers 200 while this server can commit moves."""
+    if not request.hall.time.is_healthy:
+        raise unavailable()
     await request.hall.database.read(last_beat())
     return {"status": "ok"}
 

@@ -49,7 +49,8 @@ class _Hall(Collector):
         for name, meaning, level in (
             ("sockets", "Open WebSockets.", self._site.sockets_by_address.total()),
             ("watched_matches", "Matches with a watcher here.", len(hall.audience.matches())),
-            ("database_up", "0 while the database is failing.", not hall.time.interrupted),
+            ("database_up", "0 while moves cannot be committed.", hall.time.is_healthy),
+            ("parked_matches", "Matches set aside, on all nodes.", tally.parked),
             ("downtime_seconds", "Time given back to clocks so far.", hall.time.downtime / SECOND),
         ):
             yield GaugeMetricFamily(f"parlour_{name}", meaning, float(level))

@@ -1,0 +1,134 @@
+"""Where bots think: in other processes, which can be ended, or else in threads."""
+
+import asyncio
+import multiprocessing
+import os
+import secrets
+import signal
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
+from functools import cache
+from multiprocessing.connection import wait
+from typing import Any
+
+import msgspec
+
+from parlour.bots import NoMove, choose, find_bot
+from parlour.engine import watchdog
+from parlour.engine.finding import find_game
+from parlour.engine.game import Game
+from parlour.engine.match import Match
+from parlour.hall.errors import place_of
+
+_GRACE = 10
+"""Seconds past a turn's own, after which its process is ended. Loading a game counts too."""
+
+
+class CutShort(Exception):
+    """A bot failed or overran. The message is for the log, and holds no secret."""
+
+
+class _Process:
+    def __init__(self) -> None:
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _become_a_worker)
+        self._pid = self._pool.submit(os.getpid)
+
+    async def think(self, source: str, save: bytes, seat: int, bot: str, seconds: float) -> Any:
+        await asyncio.shield(asyncio.wrap_future(self._pid))
+        async with asyncio.timeout(seconds + _GRACE):
+            job = self._pool.submit(_choose_from_save, source, save, seat, bot, seconds)
+            return await asyncio.wrap_future(job)
+
+    def end(self) -> None:
+        if self._pid.done() and not self._pid.cancelled() and not self._pid.exception():
+            with suppress(OSError):
+                os.kill(self._pid.result(), getattr(signal, "SIGKILL", signal.SIGTERM))
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Thinkers:
+    def __init__(self, sources: Mapping[str, str]) -> None:
+        """Only a game with a source to load it from can be played in another process."""
+        self._sources = sources
+        self._places = asyncio.Semaphore(min(max((os.cpu_count() or 2) - 1, 1), 4))
+        self._idle: list[_Process] = []
+        self._all: set[_Process] = set()
+        self.is_closed = False
+
+    async def think(self, match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
+        """The move in its JSON form, or None if there is none. Turns are taken as they come."""
+        await self._places.acquire()
+        # A turn that is no longer wanted keeps its place until it has really ended.
+        turn = asyncio.create_task(self._think(match, seat, bot, seconds))
+        turn.add_done_callback(self._free_a_place)
+        return await asyncio.shield(turn)
+
+    def _free_a_place(self, turn: asyncio.Task[Any]) -> None:
+        self._places.release()
+        if not turn.cancelled():
+            turn.exception()  # Nobody may be left to ask for it.
+
+    async def _think(self, match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
+        source = self._sources.get(match.game.name)
+        if source is None or self.is_closed:
+            return await think_in_a_thread(match, seat, bot, seconds)
+        process = self._idle.pop() if self._idle else _Process()
+        self._all.add(process)
+        try:
+            return await process.think(source, match.save(), seat, bot, seconds)
+        except (TimeoutError, BrokenExecutor) as error:
+            process.end()
+            self._all.discard(process)
+            why = "did not answer in time" if isinstance(error, TimeoutError) else "died"
+            raise CutShort(f"Its process {why}.") from None
+        finally:
+            if process in self._all:
+                self._idle.append(process)
+
+    def close(self) -> None:
+        self.is_closed = True
+        while self._all:
+            self._all.pop().end()
+
+
+async def think_in_a_thread(match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
+    return await asyncio.to_thread(_choose, lambda: match, seat, bot, seconds)
+
+
+def _choose(match: Callable[[], Match[Any]], seat: int, bot: str, seconds: float) -> Any:
+    try:
+        with watchdog.watched():
+            move = choose(find_bot(bot), match(), seat, secrets.token_hex(), seconds)
+            return msgspec.to_builtins(move, str_keys=True)
+    except NoMove:
+        return None
+    except BaseException as error:
+        raise CutShort(place_of(error)) from None
+
+
+@cache
+def _game(source: str) -> Game[Any]:
+    return find_game(source)
+
+
+def _choose_from_save(source: str, save: bytes, seat: int, bot: str, seconds: float) -> Any:
+    try:
+        game = _game(source)  # Not watched, since a large library may take seconds to import.
+    except BaseException as error:
+        raise CutShort(place_of(error)) from None
+    return _choose(lambda: game.load(save), seat, bot, seconds)
+
+
+def _become_a_worker() -> None:
+    """Leaves Ctrl-C to the server, gives way to it, and ends with it even if it is killed."""
+
+    def follow(server: multiprocessing.process.BaseProcess) -> None:
+        wait([server.sentinel])
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)
+    threading.Thread(target=follow, args=[multiprocessing.parent_process()], daemon=True).start()
