@@ -41,7 +41,7 @@ def patched(text, diff):
 
 
 def test_the_example_is_what_the_tutorial_builds():
-    assert len(files()) == 4
+    assert len(files()) == 3
     for path, text in files().items():
         assert (ROOT / "examples/blackjack" / path).read_text("utf-8") == text
 

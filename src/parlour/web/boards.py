@@ -12,6 +12,7 @@ from parlour.engine.game import Game
 from parlour.web.controls import Controls
 from parlour.web.generated.layout import Layout
 from parlour.web.generated.questions import questions_for
+from parlour.web.pieces import TOOLS, drawing, links_for
 from parlour.web.sentences import Sentences
 from parlour.web.templating import TEMPLATES, environment, file_in
 from parlour.wording import Wording
@@ -27,6 +28,10 @@ def board_asset(game: Game[Any], name: str) -> Path | None:
     )
 
 
+def _template_of(game: Game[Any]) -> str:
+    return game.board.name if game.board else "parlour/generated/board.html"
+
+
 class Boards:
     def __init__(self, *, forgiving: bool = False) -> None:
         """If it is `forgiving`, a bug in an event's `sentence` is logged, and not raised."""
@@ -34,10 +39,14 @@ class Boards:
         self._environments: dict[Path | None, jinja2.Environment] = {}
 
     def assets(self, game: Game[Any], root: str) -> dict[str, str]:
-        """The URLs of the board's `css`, `js` and `cover`, where it has them."""
+        """The URLs of the board's `css`, `js` and `cover`, where it has them.
+
+        `pieces` holds the tags that link whatever ready-made pieces its templates use.
+        """
         stem = game.board.stem if game.board else ""
         names = {"css": f"{stem}.css", "js": f"{stem}.js", "cover": "cover.svg"}
-        return {
+        templates = [_template_of(game), "rules.html", "options.html"]
+        return {"pieces": links_for(self._environment(game), templates, root)} | {
             kind: f"{root}/games/{game.name}/{name}"
             for kind, name in names.items()
             if board_asset(game, name)
@@ -91,15 +100,16 @@ class Boards:
                 "questions": questions_for(game, match, wording),
                 "own_move": own_move,
             }
-        name = game.board.name if game.board else "parlour/generated/board.html"
-        html = self._environment(game).get_template(name).render(context)
+        with drawing(game, context):
+            html = self._environment(game).get_template(_template_of(game)).render(context)
         return controls.shared_form() + Markup(html)
 
     def render_beside(self, game: Game[Any], name: str, **context: Any) -> Markup:
         """A template that lies beside the board, such as `rules.html`. Empty if there is none."""
         if game.board is None or not game.board.with_name(name).is_file():
             return Markup()
-        return Markup(self._environment(game).get_template(name).render(context))
+        with drawing(game, {}):
+            return Markup(self._environment(game).get_template(name).render(context))
 
     def _environment(self, game: Game[Any]) -> jinja2.Environment:
         folder = game.board.parent if game.board else None
@@ -107,4 +117,5 @@ class Boards:
             ours = jinja2.PrefixLoader({"parlour": jinja2.FileSystemLoader(TEMPLATES / "board")})
             theirs = [jinja2.FileSystemLoader(folder)] if folder else []
             self._environments[folder] = environment(jinja2.ChoiceLoader([ours, *theirs]))
+            self._environments[folder].globals.update(TOOLS)
         return self._environments[folder]

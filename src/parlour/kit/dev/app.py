@@ -4,6 +4,7 @@ import asyncio
 import mimetypes
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -18,6 +19,7 @@ from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
 from parlour.hall.errors import Refused
 from parlour.kit.checking.differences import players
+from parlour.kit.dev.gallery import GALLERY, draw_gallery
 from parlour.kit.dev.pages import Looks, Pages
 from parlour.kit.dev.studio import Studio
 from parlour.kit.dev.workbench import Workbench
@@ -110,6 +112,18 @@ class _Routes(Controller):
         finally:
             _pages(request).studio.announce()
         return {}
+
+    @get("/pieces", media_type="text/html")
+    async def pieces(self, request: PageRequest, played: int = 0) -> str:
+        pages, now = _pages(request), datetime.now(UTC)
+        html = draw_gallery(pages.looks.render, now, played)
+        links = pages.looks.assets(GALLERY)["pieces"]
+        return pages.page("pieces.html", html=html, now=now, links=links)
+
+    @post("/pieces", status_code=200)
+    async def try_a_piece(self, request: PageRequest) -> dict[str, str]:
+        move = _pages(request).looks.read_move(await _fields(request), GALLERY)
+        return {"sent": as_json(move).decode()}
 
     @get("/static/{name:path}")
     async def site_file(self, request: PageRequest, name: str) -> Response[bytes]:

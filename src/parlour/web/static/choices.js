@@ -1,11 +1,12 @@
 // Keeps a slider in step with its number, and a set of tick boxes within its least and most.
 
-import { toast } from "./speech.js";
+import { announce, toast } from "./speech.js";
 
 const ticked = (set) => set.querySelectorAll(":checked").length;
 
 export function watchChoices() {
   document.addEventListener("input", followNumber);
+  document.addEventListener("click", usePreset);
   document.addEventListener("change", keepToMost);
   // In the capturing phase, so that it comes before the form is sent.
   document.addEventListener("submit", insistOnLeast, true);
@@ -16,6 +17,13 @@ function followNumber({ target }) {
   // Not `value`, which for a slider may be "1e+9".
   const number = target.valueAsNumber;
   for (const input of inputs) if (input !== target && Number.isFinite(number)) input.value = number;
+}
+
+function usePreset({ target }) {
+  const preset = target.closest("[data-parlour-preset]");
+  if (!preset) return;
+  for (const input of preset.closest("[data-range]").querySelectorAll("input")) input.value = preset.dataset.parlourPreset;
+  announce(preset.dataset.parlourPreset);
 }
 
 function keepToMost({ target }) {

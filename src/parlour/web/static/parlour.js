@@ -6,6 +6,7 @@ import { watchForms } from "./forms.js";
 import { watchKeys } from "./keys.js";
 import { watchLinks } from "./links.js";
 import { goLive } from "./live.js";
+import { watchTurns } from "./sound.js";
 
 export { serverNow } from "./clock.js";
 export { announce, toast } from "./speech.js";
@@ -15,4 +16,5 @@ watchChoices();
 watchForms();
 watchKeys();
 watchLinks();
+watchTurns();
 for (const region of document.querySelectorAll("[data-live]")) goLive(region);

@@ -1,0 +1,106 @@
+"""The page that shows every ready-made piece, beside the lines that draw it.
+
+It is the board of a small game, so that the pieces are drawn just as a real game's are.
+"""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from parlour import Game, Move, Result, State, ask, between, flow, subset
+from parlour.engine.internal import turn_as_sent
+
+_FOLDER = Path(__file__).parent
+_NAMES = ("Ada", "Bo", "Cyrus", "Dee", "Eleanor", "Finn", "Gus", "Hana", "Ivo", "Jun")
+_HAND = ["AS", "KS", "10H", "7H", "QD", "4C"]
+
+
+class Play(Move):
+    card: str
+
+
+class Draw(Move):
+    pass
+
+
+class Hold(Move):
+    die: int
+
+
+class Place(Move):
+    row: int
+    column: int
+
+
+class Vote(Move):
+    seat: int
+
+
+class Fold(Move):
+    pass
+
+
+class Call(Move):
+    pass
+
+
+class Raise(Move):
+    to: int
+
+
+class Discard(Move):
+    cards: list[str]
+
+
+class Nothing(State):
+    pass
+
+
+@flow
+async def play(_: Nothing) -> Result:
+    offered = [
+        *(Play(card) for card in _HAND if card.endswith(("S", "H"))),
+        *map(Hold, range(5)),
+        *(Place(row, column) for row, column in [(0, 1), (1, 0), (2, 3), (3, 2)]),
+        *map(Vote, [1, 2, 4, 5, 7, 8]),
+        *(Draw(), Fold(), Call()),
+        Raise(between(80, 940, 10)),
+        Discard(subset(_HAND[:5], 1, 3)),
+    ]
+    moves: Any = Play | Draw | Hold | Place | Vote | Fold | Call | Raise | Discard
+    await ask("try", 0, moves, options=offered)
+    return Result([0])
+
+
+GALLERY = Game(
+    "gallery",
+    seats=len(_NAMES),
+    setup=lambda deal: Nothing(),
+    play=play,
+    view=lambda state, seat: None,
+    board=_FOLDER / "board.html",
+)
+
+
+def draw_gallery(render: Callable[..., Markup], now: datetime, played: int) -> Markup:
+    """`played` is how many cards have left the hand that shows gliding."""
+    match, _ = GALLERY.start()
+    files = sorted((_FOLDER / "samples").iterdir())
+    picture = {
+        "status": "playing",
+        "seq": 1,
+        "seat": 0,
+        "now": now,
+        "view": {
+            "samples": {path.name: path.read_text("utf-8").strip() for path in files},
+            "hand": _HAND[played:],
+            "trick": _HAND[:played],
+        },
+        "result": None,
+        "players": [{"seat": seat, "name": name} for seat, name in enumerate(_NAMES)],
+        **turn_as_sent(match, 0, lambda wait: now + timedelta(seconds=45)),
+    }
+    return render(GALLERY, picture, action="/pieces")

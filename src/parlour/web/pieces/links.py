@@ -1,0 +1,42 @@
+"""Links the pieces' styles and script, on the pages of those games alone that use them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+
+import jinja2
+from jinja2 import meta
+from markupsafe import Markup
+
+_SHEET = Markup('<link rel="stylesheet" href="{}/static/pieces/{}.css">')
+_SCRIPT = Markup('<script type="module" src="{}/static/pieces/pieces.js"></script>')
+_SHEETS = ("common", "cards", "counters", "grids", "players", "pickers")
+
+
+def links_for(environment: jinja2.Environment, templates: Iterable[str], root: str) -> Markup:
+    """The tags for the head of a page that may draw these templates."""
+    reached = _reached_from(environment, templates)
+    if "parlour/pieces.html" in reached or None in reached:
+        return Markup().join([*(_SHEET.format(root, x) for x in _SHEETS), _SCRIPT.format(root)])
+    return _SHEET.format(root, "pickers") if "parlour/pieces/pickers.html" in reached else Markup()
+
+
+def _reached_from(environment: jinja2.Environment, templates: Iterable[str]) -> set[str | None]:
+    """All that they import or include, however deep. None stands for a name that is computed."""
+    reached: set[str | None] = set()
+    waiting: list[str | None] = [*templates]
+    while waiting:
+        name = waiting.pop()
+        if name is not None and name not in reached and environment.loader:
+            # A missing or broken template is reported when it is drawn.
+            with suppress(jinja2.TemplateError, UnicodeError):
+                waiting += _named_in(
+                    environment, environment.loader.get_source(environment, name)[0]
+                )
+        reached.add(name)
+    return reached
+
+
+@lru_cache(maxsize=256)
+def _named_in(environment: jinja2.Environment, source: str) -> list[str | None]:
+    return [*meta.find_referenced_templates(environment.parse(source))]

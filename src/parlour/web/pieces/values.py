@@ -1,0 +1,55 @@
+"""Checks the plain values that a piece is given."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn
+
+from jinja2 import Undefined
+
+COLOURS = (
+    *("red", "blue", "yellow", "green", "purple", "orange", "teal", "pink"),
+    *("white", "black"),
+)
+"""Seats take them in this order."""
+
+
+class PieceError(ValueError):
+    """A board gave a piece something that it cannot draw."""
+
+
+def refuse(message: str) -> NoReturn:
+    raise PieceError(message)
+
+
+def defined(value: Any) -> Any:
+    """Raises Jinja's own error for a misspelt name, which must not pass for a hidden value."""
+    if isinstance(value, Undefined):
+        value._fail_with_undefined_error()
+    return value
+
+
+def list_of(items: Any, what: str) -> list[Any]:
+    if isinstance(defined(items), str | Mapping) or not isinstance(items, Iterable):
+        refuse(f"{what} must be a list, not {items!r}.")
+    return [*items]
+
+
+def count_of(count: Any, what: str) -> int:
+    if type(defined(count)) is not int or count < 0:
+        refuse(f"{what} must be a whole number from 0 up, not {count!r}.")
+    return int(count)
+
+
+def pips_of(value: Any, sides: int) -> bool:
+    """Whether a die shows this value as pips."""
+    if defined(value) is not None and type(value) not in (int, str):
+        refuse(f"A die shows a whole number, a short text or none, not {value!r}.")
+    return sides == 6 and value in range(1, 7)
+
+
+def colour_of(colour: Any) -> str:
+    """The name of a colour, or of a seat's colour."""
+    if type(defined(colour)) is int and colour >= 0:
+        return COLOURS[colour % len(COLOURS)]
+    if not isinstance(colour, str) or colour.lower() not in COLOURS:
+        refuse(f"{colour!r} is not a colour. Give a seat's number, or one of {', '.join(COLOURS)}.")
+    return colour.lower()
