@@ -9,6 +9,7 @@ from typing import Any
 from parlour.engine.display import as_json
 from parlour.hall.accounts.players import token_hash
 from parlour.hall.errors import Refused
+from parlour.hall.time import SECOND, to_datetime
 from parlour.store.players import Player
 from parlour.web.asgi import Receive, Scope, Send, address_of, root_of
 from parlour.web.problems import as_refusal
@@ -16,11 +17,17 @@ from parlour.web.site import Site
 
 DIRECT = "parlour.direct"
 MOST_BEHIND = 1000
+MOST_BYTES_BEHIND = 8 * 2**20
+PULSE_SECONDS = 5
 REFUSED = 1008
 TRY_AGAIN_LATER = 1013
 
 Outgoing = bytes | Callable[[], bytes | None]
 """JSON, or a function that makes it when its turn comes. That may decide to send nothing."""
+
+
+class Binary(bytes):
+    """A message that is not text."""
 
 
 class Closed(Exception):
@@ -33,6 +40,8 @@ class Channel:
         self._receive, self._send = receive, send
         self._direct = (scope.get("extensions") or {}).get(DIRECT)
         self._outbox: deque[Outgoing] = deque()
+        self._bytes_waiting = 0
+        self._next_pulse: asyncio.TimerHandle | None = None
         self._writer: asyncio.Task[None] | None = None
         self._life = asyncio.timeout(None)
         self._closed = False
@@ -48,6 +57,14 @@ class Channel:
         if player and token and (site.sign_in is None or await site.hall.players.by_token(token)):
             site.token_sockets[self] = token_hash(token)
         return player
+
+    def asks_for(self, flag: bytes) -> bool:
+        """Flags are in the URL, where a server that does not know them takes no notice."""
+        return flag in self.scope.get("query_string", b"").split(b"&")
+
+    def start_again(self) -> None:
+        """Sends what is waiting, and closes the socket so that the client connects again."""
+        self._interrupt(TRY_AGAIN_LATER)
 
     def end(self, refusal: Refused) -> None:
         """Says why, and closes the socket."""
@@ -101,35 +118,68 @@ class Channel:
         outbox = self._outbox
         if not outbox:
             self.site.socket_writer.call(self._flush, self.in_crowd)
-        elif len(outbox) >= MOST_BEHIND:
-            outbox.clear()
-            self._interrupt(TRY_AGAIN_LATER)
+        elif len(outbox) >= MOST_BEHIND or self._bytes_behind() > MOST_BYTES_BEHIND:
+            self._drop_outbox()
+            self.start_again()
             return
+        if type(outgoing) is bytes:
+            self._bytes_waiting += len(outgoing)
         outbox.append(outgoing)
+
+    def settle(self, waiting: Outgoing, text: bytes) -> None:
+        """Puts text, or with none nothing, in the place of a function that has not had its turn."""
+        with suppress(ValueError):
+            self._outbox[self._outbox.index(waiting)] = text
+            self._bytes_waiting += len(text)
 
     def post_error(self, refusal: Refused, key: str | None = None) -> None:
         self.post(_error(refusal, key))
 
+    def _bytes_behind(self) -> int:
+        unsent: int = self._direct.transport.get_write_buffer_size() if self._direct else 0
+        return self._bytes_waiting + unsent
+
+    def _drop_outbox(self) -> None:
+        self._outbox.clear()
+        self._bytes_waiting = 0
+
+    def _take(self) -> bytes | None:
+        outgoing = self._outbox.popleft()
+        if type(outgoing) is not bytes:
+            return _made(outgoing)
+        self._bytes_waiting -= len(outgoing)
+        return outgoing
+
     def _flush(self) -> None:
         """Writes at once where the server allows it, and leaves the rest to a task."""
-        outbox = self._outbox
-        while outbox and self._writer is None:
-            outgoing = outbox.popleft()
-            text = outgoing if type(outgoing) is bytes else _made(outgoing)
+        while self._outbox and self._writer is None:
+            text = self._take()
             if text and not (self._direct and self._direct.send_now(text)):
-                outbox.appendleft(text)
-                self._writer = asyncio.create_task(self._write())
+                self._writer = asyncio.create_task(self._write(text))
 
-    async def _write(self) -> None:
+    async def _write(self, text: bytes | None) -> None:
         try:
-            while self._outbox:
-                if text := _made(self._outbox.popleft()):
+            while True:
+                if type(text) is Binary:
+                    await self._send({"type": "websocket.send", "bytes": bytes(text)})
+                elif text:
                     await self._send({"type": "websocket.send", "text": text.decode()})
+                if not self._outbox:
+                    return
+                text = self._take()
         except (OSError, RuntimeError):
             self._closed = True  # Servers differ in which they raise for a socket that has gone.
-            self._outbox.clear()
+            self._drop_outbox()
         finally:
             self._writer = None
+
+    def _pulse(self) -> None:
+        """Shows that the socket lives, and whether an outage has moved every deadline."""
+        time = self.site.hall.time
+        now, downtime = to_datetime(time.wall()), round(time.downtime / SECOND, 1)
+        if not self._outbox:
+            self.post(as_json({"type": "pulse", "now": now, "downtime": downtime}))
+        self._next_pulse = asyncio.get_running_loop().call_later(PULSE_SECONDS, self._pulse)
 
     async def serve(self, handler: Callable[..., Awaitable[None]], *args: Any) -> None:
         """Accepts the socket, and runs `handler`. A refusal that it raises is sent, and ends it."""
@@ -141,9 +191,11 @@ class Channel:
         try:
             async with self._life:
                 self._admit(open_now[address])
+                if self.asks_for(b"pulse"):
+                    self._pulse()
                 await handler(self, *args)
         except Closed:
-            self._outbox.clear()
+            self._drop_outbox()
         except TimeoutError:
             code = self._code
         except Exception as error:
@@ -151,6 +203,8 @@ class Channel:
             self._outbox.append(_error(refusal, None))
             code = _close_code(refusal)
         finally:
+            if self._next_pulse is not None:
+                self._next_pulse.cancel()
             self.site.token_sockets.pop(self, None)
             open_now[address] -= 1
             if not open_now[address]:
@@ -172,6 +226,9 @@ class Channel:
                 if writer is not None:
                     await writer
                 await self._send({"type": "websocket.close", "code": code})
+                return
+        if self._direct:
+            self._direct.transport.abort()  # Or it would keep what is unsent.
 
 
 def _made(outgoing: Outgoing) -> bytes | None:

@@ -2,26 +2,28 @@
 
 import zlib
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from html.parser import HTMLParser
 from typing import Any
 
 import msgspec
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from parlour.offers import open_fields_of
 
-_HIDDEN = Markup('<input type="hidden" name="{}" value="{}">')
+_LONGEST_REMEMBERED = 200
 
 
 class Controls:
     """Moves as ordinary forms, which work with or without the page's script."""
 
     def __init__(self, action: str, seq: int, legal: list[Any], choices: list[Any]) -> None:
-        self._action, self._seq, self._legal, self._choices = action, seq, legal, choices
+        self._action, self._legal, self._choices = action, legal, choices
         self._id = f"moves-{zlib.crc32(action.encode()):x}"
+        self._seq = _hidden("_seq", seq)
 
     def shared_form(self) -> Markup:
-        return self._form({"id": self._id, "hidden": True}, Markup())
+        return self._form({"id": self._id, "hidden": True}, "")
 
     def button(
         self,
@@ -37,8 +39,7 @@ class Controls:
     ) -> Markup:
         text = msgspec.json.encode(move)
         if enabled is None:
-            given = msgspec.json.decode(text).items()
-            enabled = any(all(each.get(k) == v for k, v in given) for each in self._legal)
+            enabled = bool(self._legal) and self._is_legal(msgspec.json.decode(text))
         ours = {
             "form": self._id,
             "name": "_move",
@@ -50,7 +51,16 @@ class Controls:
             "data-queue": queue,
         }
         content = caller() if caller else label
-        return Markup("<button{}>{}</button>").format(_attributes(ours | attributes), content)
+        return Markup(f"<button{_attributes(ours | attributes)}>{escape(content)}</button>")
+
+    def _is_legal(self, move: dict[str, Any]) -> bool:
+        """A move may leave fields out."""
+        if move in self._legal:
+            return True
+        alike = self._legal
+        for name, value in move.items():
+            alike = [each for each in alike if each.get(name) == value]
+        return bool(alike)
 
     def form(
         self,
@@ -61,9 +71,10 @@ class Controls:
         **attributes: object,
     ) -> Markup:
         content = caller()
-        hidden = [("type", move_type), *(("_subset", x) for x in self._ticked(move_type, content))]
-        inputs = Markup("").join(_HIDDEN.format(*each) for each in hidden)
-        return self._form({"data-queue": queue, **attributes}, inputs + content)
+        inputs = _hidden("type", move_type)
+        for name in self._ticked(move_type, content) if self._choices else ():
+            inputs += _hidden("_subset", name)
+        return self._form({"data-queue": queue, **attributes}, f"{inputs}{escape(content)}")
 
     def _ticked(self, move_type: str, content: str) -> list[str]:
         """The type's subsets, but for any that the form has a person type, with commas."""
@@ -76,11 +87,9 @@ class Controls:
         }
         return sorted(subsets and subsets - _TextBoxes(content).names)
 
-    def _form(self, attributes: dict[str, object], content: Markup) -> Markup:
+    def _form(self, attributes: dict[str, object], html: str) -> Markup:
         ours = {"method": "post", "action": self._action or None, "data-send": "move"}
-        return Markup("<form{}>{}{}</form>").format(
-            _attributes(ours | attributes), _HIDDEN.format("_seq", self._seq), content
-        )
+        return Markup(f"<form{_attributes(ours | attributes)}>{self._seq}{html}</form>")
 
 
 class _TextBoxes(HTMLParser):
@@ -97,11 +106,22 @@ class _TextBoxes(HTMLParser):
             self.names.add(given.get("name"))
 
 
-def _attributes(attributes: Mapping[str, object]) -> Markup:
-    return Markup("").join(
-        Markup(' {}="{}"').format(
-            name.rstrip("_").replace("_", "-"), "" if value is True else value
-        )
-        for name, value in attributes.items()
-        if value is not None and value is not False
-    )
+def _hidden(name: str, value: object) -> str:
+    return f'<input type="hidden" name="{name}"{_attributes({"value": value})}>'
+
+
+def _attributes(attributes: Mapping[str, object]) -> str:
+    html = ""
+    for name, value in attributes.items():
+        if type(value) is str and len(value) < _LONGEST_REMEMBERED:
+            html += _remembered_attribute(name, value)
+        elif value is not None and value is not False:
+            html += _attribute(name, "" if value is True else value)
+    return html
+
+
+def _attribute(name: str, value: object) -> str:
+    return f' {escape(name.rstrip("_").replace("_", "-"))}="{escape(value)}"'
+
+
+_remembered_attribute = lru_cache(4096)(_attribute)

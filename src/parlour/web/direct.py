@@ -12,11 +12,11 @@ from websockets.frames import apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 from websockets.protocol import State
 
-from parlour.web.channel import DIRECT
+from parlour.web.channel import DIRECT, Binary
 
 _OPEN = State.OPEN
 _LAST = _MASKED = 0x80
-_WHOLE_TEXT = _LAST | 0x01
+_WHOLE_TEXT, _WHOLE_BINARY = _LAST | 0x01, _LAST | 0x02
 _TWO_BYTE_SIZE, _EIGHT_BYTE_SIZE = 126, 127
 
 
@@ -53,13 +53,13 @@ class DirectSocket(WebSocketsSansIOProtocol):
         """False if it would have to wait, or the socket is closing."""
         if self._is_backed_up or self.conn.state is not _OPEN or self.transport.is_closing():
             return False
-        size = len(text)
+        size, kind = len(text), _WHOLE_BINARY if type(text) is Binary else _WHOLE_TEXT
         if size < _TWO_BYTE_SIZE:
-            header = pack("!BB", _WHOLE_TEXT, size)
+            header = pack("!BB", kind, size)
         elif size < 1 << 16:
-            header = pack("!BBH", _WHOLE_TEXT, _TWO_BYTE_SIZE, size)
+            header = pack("!BBH", kind, _TWO_BYTE_SIZE, size)
         else:
-            header = pack("!BBQ", _WHOLE_TEXT, _EIGHT_BYTE_SIZE, size)
+            header = pack("!BBQ", kind, _EIGHT_BYTE_SIZE, size)
         self.transport.write(header + text)
         return True
 

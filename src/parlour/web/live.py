@@ -1,10 +1,9 @@
 """A match's socket: moves in, and one update out for each committed step."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
@@ -19,14 +18,9 @@ from parlour.hall.time import to_datetime
 from parlour.web import bodies
 from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
-from parlour.web.channel import Channel
-from parlour.web.pages.table_view import (
-    LOG_LENGTH,
-    last_move_of,
-    recalls_moves,
-    recent_events,
-    render_table,
-)
+from parlour.web.changes import Drawing, Parts
+from parlour.web.channel import Binary, Channel
+from parlour.web.pages.table_view import Recent, render_table
 
 _HELLO_SECONDS = 10
 _MOST_IN_FLIGHT = 256
@@ -165,52 +159,64 @@ class _Page(_Live):
 
     async def greet(self, update: Update) -> None:
         self.base_url = self.channel.site.base_url(self.channel.scope)
-        self.log = deque(await recent_events(self.hall, update), maxlen=LOG_LENGTH)
-        self.own_move = await last_move_of(self.hall, update.table, self.seat_at(update.table))
-        self.post(update)
+        self.recent = await Recent.read(self.hall, update.table, self.seat_at(update.table))
+        self.shown = Parts() if self.channel.asks_for(b"changes") else None
+        self.latest, self.is_news = update, True
+        self.is_waiting = False
+        """A drawing is in the outbox, to be made when its turn comes."""
+        self.draw_soon()
 
     def send(self, update: Update) -> None:
-        self.log += update.events
-        seat = self.seat_at(update.table)
-        if update.move and update.seat == seat and recalls_moves(update.table, seat):
-            self.own_move = update.move
-        self.post(update)
-
-    def post(self, update: Update) -> None:
-        self.latest = update
-        self.channel.post(partial(self.text_of, update, self.seat_at(update.table)))
+        if self.is_waiting:
+            # A page that is behind needs every event, but only the last drawing.
+            self.channel.settle(self.draw, self.undrawn() if self.is_news else b"")
+        is_rewound = update.table.revision < self.latest.table.revision
+        if is_rewound:
+            self.recent = Recent()
+        self.recent.follow(update, self.seat_at(update.table))
+        self.latest, self.is_news = update, True
+        self.draw_soon()
+        if is_rewound:
+            self.channel.start_again()  # The database lost steps, so the log must be read afresh.
 
     def on_presence(self) -> None:
-        if self.is_greeted and not self.channel.backlog:
-            self.channel.post(self.presence)
+        if self.is_greeted and not self.is_waiting:
+            self.draw_soon()
 
-    def presence(self) -> bytes:
-        _, drawn = self.drawn(self.latest)
-        return as_json({"type": "presence", **drawn, "now": to_datetime(self.hall.time.wall())})
+    def draw_soon(self) -> None:
+        self.is_waiting = True
+        self.channel.post(self.draw)
 
-    def text_of(self, update: Update, seat: int | None) -> bytes:
-        if update is not self.latest:
-            # A page that is behind needs every event, but only the last drawing.
-            return self.message(update, seat, {})
-        message, drawn = self.drawn(update)
-        return as_json({**message, **drawn, "now": to_datetime(self.hall.time.wall())})
+    def undrawn(self) -> bytes:
+        update = self.latest
+        seat, shared = self.seat_at(update.table), self.channel.site.drawn(update)
+        try:
+            if seat not in shared:
+                shared[seat] = self.message(update, seat, shared)
+        except Refused:
+            return b""  # The drawing that follows is refused too, and says why.
+        return cast(bytes, shared[seat])
 
-    def drawn(self, update: Update) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The message and its HTML, made once for all the pages that show the same."""
-        site, seat = self.channel.site, self.seat_at(update.table)
-        connected = self.hall.audience.connected(self.match_id)
+    def draw(self) -> bytes:
+        is_news, self.is_news, self.is_waiting = self.is_news, False, False
+        drawing, now = self.drawing(self.latest), self.hall.time.wall()
+        if self.shown is None:
+            return as_json(drawing.whole(is_news) | {"now": to_datetime(now)})
+        old, self.shown = self.shown, drawing.parts(is_news)
+        return Binary(self.shown.frame(old, now))
+
+    def drawing(self, update: Update) -> Drawing:
+        """Made once for all the pages that show the same."""
+        site, seat, root = self.channel.site, self.seat_at(update.table), self.channel.root
+        connected, known = self.hall.audience.connected(self.match_id), self.holder is not None
         present = tuple(each.holder in connected for each in update.table.seats.values())
-        same_page = ("html", seat, self.holder is None, self.base_url, present, self.own_move)
+        same_page = ("html", seat, known, self.base_url, present, self.recent.own_move)
         shared = site.drawn(update)
         if same_page not in shared:
-            picture, log = update.picture(seat, connected), seen_by(list(self.log), seat)
-            root, known = self.channel.root, self.holder is not None
-            drawn = render_table(
-                site, update, picture, known, log, root, self.base_url, self.own_move
-            )
-            shared[same_page] = _with_news(picture, update), drawn
-        both: tuple[dict[str, Any], dict[str, Any]] = shared[same_page]
-        return both
+            picture = update.picture(seat, connected)
+            drawn = render_table(site, update, picture, known, self.recent, root, self.base_url)
+            shared[same_page] = Drawing(_with_news(picture, update), drawn)
+        return cast(Drawing, shared[same_page])
 
 
 def _with_news(picture: dict[str, Any], update: Update) -> dict[str, Any]:

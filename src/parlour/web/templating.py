@@ -11,6 +11,7 @@ import msgspec
 import segno
 from markupsafe import Markup
 
+from parlour.web.macros import RememberingContext, RememberingTemplate
 from parlour.wording import Names, describe_move, duration, words
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -25,6 +26,9 @@ def file_in(folder: Path, name: str) -> Path | None:
 
 
 class _DataFirst(jinja2.Environment):
+    template_class = RememberingTemplate
+    context_class = RememberingContext
+
     def getattr(self, obj: Any, attribute: str) -> Any:
         """`view.items` is the view's own "items", where it has one, and not a dict's method."""
         if type(obj) is dict and attribute in obj:

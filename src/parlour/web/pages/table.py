@@ -6,10 +6,10 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 from markupsafe import Markup
 
-from parlour.hall.tables.updates import refuse_spectators, seen_by
+from parlour.hall.tables.updates import refuse_spectators
 from parlour.web.forms import move_in
 from parlour.web.page_request import PageRequest
-from parlour.web.pages.table_view import last_move_of, recent_events, render_table
+from parlour.web.pages.table_view import Recent, render_table
 
 
 @get("")
@@ -18,12 +18,10 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
     now = await request.hall.look(id)
     table, seat = now.table, now.table.seat_of(holder)
     refuse_spectators(table, seat)
-    log = seen_by(await recent_events(request.hall, now), seat)
+    recent = await Recent.read(request.hall, table, seat)
     picture = now.picture(seat, request.hall.audience.connected(id))
-    own_move = await last_move_of(request.hall, table, seat)
-    drawn = render_table(
-        site, now, picture, holder is not None, log, request.root, request.link(""), own_move
-    )
+    known = holder is not None
+    drawn = render_table(site, now, picture, known, recent, request.root, request.link(""))
     return await request.page(
         "table.html",
         table=table,

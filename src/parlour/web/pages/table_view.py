@@ -1,7 +1,8 @@
 """Draws a table for one visitor: who sits where, the board, and what can be done next."""
 
+from bisect import bisect
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 from markupsafe import Markup
@@ -11,34 +12,60 @@ from parlour.hall import history
 from parlour.hall.errors import rules_failed
 from parlour.hall.hall import Hall
 from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import AddressedEvents, Update
+from parlour.hall.tables.updates import AddressedEvents, Update, seen_by
 from parlour.store import matches
 from parlour.web.site import Site
 
 LOG_LENGTH = 100
-_LOG_STEPS = 40
+"""The most events that a board's log has, and the most steps that it reaches back."""
 
 
-async def recent_events(hall: Hall, now: Update) -> AddressedEvents:
-    last = now.table.seq
-    events, _ = await history.events_between(
-        hall.database, now.table.id, max(last - _LOG_STEPS, 0), last
-    )
-    return events[-LOG_LENGTH:]
+class Recent:
+    """What a page tells of the last steps: the same whether it followed them or came later."""
+
+    def __init__(self) -> None:
+        self._events: AddressedEvents = []
+        self._steps: list[int] = []
+        """The step of each event."""
+        self._seq = 0
+        self._own_move: tuple[int, bytes] | None = None
+
+    @classmethod
+    async def read(cls, hall: Hall, table: Table, seat: int | None) -> Self:
+        recent = cls()
+        query = matches.entries_after(table.id, max(table.seq - LOG_LENGTH, 0), LOG_LENGTH)
+        for entry in await hall.database.read(query):
+            if entry.seq <= table.seq:
+                is_own = entry.kind == "move" and entry.seat == seat and _recalls_moves(table)
+                recent._add(entry.seq, history.events_in(entry), entry.body if is_own else None)
+        return recent
+
+    def follow(self, update: Update, seat: int | None) -> None:
+        is_own = update.seat == seat and _recalls_moves(update.table)
+        self._add(update.table.seq, update.events, update.move if is_own else None)
+
+    def _add(self, seq: int, events: AddressedEvents, own_move: bytes | None) -> None:
+        self._seq = seq
+        self._events += events
+        self._steps += [seq] * len(events)
+        too_old = max(bisect(self._steps, seq - LOG_LENGTH), len(self._steps) - LOG_LENGTH)
+        del self._events[:too_old], self._steps[:too_old]
+        if own_move:
+            self._own_move = seq, own_move
+
+    def log(self, seat: int | None) -> list[dict[str, Any]]:
+        return seen_by(self._events, seat)
+
+    @property
+    def own_move(self) -> bytes | None:
+        """The JSON of the seat's latest move. It may be a secret from others."""
+        seq, move = self._own_move or (0, None)
+        return move if seq > self._seq - LOG_LENGTH else None
 
 
-def recalls_moves(table: Table, seat: int | None) -> bool:
-    """Whether the page tells this visitor their own last move, as a generated board does."""
-    return seat is not None and table.game is not None and table.game.board is None
-
-
-async def last_move_of(hall: Hall, table: Table, seat: int | None) -> bytes | None:
-    """The JSON of the seat's latest move, if that is recent. It may be a secret from others."""
-    if not recalls_moves(table, seat):
-        return None
-    query = matches.entries_after(table.id, max(table.seq - _LOG_STEPS, 0), _LOG_STEPS)
-    entries = reversed(await hall.database.read(query))
-    return next((x.body for x in entries if x.kind == "move" and x.seat == seat), None)
+def _recalls_moves(table: Table) -> bool:
+    """Whether the page tells a player their own last move, as a generated board does."""
+    return table.game is not None and table.game.board is None
 
 
 def render_board(
@@ -67,10 +94,9 @@ def render_table(
     update: Update,
     picture: dict[str, Any],
     known: bool,
-    log: Sequence[Any],
+    recent: Recent,
     root: str,
     base_url: str,
-    own_move: bytes | None = None,
 ) -> dict[str, Any]:
     """`known` says whether the visitor is a player here, seated or not."""
     table, seat = update.table, picture["seat"]
@@ -85,7 +111,7 @@ def render_table(
         mine=mine,
         my_turn=my_turn,
         known=known,
-        board=render_board(site, update, picture, log, root, own_move),
+        board=render_board(site, update, picture, recent.log(seat), root, recent.own_move),
         here=f"{root}/matches/{table.id}",
         link=f"{base_url}/matches/{table.id}",
         bots=BOT_NAMES,

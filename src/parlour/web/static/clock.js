@@ -1,12 +1,31 @@
 // Counts down by the server's clock. The device's own may be wrong, and buys nothing.
 
+const LEAST_SLEEP = 500;
+
 let ahead = Date.now() - performance.now();
 
 export function setServerNow(text) {
+  allowForSleep();
   if (text) ahead = Date.parse(text) - performance.now();
 }
 
-export const serverNow = () => performance.now() + ahead;
+// `performance.now()` stands still while a device sleeps, and `Date.now()` does not.
+const slip = () => Date.now() - performance.now();
+let knownSlip = slip();
+
+// A jump may also be someone setting the device's clock, so sockets ask the server which it was.
+function allowForSleep() {
+  const jump = slip() - knownSlip;
+  knownSlip += jump;
+  if (jump < LEAST_SLEEP) return;
+  ahead += jump;
+  document.dispatchEvent(new Event("parlour:woke"));
+}
+
+export function serverNow() {
+  allowForSleep();
+  return performance.now() + ahead;
+}
 
 function spell(seconds) {
   const two = (number) => String(number).padStart(2, "0");
@@ -16,8 +35,9 @@ function spell(seconds) {
 }
 
 export function drawClocks() {
+  const now = serverNow();
   for (const clock of document.querySelectorAll("[data-countdown]")) {
-    const left = Math.max(0, (Date.parse(clock.getAttribute("datetime")) - serverNow()) / 1000);
+    const left = Math.max(0, (Date.parse(clock.getAttribute("datetime")) - now) / 1000);
     const text = spell(Math.ceil(left));
     if (clock.textContent !== text) clock.textContent = text;
     clock.toggleAttribute("data-urgent", left <= 5);

@@ -1,38 +1,24 @@
 // Keeps a region up to date over a socket, and connects again for as long as it takes.
 
+import { readChanges } from "./changes.js";
 import { setServerNow } from "./clock.js";
 import { parse, patch } from "./patch.js";
-import { showConnection, toast } from "./speech.js";
-
-const REFUSED_FOR_GOOD = 1008;
+import { keepConnected } from "./socket.js";
+import { toast } from "./speech.js";
 
 export function goLive(region) {
-  let pause = 250;
   let chips;
-  let socket;
 
-  function connect() {
-    const url = new URL(region.dataset.live, location.href);
-    url.protocol = url.protocol.replace("http", "ws");
-    socket = new WebSocket(url);
-    socket.onopen = () => {
-      const after = region.dataset.seq ? Number(region.dataset.seq) : undefined;
-      socket.send(JSON.stringify({ type: "hello", html: true, after }));
-    };
-    socket.onmessage = ({ data }) => receive(JSON.parse(data));
-    socket.onclose = ({ code }) => {
-      region.removeAttribute("data-connected");
-      if (code === REFUSED_FOR_GOOD) return;
-      if (pause > 250) showConnection("Reconnecting… Nothing is lost.");
-      setTimeout(connect, pause * (0.75 + Math.random() / 2));
-      pause = Math.min(pause * 2, 2000);
-    };
-  }
+  keepConnected(region.dataset.live, {
+    hello: () => ({ type: "hello", html: true, after: region.dataset.seq ? Number(region.dataset.seq) : undefined }),
+    readChanges,
+    onMessage: receive,
+    onLost: () => region.removeAttribute("data-connected"),
+    whileLost: "Reconnecting… Nothing is lost.",
+  });
 
   function receive(message) {
     if (message.type === "error") return toast(message.detail);
-    pause = 250;
-    showConnection("");
     setServerNow(message.now);
     if (message.html !== undefined) patch(region, parse(message.html));
     if (message.seq !== undefined) region.dataset.seq = message.seq;
@@ -45,22 +31,6 @@ export function goLive(region) {
     for (const event of message.events ?? []) play(region, event);
     region.dispatchEvent(new CustomEvent("parlour:update", { detail: message, bubbles: true }));
   }
-
-  // After a change of network or a long sleep, a socket can look open and be dead.
-  function connectAfresh() {
-    if (socket.readyState !== WebSocket.OPEN) return;
-    socket.onclose = socket.onmessage = null;
-    socket.close();
-    connect();
-  }
-
-  let hiddenAt;
-  addEventListener("online", connectAfresh);
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden) hiddenAt = Date.now();
-    else if (Date.now() - hiddenAt > 30_000) connectAfresh();
-  });
-  connect();
 }
 
 // Where forms get through and sockets do not, as behind some proxies, a move still shows.

@@ -11,7 +11,7 @@ export function patch(region, fresh) {
   const hadFocus = region.contains(document.activeElement);
   const oldLanding = region.querySelector("[data-focus]");
   document.dispatchEvent(new CustomEvent("parlour:before-update", { detail: { region } }));
-  patchChildren(region, fresh);
+  patchChildren(region, fresh, new Map([...region.querySelectorAll("[id]")].reverse().map((each) => [identity(each), each])));
   drawClocks();
   const landing = region.querySelector("[data-focus]");
   const isLost = hadFocus && !region.contains(document.activeElement);
@@ -29,18 +29,25 @@ export function parse(html) {
 // Not `.id`, which in a form may be a field of that name.
 const identity = (node) => `${node.nodeName} ${node.getAttribute?.("id") ?? ""}`;
 
-function patchChildren(parent, fresh) {
+// `named` has the old elements with an id that are yet to be used. They may come from anywhere.
+function patchChildren(parent, fresh, named) {
   const spare = new Map();
   for (const node of parent.childNodes) {
     if (!spare.has(identity(node))) spare.set(identity(node), []);
     spare.get(identity(node)).push(node);
   }
   const wanted = [...fresh.childNodes].map((node) => {
-    const old = spare.get(identity(node))?.shift();
-    if (old) patchNode(old, node);
-    return old ?? node;
+    const key = identity(node);
+    let old = spare.get(key)?.shift();
+    if (old?.parentNode !== parent) old = named.get(key);
+    named.delete(key);
+    if (!old && node.querySelector?.("[id]") && !node.hasAttribute("data-keep")) old = document.importNode(node);
+    if (!old) return node;
+    if (old.parentNode !== parent) old.remove(); // Or its last parent might use it too.
+    patchNode(old, node, named);
+    return old;
   });
-  for (const nodes of spare.values()) for (const node of nodes) node.remove();
+  for (const nodes of spare.values()) for (const node of nodes) if (node.parentNode === parent) node.remove();
   // Moving a node takes its focus away, so the others move round the one that has it.
   let next = null;
   for (const node of wanted.reverse()) {
@@ -50,7 +57,7 @@ function patchChildren(parent, fresh) {
   }
 }
 
-function patchNode(node, fresh) {
+function patchNode(node, fresh, named) {
   if (node.nodeType !== Node.ELEMENT_NODE) {
     if (node.nodeValue !== fresh.nodeValue) node.nodeValue = fresh.nodeValue;
     return;
@@ -68,5 +75,5 @@ function patchNode(node, fresh) {
     node.checked = node.defaultChecked;
     if (!["checkbox", "radio", "file"].includes(node.type)) node.value = node.defaultValue;
   }
-  patchChildren(node, fresh);
+  patchChildren(node, fresh, named);
 }

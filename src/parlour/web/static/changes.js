@@ -1,0 +1,50 @@
+// Rebuilds a table's messages from what changed since the last one. `web/changes.py` is the sender.
+
+const [TIME_AT, PLAN_SIZE_AT, PLAN_AT] = [0, 8, 12];
+const WINDOW = 2 ** 15;
+
+// A browser's inflater takes no dictionary, so `known` goes first as a block that is not compressed.
+async function inflate(bytes, known = new Uint8Array()) {
+  const size = known.length;
+  const block = Uint8Array.of(0, size, size >> 8, ~size, ~size >> 8);
+  const stream = new Blob([block, known, bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+  const all = await new Response(stream).arrayBuffer();
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(all.slice(size));
+}
+
+function runsOf(plan) {
+  const runs = [];
+  for (let at = 0, end = 0; at < plan.length; at += 3) {
+    const start = end + plan[at];
+    end = start + plan[at + 1];
+    runs.push({ start, end, adding: plan[at + 2] });
+  }
+  return runs;
+}
+
+function dropped(old, runs) {
+  const isKept = new Uint8Array(old.length);
+  for (const { start, end } of runs) isKept.fill(1, start, end);
+  return old.filter((_, at) => !isKept[at]);
+}
+
+function rebuilt(old, runs, added) {
+  let taken = 0;
+  return runs.flatMap(({ start, end, adding }) => old.slice(start, end).concat(added.slice(taken, (taken += adding))));
+}
+
+// Gives a reader for one socket, which must be handed every binary message in order.
+export function readChanges() {
+  let [json, html] = [[], []];
+  return async (frame) => {
+    const numbers = new DataView(frame);
+    const addedAt = PLAN_AT + numbers.getUint32(PLAN_SIZE_AT);
+    const [jsonRuns, htmlRuns] = JSON.parse(await inflate(frame.slice(PLAN_AT, addedAt))).map(runsOf);
+    const known = new TextEncoder().encode([dropped(json, jsonRuns).join("},"), ...dropped(html, htmlRuns)].join("\n"));
+    const [addedJson, ...addedHtml] = (await inflate(frame.slice(addedAt), known.slice(-WINDOW))).split("\n");
+    json = rebuilt(json, jsonRuns, addedJson.split("},"));
+    html = rebuilt(html, htmlRuns, addedHtml);
+    const now = new Date(Number(numbers.getBigInt64(TIME_AT) / 1000n)).toISOString();
+    return { ...JSON.parse(json.join("},")), html: html.join("\n"), now };
+  };
+}

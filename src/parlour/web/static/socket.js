@@ -1,0 +1,86 @@
+// A socket that connects again for as long as it takes, and notices when it only looks open.
+
+import { setServerNow } from "./clock.js";
+import { showConnection } from "./speech.js";
+
+const REFUSED_FOR_GOOD = 1008;
+const SHORTEST_PAUSE = 250;
+const LONGEST_PAUSE = 2000;
+const LONGEST_SILENCE = 12_000; // The server sends a pulse every five seconds.
+const LONGEST_HIDING = 30_000;
+
+// Gives a function that drops the socket, and opens another at once.
+export function keepConnected(path, { hello, readChanges, onMessage, onLost, whileLost }) {
+  const url = new URL(path, location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  url.search += `${url.search ? "&" : ""}pulse${readChanges && window.DecompressionStream ? "&changes" : ""}`;
+  let pause = SHORTEST_PAUSE;
+  let isRefused = false;
+  let socket;
+  let timer; // For the next try, or for the silence that ends this one.
+
+  function after(milliseconds, act) {
+    clearTimeout(timer);
+    timer = setTimeout(act, milliseconds);
+  }
+
+  function connect() {
+    socket?.close();
+    const own = (socket = new WebSocket(url));
+    const read = readChanges?.();
+    let downtime;
+    let earlier = Promise.resolve();
+    // Inflating takes a moment, and nothing may overtake it or outlive its socket.
+    const inTurn = (act) => (event) => (earlier = earlier.then(() => own === socket && act(event)).catch(reportError));
+
+    own.binaryType = "arraybuffer";
+    after(LONGEST_SILENCE, lose);
+    own.onopen = inTurn(() => {
+      clearTimeout(timer); // Until there has been a pulse: not every server sends them.
+      if (hello) own.send(JSON.stringify(hello()));
+    });
+    own.onmessage = inTurn(async ({ data }) => {
+      const message = typeof data === "string" ? JSON.parse(data) : await read(data);
+      if (own !== socket) return;
+      if (message.type === "pulse") downtime ??= message.downtime;
+      if (downtime !== undefined) after(LONGEST_SILENCE, lose);
+      if (message.type === "pulse") {
+        setServerNow(message.now);
+        // The server has given time back after an outage, so the deadlines on the page are wrong.
+        if (Math.abs(message.downtime - downtime) >= 1) connect();
+        return;
+      }
+      if (message.type !== "error") {
+        pause = SHORTEST_PAUSE;
+        showConnection("");
+      }
+      onMessage(message);
+    });
+    own.onclose = inTurn(({ code }) => {
+      isRefused = code === REFUSED_FOR_GOOD;
+      lose();
+    });
+  }
+
+  function lose() {
+    socket.close();
+    socket = undefined;
+    onLost();
+    if (isRefused) return clearTimeout(timer);
+    if (pause > SHORTEST_PAUSE) showConnection(whileLost);
+    after(pause * (0.75 + Math.random() / 2), connect);
+    pause = Math.min(pause * 2, LONGEST_PAUSE);
+  }
+
+  // After a change of network or a sleep, a socket can look open and be dead.
+  const connectAfresh = () => isRefused || connect();
+  let hiddenAt;
+  addEventListener("online", connectAfresh);
+  document.addEventListener("parlour:woke", connectAfresh);
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) hiddenAt = Date.now();
+    else if (Date.now() - hiddenAt > LONGEST_HIDING) connectAfresh();
+  });
+  connect();
+  return connectAfresh;
+}
