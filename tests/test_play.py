@@ -1,6 +1,8 @@
 """Open choices, prompts and sentences in `parlour play`."""
 
+import os
 import re
+from pathlib import Path
 
 import pytest
 from rich.console import Console
@@ -53,3 +55,11 @@ def test_a_list_that_moves_index_is_numbered_however_short_its_items(answers):
         view = {"question": {"text": "How many?", "answers": answers}}
         console.print(ViewDrawer(Wording({}), {0, 1, 2, 3}).drawn(view))
     assert re.search(r"Answers +0 .*\n +1 .*\n +2 .*\n +3 ", capture.get())
+
+
+def test_a_console_without_a_character_gets_its_code():
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    game = Path(__file__).parents[1] / "examples/blackjack/blackjack"
+    done = parlour("play", game, "--seed", "1", input="1\n" * 20, env=narrow, encoding="cp1252")
+    assert done.returncode == 0, done.stderr
+    assert r"\u266" in done.stdout

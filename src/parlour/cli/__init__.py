@@ -1,5 +1,6 @@
 """The `parlour` command. A command's module is imported only when it is run."""
 
+import io
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -24,6 +25,8 @@ _COMMANDS = {
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A console may have no "♣".
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,

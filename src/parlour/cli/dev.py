@@ -1,7 +1,6 @@
 """The `parlour dev` command."""
 
 import asyncio
-import socket
 from contextlib import suppress
 from typing import Annotated
 
@@ -15,6 +14,7 @@ from parlour.kit.dev.pages import Looks
 from parlour.kit.dev.studio import Studio
 from parlour.kit.setups import Wishes
 from parlour.web.boards import Boards, board_asset
+from parlour.web.connections import CannotListen, listen
 from parlour.web.forms import move_in
 from parlour.web.page_request import Form
 from parlour.web.templating import STATIC, file_in
@@ -41,9 +41,9 @@ def dev(
         studio = Studio(game, Wishes(seats, options, house), seed)
     try:
         # Only on loopback, and with no flag to change that: the page shows every secret.
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        fail(f"Cannot listen on port {port}: {error.strerror}. Choose another --port.")
+        listener = listen("127.0.0.1", port)
+    except CannotListen as error:
+        fail(f"Cannot listen on {error}. Choose another --port.")
     address = f"http://127.0.0.1:{listener.getsockname()[1]}"
     print(f"The workbench is open at {address}, and reloads when you save.", flush=True)
     config = uvicorn.Config(

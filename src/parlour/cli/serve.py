@@ -16,6 +16,7 @@ from parlour.cli.logs import start_logging
 from parlour.hall.settings import Settings
 from parlour.web import App
 from parlour.web.bodies import LARGEST_BODY
+from parlour.web.connections import CannotListen, configuration, listen
 from parlour.web.direct import DirectSocket
 from parlour.web.extensions import CannotStart
 
@@ -56,7 +57,14 @@ def serve(
         _bind(settings) as listener,
     ):
         app = App(settings)
-        config_ = _configuration(app, settings)
+        config_ = configuration(
+            app,
+            settings,
+            ws=DirectSocket,
+            # Above our own limit, so that a message just past it gets an error and not a hang-up.
+            ws_max_size=4 * LARGEST_BODY,
+            timeout_graceful_shutdown=5,
+        )
         with asyncio.Runner(loop_factory=_new_loop) as runner:
             runner.run(_run(app, _Server(config_, settings), listener))
 
@@ -70,39 +78,10 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 
 
 def _bind(settings: Settings) -> socket.socket:
-    listener = socket.socket(socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
-    if sys.platform != "win32":
-        # Or a restart would have to wait for the last run's connections to time out.
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
-        listener.bind((settings.host, settings.port))
-    except OSError as error:
-        listener.close()
-        fail(
-            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. "
-            "Choose another --port or --host."
-        )
-    return listener
-
-
-def _configuration(app: App, settings: Settings) -> uvicorn.Config:
-    return uvicorn.Config(
-        app,
-        interface="asgi3",
-        http="httptools",
-        ws=DirectSocket,
-        # Above our own limit, so that a message just past it gets an error and not a hang-up.
-        ws_max_size=4 * LARGEST_BODY,
-        ws_per_message_deflate=False,
-        lifespan="off",
-        log_config=None,
-        access_log=False,  # Some paths hold tokens, such as a team's link.
-        server_header=False,
-        proxy_headers=bool(settings.trusted_proxies),
-        forwarded_allow_ips=settings.trusted_proxies,
-        timeout_keep_alive=65,
-        timeout_graceful_shutdown=5,
-    )
+        return listen(settings.host, settings.port)
+    except CannotListen as error:
+        fail(f"Cannot listen on {error}. Choose another --port or --host.")
 
 
 class _Server(uvicorn.Server):

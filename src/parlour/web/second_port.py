@@ -1,7 +1,6 @@
 """A second port for one plugin's socket, for protocols that expect it at the root of its own."""
 
 import asyncio
-import os
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -11,6 +10,7 @@ import uvicorn
 from parlour.web.asgi import Receive, Scope, Send
 from parlour.web.bodies import LARGEST_BODY
 from parlour.web.channel import Channel
+from parlour.web.connections import CannotListen, configuration, listen
 from parlour.web.extensions import CannotStart
 from parlour.web.site import Site
 
@@ -35,17 +35,11 @@ async def second_port(
         text = b"This port is a game's WebSocket feed. Its pages are on the main port.\n"
         await send({"type": "http.response.body", "body": text})
 
-    config = uvicorn.Config(
+    config = configuration(
         app,
+        site.settings,
         ws="websockets-sansio",
         ws_max_size=LARGEST_BODY,
-        ws_per_message_deflate=False,
-        lifespan="off",
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        proxy_headers=bool(site.settings.trusted_proxies),
-        forwarded_allow_ips=site.settings.trusted_proxies,
         timeout_graceful_shutdown=2,
     )
     server = _SecondServer(config)
@@ -60,11 +54,9 @@ async def second_port(
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family)
-    except OSError as error:
-        why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        return listen(host, port)
+    except CannotListen as error:
         raise CannotStart(
-            f"The feed cannot listen on {host}:{port}: {why}. "
+            f"The feed cannot listen on {error}. "
             "Choose another --feed-port, or turn it off with --feed-port 0."
         ) from None
