@@ -56,13 +56,20 @@ async def code_of(attempt):
 
 
 @pytest.mark.parametrize("login", ["ada", "nobody"])
-async def test_a_login_is_limited_from_any_address_whether_it_exists_or_not(accounts, ada, login):
+async def test_guesses_at_a_login_are_limited_whether_it_exists_or_not(accounts, ada, login):
     spellings = [login, login.upper(), f" {login}"] * 4
-    tries = [accounts.sign_in(each, "guess", str(n)) for n, each in enumerate(spellings)]
+    tries = [accounts.sign_in(each, "guess", "there") for each in spellings]
     codes = await asyncio.gather(*map(code_of, tries))
     assert codes == ["wrong_password"] * 10 + ["rate_limited"] * 2
-    assert await code_of(accounts.sign_in(login, PASSWORD, "new")) == "rate_limited"
-    assert await code_of(accounts.sign_in("another", "guess", "new")) == "wrong_password"
+    more = [accounts.sign_in(login, "guess", "new") for _ in range(4)]
+    assert await asyncio.gather(*map(code_of, more)) == ["wrong_password"] * 3 + ["rate_limited"]
+    assert await code_of(accounts.sign_in("another", "guess", "there")) == "wrong_password"
+
+
+async def test_a_strangers_guesses_do_not_shut_the_owner_out(accounts, ada):
+    tries = [accounts.sign_in("ada", "guess", "there") for _ in range(12)]
+    assert (await asyncio.gather(*map(code_of, tries)))[-1] == "rate_limited"
+    assert await code_of(accounts.sign_in("ada", PASSWORD, "home")) == "ok"
 
 
 async def test_an_address_is_limited_over_all_logins(accounts, ada):

@@ -89,3 +89,11 @@ def test_scores_come_last_and_are_in_the_json_only_if_given():
 def test_scores_are_numbers_by_seat(scores):
     with pytest.raises(FlowError):
         checked_result(Result(scores=scores), 2, {})
+
+
+@pytest.mark.parametrize(
+    ("most", "paid"),
+    [(955, Payout(955, 45)), (5000, Payout(955, 45)), (290, Payout(290, 10)), (50, Payout(100, 0))],
+)
+def test_a_cap_shrinks_the_winnings_and_their_rake_but_not_the_bet(most, paid):
+    assert pay_out(100, 10, 5, most) == paid

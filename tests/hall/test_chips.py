@@ -2,10 +2,21 @@ import asyncio
 
 import pytest
 
+from parlour.games.hangman import game as hangman
+from parlour.games.trivia import game as trivia
 from parlour.hall.audit import audit_hall
 from parlour.hall.lobby import NewTable
 from parlour.store.database import Sql
-from tests.hall.helpers import chips_of, code_of, codes_of, people, say, table_for, view_of
+from tests.hall.helpers import (
+    assert_sound,
+    chips_of,
+    code_of,
+    codes_of,
+    people,
+    say,
+    table_for,
+    view_of,
+)
 from tests.sample_games import DOUBLE, END
 
 
@@ -107,3 +118,19 @@ async def test_whoever_resigns_first_wins_nothing_from_those_who_stay(hall):
     for player in players:
         await hall.resign(match_id, player.id)
     assert [await chips_of(hall, each) for each in players] == [900, 900, 900]
+
+
+@pytest.mark.parametrize(("game", "tier"), [(trivia, "hard"), (hangman, "short")])
+async def test_quoted_and_paid_prizes_obey_the_hosts_cap(open_hall, game, tier):
+    async with open_hall([game], max_payout=600) as hall:
+        match_id, ada = await table_for(hall, game=game.name, options={"bet": 500, "tier": tier})
+        seen = await view_of(hall, match_id)
+        assert max(seen["pays_by_rung" if game is trivia else "pays_by_misses"]) == 600
+        while not (match := (await hall.look(match_id)).table.match).result:
+            if game is trivia:
+                move = {"type": "answer", "choice": match.state.question.correct}
+            else:
+                move = {"type": "solve", "text": match.state.phrase}
+            await hall.move(match_id, ada.id, move, None, None)
+        assert await chips_of(hall, ada) == 1100
+        await assert_sound(hall)

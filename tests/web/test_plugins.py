@@ -85,6 +85,13 @@ def test_a_plugin_that_fails_to_load_is_named_and_costs_no_other_game(tmp_path):
         App(games=[tmp_path / "site/riddles"])
 
 
+def test_an_installed_plugin_that_wants_a_taken_path_is_left_out(tmp_path):
+    env = installed(tmp_path / "site", plugin=('@get("/riddles")', '@get("/api/me")'))
+    with Server(tmp_path, env=env) as server:
+        assert "of riddles and Parlour itself both want GET /api/me" in server.log
+        assert server.player().chips == 1000
+
+
 def test_two_plugins_that_want_one_path_are_both_named(tmp_path):
     games = [copy_of_riddles(tmp_path), copy_of_riddles(tmp_path, "jokes")]
     with pytest.raises(BrokenPlugin, match="of jokes and the plugin of riddles both want GET /rid"):

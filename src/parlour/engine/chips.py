@@ -30,11 +30,14 @@ class Payout(Struct, frozen=True):
     rake: int
 
 
-def pay_out(bet: int, multiple: Exact, rake_percent: Exact) -> Payout:
-    """What a win pays: never less than the bet, and raked on the winnings alone."""
+def pay_out(bet: int, multiple: Exact, rake_percent: Exact, most: int | None = None) -> Payout:
+    """What a win pays: at `most` so much, never less than the bet, and raked on the winnings."""
     total = max(bet, floor(bet * _exact(multiple)))
     rake = floor((total - bet) * _exact(rake_percent) / 100)
-    return Payout(total - rake, rake)
+    won = total - rake - bet
+    if most is not None and won > (allowed := max(most - bet, 0)):
+        return Payout(bet + allowed, rake * allowed // won)
+    return Payout(bet + won, rake)
 
 
 def _exact(number: Exact) -> Fraction:

@@ -26,6 +26,10 @@ class Supply(Protocol):
     @property
     def rake_percent(self) -> float: ...
 
+    @property
+    def max_payout(self) -> int | None:
+        """The host's cap on what one match pays a player, for `pay_out`."""
+
     async def draw(
         self,
         collections: str | Sequence[str],
@@ -44,6 +48,7 @@ class BareSupply:
     """What a new server would lend: default settings, and nothing stored."""
 
     rake_percent = DEFAULT_RAKE_PERCENT
+    max_payout: int | None = None
 
     def __init__(self, settings: type | None, options: object, seed: Seed | None) -> None:
         self.options = options

@@ -18,15 +18,20 @@ class RateLimit:
 
     def spend(self, key: str) -> None:
         """Raises a 429 if `key` has nothing left."""
+        if wait := self.spend_or_wait(key):
+            detail = f"The limit is {self._per_minute:,} {self._what} a minute. Wait {wait} s."
+            raise Refused(429, "rate_limited", detail, retry_after=wait)
+
+    def spend_or_wait(self, key: str) -> int:
+        """0 if one was spent, or else the seconds until there is one."""
         if self._unlimited:
-            return
+            return 0
         now = time.monotonic()
         full_at = max(self._full_at.get(key, now), now) + 60 / self._per_minute
         if (too_early := full_at - now - 60) > 1e-6:
-            wait = math.ceil(too_early)
-            detail = f"The limit is {self._per_minute:,} {self._what} a minute. Wait {wait} s."
-            raise Refused(429, "rate_limited", detail, retry_after=wait)
+            return math.ceil(too_early)
         self._full_at[key] = full_at
         self._full_at.move_to_end(key)
         while len(self._full_at) > _MOST_KEYS or next(iter(self._full_at.values())) < now:
             self._full_at.popitem(last=False)
+        return 0

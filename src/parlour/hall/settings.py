@@ -56,6 +56,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if self.min_bet > self.max_bet:
             raise ValueError("min_bet is above max_bet")
+        if self.max_payout is not None and self.max_payout <= self.max_bet:
+            raise ValueError("max_payout must be above max_bet, or a large bet could only lose")
         if self.public_url and not self.public_url.startswith(("http://", "https://")):
             raise ValueError("public_url must start with http:// or https://")
 

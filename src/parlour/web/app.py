@@ -17,7 +17,7 @@ from parlour.hall.settings import InvalidSettings, Settings
 from parlour.web import problems
 from parlour.web.asgi import Message, Receive, Scope, Send, address_of, path_of, root_of
 from parlour.web.channel import Channel
-from parlour.web.mounting_plugins import plugins_of, refuse_clashes
+from parlour.web.mounting_plugins import plugins_of
 from parlour.web.routes import OUR_OWN, framework_app
 from parlour.web.site import SignIn, Site
 
@@ -65,8 +65,7 @@ class App:
         for game in self._games.values():
             settings.of_game(game)
 
-        plugins = plugins_of(self._games.values(), named)
-        refuse_clashes(OUR_OWN, plugins)
+        plugins = plugins_of(self._games.values(), named, OUR_OWN)
         self._extensions = [*OUR_OWN, *plugins]
         self._sockets = [
             (re.compile(path), serve)

@@ -19,13 +19,17 @@ from parlour.web.serving_plugins import OWNER, Request, Server, Socket
 from parlour.web.site import Site
 
 
-def plugins_of(games: Iterable[Game[Any]], named: Collection[str]) -> list[Extension]:
-    """A plugin that fails is left out and logged, unless the host `named` its game."""
-    extensions = []
-    for game in games:
+def plugins_of(
+    games: Iterable[Game[Any]], named: Collection[str], ours: Collection[Extension]
+) -> list[Extension]:
+    """A plugin that fails or clashes is left out and logged, unless the host `named` its game."""
+    extensions: list[Extension] = []
+    for game in sorted(games, key=lambda game: game.name not in named):
         try:
             if plugin := plugin_of(game):
-                extensions.append(_as_extension(game, plugin))
+                extension = _as_extension(game, plugin)
+                _refuse_clashes(ours, [*extensions, extension])
+                extensions.append(extension)
         except BrokenPlugin as error:
             if game.name in named:
                 raise
@@ -84,7 +88,7 @@ def _check_takes_groups(handler: Callable[..., object], pattern: str) -> None:
         raise TypeError(f"{problem}, and its handler must take a socket and those.") from None
 
 
-def refuse_clashes(ours: Iterable[Extension], plugins: Collection[Extension]) -> None:
+def _refuse_clashes(ours: Iterable[Extension], plugins: Collection[Extension]) -> None:
     owners = {claim: "Parlour itself" for each in ours for claim in _claims_of(each)}
     for plugin in plugins:
         for claim in sorted(set(_claims_of(plugin))):

@@ -54,6 +54,7 @@ async def provide(supply: Supply) -> dict[str, object]:
     return {
         "phrase": drawn[0].text,
         "rake_percent": supply.rake_percent,
+        "max_payout": supply.max_payout,
         "extra_keys": settings.extra_keys,
         "forgive_slips": True,
     }

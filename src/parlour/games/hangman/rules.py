@@ -42,6 +42,7 @@ class House(Struct, frozen=True):
     extra_keys: str = ""
     forgive_slips: bool = False
     """Refuses a solution that was tried before, or has no letters. Older records lack it."""
+    max_payout: int | None = None
 
 
 class Letter(Move):
@@ -90,6 +91,7 @@ class Gallows(State):
     outcome: Outcome | None = None
     paid: Payout = Payout(0, 0)
     forgive_slips: bool = False
+    max_payout: int | None = None
 
     def positions(self, key: str) -> tuple[int, ...]:
         return tuple(place for place, char in enumerate(self.phrase) if key_for(char) == key)
@@ -109,7 +111,7 @@ class Gallows(State):
         return max(CLEAN_WIN[self.tier] * (1 - Fraction(misses, 10)), Fraction(1))
 
     def prize(self, misses: int) -> Payout:
-        return pay_out(self.bet, self.multiple(misses), self.rake_percent)
+        return pay_out(self.bet, self.multiple(misses), self.rake_percent, self.max_payout)
 
 
 def setup(deal: Deal[Options, House]) -> Gallows:
@@ -121,7 +123,15 @@ def setup(deal: Deal[Options, House]) -> Gallows:
     # The keys come from the house, never from the phrase, or they would give its letters away.
     keys = "".join(dict.fromkeys(KEYS + fold(house.extra_keys)))
     bet, rake = deal.options.bet, house.rake_percent
-    return Gallows(composed(phrase), tier, bet, rake, keys, forgive_slips=house.forgive_slips)
+    return Gallows(
+        composed(phrase),
+        tier,
+        bet,
+        rake,
+        keys,
+        forgive_slips=house.forgive_slips,
+        max_payout=house.max_payout,
+    )
 
 
 @flow

@@ -85,4 +85,8 @@ async def provide(supply: Supply) -> dict[str, object]:
     if len(drawn) < RUNGS:
         problem = f"This room has {len(drawn)} {tier} questions, and a ladder needs {RUNGS}."
         raise InvalidSetup("empty_bank", problem)
-    return {"ladder": list(drawn.values()), "rake_percent": supply.rake_percent}
+    return {
+        "ladder": list(drawn.values()),
+        "rake_percent": supply.rake_percent,
+        "max_payout": supply.max_payout,
+    }

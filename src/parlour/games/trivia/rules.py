@@ -28,6 +28,7 @@ class Options(Struct, frozen=True):
 class House(Struct, frozen=True):
     rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5.0
     ladder: Annotated[tuple[Question, ...], Meta(min_length=RUNGS)] | None = None
+    max_payout: int | None = None
 
 
 class Answer(Move):
@@ -85,6 +86,7 @@ class Ladder(State):
     """The latest answer to the question in hand."""
     outcome: Outcome | None = None
     paid: Payout = Payout(0, 0)
+    max_payout: int | None = None
 
     @property
     def rung(self) -> int:
@@ -108,14 +110,15 @@ class Ladder(State):
         return prod(self.steps, start=Fraction(1))
 
     def prize(self, multiple: Fraction) -> Payout:
-        return pay_out(self.bet, multiple, self.rake_percent)
+        return pay_out(self.bet, multiple, self.rake_percent, self.max_payout)
 
 
 def setup(deal: Deal[Options, House]) -> Ladder:
     tier, rng = deal.options.tier, deal.rng
     drawn = deal.house.ladder or rng.sample(list(starter_bank(tier).values()), RUNGS)
     questions = tuple(shuffled(question, rng) for question in drawn[:RUNGS])
-    return Ladder(questions, tier, deal.options.bet, deal.house.rake_percent)
+    bet, house = deal.options.bet, deal.house
+    return Ladder(questions, tier, bet, house.rake_percent, max_payout=house.max_payout)
 
 
 def shuffled(question: Question, rng: Rng) -> Question:

@@ -21,6 +21,8 @@ from parlour.store.players import Player
 
 SHORTEST_LOGIN, LONGEST_LOGIN = 2, 64
 TRIES_BY_LOGIN, TRIES_BY_ADDRESS = 10, 60
+TRIES_KEPT = 3
+"""For each address at each login, so that a stranger's guesses cannot shut its owner out."""
 MOST_SESSIONS, MOST_BOT_TOKENS = 50, 20
 
 
@@ -71,6 +73,7 @@ class Accounts:
         self._wall = hall.time.wall
         unlimited = hall.settings.unlimited
         self._by_login = RateLimit(TRIES_BY_LOGIN, "tries at one login", unlimited=unlimited)
+        self._kept = RateLimit(TRIES_KEPT, "tries at one login", unlimited=unlimited)
         self._by_address = RateLimit(
             TRIES_BY_ADDRESS, "passwords from one address", unlimited=unlimited
         )
@@ -210,7 +213,10 @@ class Accounts:
     async def _check(self, login: str, password: str, address: str) -> tuple[Player, str]:
         """A login that does not exist takes every step that a real one does."""
         self._by_address.spend(address)
-        self._by_login.spend(login)
+        if self._kept.spend_or_wait(f"{address} {login}"):
+            self._by_login.spend(login)
+        else:
+            self._by_login.spend_or_wait(login)
         found = await self._database.read(accounts.account_by_login(login))
         if not await self._passwords.matches(found[1] if found else None, password) or not found:
             raise _WrongPassword

@@ -65,7 +65,8 @@ async def find(
     else:
         holder = (await request.player()).id
         found = await listing.of_player(holder, status or None, game or None, before, limit + 1)
-    pictures = [each for update in found[:limit] if (each := _picture(request, update, holder))]
+    made = (_picture(request, update, holder) for update in found[:limit])
+    pictures = [each for each in await request.hall.slow_lane.gather(made) if each]
     return MatchPage(pictures, cursor_after(found[limit - 1]) if len(found) > limit else None)
 
 
