@@ -31,6 +31,18 @@ class Field(Struct, frozen=True):
             texts = texts[0].split("," if "," in texts[0] or self.kind == "text" else None)
         return [self._read_one(text.strip()) for text in texts if text.strip()]
 
+    def complaint(self, value: Any) -> str:
+        """Why a number that was read will not do, in a person's words, or else nothing."""
+        if self.kind not in ("integer", "number") or self.many or value is None:
+            return ""
+        if type(value) not in (int, float):
+            return f"{self.label} must be a {'whole ' * (self.kind == 'integer')}number."
+        if self.least is not None and value < self.least:
+            return f"{self.label} must be at least {self.least:,}."
+        if self.most is not None and value > self.most:
+            return f"{self.label} must be at most {self.most:,}."
+        return ""
+
     def item_text(self, item: Any) -> str:
         """What a tick box sends for one item of a subset."""
         is_plain = self.kind in ("text", "choice")
@@ -67,8 +79,12 @@ def _integer_or_text(text: str) -> int | str:
     try:
         return int(text)
     except ValueError:
-        number = _json_or_text(text)  # A browser's slider sends a billion as 1e+9.
-        return int(number) if type(number) is float and number.is_integer() else text
+        pass
+    try:
+        number = float(text)  # A browser takes 1e2 for a number, and sends a billion as 1e+9.
+    except ValueError:
+        return text
+    return int(number) if number.is_integer() else text
 
 
 @lru_cache(maxsize=256)

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from parlour import Event, Game, Move, Result, ask, between, flow, subset
 from parlour.engine.internal import turn_as_sent
+from parlour.hall.errors import Refused
 from parlour.web.boards import Boards
 from parlour.web.forms import move_in
 from parlour.web.page_request import Form
@@ -170,7 +171,7 @@ def test_a_template_is_given_the_prompt_data_choices_and_scores(templated):
         ("gems", "gems", "checkbox", ['{"worth": 1}'], [{"worth": 1}]),
         ("gems", "gems", "checkbox", ["{"], ["{"]),
         ("raise", "to", "range", ["1e+9"], 10**9),
-        ("raise", "to", "range", ["1e999"], "1e999"),
+        ("raise", "to", "number", ["1e2"], 100),
     ],
 )
 def test_an_authors_form_is_read(templated, kind, name, box, sent, read):
@@ -179,6 +180,12 @@ def test_an_authors_form_is_read(templated, kind, name, box, sent, read):
     )
     hidden = re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', drawn(game))
     assert move_in(Form([*hidden, *((name, text) for text in sent)]), game)[name] == read
+
+
+@pytest.mark.parametrize("sent", ["1e999", "1.5", "nan", "lots"])
+def test_what_is_no_whole_number_is_refused_in_plain_words(sent):
+    with pytest.raises(Refused, match="To must be a whole number"):
+        move_in(Form([("type", "raise"), ("to", sent)]), game_with())
 
 
 def test_moves_that_a_wait_does_not_list_are_put_aside():

@@ -98,9 +98,12 @@ def test_subsets_are_ticked(games, browse, script):
     send("Numbers", 0)
     if script:
         expect(page.locator("#toast")).to_have_text("Choose 1 more first.")
-        assert heard("Numbers", 2, 1) == [[10, 30]]
+        for number in ("30", "20"):
+            page.get_by_role("checkbox", name=number).click()
         expect(page.locator("#toast")).to_contain_text("2 at most")
         assert_accessible(page)
+        assert heard("Numbers") == [[10, 30]]
+        expect(page.locator("#toast")).to_be_empty()
     else:
         expect(page.locator("main")).to_contain_text("Choose 2, not 1.")
         page.get_by_role("link", name="Back to the table").click()
@@ -137,7 +140,7 @@ def test_nothing_that_others_see_depends_on_a_secret_move_or_wait(games):
         assert ["Name a victim" in page for page in pages] == [not yes, yes, False]
         others = pages[2] + games.http.get(f"/matches/{match_id}").text
         assert "Waiting for the next move." in others
-        seen.append(re.sub(rf'{match_id}|data-now="[^"]+"|moves-\w+', "", others))
+        seen.append(re.sub(rf'{match_id}|(data-now|_key" value)="[^"]+"|moves-\w+', "", others))
     assert seen[0] == seen[1]
 
 

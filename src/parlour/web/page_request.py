@@ -1,5 +1,6 @@
 """One HTTP request, with what our handlers need of it."""
 
+import secrets
 from functools import cached_property
 from typing import Any, cast
 from urllib.parse import parse_qsl
@@ -17,6 +18,12 @@ from parlour.web.site import CLEARED, COOKIE, Site
 
 _A_YEAR = 365 * 86_400
 _MOST_FIELDS = 500
+_SHORTEST_SECRET = 16
+
+
+def new_form_key() -> str:
+    """For a form's `_key`, by which the form is known if it is sent again."""
+    return secrets.token_urlsafe(16)
 
 
 class Form(list[tuple[str, str]]):
@@ -60,6 +67,13 @@ class PageRequest(Request[Any, Any, State]):
         """The page's script sends forms this way, and shows the outcome itself."""
         return "application/json" in self.headers.get("accept", "")
 
+    @property
+    def is_from_a_page(self) -> bool:
+        """Whether a person will read the answer: a browser asks for a page, or posts a form."""
+        is_form = self.wants_json and "urlencoded" in self.headers.get("content-type", "")
+        is_page = "text/html" in self.headers.get("accept", "")
+        return (is_form or is_page) and not self.asgi["path"].startswith("/api/")
+
     async def visitor(self) -> Player | None:
         if "parlour.visitor" not in self.asgi:
             player = await self.site.identify(self.asgi["parlour.scope"])
@@ -79,6 +93,8 @@ class PageRequest(Request[Any, Any, State]):
     async def player(self) -> Player:
         if player := await self.visitor():
             return player
+        if self.is_from_a_page:
+            raise Refused(401, "no_token", "You are not signed in.")
         detail = "Say who you are first: a name on the front page, or Authorization: Bearer TOKEN."
         raise Refused(401, "no_token", detail)
 
@@ -86,17 +102,23 @@ class PageRequest(Request[Any, Any, State]):
         player = await self.visitor()
         return player.id if player else None
 
-    async def new_player(self, name: str) -> tuple[Player, str]:
+    async def new_player(self, name: str, key: str | None = None) -> tuple[Player, str]:
         if self.site.sign_in is not None:
             raise Refused(403, "sign_in_elsewhere", "Sign in to the site that this is part of.")
         self.site.new_players.spend(self.address)
-        return await self.hall.players.add(name)
+        return await self.hall.players.add(name, key)
 
     async def player_or_guest(self, form: Form) -> Player:
-        """The visitor, or a new guest with the form's `_name`."""
+        """The visitor, or a new guest with the form's `_name`.
+
+        A form that is sent again gives the same guest, if its `_key` is too long to be guessed.
+        """
         if player := await self.visitor():
             return player
-        player, token = await self.new_player(form.get("_name"))
+        key = form.get("_key")
+        player, token = await self.new_player(
+            form.get("_name"), key if len(key) >= _SHORTEST_SECRET else None
+        )
         self.asgi["parlour.visitor"] = player
         self.keep_session(token)
         return player

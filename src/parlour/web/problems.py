@@ -1,6 +1,5 @@
 """Every error, as an RFC 9457 problem for programs or as a page for people."""
 
-import re
 from http import HTTPStatus
 from typing import Any
 
@@ -13,10 +12,15 @@ from parlour.hall.errors import BrokenPlugin, Refused, lines_and_type, log, log_
 from parlour.store.database import Unavailable
 from parlour.web import bodies
 from parlour.web.page_request import PageRequest
+from parlour.web.returning import page_of, sign_in_path
 
 PROBLEM = "application/problem+json"
 
-_TABLE = re.compile(r"/matches/[\w-]+")
+_FOR_PLAYERS = ("no_spectators", "sign_in_elsewhere")
+_WAYS_ON = {
+    "not_enough_chips": ("See your chips", "/chips"),
+    "too_many_matches": ("See your matches", "/#mine"),
+}
 
 _BY_STATUS = {
     404: ("not_found", "There is nothing at this address."),
@@ -78,20 +82,28 @@ def respond(request: Any, error: Exception) -> Response[Any]:
     handler = request.scope.get("route_handler")
     refusal = as_refusal(error, handler and handler.resolve_request_max_body_size())
     headers = {**(getattr(error, "headers", None) or {}), **headers_of(refusal)}
-    if "text/html" in visit.headers.get("accept", "") and not visit.asgi["path"].startswith(
-        "/api/"
-    ):
-        # With no script, a refused move ends here, and the player wants to try another.
-        table = request.scope.get("method") == "POST" and _TABLE.match(visit.asgi["path"])
+    link = _way_on(visit, refusal) if visit.is_from_a_page else None
+    if visit.is_from_a_page and "text/html" in visit.headers["accept"]:
+        # With no script, a refused form ends here, and the player wants to try again.
+        is_form = visit.asgi["method"] == "POST" and refusal.status in (409, 422, 429)
         html = visit.render(
             "error.html",
             refusal=refusal,
             player=visit.asgi.get("parlour.visitor"),
-            table_path=table[0] if table and refusal.status in (409, 422) else None,
+            link=link,
+            back=page_of(visit) if is_form else "/",
         )
         return Response(
             html, status_code=refusal.status, headers=headers, media_type=MediaType.HTML
         )
-    return Response(
-        problem_of(refusal), status_code=refusal.status, headers=headers, media_type=PROBLEM
-    )
+    problem = problem_of(refusal) | ({"link": link} if link else {})
+    return Response(problem, status_code=refusal.status, headers=headers, media_type=PROBLEM)
+
+
+def _way_on(visit: PageRequest, refusal: Refused) -> dict[str, str] | None:
+    """A link to the page on which a person can put the matter right."""
+    is_stranger = visit.asgi.get("parlour.visitor") is None
+    if refusal.status == 401 or (is_stranger and refusal.code in _FOR_PLAYERS):
+        return {"text": "Sign in", "href": visit.root + sign_in_path(visit)}
+    text, path = _WAYS_ON.get(refusal.code, ("", ""))
+    return {"text": text, "href": visit.root + path} if text else None

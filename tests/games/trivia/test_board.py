@@ -11,6 +11,8 @@ from tests.browsing import PHONE, assert_accessible, connected
 from tests.games.trivia.ladders import choice_of, stake
 from tests.serving import eventually
 
+READING_MS = 900
+
 
 def sit(browse, room, **options):
     """The page is open before the clock starts, since a slow machine takes seconds over that."""
@@ -46,6 +48,7 @@ def test_a_walk_pays_what_its_button_says(browse, room):
     for number in (2, 3):
         page.keyboard.press(str(choice_of(player, match, "Yes") + 1))
         expect(page.locator(".trivia-topic")).to_contain_text(f"Question {number} of 12")
+        page.wait_for_timeout(READING_MS)
     expect(page.locator(".climbed")).to_have_count(2)
     pays = player.match(match)["view"]["pays"]
     page.get_by_role("button", name=f"Walk away with {pays}").click()

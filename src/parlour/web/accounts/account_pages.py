@@ -13,7 +13,9 @@ from parlour.store.economy import Purse
 from parlour.web.accounts.callers import accounts_of, caller_if_any, caller_of, with_passwords
 from parlour.web.page_request import PageRequest
 from parlour.web.problems import headers_of
+from parlour.web.returning import came_from, own_path
 
+_NO_RETURN = ("/sign-", "/account")
 _DONE = {
     "registered": "Your login is set. You can now sign in from any device.",
     "password": "Your password is changed, and your other devices are signed out.",
@@ -31,10 +33,11 @@ async def _form_page(
 
 
 async def _sign_in_page(
-    request: PageRequest, refusal: Refused | None = None, login: str = ""
+    request: PageRequest, back: str, refusal: Refused | None = None, login: str = ""
 ) -> Response[str]:
     at_risk = await _guests_purse(request)
-    return await _form_page(request, "sign_in.html", refusal, login=login, at_risk=at_risk)
+    context = {"login": login, "at_risk": at_risk, "back": back}
+    return await _form_page(request, "sign_in.html", refusal, **context)
 
 
 async def _guests_purse(request: PageRequest) -> Purse | None:
@@ -62,27 +65,29 @@ async def _account_page(
 
 
 @get("/sign-in")
-async def sign_in_form(request: PageRequest) -> Response[Any]:
+async def sign_in_form(request: PageRequest, next: FromQuery[str] = "") -> Response[Any]:
     if request.site.sign_in is not None and await request.visitor():
-        return request.go_to("/account")
-    return await _sign_in_page(request)
+        return request.go_to(own_path(next or "/account"))
+    back = own_path(next) if next else came_from(request)
+    return await _sign_in_page(request, "/" if back.startswith(_NO_RETURN) else back)
 
 
 @post("/sign-in")
 async def sign_in(request: PageRequest) -> Response[Any]:
     accounts, form = with_passwords(request), await request.fields()
     before, login = await caller_if_any(request), form.get("login")
+    back = own_path(form.get("next"))
     try:
         if not form.get("abandon") and await _guests_purse(request):
             detail = "Keep this guest by setting a password, or tick the box to leave it behind."
             raise Refused(409, "guest_would_be_lost", detail)
         _, token = await accounts.sign_in(login, form.get("password"), request.address)
     except Refused as refusal:
-        return await _sign_in_page(request, refusal, login)
+        return await _sign_in_page(request, back, refusal, login)
     if before is not None:
         await accounts.sign_out(before, abandon=True)
     request.keep_session(token)
-    return request.go_to("/")
+    return request.go_to(back)
 
 
 @post("/sign-out")

@@ -14,6 +14,7 @@ from parlour.store.players import Player
 from parlour.web.accounts.chart import chart_of
 from parlour.web.api.paging import read_cursor
 from parlour.web.page_request import PageRequest
+from parlour.web.returning import sign_in_path
 
 _PAGE = 30
 
@@ -49,7 +50,7 @@ async def top_up(request: PageRequest) -> Response[Any]:
 @get("/chips")
 async def statement(request: PageRequest, cursor: FromQuery[str] = "") -> Response[Any]:
     if (player := await request.visitor()) is None:
-        return request.go_to("/sign-in")
+        return request.go_to(sign_in_path(request))
     found = await economy.statement(request.hall, player, cursor, _PAGE)
     return await request.page(
         "accounts/statement.html",
@@ -64,7 +65,7 @@ async def statement(request: PageRequest, cursor: FromQuery[str] = "") -> Respon
 @get("/history")
 async def history(request: PageRequest, cursor: FromQuery[str] = "") -> Response[Any]:
     if (player := await request.visitor()) is None:
-        return request.go_to("/sign-in")
+        return request.go_to(sign_in_path(request))
     found = await economy.history(request.hall, player, read_cursor(cursor), _PAGE)
     return await request.page(
         "accounts/history.html", history=found, cursor=cursor, titles=_titles(request)

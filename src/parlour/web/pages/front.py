@@ -1,6 +1,5 @@
 """The front page, and the page on which a table is set up."""
 
-import secrets
 from typing import Any
 
 from litestar import Response, Router, get, post
@@ -11,7 +10,8 @@ from parlour.bots import BOT_NAMES
 from parlour.fields import Field, fields_of, read_fields
 from parlour.hall.lobby import NewTable
 from parlour.hall.settings import Settings
-from parlour.web.page_request import PageRequest
+from parlour.web.forms import options_in
+from parlour.web.page_request import PageRequest, new_form_key
 
 _SHOWN = 12
 
@@ -31,6 +31,7 @@ async def front(request: PageRequest) -> Response[str]:
         mine=[update.table for update in mine],
         open_tables=[table for table in public if table.status == "open" and table.game],
         to_watch=[t for t in public if t.status == "playing" and t.game and t.game.spectators],
+        key=new_form_key(),
         panels=[await each.panel(request) for each in site.extensions if each.panel],
     )
 
@@ -67,7 +68,8 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         rules=site.boards.render_beside(found, "rules.html", **context),
         assets=site.boards.assets(found, request.root),
         bots=BOT_NAMES,
-        key=secrets.token_urlsafe(12),
+        last_time=request.query_params,
+        key=new_form_key(),
     )
 
 
@@ -96,7 +98,7 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     asked = NewTable(
         game,
         seats,
-        read_fields(found.options, form),
+        options_in(form, found),
         [bot] * (min(seats, found.seats[-1]) - 1) if bot else [],
         form.get("_key") or None,
         private=not form.get("_listed"),

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from parlour.hall.tables.updates import refuse_spectators
 from parlour.web.forms import move_in
-from parlour.web.page_request import PageRequest
+from parlour.web.page_request import PageRequest, new_form_key
 from parlour.web.pages.table_view import Recent, render_table
 
 
@@ -27,6 +27,7 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
         table=table,
         title=drawn["title"],
         now=picture["now"],
+        key=new_form_key(),
         live=Markup(drawn["html"]),
         assets=site.boards.assets(table.game, request.root) if table.game else {},
         rules=table.game

@@ -13,7 +13,7 @@ from parlour.games.escape.web import records
 from parlour.games.escape.web.arrivals import Arrivals
 from parlour.games.escape.web.records import Event, Team
 from parlour.games.escape.web.uploads import Checked, Uploads
-from parlour.plugin import Player, Refused, Seat, Snapshot, check_key, clean_name
+from parlour.plugin import Player, Refused, Seat, Snapshot, check_key, clean_name, name_key
 from parlour.plugin.web import Server
 
 MOST_TEAMS = 100
@@ -121,7 +121,7 @@ class EventService:
             present = await self.teams(event)
             gone = await self._records.removed_from(event)
             new = [team for team in asked if team not in present and team.id not in gone]
-            team_names([team.name for team in (*present, *new)])
+            team_names([team.name for team in new], [team.name for team in present])
             for _ in new:
                 self._new_teams.spend(address)
             if (script := await self._records.get_script(event)) is None:
@@ -168,17 +168,21 @@ def _no_such_event() -> Refused:
     return Refused(404, "no_such_event", "There is no such event. Its host may have deleted it.")
 
 
-def team_names(names: Sequence[str]) -> list[str]:
-    """Tidied, and refused unless they could all be in one event."""
-    if len(names) > MOST_TEAMS:
+def team_names(names: Sequence[str], present: Sequence[str] = ()) -> list[str]:
+    """Tidied, and refused unless they could all join the teams that are `present`.
+
+    Those are not judged again, since they may have been named under a laxer rule.
+    """
+    if len(names) + len(present) > MOST_TEAMS:
         raise Refused(422, "too_many_teams", f"An event can have up to {MOST_TEAMS} teams.")
-    tidied: dict[str, str] = {}
+    tidied, taken = [], {*map(name_key, present)}
     for given in names:
         try:
             name = clean_name(given)
         except Refused as refusal:
             raise Refused(422, refusal.code, f"“{given[:50]}”: {refusal.detail}") from None
-        if name.casefold() in tidied:
+        if name_key(name) in taken:
             raise Refused(422, "name_taken", f"Two teams would be called “{name}”.")
-        tidied[name.casefold()] = name
-    return list(tidied.values())
+        tidied.append(name)
+        taken.add(name_key(name))
+    return tidied

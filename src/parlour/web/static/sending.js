@@ -1,0 +1,54 @@
+// Posts a form until the server has answered, and meanwhile says truly what has become of it.
+
+import { serverNow } from "./clock.js";
+import { showConnection } from "./speech.js";
+
+const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+
+// `outlook()` gives what to say for as long as there is no answer.
+export async function send(action, body, outlook) {
+  let telling;
+  const tell = () => showConnection(outlook(), "form");
+  for (let pause = 0.25, patience = 8; ; pause = Math.min(pause * 2, 2), patience = Math.min(patience * 2, 60)) {
+    const outcome = await post(action, body, patience);
+    if (outcome) {
+      clearInterval(telling);
+      showConnection("", "form");
+      return { ...outcome, wasDelayed: telling !== undefined };
+    }
+    tell();
+    telling ??= setInterval(tell, 200);
+    await sleep(pause);
+  }
+}
+
+// Call it as the move is made, since the board may go on to another question and another deadline.
+export function outlookOfMove(form) {
+  const deadline = Date.parse(form.closest("[data-deadline]")?.dataset.deadline);
+  return () => {
+    if (document.querySelector(".board[data-over]")) return "";
+    // Only the server can say: if it was down itself, its clocks stood still.
+    return serverNow() > deadline ? "Reconnecting… Time is up, so your move may not count." : "Reconnecting… Your move is kept.";
+  };
+}
+
+async function post(action, body, patience) {
+  try {
+    const reply = await fetch(action, {
+      method: "POST",
+      body,
+      headers: { accept: "application/json" },
+      // A request that hangs, as when a phone changes network, would hold up every later one.
+      signal: AbortSignal.timeout(patience * 1000),
+    });
+    if ([502, 503, 504].includes(reply.status)) return null;
+    const answer = await reply.json().catch((error) => {
+      if (error instanceof SyntaxError) return { detail: `The server answered ${reply.status}.` };
+      throw error;
+    });
+    return { ok: reply.ok, answer };
+  } catch {
+    // The server is away, and may or may not have the move: the key makes another try safe.
+    return null;
+  }
+}

@@ -1,0 +1,28 @@
+// What a match's page adds: it keeps the news in sight, and knows what the player can afford.
+
+const MARGIN = 6;
+const region = document.querySelector("[data-live]");
+const shown = new WeakMap();
+
+// Scrolls no further than it must. Of something too tall for the screen, it shows the top.
+function keepInSight() {
+  const changed = [...region.querySelectorAll("[data-in-sight]")].filter((each) => shown.get(each) !== each.dataset.inSight);
+  for (const each of changed) shown.set(each, each.dataset.inSight);
+  if (!changed.length) return;
+  const { top, bottom } = changed[0].getBoundingClientRect();
+  scrollBy(0, Math.min(top - MARGIN, Math.max(0, bottom + MARGIN - innerHeight)));
+}
+
+region.addEventListener("parlour:update", keepInSight);
+keepInSight();
+
+// The live region is drawn without a look at the player's chips, so the purse decides round it.
+const purse = document.querySelector("[data-chips]");
+const table = document.querySelector("[data-purse]");
+if (purse && table) {
+  new MutationObserver(() => {
+    const chips = Number(purse.textContent.replaceAll(",", ""));
+    const { stake, leastBet } = table.dataset;
+    table.dataset.purse = chips >= stake ? "enough" : chips >= leastBet ? "short" : "empty";
+  }).observe(purse, { childList: true });
+}
