@@ -211,3 +211,15 @@ def test_moves_that_a_wait_does_not_list_are_put_aside():
 def test_only_what_is_plainly_per_seat_goes_under_names(view, is_by_seat):
     html = drawn(game_with(view))
     assert ("gen-seat" in html, "<b>" in html) == (is_by_seat, False)
+
+
+@pytest.mark.parametrize(
+    ("record", "is_a_table"),
+    [
+        ({"name": "Fog", "cost": 2, "kind": "spell"}, True),
+        ({"name": "Fog", "text": "Hide your hand for a whole round."}, True),
+        ({"name": "Fog", "cost": 2, "text": "Hide your hand for a whole round."}, False),
+    ],
+)
+def test_sentences_are_not_squeezed_into_one_of_many_columns(record, is_a_table):
+    assert ("<table" in drawn(game_with({"market": [record, record]}))) == is_a_table

@@ -115,6 +115,8 @@ class Layout:
             if not is_alike or not _are_plain(each.values()):
                 return None
         cells = [[self.part(each[name], name) for name in first] for each in records]
+        if len(first) + bool(rows) > 2 and not all(x.is_brief for row in cells for x in row):
+            return None  # On a phone, a column of sentences would be a word wide.
         return Part("table", cells, [*map(label, first)], rows)
 
     def _by_seat(self, name: str, value: Any) -> dict[int, dict[Any, Any]]:
