@@ -48,6 +48,16 @@ class Scene:
         waiting = self.context["match"]["waiting"] if "match" in self.context else []
         return {request["seat"]: request["deadline"] for request in reversed(waiting)}
 
+    @cached_property
+    def notes(self) -> dict[int, str]:
+        """By seat, for each other seat that no person is sitting at."""
+        players = self.context["match"]["players"] if "match" in self.context else []
+        return {
+            each["seat"]: "bot" if each.get("bot") else "away"
+            for each in players
+            if each["seat"] != self.seat and not each.get("connected", True)
+        }
+
     def face(self, card: Any) -> Face:
         return _reader_for(self._game).read(card)
 
