@@ -1,9 +1,11 @@
 """Chromium, as one or more people."""
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 WIDE = {"width": 1280, "height": 860}
 PHONE = {"width": 375, "height": 740}
+SHORT_PHONE = {"width": 375, "height": 553}
 
 QUIET = [
     "--disable-background-networking",
@@ -17,6 +19,25 @@ QUIET = [
 _FINISH_ANIMATIONS = """document.getAnimations()
     .filter((each) => each.effect.getComputedTiming().endTime < 5000)
     .forEach((each) => each.finish())"""
+
+_ROUND_THE_NOTE = """() => {
+    const note = document.getElementById("toast");
+    const { left, top, width, height } = note.getBoundingClientRect();
+    const controls = "main :is(a, button, input, label, summary)";
+    const sheet = document.querySelector("main :is(:popover-open, :modal)");
+    const inUse = (each) => each.matches(controls) && (!sheet || sheet.contains(each));
+    const [above, below] = [[], []];
+    for (const across of [0.1, 0.3, 0.5, 0.7, 0.9]) {
+        for (const down of [0.1, 0.5, 0.9]) {
+            const point = [left + width * across, top + height * down];
+            const topmost = document.elementFromPoint(...point);
+            if (!note.contains(topmost)) above.push(topmost?.tagName ?? "off the screen");
+            const under = document.elementsFromPoint(...point).filter((e) => !note.contains(e));
+            below.push(...under.filter(inUse).map((each) => each.outerHTML));
+        }
+    }
+    return { above, below };
+}"""
 
 
 class Browsers:
@@ -57,3 +78,9 @@ def assert_accessible(page):
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def assert_refusal_shows(page, words):
+    """The note is the topmost thing all over its place, and hides nothing that can be pressed."""
+    expect(page.locator("#toast")).to_contain_text(words)
+    assert page.evaluate(_ROUND_THE_NOTE) == {"above": [], "below": []}

@@ -195,3 +195,32 @@ def test_the_set_up_page_starts_from_the_last_tables_options(site):
     assert 'value="long" checked' in page
     assert 'value="120"' in page
     assert site.http.get("/games/hangman?tier=<b>&bet=lots").text.count(" checked") == 1
+
+
+def test_only_a_replays_last_step_says_how_the_match_ended(site):
+    ada, bo = site.player("Ada"), site.player("Bo")
+    match_id = ada.create("tictactoe")
+    bo.join(match_id)
+    ada.post(f"/api/matches/{match_id}/resign")
+
+    def ending(player, step):
+        page = player.get(f"/matches/{match_id}/replay", step=step).text
+        found = re.search(r'id="ending".*?>(.*?)</p>', page, re.DOTALL)
+        return found and " ".join(re.sub("<.*?>", "", found[1]).split())
+
+    last = ada.match(match_id)["seq"]
+    assert ending(ada, last) == "You resigned. Bo wins."
+    assert ending(bo, last) == "Ada resigned. You win!"
+    assert ending(ada, last - 1) is None
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_every_seats_name_can_be_read_on_the_smallest_phone(site, browse, seats):
+    first, *others = map(site.player, ["Dorothea", "Desdemona the Great", "Dmitri", "Dai"][:seats])
+    match_id = first.create("count", seats=seats, clock=180)
+    for each in others:
+        each.join(match_id)
+    page = browse(site, first, f"/matches/{match_id}", {"width": 320, "height": 568})
+    is_whole = "(names) => names.map((name) => name.scrollWidth <= name.clientWidth)"
+    assert page.locator(".seat bdi").evaluate_all(is_whole) == [True] * seats
+    assert_accessible(page)

@@ -123,6 +123,13 @@ def test_the_bounds_on_teams(server):
     assert refusal(event.add("One more")) == (422, "too_many_teams")
 
 
+def test_teams_whose_names_look_alike_are_refused(server):
+    event = Event(server, "Owls", start=False)
+    for name in ("Ow\u200dls", "Owls\ufe0f", "\uff2fwls", "Owls\u3164"):
+        assert refusal(event.add(name)) == (422, "name_taken")
+    assert refusal(event.add("\u2800")) == (422, "bad_name")
+
+
 def test_a_removed_team_loses_its_link(server):
     event = Event(server, "Owls", "Foxes")
     owls, _ = event.teams

@@ -11,6 +11,12 @@ from tests.serving import Server, parlour, refusal
 MEDIUM = "Crêpes <b>Suzette</b> at 9, okapi"
 LONG = "Incomprehensibilities: the quick brown fox jumps over the lazy dog"
 
+SPARE_WIDTHS = """(cells) => cells.map((cell) => {
+    const text = new Range();
+    text.selectNodeContents(cell);
+    return cell.getBoundingClientRect().width - text.getBoundingClientRect().width;
+})"""
+
 
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
@@ -105,3 +111,12 @@ def test_letters_typed_past_the_end_raise_no_note_and_play_again_is_next(browse,
     )
     expect(page.locator("#table-foot")).to_be_focused()
     assert page.locator("#toast").inner_text() == ""
+
+
+def test_the_payouts_stand_apart_on_the_smallest_phone(browse, room):
+    player = room.player()
+    match = player.create("hangman", options={"tier": "medium", "bet": 500})
+    page = browse(room, player, f"/matches/{match}", {"width": 320, "height": 568})
+    payouts = page.locator(".hangman-pays li")
+    expect(payouts).to_have_text([f"{n:,}" for n in player.match(match)["view"]["pays_by_misses"]])
+    assert min(payouts.evaluate_all(SPARE_WIDTHS)) >= 8

@@ -7,11 +7,21 @@ from datetime import datetime
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import PHONE, assert_accessible, connected
+from tests.browsing import PHONE, SHORT_PHONE, assert_accessible, connected
 from tests.games.trivia.ladders import choice_of, stake
 from tests.serving import eventually
 
 READING_MS = 900
+
+# In the page, so that a busy machine cannot put a pause between the presses.
+PRESS_TWICE = """async ([key, waits]) => {
+    const press = () => document.body.dispatchEvent(
+        new KeyboardEvent("keydown", { key, bubbles: true }));
+    const shown = new Promise((done) => addEventListener("parlour:update", done));
+    press();
+    if (waits) await shown;
+    press();
+}"""
 
 
 def sit(browse, room, **options):
@@ -83,6 +93,31 @@ def test_a_double_click_answers_one_question(browse, room, next_question_shows):
     page.keyboard.press("w")  # Moves go in order, so a second answer would come before this.
     expect(page.locator("#verdict")).to_contain_text("Walked away")
     assert player.match(match)["view"]["rung"] == 1
+
+
+@pytest.mark.parametrize("next_question_shows", [False, True])
+def test_a_key_pressed_twice_answers_one_question(browse, room, next_question_shows):
+    page, player, match = sit(browse, room)
+    key = str(choice_of(player, match, "Yes") + 1)
+    page.evaluate(PRESS_TWICE, [key, next_question_shows])
+    expect(page.locator(".climbed")).to_have_count(1)
+    page.keyboard.press("w")
+    expect(page.locator("#verdict")).to_contain_text("Walked away")
+    assert player.match(match)["view"]["rung"] == 1
+
+
+def test_each_question_comes_into_sight_on_a_short_phone(browse, server, room):
+    player = server.player()
+    page = browse(server, player, "/healthz", SHORT_PHONE, reduced_motion="reduce")
+    page.goto(f"/matches/{stake(player)}")
+    expect(connected(page).locator("#walk button")).to_be_in_viewport(ratio=1)
+
+    page, player, match = sit(browse, room, viewport=SHORT_PHONE)
+    page.locator(".colophon").scroll_into_view_if_needed()
+    expect(page.get_by_role("timer")).not_to_be_in_viewport()
+    view = player.move(match, "answer", choice=choice_of(player, match, "Yes")).json()["view"]
+    expect(page.get_by_role("timer")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".prize:visible")).to_contain_text([f"{n:,}" for n in view["pays_by_rung"]])
 
 
 def test_a_reload_does_not_reset_the_countdown_and_time_runs_out(browse, room):

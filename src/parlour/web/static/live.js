@@ -4,7 +4,7 @@ import { readChanges } from "./changes.js";
 import { setServerNow } from "./clock.js";
 import { parse, patch } from "./patch.js";
 import { keepConnected } from "./socket.js";
-import { toast } from "./speech.js";
+import { tellOf } from "./stops.js";
 
 export function goLive(region) {
   let chips;
@@ -18,7 +18,7 @@ export function goLive(region) {
   });
 
   function receive(message) {
-    if (message.type === "error") return toast(message.detail);
+    if (message.type === "error") return tellOf(message);
     setServerNow(message.now);
     if (message.html !== undefined) patch(region, parse(message.html));
     if (message.seq !== undefined) region.dataset.seq = message.seq;
@@ -40,7 +40,9 @@ export async function refreshIfOffline() {
   const options = { headers: { accept: "text/html" }, signal: AbortSignal.timeout(5000) };
   const html = await fetch(location.href, options).then((reply) => reply.text()).catch(() => "");
   const fresh = parse(html).querySelector("[data-live]");
-  if (fresh && !region.hasAttribute("data-connected")) patch(region, fresh);
+  if (!fresh || region.hasAttribute("data-connected")) return;
+  patch(region, fresh);
+  await showChips();
 }
 
 function play(region, event) {

@@ -1,0 +1,15 @@
+// Says why a page's socket was refused. If the page has stopped for good, the note stays and leads on.
+
+import { toast } from "./speech.js";
+
+export function tellOf({ code, detail }) {
+  const { root } = document.body.dataset;
+  if (code === "bad_token") {
+    // Another tab may have signed in since, and the page itself knows what to offer a stranger.
+    toast("You have been signed out.", { text: "Reload", href: location.pathname + location.search });
+  } else if (code === "no_spectators") {
+    toast("Every seat is taken, and this game has no spectators.", { text: "All games", href: `${root}/` });
+  } else {
+    toast(detail);
+  }
+}
