@@ -2,10 +2,12 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from faults.notes import Hop, Json, Notes
+from parlour import Game
 from parlour.engine.finding import working_games
 from parlour.hall.audit import audit_hall
 from parlour.hall.hall import Hall
@@ -37,9 +39,11 @@ def _read() -> Query[Stored]:
     )
 
 
-async def examine(db: str, notes: Notes) -> tuple[list[str], Counter[str]]:
+async def examine(
+    db: str, notes: Notes, games: Iterable[Game[Any]] = ()
+) -> tuple[list[str], Counter[str]]:
     """Gives the problems, and counts of what was examined."""
-    games = working_games().values()
+    games = games or working_games().values()
     async with Hall.open(Settings(db=db), games, serving=False, create=False) as hall:
         stored = await hall.database.read(_read())
         audit = await audit_hall(hall)

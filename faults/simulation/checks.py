@@ -1,0 +1,74 @@
+"""What must hold of a simulation, beyond what the fault harness checks."""
+
+import sqlite3
+from collections.abc import Iterator
+
+from faults.simulation.games import GAMES, LIMITS
+from faults.simulation.nodes import SETTINGS
+from faults.simulation.standstills import UNNOTICED
+from faults.simulation.world import World
+
+
+def problems_in(world: World, logged: list[str]) -> Iterator[str]:
+    """It is called once every match has had ample time to end by its clock."""
+    yield from _clocks(world)
+    yield from _deadlines(world.store.reader)
+    yield from _unfinished(world.store.reader, logged)
+    yield from _purses(world.store.reader)
+
+
+def timeouts_in(stored: sqlite3.Connection) -> list[tuple[str, str, int]]:
+    query = "SELECT id, game, log.seq FROM log JOIN matches ON id = match_id WHERE kind = 'tick'"
+    return stored.execute(query).fetchall()
+
+
+def _clocks(world: World) -> Iterator[str]:
+    """In these games each step asks for a move, so a timeout comes a whole limit after one."""
+    committed_at = world.store.committed_at
+    for match_id, game, seq in timeouts_in(world.store.reader):
+        asked, ended = committed_at[match_id, seq - 1], committed_at[match_id, seq]
+        usable = ended - asked - world.standstills.owed(asked, ended)
+        if usable < LIMITS[game] - UNNOTICED:
+            yield (
+                f"A clock lost time: match {match_id} gave {usable:.1f} s of {LIMITS[game]},"
+                f" from {asked:.3f} s to {ended:.3f} s."
+            )
+
+
+def _deadlines(stored: sqlite3.Connection) -> Iterator[str]:
+    query = """
+        SELECT id, game, min(tick.at - before.at) FROM matches
+        JOIN log tick ON tick.match_id = id AND tick.kind = 'tick'
+        JOIN log before ON before.match_id = id AND before.seq = tick.seq - 1
+        WHERE before.kind = 'move' GROUP BY id
+    """
+    for match_id, game, soonest in stored.execute(query):
+        if soonest < LIMITS[game] * 1e6:
+            yield f"A deadline of match {match_id} fired before it was due."
+    query = """
+        SELECT id, game, save, (SELECT count(*) FROM log WHERE match_id = id AND kind = 'tick')
+        FROM matches WHERE game != 'trivia' AND save IS NOT NULL
+    """
+    for match_id, game, save, ticks in stored.execute(query):
+        if ticks > (timeouts := next(g for g in GAMES if g.name == game).load(save).state.timeouts):
+            yield f"Match {match_id} logged {ticks} deadlines, and had {timeouts}."
+
+
+def _unfinished(stored: sqlite3.Connection, logged: list[str]) -> Iterator[str]:
+    query = "SELECT id, game, status FROM matches WHERE status != 'done'"
+    for match_id, game, status in stored.execute(query):
+        is_told = any(f"Parked {game} match {match_id}" in line for line in logged)
+        if game != "faulty":
+            yield f"A deadline never fired: sound match {match_id} is still {status}."
+        elif status != "parked" or not is_told:
+            yield f"Stuck unseen: match {match_id} is {status}, with chips in it."
+
+
+def _purses(stored: sqlite3.Connection) -> Iterator[str]:
+    query = """
+        SELECT id, chips, (SELECT total(payout) - total(stake) FROM seats WHERE holder = id)
+        FROM players
+    """
+    for player_id, chips, net in stored.execute(query):
+        if chips != SETTINGS.starting_chips + net:
+            yield f"Player {player_id} won {net:.0f} chips in all, and holds {chips}."

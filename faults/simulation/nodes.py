@@ -1,0 +1,74 @@
+"""A real hall in a make-believe process, which can crash and start again."""
+
+import asyncio
+import contextvars
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from faults.simulation.games import GAMES
+from faults.simulation.loop import Process
+from faults.simulation.store import EPOCH, Line, Store
+from parlour.hall.hall import Hall
+from parlour.hall.settings import Settings
+from parlour.store.database import Unavailable
+
+SETTINGS = Settings(starting_chips=1_000_000, unfinished_matches=1000)
+LINE: contextvars.ContextVar[Line] = contextvars.ContextVar("line")
+_PATIENCE = 8
+
+
+class NoAnswer(Exception):
+    pass
+
+
+async def open_line(*_: object, **__: object) -> Line:
+    """Stands in for `open_database`."""
+    return LINE.get()
+
+
+class Node:
+    """It lives once. A restart is a new one."""
+
+    def __init__(self, store: Store, skew: float, on_change: Callable[[], None]) -> None:
+        """`skew` is by how many seconds its clock is wrong."""
+        self.process, self.line = Process(), Line(store)
+        self.hall: Hall | None = None
+        self.is_dead = False
+        self._skew, self._on_change = skew, on_change
+        self._life = self.process.start(self._live())
+
+    def _wall(self) -> int:
+        return round((EPOCH + self._skew + asyncio.get_running_loop().time()) * 1e6)
+
+    async def _live(self) -> None:
+        LINE.set(self.line)
+        try:
+            async with Hall.open(SETTINGS, GAMES, clock=self._wall) as self.hall:
+                self._on_change()
+                await asyncio.Event().wait()
+        except Unavailable:  # A server that cannot reach its database does not start.
+            self.crash()
+
+    def crash(self) -> None:
+        """What it does as it unwinds reaches neither the store nor its clients."""
+        self.hall, self.is_dead = None, True
+        self.line.hang_up()
+        self._life.cancel()
+        self._on_change()
+
+    async def ask(self, request: Callable[[Hall], Awaitable[Any]]) -> Any:
+        async def answer(hall: Hall) -> Any:
+            try:
+                return await request(hall)
+            except Exception as error:
+                return error
+
+        if self.hall is None:
+            raise NoAnswer
+        task = self.process.start(answer(self.hall))
+        await asyncio.wait([task], timeout=_PATIENCE)
+        if self.is_dead or not task.done():
+            raise NoAnswer
+        if isinstance(task.result(), Exception):
+            raise task.result()
+        return task.result()
