@@ -8,12 +8,16 @@ from faults.simulation.nodes import SETTINGS
 from faults.simulation.standstills import UNNOTICED
 from faults.simulation.world import World
 
+_MOST_ATTEMPTS = 500
+"""A match has a dozen steps, so more than this is a loop of retries."""
+
 
 def problems_in(world: World, logged: list[str]) -> Iterator[str]:
     """It is called once every match has had ample time to end by its clock."""
     yield from _clocks(world)
     yield from _deadlines(world.store.reader)
     yield from _unfinished(world.store.reader, logged)
+    yield from _floods(world)
     yield from _purses(world.store.reader)
 
 
@@ -62,6 +66,12 @@ def _unfinished(stored: sqlite3.Connection, logged: list[str]) -> Iterator[str]:
             yield f"A deadline never fired: sound match {match_id} is still {status}."
         elif status != "parked" or not is_told:
             yield f"Stuck unseen: match {match_id} is {status}, with chips in it."
+
+
+def _floods(world: World) -> Iterator[str]:
+    for match_id, count in world.store.attempts.most_common(1):
+        if count > _MOST_ATTEMPTS:
+            yield f"Match {match_id} was written, or tried, {count:,} times."
 
 
 def _purses(stored: sqlite3.Connection) -> Iterator[str]:

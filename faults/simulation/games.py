@@ -54,7 +54,9 @@ def trip(rounds: Rounds, bug: str) -> None:
     elif bug == "exits":
         sys.exit(bug)
     elif bug == "loops":  # What the watchdog makes of one, without the real seconds.
-        RUNNING.get().freeze(watchdog.PATIENCE)
+        process = RUNNING.get()
+        process.freeze(watchdog.SHORT_PATIENCE if process.has_run_away else watchdog.PATIENCE)
+        process.has_run_away = True
         raise watchdog.Runaway
 
 

@@ -14,6 +14,7 @@ class Process:
     """A callback belongs to the process in whose context it runs."""
 
     frozen_until: float = 0.0
+    has_run_away: bool = False
     tasks: dict[asyncio.Task[Any], None] = field(default_factory=dict)
 
     def start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:

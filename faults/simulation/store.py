@@ -8,6 +8,7 @@ import contextvars
 import random
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache
@@ -16,7 +17,7 @@ from typing import Any
 
 from faults.simulation.loop import true_time
 from faults.simulation.standstills import Standstills
-from parlour.store.database import Notify, Query, Rows, Statement, Unavailable
+from parlour.store.database import Many, Notify, Query, Rows, Statement, Unavailable
 from parlour.store.sqlite import execute
 
 EPOCH = 1_800_000_000
@@ -42,6 +43,8 @@ class Store:
         self.slow_until = 0.0
         self.committed_at: dict[tuple[str, int], float] = {}
         """By match and step."""
+        self.attempts: Counter[str] = Counter()
+        """By match, the lines sent to the log, whether or not they stood."""
         self.writing: object | None = None
         self._reaper: asyncio.TimerHandle | None = None
         # The store's own callbacks must run while a node is frozen.
@@ -127,6 +130,8 @@ class Line:
                 self._transactions.append(transaction)
                 self._check()
             store.heard_from(transaction)
+            if isinstance(statement, Many) and table == "log":
+                store.attempts.update(row[0] for row in statement.rows)
             if isinstance(statement, Notify):
                 changed.extend(statement.match_ids)
             return execute(store.writer, statement, store.wall)

@@ -16,10 +16,6 @@ from parlour.hall.tables.table import Table
 
 _PAUSE_AFTER_A_FAULT = 30
 _LEAST_SHARE = 0.05
-_RESIGNED = (
-    "The bot in seat %d of %s match %s resigned, because no move is listed for it at the wait %s."
-    " Give that wait `options`, in which `between` and `subset` can leave a field open."
-)
 
 
 class BotRunner:
@@ -59,10 +55,7 @@ class BotRunner:
         assert match is not None
         try:
             move = await self._choose(table, match, seat)
-            update = await self._queue.ask(table.id, MakeBotMove(seat, move, match.seq))
-            if move is None and update.seat == seat:
-                waits = " and ".join(repr(request.name) for request in match.requests(seat))
-                log.warning(_RESIGNED, seat, match.game.name, table.id, waits)
+            await self._queue.ask(table.id, MakeBotMove(seat, move, match.seq))
         except Refused as refusal:
             if refusal.code not in ("stale", "late", "game_over"):
                 await asyncio.sleep(1)

@@ -19,6 +19,10 @@ STAND_IN = "search"
 """The bot that takes over a seat whose player has resigned."""
 
 _CANNOT_PAY = "Seat %d forfeits %s match %s: a timeout staked more chips than its player has."
+_RESIGNED = (
+    "The bot in seat %d of %s match %s resigned, because no move is listed for it at the wait %s."
+    " Give that wait `options`, in which `between` and `subset` can leave a field open."
+)
 _encode = msgspec.json.Encoder().encode
 
 
@@ -71,7 +75,9 @@ def move(changes: TableChanges, seat: int, given: Any, key: str | None, seq: int
 def move_for_a_bot(changes: TableChanges, command: MakeBotMove) -> None:
     if command.move is not None:
         move(changes, command.seat, command.move, None, command.seq)
-    elif changes.table.seq == command.seq:
+    elif (table := changes.table).seq == command.seq:
+        waits = " and ".join(repr(ask.name) for ask in match_in_play(table).requests(command.seat))
+        log.warning(_RESIGNED, command.seat, table.game_name, table.id, waits)
         forfeit(changes, command.seat)
 
 

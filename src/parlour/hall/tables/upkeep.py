@@ -35,11 +35,13 @@ def park_or_resume(changes: TableChanges, command: Command) -> None:
 
 
 def park(changes: TableChanges, seconds: int) -> None:
+    """A try that fails in its commit leaves the match parked, and it needs a new time too."""
     table = changes.table
-    if table.status == "playing":
+    if table.status in ("playing", "parked"):
         log.error(_PARKED, table.game_name, table.id, seconds, table.id)
         due_at = changes.now + seconds * SECOND
-        changes.note(replace(table, status="parked", active_at=changes.now, due_at=due_at))
+        stopped = changes.now if table.status == "playing" else table.active_at
+        changes.note(replace(table, status="parked", active_at=stopped, due_at=due_at))
 
 
 def wake(changes: TableChanges) -> None:
