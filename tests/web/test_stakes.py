@@ -4,6 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.accounts.people import lose
 from tests.browsing import connected
 from tests.serving import Player, refusal
 
@@ -31,6 +32,12 @@ def test_the_page_asks_for_a_bet_and_takes_one_with_an_exponent(site, browse):
     page.keyboard.type("1e2\n")
     connected(page)
     assert ada.chips == 900
+
+
+def test_the_bet_starts_at_what_the_player_can_afford(site):
+    ada = site.player()
+    lose(ada, 500, 430)
+    assert 'value="70"' in ada.get("/games/hangman", bet=430).text
 
 
 @pytest.mark.parametrize("place", ["/", "/games/hangman", "a free seat"])

@@ -54,8 +54,10 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
     site, found = request.site, request.hall.lobby.game_named(game)
     last_time = read_fields(found.options, request.query_params.multi_items())
     fields = [_starting_at(each, last_time.get(each.name)) for each in fields_of(found.options)]
+    player = await request.visitor()
+    purse = player.chips if player else site.settings.starting_chips
     options = [
-        _within_limits(field, site.settings) if field.name == "bet" and found.stake else field
+        _within_limits(field, site.settings, purse) if field.name == "bet" and found.stake else field
         for field in fields
         if field.name != "clock" or field.kind not in ("integer", "number")
     ]
@@ -82,12 +84,12 @@ def _starting_at(field: Field, value: object) -> Field:
     return replace(field, default=value) if fits.get(field.kind) and not field.many else field
 
 
-def _within_limits(bet: Field, settings: Settings) -> Field:
+def _within_limits(bet: Field, settings: Settings, purse: int) -> Field:
+    """It starts at a bet that the player can afford, if there is one."""
     least, most = settings.min_bet, settings.max_bet
     hint = f"{least:,} to {most:,} chips"
-    return replace(
-        bet, least=least, most=most, hint=hint, default=min(max(bet.default or 50, least), most)
-    )
+    default = max(min(bet.default or 50, most, purse), least)
+    return replace(bet, least=least, most=most, hint=hint, default=default)
 
 
 @post("/games/{game:str}")
