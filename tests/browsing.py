@@ -20,8 +20,7 @@ _FINISH_ANIMATIONS = """document.getAnimations()
     .filter((each) => each.effect.getComputedTiming().endTime < 5000)
     .forEach((each) => each.finish())"""
 
-_ROUND_THE_NOTE = """() => {
-    const note = document.getElementById("toast");
+_ROUND_THE_NOTE = """(note) => {
     const { left, top, width, height } = note.getBoundingClientRect();
     const controls = "main :is(a, button, input, label, summary)";
     const sheet = document.querySelector("main :is(:popover-open, :modal)");
@@ -83,4 +82,8 @@ def assert_accessible(page):
 def assert_refusal_shows(page, words):
     """The note is the topmost thing all over its place, and hides nothing that can be pressed."""
     expect(page.locator("#toast")).to_contain_text(words)
-    assert page.evaluate(_ROUND_THE_NOTE) == {"above": [], "below": []}
+    assert page.locator("#toast").evaluate(_ROUND_THE_NOTE) == {"above": [], "below": []}
+
+
+def controls_under(note):
+    return note.evaluate(_ROUND_THE_NOTE)["below"]

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from parlour.games.escape.bundled import bundled_scenarios
-from tests.browsing import PHONE, assert_accessible, connected
+from tests.browsing import PHONE, SHORT_PHONE, assert_accessible, connected, controls_under
 from tests.games.escape.hosting import Event
 from tests.games.escape.solver import SOLVERS
 
@@ -142,3 +142,15 @@ def test_a_host_tells_events_apart_and_deletes_one(server, browse):
     expect(host.get_by_role("heading", name="Host an escape room")).to_be_visible()
     expect(host.get_by_text("Your events")).to_be_hidden()
     expect(team.get_by_role("heading", name="The host has ended the game")).to_be_visible()
+
+
+def test_the_news_hides_no_control_and_does_not_double_what_is_in_sight(server, browse):
+    event = Event(server, "Owls")
+    page = connected(
+        browse(server, None, event.teams[0].path, SHORT_PHONE, reduced_motion="reduce")
+    )
+    event.teams[0].guess("tides", "??")
+    expect(news(page).locator("p.aloud")).to_contain_text("could not be checked")
+    event.teams[0].guess("flags", "??")
+    expect(news(page).locator("p:not(.aloud)")).to_contain_text("Puzzle flags")
+    assert controls_under(news(page)) == []

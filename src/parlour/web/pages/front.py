@@ -57,7 +57,9 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
     player = await request.visitor()
     purse = player.chips if player else site.settings.starting_chips
     options = [
-        _within_limits(field, site.settings, purse) if field.name == "bet" and found.stake else field
+        _within_limits(field, site.settings, purse)
+        if field.name == "bet" and found.stake
+        else field
         for field in fields
         if field.name != "clock" or field.kind not in ("integer", "number")
     ]

@@ -54,4 +54,5 @@ export function showConnection(text, about = "socket") {
   if (banner.textContent === shown) return;
   banner.textContent = shown;
   raise(banner);
+  moveAside(banner);
 }

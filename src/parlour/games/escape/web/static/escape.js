@@ -1,6 +1,7 @@
 // What the escape pages add to the site's script: stopwatches, the news, and a place for focus.
 
 import { serverNow } from "../parlour.js";
+import { moveAside } from "../placing.js";
 
 function face(seconds) {
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
@@ -18,11 +19,20 @@ function drawWatches() {
   }
 }
 
+function isInSight(words) {
+  return [...document.querySelectorAll("main p")].some((each) => {
+    const { top, bottom, height } = each.getBoundingClientRect();
+    return each.textContent.trim() === words && height && each.contains(document.elementFromPoint(innerWidth / 2, (top + bottom) / 2));
+  });
+}
+
 function tell(news) {
   const region = document.getElementById("news");
   const line = Object.assign(document.createElement("p"), { textContent: news });
+  line.classList.toggle("aloud", isInSight(news));
   region.append(line);
   while (region.childElementCount > 2) region.firstElementChild.remove();
+  moveAside(region);
   setTimeout(() => line.remove(), 3000 + 60 * news.length);
 }
 
@@ -31,6 +41,7 @@ if (document.getElementById("news")) {
   const toast = document.getElementById("toast");
   toast.setAttribute("role", "status");
   toast.setAttribute("aria-live", "polite");
+  addEventListener("scrollend", () => moveAside(document.getElementById("news")));
 }
 
 // When the control in use goes away, focus rests on the heading of the card that held it.
