@@ -1,14 +1,20 @@
 """The servers, their database and the lines between them; and the ways to break them."""
 
 import asyncio
+import os
 import random
+import signal
 import subprocess
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 from faults.nodes import Node
 from faults.relay import Relay
+from parlour.hall.hall import Hall
+from parlour.hall.settings import Settings
+from parlour.store.database import Query, Sql
 from tests.postgres import Cluster
 
 Fault = Callable[[], Awaitable[None]]
@@ -24,7 +30,23 @@ class Rig:
     @property
     def faults(self) -> dict[str, Fault]:
         """All but the kills. Each returns once it has been put right."""
-        return {"full disks": self.fill_the_disk, "cuts to clients": self.cut_off_clients}
+        return {
+            "full disks": self.fill_the_disk,
+            "cuts to clients": self.cut_off_clients,
+            "frozen nodes": self.freeze_a_node,
+            "locked tables": self.lock_the_log,
+        }
+
+    async def freeze_a_node(self) -> None:
+        pid = random.choice(self.nodes).pid
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            await asyncio.sleep(random.uniform(1, 4))
+        finally:
+            os.kill(pid, signal.SIGCONT)
+
+    async def lock_the_log(self) -> None:
+        await lock_the_log(self.db, random.uniform(1, 7))
 
     async def cut_off_clients(self) -> None:
         await self.front.cut(random.uniform(0.1, 0.4))
@@ -67,6 +89,20 @@ class PostgresRig(Rig):
         limit_files([main, *map(int, children)], 1_000_000, self._cluster.user)
         await asyncio.sleep(random.uniform(0.5, 1.5))
         await self.crash_the_database()
+
+
+async def lock_the_log(db: str, seconds: float) -> None:
+    """As a host's own SQL might. SQLite can only lock all its tables together."""
+
+    def hold() -> Query[None]:
+        if "://" in db:
+            yield Sql("LOCK TABLE log IN EXCLUSIVE MODE")
+            yield Sql(f"SELECT pg_sleep({seconds})")
+        else:
+            time.sleep(seconds)  # On the store's own thread.
+
+    async with Hall.open(Settings(db=db), serving=False, create=False) as hall:
+        await hall.database.write(hold())
 
 
 def limit_files(pids: list[int], size: int | None, user: str | None = None) -> None:

@@ -6,13 +6,13 @@ from typing import Any
 from msgspec import Struct
 
 from faults.simulation.loop import RUNNING
-from parlour import Game, Move, Result, State, ask, flow
+from parlour import Game, Move, Result, State, ask, flow, require
 from parlour.engine import watchdog
 from parlour.games.trivia import game as trivia
 
 ROUNDS, SECONDS, STAKE = 6, 10, 10
-BUGS = ("ante", "unstorable", "raises", "exits", "loops", "move_exits", "move_loops")
-"""The first five are met at a timeout, or at the end."""
+BUGS = ("ante", "unstorable", "raises", "refuses", "exits", "loops", "move_exits", "move_loops")
+"""The first six are met at a timeout, or at the end."""
 
 
 class Options(Struct, frozen=True):
@@ -51,6 +51,8 @@ def trip(rounds: Rounds, bug: str) -> None:
         rounds.raise_stake(0, 10**9)
     elif bug == "raises":
         raise KeyError(bug)
+    elif bug == "refuses":
+        require(False, "never", "Nobody made a move to refuse.")
     elif bug == "exits":
         sys.exit(bug)
     elif bug == "loops":  # What the watchdog makes of one, without the real seconds.

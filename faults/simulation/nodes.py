@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from faults.simulation.games import GAMES
-from faults.simulation.loop import Process
+from faults.simulation.loop import Process, true_time
 from faults.simulation.store import EPOCH, Line, Store
 from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
@@ -29,13 +29,17 @@ async def open_line(*_: object, **__: object) -> Line:
 class Node:
     """It lives once. A restart is a new one."""
 
-    def __init__(self, store: Store, skew: float, on_change: Callable[[], None]) -> None:
+    def __init__(self, store: Store, skew: float) -> None:
         """`skew` is by how many seconds its clock is wrong."""
         self.process, self.line = Process(), Line(store)
         self.hall: Hall | None = None
         self.is_dead = False
-        self._skew, self._on_change = skew, on_change
+        self._skew = skew
         self._life = self.process.start(self._live())
+
+    @property
+    def can_commit(self) -> bool:
+        return bool(self.hall) and not self.line.is_cut and self.process.frozen_until <= true_time()
 
     def _wall(self) -> int:
         return round((EPOCH + self._skew + asyncio.get_running_loop().time()) * 1e6)
@@ -44,7 +48,6 @@ class Node:
         LINE.set(self.line)
         try:
             async with Hall.open(SETTINGS, GAMES, clock=self._wall) as self.hall:
-                self._on_change()
                 await asyncio.Event().wait()
         except Unavailable:  # A server that cannot reach its database does not start.
             self.crash()
@@ -54,7 +57,6 @@ class Node:
         self.hall, self.is_dead = None, True
         self.line.hang_up()
         self._life.cancel()
-        self._on_change()
 
     async def ask(self, request: Callable[[Hall], Awaitable[Any]]) -> Any:
         async def answer(hall: Hall) -> Any:

@@ -94,8 +94,8 @@ async def _play(path: Path, rng: random.Random, notes: Notes, outcome: Outcome) 
         if not in_play and all(task.done() for task in playing):
             break
     for task in playing:
-        if task.cancel() or task.exception():
-            outcome.problems.append(f"A client could not go on: {task.done() and task.exception()}")
+        if why := "It was never answered." if task.cancel() else task.exception():
+            outcome.problems.append(f"A client could not go on. {why}")
     outcome.problems += problems_in(world, outcome.logged)
     outcome.counts += world.faults
     outcome.counts["deadlines"] = len(timeouts_in(stored))

@@ -1,12 +1,13 @@
 """The nodes and their store, and all that can befall them."""
 
 import asyncio
+import contextvars
 import random
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from faults.simulation.loop import RUNNING, true_time
+from faults.simulation.loop import true_time
 from faults.simulation.nodes import Node
 from faults.simulation.standstills import Standstills
 from faults.simulation.store import Mishap, Store
@@ -19,35 +20,32 @@ class World:
         self.rng, self.standstills = rng, Standstills()
         self.store = Store(path, rng, self.standstills)
         self.faults: Counter[str] = Counter()
-        self._outside = RUNNING.get()
+        self._outside = contextvars.copy_context()
         self.nodes = [self._new_node() for _ in range(rng.randint(1, 3))]
-        self._keeper = asyncio.create_task(self._restart_the_dead())
+        self._keeper = asyncio.create_task(self._keep_watch())
 
     def _new_node(self) -> Node:
-        return Node(self.store, self.rng.uniform(-2, 2), self._take_stock)
+        return Node(self.store, self.rng.uniform(-2, 2))
 
-    def _take_stock(self) -> None:
-        now = true_time()
-        if any(n.hall and not n.line.is_cut and n.process.frozen_until <= now for n in self.nodes):
-            self.standstills.end("no node")
-        else:
-            self.standstills.begin("no node")
-
-    async def _restart_the_dead(self) -> None:
+    async def _keep_watch(self) -> None:
+        """Notes when no node can work, and starts dead ones again."""
         while True:
-            await asyncio.sleep(self.rng.expovariate(2))
-            self.nodes = [self._new_node() if node.is_dead else node for node in self.nodes]
+            is_up = any(node.can_commit for node in self.nodes)
+            (self.standstills.end if is_up else self.standstills.begin)("no node")
+            if self.rng.random() < 0.1:
+                self.nodes = [self._new_node() if node.is_dead else node for node in self.nodes]
+            await asyncio.sleep(0.05)
 
     async def break_things(self, crashes: int) -> None:
         """One fault may come on top of another. Some calm follows each few."""
-        kinds: dict[str, tuple[float, Callable[[Node], Awaitable[None]]]] = {
+        kinds: dict[str, tuple[int, Callable[[Node], Awaitable[None]]]] = {
             "crashes": (24, self._crash),
             "failed statements": (6, self._fail),
-            "stalls": (1, self._stall),
-            "frozen nodes": (1, self._freeze),
-            "cuts to the database": (1, self._cut),
-            "database outages": (0.5, self._take_the_store_away),
-            "locked tables": (1, self._lock_a_table),
+            "stalls": (2, self._stall),
+            "frozen nodes": (3, self._freeze),
+            "cuts to the database": (2, self._cut),
+            "database outages": (1, self._take_the_store_away),
+            "locked tables": (3, self._lock_a_table),
         }
         weights = [weight for weight, _ in kinds.values()]
         while self.faults["crashes"] < crashes:
@@ -73,13 +71,7 @@ class World:
         return self.rng.choice([0.5, 2, 6, 25]) * self.rng.uniform(0.5, 1.2)
 
     def _later(self, seconds: float, mend: Callable[[], object]) -> None:
-        async def wait_and_mend() -> None:
-            await asyncio.sleep(seconds)
-            mend()
-            self._take_stock()
-
-        self._outside.start(wait_and_mend())
-        self._take_stock()
+        asyncio.get_running_loop().call_at(true_time() + seconds, mend, context=self._outside)
 
     async def _crash(self, node: Node) -> None:
         node.crash()
@@ -96,8 +88,7 @@ class World:
         self._later(seconds, lambda: self.standstills.end(cause))
 
     async def _freeze(self, node: Node) -> None:
-        node.process.freeze(seconds := self._seconds())
-        self._later(seconds, lambda: None)
+        node.process.freeze(self._seconds())
         await asyncio.sleep(0)
 
     async def _cut(self, node: Node) -> None:

@@ -27,7 +27,8 @@ def test_nothing_is_lost_or_doubled(store, request):
         request.getfixturevalue("cluster")  # Skips where PostgreSQL is missing.
     done = harness("--db", store, "--kills", "2")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "kills 2" in done.stdout and "full disks 1" in done.stdout
+    for fault in ("kills 2", "full disks 1", "frozen nodes 1", "locked tables 1"):
+        assert fault in done.stdout
 
 
 def test_it_catches_a_commit_that_is_acknowledged_early(tmp_path, monkeypatch):
