@@ -75,6 +75,8 @@ class Names(dict[int, str]):
 
     def __init__(self, given: Mapping[int, str]) -> None:
         super().__init__(given)
+        if len(set(given.values())) == len(given):
+            return
         bearers, so_far = Counter(given.values()), Counter[str]()
         for seat, name in given.items():
             so_far[name] += 1

@@ -102,7 +102,7 @@ class Boards:
             }
         with drawing(game, context):
             html = self._environment(game).get_template(_template_of(game)).render(context)
-        return controls.shared_form() + Markup(html)
+        return Markup(f"{controls.shared_form()}{html}")
 
     def render_beside(self, game: Game[Any], name: str, **context: Any) -> Markup:
         """A template that lies beside the board, such as `rules.html`. Empty if there is none."""
@@ -112,10 +112,10 @@ class Boards:
             return Markup(self._environment(game).get_template(name).render(context))
 
     def _environment(self, game: Game[Any]) -> jinja2.Environment:
-        folder = game.board.parent if game.board else None
-        if folder not in self._environments:
+        if (found := self._environments.get(game.board)) is None:
             ours = jinja2.PrefixLoader({"parlour": jinja2.FileSystemLoader(TEMPLATES / "board")})
-            theirs = [jinja2.FileSystemLoader(folder)] if folder else []
-            self._environments[folder] = environment(jinja2.ChoiceLoader([ours, *theirs]))
-            self._environments[folder].globals.update(TOOLS)
-        return self._environments[folder]
+            theirs = [jinja2.FileSystemLoader(game.board.parent)] if game.board else []
+            found = environment(jinja2.ChoiceLoader([ours, *theirs]), served=self._forgiving)
+            found.globals.update(TOOLS)
+            self._environments[game.board] = found
+        return found

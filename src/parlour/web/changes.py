@@ -1,7 +1,8 @@
 """What a page is sent in place of a whole message: the parts that differ from its last one.
 
-`static/changes.js` reads it. A frame is the time, then a plan, then the new parts. The plan says
-how to deal old and new parts together, for the JSON and for the HTML.
+`static/changes.js` reads it. A message is cut into blocks: its JSON, and its HTML at each blank
+line. A frame is the time, two plans and the new lines. One plan deals old and new blocks together.
+The other makes those new blocks, from the lines of the dropped ones and the new lines.
 """
 
 import zlib
@@ -18,16 +19,16 @@ _serials = count(1)
 class Changes(NamedTuple):
     plan: list[int]
     """In threes: old parts to step over, perhaps backwards; old ones to keep; new ones to add."""
-    added: list[str]
-    dropped: list[str]
+    added: list[bytes]
+    dropped: list[bytes]
 
 
-def changes(old: list[str], new: list[str]) -> Changes:
+def changes(old: list[bytes], new: list[bytes]) -> Changes:
     """Takes time in proportion to the two lengths, and does not look for the shortest answer."""
     places = dict(zip(old, range(len(old)), strict=True))
-    ended: list[str | None] = [*old, None]
+    ended: list[bytes | None] = [*old, None]
     runs: list[tuple[int, int, int]] = []
-    added: list[str] = []
+    added: list[bytes] = []
     start = at = adding = 0
     for part in new:
         if part == ended[at] and not adding:
@@ -57,48 +58,33 @@ class Parts:
 
     def __init__(self, message: dict[str, Any] | None = None) -> None:
         self._serial = 0
-        self._json: list[str] = []
-        self._html: list[str] = []
+        self._blocks: list[bytes] = []
         if message is not None:
             self._serial = next(_serials)
-            self._json = as_json(message | {"html": None}).decode().split("},")
-            self._html = message["html"].split("\n")
+            # JSON has no line breaks of its own, so the reader can take these out again.
+            json = as_json(message | {"html": None}).replace(b"},", b"},\n")
+            self._blocks = [json, *message["html"].encode().split(b"\n\n")]
         self._after: dict[int, bytes] = {}
         """For the pages that go from one same message to this one, as spectators do."""
 
     def frame(self, old: "Parts", now: int) -> bytes:
         if old._serial not in self._after:
-            json, html = changes(old._json, self._json), changes(old._html, self._html)
-            plan = _deflated(as_json([json.plan, html.plan]), b"")
-            # New parts are much like those they replace. No part that stays is let in, or a
+            blocks = changes(old._blocks, self._blocks)
+            lines = changes(_lines(blocks.dropped), _lines(blocks.added))
+            plans = _deflated(as_json([blocks.plan, lines.plan]))
+            # New lines are much like those they replace. No line that stays is let in, or a
             # stranger could try texts against a secret in it, and watch the size.
-            dropped = _text(json.dropped, html.dropped)[-_WINDOW:]
-            added = _deflated(_text(json.added, html.added), dropped)
-            self._after[old._serial] = pack("!I", len(plan)) + plan + added
+            added = _deflated(b"\n".join(lines.added), b"\n".join(lines.dropped)[-_WINDOW:])
+            self._after[old._serial] = pack("!I", len(plans)) + plans + added
         return pack("!q", now) + self._after[old._serial]
 
 
-def _text(json: list[str], html: list[str]) -> bytes:
-    return "\n".join(["},".join(json), *html]).encode()
+def _lines(blocks: list[bytes]) -> list[bytes]:
+    return b"\n\n".join(blocks).split(b"\n")
 
 
-def _deflated(data: bytes, known: bytes) -> bytes:
-    deflater = zlib.compressobj(4, wbits=-zlib.MAX_WBITS, memLevel=6, zdict=known)
+def _deflated(data: bytes, known: bytes = b"") -> bytes:
+    # Setting up is most of the work, so the tables are no larger than the job.
+    bits = min(max((len(known) + len(data)).bit_length() + 1, 9), zlib.MAX_WBITS)
+    deflater = zlib.compressobj(4, wbits=-bits, memLevel=max(bits - 9, 1), zdict=known)
     return deflater.compress(data) + deflater.flush()
-
-
-class Drawing:
-    """A table as one visitor sees it: an update's message, and the HTML that goes with it."""
-
-    def __init__(self, message: dict[str, Any], drawn: dict[str, Any]) -> None:
-        self._message, self._drawn = message, drawn
-        self._parts: dict[bool, Parts] = {}
-
-    def whole(self, is_news: bool) -> dict[str, Any]:
-        """An update, or with no news, word that someone came or went."""
-        return (self._message if is_news else {"type": "presence"}) | self._drawn
-
-    def parts(self, is_news: bool) -> Parts:
-        if is_news not in self._parts:
-            self._parts[is_news] = Parts(self.whole(is_news))
-        return self._parts[is_news]

@@ -10,6 +10,7 @@ import msgspec
 from markupsafe import Markup, escape
 
 from parlour.offers import open_fields_of
+from parlour.web.shortcuts import escaped
 
 _LONGEST_REMEMBERED = 200
 
@@ -18,7 +19,9 @@ class Controls:
     """Moves as ordinary forms, which work with or without the page's script."""
 
     def __init__(self, action: str, seq: int, legal: list[Any], choices: list[Any]) -> None:
-        self._action, self._legal, self._choices = action, legal, choices
+        self._legal, self._choices = legal, choices
+        self._sending = {"method": "post", "action": action or None, "data-send": "move"}
+        self._written = _attributes(self._sending)
         self._id = f"moves-{zlib.crc32(action.encode()):x}"
         self._seq = _hidden("_seq", seq)
 
@@ -51,7 +54,7 @@ class Controls:
             "data-queue": queue,
         }
         content = caller() if caller else label
-        return Markup(f"<button{_attributes(ours | attributes)}>{escape(content)}</button>")
+        return Markup(f"<button{_attributes(ours | attributes)}>{escaped(content)}</button>")
 
     def _is_legal(self, move: dict[str, Any]) -> bool:
         """A move may leave fields out."""
@@ -67,14 +70,14 @@ class Controls:
         move_type: str,
         *,
         queue: bool = False,
-        caller: Callable[[], str],
+        caller: Callable[[], str] = str,
         **attributes: object,
     ) -> Markup:
         content = caller()
         inputs = _hidden("type", move_type)
         for name in self._ticked(move_type, content) if self._choices else ():
             inputs += _hidden("_subset", name)
-        return self._form({"data-queue": queue, **attributes}, f"{inputs}{escape(content)}")
+        return self._form({"data-queue": queue, **attributes}, f"{inputs}{escaped(content)}")
 
     def _ticked(self, move_type: str, content: str) -> list[str]:
         """The type's subsets, but for any that the form has a person type, with commas."""
@@ -88,8 +91,11 @@ class Controls:
         return sorted(subsets and subsets - _TextBoxes(content).names)
 
     def _form(self, attributes: dict[str, object], html: str) -> Markup:
-        ours = {"method": "post", "action": self._action or None, "data-send": "move"}
-        return Markup(f"<form{_attributes(ours | attributes)}>{self._seq}{html}</form>")
+        if attributes.keys().isdisjoint(self._sending):
+            written = self._written + _attributes(attributes)
+        else:
+            written = _attributes(self._sending | attributes)
+        return Markup(f"<form{written}>{self._seq}{html}</form>")
 
 
 class _TextBoxes(HTMLParser):
@@ -106,22 +112,25 @@ class _TextBoxes(HTMLParser):
             self.names.add(given.get("name"))
 
 
-def _hidden(name: str, value: object) -> str:
-    return f'<input type="hidden" name="{name}"{_attributes({"value": value})}>'
+@lru_cache(1024)
+def _hidden(name: str, value: str | int) -> str:
+    return f'<input type="hidden" name="{name}" value="{escape(value)}">'
 
 
 def _attributes(attributes: Mapping[str, object]) -> str:
     html = ""
     for name, value in attributes.items():
-        if type(value) is str and len(value) < _LONGEST_REMEMBERED:
+        if value is True:
+            html += _remembered_attribute(name, "")
+        elif type(value) is str and len(value) < _LONGEST_REMEMBERED:
             html += _remembered_attribute(name, value)
         elif value is not None and value is not False:
-            html += _attribute(name, "" if value is True else value)
+            html += _attribute(name, value)
     return html
 
 
 def _attribute(name: str, value: object) -> str:
-    return f' {escape(name.rstrip("_").replace("_", "-"))}="{escape(value)}"'
+    return f' {escaped(name.rstrip("_").replace("_", "-"))}="{escaped(value)}"'
 
 
 _remembered_attribute = lru_cache(4096)(_attribute)

@@ -1,6 +1,7 @@
 """A match's socket: moves in, and one update out for each committed step."""
 
 import asyncio
+import weakref
 from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
@@ -18,7 +19,7 @@ from parlour.hall.time import to_datetime
 from parlour.web import bodies
 from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
-from parlour.web.changes import Drawing, Parts
+from parlour.web.changes import Parts
 from parlour.web.channel import Binary, Channel
 from parlour.web.pages.table_view import Recent, render_table
 
@@ -198,25 +199,36 @@ class _Page(_Live):
         return cast(bytes, shared[seat])
 
     def draw(self) -> bytes:
+        """The table is drawn once for all the pages that show the same."""
         is_news, self.is_news, self.is_waiting = self.is_news, False, False
-        drawing, now = self.drawing(self.latest), self.hall.time.wall()
-        if self.shown is None:
-            return as_json(drawing.whole(is_news) | {"now": to_datetime(now)})
-        old, self.shown = self.shown, drawing.parts(is_news)
-        return Binary(self.shown.frame(old, now))
-
-    def drawing(self, update: Update) -> Drawing:
-        """Made once for all the pages that show the same."""
-        site, seat, root = self.channel.site, self.seat_at(update.table), self.channel.root
-        connected, known = self.hall.audience.connected(self.match_id), self.holder is not None
+        update, now = self.latest, self.hall.time.wall()
+        connected = self.hall.audience.connected(self.match_id)
         present = tuple(each.holder in connected for each in update.table.seats.values())
-        same_page = ("html", seat, known, self.base_url, present, self.recent.own_move)
-        shared = site.drawn(update)
-        if same_page not in shared:
-            picture = update.picture(seat, connected)
-            drawn = render_table(site, update, picture, known, self.recent, root, self.base_url)
-            shared[same_page] = Drawing(_with_news(picture, update), drawn)
-        return cast(Drawing, shared[same_page])
+        visitor = self.seat_at(update.table), self.holder is not None, self.recent.own_move
+        same_page = visitor, self.base_url, present, is_news, self.shown is None
+        shared = self.channel.site.drawn(update)
+        if self.shown is None:
+            if same_page not in shared:
+                shared[same_page] = self.drawn(is_news)
+            return as_json(shared[same_page] | {"now": to_datetime(now)})
+        # Held weakly, as memory that is freed at once is used again while it is still cached.
+        parts = shared[same_page]() if same_page in shared else None
+        if parts is None:
+            parts = Parts(self.drawn(is_news))
+            shared[same_page] = weakref.ref(parts)
+        old, self.shown = self.shown, parts
+        return Binary(parts.frame(old, now))
+
+    def drawn(self, is_news: bool) -> dict[str, Any]:
+        """An update, or with no news, word that someone came or went."""
+        site, update, root = self.channel.site, self.latest, self.channel.root
+        connected, known = self.hall.audience.connected(self.match_id), self.holder is not None
+        seat = self.seat_at(update.table)
+        picture = update.picture(seat, connected)
+        drawn = render_table(site, update, picture, known, self.recent, root, self.base_url)
+        if not is_news:
+            return {"type": "presence"} | drawn
+        return _with_news(picture, update) | drawn | {"view": msgspec.Raw(update.view_json(seat))}
 
 
 def _with_news(picture: dict[str, Any], update: Update) -> dict[str, Any]:

@@ -6,14 +6,15 @@ to a caller who passed the very same values, and would have drawn the very same 
 
 import marshal
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from types import BuiltinMethodType, MethodType
 from typing import Any
 
 import jinja2
 from jinja2 import meta, nodes
 from jinja2.environment import TemplateModule
 from jinja2.runtime import Context, Macro
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 _MOST_BYTES = 12 * 2**20
 """Of each of two generations."""
@@ -24,7 +25,10 @@ _CHANGING = {
     *("append", "clear", "extend", "insert", "pop", "popitem", "remove", "reverse"),
     *("setdefault", "sort", "update", "add", "discard"),
 }
-_BY_CHANCE = ("random", "lipsum")
+_BY_CHANCE = "random"
+_PURE_GLOBALS = {"range", "dict", "namespace", "cycler", "joiner", "countdown"}
+"""Any other may know who is looking, as the pieces' tools do."""
+_METHODS = (BuiltinMethodType, MethodType)
 
 _Key = tuple[Macro, bytes]
 
@@ -48,38 +52,21 @@ _drawings = _Drawings()
 
 
 class _Remembered(Macro):
-    """A macro that draws once for each set of plain arguments."""
+    """A macro that `RememberingContext` draws once for each set of plain arguments."""
 
     def __init__(self, macro: Macro) -> None:
         vars(self).update(vars(macro))
-        self._macro = macro
-
-    def drawn(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
-        macro = self._macro
-        try:
-            # Unlike JSON or `==`, it tells 1 from True, and refuses `Markup` and any other class.
-            key = macro, marshal.dumps((args, kwargs), _MARSHAL_VERSION)
-        except ValueError:
-            return macro(*args, **kwargs)
-        drawing = _drawings.newer.get(key)
-        if drawing is None:
-            drawing = _drawings.older.get(key) or macro(*args, **kwargs)
-            _drawings.keep(key, drawing)
-        return drawing
-
-
-def _output(value: object) -> object:
-    """As `escape`, without copying what is already safe. That was a third of drawing a board."""
-    kind = type(value)
-    return value if kind is Markup else str(value) if kind is int else escape(value)
 
 
 class RememberingTemplate(jinja2.Template):
-    @classmethod
-    def from_code(cls, *args: Any, **kwargs: Any) -> jinja2.Template:
-        template = super().from_code(*args, **kwargs)
-        template.root_render_func.__globals__["escape"] = _output
-        return template
+    def render(self, *args: Any, **kwargs: Any) -> str:
+        context = self.new_context(dict(*args, **kwargs))
+        try:
+            return "".join(self.root_render_func(context))
+        except Exception:
+            self.environment.handle_exception()
+        finally:
+            context.vars.clear()  # Its macros refer back to it, and would wait for the collector.
 
     def make_module(
         self,
@@ -96,16 +83,40 @@ class RememberingTemplate(jinja2.Template):
 
 
 class RememberingContext(Context):
-    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    def call(
+        self,
+        function: Any,
+        /,
+        *args: Any,
+        _loop_vars: object = None,
+        _block_vars: object = None,
+        **kwargs: Any,
+    ) -> Any:
+        """The two that are named are Jinja's own, for functions that ask for the context."""
         kind = type(function)
+        if kind in _METHODS and not hasattr(function, "jinja_pass_arg"):
+            return function(*args, **kwargs)
         if (kind is not _Remembered and kind is not Macro) or not self.eval_ctx.autoescape:
+            kwargs["_loop_vars"], kwargs["_block_vars"] = _loop_vars, _block_vars
             return super().call(function, *args, **kwargs)
-        if kwargs:  # Jinja's own, for functions that ask for the context.
-            kwargs.pop("_loop_vars", None)
-            kwargs.pop("_block_vars", None)
-        if type(function) is _Remembered:
-            return function.drawn(args, kwargs)
-        return function(self.eval_ctx, *args, **kwargs)
+        if kind is Macro:
+            return self._drawn(function, args, kwargs)
+        try:
+            # Unlike JSON or `==`, it tells 1 from True, and refuses `Markup` and any other class.
+            key = function, marshal.dumps((args, kwargs), _MARSHAL_VERSION)
+        except ValueError:
+            return self._drawn(function, args, kwargs)
+        drawing = _drawings.newer.get(key)
+        if drawing is None:
+            drawing = _drawings.older.get(key) or self._drawn(function, args, kwargs)
+            _drawings.keep(key, drawing)
+        return drawing
+
+    def _drawn(self, macro: Macro, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+        takes_more = macro.caller or macro.catch_kwargs or macro.catch_varargs
+        if kwargs or takes_more or len(args) != len(macro.arguments):
+            return macro(self.eval_ctx, *args, **kwargs)
+        return str.__new__(Markup, macro._func(*args))
 
 
 def _is_steady(environment: jinja2.Environment, name: str | None, seen: set[str]) -> bool:
@@ -119,11 +130,12 @@ def _is_steady(environment: jinja2.Environment, name: str | None, seen: set[str]
         tree = environment.parse(environment.loader.get_source(environment, name)[0])
     except jinja2.TemplateError:
         return False
+    varying = environment.globals.keys() - _PURE_GLOBALS
     outside_macros = (each for each in tree.body if not isinstance(each, nodes.Macro))
     return not (
         any(each.find(nodes.Call) for each in outside_macros)  # Such as `namespace()`.
         or any(each.attr in _CHANGING for each in tree.find_all(nodes.Getattr))
-        or any(each.name in _BY_CHANCE for each in tree.find_all(nodes.Filter))
-        or any(each.name in _BY_CHANCE for each in tree.find_all(nodes.Name))
-        or any(each.value in _BY_CHANCE for each in tree.find_all(nodes.Const))
+        or any(each.name in varying for each in tree.find_all(nodes.Name))
+        or any(each.name == _BY_CHANCE for each in tree.find_all(nodes.Filter))
+        or any(each.value == _BY_CHANCE for each in tree.find_all(nodes.Const))
     ) and all(_is_steady(environment, each, seen) for each in meta.find_referenced_templates(tree))

@@ -1,9 +1,10 @@
 """The Jinja environments: always auto-escaped, with the filters that pages and boards share."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from datetime import datetime
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import jinja2
@@ -12,6 +13,7 @@ import segno
 from markupsafe import Markup
 
 from parlour.web.macros import RememberingContext, RememberingTemplate
+from parlour.web.shortcuts import QuickCode
 from parlour.wording import Names, describe_move, duration, words
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -25,9 +27,32 @@ def file_in(folder: Path, name: str) -> Path | None:
     return folder / name if (folder / name).is_file() else None
 
 
-class _DataFirst(jinja2.Environment):
+class _Environment(jinja2.Environment):
     template_class = RememberingTemplate
     context_class = RememberingContext
+    code_generator_class = QuickCode
+
+    def __init__(self, loader: jinja2.BaseLoader, trusted_seconds: float) -> None:
+        super().__init__(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+        self._trusted_seconds = trusted_seconds
+        self._trusted: dict[object, tuple[float, jinja2.Template]] = {}
+
+    def get_template(
+        self,
+        name: str | jinja2.Template,
+        parent: str | None = None,
+        globals: MutableMapping[str, Any] | None = None,
+    ) -> jinja2.Template:
+        """Looks at a file's time only now and then: a page imports several files."""
+        until, template = self._trusted.get(name, (0, None))
+        if template is None or globals or monotonic() >= until:
+            template = super().get_template(name, parent, globals)
+            self._trusted[name] = monotonic() + self._trusted_seconds, template
+        return template
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Jinja's own is a `ChainMap`, which is slow to copy for each drawing."""
+        return {**self.globals, **(d or {})}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """`view.items` is the view's own "items", where it has one, and not a dict's method."""
@@ -36,8 +61,9 @@ class _DataFirst(jinja2.Environment):
         return super().getattr(obj, attribute)
 
 
-def environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
-    templates = _DataFirst(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.Environment:
+    """Where templates are `served`, an edit may take a second to show."""
+    templates = _Environment(loader, trusted_seconds=1 if served else 0)
     templates.filters.update(
         chips=lambda number: f"{number:,}",
         signed=lambda number: f"{number:+,}".replace("-", "−") if number else "0",
@@ -57,7 +83,7 @@ def site_templates(extensions: Mapping[str, Path]) -> jinja2.Environment:
         name: jinja2.FileSystemLoader(path / "templates") for name, path in extensions.items()
     }
     loaders = [jinja2.FileSystemLoader(TEMPLATES), jinja2.PrefixLoader(theirs)]
-    return environment(jinja2.ChoiceLoader(loaders))
+    return environment(jinja2.ChoiceLoader(loaders), served=True)
 
 
 def countdown(deadline: datetime | None) -> Markup:

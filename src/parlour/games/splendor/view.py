@@ -45,13 +45,15 @@ def _holdings(player: Player, seat: int | None) -> dict[str, object]:
 
 
 def _price(buyer: Player, card: int) -> dict[str, object]:
-    pay = buyer.payment(card)
-    lacking = {
-        color: cost - buyer.bonuses[color] - pay.count(color)
-        for color, cost in CARDS[card].cost.items()
-    }
-    return {
-        "pay": pay,
-        "lacking": {color: count for color, count in lacking.items() if count > 0},
-        "short": max(0, buyer.gold_needed(card) - buyer.tokens["gold"]),
-    }
+    """Its `pay` is `buyer.payment(card)`, worked out in the same pass as the rest."""
+    bonuses, tokens = buyer.bonuses, buyer.tokens
+    pay: list[str] = []
+    lacking, gold = {}, 0
+    for color, cost in CARDS[card].cost.items():
+        due, held = cost - bonuses[color], tokens[color]
+        if due > held:
+            lacking[color] = due - held
+            due, gold = held, gold + due - held
+        pay += [color] * due
+    short = max(0, gold - tokens["gold"])
+    return {"pay": pay + ["gold"] * gold, "lacking": lacking, "short": short}

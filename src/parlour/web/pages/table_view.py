@@ -102,6 +102,9 @@ def render_table(
     table, seat = update.table, picture["seat"]
     mine = table.seats.get(seat) if seat is not None else None
     my_turn = any("name" in request for request in picture["waiting"])
+    awaited: dict[int, Any] = {}
+    for request in picture["waiting"]:
+        awaited.setdefault(request["seat"], request)
     name = table.game.title if table.game else table.game_name
     html = site.templates.get_template("table_live.html").render(
         root=root,
@@ -110,6 +113,7 @@ def render_table(
         match=picture,
         mine=mine,
         my_turn=my_turn,
+        awaited=awaited,
         known=known,
         board=render_board(site, update, picture, recent.log(seat), root, recent.own_move),
         here=f"{root}/matches/{table.id}",

@@ -35,16 +35,16 @@ function rebuilt(old, runs, added) {
 
 // Gives a reader for one socket, which must be handed every binary message in order.
 export function readChanges() {
-  let [json, html] = [[], []];
+  let blocks = [];
   return async (frame) => {
     const numbers = new DataView(frame);
     const addedAt = PLAN_AT + numbers.getUint32(PLAN_SIZE_AT);
-    const [jsonRuns, htmlRuns] = JSON.parse(await inflate(frame.slice(PLAN_AT, addedAt))).map(runsOf);
-    const known = new TextEncoder().encode([dropped(json, jsonRuns).join("},"), ...dropped(html, htmlRuns)].join("\n"));
-    const [addedJson, ...addedHtml] = (await inflate(frame.slice(addedAt), known.slice(-WINDOW))).split("\n");
-    json = rebuilt(json, jsonRuns, addedJson.split("},"));
-    html = rebuilt(html, htmlRuns, addedHtml);
+    const [blockRuns, lineRuns] = JSON.parse(await inflate(frame.slice(PLAN_AT, addedAt))).map(runsOf);
+    const lines = dropped(blocks, blockRuns).join("\n\n").split("\n");
+    const known = new TextEncoder().encode(dropped(lines, lineRuns).join("\n"));
+    const added = (await inflate(frame.slice(addedAt), known.slice(-WINDOW))).split("\n");
+    blocks = rebuilt(blocks, blockRuns, rebuilt(lines, lineRuns, added).join("\n").split("\n\n"));
     const now = new Date(Number(numbers.getBigInt64(TIME_AT) / 1000n)).toISOString();
-    return { ...JSON.parse(json.join("},")), html: html.join("\n"), now };
+    return { ...JSON.parse(blocks[0].replaceAll("\n", "")), html: blocks.slice(1).join("\n\n"), now };
   };
 }
