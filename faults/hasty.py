@@ -32,7 +32,7 @@ def _patch(store: Any) -> None:
 
     async def hasty_write(database: Any, query: Any) -> Any:
         await settle()
-        if query.gi_code is not changes.write_all.__code__:
+        if query.gi_code is not changes.unless_stale.__code__:
             return await write(database, query)
         owed.add(task := asyncio.create_task(write_later(database, query)))
         task.add_done_callback(owed.discard)

@@ -191,3 +191,11 @@ async def test_far_deadlines_are_not_loaded_at_start(open_hall, clock):
         await wait_until_stored(hall, near, lambda row: row.seq > 1)
         assert hall.dispatcher.cached(far) is None
         assert (await stored(hall, far)).due_at == hall.time.now() + 590 * SECOND
+
+
+async def test_the_next_clock_starts_when_a_delayed_move_is_made(hall, clock):
+    match_id, ada = await table_for(hall, options={"limit": 60})
+    with hall.queue.arrival(match_id):
+        await clock.run(hall, 20)
+        await say(hall, match_id, ada)
+    assert await seconds_left(hall, match_id) == 60

@@ -7,7 +7,7 @@ from parlour.store import heartbeat
 from parlour.store.database import Database, Unavailable, WallClock, wall_time
 
 SECOND = 1_000_000
-_SILENCE = 5 * SECOND // 2
+LONGEST_SILENCE = 5 * SECOND // 2
 """A longer gap between all servers' beats is an outage."""
 LONGEST_PAUSE = SECOND
 """A batch, or a standstill of this process, that takes longer is a stall."""
@@ -51,7 +51,7 @@ class HallTime:
 
     def now(self) -> int:
         """Stands still while the heartbeat does, so that no deadline passes in an outage."""
-        wall, latest = self.wall(), self._beat_at + _SILENCE
+        wall, latest = self.wall(), self._beat_at + LONGEST_SILENCE
         return (wall if wall < latest else latest) - self.downtime
 
     @property
@@ -62,7 +62,7 @@ class HallTime:
     @property
     def is_healthy(self) -> bool:
         """Whether this server's beats and commits are getting through."""
-        is_silent = abs(self.wall() - self._own_beat_at) > _SILENCE
+        is_silent = abs(self.wall() - self._own_beat_at) > LONGEST_SILENCE
         return not (self.interrupted or self.is_stalled or is_silent)
 
     def be_idle(self) -> None:
@@ -108,13 +108,13 @@ class HallTime:
         return self.serving and (
             self.interrupted
             or self._stalled_at is not None
-            or abs(self.wall() - self._beat_at) > _SILENCE
+            or abs(self.wall() - self._beat_at) > LONGEST_SILENCE
         )
 
     async def _beat(self) -> None:
         back_to, goes_on = self._stalled_at, self.is_stalled
         try:
-            query = heartbeat.beat(0 if self.interrupted else _SILENCE, back_to)
+            query = heartbeat.beat(0 if self.interrupted else LONGEST_SILENCE, back_to)
             self._adopt(self.wall(), await self._database.write(query))
         except Unavailable:
             self.interrupted = True

@@ -1,8 +1,10 @@
 """Group commit: many matches' changes in one transaction, each standing or falling alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from operator import attrgetter
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -27,6 +29,8 @@ from parlour.store.matches import (
     MatchRow,
     Seat,
 )
+
+T = TypeVar("T")
 
 
 class Advance(Struct):
@@ -65,6 +69,10 @@ class Failure(Enum):
 
 
 class _TooManyMatches(Exception):
+    pass
+
+
+class _Stale(Exception):
     pass
 
 
@@ -108,20 +116,38 @@ Failures = dict[str, Failure | Exception]
 
 
 async def commit(
-    database: Database, changes: Sequence[Change], at: int, most_matches: int
+    database: Database,
+    changes: Sequence[Change],
+    at: int,
+    most_matches: int,
+    is_stale: Callable[[], bool] = lambda: False,
 ) -> Failures:
-    """Gives the changes that failed. It raises only `Unavailable`."""
+    """Gives the changes that failed. It raises only `Unavailable`.
+
+    `is_stale` is asked last thing before the commit. If it says so, all are conflicts.
+    """
     # In one order, so that two servers' batches seldom each wait for the other.
     in_order = sorted(changes, key=attrgetter("match_id"))
-    try:
-        # A savepoint copies every page that is changed under it, so the first try has none.
-        await database.write(write_all(in_order, at, most_matches))
-    except Exception as error:
-        failure = _failure_in(error)
-        if len(changes) == 1:
-            return {changes[0].match_id: failure}
-        return await database.write(_sift(in_order, at, most_matches))
-    return {}
+    with suppress(_Stale):
+        try:
+            # A savepoint copies every page that is changed under it, so the first try has none.
+            await database.write(unless_stale(write_all(in_order, at, most_matches), is_stale))
+        except _Stale:
+            raise
+        except Exception as error:
+            failure = _failure_in(error)
+            if len(changes) == 1:
+                return {changes[0].match_id: failure}
+            return await database.write(unless_stale(_sift(in_order, at, most_matches), is_stale))
+        return {}
+    return {change.match_id: Failure.CONFLICT for change in changes}
+
+
+def unless_stale(query: Query[T], is_stale: Callable[[], bool]) -> Query[T]:
+    outcome = yield from query
+    if is_stale():
+        raise _Stale
+    return outcome
 
 
 async def rehearse(database: Database, change: Change, most_matches: int) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Mapping
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -23,7 +24,7 @@ from parlour.hall.tables.changes import Conditions, TableChanges
 from parlour.hall.tables.commands import Look
 from parlour.hall.tables.handling import handle
 from parlour.hall.tables.table import Table, table_from
-from parlour.hall.time import HallTime
+from parlour.hall.time import LONGEST_SILENCE, HallTime
 from parlour.store import matches
 from parlour.store.changes import Change, Failure, Failures, commit, moved_on
 from parlour.store.database import Database, Unavailable
@@ -80,14 +81,15 @@ class Dispatcher:
         """What that batch is to store."""
         self._cache: OrderedDict[str, Table] = OrderedDict()
         self._running: asyncio.Task[None] | None = None
+        self._was_stale = False
 
     def cached(self, match_id: str) -> Table | None:
         """The last committed table that this process knows of. Another may have moved it on."""
         return self._cache.get(match_id)
 
     def conditions(self) -> Conditions:
-        time, settings = self._time, self._settings
-        return Conditions(self._games, settings, time.downtime, time.wall, self.serving_since)
+        time, since = self._time, self.serving_since
+        return Conditions(self._games, self._settings, time.downtime, time.wall, since, time.now())
 
     async def drain(self) -> None:
         while self._running is not None or self.queue.waiting:
@@ -130,8 +132,9 @@ class Dispatcher:
         """Load, handle, commit, announce. A match leaves `batch` when it is answered or queued."""
         await self._time.keep_up()
         await self._load(batch)
+        handled_at = self._time.wall()
         changed = await self._handle(batch)
-        failures = await self._commit(changed)
+        failures = await self._commit(changed, partial(self._is_stale, handled_at))
         await self._excuse_repeats(batch, failures)
         lane = self.slow_lane
         for match_id, changes in changed.items():
@@ -175,7 +178,7 @@ class Dispatcher:
     async def _handle(self, batch: Batch) -> dict[str, TableChanges]:
         """Each match's commands in turn, each on the table as the one before left it."""
         changed: dict[str, TableChanges] = {}
-        now, conditions = self._time.now(), self.conditions()
+        now = (conditions := self.conditions()).handled_at
         pause_at = (began := perf_counter()) + _LONGEST_RUN
         for match_id, jobs in batch.items():
             table, cost = self._cache.get(match_id), 0.0
@@ -197,7 +200,17 @@ class Dispatcher:
             self._costs[match_id] = cost
         return changed
 
-    async def _commit(self, changed: dict[str, TableChanges]) -> Failures:
+    def _is_stale(self, handled_at: int) -> bool:
+        """Steps that were made long ago would start their clocks in the past, so they are made
+        again. Not twice running, or a slow disk would never commit anything.
+        """
+        is_old = self._time.wall() - handled_at > LONGEST_SILENCE
+        self._was_stale = is_old and not self._was_stale
+        return self._was_stale
+
+    async def _commit(
+        self, changed: dict[str, TableChanges], is_stale: Callable[[], bool]
+    ) -> Failures:
         written = self._written
         unchanged: dict[str, tuple[int, int]] = {}
         failures: Failures = {}
@@ -216,7 +229,8 @@ class Dispatcher:
         if written:
             at, began = self._time.now() + self._time.downtime, perf_counter()
             most = self._settings.unfinished_matches
-            for match_id, failure in (await commit(self._database, written, at, most)).items():
+            unwritten = await commit(self._database, written, at, most, is_stale)
+            for match_id, failure in unwritten.items():
                 if isinstance(failure, Exception):
                     failure = rules_failed(_save_of(changed[match_id]), failure)
                 failures[match_id] = failure

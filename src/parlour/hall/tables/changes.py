@@ -20,7 +20,7 @@ from parlour.hall.tables import payouts
 from parlour.hall.tables.commands import Met
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import AddressedEvents, Update, addressed
-from parlour.hall.time import SECOND, to_microseconds
+from parlour.hall.time import LONGEST_PAUSE, SECOND, to_microseconds
 from parlour.store.changes import Advance, Change
 from parlour.store.database import WallClock, wall_time
 from parlour.store.matches import Entry, Seat
@@ -54,6 +54,8 @@ class Conditions(Struct, frozen=True):
     """Only handed on to updates, which tell clients the time when they are sent."""
     serving_since: int | None = None
     """None in a process that runs beside a server."""
+    handled_at: int = 0
+    """The hall time of the batch, which may be long after a command arrived."""
 
     def update(self, table: Table, events: AddressedEvents | None = None) -> Update:
         return Update(table, self.downtime, self.wall, events or [])
@@ -123,6 +125,10 @@ class TableChanges(Struct):
     ) -> None:
         """A step of the engine's."""
         match, events = outcome
+        if (handled_at := self.conditions.handled_at) - self.now > LONGEST_PAUSE:
+            # The step is timed by its arrival, and no clock may run while it waited to be made.
+            waited = max(handled_at - max(self.now, table.active_at), 0)
+            table, self.now = replace(table, offset=table.offset + waited), handled_at
         seats, old, result, seq = table.seats, table.match, match.result, match.seq
         if not old or result or old.seats is not match.seats or old.stakes is not match.stakes:
             seats = payouts.seats_after(seats, match)
