@@ -215,6 +215,8 @@ async def _drive(query: Query[Any], run: Callable[[Statement], Awaitable[Rows]])
                 statement = query.send(rows)
     except StopIteration as stop:
         return stop.value
+    finally:
+        query.close()
 
 
 @cache

@@ -4,6 +4,7 @@ import asyncio
 import signal
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -115,3 +116,16 @@ async def test_a_new_database_must_hold_any_name(cluster):
     cluster.sql("CREATE DATABASE narrow ENCODING 'LATIN1' TEMPLATE template0")
     with pytest.raises(CannotOpen, match=r"LATIN1.*createdb -E UTF8"):
         await open_database(cluster.url("narrow"), serving=True, create=True)
+
+
+def test_a_board_that_never_ends_fails_alone_and_only_once(serve, tmp_path):
+    board = tmp_path / "board.html"
+    rules = Path(troubled_game.__file__).read_text()
+    (tmp_path / "rules.py").write_text(rules.replace("house=", f"board={str(board)!r}, house="))
+    board.write_text("{% for n in range(10**12) %}{% endfor %}")
+    server = serve("--game", tmp_path / "rules.py")
+    ada = server.player()
+    match_id = ada.create("troubled")
+    assert [ada.get(f"/matches/{match_id}").status_code for _ in "12"] == [500, 500]
+    assert server.log.count(f"The rules failed in troubled match {match_id}") == 1
+    assert "ran too long" in server.log and ada.create("tictactoe")

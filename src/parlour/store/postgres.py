@@ -6,7 +6,7 @@ import logging
 import re
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import lru_cache, partial
 from typing import Any, Self, TypeVar
 
@@ -110,7 +110,8 @@ class Postgres:
             async with self._pool.acquire(timeout=self._patience) as connection:
                 try:
                     await connection.execute(begin)
-                    outcome = await self._drive(connection, query)
+                    with closing(query):
+                        outcome = await self._drive(connection, query)
                     if await connection.execute("COMMIT") != "COMMIT":
                         raise RuntimeError("A query went on after an error, with no savepoint.")
                 except BaseException as error:

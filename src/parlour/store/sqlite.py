@@ -78,7 +78,8 @@ class _Worker:
         try:
             connection.execute(self._begin)
             try:
-                outcome = self._drive(query)
+                with closing(query):
+                    outcome = self._drive(query)
                 connection.execute("COMMIT")
             finally:
                 if connection.in_transaction:

@@ -8,8 +8,8 @@ import msgspec
 from markupsafe import Markup
 
 from parlour.bots import BOT_NAMES
+from parlour.engine import watchdog
 from parlour.hall import history
-from parlour.hall.errors import rules_failed
 from parlour.hall.hall import Hall
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import AddressedEvents, Update, seen_by
@@ -68,6 +68,7 @@ def _recalls_moves(table: Table) -> bool:
     return table.game is not None and table.game.board is None
 
 
+@watchdog.entry
 def render_board(
     site: Site,
     update: Update,
@@ -85,8 +86,8 @@ def render_board(
         return site.boards.render(
             table.game, picture, events, log, root=root, action=action, own_move=move
         )
-    except Exception as error:
-        raise rules_failed(f"the board of {table.game_name}", error) from None
+    except BaseException as error:  # A template may loop, too.
+        raise update.fault(error, picture["seat"]) from None
 
 
 def render_table(
