@@ -144,12 +144,15 @@ class Client:
                 if update.seat is None:
                     raise Refused(403, "not_your_seat", "You have no seat in this match. Join it.")
                 events += update.events
-                # The socket may still be telling of steps from before our last move.
-                if update.seq < reached or not update.my_turn:
+                if not update.my_turn:
+                    continue
+                # The socket may still be telling of steps from before our last move. Or the
+                # database has lost that move, in a failover, and it must be made again.
+                if update.seq < reached <= self.match(update).seq:
                     continue
                 move, events = choose(replace(update, events=events)), []
                 try:
-                    reached = reached if move is None else self.move(update, move).seq
+                    reached = update.seq if move is None else self.move(update, move).seq
                 except Refused as refusal:
                     if refusal.code not in _OVERTAKEN:
                         raise

@@ -17,6 +17,7 @@ from parlour.hall.settings import InvalidSettings, Settings
 from parlour.web import problems
 from parlour.web.asgi import Message, Receive, Scope, Send, address_of, path_of, root_of
 from parlour.web.channel import Channel
+from parlour.web.compressing import compressing
 from parlour.web.mounting_plugins import plugins_of
 from parlour.web.routes import OUR_OWN, framework_app
 from parlour.web.site import SignIn, Site
@@ -117,7 +118,7 @@ class App:
             await _turn_away(scope, send, refusal)
             return
         if scope["type"] == "http":
-            await self._http(site, scope, path, receive, send)
+            await self._http(site, scope, path, receive, compressing(scope, send))
             return
         for pattern, serve in self._sockets:
             if found := pattern.fullmatch(path):

@@ -20,8 +20,12 @@ def send_file(request: PageRequest, path: Path | None) -> Response[Any]:
     if path is None:
         raise NotFoundException
     status = path.stat()
-    headers = {"etag": f'"{status.st_mtime_ns:x}-{status.st_size:x}"', "cache-control": "no-cache"}
-    if request.headers.get("if-none-match") == headers["etag"]:
+    tag = f'"{status.st_mtime_ns:x}-{status.st_size:x}"'
+    # Weak, since the one tag stands for the file whether or not it is compressed.
+    headers = {"etag": f"W/{tag}", "cache-control": "no-cache"}
+    known = ",".join(request.headers.getall("if-none-match", [])).split(",")
+    if not {tag, "*"}.isdisjoint(each.strip().removeprefix("W/") for each in known):
+        headers["vary"] = "accept-encoding"
         return Response(b"", status_code=304, headers=headers)
     kind = _TYPES.get(path.suffix) or mimetypes.guess_type(path)[0] or "application/octet-stream"
     return Response(path.read_bytes(), media_type=kind, headers=headers)

@@ -171,14 +171,14 @@ class _Page(_Live):
         if self.is_waiting:
             # A page that is behind needs every event, but only the last drawing.
             self.channel.settle(self.draw, self.undrawn() if self.is_news else b"")
-        is_rewound = update.table.revision < self.latest.table.revision
+        is_rewound = not update.repeat and _has_lost_steps(self.latest.table, update.table)
         if is_rewound:
             self.recent = Recent()
         self.recent.follow(update, self.seat_at(update.table))
         self.latest, self.is_news = update, True
         self.draw_soon()
         if is_rewound:
-            self.channel.start_again()  # The database lost steps, so the log must be read afresh.
+            self.channel.start_again()  # The log must be read afresh.
 
     def on_presence(self) -> None:
         if self.is_greeted and not self.is_waiting:
@@ -229,6 +229,13 @@ class _Page(_Live):
         if not is_news:
             return {"type": "presence"} | drawn
         return _with_news(picture, update) | drawn | {"view": msgspec.Raw(update.view_json(seat))}
+
+
+def _has_lost_steps(shown: Table, now: Table) -> bool:
+    """As after a failover to a replica that was behind."""
+    if now.revision == shown.revision:
+        return now.active_at != shown.active_at
+    return now.revision < shown.revision or now.seq < shown.seq
 
 
 def _with_news(picture: dict[str, Any], update: Update) -> dict[str, Any]:

@@ -105,3 +105,36 @@ def test_the_screen_says_when_phones_cannot_reach_it(stand, serve):
     assert "Phones cannot reach" in stand.http.get("/hopper").text
     public = serve("--public-url", "http://stand.example")
     assert "Phones cannot reach" not in public.http.get("/hopper").text
+
+
+def test_the_page_notices_a_socket_that_has_gone_silent(stand, browse):
+    def route(socket):
+        def pass_on(message):
+            if socket not in silenced:
+                socket.send(message)
+
+        sockets.append(socket)
+        socket.connect_to_server().on_message(pass_on)
+
+    page, sockets, silenced = browse(stand, path="/hopper"), [], []
+    page.route_web_socket("**/feed*", route)
+    page.clock.install()
+    page.reload()
+    Racer(stand.http, "Early")
+    expect(page.get_by_role("rowheader", name="Early")).to_be_visible()
+    silenced += sockets
+    Racer(stand.http, "Late")
+    page.clock.run_for(15_000)
+    expect(page.get_by_role("rowheader", name="Late")).to_be_visible()
+
+
+def test_a_winner_gets_prize_buttons_with_no_feed(stand, browse):
+    page = browse(stand, path="/hopper")
+    page.route_web_socket("**/feed*", lambda socket: None)
+    page.reload()
+    page.get_by_label("Your name").fill("Di")
+    page.keyboard.press("Enter")
+    race_to_the_star(page, lambda way: page.keyboard.press(f"Arrow{way}"))
+    page.get_by_role("button", name="Apple").click()
+    expect(page.locator("#hand-status")).to_have_text("You won: Apple.")
+    expect(page.locator("#prize")).to_be_hidden()

@@ -5,8 +5,12 @@ const LEAST_SLEEP = 500;
 let ahead = Date.now() - performance.now();
 
 export function setServerNow(text) {
-  allowForSleep();
-  if (text) ahead = Date.parse(text) - performance.now();
+  if (!allowForSleep() && text) ahead = Date.parse(text) - performance.now();
+}
+
+// For a message that may have been long on its way. The time cannot be earlier than it says.
+export function catchUpWith(text) {
+  if (Date.parse(text) > serverNow()) setServerNow(text);
 }
 
 // `performance.now()` stands still while a device sleeps, and `Date.now()` does not.
@@ -17,9 +21,10 @@ let knownSlip = slip();
 function allowForSleep() {
   const jump = slip() - knownSlip;
   knownSlip += jump;
-  if (jump < LEAST_SLEEP) return;
+  if (jump < LEAST_SLEEP) return false;
   ahead += jump;
   document.dispatchEvent(new Event("parlour:woke"));
+  return true;
 }
 
 export function serverNow() {

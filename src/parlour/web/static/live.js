@@ -1,7 +1,6 @@
 // Keeps a region up to date over a socket, and connects again for as long as it takes.
 
 import { readChanges } from "./changes.js";
-import { setServerNow } from "./clock.js";
 import { parse, patch } from "./patch.js";
 import { keepConnected } from "./socket.js";
 import { tellOf } from "./stops.js";
@@ -19,7 +18,6 @@ export function goLive(region) {
 
   function receive(message) {
     if (message.type === "error") return tellOf(message);
-    setServerNow(message.now);
     if (message.html !== undefined) patch(region, parse(message.html));
     if (message.seq !== undefined) region.dataset.seq = message.seq;
     if (message.title) document.title = message.title;

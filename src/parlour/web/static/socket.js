@@ -1,6 +1,6 @@
 // A socket that connects again for as long as it takes, and notices when it only looks open.
 
-import { setServerNow } from "./clock.js";
+import { catchUpWith, setServerNow } from "./clock.js";
 import { showConnection } from "./speech.js";
 
 const REFUSED_FOR_GOOD = 1008;
@@ -10,12 +10,13 @@ const LONGEST_SILENCE = 12_000; // The server sends a pulse every five seconds.
 const LONGEST_HIDING = 30_000;
 
 // Gives a function that drops the socket, and opens another at once.
-export function keepConnected(path, { hello, readChanges, onMessage, onLost, whileLost }) {
+export function keepConnected(path, { hello, readChanges, onMessage, onLost, onAgain, whileLost }) {
   const url = new URL(path, location.href);
   url.protocol = url.protocol.replace("http", "ws");
   url.search += `${url.search ? "&" : ""}pulse${readChanges && window.DecompressionStream ? "&changes" : ""}`;
   let pause = SHORTEST_PAUSE;
   let isRefused = false;
+  let hasBeenOpen = false;
   let socket;
   let timer; // For the next try, or for the silence that ends this one.
 
@@ -29,23 +30,33 @@ export function keepConnected(path, { hello, readChanges, onMessage, onLost, whi
     const own = (socket = new WebSocket(url));
     const read = readChanges?.();
     let downtime;
+    let isFirst = true;
     let earlier = Promise.resolve();
     // Inflating takes a moment, and nothing may overtake it or outlive its socket.
     const inTurn = (act) => (event) => (earlier = earlier.then(() => own === socket && act(event)).catch(reportError));
+
+    // Each change builds on the last, so after one that cannot be read there is no going on.
+    function giveUp(error) {
+      if (own === socket) lose();
+      throw error;
+    }
 
     own.binaryType = "arraybuffer";
     after(LONGEST_SILENCE, lose);
     own.onopen = inTurn(() => {
       clearTimeout(timer); // Until there has been a pulse: not every server sends them.
+      if (hasBeenOpen) onAgain?.();
+      hasBeenOpen = true;
       if (hello) own.send(JSON.stringify(hello()));
     });
     own.onmessage = inTurn(async ({ data }) => {
-      const message = typeof data === "string" ? JSON.parse(data) : await read(data);
-      if (own !== socket) return;
+      const message = typeof data === "string" ? JSON.parse(data) : await read(data).catch(giveUp);
+      if (own === socket && message.now) (isFirst ? setServerNow : catchUpWith)(message.now);
+      if (own !== socket) return; // Reading the clock may also have shown a sleep.
+      isFirst = false;
       if (message.type === "pulse") downtime ??= message.downtime;
       if (downtime !== undefined) after(LONGEST_SILENCE, lose);
       if (message.type === "pulse") {
-        setServerNow(message.now);
         // The server has given time back after an outage, so the deadlines on the page are wrong.
         if (Math.abs(message.downtime - downtime) >= 1) connect();
         return;

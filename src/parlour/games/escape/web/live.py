@@ -47,6 +47,8 @@ async def serve_team(socket: Socket, token: str) -> None:
 
     watch, first = await server.matches.watch(team.id, on_step)
     try:
+        # After an outage, pages connect again for times that differ though no step was made.
+        events_of(server).drawings.pop((team.id, socket.root), None)
         if latest is None:
             on_step(first, is_news=False)
         await socket.wait_until_closed()

@@ -34,7 +34,9 @@ function become(next, message) {
 }
 
 export function leave(message) {
-  if (racer) become(null, message);
+  if (!racer) return;
+  become(null, message);
+  room.dispatchEvent(new Event("race:left"));
 }
 
 function wayFrom({ x, y }) {
@@ -63,14 +65,21 @@ async function move(direction) {
     if (racer !== moving) break;
     if (code === 403) leave("You are out of this race.");
     else if (code !== 423) status.textContent = player ? wayFrom(player.position) : code === 409 ? "Bump! Go round it." : detail;
+    if (code === 200) room.dispatchEvent(new CustomEvent("race:arrived", { detail: racer }));
     if (code !== 201 && code !== 409) break;
   }
   presses = [];
 }
 
+export async function productsOnOffer() {
+  const reply = await fetch(`${document.body.dataset.root}/products`).catch(() => null);
+  return reply?.ok && (await reply.json()).products;
+}
+
 export async function pick(product) {
   const reply = await post(`/player/${racer.id}/product/purchase`, { product_id: product.id });
   if (reply.code === 200) leave(`You won: ${product.name}.`);
+  else if (reply.code === 403) leave("Too slow to pick, so you are out.");
   else if (racer) status.textContent = reply.detail;
 }
 

@@ -1,12 +1,15 @@
 // The big screen. It reads the same feed as any other FairHopper screen.
 
-import { announce, showConnection } from "../speech.js";
+import { parse } from "../patch.js";
+import { keepConnected } from "../socket.js";
+import { announce } from "../speech.js";
 import { Course, colourOf } from "./course.js";
-import { leave, leaveIfGone, ownId, pick, startHand } from "./hand.js";
+import { leave, leaveIfGone, ownId, pick, productsOnOffer, startHand } from "./hand.js";
 
 const LISTED = 8;
 const WINNERS = 3;
 const VERDICT_MS = 3500;
+const FEED_MS = 400;
 
 const byId = (id) => document.getElementById(id);
 const course = new Course(byId("course"));
@@ -64,6 +67,14 @@ function pickButton(product, place) {
   return Object.assign(button, { className: "button brass", title: product.description ?? "", onclick: () => pick(product) });
 }
 
+const isChoosing = () => !prize.hidden && prize.querySelector("button") !== null;
+
+function offerPrizes(clock, name, products) {
+  if (isChoosing()) return void (byId("prize-clock").textContent = clock);
+  showPrize(clock, name, ", you made it", "Pick a prize, quickly.", products.map(pickButton));
+  prize.focus();
+}
+
 const handlers = {
   game_dump(data) {
     dump = data;
@@ -71,11 +82,9 @@ const handlers = {
   },
 
   product_purchase_start({ player, products, timeout }) {
-    const isOwn = player.id === ownId();
-    const items = products.map(isOwn ? pickButton : ({ name }) => make("span", name));
-    const note = isOwn ? "Pick a prize, quickly." : "The race stands still while they pick a prize.";
-    showPrize(Math.ceil(timeout), player.name, isOwn ? ", you made it" : " has arrived", note, items);
-    if (isOwn) prize.focus();
+    if (player.id === ownId()) return offerPrizes(Math.ceil(timeout), player.name, products);
+    const items = products.map(({ name }) => make("span", name));
+    showPrize(Math.ceil(timeout), player.name, " has arrived", "The race stands still while they pick a prize.", items);
   },
 
   product_purchase_timer_tick({ time_left }) {
@@ -98,22 +107,27 @@ const handlers = {
   },
 };
 
-function connect(pause) {
-  const url = new URL(`${document.body.dataset.root}/hopper/feed`, location.href);
-  url.protocol = url.protocol.replace("http", "ws");
-  const socket = new WebSocket(url);
-  socket.onmessage = (event) => {
-    const { message, data } = JSON.parse(event.data);
-    if (!message) return;
-    pause = 250;
-    showConnection("");
-    handlers[message]?.(data);
-  };
-  socket.onclose = () => {
-    prize.hidden = true; // A countdown that is still running is announced again.
-    if (pause > 250) showConnection("Reconnecting… The race is kept.");
-    setTimeout(connect, pause, Math.min(pause * 2, 2000));
-  };
+const connectAfresh = keepConnected(`${document.body.dataset.root}/hopper/feed`, {
+  onMessage: ({ message, data }) => handlers[message]?.(data),
+  onLost: () => (prize.hidden ||= !isChoosing()), // A countdown that is still running is announced again.
+  onAgain: showMissedWinners,
+  whileLost: "Reconnecting… The race is kept.",
+});
+
+// The feed tells of a winner only as they win.
+async function showMissedWinners() {
+  const html = await fetch(location.href).then((reply) => reply.text()).catch(() => "");
+  const fresh = parse(html).getElementById("winners");
+  if (fresh) byId("winners").replaceWith(fresh);
+}
+
+// The winner has only seconds, so a feed that says nothing of their arrival is not waited for.
+async function makeSureOfPrizes({ detail: { name } }) {
+  await new Promise((resolve) => setTimeout(resolve, FEED_MS));
+  if (isChoosing() || !ownId()) return;
+  connectAfresh();
+  const products = await productsOnOffer();
+  if (products && !isChoosing() && ownId()) offerPrizes("", name, products);
 }
 
 document.addEventListener("keydown", (event) => {
@@ -124,5 +138,6 @@ byId("main").addEventListener("race:entered", () => {
   prize.hidden = true;
   showField();
 });
+byId("main").addEventListener("race:arrived", makeSureOfPrizes);
+byId("main").addEventListener("race:left", () => (prize.hidden ||= isChoosing()));
 startHand(byId("course"));
-connect(250);

@@ -1,0 +1,131 @@
+"""A page that has followed a match, through whatever befell it, equals a fresh load."""
+
+import random
+import time
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browsing import connected
+from tests.games.escape.hosting import Event
+from tests.games.hopper.client import Racer
+from tests.serving import Server
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+STILL = {"reduced_motion": "reduce"}
+RACE = "[hopper]\nwidth = 5\nheight = 5\nobstacles = 0\nmove_timeout = 600\nselection_timeout = 90"
+
+# Left out: what the browser or the script sets, what a clock shows, and what is said of one step.
+_OUTLINE = """() => {
+    const region = document.querySelector("[data-live]").cloneNode(true);
+    const passing = region.querySelectorAll("[role=timer], [hidden][data-say]");
+    for (const each of passing) each.replaceChildren();
+    region.normalize();
+    const lines = (node) => node.nodeType === Node.TEXT_NODE ? [node.data.trim()] : [
+        [node.nodeName, ...[...node.attributes]
+            .filter(({ name }) => !["style", "open", "data-playing"].includes(name))
+            .map(({ name, value }) => `${name}=${value}`).sort()].join(" "),
+        ...[...node.childNodes].flatMap(lines), `/${node.nodeName}`];
+    return lines(region).filter(Boolean);
+}"""
+_KEEP_SOCKETS = """window.WebSocket = class extends WebSocket {
+    constructor(...args) { super(...args); window.latestSocket = this; }
+}"""
+
+
+@pytest.fixture(scope="module")
+def hall(tmp_path_factory):
+    games = [EXAMPLES / "blackjack/blackjack", EXAMPLES / "draft.py"]
+    flags = [part for each in games for part in ("--game", each)]
+    with Server(tmp_path_factory.mktemp("hall"), "--unlimited", *flags, config=RACE) as server:
+        yield server
+
+
+def following(page):
+    page.add_init_script(_KEEP_SOCKETS)
+    page.reload()
+    return page
+
+
+def cut_off(page):
+    page.evaluate("latestSocket.close()")
+
+
+def assert_as_if_fresh(page):
+    fresh = page.context.new_page()
+    fresh.goto(page.url)
+    connected(fresh)
+    deadline = time.monotonic() + 10
+    while time.monotonic() < deadline and page.evaluate(_OUTLINE) != fresh.evaluate(_OUTLINE):
+        page.wait_for_timeout(100)
+    assert page.evaluate(_OUTLINE) == fresh.evaluate(_OUTLINE)
+    fresh.close()
+
+
+@pytest.mark.parametrize(
+    ("game", "seats"),
+    [
+        ("tictactoe", 2),
+        ("hangman", 1),
+        ("trivia", 1),
+        ("splendor", 2),
+        ("blackjack", 1),
+        ("draft", 2),
+    ],
+)
+def test_after_a_random_match_with_reconnections(hall, browse, game, seats):
+    players = [hall.player(name) for name in ("Ada", "Bo")[:seats]]
+    match_id = players[0].create(game, seats=seats)
+    page = connected(following(browse(hall, players[0], f"/matches/{match_id}", **STILL)))
+    for each in players[1:]:
+        each.join(match_id)
+    chance, made = random.Random(game), 0
+    while turns := [(each, legal) for each in players if (legal := each.match(match_id)["legal"])]:
+        player, legal = chance.choice(turns)
+        # Or Splendor would go on for hundreds of moves.
+        move = chance.choice([each for each in legal if each["type"] == "buy"] or legal)
+        if made % 20 == 1:
+            cut_off(page)
+        reply = player.move(match_id, **move)
+        assert reply.status_code == 200, reply.text
+        if made % 20 not in (1, 2):
+            page.wait_for_selector(f"[data-seq='{reply.json()['seq']}']")
+        if made == 4:
+            assert_as_if_fresh(page)
+        made += 1
+    assert players[0].match(match_id)["status"] == "done"
+    assert_as_if_fresh(page)
+
+
+def test_after_an_escape_with_reconnections(hall, browse):
+    event = Event(hall, "Owls")
+    (team,) = event.teams
+    pages = [browse(hall, path=team.path, **STILL), browse(hall, event.host, event.path, **STILL)]
+    pages = [connected(following(each)) for each in pages]
+    for puzzle, text in [
+        ("tides", "ebbing"),
+        ("tides", "Neap"),
+        ("flags", "Été"),
+        ("lamp", "Fresnel"),
+    ]:
+        team.guess(puzzle, text)
+        if text == "Neap":
+            for page in pages:
+                cut_off(page)
+    for page in pages:
+        assert_as_if_fresh(page)
+
+
+def test_after_a_race_with_a_reconnection(hall, browse):
+    page = following(browse(hall, path="/hopper"))
+    bot = Racer(hall.http, "Bot")
+    expect(page.get_by_role("rowheader", name="Bot")).to_be_visible()
+    cut_off(page)
+    bot.arrive()
+    bot.buy("apple")
+    Racer(hall.http, "Next")
+    fresh = browse(hall, path="/hopper")
+    for each in (page, fresh):
+        expect(each.get_by_role("rowheader")).to_have_text(["Next"])
+    expect(page.locator(".race-scores")).to_have_text(fresh.locator(".race-scores").text_content())
