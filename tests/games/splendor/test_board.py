@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browsing import PHONE, assert_accessible, connected
+from tests.browsing import PHONE, assert_accessible, assert_refusal_shows, connected
 from tests.serving import eventually
 
 STILL = {"reduced_motion": "reduce"}
@@ -134,3 +134,31 @@ def test_confirming_with_nothing_picked_is_answered_in_the_rules_words(server, b
     words = ada.move(match_id, "take_three", colors=[]).json()
     assert words["code"] == "not_three"
     expect(page.locator("#toast")).to_have_text(words["detail"])
+
+
+def test_the_last_turn_is_told_whole_and_a_tap_out_of_turn_is_answered(server, browse):
+    players = [server.player("Ada"), server.player("Bo")]
+    match_id = players[0].create("splendor")
+    players[1].join(match_id)
+    first, second = sorted(players, key=lambda each: not each.match(match_id)["legal"])
+    page = connected(browse(server, second, f"/matches/{match_id}", PHONE, **STILL))
+    page.click("#bank .token.red", force=True)
+    assert_refusal_shows(page, "It is not your turn.")
+    sheet = open_card(page, first.match(match_id)["view"]["table"][0][0])
+    expect(sheet.get_by_text("It is not your turn.")).to_be_visible()
+
+    def make(player, *kinds):
+        move = favourite(player.match(match_id)["legal"], *kinds)
+        assert player.move(match_id, **move).status_code == 200
+        return move["type"]
+
+    make(first, "take_three")
+    expect(sheet.get_by_text("It is not your turn.")).to_be_hidden()
+    prompt = page.locator("#splendor-prompt")
+    expect(prompt).to_contain_text(f"{first.name} took")
+    while True:
+        if second.match(match_id)["legal"]:
+            make(second, "reserve_top", "take_three")
+        elif make(first, "discard", "take_three") == "discard":
+            break
+    expect(prompt).to_have_text(re.compile(rf"{first.name} took\s*, then gave back"))

@@ -6,9 +6,11 @@ const WINDOW = 2 ** 15;
 // A browser's inflater takes no dictionary, so `known` goes first as a block that is not compressed.
 async function inflate(bytes, known = new Uint8Array()) {
   const size = known.length;
-  const block = Uint8Array.of(0, size, size >> 8, ~size, ~size >> 8);
-  const stream = new Blob([block, known, bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
-  const all = await new Response(stream).arrayBuffer();
+  const block = new Uint8Array(5 + size + bytes.byteLength);
+  block.set([0, size, size >> 8, ~size, ~size >> 8]);
+  block.set(known, 5);
+  block.set(new Uint8Array(bytes), 5 + size);
+  const all = await new Response(new Response(block).body.pipeThrough(new DecompressionStream("deflate-raw"))).arrayBuffer();
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(all.slice(size));
 }
 
