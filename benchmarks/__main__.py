@@ -8,14 +8,14 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import engine, network, scale
+from benchmarks import engine, network, pages, scale
 from benchmarks.machine import hardware
 from benchmarks.report import write_section
 from benchmarks.sizes import TINY, Sizes
 
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
 CHART = "images/throughput.svg"
-SECTIONS = ("network", "engine", "scale")
+SECTIONS = ("network", "pages", "engine", "scale")
 SCRIPTS = ("hopper", "bots", "choices", "earlier")
 
 
@@ -41,6 +41,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     add("--no-peers", action="store_true", help="measure Parlour alone, and install nothing")
     add("--server", action="append", choices=network.ENTRANTS, help="only this row of network")
     add("--part", action="append", choices=scale.PARTS, help="only this part of scale")
+    add("--against", default=pages.RELEASE, metavar="COMMIT", help="what pages is set beside")
     add("--tiny", action="store_true", help="sizes that only show that everything runs")
     for size in dataclasses.fields(Sizes):
         flag, meaning = size.name.replace("_", "-"), f"{size.metadata['help']} ({size.default:,})"
@@ -69,6 +70,7 @@ def main(argv: list[str]) -> int:
     chart = PAGE.parent / CHART if asked.write else asked.chart
     reports = {
         "network": lambda: network.report(sizes, entrants, chart),
+        "pages": lambda: pages.report(sizes, asked.against),
         "engine": lambda: engine.report(sizes, with_peers=not asked.no_peers),
         "scale": lambda: scale.report(sizes, asked.part or list(scale.PARTS)),
     }

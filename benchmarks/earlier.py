@@ -7,13 +7,13 @@ import sys
 from functools import partial
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks import network
 from benchmarks.engine import WORK
 from benchmarks.machine import SERVER_CORE, hardware, on_core
 from benchmarks.report import interleave, spread, table
+from benchmarks.servers import source_at
 from benchmarks.sizes import Sizes
 
 ROOT = Path(__file__).parents[1]
@@ -40,13 +40,11 @@ def main() -> None:
     parser.add_argument("--sockets", action="store_true", help="the server, and not the engine")
     asked = parser.parse_args()
     names = [SOCKETS] if asked.sockets else WORK
-    with TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", asked.commit, "src"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    with source_at(asked.commit) as earlier:
         work = {
-            f"{name}, {when}": partial(rate_with, Path(root, "src"), name, asked.seconds)
+            f"{name}, {when}": partial(rate_with, source, name, asked.seconds)
             for name in names
-            for when, root in (("then", folder), ("now", ROOT))
+            for when, source in (("then", earlier), ("now", ROOT / "src"))
         }
         rates, _ = interleave(work, asked.repeats)
     rows = []

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.installing import PEERS, Missing, node_with_peers
+from benchmarks.installing import PEERS, Missing, node_with_peers, program
 from benchmarks.machine import SERVER_CORE, on_core
 from tests.postgres import Cluster
 from tests.serving import Server
@@ -20,12 +20,25 @@ ENDLESS = Path(__file__).with_name("endless.py")
 
 
 @contextmanager
-def parlour(db: str | Path | None = None) -> Iterator[Server]:
+def source_at(commit: str) -> Iterator[Path]:
+    """A copy of `src` as it was."""
+    command = [program("git"), "archive", commit, "src"]
+    archive = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True)
+    if archive.returncode:
+        raise Missing(f"this copy has no commit {commit}")
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        yield Path(folder, "src")
+
+
+@contextmanager
+def parlour(db: str | Path | None = None, source: Path | None = None) -> Iterator[Server]:
     """With every default but the rate limits. Without `db`, on a new SQLite file."""
+    flags, env = ("--unlimited", "--game", ENDLESS), source and {"PYTHONPATH": str(source)}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         with on_core(SERVER_CORE):
-            server = stack.enter_context(Server(folder, "--unlimited", "--game", ENDLESS, db=db))
+            server = stack.enter_context(Server(folder, *flags, db=db, env=env))
         yield server
 
 

@@ -16,7 +16,7 @@ if sys.platform != "linux":
     pytest.skip("The benchmarks read Linux's /proc.", allow_module_level=True)
 
 from benchmarks import __main__ as command
-from benchmarks import network, scale
+from benchmarks import network, pages, scale
 from benchmarks.filling import fill
 from benchmarks.installing import Missing
 from benchmarks.report import interleave, percentile, spread, write_section
@@ -31,6 +31,12 @@ def test_a_network_run_times_each_move_that_both_players_saw():
     run = network.measure(network.ENTRANTS["parlour-sqlite"], replace(TINY, seconds=1e-9))
     assert len(run.latencies) == TINY.matches
     assert run.megabytes > 0
+
+
+def test_a_pages_run_times_each_move_that_all_four_saw():
+    run = pages.measure(None, TINY)
+    assert len(run.latencies) == TINY.tables * TINY.paced_moves
+    assert 0 < run.page_bytes < 3000
 
 
 @pytest.mark.parametrize(
@@ -73,7 +79,12 @@ def test_write_replaces_the_sections_that_ran_and_no_others(tmp_path, monkeypatc
     assert command.main(["network", "engine", *flags]) == 0
 
     text = page.read_text(encoding="utf-8")
-    assert [f"The old {each} table." in text for each in command.SECTIONS] == [False, False, True]
+    assert [f"The old {each} table." in text for each in command.SECTIONS] == [
+        False,
+        True,
+        False,
+        True,
+    ]
     assert text.count("Hardware: ") == 2
     assert text.count("| Parlour, SQLite |") == 1
     assert text.count("listing the moves |") == 2
