@@ -14,7 +14,7 @@ from parlour.puzzles import (
     Scenario,
     WindowLimiter,
 )
-from tests.puzzles.examples import NOW, after, lighthouse
+from tests.puzzles.examples import NOW, after, lighthouse, puzzle, scenario
 
 LIGHTHOUSE = Scenario.from_dict(lighthouse())
 AT = "2030-05-01T18:00:00.000000+00:00"
@@ -207,3 +207,47 @@ def test_the_manuals_example_runs():
     names = {}
     exec(page.split("```python")[1].split("```")[0], names)
     assert names["progress"].guesses == {"city": 1}
+
+
+SOLVE = {"at": AT}
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"solved": {"tides": SOLVE, "lamp": SOLVE}}, "lamp was solved, but it is locked"),
+        ({"solved": {"bottle": SOLVE}}, "bottle was solved"),
+        (hints(1, puzzle="lamp"), "lamp was given a hint"),
+        ({"guesses": {"bottle": 1}}, "bottle was guessed at"),
+        ({"opened": {"tides": AT}}, "it is not manual"),
+    ],
+)
+def test_progress_that_no_play_could_produce(values, words):
+    with pytest.raises(InvalidProgress, match=words):
+        Progress.from_dict(LIGHTHOUSE, values)
+
+
+def test_two_solves_cannot_unlock_each_other():
+    late = {"after_solves": 1}
+    room = Scenario.from_dict(scenario(puzzle(), *(puzzle(id, unlock=late) for id in "bc")))
+    with pytest.raises(InvalidProgress, match="b was solved"):
+        Progress.from_dict(room, {"solved": {"b": SOLVE, "c": SOLVE}})
+
+
+def test_progress_is_judged_by_neither_times_nor_the_order_of_keys():
+    solved = {"lamp": {"at": "2001-01-01T00:00:00Z"}, "flags": SOLVE, "tides": SOLVE}
+    progress = Progress.from_dict(LIGHTHOUSE, {"solved": solved, "guesses": {"bottle": 0}})
+    assert LIGHTHOUSE.is_completed_by(progress.solved)
+
+
+def test_an_empty_map_may_be_written_as_php_does():
+    empty = {"solved": [], "opened": [], "hints": [], "guesses": []}
+    assert Progress.from_dict(LIGHTHOUSE, empty) == Progress()
+    written = scenario(puzzle(partials=[], unlock=[], normalize=[]))
+    assert Scenario.from_dict(written) == Scenario.from_dict(scenario())
+
+
+def test_an_unknown_or_repeated_id_completes_nothing():
+    room = Scenario.from_dict(scenario(puzzle("a"), puzzle("b")))
+    assert not room.is_completed_by(["a", "z"]) and not room.is_completed_by(["a", "a"])
+    assert room.is_completed_by(["z", "b", "a"])

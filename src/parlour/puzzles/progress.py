@@ -1,6 +1,7 @@
 """How far one team has come."""
 
 from collections import Counter
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any, Self
 
@@ -8,10 +9,12 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from parlour.puzzles.errors import InvalidProgress
+from parlour.puzzles.graph import solving_order
 from parlour.puzzles.scenario import Scenario
 from parlour.puzzles.shapes import quoted
 
 MAX_GUESSES = 1_000_000
+_MAPS = ("solved", "opened", "guesses")
 
 Moment = Annotated[datetime, Meta(tz=True)]
 
@@ -56,6 +59,9 @@ class Progress(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def from_dict(cls, scenario: Scenario, values: object) -> Self:
+        """Reads what `to_dict` gave. Raises `InvalidProgress` if no play could have led to it."""
+        if isinstance(values, Mapping):  # PHP writes an empty map as [].
+            values = {k: {} if k in _MAPS and v == [] else v for k, v in values.items()}
         try:
             progress = msgspec.convert(values, cls)
             progress.to_dict()  # A time at the very end of the calendar may have no UTC form.
@@ -73,7 +79,26 @@ class Progress(Struct, frozen=True, forbid_unknown_fields=True):
                 raise InvalidProgress(f"The hints of {each.puzzle} are out of order.")
             if each.tier > len(scenario.puzzle(each.puzzle).hints):
                 raise InvalidProgress(f"{each.puzzle} has no hint {each.tier}.")
+        _check_unlocks(scenario, progress)
         return progress
+
+
+def _check_unlocks(scenario: Scenario, progress: Progress) -> None:
+    """Times and the order of keys prove nothing: clocks differ, and databases sort keys."""
+    for puzzle in progress.opened:
+        if not scenario.puzzle(puzzle).unlock.manual:
+            raise InvalidProgress(f"{puzzle} was opened by the host, but it is not manual.")
+    let_in = [p for p in scenario.puzzles if not p.unlock.manual or p.id in progress.opened]
+    # From nothing upwards, so that two solves cannot each count as the other's key.
+    earned = set(solving_order([each for each in let_in if each.id in progress.solved]))
+    unlocked = {each.id for each in let_in if each.unlock.is_met(earned)}
+    for deed, puzzles in [
+        ("solved", progress.solved),
+        ("given a hint", [each.puzzle for each in progress.hints]),
+        ("guessed at", [each for each, count in progress.guesses.items() if count]),
+    ]:
+        if locked := sorted(set(puzzles) - unlocked):
+            raise InvalidProgress(f"{locked[0]} was {deed}, but it is locked.")
 
 
 def in_utc(moment: datetime) -> datetime:

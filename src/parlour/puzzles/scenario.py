@@ -46,6 +46,7 @@ class Scenario(Part, frozen=True, dict=True):
 
     @classmethod
     def from_dict(cls, values: Any) -> Self:
+        values = _with_empty_maps(values)
         if faults := shape_faults(values, Scenario, built=False):
             raise InvalidScenario(*faults)
         fields = {name.removeprefix("$"): value for name, value in values.items()}
@@ -67,7 +68,7 @@ class Scenario(Part, frozen=True, dict=True):
         return self._by_id[puzzle_id]
 
     def is_completed_by(self, solved: Collection[str]) -> bool:
-        return self.finale in solved if self.finale else len(solved) == len(self.puzzles)
+        return self.finale in solved if self.finale else all(each in solved for each in self._by_id)
 
     def check(self, puzzle_id: str, text: str) -> Judgement:
         """Judges a guess, whether or not the puzzle is open. Raises `InvalidAnswer`."""
@@ -106,3 +107,17 @@ class Scenario(Part, frozen=True, dict=True):
 
     def __repr__(self) -> str:
         return f"<Scenario {self.id}>"
+
+
+def _with_empty_maps(values: Any) -> Any:
+    """PHP writes an empty map as []. Leaving it out means the same."""
+    if not isinstance(values, Mapping) or not isinstance(values.get("puzzles"), list):
+        return values
+    maps = ("partials", "unlock", "normalize")
+    puzzles = [
+        {name: value for name, value in each.items() if name not in maps or value != []}
+        if isinstance(each, Mapping)
+        else each
+        for each in values["puzzles"]
+    ]
+    return {**values, "puzzles": puzzles}
