@@ -1,40 +1,54 @@
-"""Reads text as editors and spreadsheets really save it."""
+"""Turns a file's bytes into text."""
 
-import codecs
+from typing import NamedTuple
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+# With the other Latin code pages among these, a short file in Spanish is taken for Polish.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932"),
 )
+_NOT_TEXT = "This is not a text file. Save it as plain text, in UTF-8."
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """The text, with lines that end in `\\n`, and the encoding that was named or else detected.
+
+    Raises ValueError, with words for a person.
+    """
+    import chardet  # It is slow to import, and most commands read no file.
+
+    encoding = (
+        encoding
+        or chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
+        )["encoding"]
+    )
+    if encoding is None:
+        raise ValueError(_NOT_TEXT)
+    try:
+        text = _with_newlines(data.decode(encoding))
+    except LookupError:
+        known = "Try utf-8, windows-1250 or mac-roman."
+        raise ValueError(f"There is no encoding called {encoding!r}. {known}") from None
+    except UnicodeDecodeError as error:
+        line = _with_newlines(data[: error.start].decode(encoding, "replace")).count("\n") + 1
+        problem = f"Line {line} is not readable as {encoding}."
+        raise ValueError(f"{problem} Mend that line, or save the file as UTF-8.") from None
+    if "\0" in text:
+        raise ValueError(_NOT_TEXT)
+    return Decoded(text.removeprefix("\ufeff"), encoding)
 
 
 def read_text(data: bytes) -> str:
-    """Decodes UTF-8, UTF-16 or Windows-1252, and ends lines with `\\n`.
+    """The text alone, in the encoding that is detected."""
+    return decode(data).text
 
-    Raises ValueError, with words for a person, if `data` is not text.
-    """
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"Line {line} is not readable text. Save the file as UTF-8.") from None
-    if "\0" in text:
-        raise ValueError("This is not a text file. Save it as plain text, in UTF-8.")
+
+def _with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    # UTF-16 with no mark shows itself by the zero half of each ASCII character.
-    even, odd = data[:400:2].count(0), data[1:400:2].count(0)
-    if max(even, odd) > 4 * min(even, odd) + min(len(data), 400) // 16:
-        return data.decode("utf-16-be" if even > odd else "utf-16-le")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
