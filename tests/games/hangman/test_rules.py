@@ -87,7 +87,7 @@ def test_phrases_of_one_shape_look_the_same_until_a_hit():
             shown += [events, match.view(0), match.view(None), match.legal(0, samples=True)]
         return msgspec.to_builtins(shown)
 
-    assert everything_shown("Red herring") == everything_shown("Мой 4étoile")
+    assert everything_shown("Red herring") == everything_shown("Moi 4étoile")
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from parlour import InvalidSetup, Supply
 from parlour.games.hangman.letters import fold
@@ -34,8 +34,8 @@ class Phrase(Struct, frozen=True):
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     starter_bank: bool = True
     """False plays only the phrases that the host has imported."""
-    extra_keys: Annotated[str, Meta(max_length=100)] = ""
-    """More letters for the keys on screen, for phrases in another script."""
+    extra_keys: str = ""
+    """More letters for the keys on screen, beside those of the phrase's script."""
 
 
 @cache
@@ -57,4 +57,5 @@ async def provide(supply: Supply) -> dict[str, object]:
         "max_payout": supply.max_payout,
         "extra_keys": settings.extra_keys,
         "forgive_slips": True,
+        "all_scripts": True,
     }

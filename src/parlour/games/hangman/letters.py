@@ -1,4 +1,8 @@
-"""Which characters are hidden, and which key turns each one over."""
+"""The first rule for letters, which knows the accents of the Latin script alone.
+
+Older matches replay by it, and stored phrases are keyed by its `fold`, so it must not change.
+`scripts.py` builds today's rule on it.
+"""
 
 import re
 import string
@@ -32,6 +36,11 @@ def fold(text: str) -> str:
 def key_for(char: str) -> str:
     """The key that turns a character over: `e` for `É`, `s` for `ß`, and none for a comma."""
     return fold(char)[:1]
+
+
+def keys_at(phrase: str) -> tuple[str, ...]:
+    """For each character, the key that turns it over."""
+    return tuple(map(key_for, phrase))
 
 
 def _plain(letter: str) -> str:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta, Struct
 
@@ -20,13 +20,25 @@ from parlour import (
     pay_out,
     require,
 )
+from parlour.games.hangman import letters, scripts
 from parlour.games.hangman.bank import LONGEST, Settings, Tier, provide, starter_bank
-from parlour.games.hangman.letters import KEYS, composed, fold, is_letter, key_for
+from parlour.games.hangman.keyboards import keys_for, other_forms
+from parlour.games.hangman.letters import KEYS, composed
+from parlour.games.hangman.tiles import direction_of, lookalike, words_of
 
 LIVES = 6
 CLEAN_WIN = {"short": Fraction("2.6"), "medium": Fraction("2.0"), "long": Fraction("1.6")}
 
 Outcome = Literal["solved", "filled", "hung", "resigned"]
+
+
+class Lettering(Protocol):
+    """A rule for what a letter is: the module `scripts`, or `letters` in older matches."""
+
+    def is_letter(self, char: str) -> bool: ...
+    def key_for(self, char: str) -> str: ...
+    def keys_at(self, phrase: str) -> tuple[str, ...]: ...
+    def fold(self, text: str) -> str: ...
 
 
 class Options(Struct, frozen=True):
@@ -39,10 +51,12 @@ class Options(Struct, frozen=True):
 class House(Struct, frozen=True):
     rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5.0
     phrase: Annotated[str, Meta(max_length=LONGEST)] | None = None
-    extra_keys: str = ""
+    extra_keys: str | None = None
     forgive_slips: bool = False
     """Refuses a solution that was tried before, or has no letters. Older records lack it."""
     max_payout: int | None = None
+    all_scripts: bool | None = None
+    """True unless `extra_keys` is given: older records lack this, and all have that."""
 
 
 class Letter(Move):
@@ -92,15 +106,24 @@ class Gallows(State):
     paid: Payout = Payout(0, 0)
     forgive_slips: bool = False
     max_payout: int | None = None
+    all_scripts: bool = False
+
+    @property
+    def lettering(self) -> Lettering:
+        return scripts if self.all_scripts else letters
 
     def positions(self, key: str) -> tuple[int, ...]:
-        return tuple(place for place, char in enumerate(self.phrase) if key_for(char) == key)
+        """A Korean syllable has several keys, and may also be guessed whole."""
+        keys_at = self.lettering.keys_at(self.phrase)
+        places = enumerate(zip(self.phrase, keys_at, strict=True))
+        return tuple(place for place, (char, keys) in places if key in keys or key == char)
 
     @property
     def unturned(self) -> list[int]:
         """The places that no guess has turned over."""
-        shown = {"", *self.tried}
-        return [place for place, char in enumerate(self.phrase) if key_for(char) not in shown]
+        tried, keys_at = set(self.tried), self.lettering.keys_at(self.phrase)
+        places = enumerate(zip(self.phrase, keys_at, strict=True))
+        return [at for at, (char, keys) in places if not (tried.issuperset(keys) or char in tried)]
 
     @property
     def masked(self) -> str:
@@ -119,18 +142,24 @@ def setup(deal: Deal[Options, House]) -> Gallows:
     phrase = house.phrase
     if phrase is None:
         phrase = deal.rng.choice(list(starter_bank(tier).values())).text
-    require(fold(phrase), "bad_phrase", "A phrase needs at least one letter or digit.")
-    # The keys come from the house, never from the phrase, or they would give its letters away.
-    keys = "".join(dict.fromkeys(KEYS + fold(house.extra_keys)))
+    all_scripts = house.extra_keys is None if house.all_scripts is None else house.all_scripts
+    phrase, extra = composed(phrase), composed(house.extra_keys or "")
+    lettering: Lettering = scripts if all_scripts else letters
+    require(lettering.fold(phrase), "bad_phrase", "A phrase needs at least one letter or digit.")
+    if all_scripts:
+        keys = keys_for(phrase, deal.rng) + "".join(scripts.keys_at(extra))
+    else:
+        keys = KEYS + letters.fold(extra)
     bet, rake = deal.options.bet, house.rake_percent
     return Gallows(
-        composed(phrase),
+        phrase,
         tier,
         bet,
         rake,
-        keys,
+        "".join(dict.fromkeys(keys)),
         forgive_slips=house.forgive_slips,
         max_payout=house.max_payout,
+        all_scripts=all_scripts,
     )
 
 
@@ -147,7 +176,7 @@ async def play(gallows: Gallows) -> Result:
             sample=[Solve("A stab in the dark")],
         )
         if isinstance(guess, Letter):
-            try_letter(gallows, key_for(guess.letter.strip()))
+            try_letter(gallows, gallows.lettering.key_for(guess.letter.strip()))
             if not gallows.unturned:
                 return settle(gallows, "filled")
         elif try_solution(gallows, guess.text.strip()):
@@ -160,12 +189,13 @@ def check(gallows: Gallows, guess: Letter | Solve) -> None:
         check_solution(gallows, guess.text)
         return
     letter = composed(guess.letter.strip())
-    require(is_letter(letter), "not_a_letter", "Guess one letter or digit.")
-    key = key_for(letter)
+    require(gallows.lettering.is_letter(letter), "not_a_letter", "Guess one letter or digit.")
+    key = gallows.lettering.key_for(letter)
     require(key not in gallows.tried, "already_tried", f"You have already tried {key.upper()}.")
 
 
 def check_solution(gallows: Gallows, text: str) -> None:
+    fold = gallows.lettering.fold
     attempt = fold(text) if gallows.forgive_slips else text.strip()
     require(attempt, "empty_solution", "Type the whole phrase to solve it.")
     is_repeat = gallows.forgive_slips and attempt in map(fold, gallows.attempts)
@@ -183,7 +213,7 @@ def try_letter(gallows: Gallows, key: str) -> None:
 
 def try_solution(gallows: Gallows, attempt: str) -> bool:
     gallows.emit(Attempted(attempt))
-    if fold(attempt) == fold(gallows.phrase):
+    if gallows.lettering.fold(attempt) == gallows.lettering.fold(gallows.phrase):
         return True
     # A wrong solution costs a life, or solving would be free.
     gallows.misses += 1
@@ -202,12 +232,16 @@ def settle(gallows: Gallows, outcome: Outcome) -> Result:
 
 def view(gallows: Gallows, seat: int | None) -> dict[str, object]:
     over, paid = gallows.outcome is not None, gallows.paid
+    unturned, keys_at = gallows.unturned, gallows.lettering.keys_at(gallows.phrase)
     return {
         "tier": gallows.tier,
         "bet": gallows.bet,
         "masked": gallows.masked,
-        "unturned": gallows.unturned,
+        "unturned": unturned,
+        "direction": direction_of(gallows.phrase),
+        "words": words_of(gallows.phrase, keys_at, unturned, gallows.tried, over),
         "keys": gallows.keys,
+        "other_forms": other_forms(gallows.keys, gallows.lettering.key_for),
         "tried": gallows.tried,
         "wrong": [key for key in gallows.tried if not gallows.positions(key)],
         "attempts": gallows.attempts,
@@ -228,7 +262,7 @@ def resample(gallows: Gallows, seat: int, rng: Rng) -> None:
     if untried and not gallows.outcome:
         chars = list(gallows.phrase)
         for place in gallows.unturned:
-            chars[place] = rng.choice(untried)
+            chars[place] = lookalike(chars[place], gallows.tried, untried, rng)
         gallows.phrase = "".join(chars)
 
 

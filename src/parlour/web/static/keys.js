@@ -1,4 +1,5 @@
-// A key of the real keyboard presses the control that names it in `data-key`.
+// A key of the real keyboard presses the control that names it in `data-key`, or has its
+// character in `data-other-keys`.
 
 const TAKES_TEXT = 'textarea, select, input:not([type="checkbox"], [type="radio"]), [contenteditable]';
 
@@ -12,7 +13,8 @@ export function watchKeys() {
     if (event.ctrlKey || event.metaKey || event.altKey || !event.key || event.target.matches(TAKES_TEXT)) return;
     const controls = [...document.querySelectorAll("[data-key]")].filter((each) => !each.closest("[data-frozen]"));
     const named = (key) => controls.find((each) => each.dataset.key.toLowerCase() === key.toLowerCase());
-    const control = named(event.key) ?? named(bare(event.key));
+    const listed = (key) => controls.find((each) => [...(each.dataset.otherKeys ?? "")].includes(key.toLowerCase()));
+    const control = named(event.key) ?? listed(event.key) ?? named(bare(event.key));
     if (!control) return;
     event.preventDefault();
     // A key that is held down must not answer the next question too.
