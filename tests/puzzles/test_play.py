@@ -95,8 +95,8 @@ def test_the_limiter_counts_by_scenario_team_and_puzzle():
     elsewhere = Team(PuzzleEngine(Scenario.from_dict(lighthouse(id="other")), limiter))
     tries = [(red, "tides"), (red, "flags"), (Team(red.engine, "blue"), "tides")]
     for expected in ("wrong", "throttled"):
-        for team, puzzle in [*tries, (elsewhere, "tides")]:
-            assert team.guess(puzzle, "no").outcome == expected
+        for team, id in [*tries, (elsewhere, "tides")]:
+            assert team.guess(id, "no").outcome == expected
     red.guess("tides", "no", after(60))
     assert len(limiter.windows) == 1
 

@@ -28,6 +28,8 @@ class Extension(Struct, frozen=True, kw_only=True):
     """A regular expression for paths that any origin may call. They set their own rate limits."""
     running: Callable[[Any], AbstractAsyncContextManager[object]] | None = None
     """Entered with the `Site` once the hall is open. What it gives is `site.parts[name]`."""
+    hand_over: Callable[[Any, Any, Any], Awaitable[None]] | None = None
+    """Given its part, a guest who is signing in, and the account."""
     links: Mapping[str, str] = {}
     """Paths by their label, for every page's header."""
     panel: Callable[[Any], Awaitable[Markup]] | None = None

@@ -75,6 +75,7 @@ def _as_extension(game: Game[Any], plugin: Plugin) -> Extension:
         sockets={path: partial(serve, handler) for path, handler in plugin.sockets.items()},
         open_paths=plugin.open_paths,
         running=running,
+        hand_over=plugin.hand_over,
         has_second_port=plugin.second_port is not None,
     )
 

@@ -25,6 +25,8 @@ class Plugin(Struct, frozen=True, kw_only=True):
     """A regular expression for paths that any origin may call. They set their own rate limits."""
     lifespan: Callable[[Any], AbstractAsyncContextManager[object]] | None = None
     """Entered with the `Server` once the database is open. What it gives is `server.state`."""
+    hand_over: Callable[[Any, Any, Any], Awaitable[None]] | None = None
+    """`hand_over(server, guest, account)` is awaited when a guest signs in to an account."""
     home: str | None = None
     """The path to which the game's card on the front page leads."""
     folder: Path | None = None

@@ -81,10 +81,14 @@ async def sign_in(request: PageRequest) -> Response[Any]:
         if not form.get("abandon") and await _guests_purse(request):
             detail = "Keep this guest by setting a password, or tick the box to leave it behind."
             raise Refused(409, "guest_would_be_lost", detail)
-        _, token = await accounts.sign_in(login, form.get("password"), request.address)
+        account, token = await accounts.sign_in(login, form.get("password"), request.address)
     except Refused as refusal:
         return await _sign_in_page(request, back, refusal, login)
     if before is not None:
+        if before.player.login is None and before.token and before.token.kind == "session":
+            for each in request.site.extensions:
+                if each.hand_over is not None:
+                    await each.hand_over(request.site.parts[each.name], before.player, account)
         await accounts.sign_out(before, abandon=True)
     request.keep_session(token)
     return request.go_to(back)
