@@ -9,6 +9,8 @@ from parlour.store.database import CannotOpen, Many, Query, Sql, marks
 from parlour.store.opening import is_postgres, open_database, open_postgres
 
 _PAGE = 2000
+_PAGES = {"documents": 50}
+"""Fewer rows at a time where each may be large."""
 _VERSIONS = "parlour_schema"
 _VERSION = f"SELECT max(version) FROM {_VERSIONS}"
 
@@ -75,7 +77,7 @@ def _fill(source: sqlite3.Connection) -> Query[dict[str, int]]:
     counts = dict.fromkeys(tables, 0)
     for table, columns in tables.items():
         cursor = source.execute(f"SELECT {', '.join(columns)} FROM {table}")
-        while page := cursor.fetchmany(_PAGE):
+        while page := cursor.fetchmany(_PAGES.get(table, _PAGE)):
             yield Many(_insert(table, columns), page)
             counts[table] += len(page)
         yield from _count_on_from_the_last(table)
@@ -133,7 +135,7 @@ def _drain(copy: sqlite3.Connection) -> Query[None]:
         raise CannotCopy("That database is of another version of Parlour. Use pg_dump.")
     for table, columns in _tables(copy).items():
         yield Sql(f"DECLARE all_{table} CURSOR FOR SELECT {', '.join(columns)} FROM {table}")
-        while page := (yield Sql(f"FETCH {_PAGE} FROM all_{table}")):
+        while page := (yield Sql(f"FETCH {_PAGES.get(table, _PAGE)} FROM all_{table}")):
             copy.executemany(_insert(table, columns), map(tuple, page))
 
 
