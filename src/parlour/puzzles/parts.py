@@ -27,6 +27,16 @@ class Hint(Part, frozen=True):
     penalty: Annotated[
         int, Meta(ge=0, le=86_400, description="Seconds added to the time of a team that asks.")
     ] = 0
+    after: (
+        Annotated[
+            int,
+            Meta(
+                ge=1, le=604_800, description="Seconds from the puzzle's opening until it is free."
+            ),
+        ]
+        | None
+    ) = None
+    """The hosted game then shows it unasked. The library, which has no clock, ignores this."""
 
 
 class Unlock(Part, frozen=True):

@@ -30,7 +30,7 @@ class Team:
 class Event:
     def __init__(self, server, *names, scenario=None, start=True):
         self.server, self.host = server, server.player("Host")
-        content = json.dumps(scenario or lighthouse())
+        content = scenario if type(scenario) is bytes else json.dumps(scenario or lighthouse())
         reply = server.http.post("/api/escape/events", content=content, headers=self.host.headers)
         assert reply.status_code == 201, reply.text
         self.id = reply.json()["id"]

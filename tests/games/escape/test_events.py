@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -50,7 +51,7 @@ def test_no_answer_and_no_other_teams_guess_reaches_a_player(server):
         while "You escaped" not in seen[-1]:
             seen.append(socket.recv(20))
     seen += [server.http.get(path).text for path in (owls.path, owls.api, event.board)]
-    for secret in ("Neap", "Morte", "ebbing", "Été", "Marlin", "Fresnel", "vixen", foxes.path):
+    for secret in ("Neap", "Morte", "Été", "Marlin", "Fresnel", "vixen", foxes.path):
         assert secret not in "".join(seen)
     assert "vixen" in event.host.get(event.path).text
 
@@ -225,3 +226,40 @@ def test_refused_files_count_against_their_address(serve):
     host = server.player()
     statuses = [upload(server, host, "{").status_code for _ in range(40)]
     assert (statuses[:30], 429 in statuses) == ([422] * 30, True)
+
+
+def test_a_near_miss_stays_on_its_own_teams_page(server):
+    room = scenario(puzzle(partials={"ebbing": "Which kind?"}), *map(puzzle, "bcd"))
+    owls, foxes = Event(server, "Owls", "Foxes", scenario=room).teams
+    owls.guess("a", "Ebbing!")
+    for each in "abcd" * 7:
+        owls.guess(each, "no")
+    page = server.http.get(owls.path).text
+    assert "Ebbing!" in page and "Which kind?" in page
+    assert "Ebbing" not in server.http.get(foxes.path).text + server.http.get(owls.api).text
+
+
+def test_the_console_shows_who_waits_for_the_host_and_what_was_said(server):
+    room = scenario(puzzle(), puzzle("b", unlock={"manual": True}))
+    event = Event(server, "Owls", "Foxes", scenario=room)
+    owls, foxes = event.teams
+    owls.guess("a", "yes")
+    for number in range(12):
+        event.move("say", text=f"News {number}.")
+    event.move("say", foxes, text="Hurry")
+    page = event.host.get(event.path).text
+    assert f"held-up:{owls.id}" in page and f"held-up:{foxes.id}" not in page
+    assert "Open “Puzzle b” for all" in page
+    assert (page.count("News 0."), page.count("To all teams")) == (1, 12)
+    assert "To <bdi>Foxes</bdi>" in page
+    event.move("open", puzzle="b")
+    assert "Puzzles that you open" not in event.host.get(event.path).text
+
+
+def test_the_leaderboard_shows_the_time_that_it_ranks_by(server):
+    event = Event(server, "Hinted", "Pure")
+    event.teams[0].move("hint", puzzle="tides", tier=1)
+    for team in event.teams:
+        team.guess("tides", "neap")
+    rows = re.findall(r"<bdi>(\w+)<.*?Last solve.*?(\d):", server.http.get(event.board).text, re.S)
+    assert rows == [("Pure", "0"), ("Hinted", "1")]

@@ -1,6 +1,8 @@
 import pytest
+from markupsafe import escape
 
-from parlour.games.escape.web.markdown import page_renderer
+from parlour.games.escape.markdown import read
+from parlour.games.escape.web.texts import page_renderer
 
 
 def to_html(text):
@@ -59,3 +61,57 @@ def test_an_address_is_only_escaped():
     """Turning hosts' names into Punycode would take seconds for a page of long ones."""
     html = to_html('<https://é.example/a%20b?c="d"&e>')
     assert 'href="https://%C3%A9.example/a%20b?c=%22d%22&amp;e"' in html
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2*3*4", "(1+2)*3*(4+5)", "a*b*c", "x**2 + y**2", "2 * 3 * 4", "*-*-*"),
+        *("- .... .   -.-. .- -", "- . .-\n- --- .--.", "...\n---\n...", "- = T\n- - = M"),
+        *("1984.", "1984. It was cold.", "1066. A\n1492. B", "1. A\n3. B", "1.", "007) Bond"),
+        *("12\n+ 30\n+ 5\n====", "- 5 degrees", "- 5\n- 7", "* * *", "___", "_a_e", "__ll__"),
+        *("# . #\n. # .", "> > <", "f[1](x)", "[1]: first"),
+    ],
+)
+def test_a_puzzles_signs_are_shown_as_typed(text):
+    assert to_html(text) == "<p>" + str(escape(text)).replace("\n", "<br />") + "</p>\n"
+    assert read(text).doubts == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("*one* and **2**", "<em>one</em> and <strong>2</strong>"),
+        ("c**a**t", "c<strong>a</strong>t"),
+        ("答えは**3**です", "<strong>3</strong>"),
+        ("**2*3*4**", "<strong>2*3*4</strong>"),
+        ("- one\n- two\n  - inner", "<li>inner</li>"),
+        ("1. one\n2. two", "<ol>"),
+        ("> ... --- ...", "<blockquote>\n<p>... --- ...</p>"),
+        ("> a\n>\n> b", "<p>a</p>\n<p>b</p>\n</blockquote>"),
+        ("```\n- a\n*b*\n```", "<code>- a\n*b*\n</code>"),
+        (r"\- a", "<p>- a</p>"),
+    ],
+)
+def test_marks_that_were_meant_still_work(text, html):
+    assert html in to_html(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (r"/\_/\ ", "backslash"),
+        ("&#72;&#105;", "&#72; is shown as"),
+        ("|a|\n|-|\n|1|2|", "more cells"),
+        ("![a](https://example.org/a.png)", "shown as a link"),
+        ("![a](map)", "players read the code"),
+    ],
+)
+def test_what_else_would_be_lost_is_warned_of(text, words):
+    (doubt,) = read(text).doubts
+    assert words in doubt
+
+
+def test_a_missing_file_gives_no_name_away():
+    html = to_html("![flag](france.png) [it](france.pdf) ![![a](france.png)](france.png)")
+    assert "france" not in html and html.count("missing here") == 3

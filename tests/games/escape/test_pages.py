@@ -1,10 +1,13 @@
+import json
 import re
 
 from playwright.sync_api import expect
 
 from parlour.games.escape.bundled import bundled_scenarios
+from parlour.puzzles import Scenario
 from tests.browsing import PHONE, SHORT_PHONE, assert_accessible, connected, controls_under
 from tests.games.escape.hosting import Event
+from tests.games.escape.media import png, wav
 from tests.games.escape.solver import SOLVERS
 
 CLOCKMAKER = bundled_scenarios()["clockmaker"]
@@ -86,6 +89,8 @@ def test_two_teammates_and_a_host_play_to_the_end_by_keyboard(server, browse):
     press(host, re.compile("Open ?: A favour from the cat"))
     press(host, re.compile("Send hint 1 ?: The hasty cuckoo"))
     expect(news(ada)).to_contain_text("The host sends a hint for “The hasty cuckoo”")
+    tab_to(host, host.locator("summary:visible", has_text="The clockwork parade"))
+    host.keyboard.press("Enter")
     press(host, re.compile("Skip ?: The clockwork parade"))
     expect(ben.get_by_role("article", name="The clockwork parade")).to_contain_text("Skipped")
     enter(host, "Message to Owls", "Keep going")
@@ -154,3 +159,81 @@ def test_the_news_hides_no_control_and_does_not_double_what_is_in_sight(server, 
     event.teams[0].guess("flags", "??")
     expect(news(page).locator("p:not(.aloud)")).to_contain_text("Puzzle flags")
     assert controls_under(news(page)) == []
+
+
+def chosen(name, content):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+def test_a_scenario_with_a_picture_is_written_played_and_finished(server, browse):
+    host = browse(server, path="/escape")
+    host.get_by_label("Your name").fill("Ms Okafor")
+    host.get_by_role("button", name="Write a new scenario").click()
+    host.get_by_label("Title").fill("The map room")
+    host.get_by_label("The ending").fill("You found **Paris**.")
+    host.get_by_role("button", name="Puzzle 1").click()
+
+    host.get_by_label("What the team reads").fill("2*3*4 steps from here:")
+    host.get_by_label("Title").fill("The map")
+    files = [chosen("my map.png", png()), chosen("a.svg", b"<svg/>"), chosen("bell.wav", wav())]
+    host.get_by_label("Add a picture").set_input_files(files)
+    preview = host.get_by_role("region", name="As a team sees it")
+    expect(preview.locator("audio")).to_have_js_property("duration", 1)
+    expect(preview.get_by_role("img")).to_have_js_property("naturalWidth", 232)
+    expect(preview).to_contain_text("2*3*4 steps")
+    expect(host.get_by_text("a.svg is not a picture")).to_be_visible()
+    expect(host.get_by_text("The map, the answers: Give at least one")).to_be_visible()
+    host.get_by_label("Right answers").fill("Paris")
+    host.get_by_label("If they type").fill("France")
+    host.get_by_label("Reply").first.fill("Which city?")
+    host.get_by_role("textbox", name="Hint").fill("It has a tower.")
+    host.get_by_label("Appears after").first.fill("0.02")
+    expect(host.get_by_role("heading", name="Ready to play")).to_be_visible()
+    assert_accessible(host)
+
+    press(host, "Add a puzzle")
+    expect(host.get_by_label("Title")).to_have_value("Puzzle 2")
+    host.get_by_label("Right answers").fill("Seine")
+    host.get_by_label("After others").check()
+    host.get_by_label("After The map").check()
+    with host.expect_download() as download:
+        host.get_by_role("button", name="Download JSON").click()
+    written = Scenario.from_json(download.value.path().read_bytes())
+    assert (written.id, written.puzzles[1].unlock.requires) == ("the-map-room", ("puzzle-1",))
+    host.get_by_role("button", name="Host it").click()
+    host.get_by_role("button", name="Create the event").click()
+    connected(host).get_by_role("button", name="Start all").click()
+    expect(host.get_by_role("button", name="Pause all")).to_be_visible()
+    host.get_by_role("link", name="Team links").click()
+
+    link = host.get_by_role("link", name="/escape/team/").first.inner_text()
+    team = connected(browse(server, path=link, viewport=PHONE))
+    expect(team.get_by_role("img", name="A picture")).to_have_js_property("naturalWidth", 232)
+    expect(team.get_by_role("article")).to_contain_text("It has a tower.")
+    enter(team, "Your answer to The map", "france")
+    expect(team.get_by_role("list", name="Near misses")).to_contain_text("Which city?")
+    assert_accessible(team)
+    enter(team, "Your answer to The map", "paris")
+    enter(team, "Your answer to Puzzle 2", "seine")
+    expect(team.get_by_role("region", name="You escaped!")).to_contain_text("You found Paris.")
+
+
+def test_a_refused_upload_leaves_the_form_as_it_was(server, browse):
+    host = browse(server, server.player(), "/escape")
+    host.get_by_label("Teams").fill("Kestrels")
+    host.get_by_label("My own").check()
+    room = json.dumps({"id": "a", "puzzles": []}).encode()
+    host.get_by_label("Scenario file").set_input_files(chosen("room.json", room))
+    press(host, "Create the event")
+    expect(host.locator("#problems")).to_contain_text("This cannot be empty")
+    expect(host.locator("#problems")).to_be_focused()
+    expect(host.get_by_label("Teams")).to_have_value("Kestrels")
+    expect(host.get_by_label("Scenario file")).to_have_value(re.compile("room.json"))
+
+
+def test_a_projector_shows_a_hundred_teams(server, browse):
+    event = Event(server, *(f"Team {n}" for n in range(100)))
+    board = browse(server, path=event.board)
+    for width, height in [(1920, 1080), (1280, 720), (1024, 768)]:
+        board.set_viewport_size({"width": width, "height": height})
+        assert board.evaluate("document.documentElement.scrollHeight") <= height

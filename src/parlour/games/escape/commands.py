@@ -6,15 +6,16 @@ from typing import Annotated
 
 import typer
 
+from parlour.games.escape import markdown
 from parlour.games.escape.bundled import EXAMPLE
+from parlour.games.escape.bundles import LARGEST_BUNDLE, Bundle, read_bundle
+from parlour.games.escape.files import by_key, file_key, read_files
+from parlour.games.escape.review import review, texts_of
 from parlour.plugin.commands import fail
 from parlour.puzzles import (
-    MAX_SCENARIO_BYTES,
     InvalidScenario,
-    Scenario,
     json_schema,
     to_mermaid,
-    warnings_for,
 )
 
 app = typer.Typer(help="Write and check escape-room scenarios.", no_args_is_help=True)
@@ -22,20 +23,37 @@ app = typer.Typer(help="Write and check escape-room scenarios.", no_args_is_help
 
 @app.command()
 def check(
-    file: Annotated[Path, typer.Argument(help="A scenario, in JSON.")],
+    file: Annotated[Path, typer.Argument(help="A scenario: its JSON, or a ZIP with its files.")],
     mermaid: Annotated[bool, typer.Option("--mermaid", help="Print only the graph.")] = False,
 ) -> None:
     """Check a scenario: errors, warnings, a solving order and the unlock graph."""
     try:
-        with file.open("rb") as opened:
-            scenario = Scenario.from_json(opened.read(MAX_SCENARIO_BYTES + 1))
+        bundle = _read(file)
     except OSError as error:
-        fail(f"Cannot read {file}: {error.strerror}.")
+        fail(f"Cannot read {error.filename or file}: {error.strerror}.")
     except InvalidScenario as error:
         fail("\n".join([f"{file} cannot be played.", *(f"  {each}" for each in error.faults)]))
     if not mermaid:
-        typer.echo(_report(scenario))
-    typer.echo(to_mermaid(scenario))
+        typer.echo(_report(bundle))
+    typer.echo(to_mermaid(bundle.scenario))
+
+
+def _read(file: Path) -> Bundle:
+    """A JSON file takes the files that it names from its own folder, or from below that."""
+    bundle = read_bundle([(file.name, _start_of(file))])
+    texts = texts_of(bundle.scenario).values()
+    names = {each.name for text in texts for each in markdown.read(text).mentions}
+    if not names or bundle.contents:
+        return bundle
+    folder, keys = file.resolve().parent, set(map(file_key, names))
+    near = [*folder.iterdir(), *(folder / each for each in names if ".." not in each)]
+    found = [p for p in near if file_key(p.name) in keys and p.is_relative_to(folder)]
+    return Bundle(bundle.scenario, read_files((p.name, _start_of(p)) for p in found if p.is_file()))
+
+
+def _start_of(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        return opened.read(LARGEST_BUNDLE + 1)
 
 
 @app.command()
@@ -55,13 +73,14 @@ def schema() -> None:
     typer.echo(json.dumps(json_schema(), indent=2))
 
 
-def _report(scenario: Scenario) -> str:
+def _report(bundle: Bundle) -> str:
+    scenario = bundle.scenario
     order = scenario.order()
     size = "1 puzzle" if len(order) == 1 else f"{len(order)} puzzles"
     return "\n".join(
         [
             f"{scenario.id} can be played. It has {size}.",
-            *(f"Warning: {each}" for each in warnings_for(scenario)),
+            *(f"Warning: {each}" for each in review(scenario, by_key(bundle.contents))),
             "\nA solving order:",
             *(f"{number:>4}. {each}" for number, each in enumerate(order, 1)),
             "\nThe unlock graph, as Mermaid:",

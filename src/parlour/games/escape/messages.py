@@ -79,12 +79,13 @@ class Typed(Event):
     text: str
 
 
-class Hinted(Event, tag="hint"):
+class Hinted(Event, tag="hint", omit_defaults=True):
     puzzle: str
     tier: int
     text: str
     penalty: int
     pushed: bool
+    timed: bool = False
 
 
 class Opened(Event):

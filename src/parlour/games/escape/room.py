@@ -23,6 +23,8 @@ class House(Struct, frozen=True):
     scenario: dict[str, Any] | str = "clockmaker"
     """A scenario's JSON form, or the id of a bundled one."""
     wait_for_host: bool = False
+    long_memory: bool = False
+    """Keep every near miss and more messages. Off by default, so that older rooms replay."""
 
 
 class Attempt(Struct, frozen=True):
@@ -54,6 +56,9 @@ class Room(State):
     running_since: datetime | None = None
     last_solve: timedelta = timedelta()
     """The time played when the team last got past a puzzle."""
+    opened_at: dict[str, timedelta] = field(default_factory=dict)
+    """The time played when each puzzle opened. Kept only where there are timed hints."""
+    long_memory: bool = False
 
     @property
     def scenario(self) -> Scenario:
@@ -93,8 +98,8 @@ def setup(deal: Deal[None, House]) -> Room:
         raise InvalidSetup("bad_scenario", str(error)) from None
     script = script_of(scenario)
     if deal.house.wait_for_host:
-        return Room(script, "waiting")
-    return Room(script, "playing", running_since=deal.now)
+        return Room(script, "waiting", long_memory=deal.house.long_memory)
+    return Room(script, "playing", running_since=deal.now, long_memory=deal.house.long_memory)
 
 
 def script_of(scenario: Scenario) -> str:

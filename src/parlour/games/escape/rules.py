@@ -1,11 +1,11 @@
 """A team against a scenario and the clock. `parlour.puzzles` rules on the puzzles themselves."""
 
 from collections.abc import Callable
-from math import ceil
+from math import ceil, inf
 from typing import TypeVar
 
 from parlour import HOST, Anytime, Game, IllegalMove, Result, Verdict, flow, require, until
-from parlour.games.escape import samples
+from parlour.games.escape import samples, timed_hints
 from parlour.games.escape.messages import (
     AddTime,
     End,
@@ -27,23 +27,46 @@ from parlour.games.escape.messages import (
     Typed,
 )
 from parlour.games.escape.room import TEAM, TEAM_ID, Attempt, House, Note, Room, setup
+from parlour.games.escape.settings import EscapeSettings
 from parlour.games.escape.view import view
 from parlour.puzzles import MAX_ANSWER_LENGTH, InvalidAnswer, PuzzleRefused, Step
 
 T = TypeVar("T")
 
 KEPT_ATTEMPTS = 20
-KEPT_NOTES = 10
+KEPT_NOTES, KEPT_NOTES_LONG = 10, 50
 
 
 @flow
 async def play(room: Room) -> Result:
     await until("briefing", lambda: room.phase != "waiting")
-    if await until("escape", lambda: room.completed, timeout=room.time_limit):
+    if timed_hints.has_any(room):
+        await play_with_timed_hints(room)
+    else:
+        await until("escape", lambda: room.completed, timeout=room.time_limit)
+    if room.completed:
         room.enter("escaped")
         return Result(winners=[TEAM])
     room.enter("out_of_time")
     return Result(winners=[])
+
+
+@flow
+async def play_with_timed_hints(room: Room) -> None:
+    while not room.completed:
+        timed_hints.give_what_is_due(room)
+        woken = await wait_for_a_change(room, timed_hints.schedule_of(room))
+        if not woken and room.played.total_seconds() >= (room.time_limit or inf):
+            return
+
+
+@flow
+async def wait_for_a_change(room: Room, schedule: tuple[int, int, int, str]) -> bool:
+    return await until(
+        "hint",
+        lambda: timed_hints.schedule_of(room) != schedule,
+        timeout=timed_hints.time_to_wait(room),
+    )
 
 
 # The team's moves.
@@ -72,10 +95,22 @@ def guess(room: Room, seat: int, move: Guess) -> None:
         step, outcome, message = result, result.outcome.value, result.message
     text = storable(move.text[:MAX_ANSWER_LENGTH])
     attempt = Attempt(move.puzzle, text, outcome, message, room.now)
-    room.attempts = (*room.attempts, attempt)[-KEPT_ATTEMPTS:]
+    room.attempts = worth_keeping(room, (*room.attempts, attempt))
     room.emit(Guessed(move.puzzle, outcome, message))
     room.emit(Typed(move.puzzle, text), to=HOST)
     advance(room, step)
+
+
+def worth_keeping(room: Room, attempts: tuple[Attempt, ...]) -> tuple[Attempt, ...]:
+    """The latest, and from before them one near miss for each reply that is still of use."""
+    near_misses = {
+        (each.puzzle, each.message): each
+        for each in attempts[:-KEPT_ATTEMPTS]
+        if room.long_memory
+        and each.outcome == "partial"
+        and each.puzzle not in room.progress.solved
+    }
+    return (*near_misses.values(), *attempts[-KEPT_ATTEMPTS:])
 
 
 def may_hint(room: Room, seat: int, move: Hint | PushHint) -> Verdict:
@@ -87,6 +122,8 @@ def may_hint(room: Room, seat: int, move: Hint | PushHint) -> Verdict:
     if move.tier > room.progress.tier(move.puzzle):
         following = consult(lambda: room.engine.hint(room.progress, move.puzzle, now=room.now))
         require(move.tier == following.tier, "hint_out_of_order", "Hints come one at a time.")
+        may_ask = seat == HOST or timed_hints.can_be_asked_for(following.hint)
+        require(may_ask, "hint_not_due", "That hint will appear by itself.")
     return True
 
 
@@ -126,7 +163,8 @@ def may_say(room: Room, seat: int, move: Say) -> Verdict:
 
 def say(room: Room, seat: int, move: Say) -> None:
     text = storable(move.text.strip())
-    room.notes = (*room.notes, Note(text, room.now))[-KEPT_NOTES:]
+    kept = KEPT_NOTES_LONG if room.long_memory else KEPT_NOTES
+    room.notes = (*room.notes, Note(text, room.now))[-kept:]
     room.emit(Said(text))
 
 
@@ -204,6 +242,7 @@ game = Game(
     play=play,
     view=view,
     house=House,
+    settings=EscapeSettings,
     anytime=[
         Anytime(Guess, guess, check=may_guess, sample=samples.guesses),
         Anytime(Hint, hint, check=may_hint, options=samples.next_hints),
@@ -231,6 +270,6 @@ game = Game(
     spectators=False,
     listed=False,
     title="Escape room",
-    blurb="Write a scenario in a text editor, and run it for twenty teams tonight.",
+    blurb="Write your own puzzles, and run them for twenty teams tonight.",
     plugin=".web.plugin:plugin",
 )

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from parlour import HOST
+from parlour.games.escape import timed_hints
 from parlour.games.escape.room import TEAM_ID, Attempt, Room
 from parlour.puzzles import Status
 
@@ -31,6 +32,7 @@ def _puzzle(room: Room, seen: dict[str, Any], seat: int) -> dict[str, Any]:
     wait = room.engine.retry_after(puzzle.id, team=TEAM_ID, now=room.now)
     is_open = seen["status"] == Status.OPEN
     following = puzzle.hints[len(seen["hints"])] if is_open and seen["hints_left"] else None
+    due = timed_hints.due_at(room, puzzle)
     return {
         **seen,
         # As a datetime, which the server turns from match time into wall time.
@@ -39,6 +41,9 @@ def _puzzle(room: Room, seen: dict[str, Any], seat: int) -> dict[str, Any]:
         "manual": seat == HOST and puzzle.unlock.manual,
         "next_hint": following.text if following and seat == HOST else None,
         "next_penalty": following.penalty if following else None,
+        "may_ask": following is not None and timed_hints.can_be_asked_for(following),
+        "hint_in": None if due is None else (due - room.played).total_seconds(),
+        "hint_at": room.now + due - room.played if due and room.running_since else None,
         "retry_at": room.now + wait if wait and is_open else None,
     }
 

@@ -7,12 +7,14 @@ from litestar import Router, delete, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 
+from parlour.games.escape.bundles import LARGEST_BUNDLE, is_zip
 from parlour.games.escape.room import TEAM
 from parlour.games.escape.web.events import events_of
 from parlour.games.escape.web.hosting import hosted
 from parlour.games.escape.web.moves import host_move, team_move, team_view
 from parlour.games.escape.web.records import Event
 from parlour.games.escape.web.standings import standings_of
+from parlour.games.escape.web.uploads import too_large
 from parlour.plugin import Refused, Snapshot
 from parlour.plugin.web import PROBLEMS, TOKEN, Request
 from parlour.puzzles import MAX_SCENARIO_BYTES, InvalidScenario
@@ -55,18 +57,26 @@ class RoomReport(Struct):
     events: list[dict[str, Any]]
 
 
-@post("/events", security=TOKEN, responses=PROBLEMS, request_max_body_size=MAX_SCENARIO_BYTES)
+@post("/events", security=TOKEN, responses=PROBLEMS, request_max_body_size=LARGEST_BUNDLE)
 async def create_event(
     request: Request,
     bundled: FromQuery[str] = "",
     name: FromQuery[str] = "",
     key: FromQuery[str | None] = None,
 ) -> EventReport:
-    """Makes an event, which you host. The body is a scenario file, unless `bundled` names one."""
+    """Makes an event, which you host.
+
+    The body is a scenario file, or a ZIP of one with its files, unless `bundled` names one.
+    """
     events, host = events_of(request.server), await request.player()
-    file = None if bundled else await request.body()
+    events.uploads.admit(request)
+    body = b"" if bundled else await request.body()
+    if len(body) > MAX_SCENARIO_BYTES and not is_zip(body):
+        raise too_large()
     try:
-        checked = await events.uploads.check(request.address, file, bundled)
+        checked = await events.uploads.check(
+            request.address, [] if bundled else [("", body)], bundled
+        )
     except InvalidScenario as error:
         raise Refused(422, "bad_scenario", str(error)) from None
     event = await events.create(host, request.address, checked, name, key)

@@ -9,12 +9,18 @@ from typing import cast
 
 import msgspec
 
+from parlour.games.escape.bundles import Bundle
+from parlour.games.escape.drafts import as_file
+from parlour.games.escape.files import Contents
 from parlour.games.escape.web import records
 from parlour.games.escape.web.arrivals import Arrivals
+from parlour.games.escape.web.draft_store import Draft, DraftStore
+from parlour.games.escape.web.file_store import FileStore
 from parlour.games.escape.web.records import Event, Team
-from parlour.games.escape.web.uploads import Checked, Uploads
+from parlour.games.escape.web.uploads import Checked, Uploads, checked
 from parlour.plugin import Player, Refused, Seat, Snapshot, check_key, clean_name, name_key
 from parlour.plugin.web import Server
+from parlour.puzzles import Scenario
 
 MOST_TEAMS = 100
 
@@ -34,6 +40,8 @@ class EventService:
         self._new_teams = server.limit(3 * MOST_TEAMS, "new teams by one address")
         self._changing = asyncio.Lock()
         self.arrivals, self.uploads = Arrivals(server.matches), Uploads(server)
+        self.files = FileStore(server.documents, server.settings.storage_mb)
+        self.drafts = DraftStore(server, self.files)
         self.drawings: dict[tuple[str, str], tuple[int, str]] = {}
         """By team and root, the latest revision of its page that was drawn, and the drawing."""
         self.listeners: dict[Callable[[], None], str] = {}
@@ -48,8 +56,9 @@ class EventService:
         name = clean_name(name) if name.strip() else scenario.title or scenario.id
         self._new_events.spend(address)
         made_of = (host.id, key or secrets.token_hex(), name, checked.script)
+        files = sorted(f"{each.name}/{each.digest}" for each in checked.contents)
         event = Event(
-            self._server.secret_id("escape/event/1", *made_of),
+            self._server.secret_id("escape/event/1", *made_of, *files),
             host.id,
             name,
             [(each, scenario.puzzle(each).title) for each in scenario.order()],
@@ -57,12 +66,38 @@ class EventService:
         )
         if await self._records.was_deleted(event):
             raise Refused(409, "deleted", "This request made an event that has since been deleted.")
+        await self.files.check_room(event.id, checked.contents)
+        # The event first, so that no crash leaves files that nobody can delete.
         await self._records.put_event(event, checked.script.encode())
+        await self.files.add(event.id, checked.contents)
         return event
+
+    async def contents_for(self, address: str, owner: str) -> Contents:
+        """An event's or a draft's files, to be copied. That is charged as an upload is."""
+        size = sum(each.size for each in (await self.files.files_of(owner)).values())
+        self.uploads.charge(address, size)
+        return await self.files.contents_of(owner)
+
+    async def check_draft(self, address: str, draft: Draft) -> Checked:
+        """Raises `InvalidScenario`."""
+        contents, text = await self.contents_for(address, draft.id), as_file(draft.values).decode()
+        return await self.uploads.apart(lambda: checked(Bundle(Scenario.from_json(text), contents)))
+
+    async def copy_to_draft(self, host: Player, address: str, event: Event) -> Draft:
+        if (script := await self._records.get_script(event)) is None:
+            raise _no_such_event()
+        contents = await self.contents_for(address, event.id)
+        return await self.drafts.create(host, address, msgspec.json.decode(script), contents)
+
+    async def hand_over(self, guest: Player, account: Player) -> None:
+        async with self._changing:
+            await self._records.hand_over(guest.id, account.id)
+        await self.drafts.hand_over(guest, account)
 
     async def delete(self, event: Event) -> None:
         async with self._changing:
             await asyncio.gather(*map(self._end, await self.teams(event)))
+            await self.files.remove(event.id)
             await self._records.delete_event(event)
         self._tell(event)
 
@@ -126,7 +161,8 @@ class EventService:
                 self._new_teams.spend(address)
             if (script := await self._records.get_script(event)) is None:
                 raise _no_such_event()
-            house = {"scenario": msgspec.json.decode(script), "wait_for_host": True}
+            scenario = msgspec.json.decode(script)
+            house = {"scenario": scenario, "wait_for_host": True, "long_memory": True}
             # Matches first, so that no crash leaves a team without one.
             for team in new:
                 await self._matches.create(

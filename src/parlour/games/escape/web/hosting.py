@@ -5,22 +5,28 @@ from collections.abc import Sequence
 from typing import Any
 
 from litestar import Response, Router, get, post
-from litestar.datastructures import UploadFile
-from litestar.exceptions import HTTPException
-from litestar.params import FromPath
+from litestar.params import FromPath, FromQuery
 
 from parlour.games.escape.bundled import EXAMPLE, bundled_scenarios
+from parlour.games.escape.bundles import LARGEST_BUNDLE, Named, is_zip
+from parlour.games.escape.drafts import blank, explain
+from parlour.games.escape.files import Contents
+from parlour.games.escape.web import wording
+from parlour.games.escape.web.downloads import download
+from parlour.games.escape.web.draft_store import Draft
 from parlour.games.escape.web.drawing import draw_console
 from parlour.games.escape.web.events import MOST_TEAMS, events_of, team_names
 from parlour.games.escape.web.moves import host_move
 from parlour.games.escape.web.records import Event
 from parlour.games.escape.web.standings import results_csv, standings_of
+from parlour.games.escape.web.uploads import Checked, too_large
 from parlour.games.escape.web.wording import counted
 from parlour.plugin import Refused
 from parlour.plugin.web import Form, Request, only_this_computer
-from parlour.puzzles import MAX_SCENARIO_BYTES, InvalidScenario, json_schema
+from parlour.puzzles import MAX_SCENARIO_BYTES, Fault, InvalidScenario, json_schema
 
-_ROOM_FOR_FIELDS = 64 * 1024
+_LARGEST_LONE_FILE = MAX_SCENARIO_BYTES + 64 * 1024
+_DRAFT = "draft:"
 
 
 async def hosted(request: Request, event_id: str) -> Event:
@@ -28,32 +34,38 @@ async def hosted(request: Request, event_id: str) -> Event:
 
 
 @get("")
-async def welcome(request: Request) -> Response[str]:
-    return await _welcome(request, Form())
+async def welcome(request: Request, draft: FromQuery[str] = "") -> Response[str]:
+    return await _welcome(request, Form([("scenario", _DRAFT + draft)] if draft else []))
 
 
 async def _welcome(
     request: Request, form: Form, status: int = 200, problems: Sequence[object] = ()
 ) -> Response[str]:
-    player = await request.visitor()
+    events, player = events_of(request.server), await request.visitor()
     return await request.page(
         "escape/new.html",
         status,
         bundled=bundled_scenarios().values(),
-        events=await events_of(request.server).hosted_by(player) if player else [],
+        events=await events.hosted_by(player) if player else [],
+        drafts=await events.drafts.written_by(player) if player else [],
         form=form,
         problems=problems,
         most_teams=MOST_TEAMS,
+        largest=LARGEST_BUNDLE,
         key=secrets.token_urlsafe(12),
+        say=wording,
     )
 
 
-@post("", request_max_body_size=MAX_SCENARIO_BYTES + _ROOM_FOR_FIELDS)
+@post("", request_max_body_size=LARGEST_BUNDLE)
 async def create(request: Request) -> Response[Any]:
+    """Makes an event, or with `edit`, opens the chosen scenario in the editor."""
     events, form = events_of(request.server), Form()
     try:
-        file = await _read_upload(request, form)
-        checked = await events.uploads.check(request.address, file, form.get("scenario"))
+        files = await events.uploads.read_form(request, form)
+        if form.get("edit"):
+            return request.go_to(f"/escape/drafts/{(await _draft(request, form, files)).id}")
+        checked = await _chosen(request, form, files)
         names, key = team_names(_lines(form.get("teams"))), form.get("_key") or None
         host = await request.player_or_guest(form)
         event = await events.create(host, request.address, checked, form.get("name"), key)
@@ -67,20 +79,35 @@ async def create(request: Request) -> Response[Any]:
     return request.go_to(f"/escape/events/{event.id}")
 
 
-async def _read_upload(request: Request, form: Form) -> bytes | None:
-    """Puts the text fields in `form`, and gives the file if one was chosen."""
-    try:
-        parts = await request.form()
-    except HTTPException as error:
-        if error.status_code == 413:
-            detail = f"That is too large: the limit is {MAX_SCENARIO_BYTES // 1024:,} KiB."
-            raise Refused(413, "too_large", detail) from None
-        raise Refused(422, "bad_request", "That form could not be read.") from None
-    except UnicodeError:
-        raise Refused(422, "bad_request", "That form is not UTF-8.") from None
-    form += [(name, value) for name, value in parts.items() if isinstance(value, str)]
-    file = parts.get("file")
-    return await file.read() if isinstance(file, UploadFile) and file.filename else None
+async def _chosen_draft(request: Request, form: Form, files: list[Named]) -> Draft | None:
+    if files or not (choice := form.get("scenario")).startswith(_DRAFT):
+        return None
+    drafts = events_of(request.server).drafts
+    return await drafts.get(choice.removeprefix(_DRAFT), await request.visitor())
+
+
+async def _chosen(request: Request, form: Form, files: list[Named]) -> Checked:
+    events = events_of(request.server)
+    if draft := await _chosen_draft(request, form, files):
+        try:
+            return await events.check_draft(request.address, draft)
+        except InvalidScenario as error:
+            faults = (Fault("$", explain(draft.values, each)[1]) for each in error.faults)
+            raise InvalidScenario(*faults) from None
+    if len(files) == 1 and len(files[0][1]) > _LARGEST_LONE_FILE and not is_zip(files[0][1]):
+        raise too_large()
+    return await events.uploads.check(request.address, files, form.get("scenario"))
+
+
+async def _draft(request: Request, form: Form, files: list[Named]) -> Draft:
+    values, contents = blank(), Contents()
+    if form.get("edit") != "new":
+        if draft := await _chosen_draft(request, form, files):
+            return draft
+        checked = await _chosen(request, form, files)
+        values, contents = checked.scenario.to_dict(), checked.contents
+    host = await request.player_or_guest(form)
+    return await events_of(request.server).drafts.create(host, request.address, values, contents)
 
 
 def _lines(text: str) -> list[str]:
@@ -113,6 +140,13 @@ async def delete(request: Request, id: FromPath[str]) -> Response[Any]:
     return request.go_to("/escape")
 
 
+@post("/events/{id:str}/edit")
+async def edit_a_copy(request: Request, id: FromPath[str]) -> Response[Any]:
+    event, host = await hosted(request, id), await request.player()
+    draft = await events_of(request.server).copy_to_draft(host, request.address, event)
+    return request.go_to(f"/escape/drafts/{draft.id}")
+
+
 @post("/events/{id:str}/teams")
 async def add_teams(request: Request, id: FromPath[str]) -> Response[Any]:
     event, form = await hosted(request, id), await request.fields()
@@ -143,12 +177,12 @@ async def links(request: Request, id: FromPath[str]) -> Response[str]:
 async def results(request: Request, id: FromPath[str]) -> Response[bytes]:
     event = await hosted(request, id)
     standings = standings_of(await events_of(request.server).rooms(event), request.server.now())
-    return _download("results.csv", "text/csv", results_csv(event, standings))
+    return download("results.csv", "text/csv", results_csv(event, standings))
 
 
 @get("/example.json")
 async def example() -> Response[bytes]:
-    return _download("my-room.json", "application/json", EXAMPLE.read_bytes())
+    return download("my-room.json", "application/json", EXAMPLE.read_bytes())
 
 
 @get("/scenario.schema.json")
@@ -156,10 +190,7 @@ async def schema() -> dict[str, Any]:
     return json_schema()
 
 
-def _download(name: str, media_type: str, content: bytes) -> Response[bytes]:
-    headers = {"content-disposition": f'attachment; filename="{name}"'}
-    return Response(content, media_type=media_type, headers=headers)
-
-
 _HANDLERS = [welcome, create, console, move, delete, add_teams, remove_team, links, results]
-ROUTER = Router("/escape", route_handlers=[*_HANDLERS, example, schema], include_in_schema=False)
+ROUTER = Router(
+    "/escape", route_handlers=[*_HANDLERS, edit_a_copy, example, schema], include_in_schema=False
+)

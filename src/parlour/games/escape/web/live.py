@@ -26,6 +26,7 @@ _LONGEST_SILENCE = 10
 async def serve_team(socket: Socket, token: str) -> None:
     server = socket.server
     team = await events_of(server).team_with(token)
+    files = await events_of(server).files.files_of(team.event)
     latest: Snapshot | None = None
 
     def message(update: Snapshot, events: list[dict[str, Any]]) -> bytes:
@@ -36,7 +37,8 @@ async def serve_team(socket: Socket, token: str) -> None:
         if update is latest:
             drawings, step = events_of(server).drawings, (team.id, socket.root)
             if drawings.get(step, (None,))[0] != update.revision:
-                drawings[step] = update.revision, str(draw_team(server, socket.root, team, update))
+                html = draw_team(server, socket.root, team, files, update)
+                drawings[step] = update.revision, str(html)
             told["html"] = drawings[step][1]
         return as_json(told)
 

@@ -5,19 +5,37 @@ from typing import Any
 from litestar import Response, Router, get, post
 from litestar.params import FromPath
 
+from parlour.games.escape import markdown
+from parlour.games.escape.files import file_key
+from parlour.games.escape.web.downloads import one_of
 from parlour.games.escape.web.drawing import draw_board, draw_team
 from parlour.games.escape.web.events import events_of
-from parlour.games.escape.web.moves import team_move
+from parlour.games.escape.web.moves import team_move, team_view
 from parlour.plugin.web import Request
 
 
 @get("/team/{token:str}")
 async def room(request: Request, token: FromPath[str]) -> Response[str]:
-    team = await events_of(request.server).team_with(token)
-    live = draw_team(request.server, request.root, team, await request.server.matches.get(team.id))
+    events = events_of(request.server)
+    team = await events.team_with(token)
+    files = await events.files.files_of(team.event)
+    update = await request.server.matches.get(team.id)
+    live = draw_team(request.server, request.root, team, files, update)
     return await request.page(
         "escape/team.html", name=team.name, live=live, now=request.server.now()
     )
+
+
+@get("/team/{token:str}/files/{digest:str}")
+async def file(request: Request, token: FromPath[str], digest: FromPath[str]) -> Response[Any]:
+    """A team may have just the files that are named in what it may read."""
+    events = events_of(request.server)
+    team = await events.team_with(token)
+    view = team_view(await request.server.matches.get(team.id))
+    texts = [view["intro"], view["ending"], *(each["body"] for each in view["puzzles"])]
+    files = await events.files.files_of(team.event)
+    named = (file_key(each.name) for text in texts for each in markdown.read(text).mentions)
+    return one_of(request, team.event, (files[key] for key in named if key in files), digest)
 
 
 @post("/team/{token:str}")
@@ -38,4 +56,4 @@ async def board(request: Request, id: FromPath[str]) -> Response[str]:
     )
 
 
-ROUTER = Router("/escape", route_handlers=[room, move, board], include_in_schema=False)
+ROUTER = Router("/escape", route_handlers=[room, file, move, board], include_in_schema=False)

@@ -2,6 +2,7 @@
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from parlour.plugin import Document, Documents
 
@@ -58,6 +59,14 @@ class Records:
         bodies = reversed((await self._documents.list(EVENT, host, limit)).values())
         events = [msgspec.json.decode(body, type=Event) for body in bodies]
         return [(event, await self.teams_in(event)) for event in events]
+
+    async def hand_over(self, guest: str, account: str) -> None:
+        while bodies := (await self._documents.list(EVENT, guest)).values():
+            events = [replace(msgspec.json.decode(b, type=Event), host=account) for b in bodies]
+            await self._documents.change(
+                put=[Document(EVENT, e.id, msgspec.json.encode(e), account) for e in events],
+                remove=[(EVENT, each.id) for each in events],  # A put alone keeps the old parent.
+            )
 
     async def delete_event(self, event: Event) -> None:
         """With its scenario, its teams and their matches, even those of teams removed before."""

@@ -46,11 +46,29 @@ class Standing(Struct):
         return sum(each["status"] == "solved" for each in self.view["puzzles"])
 
     @property
-    def merit(self) -> tuple[int, int, int]:
-        """Lower is better. It goes by whole seconds, so that times that look equal are."""
+    def to_open(self) -> list[str]:
+        """The ids of the puzzles that the host could open now."""
+        puzzles = self.view["puzzles"] if self.phase in ("playing", "paused") else ()
+        return [each["id"] for each in puzzles if each["manual"] and each["status"] == "locked"]
+
+    @property
+    def is_held_up(self) -> bool:
+        """Whether the team has nothing to do until the host opens a puzzle."""
+        return bool(self.to_open) and all(each["status"] != "open" for each in self.view["puzzles"])
+
+    @property
+    def ranking_time(self) -> int:
+        """In whole seconds, so that times that look equal are."""
         if self.phase == "escaped":
-            return 0, 0, self.total
-        return 1, -self.solved, int(self.view["clock"]["last_solve"]) + self.penalty
+            return self.total
+        return int(self.view["clock"]["last_solve"]) + self.penalty
+
+    @property
+    def merit(self) -> tuple[int, int, int]:
+        """Lower is better."""
+        if self.phase == "escaped":
+            return 0, 0, self.ranking_time
+        return 1, -self.solved, self.ranking_time
 
 
 def standings_of(rooms: Iterable[tuple[Team, Snapshot]], now: datetime) -> list[Standing]:

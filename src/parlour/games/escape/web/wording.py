@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from parlour.games.escape.files import MB, File
+
 PHASES = {
     "waiting": "Not started",
     "playing": "Playing",
@@ -35,6 +37,17 @@ def duration(seconds: int) -> str:
     return " ".join(counted(number, unit) for number, unit in parts if number)
 
 
+def file_size(size: int) -> str:
+    return f"{size / MB:.1f} MB" if size >= MB else f"{max(size // 1024, 1)} KB"
+
+
+def code_for(file: File) -> str:
+    """The Markdown that shows a file. Its label is not its name, which may be the answer."""
+    is_plain = all(each.isalnum() or each in "._-" for each in file.name)
+    name = file.name if is_plain else f"<{file.name.replace('%', '%25').replace('&', '%26')}>"
+    return f"[Handout]({name})" if file.kind == "PDF" else f"![A {file.kind}]({name})"
+
+
 def outcome_of(guess: dict[str, Any], title: str) -> str:
     return {
         "correct": f"Correct! “{title}” is solved.",
@@ -51,6 +64,7 @@ def news_of(event: dict[str, Any], titles: dict[str, str]) -> str:
             return outcome_of(event, title)
         case "hint":
             source = "The host sends a hint" if event["pushed"] else "Here is a hint"
+            source = "It is time for a free hint" if event.get("timed") else source
             cost = f" It adds {duration(event['penalty'])}." if event["penalty"] else ""
             return f"{source} for “{title}”: {event['text']}{cost}"
         case "opened":

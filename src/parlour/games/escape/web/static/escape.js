@@ -65,10 +65,4 @@ document.addEventListener("parlour:update", ({ detail }) => {
 
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
 
-// A file that was chosen wins over a bundled scenario, so the two controls are kept in step.
-document.addEventListener("change", ({ target }) => {
-  if (target.id === "file") document.getElementById("own").checked = true;
-  else if (target.name === "scenario" && target.value) document.getElementById("file").value = "";
-});
-
 setInterval(drawWatches, 250);

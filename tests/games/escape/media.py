@@ -1,0 +1,33 @@
+"""Small files of each kind that a scenario may have."""
+
+import io
+import json
+import struct
+import wave
+import zipfile
+
+import segno
+
+PDF = b"%PDF-1.4\n%%EOF\n"
+
+
+def png(words="map"):
+    buffer = io.BytesIO()
+    segno.make_qr(words).save(buffer, kind="png", scale=8, dark="#24503f")
+    return buffer.getvalue()
+
+
+def wav(samples=8000):
+    buffer = io.BytesIO()
+    with wave.open(buffer, "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(b"".join(struct.pack("<h", n % 30_011) for n in range(samples)))
+    return buffer.getvalue()
+
+
+def zipped(values, files, folder=""):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in {"room.json": json.dumps(values), **files}.items():
+            archive.writestr(folder + name, data)
+    return buffer.getvalue()
