@@ -6,7 +6,7 @@ from parlour.hall.settings import Settings
 from parlour.hall.tables.changes import Conditions
 from parlour.hall.tables.commands import Create, Dealing, Leave, MakeMove, Resign, Sit, Wake
 from parlour.hall.tables.handling import handle
-from parlour.hall.tables.table import Terms
+from parlour.hall.tables.terms import Terms
 from parlour.hall.time import SECOND
 from parlour.store.matches import Seat
 from tests.sample_games import BLIND, CRASH, END, REFUSE, game

@@ -92,7 +92,7 @@ def drawn(game, log=(), result=None, **how):
         "view": match.view(0),
         "result": result,
         "players": [{"seat": seat, "name": name, "bot": None} for seat, name in NAMES.items()],
-        **turn_as_sent(match, 0, lambda wait: None),
+        **turn_as_sent(match, 0),
     }
     return Boards(**how).render(game, picture, [], log)
 

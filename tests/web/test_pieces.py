@@ -42,8 +42,10 @@ def board(tmp_path):
                 "view": match.view(seat) | view,
                 "result": None,
                 "players": [{"seat": n, "name": name} for n, name in enumerate(NAMES)],
-                **turn_as_sent(match, seat, lambda wait: match.now),
+                **turn_as_sent(match, seat),
             }
+            for wait in picture["waiting"]:
+                wait["deadline"] = match.now
             return str(boards.render(game, picture))
 
         return draw

@@ -158,7 +158,7 @@ class Acrobat(Act):
             options=lambda: [Climb(between(1, 4))],
             prompt="Acrobat: turn up how many cards? 2 fans each, but none if two are alike",
         )
-        turned = player.deck.draw(climb.height, table.rng)
+        turned = table.turn_up(player.deck, climb.height)
         player.deck.discards += turned
         fell = len(set(turned)) < len(turned)
         table.emit(Climbed(player.seat, names(turned), fell))

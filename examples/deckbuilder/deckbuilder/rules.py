@@ -117,6 +117,7 @@ game = Game(
     play=play,
     view=view,
     invariant=no_card_is_made_or_lost,
+    undo=True,
     resample=reshuffle_unseen,
     evaluate=chances,
 )

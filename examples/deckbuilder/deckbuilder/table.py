@@ -88,8 +88,13 @@ class Table(State):
         """The others, from the player's left."""
         return self.players[player.seat + 1 :] + self.players[: player.seat]
 
+    def turn_up(self, deck: Deck, count: int) -> list[Card]:
+        if cards := deck.draw(count, self.rng):
+            self.no_undo()  # They have been seen.
+        return cards
+
     def draw(self, player: Player, count: int) -> None:
-        player.hand += player.deck.draw(count, self.rng)
+        player.hand += self.turn_up(player.deck, count)
 
     def discard(self, player: Player, cards: list[Card]) -> None:
         if cards:
@@ -102,4 +107,4 @@ class Table(State):
             self.emit(WonFans(player.seat, fans))
 
     def fill_market(self) -> None:
-        self.market += self.road.draw(MARKET_SIZE - len(self.market), self.rng)
+        self.market += self.turn_up(self.road, MARKET_SIZE - len(self.market))

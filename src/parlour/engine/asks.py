@@ -181,6 +181,8 @@ def _with_terms(
         raise FlowError("A wait's `unless` takes a function, as in `lambda: table.taken_back`.")
     deadline = None if timeout is None else pending.since + max(as_timedelta(timeout), timedelta())
     pending = replace(pending, deadline=deadline, secret=bool(secret))
+    if secret:  # Or `can_undo` would tell whether anyone was asked.
+        running().events.stands = True
     if prompt is None and data is None:
         return pending
     return replace(

@@ -45,15 +45,29 @@ def _exact(number: Exact) -> Fraction:
     return Fraction(repr(number) if isinstance(number, float) else number)
 
 
-def forfeit(losers: Collection[int], seats: Collection[int], stakes: Mapping[int, int]) -> Result:
+def forfeit(
+    losers: Collection[int], seats: Collection[int], stakes: Mapping[int, int], left_behind: int = 0
+) -> Result:
     """The others win, keep their stakes and share the losers'. The house keeps what is left."""
-    winners = [seat for seat in seats if seat not in losers]
+    winners, stakes = [seat for seat in seats if seat not in losers], held(stakes, left_behind)
     share = sum(stakes.get(seat, 0) for seat in losers) // max(len(winners), 1)
     payouts = {seat: stakes.get(seat, 0) + share for seat in winners}
     return Result(winners, payouts if stakes else {})
 
 
-def checked_result(outcome: object, seats_dealt: int, stakes: Mapping[int, int]) -> Result:
+def held(stakes: Mapping[int, int], left_behind: int) -> Mapping[int, int]:
+    """Each stake's share of the chips in play, which others' cash-outs have made more or fewer."""
+    if not left_behind or not (staked := sum(stakes.values())):
+        return stakes
+    in_play = max(staked + left_behind, 0)
+    return {seat: stake * in_play // staked for seat, stake in stakes.items()}
+
+
+def overdrawn(paid: int, in_play: int) -> FlowError:
+    return FlowError(f"This game is zero_sum, and would pay {paid:,} chips out of {in_play:,}.")
+
+
+def checked_result(outcome: object, seats_dealt: int, has_chips: bool) -> Result:
     if not isinstance(outcome, Result):
         raise FlowError(f"A game ends with a Result or None, not {type(outcome).__name__}.")
     if not isinstance(outcome.winners, (list, Iterable)):
@@ -68,7 +82,7 @@ def checked_result(outcome: object, seats_dealt: int, stakes: Mapping[int, int])
     for amount in (*result.payouts.values(), result.rake):
         if type(amount) is not int or amount < 0:
             raise FlowError("Payouts and the rake are whole numbers of chips, and never negative.")
-        if amount and not stakes:
+        if amount and not has_chips:
             raise FlowError(
                 "The Result pays chips, but nothing was staked. Declare Game(stake=...)."
             )

@@ -1,11 +1,16 @@
-"""The rules' hold on the deadlines of waits that are open."""
+"""The rules' hold on time: the deadlines of open waits, and the table's clock for those asked."""
 
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
+from functools import partial
 
 from parlour.engine.pending import Duration, Pending, as_timedelta
-from parlour.engine.run import acting, running
-from parlour.flows.tree import Path
+from parlour.engine.run import Run, acting, running
+from parlour.engine.turns import SeatClock
+
+_Timer = Pending | SeatClock
+_Setting = tuple[datetime | None, timedelta | None]
+"""A deadline, or else the time that is left while it stands still."""
 
 
 class Clock:
@@ -13,7 +18,7 @@ class Clock:
 
     def left(self, *, wait: str | None = None, seat: int | None = None) -> timedelta | None:
         """The time to the nearest deadline, running or paused. None if there is none."""
-        return min((_left(each) for _, each in _timed(wait, seat)), default=None)
+        return min((_left(each) for each, _ in _timers(wait, seat)), default=None)
 
     def pause(self, *, wait: str | None = None, seat: int | None = None) -> None:
         _change(wait, seat, lambda each: (None, _left(each)))
@@ -24,37 +29,41 @@ class Clock:
     def extend(self, by: Duration, *, wait: str | None = None, seat: int | None = None) -> None:
         """Adds time, or takes it away if `by` is negative."""
 
-        def extended(pending: Pending) -> tuple[datetime | None, timedelta | None]:
-            left = max(_left(pending) + as_timedelta(by), timedelta())
-            return (None, left) if pending.deadline is None else (running().now + left, None)
+        def extended(timer: _Timer) -> _Setting:
+            left = max(_left(timer) + as_timedelta(by), timedelta())
+            return (None, left) if timer.deadline is None else (running().now + left, None)
 
         _change(wait, seat, extended)
 
 
-def _left(pending: Pending) -> timedelta:
-    if pending.deadline is not None:
-        return pending.deadline - running().now
-    return pending.paused_with or timedelta()
+def _left(timer: _Timer) -> timedelta:
+    if timer.deadline is not None:
+        return timer.deadline - running().now
+    return timer.paused_with or timedelta()
 
 
-def _timed(wait: str | None, seat: int | None) -> Iterator[tuple[Path, Pending]]:
-    for path, strand in list(running().tree.strands.items()):
+def _timers(wait: str | None, seat: int | None) -> Iterator[tuple[_Timer, Callable[..., None]]]:
+    """Each with the function that sets it."""
+    run = running()
+    clocks = dict(run.turns.clocks) if run.turns and run.turns.is_saved else {}
+    for path, strand in list(run.tree.strands.items()):
         pending = strand.request
-        if (
-            type(pending) is Pending
-            and (pending.deadline is not None or pending.paused_with is not None)
-            and wait in (None, strand.site.name)
-            and (seat is None or seat in pending.seats)
-        ):
-            yield path, pending
+        if type(pending) is not Pending or wait not in (None, strand.site.name):
+            continue
+        is_timed = pending.deadline is not None or pending.paused_with is not None
+        if is_timed and (seat is None or seat in pending.seats):
+            yield pending, partial(run.change_wait, path)
+        for asked in pending.seats if clocks else ():
+            if seat in (None, asked) and asked in clocks and clocks[asked].opened == pending.opened:
+                yield clocks.pop(asked), partial(_set_clock, run, asked)
 
 
-def _change(
-    wait: str | None,
-    seat: int | None,
-    change: Callable[[Pending], tuple[datetime | None, timedelta | None]],
-) -> None:
-    run = acting("the clock")
-    for path, pending in _timed(wait, seat):
-        deadline, paused_with = change(pending)
-        run.change_wait(path, deadline=deadline, paused_with=paused_with)
+def _set_clock(run: Run, seat: int, **setting: object) -> None:
+    run.turns = run.turns and run.turns.with_clock(seat, **setting)
+
+
+def _change(wait: str | None, seat: int | None, change: Callable[[_Timer], _Setting]) -> None:
+    acting("the clock")
+    for timer, set_to in _timers(wait, seat):
+        deadline, paused_with = change(timer)
+        set_to(deadline=deadline, paused_with=paused_with)

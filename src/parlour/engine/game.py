@@ -23,6 +23,7 @@ from parlour.engine.run import Run
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import CLOCK, RNG, Deal, State
 from parlour.engine.supply import Supply
+from parlour.engine.turns import TimeControl, Turns
 from parlour.engine.values.objects import Codec
 from parlour.engine.values.registry import Registry
 from parlour.flows.errors import FlowError
@@ -32,6 +33,14 @@ from parlour.flows.tree import Tree
 S = TypeVar("S", bound=State)
 
 _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Features(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What is fixed at a match's deal besides its rules. Its record says, so that it replays."""
+
+    joiners_stake: bool = False
+    undo: bool = False
+    clock: TimeControl | None = None
 
 
 class Game(Generic[S]):
@@ -68,6 +77,11 @@ class Game(Generic[S]):
         codecs: Mapping[type, Codec] | None = None,
         invariant: Callable[[S], object] | None = None,
         plugin: str | None = None,
+        leave: Callable[[S, int], Result | None] | None = None,
+        on_timeout: Callable[[S, int], Move | None] | None = None,
+        zero_sum: bool = False,
+        undo: bool = False,
+        rated: bool = True,
     ) -> None:
         if not re.fullmatch(r"[\w-]{1,64}", name):
             raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
@@ -96,6 +110,8 @@ class Game(Generic[S]):
         self.version = version
         self.migrations: Mapping[int, Callable[[Save], None]] = dict(migrations or {})
         self.codecs, self.invariant, self.plugin = dict(codecs or {}), invariant, plugin
+        self.leave, self.on_timeout = leave, on_timeout
+        self.zero_sum, self.undo, self.rated = zero_sum, undo, rated
         self.hosted = any(each.host for each in self.anytime)
         self._types = tuple(types)
 
@@ -104,7 +120,7 @@ class Game(Generic[S]):
         handlers = [(each.moves, each.handler, each._lambdas) for each in self.anytime]
         rules = [self.setup, self.play, self.view, self.join, self.resign, handlers]
         return Registry(
-            [rules, self.options, self.house],
+            [rules, self.options, self.house, self.leave, self.on_timeout],
             home=self.play.__module__,
             listed=self._types,
             codecs=self.codecs,
@@ -126,11 +142,27 @@ class Game(Generic[S]):
         now: datetime = _EPOCH,
     ) -> tuple[Match[S], Events]:
         """Deals a match, and runs it to its first wait. With no `seed`, a secret one is drawn."""
+        return self._start(seats, options, house, seed, now, self._features())
+
+    def _features(self, clock: TimeControl | None = None) -> Features:
+        return Features(bool(self.join and self.stake), self.undo, clock)
+
+    def _start(
+        self,
+        seats: int | None,
+        options: object,
+        house: object,
+        seed: Seed | None,
+        now: datetime,
+        features: Features,
+    ) -> tuple[Match[S], Events]:
         count, chosen = self.read_seats(seats), self.read_options(options)
         stake = self.stake_for(chosen)
         stakes = dict.fromkeys(range(count), stake) if stake else {}
         now, tree, seated = in_utc(now), Tree.of(None, {}), tuple(range(count))
         run = Run(self, self._registry, tree, key_for(seed), 0, now, 1, seated, count, stakes, None)
+        run.buy_in, run.allows_undo = stake * features.joiners_stake, features.undo
+        run.turns = Turns(features.clock) if features.clock else None
         deal = Deal(count, chosen, _read(self.house, house, "house"), RNG, now)
         try:
             run.tree.root = run.within(self.setup, deal)

@@ -3,19 +3,20 @@
 Nothing here, or in any other module of `parlour.engine`, is kept from one release to the next.
 """
 
-from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from parlour.engine.game import Game
+from msgspec.structs import replace
+
+from parlour.engine.game import Features, Game
 from parlour.engine.match import Match
-from parlour.engine.messages import tag_of
+from parlour.engine.messages import Move, tag_of
 from parlour.engine.pending import Pending
+from parlour.engine.rng import Rng
 from parlour.engine.run import Run
+from parlour.engine.turns import TimeControl, Turns
 from parlour.engine.values.registry import Registry
 from parlour.flows.tree import TRUNK
-
-Ends = Callable[[Pending], datetime | None]
 
 
 def run_of(match: Match[Any]) -> Run:
@@ -37,6 +38,29 @@ def is_due(match: Match[Any], now: datetime) -> bool:
     return match._is_due(now)
 
 
+def features_of(game: Game[Any], clock: TimeControl | None) -> Features:
+    """What a match that is dealt now has."""
+    return game._features(clock)
+
+
+def with_clock(match: Match[Any], control: TimeControl) -> Match[Any]:
+    """Gives a clock to a match that was saved before clocks were."""
+    run = replace(match._run, turns=Turns(control, is_saved=False))
+    run.follow_turns()
+    return Match(run)
+
+
+def move_at_a_timeout(match: Match[Any], seat: int) -> Move | None:
+    """The game's own choice, or a random one of those listed. None if there is neither."""
+    run = match._run
+    if run.game.on_timeout and (move := match._ask(run.game.on_timeout, match.state, seat)):
+        return move
+    kinds = tuple(kind for request in match.requests(seat) for kind in request.moves)
+    answers = [each for each in match.legal(seat) if isinstance(each, kinds)]
+    # From the match's own secret, so that it is the same each time and nobody can foresee it.
+    return Rng(b"%b turn clock %d" % (run.key, run.seq)).choice(answers) if answers else None
+
+
 def open_waits(match: Match[Any]) -> list[Pending]:
     """Those that ask a seat, secret ones too, in the order of `match.waiting`."""
     strands = match._run.tree.strands
@@ -46,19 +70,19 @@ def open_waits(match: Match[Any]) -> list[Pending]:
 
 
 def turn_as_sent(
-    match: Match[Any], seat: int | None, ends: Ends, *, may_move: bool = True
+    match: Match[Any], seat: int | None, shift: timedelta = timedelta(), *, may_move: bool = True
 ) -> dict[str, Any]:
     """The API's `waiting`, `legal` and `choices`, for a seat or a spectator.
 
-    `ends` gives the deadline to show for a wait. Whoever has handed over to a bot may not move.
+    `shift` is added to each deadline. Whoever has resigned to a bot may not move.
     """
     waiting: list[dict[str, Any]] = []
-    own = []
+    own, turns = [], match._run.turns
     for wait in open_waits(match):
-        deadline = ends(wait)
         for asked in wait.seats:
             if asked == seat or not wait.secret:
-                waiting.append({"seat": asked, "deadline": deadline})
+                deadline = wait.deadline if turns is None else turns.ends(asked, wait.deadline)
+                waiting.append({"seat": asked, "deadline": deadline and deadline + shift})
             if asked == seat:
                 own.append(waiting[-1])
     if seat is None or not may_move or not (own or match.game.anytime):

@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
+import msgspec
+from msgspec.structs import replace
+
 from parlour.engine import saves, steps
 from parlour.engine.anytime import Anytime
 from parlour.engine.chips import Result
-from parlour.engine.display import as_plain_data
-from parlour.engine.errors import IllegalMove
+from parlour.engine.display import as_json, as_plain_data
+from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.messages import HOST, Events, Move
 from parlour.engine.pending import Pending, Request
 from parlour.engine.playout import Playout
@@ -17,6 +20,8 @@ from parlour.engine.routing import legal_moves, open_choices, request_at, route_
 from parlour.engine.run import Run, current
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import State
+from parlour.engine.turns import Turns
+from parlour.engine.undo import MOST_STEPS, OwnStep, StepUndone, Undoable, others_part
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
 from parlour.flows.tree import Path
@@ -134,7 +139,11 @@ class Match(Generic[S]):
             if run.quiet_until is None or self._outlives_deadlines(run, seat, move, now):
                 if now > run.now:
                     run.now = now
+                if run.turns is not None and seat in run.turns.clocks:
+                    run.turns = _answered(run.turns, seat, in_time=True)
                 steps.play(run, seat, move)
+                if run.allows_undo and not self._is_due(now):
+                    run.undoable = self._undoable_after(run, seat, move)
         finally:
             current.reset(token)
         return Match(seal(run)), run.events
@@ -148,6 +157,47 @@ class Match(Generic[S]):
         if path is None or _still_open(run, path, before := self._run.tree.strands[path]):
             return True
         return before.request.deadline is None or before.request.deadline >= now
+
+    def _undoable_after(self, run: Run, seat: int, move: AnyMove) -> Undoable | None:
+        before, so_far = self._run, self._run.undoable
+        if (
+            run.events.stands
+            or run.result is not None
+            or seat not in run.seats
+            or (run.drawn, run.seats, run.stakes) != (before.drawn, before.seats, before.stakes)
+            or others_part(run.tree, seat) != others_part(before.tree, seat)
+            or any(strand.request.secret for _, strand in before.asking(seat))
+        ):
+            return None
+        step = OwnStep(run.seq, run.now, msgspec.json.decode(as_json(move)))
+        if so_far is not None and so_far.seat == seat and len(so_far.steps) < MOST_STEPS:
+            return Undoable(seat, so_far.start, (*so_far.steps, step))
+        return Undoable(seat, replace(before, undoable=None), (step,))
+
+    def can_undo(self, seat: int) -> bool:
+        undoable = self._run.undoable
+        return undoable is not None and undoable.seat == seat
+
+    def undo(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
+        """Takes back the seat's last step, as one more step. Time that has passed stays so."""
+        now, undoable = max(in_utc(now), self.now), self._run.undoable
+        if undoable is None or undoable.seat != seat or self._is_due(now):
+            raise _cannot_undo()
+        start, (*kept, undone) = undoable.start, undoable.steps
+        try:
+            match = Match[S](start) if isinstance(start, Run) else self.game.load(start)
+            for step in kept:
+                at_that_step = Match[S](replace(match._run, seq=step.seq - 1))
+                match, _ = at_that_step.apply(seat, step.move, step.at)
+        except (IncompatibleSave, IllegalMove):  # The rules have been edited since.
+            raise _cannot_undo() from None
+        if match._is_due(now) or (match._run.turns and match._run.turns.is_out(seat, now)):
+            raise _cannot_undo()
+        run = copy_of(match._run)
+        run.seq, run.now, run.undoable = self.seq + 1, now, match._run.undoable
+        steps.ask_afresh(run, seat)
+        run.events.append(StepUndone(seat, undone.seq))
+        return Match(seal(run)), run.events
 
     def tick(self, now: datetime) -> "tuple[Match[S], Events]":
         """Fires the deadlines that have passed. With none, it gives this very match."""
@@ -165,6 +215,19 @@ class Match(Generic[S]):
     def resign(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
         """Ends the match as a loss for `seat`."""
         return self._step(now, steps.resign, seat)
+
+    def leave(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
+        """Tells the game's `leave` that a seat wants to go. With none, it is `resign`."""
+        return self._step(now, steps.leave, seat)
+
+    def _run_out(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
+        """Makes a move for a seat whose time on the table's clock is up."""
+
+        def make(run: Run) -> None:
+            run.turns = run.turns and _answered(run.turns, seat, in_time=False)
+            steps.play(run, seat, move)
+
+        return self._step(now, make)
 
     def playout(self, seat: int, seed: Seed | None = None) -> Playout[S]:
         """A copy to play on in place. The generator and all that `seat` has not seen are new."""
@@ -212,6 +275,17 @@ class Match(Generic[S]):
 
     def __repr__(self) -> str:
         return f"<Match of {self.game.name} at step {self.seq}>"
+
+
+def _answered(turns: Turns, seat: int, in_time: bool) -> Turns:
+    clock = turns.clocks[seat]
+    if clock.secret or (in_time and not clock.missed):
+        return turns
+    return turns.with_clock(seat, missed=0 if in_time else clock.missed + 1)
+
+
+def _cannot_undo() -> IllegalMove:
+    return IllegalMove("cannot_undo", "You have no step that can be taken back.")
 
 
 def _still_open(run: Run, path: Path, before: Frame) -> bool:

@@ -33,11 +33,23 @@ class Event(Struct, frozen=True, tag_field="type", tag=_snake_case):
     """What the rules announce. Its JSON form has its class name, in snake case, as `type`."""
 
 
+class CashOut(Struct, frozen=True):
+    stake: int
+    """All that the seat had put in."""
+    chips: int
+
+
 class Events(list[Event]):
     """The events of one step, for every audience. Hand a client only `seen_by(its seat)`."""
 
     audiences: Mapping[int, frozenset[int]] = MappingProxyType({})
     """For each event that is not public, by its index, the seats that may see it."""
+    cashed_out: Mapping[int, CashOut] = MappingProxyType({})
+    """The seats that left in this step by `cash_out`."""
+    prepaid: Mapping[int, int] = MappingProxyType({})
+    """What a joiner has staked unasked. The rules' own `raise_stake` counts against it."""
+    stands: bool = False
+    """The step cannot be undone."""
 
     def seen_by(self, seat: int | None) -> list[Event]:
         private = self.audiences

@@ -24,7 +24,7 @@ class Playout(Generic[S]):
 
     def __init__(self, run: Run, seat: int, seed: Seed | None) -> None:
         self._run = run
-        run.key, run.drawn = key_for(seed), 0
+        run.key, run.drawn, run.turns = key_for(seed), 0, None
         # A context of its own is quicker to enter than `Run.within` is.
         self._within = copy_context().run
         self._within(current.set, run)

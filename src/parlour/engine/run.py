@@ -10,10 +10,12 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from parlour.engine.anytime import Anytime
-from parlour.engine.chips import Result
-from parlour.engine.messages import HOST, Event, Events, MoveTypes
+from parlour.engine.chips import Result, overdrawn
+from parlour.engine.messages import HOST, CashOut, Event, Events, Move, MoveTypes
 from parlour.engine.migrations import Versioned
 from parlour.engine.rng import Rng
+from parlour.engine.turns import Turns
+from parlour.engine.undo import Undoable
 from parlour.engine.values.catalog import shape_of_class
 from parlour.engine.values.registry import Registry
 from parlour.flows.errors import FlowError
@@ -34,6 +36,9 @@ class Rules(Versioned, Protocol):
     view: Callable[[Any, Any], object]
     join: Callable[[Any, int], None] | None
     resign: Callable[[Any, int], Result | None] | None
+    leave: Callable[[Any, int], Result | None] | None
+    on_timeout: Callable[[Any, int], Move | None] | None
+    zero_sum: bool
     resample: Callable[[Any, int, Rng], None] | None
     evaluate: Callable[[Any, int], float] | None
 
@@ -58,6 +63,13 @@ class Run(Struct, eq=False):
     result: Result | None
     quiet_until: datetime | None = None
     """Set by sealing: no deadline is before this, and with None there is none."""
+    buy_in: int = 0
+    """What a seat that joins puts in."""
+    left_behind: int = 0
+    """What the seats that have cashed out put in, less what they took."""
+    turns: Turns | None = None
+    allows_undo: bool = False
+    undoable: Undoable | None = None
     events: Events = field(default_factory=Events)
     reading: bool = False
 
@@ -89,6 +101,16 @@ class Run(Struct, eq=False):
         deadlines = [at for strand in self.tree.strands.values() if (at := strand.request.deadline)]
         return min(deadlines) if deadlines else None
 
+    def follow_turns(self, mover: int | None = None) -> None:
+        """Brings the table's clock into line with who is asked."""
+        if self.turns is not None:
+            waits = [each.request for each in self.tree.strands.values() if each.request.seats]
+            self.turns = self.turns.following(waits, self.seats, self.now, mover)
+
+    @property
+    def chips_in_play(self) -> int:
+        return sum(self.stakes.values()) + self.left_behind
+
     def change_wait(self, path: Path, **fields: Any) -> None:
         """Gives the open wait at `path` other seats or another deadline."""
         strand = self.tree.strands[path]
@@ -112,12 +134,27 @@ class Run(Struct, eq=False):
     def raise_stake(self, seat: int, chips: int) -> None:
         if type(chips) is not int or chips < 0 or seat not in self.seats:
             raise FlowError("A stake is a whole number of chips, for a seat of this match.")
-        if chips:
+        if prepaid := min(self.events.prepaid.get(seat, 0), chips):
+            self.events.prepaid = {seat: self.events.prepaid[seat] - prepaid}
+        if chips := chips - prepaid:
             self.stakes = {**self.stakes, seat: self.stakes.get(seat, 0) + chips}
+
+    def cash_out(self, seat: int, chips: int) -> None:
+        if type(chips) is not int or chips < 0 or seat not in self.seats:
+            raise FlowError("A cash-out is a whole number of chips, for a seat of this match.")
+        if chips and not (self.stakes or self.left_behind):
+            raise FlowError("Nothing is staked, so none can cash out. Declare Game(stake=...).")
+        if self.game.zero_sum and chips > self.chips_in_play:
+            raise overdrawn(chips, self.chips_in_play)
+        stake = self.stakes.get(seat, 0)
+        self.stakes = {each: held for each, held in self.stakes.items() if each != seat}
+        self.left_behind += stake - chips
+        self.events.cashed_out = {**self.events.cashed_out, seat: CashOut(stake, chips)}
+        self.unseat(seat)
 
     def unseat(self, seat: int) -> None:
         if seat in self.stakes:
-            raise FlowError(f"Seat {seat} has a stake, so it stays until the match pays out.")
+            raise FlowError(f"Seat {seat} has a stake, so it leaves by `cash_out`.")
         self.seats = tuple(each for each in self.seats if each != seat)
         for path, strand in self.asking(seat):
             others = strand.request.without(seat)

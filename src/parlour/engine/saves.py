@@ -16,6 +16,8 @@ from parlour.engine.pending import Pending
 from parlour.engine.run import Rules, Run
 from parlour.engine.sealing import seal
 from parlour.engine.state import State
+from parlour.engine.turns import Turns
+from parlour.engine.undo import Undoable
 from parlour.engine.values.registry import CELL, Registry
 from parlour.engine.values.shape import JsonPath, Misfit, Walk
 from parlour.engine.values.untyped import UNTYPED
@@ -25,7 +27,8 @@ from parlour.flows.runtime import UNBOUND, Frame, value_in
 from parlour.flows.syntax import is_temporary
 from parlour.flows.tree import ROOT, Tree
 
-FORMAT = 1
+FORMAT = 2
+"""It adds `table` to format 1. A match that needs none of that is still saved as format 1."""
 
 _ASKED_BY = {"one": ask, "any": ask_any, "all": ask_all, "until": until}
 _STATE = ("state",)
@@ -47,11 +50,20 @@ class _Header(Struct):
     result: Result | None
 
 
-class _Document(Struct):
+class _Table(Struct, omit_defaults=True):
+    buy_in: int = 0
+    left_behind: int = 0
+    turns: Turns | None = None
+    allows_undo: bool = False
+    undoable: Undoable | None = None
+
+
+class _Document(Struct, omit_defaults=True):
     format: int
     match: _Header
     state: Any
     strands: list[dict[str, Any]]
+    table: _Table | None = None
 
 
 def dump(run: Run) -> bytes:
@@ -69,7 +81,13 @@ def dump(run: Run) -> bytes:
         run.stakes,
         run.result,
     )
-    document = _Document(FORMAT, header, UNTYPED.dump(root, _STATE, walk), [])
+    document = _Document(1, header, UNTYPED.dump(root, _STATE, walk), [])
+    turns = run.turns if run.turns and run.turns.is_saved else None
+    if turns or run.allows_undo or run.buy_in or run.left_behind:
+        if (undoable := run.undoable) and isinstance(undoable.start, Run):
+            undoable.start = dump(undoable.start).decode()
+        document.format = FORMAT
+        document.table = _Table(run.buy_in, run.left_behind, turns, run.allows_undo, undoable)
     strands = run.tree.strands
     for branch in sorted(strands):
         path = ("strands", len(document.strands))
@@ -78,7 +96,11 @@ def dump(run: Run) -> bytes:
         return _encode(document)
     except UnicodeEncodeError:
         # Half a surrogate pair has no UTF-8 form, but JSON can escape it.
-        return json.dumps(asdict(document), default=msgspec.to_builtins).encode()
+        return json.dumps(_without_none(asdict(document)), default=msgspec.to_builtins).encode()
+
+
+def _without_none(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _dump_strand(
@@ -141,13 +163,16 @@ def _parse(data: bytes | str) -> Any:
 
 
 def _load(game: Rules, registry: Registry, document: dict[str, Any]) -> Run:
-    if document["format"] != FORMAT:
+    if document["format"] not in (1, FORMAT):
         raise IncompatibleSave(
-            f"This save has format {document['format']}, and this Parlour reads {FORMAT}."
+            f"This save has format {document['format']}, and this Parlour reads up to {FORMAT}."
         )
     header = msgspec.convert(document["match"], _Header, str_keys=True)
     if header.game != game.name:
         raise IncompatibleSave(f"This is a save of {header.game}, not of {game.name}.")
+    table = msgspec.convert(document.pop("table", {}), _Table, str_keys=True)
+    if header.version != game.version:  # Its moves were made under other rules.
+        table.undoable = None
     in_state = link_references(document)
     save = Save(document["state"], document["strands"])
     migrate(game, header.version, save)
@@ -178,6 +203,7 @@ def _load(game: Rules, registry: Registry, document: dict[str, Any]) -> Run:
             header.dealt,
             header.stakes,
             header.result,
+            **asdict(table),
         )
     )
 

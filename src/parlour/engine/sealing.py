@@ -24,6 +24,7 @@ _MOST_REPORTED = 20
 
 
 def copy_of(run: Run, steps: int = 0) -> Run:
+    """The copy has nothing to undo."""
     copiers, root = run.registry.copiers, run.tree.root
     memo: Memo = {COPIERS: copiers}
     new_root = copiers[type(root)](root, memo)
@@ -43,6 +44,10 @@ def copy_of(run: Run, steps: int = 0) -> Run:
         run.stakes,
         run.result,
         run.quiet_until,
+        run.buy_in,
+        run.left_behind,
+        run.turns,
+        run.allows_undo,
     )
 
 

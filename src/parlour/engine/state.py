@@ -71,6 +71,11 @@ class State(Struct):
     def clock(self) -> Clock:
         return CLOCK
 
+    @property
+    def seats_in_play(self) -> tuple[int, ...]:
+        """Those dealt in or joined, less those that have left."""
+        return running().seats
+
     def emit(self, event: Event, to: int | Iterable[int] | None = None) -> None:
         """Announces `event` to everyone, or only to the given seats."""
         acting("emit").emit(event, to)
@@ -78,6 +83,14 @@ class State(Struct):
     def raise_stake(self, seat: int, chips: int) -> None:
         """Stakes more of a seat's chips. If it has too few, the server refuses the whole move."""
         acting("raise_stake").raise_stake(seat, chips)
+
+    def cash_out(self, seat: int, chips: int) -> None:
+        """Pays a seat now, and takes it out of the match. Its place is free for a newcomer."""
+        acting("cash_out").cash_out(seat, chips)
+
+    def no_undo(self) -> None:
+        """Makes this step, and those before it, stand. Call it when a step shows a secret."""
+        acting("no_undo").events.stands = True
 
     def unseat(self, seat: int) -> None:
         """Takes a seat out of the match for good. Its number is not given out again."""

@@ -1,11 +1,11 @@
-"""The steps that change a run: the deal, a move, a deadline, a join and a resignation.
+"""The steps that change a run: the deal, a move, a deadline, and seats that come and go.
 
 Each is called within the run, on a copy that is dropped if it raises.
 """
 
 from datetime import datetime
 
-from parlour.engine.chips import Result, checked_result, forfeit
+from parlour.engine.chips import Result, checked_result, forfeit, overdrawn
 from parlour.engine.errors import IllegalMove
 from parlour.engine.messages import Move, parse_move
 from parlour.engine.routing import Target, route_of, why_unrouted
@@ -48,7 +48,7 @@ def make(run: Run, target: Target, seat: int, move: Move) -> None:
     else:
         tree.hold(target, seat, move)
         run.change_wait(target, seats=pending.without(seat))
-    _settle(run)
+    _settle(run, seat)
 
 
 def next_deadline(run: Run) -> tuple[datetime, Path] | None:
@@ -78,6 +78,15 @@ def expire(run: Run, deadline: datetime, path: Path) -> None:
         raise FlowError(f"{strand.site}: after a timeout there is no move to refuse.") from refusal
 
 
+def ask_afresh(run: Run, seat: int) -> None:
+    """Renumbers the seat's own waits, so that a move chosen before an undo is stale."""
+    for path, strand in run.asking(seat):
+        if strand.request.seats == (seat,) and not strand.held:
+            if run.turns and run.turns.clocks[seat].opened == strand.request.opened:
+                run.turns = run.turns.with_clock(seat, opened=run.seq)
+            run.change_wait(path, opened=run.seq)
+
+
 def join(run: Run) -> None:
     if run.result is not None:
         raise IllegalMove("game_over", "The game is over.")
@@ -85,27 +94,52 @@ def join(run: Run) -> None:
         raise IllegalMove("table_full", "There is no free seat at this table.")
     seat = run.dealt
     run.seats, run.dealt = (*run.seats, seat), seat + 1
+    if run.buy_in:
+        run.raise_stake(seat, run.buy_in)
+        run.events.prepaid = {seat: run.buy_in}
     run.game.join(run.tree.root, seat)
     run.tree.join(seat)
     _settle(run)
 
 
+def leave(run: Run, seat: int) -> None:
+    """The rules hear of it, and choose when the seat goes. Rules that cannot, end the match."""
+    if run.game.leave is None:
+        resign(run, seat)
+        return
+    _require_in_play(run, seat)
+    _end_with(run, run.game.leave(run.tree.root, seat))
+    _settle(run)
+
+
 def resign(run: Run, seat: int) -> None:
+    _require_in_play(run, seat)
+    outcome = run.game.resign(run.tree.root, seat) if run.game.resign else None
+    _end_with(run, outcome or forfeit([seat], run.seats, run.stakes, run.left_behind))
+    run.follow_turns()
+
+
+def _require_in_play(run: Run, seat: int) -> None:
     if run.result is not None:
         raise IllegalMove("game_over", "The game is over.")
     if seat not in run.seats:
         raise IllegalMove("not_your_turn", "That seat is not in this match.")
-    outcome = run.game.resign(run.tree.root, seat) if run.game.resign else None
-    _end_with(run, outcome or forfeit([seat], run.seats, run.stakes))
 
 
 def _end_with(run: Run, outcome: object) -> None:
-    if outcome is not None:
-        run.result = checked_result(outcome, run.dealt, run.stakes)
-        run.tree.stop()
+    if outcome is None:
+        return
+    result = checked_result(outcome, run.dealt, bool(run.stakes or run.left_behind))
+    if run.game.zero_sum:
+        if (paid := sum(result.payouts.values()) + result.rake) > run.chips_in_play:
+            raise overdrawn(paid, run.chips_in_play)
+        if any(chips and seat not in run.seats for seat, chips in result.payouts.items()):
+            raise FlowError("The Result pays a seat that has left.")
+    run.result = result
+    run.tree.stop()
 
 
-def _settle(run: Run) -> None:
+def _settle(run: Run, mover: int | None = None) -> None:
     """Runs on past every wait that has what it was waiting for, or that is withdrawn."""
     tree, ended = run.tree, 0
     while not tree.finished:
@@ -115,10 +149,13 @@ def _settle(run: Run) -> None:
             if _ended(run, path, strand):
                 break
         else:
-            return
+            break
         if (ended := ended + 1) >= WAKE_BUDGET:
             raise _spinning(run, min(tree.strands))
-    _end_with(run, Result() if tree.outcome is None else tree.outcome)
+    else:
+        _end_with(run, Result() if tree.outcome is None else tree.outcome)
+    if run.turns is not None:
+        run.follow_turns(mover)
 
 
 def _ended(run: Run, path: Path, strand: Frame) -> bool:

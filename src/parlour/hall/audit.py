@@ -1,15 +1,18 @@
 """Checks that what is stored holds together: the ledger, and each match against its own log."""
 
-from collections import deque
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from parlour.hall import history
+from parlour.engine.match import Match
+from parlour.engine.messages import CashOut
+from parlour.hall import history, rating_audit
 from parlour.hall.hall import Hall
+from parlour.hall.tables import rating
 from parlour.hall.tables.payouts import payout_to
 from parlour.hall.tables.table import Table, table_from
-from parlour.store import audit, matches
+from parlour.store import audit, cash_outs, matches, ratings
 
 
 class Audit(Struct):
@@ -21,6 +24,7 @@ class Audit(Struct):
 
 async def audit_hall(hall: Hall) -> Audit:
     report = Audit(faults=await hall.database.read(audit.ledger_faults()))
+    report.faults += rating_audit.faults_in(*await hall.database.read(ratings.everything()))
     last = ""
     while ids := await hall.database.read(matches.ids_after(last, 200)):
         for match_id, stored in (await hall.database.read(matches.load_matches(ids))).items():
@@ -59,18 +63,55 @@ async def _audit_table(hall: Hall, table: Table) -> tuple[str, str]:
         return ("", problem) if older and table.status == "done" else (problem, "")
     if (table.match.seq, table.match.result) != (table.seq, table.result):
         return "has a save that disagrees with its row.", ""
-    if any(table.match.stakes.get(n, 0) != seat.stake for n, seat in table.seats.items()):
+    stakes = {} if table.terms.practice else table.match.stakes
+    if any(stakes.get(n, 0) != seat.stake for n, seat in table.seats.items()):
         return "holds other stakes than its rules declare.", ""
     if table.result and any(
-        payout_to(s, n, table.result) != s.payout for n, s in table.seats.items()
+        payout_to(table, seat, table.result.payouts.get(n, 0)) != seat.payout
+        for n, seat in table.seats.items()
     ):
         return "paid something other than its result.", ""
+    if table.result and table.is_rated and not await _is_rated_as_it_ended(hall, table):
+        return "was rated by something other than its result.", ""
     if record is None:
         pruned = await hall.database.read(matches.is_pruned(table.id))
         return ("", "") if pruned else ("has steps missing from its log.", "")
     if older:
         return "", f"was not replayed: it began under version {record.version} of the rules."
-    ((replayed, _),) = deque(record.replay(table.game), maxlen=1)
-    if msgspec.json.decode(replayed.save()) != msgspec.json.decode(table.match.save()):
+    cashed: dict[int, CashOut] = {}
+    for replayed, events in record.replay(table.game):  # noqa: B007 (the last is compared below)
+        cashed |= events.cashed_out
+    if _as_compared(replayed) != _as_compared(table.match):
         return "replays to another state. If the rules were edited, they needed a new version.", ""
+    if cashed or table.terms.left_behind:
+        return await _cash_out_fault(hall, table, cashed), ""
     return "", ""
+
+
+async def _is_rated_as_it_ended(hall: Hall, table: Table) -> bool:
+    places = rating.places_in(table)
+    query = ratings.places_in_match(table.game_name, table.id, [*places])
+    return await hall.database.read(query) == places
+
+
+def _as_compared(match: Match[Any]) -> Any:
+    """The point to undo to is an earlier save, as the rules of that day wrote it."""
+    save = msgspec.json.decode(match.save())
+    save.get("table", {}).pop("undoable", None)
+    return save
+
+
+async def _cash_out_fault(hall: Hall, table: Table, cashed: dict[int, CashOut]) -> str:
+    stored = await hall.database.read(cash_outs.of_match(table.id))
+    # Beside a server, seats may have left since the match was read.
+    paid = {n: seat for n, seat in stored.items() if n in cashed}
+    is_real = not table.terms.practice
+    for number, left in cashed.items():
+        seat = paid.get(number)
+        # The house keeps what a bot cashes out for someone who gave up.
+        owed = {left.chips * is_real, *([0] if table.game and not table.game.leave else [])}
+        if seat is None or seat.stake != left.stake * is_real or seat.payout not in owed:
+            return f"paid seat {number} something other than it cashed out."
+    if sum(seat.stake - seat.payout for seat in paid.values()) != table.terms.left_behind:
+        return "has lost count of what its cash-outs left behind."
+    return ""

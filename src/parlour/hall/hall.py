@@ -14,9 +14,11 @@ from parlour.hall.dispatch.queue import settle
 from parlour.hall.errors import Refused
 from parlour.hall.ids import Ids
 from parlour.hall.lobby import Dealer, Listing, Lobby
+from parlour.hall.lobby.pairing import Pairing
+from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience, Subscription
 from parlour.hall.settings import Settings
-from parlour.hall.tables.commands import CallOff, Look, MakeMove, Resign
+from parlour.hall.tables.commands import CallOff, ComeBack, Look, MakeMove, Resign, Undo
 from parlour.hall.tables.updates import Update, Watcher
 from parlour.hall.time import HallTime
 from parlour.store import heartbeat
@@ -44,8 +46,12 @@ class Hall:
         self.queue = self.dispatcher.queue
         self.slow_lane = self.dispatcher.slow_lane
         dealer = Dealer(database, settings, self.slow_lane)
-        self.lobby = Lobby(self.queue, dealer, settings, self.games, self.ids)
-        self.listing = Listing(database, self.dispatcher.conditions, self.slow_lane)
+        self.lobby = Lobby(database, self.queue, dealer, settings, self.games, self.ids)
+        self.attendance = Attendance(database, time, self.audience)
+        self.listing = Listing(
+            database, self.dispatcher.conditions, self.slow_lane, self.attendance
+        )
+        self.pairing = Pairing(database, self.lobby, self.listing, settings, self.ids)
 
     @classmethod
     @asynccontextmanager
@@ -77,6 +83,7 @@ class Hall:
                     database,
                     hall.time,
                     hall.audience,
+                    hall.attendance,
                     sources or {},
                     settings.bot_seconds,
                 )
@@ -100,6 +107,14 @@ class Hall:
     ) -> Awaitable[Update]:
         """The move is queued and timed by this call, however long its commit then takes."""
         return self.queue.ask(match_id, MakeMove(holder, move, key, seq))
+
+    async def undo(
+        self, match_id: str, holder: str, key: str | None = None, seq: int | None = None
+    ) -> Update:
+        return await self.queue.ask(match_id, Undo(holder, key, seq))
+
+    async def come_back(self, match_id: str, holder: str) -> Update:
+        return await self.queue.ask(match_id, ComeBack(holder))
 
     async def resign(self, match_id: str, holder: str) -> Update:
         return await self.queue.ask(match_id, Resign(holder))

@@ -44,7 +44,9 @@ async def record_of(database: Database, match_id: str, last: int) -> Record | No
     if not entries:
         return None
     start = msgspec.json.decode(entries[0].body or b"", type=Record)
-    return replace(start, steps=[step_in(entry) for entry in entries[1:]])
+    steps = [step_in(entry) for entry in entries[1:]]
+    is_newer = any(step.kind in ("leave", "undo", "timeout") for step in steps)
+    return replace(start, steps=steps, format=2 if is_newer else start.format)
 
 
 def step_in(entry: Entry) -> RecordedStep:

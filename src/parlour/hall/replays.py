@@ -13,7 +13,10 @@ from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
 from parlour.hall.hall import Hall
 from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import AddressedEvents, Update, addressed
+from parlour.hall.tables.terms import FormerSeat
+from parlour.hall.tables.updates import AddressedEvents, Update, addressed, undone_by
+from parlour.store import cash_outs
+from parlour.store.matches import Seat
 
 LONGEST = 10_000
 
@@ -49,7 +52,24 @@ async def replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, Address
     assert match is not None
     status = "done" if match.result else "playing"
     then = replace(table, match=match, seq=match.seq, result=match.result, status=status)
-    return Update(then, now.downtime, now.wall, last), [e for _, events in played for e in events]
+    if table.terms.former:
+        then = _as_seated_then(then, match, await hall.database.read(cash_outs.of_match(table.id)))
+    undone = {step for _, events in played for step in undone_by(events)}
+    log = [
+        event
+        for step, (_, events) in enumerate(played, 1)
+        if step not in undone and not undone_by(events)
+        for event in events
+    ]
+    return Update(then, now.downtime, now.wall, last), log
+
+
+def _as_seated_then(table: Table, match: Match[Any], cashed: dict[int, Seat]) -> Table:
+    everyone = {x.seat: Seat(x.holder, x.name) for x in table.terms.former} | cashed | table.seats
+    so_far = {n: seat for n, seat in sorted(everyone.items()) if n < match.next_seat}
+    seats = {n: seat for n, seat in so_far.items() if n in match.seats}
+    former = [FormerSeat(n, x.holder, x.name, None) for n, x in so_far.items() if n not in seats]
+    return replace(table, seats=seats, terms=replace(table.terms, former=tuple(former)))
 
 
 @watchdog.entry

@@ -23,6 +23,7 @@ Kind = Literal[
     "replay",
     "impure",
     "leak",
+    "undo",
     "payout",
     "invariant",
     "board",
@@ -36,7 +37,7 @@ Kind = Literal[
 _RAISED_BY: dict[str, Kind] = {
     **dict.fromkeys(["out_of_budget", "_spend", "_settle", "expire_before"], "loop"),
     **dict.fromkeys(["seal", "_verify_strand", "_parts_of"], "save"),
-    **dict.fromkeys(["checked_result", "raise_stake"], "payout"),
+    **dict.fromkeys(["checked_result", "raise_stake", "cash_out", "_end_with"], "payout"),
     "acting": "impure",
 }
 

@@ -49,7 +49,7 @@ def _picture(position: Position, seat: int | None) -> dict[str, Any]:
         "seat": seat,
         "now": position.now,
         "view": match.view(seat),
-        **turn_as_sent(match, seat, lambda wait: wait.deadline),
+        **turn_as_sent(match, seat),
         "result": match.result,
         "seats": len(match.seats),
         "players": [

@@ -99,6 +99,15 @@ class Rehearsal(Generic[S]):
     def resign(self, seat: int) -> Events:
         return self._take(Action("resign", seat))
 
+    def leave(self, seat: int) -> Events:
+        return self._take(Action("leave", seat))
+
+    def can_undo(self, seat: int) -> bool:
+        return self.match.can_undo(seat)
+
+    def undo(self, seat: int) -> Events:
+        return self._take(Action("undo", seat))
+
     def restart(self, game: Game[Any] | None = None) -> None:
         """Saves the match and loads it, as a restart does. With `game`, as a redeploy does."""
         game = game or self.match.game

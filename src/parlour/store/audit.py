@@ -3,6 +3,9 @@
 from parlour.store.database import Query, Sql
 from parlour.store.ledger import ESCROW, PLAYER
 
+_CHIPS = "match_id, seat, holder, is_player, stake, payout"
+_EVERY_SEAT = f"(SELECT {_CHIPS} FROM seats UNION ALL SELECT {_CHIPS} FROM cash_outs) AS every_seat"
+
 
 def ledger_faults() -> Query[list[str]]:
     faults = []
@@ -15,7 +18,7 @@ def ledger_faults() -> Query[list[str]]:
     rows = yield Sql("SELECT id, chips FROM players")
     held = {PLAYER + row[0]: row[1] for row in rows}
     rows = yield Sql(
-        "SELECT match_id, sum(stake) FROM seats JOIN matches ON id = match_id"
+        f"SELECT match_id, sum(stake - payout) FROM {_EVERY_SEAT} JOIN matches ON id = match_id"
         " WHERE status <> 'done' GROUP BY match_id"
     )
     held |= {ESCROW + row[0]: int(row[1]) for row in rows}
@@ -27,10 +30,12 @@ def ledger_faults() -> Query[list[str]]:
             )
 
     rows = yield Sql(
-        "SELECT seats.match_id, seat, payout - stake, coalesce(posted, 0) FROM seats LEFT JOIN"
+        "SELECT owing.match_id, seat, owed, coalesce(posted, 0) FROM"
+        f" (SELECT match_id, holder, max(seat) AS seat, sum(payout - stake) AS owed"
+        f" FROM {_EVERY_SEAT} WHERE is_player = 1 GROUP BY 1, 2) AS owing LEFT JOIN"
         " (SELECT match_id, account, sum(amount) AS posted FROM ledger GROUP BY 1, 2) AS sums"
-        f" ON sums.match_id = seats.match_id AND account = '{PLAYER}' || holder"
-        " WHERE is_player = 1 AND payout - stake <> coalesce(posted, 0)"
+        f" ON sums.match_id = owing.match_id AND account = '{PLAYER}' || holder"
+        " WHERE owed <> coalesce(posted, 0)"
     )
     faults += [
         f"Match {match_id} should have moved {owed} chips for seat {seat}, but moved {moved}."

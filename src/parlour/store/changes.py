@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from parlour.store import ledger
+from parlour.store import cash_outs, ledger, ratings
 from parlour.store.database import (
     Database,
     Deadlock,
@@ -59,6 +59,8 @@ class Change(Struct):
     """Players who sat down, and must now be within their limit of unfinished matches."""
     met: dict[tuple[str, str], int] = {}
     """By player id and item key: how many more times, or fewer, the item has been met."""
+    cashed_out: dict[int, Seat] = {}
+    rated: list[ratings.RatingChange] = []
 
 
 class Failure(Enum):
@@ -231,6 +233,10 @@ def write_all(changes: Sequence[Change], at: int, most_matches: int) -> Query[No
             yield from _write_seats(change, row, most_matches)
         if change.transfers:
             yield from ledger.post(change.transfers, at)
+        if change.cashed_out:
+            yield from cash_outs.add(row, change.cashed_out)
+        if change.rated:
+            yield from ratings.write(change.rated)
         if change.met:
             yield from _write_met(change, row.game)
     yield Notify([change.match_id for change in changes])

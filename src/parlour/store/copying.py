@@ -67,8 +67,9 @@ def _plain_refusals() -> Iterator[None]:
 
 def _fill(source: sqlite3.Connection) -> Query[dict[str, int]]:
     ((version,),) = yield Sql(_VERSION)
-    if source.execute(_VERSION).fetchone() != (version,):
-        raise CannotCopy("That file is of another version of Parlour. Serve it once with this one.")
+    # An older file will do, for as long as migrations only add tables.
+    if source.execute(_VERSION).fetchone()[0] > version:
+        raise CannotCopy("That file is of a newer Parlour. Upgrade this one.")
     # Only ours: a host may have put tables of their own in the file.
     rows = yield Sql("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
     ours = {name for (name,) in rows}
@@ -131,9 +132,11 @@ def _drain(copy: sqlite3.Connection) -> Query[None]:
     if not found:
         raise CannotOpen("That PostgreSQL database holds nothing of Parlour's.")
     ((version,),) = yield Sql(_VERSION)
-    if copy.execute(_VERSION).fetchone() != (version,):
-        raise CannotCopy("That database is of another version of Parlour. Use pg_dump.")
+    if copy.execute(_VERSION).fetchone()[0] < version:
+        raise CannotCopy("That database is of a newer Parlour. Upgrade this one, or use pg_dump.")
     for table, columns in _tables(copy).items():
+        if (yield Sql("SELECT 1 WHERE to_regclass(?) IS NULL", [table])):
+            continue  # An older schema lacks it.
         yield Sql(f"DECLARE all_{table} CURSOR FOR SELECT {', '.join(columns)} FROM {table}")
         while page := (yield Sql(f"FETCH {_PAGES.get(table, _PAGE)} FROM all_{table}")):
             copy.executemany(_insert(table, columns), map(tuple, page))

@@ -39,6 +39,11 @@ class Seat(Struct, frozen=True):
     outcome: Outcome | None = None
     payout: int = 0
 
+    @property
+    def has_given_up(self) -> bool:
+        """A bot plays on in this seat, and its holder may not come back."""
+        return bool(self.bot and self.holder and self.outcome)
+
 
 class Entry(Struct):
     """One line of a match's log."""

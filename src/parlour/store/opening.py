@@ -33,7 +33,7 @@ async def open_database(
 ) -> Database:
     """`serving` claims the database for this server; commands may still run beside it.
 
-    Without `upgrade` nothing is written, and a schema that is not the newest is refused. `clock`
+    Without `upgrade` nothing is written, and tables that came after its schema are missing. `clock`
     replaces the wall clock of a SQLite file. PostgreSQL keeps its own, which all its servers share.
     """
     database: Database
@@ -74,10 +74,8 @@ def _migrate(dialect: str, create: bool, upgrade: bool) -> Query[None]:
     # Raising undoes the table that was made above.
     if version == 0 and not create:
         raise CannotOpen("That database holds nothing of Parlour's.")
-    if version < len(scripts) and not upgrade:
-        raise CannotOpen(
-            "That database is of an older Parlour. Try a copy that has been served once."
-        )
+    if not upgrade:
+        return
     for number, script in enumerate(scripts[version:], start=version + 1):
         for statement in script.read_text("utf-8").format(**_TYPES[dialect]).split(";\n"):
             if statement.strip():

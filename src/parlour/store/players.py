@@ -7,6 +7,9 @@ from msgspec import Struct
 from parlour.store import ledger
 from parlour.store.database import Query, Sql, marks
 
+OUTSIDE = "x"
+"""How the id of a user of the surrounding application begins. Other ids are hexadecimal."""
+
 
 class Player(Struct, frozen=True):
     id: str
@@ -14,6 +17,11 @@ class Player(Struct, frozen=True):
     chips: int
     login: str | None = None
     """What they sign in with, once they have set a password."""
+
+    @property
+    def is_signed_in(self) -> bool:
+        """Whether they are more than a guest: by a login, or by the surrounding application."""
+        return self.login is not None or self.id.startswith(OUTSIDE)
 
 
 COLUMNS = "players.id, players.name, players.chips, players.login"

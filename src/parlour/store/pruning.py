@@ -1,6 +1,7 @@
 """Removes finished matches. Every row of the ledger stays, and so does every balance."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from parlour.store.database import Query, Sql, marks
 from parlour.store.ledger import PLAYER
@@ -23,7 +24,10 @@ def remove(ids: Sequence[str]) -> Query[None]:
     among = f"IN ({marks(ids)})"
     yield Sql(f"DELETE FROM matches WHERE id {among}", ids)
     yield Sql(f"DELETE FROM log WHERE match_id {among}", ids)
-    seats = yield Sql(f"DELETE FROM seats WHERE match_id {among} RETURNING holder, is_player", ids)
+    seats: list[Sequence[Any]] = []
+    for table in ("seats", "cash_outs"):
+        gone = f"DELETE FROM {table} WHERE match_id {among} RETURNING holder, is_player"
+        seats += yield Sql(gone, ids)
     # A key that is used again makes a match with the same id, and these chips are not its own.
     if accounts := sorted({PLAYER + holder for holder, is_player in seats if is_player}):
         yield Sql(

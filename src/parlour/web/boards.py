@@ -69,7 +69,9 @@ class Boards:
         """
         legal = msgspec.json.decode(msgspec.json.encode(match["legal"]))
         choices = match.get("choices", [])
-        names = {each["seat"]: each["name"] for each in match["players"]}
+        names = {
+            each["seat"]: each["name"] for each in (*match.get("former", ()), *match["players"])
+        }
         wording, result = Wording(names), msgspec.to_builtins(match["result"])
         controls = Controls(action, match["seq"], legal, choices)
         sentences = Sentences(game, wording, self._forgiving)

@@ -22,6 +22,14 @@ class Sentences:
         self._game, self._wording, self._forgiving = game, wording, forgiving
 
     def of(self, event: Mapping[str, Any]) -> str:
+        if event["type"] == "step_undone":
+            return f"{self._wording.names[event['seat']]} took a move back"
+        if event.get("timed_out") is True:
+            said = self._of({name: value for name, value in event.items() if name != "timed_out"})
+            return f"Out of time: {said}"
+        return self._of(event)
+
+    def _of(self, event: Mapping[str, Any]) -> str:
         """The event's own sentence, or the general wording if it has none or no longer fits."""
         for kind in _with_sentences(self._game).get(event["type"], ()):
             if (read := self._read_back(kind, event)) is not None:

@@ -99,6 +99,7 @@ game = Game(
     setup=lay_table,
     play=play,
     view=view,
+    undo=True,
     resample=reshuffle_unseen,
     evaluate=chances,
     blurb="Gather gems, buy mines and court nobles. A race to 15 points, with friends or bots.",

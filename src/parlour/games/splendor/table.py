@@ -137,6 +137,7 @@ class Table(State):
         return any_left
 
     def _draw(self, tier: int) -> int:
+        self.no_undo()  # The card has been seen.
         deck = self.decks[tier - 1]
         self.decks[tier - 1] = deck[1:]
         return deck[0]

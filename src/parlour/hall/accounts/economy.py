@@ -4,13 +4,15 @@ import re
 from datetime import datetime
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.errors import Refused
 from parlour.hall.settings import Settings
+from parlour.hall.tables.terms import Terms
 from parlour.hall.time import SECOND, to_datetime
-from parlour.store import accounts, economy, ledger, matches
+from parlour.store import accounts, cash_outs, economy, ledger, matches
 from parlour.store.database import Query
 from parlour.store.economy import Purse
 from parlour.store.matches import Cursor, Outcome, Status, Stored
@@ -68,9 +70,12 @@ class Played(Struct, frozen=True):
     status: Status
     created_at: datetime
     others: list[str]
-    outcome: Outcome | None
+    outcome: Outcome | Literal["cashed_out"] | None
     stake: int
     payout: int
+    """Both count every time that the player sat down there, and cashed out."""
+    rating: int | None = None
+    rating_change: int | None = None
 
 
 class History(Struct, frozen=True):
@@ -194,16 +199,32 @@ async def leaderboard(hall: AccountsHall, player: Player | None, limit: int) -> 
 
 async def history(hall: AccountsHall, player: Player, before: Cursor | None, limit: int) -> History:
     """Newest first. No save is loaded, so a match whose game has gone is listed like any other."""
-    query = matches.matches_of(player.id, None, None, before, limit + 1)
-    found = list((await hall.database.read(query)).values())
-    last = found[limit - 1][0] if len(found) > limit else None
-    following = f"{last.created_at}-{last.id}" if last else None
-    return History([_played(each, player) for each in found[:limit]], following)
+
+    def read() -> Query[History]:
+        both = yield from matches.matches_of(player.id, None, None, before, limit + 1)
+        both |= yield from cash_outs.matches_left_by(player.id, before, limit + 1)
+        found = sorted(both.values(), key=lambda x: (x[0].created_at, x[0].id), reverse=True)
+        cashed = yield from cash_outs.totals_of(player.id, [row for row, _ in found[:limit]])
+        last = found[limit - 1][0] if len(found) > limit else None
+        played = [_played(each, player, cashed.get(each[0].id, (0, 0))) for each in found[:limit]]
+        return History(played, f"{last.created_at}-{last.id}" if last else None)
+
+    return await hall.database.read(read())
 
 
-def _played(stored: Stored, player: Player) -> Played:
-    row, seats = stored
-    mine = next(seat for seat in seats.values() if seat.holder == player.id)
-    others = [seat.name for seat in seats.values() if seat is not mine][:_OTHERS_NAMED]
-    made = to_datetime(row.created_at)
-    return Played(row.id, row.game, row.status, made, others, mine.outcome, mine.stake, mine.payout)
+def _played(stored: Stored, player: Player, cashed: tuple[int, int]) -> Played:
+    (row, seats), (stake, payout) = stored, cashed
+    mine = next((seat for seat in seats.values() if seat.holder == player.id), None)
+    terms = msgspec.json.decode(row.terms, type=Terms)
+    return Played(
+        row.id,
+        row.game,
+        row.status,
+        to_datetime(row.created_at),
+        [seat.name for seat in seats.values() if seat is not mine][:_OTHERS_NAMED],
+        mine.outcome if mine else "cashed_out",
+        stake + (mine.stake if mine else 0),
+        payout + (mine.payout if mine else 0),
+        terms.ratings[player.id] if terms.rating_changes else None,
+        terms.rating_changes.get(player.id),
+    )

@@ -8,8 +8,9 @@ from parlour.hall.dispatch.bots import BotRunner
 from parlour.hall.dispatch.dispatcher import Dispatcher
 from parlour.hall.dispatch.timers import Timers
 from parlour.hall.errors import log, log_outage
+from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience
-from parlour.hall.tables.commands import Look, Refresh, Resume
+from parlour.hall.tables.commands import Look, OfferRematch, Refresh, Resume
 from parlour.hall.tables.table import Table
 from parlour.hall.time import GLANCE, SECOND, HallTime
 from parlour.store import matches
@@ -25,11 +26,12 @@ class Background:
         database: Database,
         time: HallTime,
         audience: Audience,
+        attendance: Attendance,
         sources: Mapping[str, str],
         bot_seconds: float,
     ) -> None:
         self._dispatcher, self._database, self._time = dispatcher, database, time
-        self._audience, self._queue = audience, dispatcher.queue
+        self._audience, self._attendance, self._queue = audience, attendance, dispatcher.queue
         self._timers = Timers(database, time, self._queue)
         self._bots = BotRunner(sources, bot_seconds, self._queue)
         self._is_running = False
@@ -44,6 +46,7 @@ class Background:
             _every(GLANCE / SECOND, self._time.beat_if_due),
             _every(GLANCE / SECOND, self._settle_doubts),
             _every(1, self._timers.sweep),
+            _every(2, self._attendance.take),
             _every(2, self._resume_the_parked),
             self._database.listen(self._refresh),
         )
@@ -65,6 +68,8 @@ class Background:
         if self._is_running:
             self._timers.set(table.id, table.due_at)
             self._bots.look_at(table)
+            if (old := table.terms.rematch_of) and table.status != "open" and table.seq <= 2:
+                self._queue.send(old, OfferRematch(table.id))
 
     def _refresh(self, match_ids: Iterable[str] | None) -> None:
         """Reads again those of these matches that are watched here. None stands for all."""

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from parlour.engine.match import Match
 from parlour.hall.dispatch.queue import Queue
-from parlour.hall.dispatch.thinkers import CutShort, Thinkers, think_in_a_thread
+from parlour.hall.dispatch.thinkers import AS_AT_A_TIMEOUT, CutShort, Thinkers, think_in_a_thread
 from parlour.hall.errors import Refused, log
 from parlour.hall.tables.commands import Look, MakeBotMove
 from parlour.hall.tables.table import Table
@@ -64,6 +64,8 @@ class BotRunner:
             await asyncio.sleep(_PAUSE_AFTER_A_FAULT)
 
     async def _choose(self, table: Table, match: Match[Any], seat: int) -> Any:
+        if table.seats[seat].stake and match.game.on_timeout:  # It must not gamble their chips.
+            return await think_in_a_thread(match, seat, AS_AT_A_TIMEOUT, 0)
         if (bot := table.seats[seat].bot) and bot != "random":
             try:
                 return await self._think(table, match, seat, bot)

@@ -20,12 +20,12 @@ from parlour.hall.errors import Refused, RulesFailed, log, log_outage, rules_fai
 from parlour.hall.realtime.audience import Audience
 from parlour.hall.realtime.catching_up import updates_since
 from parlour.hall.settings import Settings
-from parlour.hall.tables.changes import Conditions, TableChanges
+from parlour.hall.tables.changes import Conditions, TableChanges, players_of
 from parlour.hall.tables.commands import Look
 from parlour.hall.tables.handling import handle
 from parlour.hall.tables.table import Table, table_from
 from parlour.hall.time import LONGEST_SILENCE, HallTime
-from parlour.store import matches
+from parlour.store import matches, ratings
 from parlour.store.changes import Change, Failure, Failures, commit, moved_on
 from parlour.store.database import Database, Unavailable
 
@@ -216,6 +216,10 @@ class Dispatcher:
         failures: Failures = {}
         for match_id, changes in changed.items():
             if changes.steps:
+                if changes.ends_a_rated_match:
+                    table = changes.table
+                    query = ratings.ratings_at(table.game_name, players_of(table))
+                    changes.rate(await self._database.read(query))
                 try:
                     written.append(change := changes.to_store())
                     self._costs[match_id] += len(change.row.save or b"") * _SECONDS_A_BYTE

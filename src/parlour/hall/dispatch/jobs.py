@@ -8,7 +8,7 @@ from msgspec import Struct
 from parlour.hall.errors import Refused, key_reused, log
 from parlour.hall.history import events_in
 from parlour.hall.tables.changes import Purses
-from parlour.hall.tables.commands import Command, MakeMove
+from parlour.hall.tables.commands import Command, MakeMove, Undo
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import Update
 from parlour.store import matches
@@ -39,8 +39,9 @@ class Job(Struct):
             log.exception("A reply could not be sent.")
 
     def as_a_repeat(self, now: Update) -> Update | Refused:
-        assert isinstance(self.command, MakeMove) and self.earlier is not None
-        if _sorted(msgspec.json.decode(self.earlier.body or b"null")) != _sorted(self.command.move):
+        assert isinstance(self.command, MakeMove | Undo) and self.earlier is not None
+        move = self.command.move if isinstance(self.command, MakeMove) else None
+        if _sorted(msgspec.json.decode(self.earlier.body or b"null")) != _sorted(move):
             return key_reused()
         now.events, now.seat, now.key = events_in(self.earlier), self.earlier.seat, self.command.key
         now.repeat = True
@@ -60,8 +61,11 @@ async def find_earlier_moves(
     keyed, keys = [], []
     for job in jobs:
         command, table = job.command, tables.get(job.match_id)
-        if isinstance(command, MakeMove) and command.key is not None and table:  # noqa: SIM102
-            if (seat := table.seat_of(command.holder)) is not None:
+        if isinstance(command, MakeMove | Undo) and command.key is not None and table:
+            seat = table.seat_of(command.holder)
+            if seat is None and (former := table.former_seat_of(command.holder)):
+                seat = former.seat  # That very move may have cashed it out.
+            if seat is not None:
                 keyed.append(job)
                 keys.append((table.id, seat, command.key))
     if keys:

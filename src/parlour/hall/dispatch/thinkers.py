@@ -19,9 +19,12 @@ from parlour.bots import NoMove, choose, find_bot
 from parlour.engine import watchdog
 from parlour.engine.finding import find_game
 from parlour.engine.game import Game
+from parlour.engine.internal import move_at_a_timeout
 from parlour.engine.match import Match
 from parlour.hall.errors import place_of
 
+AS_AT_A_TIMEOUT = ""
+"""In place of a bot's name: the move that the game makes when time is up."""
 _GRACE = 10
 """Seconds past a turn's own, after which its process is ended. Loading a game counts too."""
 
@@ -100,7 +103,10 @@ async def think_in_a_thread(match: Match[Any], seat: int, bot: str, seconds: flo
 def _choose(match: Callable[[], Match[Any]], seat: int, bot: str, seconds: float) -> Any:
     try:
         with watchdog.watched():
-            move = choose(find_bot(bot), match(), seat, secrets.token_hex(), seconds)
+            if bot == AS_AT_A_TIMEOUT:
+                move = move_at_a_timeout(match(), seat)
+            else:
+                move = choose(find_bot(bot), match(), seat, secrets.token_hex(), seconds)
             return msgspec.to_builtins(move, str_keys=True)
     except NoMove:
         return None

@@ -1,8 +1,11 @@
 """Lists of tables, read straight from the database."""
 
 from collections.abc import Callable
+from typing import Any
 
+from parlour.engine.game import Game
 from parlour.hall.dispatch.slow_lane import SlowLane
+from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.tables.changes import Conditions
 from parlour.hall.tables.table import Table, table_from
 from parlour.hall.tables.updates import Update
@@ -10,11 +13,18 @@ from parlour.store import matches
 from parlour.store.database import Database, Query
 from parlour.store.matches import Cursor, Status
 
+MOST_JOINABLE = 500
+
 
 class Listing:
     def __init__(
-        self, database: Database, conditions: Callable[[], Conditions], lane: SlowLane
+        self,
+        database: Database,
+        conditions: Callable[[], Conditions],
+        lane: SlowLane,
+        attendance: Attendance,
     ) -> None:
+        self._attendance = attendance
         self._database, self._conditions, self._lane = database, conditions, lane
 
     async def listed(
@@ -23,14 +33,35 @@ class Listing:
         """Tables that are not private, newest first."""
         return await self._read(matches.listed_matches(status, game, before, limit, saves=True))
 
-    async def on_show(self, limit: int) -> list[Table]:
-        """The newest listed tables that are open, and those in play, without their matches."""
+    async def joinable(self, game: Game[Any] | None = None) -> list[Table]:
+        """Listed tables with a free seat and someone at them, the longest waiting first.
 
-        def both() -> Query[dict[str, matches.Stored]]:
-            waiting = yield from matches.listed_matches("open", None, None, limit)
-            return waiting | (yield from matches.listed_matches("playing", None, None, limit))
+        They come without their matches.
+        """
+        games = self._conditions().games
+        wanted = [game] if game else games.values()
 
-        return [each.table for each in await self._read(both())]
+        def read() -> Query[dict[str, matches.Stored]]:
+            name = game.name if game else None
+            found = yield from matches.listed_matches("open", name, None, MOST_JOINABLE)
+            for each in wanted:
+                if each.join and each.listed:
+                    found |= yield from matches.listed_matches("playing", each.name, None, 100)
+            return found
+
+        tables = [each.table for each in await self._read(read())]
+        tables = [table for table in tables if table.game and table.free_seats > 0]
+        waiting = await self._attendance.attended(t for t in tables if t.status == "open")
+        in_play = [table for table in tables if table.status == "playing"]
+        return sorted([*waiting, *in_play], key=lambda table: table.created_at)
+
+    async def is_attended(self, table: Table) -> bool:
+        return table.status != "open" or bool(await self._attendance.attended([table]))
+
+    async def in_play(self, before: Cursor | None, limit: int) -> list[Table]:
+        """Newest first, without their matches."""
+        found = await self._read(matches.listed_matches("playing", None, before, limit))
+        return [each.table for each in found]
 
     async def of_player(
         self,

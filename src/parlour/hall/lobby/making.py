@@ -1,7 +1,6 @@
 """Makes tables, and seats people and bots at them."""
 
 import asyncio
-import hashlib
 import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -16,13 +15,17 @@ from parlour.hall.dispatch.queue import Queue
 from parlour.hall.errors import Refused, check_key
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.supply import Dealer, plain_dealing
-from parlour.hall.lobby.terms import NewTable, terms_for
+from parlour.hall.lobby.terms import NewTable, digest_of, terms_for
 from parlour.hall.settings import Settings
 from parlour.hall.tables import seating
 from parlour.hall.tables.changes import players_of
 from parlour.hall.tables.commands import AddBot, Create, Dealing, Leave, Look, OfferRematch, Sit
-from parlour.hall.tables.table import Table, Terms
+from parlour.hall.tables.rating import FIRST_RATING
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.terms import Place, Terms
 from parlour.hall.tables.updates import Update
+from parlour.store import ratings
+from parlour.store.database import Database
 from parlour.store.matches import Seat
 from parlour.store.players import Player
 
@@ -34,6 +37,7 @@ def seat_for(player: Player) -> Seat:
 class Lobby:
     def __init__(
         self,
+        database: Database,
         queue: Queue,
         dealer: Dealer,
         settings: Settings,
@@ -41,7 +45,7 @@ class Lobby:
         ids: Ids,
     ) -> None:
         self._ask, self._dealer, self._settings = queue.ask, dealer, settings
-        self._games, self._ids = games, ids
+        self._database, self._games, self._ids = database, games, ids
         self._dealing_to: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def game_named(self, name: str) -> Game[Any]:
@@ -54,15 +58,14 @@ class Lobby:
         """The player takes seat 0, and bots the next ones."""
         check_key(asked.key)
         match_id = self._ids.derived(player.id, asked.key) if asked.key else self._ids.fresh()
-        text = msgspec.json.encode(asked, order="sorted") if asked.key else b""
-        digest = hashlib.sha256(text).hexdigest()[:24] if asked.key else None
+        digest = digest_of(asked) if asked.key else None
         async with self._one_deal_at_a_time(player.id):
             if asked.key is not None and (made := await self._made_already(match_id)):
                 seating.check_same_request(made.table, digest)
                 return made
             game = self.game_named(asked.game)
             terms = replace(terms_for(game, asked, self._settings), asked_as=digest)
-            return await self._create(match_id, game, terms, player, asked.bots)
+            return await self.open_table(match_id, game, terms, player, asked.bots)
 
     async def create_private(
         self,
@@ -83,12 +86,15 @@ class Lobby:
             dealing = plain_dealing(house)
         return await self._ask(new_id, Create(new_id, game.name, terms, [*seats], dealing))
 
-    async def join(self, match_id: str, player: Player) -> Update:
+    async def join(self, match_id: str, player: Player, key: str | None = None) -> Update:
         async with self._one_deal_at_a_time(player.id):
             table, seat = await self._table(match_id), seat_for(player)
             if table.game and not table.game.listed:
                 raise Refused(409, "table_full", "This match is not joined from the lobby.")
-            return await self._ask(match_id, Sit(seat, await self._dealing_after(table, seat)))
+            game = table.game if table.status == "open" else None
+            rating = await self._rating_of(player, game, table.terms) if game else None
+            dealing = await self._dealing_after(table, seat)
+            return await self._ask(match_id, Sit(seat, dealing, rating, key))
 
     async def sit(self, match_id: str, seat: Seat) -> Update:
         """Takes a seat in a match that is under way, listed or not."""
@@ -105,20 +111,36 @@ class Lobby:
         return await self._ask(match_id, Leave(holder))
 
     async def rematch(self, match_id: str, player: Player, key: str | None = None) -> Update:
-        """The first to ask makes a private table on the same terms, and the others join it."""
+        """The first to ask makes a private table on the same terms, and the others join it.
+
+        Everyone moves up a seat, so that another has the first move.
+        """
         old = await self._table(match_id)
         seating.check_rematch(old, player.id)
         new_id = await self._rematch_id(old, player, key)
-        game = self.game_named(old.game_name)
-        bots = [seat.bot for seat in old.seats.values() if seat.bot and not seat.holder]
+        game, was = self.game_named(old.game_name), old.terms
+        seats = [seat for _, seat in sorted(old.seats.items())]
+        bots = [seat.bot for seat in seats if seat.bot and not seat.holder]
+        count = len(seats) if len(seats) in game.seats else was.seats
         asked = NewTable(
-            game.name, old.terms.seats, old.terms.options, bots, None, True, old.terms.clock
+            game.name, count, was.options, bots, None, True, was.clock, was.time_bank, was.practice
         )
+        places = {
+            seat.holder: Place(number, seat.name)
+            for number, seat in enumerate([*seats[1:], seats[0]][:count])
+            if seat.holder and count > 1
+        }
         terms = terms_for(game, asked, self._settings)
+        if len(places) > 1:
+            terms = replace(terms, rematch_of=match_id)
         async with self._one_deal_at_a_time(player.id):
-            await self._create(new_id, game, terms, player, bots)
-        await self._ask(match_id, OfferRematch(new_id))
-        return await self.join(new_id, player)
+            await self.open_table(new_id, game, replace(terms, places=places), player, bots)
+        mine = next(seat for seat in seats if seat.holder == player.id)
+        await self._ask(match_id, OfferRematch(new_id, mine.name))
+        joined = await self.join(new_id, player)
+        if joined.table.status != "open" and len(places) > 1:
+            await self._ask(match_id, OfferRematch(new_id))
+        return joined
 
     async def _rematch_id(self, old: Table, player: Player, key: str | None) -> str:
         """The same for all who ask, until that table has closed or its match is over."""
@@ -132,16 +154,29 @@ class Lobby:
         is_over = (await self._table(offered)).status == "done"
         return self._ids.derived("rematch", old.id, offered) if is_over else offered
 
-    async def _create(
+    async def open_table(
         self, match_id: str, game: Game[Any], terms: Terms, player: Player, bots: list[str]
     ) -> Update:
+        """Gives the table as it is, if there is one of that id already."""
+        if (rating := await self._rating_of(player, game, terms)) is not None:
+            terms = replace(terms, ratings={player.id: rating})
         seats = [seat_for(player), *map(_bot_seat, bots)]
         is_full = len(seats) >= terms.seats
         dealing = await self._dealing(game, terms, [player.id]) if is_full else plain_dealing()
         return await self._ask(match_id, Create(match_id, game.name, terms, seats, dealing))
 
+    async def _rating_of(self, player: Player, game: Game[Any], terms: Terms) -> int | None:
+        """None for a guest, and at a table that is not rated."""
+        if not player.is_signed_in or terms.seats < 2 or terms.practice or not game.rated:
+            return None
+        found = await self._database.read(ratings.ratings_at(game.name, [player.id]))
+        return found[player.id].rating if found else FIRST_RATING
+
+    async def look(self, match_id: str) -> Update:
+        return await self._ask(match_id, Look())
+
     async def _table(self, match_id: str) -> Table:
-        return (await self._ask(match_id, Look())).table
+        return (await self.look(match_id)).table
 
     async def _made_already(self, match_id: str) -> Update | None:
         try:

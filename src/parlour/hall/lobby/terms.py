@@ -1,18 +1,21 @@
 """What a player may ask of a new table, and the terms that it comes to."""
 
+import hashlib
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from parlour.engine import watchdog
 from parlour.engine.game import Game
 from parlour.hall.errors import Refused, refusal_for
 from parlour.hall.settings import Settings
 from parlour.hall.tables.seating import no_bots_for_chips
-from parlour.hall.tables.table import Terms
+from parlour.hall.tables.terms import Terms, TimeBank
 
-SHORTEST_CLOCK, LONGEST_CLOCK = 1, 7 * 86_400
+_DAY = 86_400
+SHORTEST_CLOCK, LONGEST_CLOCK = 1, 7 * _DAY
 
 
 class NewTable(Struct, frozen=True, forbid_unknown_fields=True):
@@ -25,6 +28,8 @@ class NewTable(Struct, frozen=True, forbid_unknown_fields=True):
     key: str | None = None
     private: bool = False
     clock: float | None = None
+    time_bank: TimeBank | None = None
+    practice: bool = False
 
 
 @watchdog.entry
@@ -38,7 +43,7 @@ def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
         raise refusal_for(error, f"the options of {game.name}") from None
     if len(asked.bots) >= seats:
         raise Refused(422, "bad_bots", "The bots must leave a seat for you.")
-    if asked.bots and stake:
+    if asked.bots and stake and not asked.practice:
         raise no_bots_for_chips()
     if stake and not settings.min_bet <= stake <= settings.max_bet:
         detail = f"The stakes here are {settings.min_bet:,} to {settings.max_bet:,} chips."
@@ -49,4 +54,21 @@ def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
         clock = None
     if clock is not None and not SHORTEST_CLOCK <= clock <= LONGEST_CLOCK:
         raise Refused(422, "bad_clock", "A turn clock is from one second to a week.")
-    return Terms(seats, msgspec.to_builtins(options), stake, asked.private, clock)
+    if bank := asked.time_bank:
+        if clock is not None:
+            raise Refused(422, "bad_clock", "A table has a turn clock or a time bank, not both.")
+        if not (SHORTEST_CLOCK <= bank.seconds <= LONGEST_CLOCK and 0 <= bank.increment <= _DAY):
+            detail = "A time bank is from one second to a week, and its increment up to a day."
+            raise Refused(422, "bad_clock", detail)
+    practice = asked.practice and bool(stake)
+    terms = Terms(
+        seats, msgspec.to_builtins(options), 0 if practice else stake, asked.private, clock
+    )
+    return replace(terms, time_bank=bank, practice=practice)
+
+
+def digest_of(asked: NewTable) -> str:
+    """It leaves out newer fields that are not used, so that a key outlasts an upgrade."""
+    fields = asdict(asked)
+    given = {k: v for k, v in fields.items() if v or k not in ("time_bank", "practice")}
+    return hashlib.sha256(msgspec.json.encode(given, order="sorted")).hexdigest()[:24]

@@ -15,7 +15,7 @@ from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import Update
 from parlour.store import matches
 from parlour.store.database import Database
-from parlour.store.matches import Entry
+from parlour.store.matches import Entry, Seat
 
 _MOST_REPLAYED = 200
 _MOST_READ = 5000
@@ -60,7 +60,8 @@ def _replayed(
     match = known.match
     for entry in entries[:-1]:
         match = _after(now, match, entry)
-        everyone = {**known.seats, **now.seats}
+        former = {each.seat: Seat(each.holder, each.name) for each in now.terms.former}
+        everyone = {**former, **known.seats, **now.seats}
         seats = {number: everyone[number] for number in match.seats}
         past = replace(now, match=match, seats=seats, status="playing", result=None)
         tables.append(replace(past, seq=entry.seq, revision=entry.revision))

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from parlour.engine import watchdog
 from parlour.engine.game import Game
@@ -16,7 +16,7 @@ from parlour.engine.messages import HOST, Events
 from parlour.flows.errors import FlowError
 from parlour.hall.errors import Refused, no_such_match
 from parlour.hall.settings import Settings
-from parlour.hall.tables import payouts
+from parlour.hall.tables import payouts, rating
 from parlour.hall.tables.commands import Met
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import AddressedEvents, Update, addressed
@@ -24,6 +24,7 @@ from parlour.hall.time import LONGEST_PAUSE, SECOND, to_microseconds
 from parlour.store.changes import Advance, Change
 from parlour.store.database import WallClock, wall_time
 from parlour.store.matches import Entry, Seat
+from parlour.store.ratings import Rating, RatingChange
 
 _BOT_PATIENCE = 3 * SECOND
 _TOO_LARGE = "The match would take {:,} KB, and the setting largest_match_kb is {:,}."
@@ -82,6 +83,7 @@ class TableChanges(Struct):
     """The log's line for each step."""
     met: Counter[tuple[str, str]] | None = None
     refusal: Refused | None = None
+    rated: Sequence[RatingChange] = ()
 
     @property
     def outcome(self) -> Update | Refused:
@@ -130,14 +132,17 @@ class TableChanges(Struct):
             waited = max(handled_at - max(self.now, table.active_at), 0)
             table, self.now = replace(table, offset=table.offset + waited), handled_at
         seats, old, result, seq = table.seats, table.match, match.result, match.seq
+        terms, cashed = table.terms, None
         if not old or result or old.seats is not match.seats or old.stakes is not match.stakes:
-            seats = payouts.seats_after(seats, match)
+            seats, cashed = payouts.seats_after(table, match), payouts.cashed_out(table, events)
+            terms = payouts.terms_after(table, match, events, cashed)
             if self.purses is not None:
-                self._check_purses(self.purses, seats, seat)
+                self._check_purses(self.purses, seats | cashed, seat)
         table = replace(
             table,
             match=match,
             seats=seats,
+            terms=terms,
             status="done" if result else "playing",
             result=result,
             seq=seq,
@@ -148,10 +153,14 @@ class TableChanges(Struct):
             Update(table, self.conditions.downtime, self.conditions.wall, [], seat, key),
             None,
         )
+        if cashed:
+            update.cashed_out = cashed
         if kind == "move":
             update.move = body
         if events:
             update.events = addressed(events, update.shift)
+            if kind == "timeout" and seat is not None:
+                _mark_as_timed_out(update.events, seat, table_before=self.table)
             logged = _encode(update.events)
         if seat is not None and (seat in seats or seat == HOST):
             # A move whose outcome its own seat could not be shown must fail.
@@ -181,6 +190,29 @@ class TableChanges(Struct):
         self.entries.append(entry)
         self.latest = update.table
 
+    @property
+    def ends_a_rated_match(self) -> bool:
+        table = self.table
+        return table.result is not None and table.is_rated and not (self.stored or table).result
+
+    def rate(self, stored: Mapping[str, Rating]) -> None:
+        """The players' ratings are read only once their match has ended."""
+        table, places = self.table, rating.places_in(self.table)
+        before = {
+            each: stored.get(each) or rating.unrated(table.game_name, each) for each in places
+        }
+        after, at = rating.rated(before, places), self.now + self.conditions.downtime
+        self.rated = [
+            RatingChange(**asdict(after[each]), match_id=table.id, place=place, at=at)
+            for each, place in places.items()
+        ]
+        ratings = {each: after[each].rating for each in places}
+        changes = {each: after[each].rating - before[each].rating for each in places}
+        for update in self.steps:
+            if update.table.result is not None:
+                terms = replace(update.table.terms, ratings=ratings, rating_changes=changes)
+                update.table = self.latest = replace(update.table, terms=terms)
+
     @watchdog.entry
     def to_store(self) -> Change:
         """What to commit. No step may be added after this."""
@@ -204,9 +236,10 @@ class TableChanges(Struct):
 
         follows = before.active_at if before else 0
         change = Change(after.id, self.entries, after.row(save), follows, met=dict(self.met or {}))
-        previous = before
+        previous, change.rated = before, list(self.rated)
         for update in self.steps:
-            change.transfers += payouts.transfers(previous, update.table)
+            change.transfers += payouts.transfers(previous, update.table, update.cashed_out or {})
+            change.cashed_out |= update.cashed_out or {}
             previous = update.table
         old = before.seats if before else {}
         for number in old.keys() | after.seats.keys():
@@ -231,13 +264,21 @@ class TableChanges(Struct):
         times = [-(-(table.active_at + span) // grain) * grain]
         if deadline := table.match.deadline:
             times.append(table.hall_time(deadline) + 1)
-        if table.terms.clock or table.has_bots:
-            for since, seat in table.awaited():
-                if ends := table.turn_ends(since, None):
-                    times.append(table.hall_time(ends) + 1)
-                if table.seats[seat].bot:
-                    times.append(self.now + _BOT_PATIENCE)
+        if (turns := table.turns) and (out := turns.next_out()):
+            times.append(table.hall_time(out[0]) + 1)
+        if table.has_bots and any(table.seats[seat].bot for _, seat in table.awaited()):
+            times.append(self.now + _BOT_PATIENCE)
         return min(times)
+
+
+def _mark_as_timed_out(events: AddressedEvents, seat: int, table_before: Table) -> None:
+    """Marks the first event that each audience sees. Of a secret wait, only the seat is told."""
+    is_secret = table_before.turns is not None and table_before.turns.clocks[seat].secret
+    for event, audience in events:
+        if audience == [seat] or not is_secret:
+            event["timed_out"] = True
+            if audience is None or is_secret:
+                return
 
 
 def players_of(table: Table) -> list[str]:

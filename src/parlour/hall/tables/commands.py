@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from parlour.hall.tables.table import Terms
+from parlour.hall.tables.terms import Terms
 from parlour.store.matches import Seat
 
 Met = Mapping[tuple[str, str], int]
@@ -66,6 +66,19 @@ class MakeBotMove(Struct, frozen=True, tag=True):
     seq: int
 
 
+class Undo(Struct, frozen=True, tag=True):
+    holder: str
+    key: str | None = None
+    seq: int | None = None
+    """Only if this is still the last step."""
+
+
+class ComeBack(Struct, frozen=True, tag=True):
+    """Takes a seat back from the bot that stood in."""
+
+    holder: str
+
+
 class Resign(Struct, frozen=True, tag=True):
     holder: str
 
@@ -85,6 +98,10 @@ class Sit(Struct, frozen=True, tag=True):
 
     seat: Seat
     dealing: Dealing
+    rating: int | None = None
+    """Only someone who is signed in has one."""
+    key: str | None = None
+    """That of the request for a quick match."""
 
 
 class AddBot(Struct, frozen=True, tag=True):
@@ -96,6 +113,8 @@ class AddBot(Struct, frozen=True, tag=True):
 
 
 class Leave(Struct, frozen=True, tag=True):
+    """Before the start, or in play where the game has a `leave`."""
+
     holder: str
 
 
@@ -109,6 +128,8 @@ class CallOff(Struct, frozen=True, tag=True):
 
 class OfferRematch(Struct, frozen=True, tag=True):
     match_id: str
+    by: str | None = None
+    """The name of whoever offers it. None withdraws it."""
 
 
 Command = (
@@ -119,6 +140,8 @@ Command = (
     | Resume
     | MakeMove
     | MakeBotMove
+    | Undo
+    | ComeBack
     | Resign
     | Create
     | Sit

@@ -48,9 +48,15 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
             if command.game not in (None, changes.table.game_name):
                 raise no_such_match()
             seat = playing.seat_held_by(changes.table, command.holder)
+            if changes.table.has_bots:
+                playing.come_back(changes, seat)
             playing.move(changes, seat, command.move, command.key, command.seq)
         case commands.MakeBotMove():
             playing.move_for_a_bot(changes, command)
+        case commands.Undo(holder, key, seq):
+            playing.undo(changes, holder, key, seq)
+        case commands.ComeBack(holder):
+            playing.come_back(changes, playing.seat_held_by(changes.table, holder))
         case commands.Resign(holder):
             playing.resign(changes, holder)
         case commands.Wake():
@@ -59,8 +65,8 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
             upkeep.park(changes, seconds)
         case commands.Create():
             seating.create(changes, command)
-        case commands.Sit(seat_taken, dealing):
-            seating.sit(changes, seat_taken, dealing)
+        case commands.Sit():
+            seating.sit(changes, command)
         case commands.AddBot():
             seating.add_bot(changes, command)
         case commands.Leave(holder):
@@ -68,9 +74,11 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
         case commands.CallOff(why, revision):
             if revision in (None, changes.table.revision):
                 seating.call_off(changes, why)
-        case commands.OfferRematch(match_id):
-            seating.offer_rematch(changes, match_id)
+        case commands.OfferRematch(match_id, by):
+            seating.offer_rematch(changes, match_id, by)
         case commands.Look() | commands.Refresh() | commands.Resume():
             pass
         case _:
             assert_never(command)
+    if changes.steps and changes.table.terms.former:
+        seating.close_if_deserted(changes)

@@ -1,62 +1,99 @@
 """Turns what the rules say of stakes and payouts into seats' records and ledger transfers."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine.chips import Result
+from parlour.engine.chips import held
 from parlour.engine.match import Match
+from parlour.engine.messages import Events
 from parlour.flows.errors import FlowError
 from parlour.hall.tables.table import Table
+from parlour.hall.tables.terms import FormerSeat, Terms
 from parlour.store.ledger import ESCROW, HOUSE, MOST_CHIPS, PLAYER, RAKE, Transfer
 from parlour.store.matches import Outcome, Seat
 
+_MOST_FORMER = 12
 
-def seats_after(seats: dict[int, Seat], match: Match[Any]) -> dict[int, Seat]:
-    after = {}
-    result = match.result
+
+def seats_after(table: Table, match: Match[Any]) -> dict[int, Seat]:
+    after, result = {}, match.result
+    stakes = {} if table.terms.practice else match.stakes
     for number in match.seats:
-        seat = seats[number]
-        if (stake := match.stakes.get(number, 0)) != seat.stake:
+        seat = table.seats[number]
+        if (stake := stakes.get(number, 0)) != seat.stake:
             seat = replace(seat, stake=stake)
         if result is not None:
             outcome: Outcome = "won" if number in result.winners else "lost"
             if not result.winners and len(match.seats) > 1:
                 outcome = "drawn"
-            payout = payout_to(seat, number, result)
+            if seat.holder and not seat.has_given_up:
+                seat = replace(seat, bot=None)  # It only stood in while they were away.
+            payout = payout_to(table, seat, result.payouts.get(number, 0))
             seat = replace(seat, outcome=seat.outcome or outcome, payout=payout)
-        if max(seat.stake, seat.payout, result.rake if result else 0) > MOST_CHIPS:
-            raise FlowError(f"A stake, a payout or a rake may be at most {MOST_CHIPS:,} chips.")
+        _check_size(seat.stake, seat.payout, result.rake if result else 0)
         after[number] = seat
     return after
 
 
-def payout_to(seat: Seat, number: int, result: Result) -> int:
+def cashed_out(table: Table, events: Events) -> dict[int, Seat]:
+    seats = {}
+    for number, left in events.cashed_out.items():
+        _check_size(left.stake, left.chips)
+        seat, stake = table.seats[number], 0 if table.terms.practice else left.stake
+        seats[number] = replace(seat, stake=stake, payout=payout_to(table, seat, left.chips))
+    return seats
+
+
+def terms_after(table: Table, match: Match[Any], events: Events, paid: dict[int, Seat]) -> Terms:
+    """Notes who has left. A plugin keeps track of its own seats."""
+    terms, chips = table.terms, {number: each.chips for number, each in events.cashed_out.items()}
+    gone = [
+        FormerSeat(number, seat.holder, seat.name, chips.get(number))
+        for number, seat in table.seats.items()
+        if (seat.is_player or seat.bot) and number not in match.seats
+    ]
+    if not gone and not paid:
+        return terms
+    left_behind = terms.left_behind + sum(seat.stake - seat.payout for seat in paid.values())
+    former = (*terms.former, *gone)[-_MOST_FORMER:]
+    return replace(terms, left_behind=left_behind, former=former, ratings={}, keys={})
+
+
+def _check_size(*amounts: int) -> None:
+    if max(amounts) > MOST_CHIPS:
+        raise FlowError(f"A stake, a payout or a rake may be at most {MOST_CHIPS:,} chips.")
+
+
+def payout_to(table: Table, seat: Seat, chips: int) -> int:
     """Whoever resigned has lost their stake: what the bot in their seat wins is the house's."""
-    return 0 if seat.bot and seat.holder else result.payouts.get(number, 0)
+    return 0 if seat.has_given_up or table.terms.practice else chips
 
 
-def refunded(seats: dict[int, Seat]) -> dict[int, Seat]:
-    return {n: replace(seat, outcome="void", payout=seat.stake) for n, seat in seats.items()}
+def refunded(table: Table) -> dict[int, Seat]:
+    back = held({n: seat.stake for n, seat in table.seats.items()}, table.terms.left_behind)
+    return {n: replace(seat, outcome="void", payout=back[n]) for n, seat in table.seats.items()}
 
 
-def transfers(before: Table | None, after: Table) -> list[Transfer]:
+def transfers(before: Table | None, after: Table, cashed: Mapping[int, Seat]) -> list[Transfer]:
     """What one step owes, worked out from the seats alone, so that no step can forget it."""
     old = before.seats if before else {}
     if old is after.seats:
         return []
     escrow = ESCROW + after.id
     moves: list[tuple[str, str, int, str]] = []
-    for number in sorted(old.keys() | after.seats.keys()):
-        was, now = old.get(number), after.seats.get(number)
+    for number in sorted(old.keys() | after.seats.keys() | cashed.keys()):
+        was, now = old.get(number), after.seats.get(number) or cashed.get(number)
         if now is not None:
             moves.append((_account(now), escrow, now.stake - (was.stake if was else 0), "stake"))
         elif was is not None:
             moves.append((escrow, _account(was), was.stake, "refund"))
+    moves += [(escrow, _account(seat), seat.payout, "cash_out") for seat in cashed.values()]
     if after.status == "done" and (before is None or before.status != "done"):
         seats = after.seats.values()
-        rake = after.result.rake if after.result else 0
-        short = rake + sum(seat.payout - seat.stake for seat in seats)
+        rake = after.result.rake if after.result and not after.terms.practice else 0
+        short = rake + sum(seat.payout - seat.stake for seat in seats) - after.terms.left_behind
         moves.append(
             (HOUSE, escrow, short, "cover") if short > 0 else (escrow, HOUSE, -short, "loss")
         )

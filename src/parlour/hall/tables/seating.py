@@ -1,16 +1,21 @@
 """The steps of a table around its play: sitting down, the start, leaving and calling it off."""
 
+from collections.abc import Mapping
+
 import msgspec
 from msgspec.structs import replace
 
+from parlour.engine.game import Features
+from parlour.engine.internal import features_of
 from parlour.engine.messages import HOST
 from parlour.engine.record import Record
 from parlour.hall.errors import Refused, key_reused, not_your_seat
 from parlour.hall.names import told_apart
 from parlour.hall.tables import payouts, playing
 from parlour.hall.tables.changes import TableChanges
-from parlour.hall.tables.commands import AddBot, Create, Dealing, WhyCalledOff
-from parlour.hall.tables.table import Table, Terms
+from parlour.hall.tables.commands import AddBot, Create, Dealing, Sit, WhyCalledOff
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.terms import Terms
 from parlour.store.matches import Seat
 
 
@@ -21,15 +26,16 @@ def create(changes: TableChanges, command: Create) -> None:
         return
     terms = replace(terms, limited=True)
     staked: dict[int, Seat] = {}
-    for number, seat in enumerate(seats):
-        staked[number] = _seated(seat, staked, terms)
+    for seat in seats:
+        staked[_place_for(seat, staked, terms)] = _seated(seat, staked, terms)
+    first, staked = next(iter(staked), None), dict(sorted(staked.items()))
     # Match time starts level with the wall clock, whatever downtime came before.
     offset, created_at = -downtime, changes.now + downtime
     game = changes.conditions.games[command.game]
     table = Table(
         command.match_id, game.name, game, "open", terms, staked, created_at, changes.now, offset
     )
-    _start_if_full(changes, table, 0 if seats else None, command.dealing)
+    _start_if_full(changes, table, first, command.dealing)
 
 
 def check_same_request(table: Table, digest: str | None) -> None:
@@ -37,14 +43,19 @@ def check_same_request(table: Table, digest: str | None) -> None:
         raise key_reused()
 
 
-def sit(changes: TableChanges, seat: Seat, dealing: Dealing) -> None:
-    table = changes.table
+def sit(changes: TableChanges, command: Sit) -> None:
+    table, seat = changes.table, command.seat
     if table.seat_of(seat.holder) is not None:
         return
     if table.status == "open":
-        number = min(set(range(table.terms.seats)) - table.seats.keys())
-        seats = {**table.seats, number: _seated(seat, table.seats, table.terms)}
-        _start_if_full(changes, replace(table, seats=seats, active_at=changes.now), number, dealing)
+        number = _place_for(seat, table.seats, table.terms)
+        seats = dict(
+            sorted({**table.seats, number: _seated(seat, table.seats, table.terms)}.items())
+        )
+        table = replace(
+            table, seats=seats, terms=_noting(table.terms, command), active_at=changes.now
+        )
+        _start_if_full(changes, table, number, command.dealing)
         return
     if table.terms.called_off:
         raise Refused(409, "game_over", "This table has closed.")
@@ -57,28 +68,68 @@ def sit(changes: TableChanges, seat: Seat, dealing: Dealing) -> None:
     outcome = before.join(at)
     number = before.next_seat
     seats = {**table.seats, number: _named(seat, table.seats)}
-    changes.play(replace(table, seats=seats), "join", at, outcome, number)
+    # A match whose players change is not rated.
+    terms = replace(table.terms, ratings={}) if table.terms.ratings else table.terms
+    changes.play(replace(table, seats=seats, terms=terms), "join", at, outcome, number)
+
+
+def _place_for(seat: Seat, taken: Mapping[int, Seat], terms: Terms) -> int:
+    """Their own, or else the lowest that is kept for nobody, or else the lowest."""
+    own = terms.places.get(seat.holder or "")
+    if own is not None and own.seat not in taken:
+        return own.seat
+    kept = {place.seat for place in terms.places.values()}
+    return min(set(range(terms.seats)) - taken.keys(), key=lambda number: (number in kept, number))
+
+
+def _noting(terms: Terms, command: Sit) -> Terms:
+    holder = command.seat.holder or ""
+    if command.rating is not None:
+        terms = replace(terms, ratings={**terms.ratings, holder: command.rating})
+    return replace(terms, keys={**terms.keys, holder: command.key}) if command.key else terms
 
 
 def add_bot(changes: TableChanges, command: AddBot) -> None:
     if command.taken not in (None, len(changes.table.seats)):
         return
-    table = _open_table_of(changes, command.holder)
+    table = changes.table
+    playing.seat_held_by(table, command.holder)
+    if table.status != "open" and not (table.free_seats and table.game and table.game.listed):
+        raise _already_started()
     if table.terms.stake:
         raise no_bots_for_chips()
-    sit(changes, command.bot, command.dealing)
+    sit(changes, Sit(command.bot, command.dealing))
 
 
 def no_bots_for_chips() -> Refused:
-    return Refused(422, "bad_bots", "Bots have no chips, so they cannot sit at a staked table.")
+    detail = "Bots have no chips, so they cannot sit at a staked table. They can at a practice one."
+    return Refused(422, "bad_bots", detail)
 
 
 def leave(changes: TableChanges, holder: str) -> None:
-    table = _open_table_of(changes, holder)
+    table = changes.table
+    playing.seat_held_by(table, holder)
+    if table.status == "playing" and table.game and table.game.leave:
+        playing.resign(changes, holder)
+        return
+    if table.status != "open":
+        raise _already_started()
     seats = {number: seat for number, seat in table.seats.items() if seat.holder != holder}
-    changes.note(replace(table, seats=seats))
+    ratings = {each: rating for each, rating in table.terms.ratings.items() if each != holder}
+    keys = {each: key for each, key in table.terms.keys.items() if each != holder}
+    terms = replace(table.terms, ratings=ratings, keys=keys)
+    changes.note(replace(table, seats=seats, terms=terms))
     if all(seat.bot for seat in seats.values()):
         call_off(changes, "abandoned")
+
+
+def close_if_deserted(changes: TableChanges) -> None:
+    """Bots do not play on by themselves at a table that people come to and go from."""
+    table = changes.table
+    if table.status == "playing" and not any(seat.holder for seat in table.seats.values()):
+        has_cashed = any(each.chips is not None for each in table.terms.former)
+        if has_cashed or (table.game and table.game.leave):
+            call_off(changes, "abandoned")
 
 
 def call_off(changes: TableChanges, why: WhyCalledOff) -> None:
@@ -86,7 +137,7 @@ def call_off(changes: TableChanges, why: WhyCalledOff) -> None:
     if table.status == "done":
         raise Refused(409, "game_over", "That match is over, and has been paid.")
     terms = replace(table.terms, called_off=why)
-    changes.note(replace(table, status="done", terms=terms, seats=payouts.refunded(table.seats)))
+    changes.note(replace(table, status="done", terms=terms, seats=payouts.refunded(table)))
 
 
 def check_rematch(table: Table, holder: str) -> None:
@@ -96,10 +147,14 @@ def check_rematch(table: Table, holder: str) -> None:
         raise Refused(409, "not_finished", "A rematch follows a finished match.")
 
 
-def offer_rematch(changes: TableChanges, match_id: str) -> None:
-    table = changes.table
-    if table.terms.rematch != match_id:
-        changes.note(replace(table, terms=replace(table.terms, rematch=match_id)))
+def offer_rematch(changes: TableChanges, match_id: str, by: str | None) -> None:
+    table, terms = changes.table, changes.table.terms
+    if by is None:
+        if terms.rematch == match_id and not terms.rematch_is_closed:
+            changes.note(replace(table, terms=replace(terms, rematch_is_closed=True)))
+    elif terms.rematch != match_id:
+        terms = replace(terms, rematch=match_id, rematch_by=by, rematch_is_closed=False)
+        changes.note(replace(table, terms=terms))
 
 
 def _seated(seat: Seat, others: dict[int, Seat], terms: Terms) -> Seat:
@@ -113,11 +168,8 @@ def _named(seat: Seat, others: dict[int, Seat]) -> Seat:
     return replace(seat, name=told_apart(seat.name, (each.name for each in others.values())))
 
 
-def _open_table_of(changes: TableChanges, holder: str) -> Table:
-    playing.seat_held_by(changes.table, holder)
-    if changes.table.status != "open":
-        raise Refused(409, "already_started", "This match has started.")
-    return changes.table
+def _already_started() -> Refused:
+    return Refused(409, "already_started", "This match has started.")
 
 
 def _start_if_full(changes: TableChanges, table: Table, seat: int | None, dealing: Dealing) -> None:
@@ -127,8 +179,12 @@ def _start_if_full(changes: TableChanges, table: Table, seat: int | None, dealin
     if table.game is None:
         raise Refused(409, "parked", f"This server has no game called {table.game_name}.")
     at = table.match_time(changes.now)
+    features = features_of(table.game, table.terms.time_control)
+    is_plain = features == Features()
     body = msgspec.json.encode(
         Record(
+            format=1 if is_plain else 2,
+            features=msgspec.UNSET if is_plain else features,
             game=table.game.name,
             version=table.game.version,
             seats=table.terms.seats,

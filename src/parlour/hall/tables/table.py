@@ -1,8 +1,8 @@
 """A match as the hall holds it: the engine's value, and who sits where on what terms."""
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
-from typing import Any, Literal
+from datetime import datetime
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -11,29 +11,14 @@ from parlour.engine import watchdog
 from parlour.engine.chips import Result
 from parlour.engine.errors import IncompatibleSave
 from parlour.engine.game import Game
-from parlour.engine.internal import open_waits
+from parlour.engine.internal import open_waits, run_of, with_clock
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST
+from parlour.engine.turns import Turns
 from parlour.hall.errors import place_of
+from parlour.hall.tables.terms import FormerSeat, Terms
 from parlour.hall.time import to_datetime, to_microseconds
 from parlour.store.matches import MatchRow, Seat, Status, Stored
-
-
-class Terms(Struct, frozen=True, omit_defaults=True):
-    seats: int
-    options: Any = None
-    stake: int = 0
-    private: bool = False
-    clock: float | None = None
-    """Seconds for each turn, after which a legal move is made for the seat."""
-    host: str | None = None
-    """The holder who may make the host's moves."""
-    asked_as: str | None = None
-    """A digest of the request that made the table, when that had a key."""
-    rematch: str | None = None
-    called_off: Literal["void", "expired", "abandoned"] | None = None
-    limited: bool = False
-    """The limit on a match's size applies. It does not to one that began before there was any."""
 
 
 class Table(Struct, frozen=True):
@@ -86,12 +71,26 @@ class Table(Struct, frozen=True):
     def hall_time(self, match_time: datetime) -> int:
         return to_microseconds(match_time) + self.offset
 
-    def turn_ends(self, since: datetime, deadline: datetime | None) -> datetime | None:
-        """The earlier of a request's own deadline and the turn clock's."""
-        if self.terms.clock is None:
-            return deadline
-        by_clock = since + timedelta(seconds=self.terms.clock)
-        return by_clock if deadline is None else min(deadline, by_clock)
+    @property
+    def turns(self) -> Turns | None:
+        return run_of(self.match).turns if self.match else None
+
+    @property
+    def free_seats(self) -> int:
+        """How many more people could sit down now."""
+        if self.status == "open":
+            return self.terms.seats - len(self.seats)
+        can_join = self.status == "playing" and self.game is not None and self.game.join
+        return self.game.seats[-1] - len(self.seats) if self.game and can_join else 0
+
+    @property
+    def is_rated(self) -> bool:
+        ratings = self.terms.ratings
+        return len(ratings) > 1 and all(seat.holder in ratings for seat in self.seats.values())
+
+    def former_seat_of(self, holder: str | None) -> FormerSeat | None:
+        left = (each for each in reversed(self.terms.former) if each.holder == holder)
+        return next(left, None) if holder is not None else None
 
     def row(self, save: bytes | None) -> MatchRow:
         return MatchRow(
@@ -121,12 +120,14 @@ _encode = msgspec.json.Encoder().encode
 def table_from(stored: Stored, games: Mapping[str, Game[Any]]) -> Table:
     row, seats = stored
     game = games.get(row.game)
-    match, why_unfit = None, ""
+    match, why_unfit, terms = None, "", msgspec.json.decode(row.terms, type=Terms)
     if game is None:
         why_unfit = f"This server has no game called {row.game}."
     elif row.save is not None:
         try:
             match = game.load(row.save)
+            if (control := terms.time_control) and run_of(match).turns is None:
+                match = with_clock(match, control)
         except IncompatibleSave as error:
             why_unfit = str(error)
         except BaseException as error:  # A migration or a codec may exit, or be interrupted.
@@ -136,7 +137,7 @@ def table_from(stored: Stored, games: Mapping[str, Game[Any]]) -> Table:
         row.game,
         game,
         row.status,
-        msgspec.json.decode(row.terms, type=Terms),
+        terms,
         seats,
         row.created_at,
         row.active_at,

@@ -6,16 +6,19 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from parlour.engine import watchdog
+from parlour.engine.chips import Result
 from parlour.engine.display import as_json, as_plain_data
 from parlour.engine.internal import shown_to, turn_as_sent
 from parlour.engine.messages import Events
-from parlour.engine.pending import Pending
+from parlour.engine.turns import SeatClock
 from parlour.hall.errors import Refused, RulesFailed, rules_failed
 from parlour.hall.tables.table import Table
 from parlour.hall.time import to_datetime
 from parlour.store.database import WallClock
+from parlour.store.matches import Seat
 
 AddressedEvents = list[tuple[dict[str, Any], list[int] | None]]
 """Events in their JSON form, each with the seats that may see it, or None for everyone."""
@@ -41,6 +44,11 @@ def seen_by(events: AddressedEvents, seat: int | None) -> list[dict[str, Any]]:
     return [event for event, audience in events if audience is None or seat in audience]
 
 
+def undone_by(events: AddressedEvents) -> list[int]:
+    """The steps that these events take back."""
+    return [event["step"] for event, _ in events if event["type"] == "step_undone"]
+
+
 def refuse_spectators(table: Table, seat: int | None) -> None:
     """Where the game is missing, nothing says that spectators are welcome."""
     if seat is None and table.status != "open" and not (table.game and table.game.spectators):
@@ -62,6 +70,7 @@ class Update(Struct, eq=False):
     quiet: bool = False
     repeat: bool = False
     """The key had been used before, so this tells of a move that was made then."""
+    cashed_out: dict[int, Seat] | None = None
     _views: dict[int | None, _Shown] = {}
 
     @property
@@ -117,14 +126,43 @@ class Update(Struct, eq=False):
             "status": table.status,
             "seq": table.seq,
             "now": to_datetime(self.wall()),
-            "result": table.result,
-            "seats": terms.seats,
+            "result": table.result and _as_announced(table, table.result),
+            "seats": terms.seats if table.match is None else len(players),
             "players": players,
         }
         if terms.options or terms.stake or terms.clock or terms.private or terms.called_off:
             names = ("options", "stake", "clock", "private", "called_off")
             public |= {name: value for name in names if (value := getattr(terms, name))}
+        if terms.time_bank or terms.practice or terms.quick:
+            names_ = ("time_bank", "practice", "quick", "out_of_time")
+            public |= {name: value for name in names_ if (value := getattr(terms, name))}
+        if terms.former:
+            public["former"] = [
+                {"seat": each.seat, "name": each.name, "chips": each.chips} for each in terms.former
+            ]
+        if table.game is not None and table.game.join is not None:
+            public["free_seats"] = table.free_seats
+        if terms.clock or terms.time_bank or terms.ratings:
+            for player, seat in zip(players, sorted(table.seats), strict=True):
+                player |= self._clock_and_rating(seat)
         return public
+
+    def _clock_and_rating(self, seat: int) -> dict[str, Any]:
+        table, terms, shown = self.table, self.table.terms, dict[str, Any]()
+        if (holder := table.seats[seat].holder) in terms.ratings:
+            shown["rating"] = terms.ratings[holder]
+            if holder in terms.rating_changes:
+                shown["rating_change"] = terms.rating_changes[holder]
+        if table.match and (turns := table.turns) and (clock := turns.clocks.get(seat)):
+            if clock.secret:
+                clock = SeatClock(clock.kept, missed=clock.missed)
+            ends = clock.deadline if table.status == "playing" else None
+            shown["clock"] = {
+                "left": clock.left(table.match.now).total_seconds(),
+                "deadline": ends and ends + self.shift,
+                "missed": clock.missed,
+            }
+        return shown
 
     @watchdog.entry
     def private(self, seat: int | None) -> dict[str, Any]:
@@ -139,19 +177,16 @@ class Update(Struct, eq=False):
         else:
             if table.runaways:
                 self._refuse_to_run_away_again(seat)
-            may_move = seat is None or seat not in table.seats or not table.seats[seat].bot
+            may_move = seat is None or seat not in table.seats or not table.seats[seat].has_given_up
             try:
-                private = turn_as_sent(match, seat, self._ends, may_move=may_move)
+                private = turn_as_sent(match, seat, self.shift, may_move=may_move)
             except BaseException as error:
                 raise self.fault(error, seat) from None
         private["seat"] = seat
-        if terms.rematch and seat is not None:
+        private["can_undo"] = match is not None and match.game.undo and _can_undo(table, seat)
+        if terms.rematch and seat is not None and not terms.rematch_is_closed:
             private["rematch"] = terms.rematch
         return private
-
-    def _ends(self, wait: Pending) -> datetime | None:
-        ends = self.table.turn_ends(wait.since, wait.deadline)
-        return ends and ends + self.shift
 
     def fault(self, error: BaseException, seat: int | None) -> Refused:
         """Logs a bug that was met in showing the table to a seat."""
@@ -166,6 +201,19 @@ class Update(Struct, eq=False):
         is_known = (table.revision, seat) in seen or len(seen) >= _MOST_RUNAWAYS
         if is_known and table.status != "parked":
             raise RulesFailed(ran_away=True)
+
+
+def _can_undo(table: Table, seat: int | None) -> bool:
+    if table.match is None or table.status != "playing" or seat is None:
+        return False
+    return table.match.can_undo(seat) and not table.seats[seat].bot
+
+
+def _as_announced(table: Table, result: Result) -> Result:
+    """A bot may have won in the seat of someone who gave up. They share no win."""
+    gave_up = [number for number, seat in table.seats.items() if seat.has_given_up]
+    winners = [seat for seat in result.winners if seat not in gave_up]
+    return result if len(winners) == len(result.winners) else replace(result, winners=winners)
 
 
 Watcher = Callable[[Update], None]

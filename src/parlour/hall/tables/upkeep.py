@@ -61,6 +61,10 @@ def _do_what_is_due(changes: TableChanges) -> None:
         table.status == "playing" and table.match and now >= table.active_at + conditions.idle_span
     ):
         if idlers := [seat for _, seat in sorted(table.awaited())] or table.match.seats:
-            playing.forfeit(changes, idlers[0])
+            seat = idlers[0]
+            if table.match.game.leave is None or table.seats[seat].bot:
+                playing.forfeit(changes, seat)
+            else:
+                playing.give_up(changes, seat, table.match_time(now))
         else:
             seating.call_off(changes, "abandoned")

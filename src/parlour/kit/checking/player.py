@@ -62,6 +62,11 @@ class Player:
         can_join = match.game.join is not None and len(match.seats) < match.game.seats[-1]
         if match.seats and chance() < self.quitting:
             yield Action("resign", self.random.choice(match.seats))
+        if match.game.leave and match.seats and chance() < 0.02:
+            yield Action("leave", self.random.choice(match.seats))
+        for seat in filter(match.can_undo, match.seats):
+            if chance() < 0.1:
+                yield Action("undo", seat)
         if can_join and len(match.seats) < _CROWD and chance() < 0.1:
             yield Action("join")
         if match.deadline is not None and chance() < self.lateness:

@@ -8,7 +8,7 @@ from typing import Any
 from parlour.engine.display import as_json
 from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.game import Game
-from parlour.engine.internal import run_of
+from parlour.engine.internal import move_at_a_timeout, run_of
 from parlour.engine.match import Match
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking import leaks
@@ -22,6 +22,7 @@ from parlour.kit.checking.purity import (
     require_unchanged,
 )
 from parlour.kit.checking.sharing import require_own_objects, require_own_objects_at_the_deal
+from parlour.kit.checking.undos import compare_undoable
 from parlour.kit.faults import Fault, fault_for, nearby, running_rules
 from parlour.kit.pictures import Boards
 from parlour.kit.script import Action, Position, Setup
@@ -78,6 +79,8 @@ class Referee:
             self._inspect(after)
             self._compare_waits(before, step, after)
             self._imagine(before, step)
+            if self.game.resample and step.act == "play" and after.match.can_undo(step.seat):
+                compare_undoable(before, step, after, 8 if self.thorough else 2)
         self._draw(after, draw)
         self._compare_events(after, leaks.worlds_after(before, step))
         return after
@@ -119,6 +122,9 @@ class Referee:
             raise self._differs_after_load(live, restored)
         if self.thorough:
             self.globals.require_unchanged()
+        if self.game.on_timeout is not None:
+            with self._watching():
+                _require_timeouts_are_accepted(position)
         if match.result is not None:
             _require_fair_payouts(match)
         elif self.game.resample is not None:
@@ -254,6 +260,16 @@ def _outcome_of(step: Callable[[], Position]) -> bytes:
         return outcome(step())
     except IllegalMove as refusal:
         return as_json({"format": f"refused ({refusal.code})"})
+
+
+def _require_timeouts_are_accepted(position: Position) -> None:
+    for seat in {request.seat for request in position.match.waiting}:
+        if (move := move_at_a_timeout(position.match, seat)) is not None:
+            try:
+                position.match.apply(seat, move, position.match.now)
+            except IllegalMove as refusal:
+                problem = f"`on_timeout` gives {as_json(move).decode()} for {called(seat)}"
+                raise Fault("refused", f"{problem}, which is refused ({refusal.code}).") from None
 
 
 def _require_fair_payouts(match: Match[Any]) -> None:

@@ -6,7 +6,7 @@ from litestar import Router, delete, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 
-from parlour.hall.accounts import economy
+from parlour.hall.accounts import economy, standings
 from parlour.hall.accounts.economy import History, Leaderboard, Statement, TopUp
 from parlour.hall.accounts.logins import BotToken
 from parlour.web.accounts.callers import accounts_of, caller_of, with_passwords
@@ -128,13 +128,25 @@ async def history(request: PageRequest, cursor: FromQuery[str] = "", limit: Limi
 
 
 @get("/leaderboard", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="The leaderboard")
-async def leaderboard(request: PageRequest, limit: Limit = 50) -> Leaderboard:
-    """The richest players, and your own place."""
-    return await economy.leaderboard(request.hall, await request.visitor(), limit)
+async def leaderboard(
+    request: PageRequest, limit: Limit = 50, game: FromQuery[str] = ""
+) -> Leaderboard | standings.RatedLeaderboard:
+    """The richest players, or with `game` the best rated at it; and your own place."""
+    player = await request.visitor()
+    if game:
+        name = request.hall.lobby.game_named(game).name
+        return await standings.leaderboard(request.hall, name, player, limit)
+    return await economy.leaderboard(request.hall, player, limit)
+
+
+@get("/me/ratings", security=TOKEN, responses=PROBLEMS, summary="Your ratings")
+async def ratings(request: PageRequest) -> list[standings.OwnRating]:
+    """One for each game at which you have played a rated match."""
+    return await standings.own_ratings(request.hall, await request.player())
 
 
 _ACCOUNTS = [account, register, sign_in, sign_out, change_password, add_token, tokens, revoke_token]
-_CHIPS = [top_up_offer, top_up, statement, history, leaderboard]
+_CHIPS = [top_up_offer, top_up, statement, history, leaderboard, ratings]
 ROUTES = [
     Router("/api", route_handlers=_ACCOUNTS, tags=["Accounts"]),
     Router("/api", route_handlers=_CHIPS, tags=["Chips"]),

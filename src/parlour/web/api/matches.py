@@ -9,12 +9,18 @@ from msgspec import Struct
 from parlour.engine.record import Record
 from parlour.hall import history, replays
 from parlour.hall.tables.updates import refuse_spectators, seen_by
+from parlour.web import bodies
 from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN, Match, Seq, match_reply
 from parlour.web.page_request import PageRequest
 
 
 class NewMove(Struct, forbid_unknown_fields=True):
     move: dict[str, Any]
+    key: str | None = None
+    seq: Seq | None = None
+
+
+class NewUndo(Struct, forbid_unknown_fields=True):
     key: str | None = None
     seq: Seq | None = None
 
@@ -29,7 +35,9 @@ class EventPage(Struct):
 async def read(request: PageRequest, id: FromPath[str]) -> Response[Match]:
     """As your seat sees it, or else as a spectator does."""
     holder = await request.holder()
-    return match_reply(request, await request.hall.look(id), holder)
+    now = await request.hall.look(id)
+    request.hall.attendance.note_read(now.table, holder)
+    return match_reply(request, now, holder)
 
 
 @post("/moves", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Make a move")
@@ -39,6 +47,23 @@ async def move(request: PageRequest, id: FromPath[str], data: JSONBody[NewMove])
         player = await request.player()
         made = request.hall.move(id, player.id, data.move, data.key, data.seq)
     return match_reply(request, await made, player.id)
+
+
+@post("/undo", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take a step back")
+async def undo(request: PageRequest, id: FromPath[str]) -> Response[Match]:
+    """Takes back your last step, if `can_undo`. The body may have a `key`, and the `seq` seen."""
+    with request.hall.queue.arrival(id):
+        player, body = await request.player(), await request.body()
+        asked: NewUndo = bodies.decode(body, NewUndo) if body.strip() else NewUndo()
+        update = await request.hall.undo(id, player.id, asked.key, asked.seq)
+    return match_reply(request, update, player.id)
+
+
+@post("/return", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Come back")
+async def come_back(request: PageRequest, id: FromPath[str]) -> Response[Match]:
+    """Takes your seat back from the bot that stood in while you were away. So does any move."""
+    player = await request.player()
+    return match_reply(request, await request.hall.come_back(id, player.id), player.id)
 
 
 @get("/events", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read events")
@@ -79,5 +104,5 @@ async def record(request: PageRequest, id: FromPath[str]) -> Response[Record]:
     )
 
 
-_HANDLERS = [read, move, events, replay, record]
+_HANDLERS = [read, move, undo, come_back, events, replay, record]
 ROUTES = [Router("/api/matches/{id:str}", route_handlers=_HANDLERS, tags=["Play"])]

@@ -8,6 +8,7 @@ from litestar.openapi import ResponseSpec
 from msgspec import Meta, Struct
 
 from parlour.engine.chips import Result
+from parlour.hall.tables.terms import TimeBank
 from parlour.hall.tables.updates import Update
 from parlour.store.matches import Status
 from parlour.web.page_request import PageRequest
@@ -35,11 +36,26 @@ class Waiting(Struct):
     data: Any = None
 
 
+class SeatClock(Struct):
+    left: float
+    deadline: datetime | None
+    missed: int
+
+
+class FormerPlayer(Struct):
+    seat: int
+    name: str
+    chips: int | None
+
+
 class SeatedPlayer(Struct):
     seat: int
     name: str
     bot: str | None
     connected: bool
+    clock: SeatClock | None = None
+    rating: int | None = None
+    rating_change: int | None = None
 
 
 class Match(Struct, kw_only=True):
@@ -59,6 +75,13 @@ class Match(Struct, kw_only=True):
     options: dict[str, Any] | None = None
     stake: int = 0
     clock: float | None = None
+    time_bank: TimeBank | None = None
+    out_of_time: list[int] = []
+    practice: bool = False
+    quick: bool = False
+    free_seats: int = 0
+    former: list[FormerPlayer] = []
+    can_undo: bool = False
     private: bool = False
     called_off: str | None = None
     rematch: str | None = None
@@ -86,7 +109,18 @@ PROBLEMS = {
 
 def picture_for(request: PageRequest, update: Update, holder: str | None) -> dict[str, Any]:
     connected = request.hall.audience.connected(update.table.id)
-    return update.picture(update.table.seat_of(holder), connected)
+    table, seat = update.table, update.table.seat_of(holder)
+    if seat is None and table.former_seat_of(holder) and not (table.game and table.game.spectators):
+        # Whoever has just left is told so, and may watch no more.
+        unseen: dict[str, Any] = {
+            "seat": None,
+            "view": None,
+            "waiting": [],
+            "legal": [],
+            "choices": [],
+        }
+        return update.public(connected) | unseen
+    return update.picture(seat, connected)
 
 
 def match_reply(
@@ -94,5 +128,6 @@ def match_reply(
 ) -> Response[Match]:
     """The match, with the events of the step that this request made."""
     picture = picture_for(request, update, holder)
-    picture["events"] = update.events_for(picture["seat"])
+    may_see = picture["seat"] is not None or (update.table.game and update.table.game.spectators)
+    picture["events"] = update.events_for(picture["seat"]) if may_see else []
     return Response(cast(Match, picture), status_code=status)

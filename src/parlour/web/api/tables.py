@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
+from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.tables.updates import Update
 from parlour.store.matches import Status
 from parlour.web import bodies
@@ -40,6 +41,13 @@ async def create(request: PageRequest, data: JSONBody[NewTable]) -> Response[Mat
     """You take seat 0, and it starts when it is full. `clock` is seconds a turn."""
     player = await request.player()
     return match_reply(request, await request.hall.lobby.create(player, data), player.id, 201)
+
+
+@post("/quick", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Play now")
+async def quick(request: PageRequest, data: JSONBody[QuickMatch]) -> Response[Match]:
+    """Seats you with whoever is waiting for the same, or else opens a table."""
+    player = await request.player()
+    return match_reply(request, await request.hall.pairing.seat(player, data), player.id)
 
 
 @get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="List matches")
@@ -101,7 +109,7 @@ async def add_bot(
 
 @post("/{id:str}/leave", status_code=204, security=TOKEN, responses=PROBLEMS, summary="Leave")
 async def leave(request: PageRequest, id: FromPath[str]) -> None:
-    """Gives up your seat before the start. Your stake comes back."""
+    """Before the start, your stake comes back. In play, only where the game lets seats leave."""
     await request.hall.lobby.leave(id, (await request.player()).id)
 
 
@@ -119,5 +127,5 @@ async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Match]:
     return match_reply(request, await request.hall.lobby.rematch(id, player), player.id)
 
 
-_HANDLERS = [create, find, join, add_bot, leave, resign, rematch]
+_HANDLERS = [create, quick, find, join, add_bot, leave, resign, rematch]
 ROUTES = [Router("/api/matches", route_handlers=_HANDLERS, tags=["Tables"])]

@@ -21,7 +21,11 @@ async def front(request: PageRequest) -> Response[str]:
     site, listing, holder = request.site, request.hall.listing, await request.holder()
     most = site.settings.unfinished_matches
     mine = await listing.of_player(holder, "unfinished", None, None, most) if holder else []
-    public = [table for table in await listing.on_show(_SHOWN) if table.seat_of(holder) is None]
+    public = [
+        table
+        for table in [*await listing.joinable(), *await listing.in_play(None, _SHOWN)]
+        if table.seat_of(holder) is None
+    ]
     pages = {game.name: f"/games/{game.name}" for game in site.hall.games.values() if game.listed}
     pages |= {each.name: each.home for each in site.extensions if each.home}
     games = [(site.hall.games[name], path, _cover(request, name)) for name, path in pages.items()]

@@ -13,12 +13,15 @@ from parlour.web.pages.table_view import LOG_LENGTH, render_board
 async def show(request: PageRequest, id: FromPath[str], step: FromQuery[int] = 1) -> Response[str]:
     holder, site = await request.holder(), request.site
     now = await request.hall.look(id)
-    table, seat = now.table, now.table.seat_of(holder)
-    refuse_spectators(table, seat)
+    table = now.table
+    if table.former_seat_of(holder) is None:
+        refuse_spectators(table, table.seat_of(holder))
     then, events = await replays.replay_to(request.hall, now, step)
+    seat = then.table.seat_of(holder)
+    refuse_spectators(table, seat)
     picture = then.picture(seat)
     # The past takes no moves, and its deadlines are not running.
-    picture["legal"], picture["choices"] = [], []
+    picture["legal"], picture["choices"], picture["can_undo"] = [], [], False
     picture["waiting"] = [{"seat": each["seat"], "deadline": None} for each in picture["waiting"]]
     return await request.page(
         "replay.html",

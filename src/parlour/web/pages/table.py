@@ -18,6 +18,7 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
     now = await request.hall.look(id)
     table, seat = now.table, now.table.seat_of(holder)
     refuse_spectators(table, seat)
+    request.hall.attendance.note_read(table, holder)
     recent = await Recent.read(request.hall, table, seat)
     picture = now.picture(seat, request.hall.audience.connected(id))
     known = holder is not None
@@ -71,6 +72,19 @@ async def resign(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     return request.stay(f"/matches/{id}")
 
 
+@post("/undo")
+async def undo(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player = await request.fields(), await request.player()
+    await request.hall.undo(id, player.id, form.get("_key") or None, form.integer("_seq"))
+    return request.stay(f"/matches/{id}")
+
+
+@post("/return")
+async def come_back(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    await request.hall.come_back(id, (await request.player()).id)
+    return request.stay(f"/matches/{id}")
+
+
 @post("/rematch")
 async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     key = (await request.fields()).get("_key")
@@ -78,5 +92,5 @@ async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     return request.go_to(f"/matches/{update.table.id}")
 
 
-_HANDLERS = [show, move, join, add_bot, leave, resign, rematch]
+_HANDLERS = [show, move, join, add_bot, leave, resign, undo, come_back, rematch]
 ROUTES = [Router("/matches/{id:str}", route_handlers=_HANDLERS, include_in_schema=False)]

@@ -12,7 +12,7 @@ from parlour.engine import watchdog
 from parlour.hall import history
 from parlour.hall.hall import Hall
 from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import AddressedEvents, Update, seen_by
+from parlour.hall.tables.updates import AddressedEvents, Update, seen_by, undone_by
 from parlour.store import matches
 from parlour.web.site import Site
 
@@ -46,6 +46,10 @@ class Recent:
 
     def _add(self, seq: int, events: AddressedEvents, own_move: bytes | None) -> None:
         self._seq = seq
+        if undone := undone_by(events):
+            kept = [at for at, step in enumerate(self._steps) if step not in undone]
+            self._events = [self._events[at] for at in kept]
+            self._steps, self._own_move, events = [self._steps[at] for at in kept], None, []
         self._events += events
         self._steps += [seq] * len(events)
         too_old = max(bisect(self._steps, seq - LOG_LENGTH), len(self._steps) - LOG_LENGTH)

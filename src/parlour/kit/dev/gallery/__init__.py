@@ -89,7 +89,7 @@ def draw_gallery(render: Callable[..., Markup], now: datetime, played: int) -> M
     """`played` is how many cards have left the hand that shows gliding."""
     match, _ = GALLERY.start()
     files = sorted((_FOLDER / "samples").iterdir())
-    picture = {
+    picture: dict[str, Any] = {
         "status": "playing",
         "seq": 1,
         "seat": 0,
@@ -101,6 +101,8 @@ def draw_gallery(render: Callable[..., Markup], now: datetime, played: int) -> M
         },
         "result": None,
         "players": [{"seat": seat, "name": name} for seat, name in enumerate(_NAMES)],
-        **turn_as_sent(match, 0, lambda wait: now + timedelta(seconds=45)),
+        **turn_as_sent(match, 0),
     }
+    for wait in picture["waiting"]:
+        wait["deadline"] = now + timedelta(seconds=45)
     return render(GALLERY, picture, action="/pieces")

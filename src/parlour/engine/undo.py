@@ -1,0 +1,46 @@
+"""Which steps a seat may take back. A match keeps the point before them, and the moves since."""
+
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from parlour.engine.messages import Event
+from parlour.engine.pending import Pending
+from parlour.flows.tree import Tree
+
+MOST_STEPS = 50
+"""After so many in a row, the earlier ones stand."""
+
+
+class StepUndone(Event):
+    """The engine's own event. Those of the step numbered `step` no longer hold."""
+
+    seat: int
+    step: int
+
+
+class OwnStep(Struct, frozen=True, array_like=True):
+    seq: int
+    at: datetime
+    move: Any
+    """In its JSON form."""
+
+
+class Undoable(Struct):
+    seat: int
+    start: Any
+    """The run before the first step. Once it has been saved, the text of that save."""
+    steps: tuple[OwnStep, ...]
+
+
+def others_part(tree: Tree, seat: int) -> set[tuple[object, ...]]:
+    """Where other seats are asked, and where their answers are held. No undo may change it."""
+    part: set[tuple[object, ...]] = set()
+    for path, strand in tree.strands.items():
+        wait = strand.request
+        asked = wait.without(seat) if type(wait) is Pending else ()
+        held = frozenset(strand.held) - {seat}
+        if asked or held:
+            part.add((path, getattr(wait, "opened", None), asked, held))
+    return part

@@ -1,0 +1,94 @@
+"""Quick matches: seats someone with whoever is waiting for the same, or else opens a table."""
+
+import hashlib
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from parlour.hall.errors import Refused, busy, check_key
+from parlour.hall.ids import Ids
+from parlour.hall.lobby.listing import Listing
+from parlour.hall.lobby.making import Lobby
+from parlour.hall.lobby.terms import NewTable, terms_for
+from parlour.hall.settings import Settings
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.terms import Terms
+from parlour.hall.tables.updates import Update
+from parlour.store import lobby
+from parlour.store.database import Database
+from parlour.store.players import Player
+
+_MOST_TRIES = 200
+_TAKEN = ("table_full", "game_over", "parked")
+
+
+class QuickMatch(Struct, frozen=True, forbid_unknown_fields=True):
+    game: str
+    seats: int | None = None
+    options: dict[str, Any] | None = None
+    key: str | None = None
+
+
+class Pairing:
+    """Each kind of quick match has numbered tables, whose ids every node works out alike. So those
+    who ask at once all try the same table, and the database decides who gets its seats.
+    """
+
+    def __init__(
+        self, database: Database, lobby: Lobby, listing: Listing, settings: Settings, ids: Ids
+    ) -> None:
+        self._database, self._lobby, self._listing = database, lobby, listing
+        self._settings, self._ids = settings, ids
+
+    async def seat(self, player: Player, asked: QuickMatch) -> Update:
+        check_key(asked.key)
+        game = self._lobby.game_named(asked.game)
+        seats = asked.seats
+        if seats is None:
+            seats = next((count for count in game.seats if count > 1), None)
+        terms = terms_for(game, NewTable(game.name, seats, asked.options), self._settings)
+        if terms.seats < 2:
+            return await self._lobby.create(
+                player, NewTable(game.name, 1, asked.options, key=asked.key)
+            )
+        kind = _kind_of(game.name, terms)
+        most = self._settings.unfinished_matches
+        for own in await self._listing.of_player(player.id, "unfinished", game.name, None, most):
+            is_waiting = own.table.free_seats and _kind_of(game.name, own.table.terms) == kind
+            if is_waiting or (asked.key and own.table.terms.keys.get(player.id) == asked.key):
+                return await self._lobby.look(own.table.id)
+        for table in await self._listing.joinable(game):
+            if _kind_of(game.name, table.terms) == kind:  # noqa: SIM102
+                if joined := await self._join(table, player, asked.key):
+                    return joined
+        keys = {player.id: asked.key} if asked.key else {}
+        terms = replace(terms, quick=True, keys=keys)
+        for _ in range(_MOST_TRIES):
+            number = await self._database.read(lobby.quick_number(kind))
+            match_id = self._ids.derived("quick", kind, str(number))
+            found = await self._lobby.open_table(match_id, game, terms, player, [])
+            table = found.table
+            if table.seat_of(player.id) is not None:
+                if table.free_seats:
+                    return found
+            elif table.free_seats and await self._listing.is_attended(table):  # noqa: SIM102
+                if joined := await self._join(table, player, asked.key):
+                    return joined
+            await self._database.write(lobby.pass_quick_number(kind, number))
+        raise busy()
+
+    async def _join(self, table: Table, player: Player, key: str | None) -> Update | None:
+        try:
+            return await self._lobby.join(table.id, player, key)
+        except Refused as refusal:
+            if refusal.code not in _TAKEN:
+                raise
+            return None
+
+
+def _kind_of(game: str, terms: Terms) -> str:
+    same = game, terms.seats, terms.options, terms.stake, terms.clock, terms.time_bank
+    text = msgspec.json.encode([same, terms.practice, terms.private], order="sorted")
+    return hashlib.sha256(text).hexdigest()[:24]

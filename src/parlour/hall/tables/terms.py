@@ -1,0 +1,74 @@
+"""All that is stored of a table besides its seats and its match."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from parlour.engine.turns import TimeControl
+
+
+class TimeBank(Struct, frozen=True, forbid_unknown_fields=True):
+    seconds: float
+    increment: float = 0
+
+
+class FormerSeat(Struct, frozen=True):
+    seat: int
+    holder: str | None
+    name: str
+    chips: int | None
+    """What it cashed out with, if it did."""
+
+
+class Place(Struct, frozen=True):
+    """A seat that is kept for someone at a rematch."""
+
+    seat: int
+    name: str
+
+
+class Terms(Struct, frozen=True, omit_defaults=True):
+    seats: int
+    """How many it takes to start."""
+    options: Any = None
+    stake: int = 0
+    private: bool = False
+    clock: float | None = None
+    """Seconds for each wait, after which a move is made for the seat."""
+    host: str | None = None
+    """The holder who may make the host's moves."""
+    asked_as: str | None = None
+    """A digest of the request that made the table, when that had a key."""
+    rematch: str | None = None
+    called_off: Literal["void", "expired", "abandoned"] | None = None
+    limited: bool = False
+    """The limit on a match's size applies. It does not to one that began before there was any."""
+    time_bank: TimeBank | None = None
+    out_of_time: tuple[int, ...] = ()
+    """The seats whose bank ran out."""
+
+    practice: bool = False
+    """The rules count chips as usual, and none of the players' own move."""
+    left_behind: int = 0
+    """What those who have cashed out put in, less what they were paid."""
+    former: tuple[FormerSeat, ...] = ()
+    """The last few that left in play."""
+
+    quick: bool = False
+    keys: dict[str, str] = {}
+    """By holder, the key of the request for a quick match that seated them."""
+    rematch_by: str | None = None
+    """The name of whoever offers `rematch`."""
+    rematch_is_closed: bool = False
+    rematch_of: str | None = None
+    places: dict[str, Place] = {}
+
+    ratings: dict[str, int] = {}
+    """By holder, for those who are signed in: as they sat down, and then as the match left it."""
+    rating_changes: dict[str, int] = {}
+
+    @property
+    def time_control(self) -> TimeControl | None:
+        if self.time_bank is not None:
+            return TimeControl(self.time_bank.seconds, self.time_bank.increment)
+        return None if self.clock is None else TimeControl(self.clock)

@@ -1,0 +1,41 @@
+"""Finds a step that a seat could take back although it showed that seat a secret."""
+
+from contextlib import suppress
+
+from parlour.engine.display import as_json
+from parlour.kit.checking.differences import difference, listed
+from parlour.kit.checking.leaks import twin_of
+from parlour.kit.faults import Fault
+from parlour.kit.script import Action, Position
+
+
+def compare_undoable(before: Position, step: Action, after: Position, twins: int) -> None:
+    """The same step is taken in twins. The seat must not be able to tell them apart afterwards."""
+    real = _learnt(after, step.seat)
+    for round in range(twins):
+        twin = before.holding(twin_of(before.match, step.seat, f"undo {before.match.seq} {round}"))
+        other = real
+        with suppress(Exception):  # `resample` cannot reach a flow's locals.
+            other = _learnt(twin.after(step), step.seat)
+        if other != real:
+            place, here, there = difference(real, other, "")
+            raise Fault(
+                "undo",
+                f"Seat {step.seat} can take back {as_json(step.move).decode()}, though it showed a "
+                f"secret: {place.lstrip('.')} is {here}, and {there} once the secrets are dealt "
+                "again. Call state.no_undo() where the secret is shown.",
+                where=step.move["type"],
+            )
+
+
+def _learnt(position: Position, seat: int) -> bytes:
+    match = position.match
+    return as_json(
+        {
+            "view": match.view(seat),
+            "events": position.events.seen_by(seat),
+            "legal": listed(match, seat),
+            "asked": [(each.name, each.prompt, each.data) for each in match.requests(seat)],
+            "can_undo": match.can_undo(seat),
+        }
+    )

@@ -1,0 +1,103 @@
+"""Each player's rating at each game, and how it came to be."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from parlour.store.database import Many, Query, Sql, marks
+
+
+class Rating(Struct, frozen=True):
+    game: str
+    player_id: str
+    matches: int
+    mu: float
+    sigma: float
+    rating: int
+    """The one number that people are shown."""
+
+
+class RatingChange(Rating, frozen=True):
+    """A rating just after a match."""
+
+    match_id: str
+    place: int
+    """From 1. Those who tie share one."""
+    at: int
+
+
+_RATING = ", ".join(Rating.__struct_fields__)
+_CHANGE = ", ".join(RatingChange.__struct_fields__)
+
+
+def ratings_at(game: str, player_ids: Sequence[str]) -> Query[dict[str, Rating]]:
+    rows = yield Sql(
+        f"SELECT {_RATING} FROM ratings WHERE game = ? AND player_id IN ({marks(player_ids)})",
+        [game, *player_ids],
+    )
+    return {row[1]: Rating(*row) for row in rows}
+
+
+def ratings_of(player_id: str) -> Query[list[Rating]]:
+    rows = yield Sql(
+        f"SELECT {_RATING} FROM ratings WHERE player_id = ? ORDER BY game", [player_id]
+    )
+    return [Rating(*row) for row in rows]
+
+
+def write(changes: Sequence[RatingChange]) -> Query[None]:
+    """Raises `Duplicate` if another match has changed one of them since it was read."""
+    rows = sorted(map(astuple, changes))
+    yield Many(f"INSERT INTO rating_changes VALUES ({marks(RatingChange.__struct_fields__)})", rows)
+    yield Many(
+        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (game, player_id) DO UPDATE SET"
+        " matches = excluded.matches, mu = excluded.mu, sigma = excluded.sigma,"
+        " rating = excluded.rating",
+        [row[: len(Rating.__struct_fields__)] for row in rows],
+    )
+
+
+def latest_changes(game: str, player_id: str, limit: int) -> Query[list[RatingChange]]:
+    """Newest first."""
+    rows = yield Sql(
+        f"SELECT {_CHANGE} FROM rating_changes WHERE game = ? AND player_id = ?"
+        " ORDER BY matches DESC LIMIT ?",
+        [game, player_id, limit],
+    )
+    return [RatingChange(*row) for row in rows]
+
+
+def best(game: str, limit: int) -> Query[list[tuple[str, Rating]]]:
+    """Each with its player's name."""
+    rows = yield Sql(
+        f"SELECT name, {_RATING} FROM ratings JOIN players ON id = player_id WHERE game = ?"
+        " ORDER BY rating DESC, player_id LIMIT ?",
+        [game, limit],
+    )
+    return [(name, Rating(*rest)) for name, *rest in rows]
+
+
+def count_better(game: str, rating: int, most: int) -> Query[int]:
+    """Stops counting at `most`."""
+    ((count,),) = yield Sql(
+        "SELECT count(*) FROM (SELECT 1 FROM ratings WHERE game = ? AND rating > ? LIMIT ?) AS up",
+        [game, rating, most],
+    )
+    return int(count)
+
+
+def places_in_match(game: str, match_id: str, player_ids: Sequence[str]) -> Query[dict[str, int]]:
+    rows = yield Sql(
+        "SELECT player_id, place FROM rating_changes WHERE game = ? AND match_id = ?"
+        f" AND player_id IN ({marks(player_ids)}) ORDER BY matches",
+        [game, match_id, *player_ids],
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+def everything() -> Query[tuple[list[Rating], list[RatingChange]]]:
+    """For an audit."""
+    ratings = yield Sql(f"SELECT {_RATING} FROM ratings")
+    changes = yield Sql(f"SELECT {_CHANGE} FROM rating_changes")
+    return [Rating(*row) for row in ratings], [RatingChange(*row) for row in changes]
