@@ -31,6 +31,12 @@ def server(tmp_path_factory):
         yield running
 
 
+@pytest.fixture(autouse=True)
+def _no_cookie_outlasts_its_test(request):
+    if "server" in request.fixturenames:
+        request.getfixturevalue("server").http.cookies.clear()
+
+
 @pytest.fixture
 def serve(tmp_path_factory):
     """Starts a server for this test alone: `serve(*flags, config="toml")`."""

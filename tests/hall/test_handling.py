@@ -57,7 +57,7 @@ def test_the_same_dealing_and_time_start_the_same_match():
         ({}, say("ada", END), START + SECOND, ["move"]),
         ({}, Resign("bo"), START + SECOND, ["resign"]),
         ({}, Wake(), DEADLINE + 1, ["tick"]),
-        ({"limit": None, "clock": 25}, Wake(), DEADLINE, ["move", "move"]),
+        ({"limit": None, "clock": 25}, Wake(), DEADLINE, ["timeout", "timeout"]),
     ],
 )
 def test_the_same_table_command_and_time_give_the_same_changes(terms, command, now, steps):

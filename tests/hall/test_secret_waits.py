@@ -37,7 +37,7 @@ async def test_only_the_seat_that_is_asked_is_told_so(open_hall):
     async with open_hall(GAMES) as hall:
         nights = [await hall.look((await table_for(hall, 3, g.name, clock=60))[0]) for g in GAMES]
         for seat in (2, None):
-            told = {"seat": seat, "waiting": [], "legal": [], "choices": []}
+            told = {"seat": seat, "waiting": [], "legal": [], "choices": [], "can_undo": False}
             assert [night.private(seat) for night in nights] == [told, told]
         own = nights[1].private(1)
         assert own["waiting"][0].pop("deadline") is not None

@@ -140,4 +140,4 @@ def test_the_pages_quote_the_rules_figures(tier):
         "board.css": f'[data-tier="{tier}"] {{ --seconds: {seconds}; }}',
     }
     for name, quote in quotes.items():
-        assert quote in game.board.with_name(name).read_text("utf-8")
+        assert quote in game.board.with_name(name).read_text("utf-8").replace("&nbsp;", " ")

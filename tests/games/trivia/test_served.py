@@ -33,9 +33,15 @@ async def test_true_or_false_questions_are_drawn_only_on_request(settings, colle
 
     options = SimpleNamespace(tier="hard")
     house = await provide(
-        SimpleNamespace(options=options, settings=settings, rake_percent=2, draw=draw)
+        SimpleNamespace(
+            options=options, settings=settings, rake_percent=2, max_payout=900, draw=draw
+        )
     )
-    assert house == {"ladder": list(starter_bank("hard").values())[:12], "rake_percent": 2}
+    assert house == {
+        "ladder": list(starter_bank("hard").values())[:12],
+        "rake_percent": 2,
+        "max_payout": 900,
+    }
 
 
 def test_the_credit_travels_with_the_question(room):

@@ -10,7 +10,7 @@ from parlour.hall.dispatch.timers import Timers
 from parlour.hall.errors import log, log_outage
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience
-from parlour.hall.tables.commands import Look, OfferRematch, Refresh, Resume
+from parlour.hall.tables.commands import CloseRematch, Look, Refresh, Resume
 from parlour.hall.tables.table import Table
 from parlour.hall.time import GLANCE, SECOND, HallTime
 from parlour.store import matches
@@ -68,8 +68,8 @@ class Background:
         if self._is_running:
             self._timers.set(table.id, table.due_at)
             self._bots.look_at(table)
-            if (old := table.terms.rematch_of) and table.status != "open" and table.seq <= 2:
-                self._queue.send(old, OfferRematch(table.id))
+            if (old := table.terms.rematch_of) and (table.seq == 1 or table.status == "done"):
+                self._queue.send(old, CloseRematch.of(table))
 
     def _refresh(self, match_ids: Iterable[str] | None) -> None:
         """Reads again those of these matches that are watched here. None stands for all."""

@@ -19,7 +19,16 @@ from parlour.hall.lobby.terms import NewTable, digest_of, terms_for
 from parlour.hall.settings import Settings
 from parlour.hall.tables import seating
 from parlour.hall.tables.changes import players_of
-from parlour.hall.tables.commands import AddBot, Create, Dealing, Leave, Look, OfferRematch, Sit
+from parlour.hall.tables.commands import (
+    AddBot,
+    CloseRematch,
+    Create,
+    Dealing,
+    Leave,
+    Look,
+    OfferRematch,
+    Sit,
+)
 from parlour.hall.tables.rating import FIRST_RATING
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import Place, Terms
@@ -139,7 +148,7 @@ class Lobby:
         await self._ask(match_id, OfferRematch(new_id, mine.name))
         joined = await self.join(new_id, player)
         if joined.table.status != "open" and len(places) > 1:
-            await self._ask(match_id, OfferRematch(new_id))
+            await self._ask(match_id, CloseRematch.of(joined.table))
         return joined
 
     async def _rematch_id(self, old: Table, player: Player, key: str | None) -> str:

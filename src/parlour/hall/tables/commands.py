@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import Terms
 from parlour.store.matches import Seat
 
@@ -128,8 +129,20 @@ class CallOff(Struct, frozen=True, tag=True):
 
 class OfferRematch(Struct, frozen=True, tag=True):
     match_id: str
-    by: str | None = None
-    """The name of whoever offers it. None withdraws it."""
+    by: str
+    """The name of whoever offers it."""
+
+
+class CloseRematch(Struct, frozen=True, tag=True):
+    """Withdraws the offer from all but those who are playing in it."""
+
+    match_id: str
+    playing: tuple[str, ...]
+
+    @classmethod
+    def of(cls, rematch: Table) -> "CloseRematch":
+        holders = (seat.holder for seat in rematch.seats.values() if seat.holder)
+        return cls(rematch.id, () if rematch.status == "done" else tuple(holders))
 
 
 Command = (
@@ -149,4 +162,5 @@ Command = (
     | Leave
     | CallOff
     | OfferRematch
+    | CloseRematch
 )

@@ -76,6 +76,8 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
                 seating.call_off(changes, why)
         case commands.OfferRematch(match_id, by):
             seating.offer_rematch(changes, match_id, by)
+        case commands.CloseRematch(match_id, seated):
+            seating.close_rematch(changes, match_id, seated)
         case commands.Look() | commands.Refresh() | commands.Resume():
             pass
         case _:

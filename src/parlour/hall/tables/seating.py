@@ -147,14 +147,17 @@ def check_rematch(table: Table, holder: str) -> None:
         raise Refused(409, "not_finished", "A rematch follows a finished match.")
 
 
-def offer_rematch(changes: TableChanges, match_id: str, by: str | None) -> None:
-    table, terms = changes.table, changes.table.terms
-    if by is None:
-        if terms.rematch == match_id and not terms.rematch_is_closed:
-            changes.note(replace(table, terms=replace(terms, rematch_is_closed=True)))
-    elif terms.rematch != match_id:
-        terms = replace(terms, rematch=match_id, rematch_by=by, rematch_is_closed=False)
+def offer_rematch(changes: TableChanges, match_id: str, by: str) -> None:
+    table = changes.table
+    if table.terms.rematch != match_id:
+        terms = replace(table.terms, rematch=match_id, rematch_by=by, rematch_for=None)
         changes.note(replace(table, terms=terms))
+
+
+def close_rematch(changes: TableChanges, match_id: str, seated: tuple[str, ...]) -> None:
+    table = changes.table
+    if table.terms.rematch == match_id and table.terms.rematch_for not in (seated, ()):
+        changes.note(replace(table, terms=replace(table.terms, rematch_for=seated)))
 
 
 def _seated(seat: Seat, others: dict[int, Seat], terms: Terms) -> Seat:

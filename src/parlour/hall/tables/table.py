@@ -88,6 +88,10 @@ class Table(Struct, frozen=True):
         ratings = self.terms.ratings
         return len(ratings) > 1 and all(seat.holder in ratings for seat in self.seats.values())
 
+    def offers_rematch_to(self, seat: int) -> bool:
+        only = self.terms.rematch_for
+        return only is None or (seat in self.seats and self.seats[seat].holder in only)
+
     def former_seat_of(self, holder: str | None) -> FormerSeat | None:
         left = (each for each in reversed(self.terms.former) if each.holder == holder)
         return next(left, None) if holder is not None else None

@@ -59,7 +59,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     """By holder, the key of the request for a quick match that seated them."""
     rematch_by: str | None = None
     """The name of whoever offers `rematch`."""
-    rematch_is_closed: bool = False
+    rematch_for: tuple[str, ...] | None = None
+    """Who is playing in it, once it can be joined no more."""
     rematch_of: str | None = None
     places: dict[str, Place] = {}
 

@@ -184,7 +184,7 @@ class Update(Struct, eq=False):
                 raise self.fault(error, seat) from None
         private["seat"] = seat
         private["can_undo"] = match is not None and match.game.undo and _can_undo(table, seat)
-        if terms.rematch and seat is not None and not terms.rematch_is_closed:
+        if terms.rematch and seat is not None and table.offers_rematch_to(seat):
             private["rematch"] = terms.rematch
         return private
 

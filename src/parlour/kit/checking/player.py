@@ -54,6 +54,7 @@ class Player:
         self.lateness = random.choice((0, 0, 0.03) if self.patience else (0, 0.03, 0.3))
         self.pauses = random.choice((0, 0.3))
         self.quitting = 0 if self.patience else random.choice((0, 0.05))
+        self.undoing = Random(f"{seed} undo").choice((0, 0.1))
         self.takes_first_sample = random.choice((0, 0.95))
 
     def choices(self, position: Position) -> Iterator[Action]:
@@ -65,7 +66,7 @@ class Player:
         if match.game.leave and match.seats and chance() < 0.02:
             yield Action("leave", self.random.choice(match.seats))
         for seat in filter(match.can_undo, match.seats):
-            if chance() < 0.1:
+            if chance() < self.undoing:
                 yield Action("undo", seat)
         if can_join and len(match.seats) < _CROWD and chance() < 0.1:
             yield Action("join")

@@ -177,7 +177,8 @@ class Session:
                     position = position.after(step)
             if outcome(position) != outcome(last):
                 raise differs_on_replay(outcome(last), outcome(position))
-            if len(self.scripts) < _FEW:
+            # A match that is played in place has no earlier copy to go back to.
+            if len(self.scripts) < _FEW and all(step.act != "undo" for step in script.steps):
                 self._replay_in_place(script, last)
 
     def _replay_in_place(self, script: Script, last: Position) -> None:
