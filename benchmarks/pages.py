@@ -1,6 +1,7 @@
 """Four Splendor pages at a table, on the path that a browser takes, beside the first release."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +17,7 @@ from benchmarks.splendor_table import Table
 from tests.serving import Server
 
 RELEASE = "2be2086"
-_MOST_HEAD_START = 40
+_MOST_HEAD_START = 20
 
 
 class Run(NamedTuple):
@@ -72,6 +73,7 @@ async def _keeping_a_pace(server: Server, sizes: Sizes) -> tuple[float, list[flo
     for each in tables:
         await each.open(as_pages=True)
     before = cpu_seconds(server.process.pid)
+    gc.disable()  # Or the generator's pauses would pass for the server's.
     began, latencies = time.perf_counter(), []
 
     async def play(number: int) -> None:
@@ -81,6 +83,7 @@ async def _keeping_a_pace(server: Server, sizes: Sizes) -> tuple[float, list[flo
             latencies.append((await tables[number].move() - due) * 1000)
 
     await asyncio.gather(*map(play, range(len(tables))))
+    gc.enable()
     seconds = cpu_seconds(server.process.pid) - before
     for each in tables:
         each.close()

@@ -50,7 +50,7 @@ class Table:
         url = f"ws://127.0.0.1:{self._server.port}/api/matches/{self._id}/live"
         for player in self._players:
             socket = await connect(
-                url + "?pulse&changes" * as_pages,
+                url + "?pulse&changes&viewless" * as_pages,
                 additional_headers={"cookie": f"parlour={player.token}"},
                 proxy=None,
                 ping_interval=None,

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests import sample_games
 from tests.browsing import connected
 from tests.games.escape.hosting import Event
 from tests.games.hopper.client import Racer
@@ -129,3 +130,21 @@ def test_after_a_race_with_a_reconnection(hall, browse):
     for each in (page, fresh):
         expect(each.get_by_role("rowheader")).to_have_text(["Next"])
     expect(page.locator(".race-scores")).to_have_text(fresh.locator(".race-scores").text_content())
+
+
+def test_a_boards_own_script_hears_of_each_update_with_its_view(serve, browse, tmp_path):
+    board = f'"count", board={str(tmp_path / "board.html")!r},'
+    rules = Path(sample_games.__file__).read_text().replace('"count",', board, 1)
+    (tmp_path / "rules.py").write_text(rules)
+    (tmp_path / "board.html").write_text('<p id="said">{{ view.said }}</p>')
+    (tmp_path / "board.js").write_text("""window.heard = [];
+        const said = () => document.getElementById("said").textContent;
+        document.addEventListener("parlour:before-update", () => heard.push(said()));
+        document.addEventListener("parlour:update", (it) => heard.push(it.detail.view.said));""")
+    server = serve("--game", tmp_path / "rules.py")
+    ada = server.player()
+    match_id = ada.create("count")
+    page = connected(browse(server, ada, f"/matches/{match_id}"))
+    ada.move(match_id, "say", n=7)
+    expect(page.locator("#said")).to_have_text("[7]")
+    assert page.evaluate("heard.slice(-2)") == ["[]", [7]]

@@ -1,7 +1,7 @@
 """What is sent to pages: changes, compressed files, and no more than a reader can take."""
 
-import json
 import random
+import re
 import socket
 from contextlib import ExitStack
 
@@ -37,12 +37,14 @@ class Page(Live):
             sockets.enter_context(server.socket(f"/api/matches/{match_id}/live?changes"))
         )
         self.send(type="hello", html=True, token=player and player.token)
-        self.read, self.bytes, self.texts = PageReader(), 0, []
+        self.read, self.bytes, self.cards = PageReader(), 0, set()
 
     def receive(self):
         data = self.socket.recv(20)
         self.bytes += len(data)
-        self.texts.append(json.dumps(message := self.read(data)))
+        message = self.read(data)
+        self.cards.update(re.findall(r'id="(?:card|sheet)-(\d+)"', message.get("html", "")))
+        self.cards.update(message.get("view", {}).get("card_faces", ()))
         return message
 
 
@@ -78,9 +80,7 @@ def test_changes_add_up_to_the_whole_page_and_carry_no_other_seats_secret(site):
 
     for seat in range(4):
         secret = shown[seat]["view"]["players"][seat]["reserved"][0]["card"]
-        marks = (f'card-{secret}\\"', f'"{secret}": {{"')
-        knows = [any(mark in text for mark in marks for text in each.texts) for each in pages]
-        assert knows == [n == seat for n in range(6)]
+        assert [str(secret) in each.cards for each in pages] == [n == seat for n in range(6)]
     assert max(each.bytes for each in pages) < 3000 * (seq - 2)
 
 

@@ -6,7 +6,8 @@ The other makes those new blocks, from the lines of the dropped ones and the new
 """
 
 import zlib
-from itertools import compress, count
+from itertools import chain, compress, count, repeat
+from operator import ne
 from struct import pack
 from typing import Any, NamedTuple
 
@@ -25,7 +26,9 @@ class Changes(NamedTuple):
 
 def changes(old: list[bytes], new: list[bytes]) -> Changes:
     """Takes time in proportion to the two lengths, and does not look for the shortest answer."""
-    places = dict(zip(old, range(len(old)), strict=True))
+    # Comparing is quicker than hashing, so parts that have not moved are left out.
+    has_moved = chain(map(ne, old, new), repeat(True))
+    places = dict(compress(zip(old, count()), has_moved))
     ended: list[bytes | None] = [*old, None]
     runs: list[tuple[int, int, int]] = []
     added: list[bytes] = []
@@ -86,5 +89,5 @@ def _lines(blocks: list[bytes]) -> list[bytes]:
 def _deflated(data: bytes, known: bytes = b"") -> bytes:
     # Setting up is most of the work, so the tables are no larger than the job.
     bits = min(max((len(known) + len(data)).bit_length() + 1, 9), zlib.MAX_WBITS)
-    deflater = zlib.compressobj(4, wbits=-bits, memLevel=max(bits - 9, 1), zdict=known)
+    deflater = zlib.compressobj(3, wbits=-bits, memLevel=max(bits - 9, 1), zdict=known)
     return deflater.compress(data) + deflater.flush()

@@ -162,6 +162,8 @@ class _Page(_Live):
         self.base_url = self.channel.site.base_url(self.channel.scope)
         self.recent = await Recent.read(self.hall, update.table, self.seat_at(update.table))
         self.shown = Parts() if self.channel.asks_for(b"changes") else None
+        self.is_viewless = self.channel.asks_for(b"viewless")
+        """The page has no script of a game's own, which might read the view."""
         self.latest, self.is_news = update, True
         self.is_waiting = False
         """A drawing is in the outbox, to be made when its turn comes."""
@@ -205,7 +207,7 @@ class _Page(_Live):
         connected = self.hall.audience.connected(self.match_id)
         present = tuple(each.holder in connected for each in update.table.seats.values())
         visitor = self.seat_at(update.table), self.holder is not None, self.recent.own_move
-        same_page = visitor, self.base_url, present, is_news, self.shown is None
+        same_page = visitor, self.base_url, present, is_news, self.is_viewless, self.shown is None
         shared = self.channel.site.drawn(update)
         if self.shown is None:
             if same_page not in shared:
@@ -223,12 +225,14 @@ class _Page(_Live):
         """An update, or with no news, word that someone came or went."""
         site, update, root = self.channel.site, self.latest, self.channel.root
         connected, known = self.hall.audience.connected(self.match_id), self.holder is not None
-        seat = self.seat_at(update.table)
-        picture = update.picture(seat, connected)
+        picture = update.picture(self.seat_at(update.table), connected)
         drawn = render_table(site, update, picture, known, self.recent, root, self.base_url)
         if not is_news:
             return {"type": "presence"} | drawn
-        return _with_news(picture, update) | drawn | {"view": msgspec.Raw(update.view_json(seat))}
+        message = _with_news(picture, update) | drawn
+        if self.is_viewless:
+            del message["view"]
+        return message
 
 
 def _has_lost_steps(shown: Table, now: Table) -> bool:

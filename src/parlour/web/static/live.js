@@ -5,11 +5,15 @@ import { parse, patch } from "./patch.js";
 import { keepConnected } from "./socket.js";
 import { tellOf } from "./stops.js";
 
+// Only a script that is not one of ours could want the view, which is half of what changes.
+const isOurs = ({ src }) => src && new URL(".", src).href === new URL(".", import.meta.url).href;
+
 export function goLive(region) {
   let chips;
 
   keepConnected(region.dataset.live, {
     hello: () => ({ type: "hello", html: true, after: region.dataset.seq ? Number(region.dataset.seq) : undefined }),
+    flags: [window.DecompressionStream && "changes", [...document.scripts].every(isOurs) && "viewless"],
     readChanges,
     onMessage: receive,
     onLost: () => region.removeAttribute("data-connected"),

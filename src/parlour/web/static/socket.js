@@ -10,10 +10,10 @@ const LONGEST_SILENCE = 12_000; // The server sends a pulse every five seconds.
 const LONGEST_HIDING = 30_000;
 
 // Gives a function that drops the socket, and opens another at once.
-export function keepConnected(path, { hello, readChanges, onMessage, onLost, onAgain, whileLost }) {
+export function keepConnected(path, { flags = [], hello, readChanges, onMessage, onLost, onAgain, whileLost }) {
   const url = new URL(path, location.href);
   url.protocol = url.protocol.replace("http", "ws");
-  url.search += `${url.search ? "&" : ""}pulse${readChanges && window.DecompressionStream ? "&changes" : ""}`;
+  url.search = [url.search.slice(1), "pulse", ...flags].filter(Boolean).join("&");
   let pause = SHORTEST_PAUSE;
   let isRefused = false;
   let hasBeenOpen = false;
