@@ -9,6 +9,7 @@ import pytest
 
 import parlour
 import parlour.plugin.commands
+import parlour.plugin.content
 import parlour.plugin.web
 import parlour.testing
 from parlour.kit.faults import Kind
@@ -47,7 +48,12 @@ def test_every_member_in_the_reference_exists(kind):
 
 
 def test_the_plugins_page_has_every_public_name():
-    for module in (parlour.plugin, parlour.plugin.web, parlour.plugin.commands):
+    for module in (
+        parlour.plugin,
+        parlour.plugin.web,
+        parlour.plugin.commands,
+        parlour.plugin.content,
+    ):
         assert missing(module.__all__, page("plugins")) == []
     for kind in ("Plugin", "House", "Matches", "Snapshot", "Documents"):
         owner = getattr(parlour.plugin, kind)

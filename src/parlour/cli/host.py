@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from parlour.cli.common import ConfigOption, DbOption
 from parlour.cli.hosting import load_settings, with_hall
-from parlour.hall.accounts import directory, economy
+from parlour.hall.accounts import directory, economy, owners
 from parlour.hall.accounts.logins import Accounts
 from parlour.hall.hall import Hall
 from parlour.hall.time import to_datetime
@@ -102,6 +102,30 @@ def reset_password(
             f"Login: {reset.login}\nPassword: {reset.password}\n"
             f"Sessions ended: {reset.sessions_ended}. Bots' tokens kept: {reset.bot_tokens}."
         )
+
+    typer.echo(with_hall(load_settings(config, db=db), work))
+
+
+@app.command()
+def owner(
+    player: Annotated[
+        str | None, typer.Argument(help="An id or a login. With none, the owners are listed.")
+    ] = None,
+    take_back: Annotated[bool, typer.Option("--take-back", help="Stop them instead.")] = False,
+    db: DbOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Let a player manage every game's content, on the page /content."""
+
+    async def work(hall: Hall) -> str:
+        if player is None:
+            found = await owners.owners(hall.database)
+            lines = [f"{each.id}  {each.login or '-'}  {each.name}" for each in found]
+            return "\n".join(lines) or "There are no owners."
+        named = await directory.one_player(hall.database, player)
+        await owners.set_owner(hall.database, named, not take_back)
+        now = "is not an owner" if take_back else "is an owner, and can open /content"
+        return f"{named.name} {now}."
 
     typer.echo(with_hall(load_settings(config, db=db), work))
 

@@ -1,76 +1,50 @@
-"""What the commands that add content share: reading a file, storing it, and a true count."""
+"""What the commands that add content share: reading a file, storing it, and the report."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+import asyncio
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any
+from urllib.parse import urlsplit
 
-import msgspec
 import typer
 
-from parlour.cli.common import fail
-from parlour.cli.hosting import with_house
+from parlour.cli.common import fail, plain_errors
+from parlour.cli.hosting import load_settings, with_house
+from parlour.content.bank import Bank, read_upload
+from parlour.content.declaring import Content, declared_content
+from parlour.content.report import ImportReport
+from parlour.content.rows import Rows, Unreadable
+from parlour.content.upload import LARGEST_FILE, Upload
 from parlour.engine.game import Game
+from parlour.hall.errors import BrokenPlugin
 from parlour.hall.plugins.house import House
-from parlour.textfiles import read_text
+from parlour.store.opening import is_postgres
 
-LARGEST_FILE = 20_000_000
-ITEMS_A_COMMIT = 500
-"""Few enough that a running server's moves do not wait for an import."""
+EncodingOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Such as mac-roman. [default: detected]")
+]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")]
 
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-
-
-class Unreadable(Exception):
-    """Nothing can be taken from the file. The message says why."""
+DRY_RUN = "This was a dry run: nothing was changed."
 
 
-class Unfit(Exception):
-    """One row cannot be used. The message says why."""
+def content_of(game: Game[Any]) -> Content:
+    with plain_errors(BrokenPlugin):
+        return declared_content(game) or Content()
 
 
-class Entry(NamedTuple):
-    collection: str
-    key: str
-    item: msgspec.Struct
-
-
-class Refusal(NamedTuple):
-    place: str
-    reason: str
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.reason}."
-
-
-Rows = Sequence[Entry | Refusal]
-
-
-@dataclass
-class ImportReport:
-    """Each row is counted once: as added, as repeated or as refused."""
-
-    added: Counter[str] = field(default_factory=Counter)
-    """By collection."""
-    repeated: int = 0
-    refused: list[Refusal] = field(default_factory=list)
-
-    async def store(self, house: House, rows: Rows) -> None:
-        self.refused += [row for row in rows if isinstance(row, Refusal)]
-        entries = [row for row in rows if isinstance(row, Entry)]
-        for first in range(0, len(entries), ITEMS_A_COMMIT):
-            batch = entries[first : first + ITEMS_A_COMMIT]
-            added = await house.add_content(batch)
-            self.added += added
-            self.repeated += len(batch) - added.total()
-
-    def __str__(self) -> str:
-        added, refused = self.added.total(), len(self.refused)
-        counts = f"Added {added}, already had {self.repeated}, refused {refused}."
-        by_collection = [f"  {name}: {count}" for name, count in sorted(self.added.items())]
-        return "\n".join([*map(str, self.refused), counts, *by_collection])
+def import_content(
+    game: Game[Any],
+    path: Path,
+    db: str | None = None,
+    config: Path | None = None,
+    *,
+    encoding: str | None = None,
+    dry_run: bool = False,
+    **choices: str | None,
+) -> Rows:
+    """Stores what the game's `Content` reads in the file, and prints the report."""
+    return _import(game, content_of(game), path, db, config, encoding, dry_run, choices)
 
 
 def import_file(
@@ -79,40 +53,54 @@ def import_file(
     read: Callable[[str], Rows],
     db: str | None = None,
     config: Path | None = None,
+    *,
+    encoding: str | None = None,
+    dry_run: bool = False,
 ) -> Rows:
-    """Stores what `read` finds in the file, and prints the report."""
-    try:
-        rows = read(_text_of(path))
-    except Unreadable as error:
-        fail(f"Cannot import {path}. {error}")
-    report = ImportReport()
-    with_house(game, lambda house: report.store(house, rows), db, config, create=True)
-    typer.echo(report)
-    return rows
+    """The same for a game with no `Content`: `read` is given the file's text."""
+    content = Content(read=lambda upload: read(upload.text))
+    return _import(game, content, path, db, config, encoding, dry_run, {})
 
 
-def _text_of(path: Path) -> str:
+def database_name(db: str | None, config: Path | None) -> str:
+    """Its whole path, or its address without the password."""
+    location = load_settings(config, db=db).db
+    if not is_postgres(location):
+        return str(Path(location).absolute())
+    scheme, _, rest = location.partition("://")
+    address = urlsplit("//" + rest.rpartition("@")[2])
+    return f"{scheme}://{address.netloc}{address.path}"
+
+
+def _import(
+    game: Game[Any],
+    content: Content,
+    path: Path,
+    db: str | None,
+    config: Path | None,
+    encoding: str | None,
+    dry_run: bool,
+    choices: dict[str, str | None],
+) -> Rows:
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            upload = Upload(path.name, file.read(LARGEST_FILE + 1), encoding, choices)
+        rows = read_upload(content, upload)
     except OSError as error:
-        raise Unreadable(f"{error.strerror}.") from None
-    if len(data) > LARGEST_FILE:
-        raise Unreadable(f"It is over {LARGEST_FILE // 10**6} MB. Split it.")
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        raise Unreadable("It is an office document or an archive. Save it as CSV or plain text.")
-    try:
-        text = read_text(data)
-    except ValueError as error:
-        raise Unreadable(str(error)) from None
-    text = _FENCE.sub("", text)  # Its line stays, blank, so that rows keep their numbers.
-    if not text.strip():
-        raise Unreadable("It is empty.")
-    return text
+        fail(f"Cannot import {path}. {error.strerror}.")
+    except Unreadable as error:
+        fail(f"Cannot import {path}. {error}")
 
+    async def take(house: House | None) -> ImportReport:
+        return await Bank(content, house).take(upload, rows, dry_run=dry_run)
 
-def attempt(place: str, read: Callable[..., Entry], *row: object) -> Entry | Refusal:
-    try:
-        return read(*row)
-    except Unfit as error:
-        return Refusal(place, str(error))
+    location = load_settings(config, db=db).db
+    if dry_run and not is_postgres(location) and not Path(location).exists():
+        report = asyncio.run(take(None))
+    else:
+        report = with_house(game, take, db, config, create=not dry_run)
+    report.facts = {"Database": database_name(db, config), **report.facts}
+    typer.echo(report)
+    if dry_run:
+        typer.echo(DRY_RUN)
+    return rows

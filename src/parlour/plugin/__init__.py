@@ -1,7 +1,7 @@
 """What a game may add to the server and the command line. See the manual's page on plugins.
 
-This module loads no web library. `parlour.plugin.web` is for routes and sockets, and
-`parlour.plugin.commands` for commands.
+This module loads no web library. `parlour.plugin.web` is for routes and sockets,
+`parlour.plugin.commands` for commands, and `parlour.plugin.content` for reading hosts' files.
 """
 
 from parlour.hall.errors import Refused, check_key

@@ -2,21 +2,16 @@
 
 from parlour.cli.common import ConfigOption, DbOption, fail
 from parlour.cli.hosting import settings_of, with_house
-from parlour.cli.importing import (
-    Entry,
-    ImportReport,
-    Refusal,
-    Rows,
-    Unfit,
-    Unreadable,
-    attempt,
-    import_file,
-)
-from parlour.cli.text_cleanup import tidy, unescaped
+from parlour.cli.importing import DryRunOption, EncodingOption, import_content, import_file
+from parlour.content.report import ImportReport
+from parlour.content.rows import Entry, Refusal, Rows, Unfit, Unreadable, attempt
+from parlour.content.text_cleanup import tidy, unescaped
 
 __all__ = [
     "ConfigOption",
     "DbOption",
+    "DryRunOption",
+    "EncodingOption",
     "Entry",
     "ImportReport",
     "Refusal",
@@ -25,6 +20,7 @@ __all__ = [
     "Unreadable",
     "attempt",
     "fail",
+    "import_content",
     "import_file",
     "settings_of",
     "tidy",

@@ -11,20 +11,53 @@ _EDITION = "parlour.content-edition/1"
 """The kind of a document. No game can have it, since a game's name has no dot."""
 
 
+def add(game: str, collection: str, key: str, body: bytes) -> Query[bool]:
+    """Stores a JSON item, unless the game has its key. End the transaction with `new_edition`."""
+    rows = yield Sql(
+        "INSERT INTO content VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING 1",
+        [game, key, collection, body],
+    )
+    return bool(rows)
+
+
 def add_content(game: str, collection: str, items: Mapping[str, bytes]) -> Query[set[str]]:
     """Stores JSON items by key, and gives the keys that were new to this game."""
     added = set()
     for key, body in items.items():
-        if (
-            yield Sql(
-                "INSERT INTO content VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING 1",
-                [game, key, collection, body],
-            )
-        ):
+        if (yield from add(game, collection, key, body)):
             added.add(key)
     if added:
-        yield from documents.put_document(_EDITION, game, secrets.token_bytes(16), 0)
+        yield from new_edition(game)
     return added
+
+
+def remove(game: str, key: str) -> Query[tuple[str, str, bytes] | None]:
+    """Gives the collection, key and body that were there."""
+    rows = yield Sql(
+        "DELETE FROM content WHERE game = ? AND item_key = ? RETURNING collection, body",
+        [game, key],
+    )
+    return (rows[0][0], key, rows[0][1]) if rows else None
+
+
+def new_edition(game: str) -> Query[None]:
+    """Tells running servers to read the game's keys again."""
+    yield from documents.put_document(_EDITION, game, secrets.token_bytes(16), 0)
+
+
+def items(game: str, after: str | None, limit: int) -> Query[list[tuple[str, str, bytes]]]:
+    rows = yield Sql(
+        "SELECT collection, item_key, body FROM content WHERE game = ?"
+        f" AND item_key {'>=' if after is None else '>'} ? ORDER BY item_key LIMIT ?",
+        [game, after or "", limit],
+    )
+    return [(row[0], row[1], row[2]) for row in rows]
+
+
+def counts() -> Query[dict[str, int]]:
+    """How many items each game has."""
+    rows = yield Sql("SELECT game, COUNT(*) FROM content GROUP BY game")
+    return {row[0]: row[1] for row in rows}
 
 
 def keys(game: str, collection: str, after: str | None, limit: int) -> Query[list[str]]:

@@ -9,7 +9,7 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
-from parlour.web import accounts, assets, bodies, metrics, problems
+from parlour.web import accounts, assets, bodies, content, metrics, problems
 from parlour.web.api import docs, games, matches, players, tables
 from parlour.web.extensions import Extension
 from parlour.web.live import serve_match
@@ -24,7 +24,7 @@ _CORE = Extension(
     sockets={r"/api/matches/([^/]+)/live": serve_match},
 )
 
-OUR_OWN = (_CORE, accounts.extension, metrics.extension)
+OUR_OWN = (_CORE, accounts.extension, content.extension, metrics.extension)
 
 
 def framework_app(extensions: Sequence[Extension]) -> Litestar:

@@ -41,7 +41,6 @@ def test_unfit_lines_are_named(tmp_path):
         "Line 4: it has 201 characters, and needs 8 to 200.",
         "Added 1, already had 0, refused 3.",
     ]
-    assert 'extra_keys = "абдеилтушь"' in result.output
 
 
 def test_a_missing_file_is_named(tmp_path):

@@ -33,15 +33,10 @@ async def test_true_or_false_questions_are_drawn_only_on_request(settings, colle
 
     options = SimpleNamespace(tier="hard")
     house = await provide(
-        SimpleNamespace(
-            options=options, settings=settings, rake_percent=2, max_payout=900, draw=draw
-        )
+        SimpleNamespace(options=options, settings=settings, rake_percent=2, max_payout=9, draw=draw)
     )
-    assert house == {
-        "ladder": list(starter_bank("hard").values())[:12],
-        "rake_percent": 2,
-        "max_payout": 900,
-    }
+    assert house.pop("ladder") == list(starter_bank("hard").values())[:12]
+    assert house == {"rake_percent": 2, "max_payout": 9, "keep_last": True}
 
 
 def test_the_credit_travels_with_the_question(room):

@@ -89,4 +89,5 @@ async def provide(supply: Supply) -> dict[str, object]:
         "ladder": list(drawn.values()),
         "rake_percent": supply.rake_percent,
         "max_payout": supply.max_payout,
+        "keep_last": True,
     }

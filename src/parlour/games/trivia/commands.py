@@ -18,17 +18,17 @@ from parlour.games.trivia.importing.from_api import (
     FetchFailed,
     OpenTrivia,
 )
-from parlour.games.trivia.importing.from_csv import read_csv
-from parlour.games.trivia.importing.from_json import is_json, read_json, read_result
+from parlour.games.trivia.importing.from_json import read_results
 from parlour.plugin import House
 from parlour.plugin.commands import (
     ConfigOption,
     DbOption,
+    DryRunOption,
+    EncodingOption,
     Entry,
     ImportReport,
-    Rows,
     fail,
-    import_file,
+    import_content,
     with_house,
 )
 
@@ -41,22 +41,33 @@ class Difficulty(StrEnum):
     HARD = "hard"
 
 
+class AnswerIs(StrEnum):
+    TEXT = "text"
+    LETTER = "letter"
+    NUMBER = "number"
+    INDEX = "index"
+
+
 @app.command("import")
 def import_questions(
-    file: Annotated[Path, typer.Argument(help="Open Trivia DB's JSON, or a CSV file.")],
+    file: Annotated[Path, typer.Argument(help="A CSV, .xlsx, JSON or Aiken file.")],
     tier: Annotated[Difficulty | None, typer.Option(help="For rows that name none.")] = None,
+    answer_is: Annotated[
+        AnswerIs | None,
+        typer.Option(help="How the right option is named. A number is from 1, an index from 0."),
+    ] = None,
+    encoding: EncodingOption = None,
+    dry_run: DryRunOption = False,
     db: DbOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Add questions from a file.
+    """Add questions from a file, or correct those that it brought before.
 
-    The header of a CSV file is: difficulty,category,question,correct,wrong1,wrong2,wrong3
+    The plainest header is: difficulty,category,question,correct,wrong1,wrong2,wrong3
     """
-
-    def read(text: str) -> Rows:
-        return (read_json if is_json(text) else read_csv)(text, tier or "")
-
-    import_file(game, file, read, db, config)
+    import_content(
+        game, file, db, config, encoding=encoding, dry_run=dry_run, tier=tier, answer_is=answer_is
+    )
 
 
 @app.command()
@@ -79,7 +90,7 @@ def fetch(
         "type": None if true_or_false else "multiple",
     }
     filters = {name: str(value) for name, value in given.items() if value is not None}
-    report = ImportReport()
+    report = ImportReport(name=OPEN_TRIVIA_DB.source)
 
     async def work(house: House) -> None:
         base = url.removesuffix("api.php")
@@ -108,8 +119,7 @@ async def _fill(house: House, api: OpenTrivia, count: int, report: ImportReport)
             if not results:
                 progress.update(bar, description="The API has no more", total=report.added.total())
                 return
-            numbered = enumerate(results, received + 1)
-            rows = [read_result(f"Question {number}", result) for number, result in numbered]
+            rows = read_results(results, received + 1)
             await report.store(house, rows)
             progress.update(bar, completed=report.added.total())
             keys = {row.key for row in rows if isinstance(row, Entry)}

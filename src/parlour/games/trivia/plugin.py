@@ -1,5 +1,5 @@
-"""What trivia adds to the command line."""
+"""What trivia adds to the command line and the owners' page."""
 
 from parlour.plugin import Plugin
 
-plugin = Plugin(commands=".commands:app")
+plugin = Plugin(commands=".commands:app", content=".content:content")

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from parlour import Deal, Event, Game, Move, Payout, Result, Rng, State, ask, flow, pay_out, require
 from parlour.games.trivia.bank import RUNGS, Credit, Question, Settings, Tier, provide, starter_bank
+from parlour.games.trivia.ordering import lateness
 from parlour.games.trivia.tiers import TERMS
 
 Outcome = Literal["walked", "cleared", "wrong", "timeout", "resigned"]
@@ -29,6 +30,8 @@ class House(Struct, frozen=True):
     rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5.0
     ladder: Annotated[tuple[Question, ...], Meta(min_length=RUNGS)] | None = None
     max_payout: int | None = None
+    keep_last: bool = False
+    """Answers such as "All of the above" are not shuffled. Older records lack it."""
 
 
 class Answer(Move):
@@ -116,13 +119,15 @@ class Ladder(State):
 def setup(deal: Deal[Options, House]) -> Ladder:
     tier, rng = deal.options.tier, deal.rng
     drawn = deal.house.ladder or rng.sample(list(starter_bank(tier).values()), RUNGS)
-    questions = tuple(shuffled(question, rng) for question in drawn[:RUNGS])
     bet, house = deal.options.bet, deal.house
+    questions = tuple(shuffled(question, rng, house.keep_last) for question in drawn[:RUNGS])
     return Ladder(questions, tier, bet, house.rake_percent, max_payout=house.max_payout)
 
 
-def shuffled(question: Question, rng: Rng) -> Question:
+def shuffled(question: Question, rng: Rng, keep_last: bool = True) -> Question:
     order = rng.shuffled(range(len(question.answers)))
+    if keep_last:
+        order.sort(key=lambda place: lateness(question.answers[place]))
     answers = tuple(question.answers[place] for place in order)
     return replace(question, answers=answers, correct=order.index(question.correct))
 

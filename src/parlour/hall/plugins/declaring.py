@@ -33,6 +33,8 @@ class Plugin(Struct, frozen=True, kw_only=True):
     """Where `templates/` and `static/` are. By default, beside the plugin's module."""
     commands: Any = None
     """A Typer application, run as `parlour GAME ...`, or its name as "module:name"."""
+    content: Any = None
+    """A `Content`, for `parlour content` and the owners' page, or its name as "module:name"."""
 
 
 def plugin_of(game: Game[Any]) -> Plugin | None:

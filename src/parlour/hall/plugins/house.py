@@ -6,16 +6,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-import msgspec
-
 from parlour.engine.game import Game
-from parlour.hall.errors import BrokenPlugin
 from parlour.hall.hall import Hall
+from parlour.hall.plugins.content import StoredContent
 from parlour.hall.plugins.documents import Documents
 from parlour.hall.plugins.matches import Matches
 from parlour.hall.time import to_datetime
-from parlour.store.content import add_content
-from parlour.store.database import Query
 
 
 class House:
@@ -23,6 +19,8 @@ class House:
         self._hall, self.game = hall, game
         self.matches = Matches(hall, game)
         self.documents = Documents(hall.database, game.name, hall.time.wall)
+        self.content = StoredContent(hall.database, game.name, hall.time.wall)
+        """For Parlour's own content commands and page."""
 
     @cached_property
     def settings(self) -> Any:
@@ -39,24 +37,4 @@ class House:
 
     async def add_content(self, items: Iterable[tuple[str, str, object]]) -> Counter[str]:
         """Stores each collection, key and item for `Supply.draw`. Counts the new, by collection."""
-
-        rows = [(collection, key, _as_stored(key, item)) for collection, key, item in items]
-
-        def add() -> Query[Counter[str]]:
-            added: Counter[str] = Counter()
-            for collection, key, body in rows:
-                if (yield from add_content(self.game.name, collection, {key: body})):
-                    added[collection] += 1
-            return added
-
-        return await self._hall.database.write(add())
-
-
-def _as_stored(key: str, item: object) -> bytes:
-    """A constructor checks nothing, and a bad item would fail each match that drew it."""
-    body = msgspec.json.encode(item)
-    try:
-        msgspec.json.decode(body, type=type(item))
-    except msgspec.ValidationError as error:
-        raise BrokenPlugin(f"The item {key!r} is no {type(item).__name__}: {error}.") from None
-    return body
+        return await self.content.add(items)

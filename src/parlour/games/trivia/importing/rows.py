@@ -1,14 +1,26 @@
 """From one row of any source to a question that is fit to play, or the reason why not."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
 from parlour.games.trivia.bank import Question, Tier, collection
-from parlour.plugin.commands import Entry, Unfit, tidy
+from parlour.plugin.content import Entry, Unfit, tidy
 
 TIERS: dict[str, Tier] = {"easy": "easy", "medium": "medium", "hard": "hard"}
 MOST_ANSWERS = 6
 LONGEST_QUESTION, LONGEST_ANSWER = 400, 150
+
+_ABOUT_MARKUP = re.compile(r"\b(x?html\d?|xml|entity|entities)\b", re.IGNORECASE)
+
+
+def tier_named(text: str) -> Tier | None:
+    return TIERS.get(unicodedata.normalize("NFKC", tidy(text)).lower().rstrip("."))
+
+
+def is_about_markup(question: str) -> bool:
+    """Text pasted from the web brings entities along, but a question about them means them."""
+    return _ABOUT_MARKUP.search(question) is not None
 
 
 def question_entry(
@@ -16,9 +28,9 @@ def question_entry(
 ) -> Entry:
     """Raises `Unfit` with a reason that names the cell."""
     tier, text = tidy(tier), _sized("question", text, LONGEST_QUESTION)
-    named = TIERS.get(unicodedata.normalize("NFKC", tier).lower().rstrip("."))
+    named = tier_named(tier)
     if named is None:
-        found = f"is {_quoted(tier)}" if tier else "is missing"
+        found = f"is {quoted(tier)}" if tier else "is missing"
         raise Unfit(f"the difficulty {found}; write easy, medium or hard, or pass --tier")
     answers = _answers(right, wrong)
     category = _sized("category", tidy(category) or "General knowledge", LONGEST_ANSWER)
@@ -37,7 +49,7 @@ def _answers(right: str, wrong: Sequence[str]) -> tuple[str, ...]:
     compared = [answer if len(answer) <= 3 else answer.casefold() for answer in answers]
     for answer, form in zip(answers, compared, strict=True):
         if compared.count(form) > 1:
-            raise Unfit(f"two answers are the same: {_quoted(answer)}")
+            raise Unfit(f"two answers are the same: {quoted(answer)}")
     if sorted(compared) == ["false", "true"]:  # Spreadsheets turn these into TRUE and FALSE.
         return tuple(answer.capitalize() for answer in answers)
     return tuple(answers)
@@ -52,5 +64,5 @@ def _sized(what: str, text: str, longest: int) -> str:
     return text
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 40 else f'"{text[:39]}…"'

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from difflib import SequenceMatcher
 
 # Joiners shape words in Persian and Indic scripts, and emoji, so they stay unless ASCII is beside.
 _STRAY_JOINERS = re.compile(r"(?<![^\0-\x7f])[\u200c\u200d]+|[\u200c\u200d]+(?![^\0-\x7f])")
@@ -31,3 +32,12 @@ def unescaped(text: str) -> str:
 def _character(entity: str) -> str:
     character = html.unescape(entity)
     return character if len(character) <= 2 else entity
+
+
+def is_respelling(one: str, other: str) -> bool:
+    """Whether two texts differ by a few letters at most, and in none of their numbers."""
+    if abs(len(one) - len(other)) > 4 or re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False
+    matcher = SequenceMatcher(None, one.casefold(), other.casefold(), autojunk=False)
+    least = 1 - min(2 + len(one) // 5, 8) / max(len(one) + len(other), 1)
+    return matcher.quick_ratio() >= least and matcher.ratio() >= least

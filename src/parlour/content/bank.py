@@ -1,0 +1,139 @@
+"""One game's stored content, as its commands and the owners' page handle it."""
+
+import asyncio
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+import msgspec
+
+from parlour.content.corrections import Plan, Sheet, plan
+from parlour.content.declaring import Content
+from parlour.content.report import ImportReport
+from parlour.content.rows import Entry, Refusal, Rows, Unreadable
+from parlour.content.text_cleanup import tidy
+from parlour.content.upload import Upload
+from parlour.hall.plugins.house import House
+
+EXAMPLES = 5
+
+_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*$))")
+
+
+def read_upload(content: Content, upload: Upload) -> Rows:
+    """Raises `Unreadable` unless at least one row can be used."""
+    if content.read is None:
+        raise Unreadable("This game reads no files.")
+    rows = content.read(upload)
+    if not any(isinstance(row, Entry) for row in rows):
+        lines = ["No row of it can be used." if rows else f"It has no {content.noun}."]
+        lines += map(str, rows[: 2 * EXAMPLES])
+        lines += [f"{label}: {fact}" for label, fact in upload.facts.items()]
+        raise Unreadable("\n".join(lines))
+    return rows
+
+
+class Bank:
+    """With no `house`, it is the empty bank of a database that does not exist yet.
+
+    The long work is done in a thread, so that a server's matches go on.
+    """
+
+    def __init__(self, content: Content, house: House | None) -> None:
+        self._content, self._house = content, house
+
+    async def entries(self, words: str = "") -> list[Entry]:
+        """Those that have all the words, whatever their case and accents, in a steady order."""
+        stored = await self._stored()
+        return await asyncio.to_thread(self._search, stored.values(), _folded(words).split())
+
+    async def take(self, upload: Upload, rows: Rows, *, dry_run: bool) -> ImportReport:
+        stored = await self._stored()
+        imports = await self._house.content.imports() if self._house else []
+        sheets = [Sheet(each.name, each.keys) for each in imports]
+        entries = [row for row in rows if isinstance(row, Entry)]
+        planned = await asyncio.to_thread(plan, self._content, upload.name, entries, stored, sheets)
+        report = await asyncio.to_thread(self._report, upload, rows, planned, stored)
+        if self._house and not dry_run and (report.added or report.corrected):
+            changes = [(*new, old and old.key) for new, old in planned.rows]
+            # Counted again, since another import may have come in between.
+            report.added = await self._house.content.store(report.id, upload.name, changes)
+        report.repeated = len(entries) - report.added.total() - len(report.corrected)
+        return report
+
+    def export(self, entries: Sequence[Entry]) -> str:
+        if self._content.write is not None:
+            return self._content.write(entries)
+        rows = [*map(self._content.cells, entries)]
+        columns = dict.fromkeys([*self._content.columns, *(name for row in rows for name in row)])
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows([_inert(row.get(name, "")) for name in columns] for row in rows)
+        return text.getvalue()
+
+    def line(self, entry: Entry) -> str:
+        return " | ".join(filter(None, map(tidy, self._content.cells(entry).values())))
+
+    async def _stored(self) -> dict[str, Entry]:
+        rows = await self._house.content.items() if self._house else []
+        decode = msgspec.json.Decoder(self._content.kind).decode
+        return await asyncio.to_thread(
+            lambda: {key: Entry(collection, key, decode(body)) for collection, key, body in rows}
+        )
+
+    def _search(self, entries: Iterable[Entry], words: Sequence[str]) -> list[Entry]:
+        found = []
+        for entry in entries:
+            text = _folded(" ".join([entry.collection, *self._content.cells(entry).values()]))
+            if all(word in text or word == entry.key for word in words):
+                found.append((text, entry.key, entry))
+        return [entry for *_, entry in sorted(found)]
+
+    def _report(
+        self, upload: Upload, rows: Rows, planned: Plan, stored: Mapping[str, Entry]
+    ) -> ImportReport:
+        report = ImportReport(facts=dict(upload.facts), notes=list(upload.notes))
+        report.refused = [row for row in rows if isinstance(row, Refusal)]
+        for new, old in planned.rows:
+            if old is not None:
+                report.corrected.append(f"{self.line(new)} (was {self._difference(old, new)})")
+            elif new.key not in stored:
+                report.added[new.collection] += 1
+        # A wrong encoding shows only in a row that is not plain ASCII.
+        read = [new for new, _ in planned.rows]
+        telling = next((new for new in read if not self.line(new).isascii()), read[0])
+        report.first = [telling, *(new for new in read[:EXAMPLES] if new is not telling)]
+        report.facts["As read"] = self.line(telling)
+        rivals = [old for _, old in planned.rivals]
+        alike = "Like a row of this file, but from another sheet, and so left in play"
+        report.notes += self._listed(alike, rivals)
+        gone = "No longer in this sheet, but in play until removed"
+        report.notes += self._listed(gone, planned.dropped)
+        return report
+
+    def _difference(self, old: Entry, new: Entry) -> str:
+        before, after = self._content.cells(old), self._content.cells(new)
+        changed = [name for name in {**before, **after} if before.get(name) != after.get(name)]
+        parts = [f"{name}: {tidy(before.get(name, '')) or 'empty'}" for name in changed]
+        return "; ".join(parts) or f"in {old.collection}"
+
+    def _listed(self, heading: str, entries: Sequence[Entry]) -> list[str]:
+        lines = [f"  {entry.key}  {self.line(entry)}" for entry in entries[:EXAMPLES]]
+        if len(entries) > EXAMPLES:
+            lines.append(f"  and {len(entries) - EXAMPLES:,} more")
+        return ["\n".join([f"{heading}:", *lines])] if entries else []
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet would run "=1+1". The guard cannot be seen, and `tidy` takes it off again."""
+    return f"\N{WORD JOINER}{cell}" if _FORMULA.match(cell) else cell
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    apart = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(char for char in apart if not unicodedata.combining(char))

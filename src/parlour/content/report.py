@@ -1,0 +1,48 @@
+"""What an import did, or would do."""
+
+import secrets
+from collections import Counter
+from dataclasses import dataclass, field
+
+from parlour.content.rows import Entry, Refusal, Rows
+from parlour.hall.plugins.house import House
+
+
+@dataclass
+class ImportReport:
+    """Each row is counted once: as added, corrected, repeated or refused."""
+
+    added: Counter[str] = field(default_factory=Counter)
+    """By collection."""
+    repeated: int = 0
+    refused: list[Refusal] = field(default_factory=list)
+    corrected: list[str] = field(default_factory=list)
+    """What changed in each."""
+    facts: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    first: list[Entry] = field(default_factory=list)
+    """A few rows as they were read."""
+    name: str = "a command"
+    """Where the rows came from."""
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    async def store(self, house: House, rows: Rows) -> None:
+        """Adds rows that come from no file. All that one report stores is undone together."""
+        self.refused += [row for row in rows if isinstance(row, Refusal)]
+        entries = [(*row, None) for row in rows if isinstance(row, Entry)]
+        added = await house.content.store(self.id, self.name, entries)
+        self.added += added
+        self.repeated += len(entries) - added.total()
+
+    @property
+    def counts(self) -> str:
+        corrected = f" corrected {len(self.corrected)}," if self.corrected else ""
+        rest = f"already had {self.repeated}, refused {len(self.refused)}"
+        return f"Added {self.added.total()},{corrected} {rest}."
+
+    def __str__(self) -> str:
+        lines = [*map(str, self.refused), self.counts]
+        lines += [f"  {name}: {count}" for name, count in sorted(self.added.items())]
+        lines += [f"Corrected {each}" for each in self.corrected]
+        lines += [f"{label}: {fact}" for label, fact in self.facts.items()]
+        return "\n".join([*lines, *self.notes])

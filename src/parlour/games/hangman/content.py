@@ -1,0 +1,33 @@
+"""How phrases are read from a host's file, shown, and known again when they are corrected."""
+
+from collections.abc import Hashable
+
+from parlour.games.hangman.bank import Phrase
+from parlour.games.hangman.importing import read, write
+from parlour.plugin.content import Content, Likeness, is_respelling
+
+
+def clues(phrase: Phrase) -> list[Hashable]:
+    """A slip in one half leaves the other as it was."""
+    text = phrase.text.casefold()
+    return [(end, part) for size in (12, 3) for end, part in enumerate((text[:size], text[-size:]))]
+
+
+def likeness(new: Phrase, old: Phrase) -> Likeness:
+    if new.text.casefold() == old.text.casefold():
+        return Likeness.NONE  # The board shows capitals either way.
+    is_alike = new.key == old.key or is_respelling(new.text, old.text)
+    return Likeness.LIKELY if is_alike else Likeness.NONE
+
+
+content = Content(
+    kind=Phrase,
+    read=read,
+    cells=lambda entry: {"tier": entry.collection, "phrase": entry.item.text},
+    write=write,
+    clues=clues,
+    likeness=likeness,
+    headline="phrase",
+    noun="phrases",
+    hint='A text file with a phrase on each line, or a CSV or .xlsx sheet with a "phrase" column.',
+)

@@ -1,0 +1,51 @@
+"""Takes apart a cell that holds several answers."""
+
+import ast
+import json
+import re
+import warnings
+from contextlib import suppress
+
+from parlour.plugin.content import Unfit
+
+LONGEST_CELL = 5000
+
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+_BRACKETED = re.compile(r"\[(.*)\]|\{(.*)\}|c?\((['\"].*)\)", re.DOTALL)
+_THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
+
+
+def answers_in(cell: str, right: str, *, is_plural: bool) -> list[str]:
+    """Under a heading such as "wrong", one answer may well have a comma in it, so none is split."""
+    cell = cell.strip()
+    if len(cell) > LONGEST_CELL:
+        return [cell]
+    if (inside := _BRACKETED.fullmatch(cell)) and (is_plural or cell[0] != right.strip()[:1]):
+        if (listed := _literal(cell, inside[inside.lastindex or 0])) is not None:
+            return listed
+        cell, is_plural = inside[inside.lastindex or 0], True
+    for separator in ("\n", "|", ";", ", ", ",", " / ") if is_plural else ("|", ";"):
+        if separator not in cell:
+            continue
+        if separator in right and not is_plural:
+            break
+        if separator in right.strip() or (separator == "," and _THOUSANDS.search(cell)):
+            raise Unfit(
+                f'"{separator.strip()}" may be part of an answer; put | between the answers'
+            )
+        return [each for each in cell.split(separator) if each.strip()]
+    return [cell] if cell else []
+
+
+def _literal(cell: str, inside: str) -> list[str] | None:
+    """A list as JSON, Python, NumPy, R or PostgreSQL writes one."""
+    with suppress(ValueError, RecursionError):
+        listed = json.loads(cell, parse_int=str, parse_float=str)
+        if isinstance(listed, list) and all(isinstance(each, str | bool) for each in listed):
+            return [*map(str, listed)]
+    if not inside.lstrip().startswith(("'", '"')):
+        return None
+    if not _QUOTED.sub("", inside).strip(", \n"):
+        with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
+            return [ast.literal_eval(each) for each in _QUOTED.findall(inside)]
+    raise Unfit("the quotes in its list of answers do not pair up; put | between the answers")

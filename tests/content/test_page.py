@@ -1,0 +1,96 @@
+"""The owners' page, beside the matches that draw on it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from parlour.cli import host
+from tests.browsing import PHONE, assert_accessible, connected
+from tests.games.trivia.banks import run
+from tests.serving import Server, refusal
+
+HEBREW = "שלום לכל העיר"
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    config = "[hangman]\nstarter_bank = false"
+    with Server(tmp_path_factory.mktemp("room"), "--unlimited", config=config) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def owner(room):
+    """Ask for it before the browser, whose loop would be in the command's way."""
+    return owner_of(room)
+
+
+def owner_of(room):
+    player = room.player()
+    assert "is an owner" in run(host.app, "owner", player.id, "--db", room.db).output
+    return player
+
+
+def test_only_owners_get_in(room):
+    stranger, owner = room.player(), owner_of(room)
+    reads = ["/content", "/content/trivia", "/content/trivia/export"]
+    assert [owner.get(path).status_code for path in reads] == [200] * 3
+    assert owner.id in run(host.app, "owner", "--db", room.db).output
+    bot = {"authorization": f"Bearer {owner.post('/api/me/tokens', label='bot').json()['token']}"}
+    assert refusal(room.http.get(reads[2], headers=bot)) == (403, "bot_token")
+    assert room.http.get(reads[2]).status_code == 401
+    big = {"file": ("big.csv", b"x" * 5_000_001)}
+    assert room.http.post(f"{reads[1]}/import", files=big, headers=owner.headers).status_code == 413
+    run(host.app, "owner", owner.id, "--take-back", "--db", room.db)
+    for player in (stranger, owner):
+        replies = [*map(player.get, reads)]
+        replies += [player.post(f"/content/trivia/{each}") for each in ("import", "remove", "undo")]
+        assert {*map(refusal, replies)} == {(403, "not_an_owner")}
+        assert "/content" not in player.get("/").text
+
+
+def test_an_owner_previews_imports_plays_removes_and_undoes(owner, browse, room):
+    page = browse(room, owner, viewport=PHONE)
+
+    def press(name):
+        page.get_by_role("button", name=name, exact=True).click()
+
+    def deal(tier):
+        return owner.post("/api/matches", game="hangman", options={"tier": tier})
+
+    page.get_by_role("link", name="manage the games' content").click()
+    page.get_by_role("link", name="Hangman").click()
+    data = f"{HEBREW}\n<img src=x onerror=fail()> Łódź Straße\nShort".encode()
+    page.get_by_label("File").set_input_files({"name": "a.txt", "mimeType": "", "buffer": data})
+    press("Preview")
+    expect(page.get_by_text("Line 3: it has 5 characters")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_label("Encoding").fill("latin-1")
+    press("Import")  # It was not previewed in that encoding, so it is now.
+    expect(page.get_by_role("heading", level=1)).to_have_text("Preview: a.txt")
+    assert refusal(deal("short")) == (422, "empty_bank")
+    page.get_by_label("Encoding").fill("")
+    press("Preview again")
+    press("Import")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Imported: a.txt")
+
+    for tier, keys, turned in (("medium", "łßıø", "ISOOILŁÓSß"), ("short", "ם", "ם")):
+        connected(page.goto(f"/matches/{deal(tier).json()['id']}") and page)
+        for key in keys:
+            page.locator("body").dispatch_event("keydown", {"key": key})
+        expect(page.locator(".tile.turned")).to_have_text([*turned])
+    first, *_, last = (
+        each.bounding_box()["x"] for each in page.locator(".word").first.locator(".tile").all()
+    )
+    assert first > last
+
+    page.goto("/content/hangman?search=STRASSE")
+    page.get_by_label("<img src=x onerror=fail()>").check()
+    assert_accessible(page)
+    press("Remove those ticked")
+    expect(page.get_by_role("heading", name="Found: 0")).to_be_visible()
+    assert refusal(deal("medium")) == (422, "empty_bank")
+    assert owner.get("/content/hangman/export").content.decode("utf-8-sig") == f"{HEBREW}\n"
+    page.get_by_text("Take it back…").click()
+    press("Take it back")
+    expect(page.get_by_role("heading", name="Imported phrases: 0")).to_be_visible()
+    assert refusal(deal("short")) == (422, "empty_bank")
