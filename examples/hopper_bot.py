@@ -3,6 +3,7 @@
 python examples/hopper_bot.py Ada http://127.0.0.1:8010
 """
 
+import argparse
 import sys
 import time
 from collections import deque
@@ -65,10 +66,16 @@ def race(http: httpx.Client, name: str) -> str:
 
 
 if __name__ == "__main__":
-    name = sys.argv[1] if len(sys.argv) > 1 else "Hopper"
-    url = sys.argv[2] if len(sys.argv) > 2 else "http://127.0.0.1:8010"
-    with httpx.Client(base_url=url, trust_env=False) as client:
+    parser = argparse.ArgumentParser(description="Races once in the grid race.")
+    parser.add_argument("name", nargs="?", default="Hopper", help="default: %(default)s")
+    parser.add_argument(
+        "url", nargs="?", default="http://127.0.0.1:8010", help="default: %(default)s"
+    )
+    given = parser.parse_args()
+    with httpx.Client(base_url=given.url, trust_env=False) as client:
         try:
-            print(race(client, name))
+            print(race(client, given.name))
         except httpx.TransportError as error:
-            sys.exit(f"Cannot reach {url}: {error}")
+            sys.exit(f"Cannot reach {given.url}: {error}")
+        except httpx.HTTPStatusError as error:
+            sys.exit(f"The server refused: {error.response.text}")

@@ -138,3 +138,20 @@ def test_a_winner_gets_prize_buttons_with_no_feed(stand, browse):
     page.get_by_role("button", name="Apple").click()
     expect(page.locator("#hand-status")).to_have_text("You won: Apple.")
     expect(page.locator("#prize")).to_be_hidden()
+
+
+def test_the_pad_is_in_view_and_clear_of_the_prizes_however_a_phone_is_held(stand, browse):
+    page = browse(stand, path="/hopper", viewport=PHONE, reduced_motion="reduce")
+    page.get_by_label("Your name").fill("Flo")
+    page.keyboard.press("Enter")
+    race_to_the_star(page, lambda way: page.keyboard.press(f"Arrow{way}"))
+    expect(page.get_by_role("button", name="Apple")).to_be_visible()
+    for width, height in [(568, 320), (667, 331), (932, 430), (375, 553), (320, 568)]:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("scrollTo(0, 0)")
+        pad, prizes = (page.locator(each).bounding_box() for each in ("#pad", "#prize"))
+        assert pad["y"] + pad["height"] <= height and prizes["y"] >= 0
+        is_beside = prizes["x"] + prizes["width"] <= pad["x"]
+        assert is_beside or prizes["y"] + prizes["height"] <= pad["y"]
+    page.get_by_role("button", name="Apple").click()
+    expect(page.locator("#hand-status")).to_have_text("You won: Apple.")

@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import closing
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
@@ -165,12 +166,24 @@ def test_the_example_bot_finds_its_way_round_obstacles(serve):
 
 def test_the_manuals_bot_wins_a_prize(serve):
     bash, _ = needs.program("bash"), needs.program("curl")
-    server = serve(config=config(obstacles=1, selection_timeout=60))
+    products = '[{id = "tea: \\"hot\\"", name = "Tea"}, {id = "pen", name = "A pen"}]'
+    server = serve(config=config(selection_timeout=60, products=products))
     manual = Path("docs/hopper.md").read_text(encoding="utf-8")
-    script = re.search(r"```sh\n(reply=.*?)```", manual, re.DOTALL)[1]
+    script = re.search(r"```sh\n(while .*?)```", manual, re.DOTALL)[1]
     variables = os.environ | {"URL": server.url, "no_proxy": "*"}
-    ran = subprocess.run([bash, "-c", script], env=variables, capture_output=True, timeout=90)
-    assert json.loads(ran.stdout)["product"]["id"] == "crisps"
+    winner = Racer(server.http, "Early")
+    winner.arrive()
+    traced = [bash, "-xc", script]
+    with subprocess.Popen(traced, env=variables, stdout=PIPE, stderr=PIPE, text=True) as bot:
+        assert "+ sleep 1\n" in bot.stderr  # It waits, since the race is locked.
+        winner.buy("pen")
+        printed, _ = bot.communicate(timeout=90)
+    assert json.loads(printed)["product"]["id"] == 'tea: "hot"'
+
+
+def test_the_example_bot_explains_itself():
+    command = [sys.executable, "examples/hopper_bot.py", "--help"]
+    assert subprocess.check_output(command, text=True, timeout=90).startswith("usage:")
 
 
 @pytest.mark.parametrize(
