@@ -150,3 +150,10 @@ def test_the_command_finds_files_beside_the_scenario(tmp_path):
         (tmp_path / name).write_bytes(FILES[name])
     printed = parlour("escape", "check", tmp_path / "room.json").stdout
     assert re.findall(r"Warning: (.*?),", printed) == ["$.ending: The file prize.png is missing"]
+
+
+def test_a_guessed_encoding_is_named_with_words_as_read():
+    text = json.dumps(scenario(puzzle(body="Un café à Noël")), ensure_ascii=False)
+    (doubt,) = read_bundle([("room.json", text.encode("cp1252"))]).doubts
+    assert "cp1252, which gives: café, à" in doubt.message
+    assert read_bundle([("room.json", text.encode())]).doubts == ()

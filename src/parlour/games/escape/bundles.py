@@ -17,7 +17,8 @@ from parlour.games.escape.files import (
     read_files,
     unfit,
 )
-from parlour.puzzles import InvalidScenario, Scenario
+from parlour.puzzles import Fault, InvalidScenario, Scenario
+from parlour.textfiles import decode
 
 LARGEST_BUNDLE = MOST_IN_ALL + MB
 _MOST_ENTRIES = 10 * MOST_FILES
@@ -30,6 +31,8 @@ Named = tuple[str, bytes]
 class Bundle(Struct, frozen=True):
     scenario: Scenario
     contents: Contents = {}
+    doubts: tuple[Fault, ...] = ()
+    """Of how the file was read."""
 
 
 def is_zip(data: bytes) -> bool:
@@ -48,7 +51,17 @@ def read_bundle(given: Sequence[Named]) -> Bundle:
         found = " and ".join(name for name, _ in scripts[:2]) or "none"
         raise unfit(f"One of the files must be the scenario, ending in .json. Here: {found}.")
     scenario = Scenario.from_json(scripts[0][1])
-    return Bundle(scenario, read_files(each for each in given if each is not scripts[0]))
+    contents = read_files(each for each in given if each is not scripts[0])
+    return Bundle(scenario, contents, tuple(_doubts(scripts[0][1])))
+
+
+def _doubts(script: bytes) -> Iterator[Fault]:
+    """A code page can only be guessed, and a wrong guess would change an answer."""
+    text, encoding = decode(script)
+    if encoding.startswith("cp"):
+        words = ", ".join([word[:30] for word in text.split() if not word.isascii()][:3])
+        advice = "If that is garbled, save it as UTF-8."
+        yield Fault("$", f"The file was read as {encoding}, which gives: {words}. {advice}")
 
 
 def _unzipped(data: bytes) -> Iterator[Named]:

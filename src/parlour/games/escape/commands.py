@@ -48,7 +48,8 @@ def _read(file: Path) -> Bundle:
     folder, keys = file.resolve().parent, set(map(file_key, names))
     near = [*folder.iterdir(), *(folder / each for each in names if ".." not in each)]
     found = [p for p in near if file_key(p.name) in keys and p.is_relative_to(folder)]
-    return Bundle(bundle.scenario, read_files((p.name, _start_of(p)) for p in found if p.is_file()))
+    contents = read_files((each.name, _start_of(each)) for each in found if each.is_file())
+    return Bundle(bundle.scenario, contents, bundle.doubts)
 
 
 def _start_of(file: Path) -> bytes:
@@ -75,12 +76,13 @@ def schema() -> None:
 
 def _report(bundle: Bundle) -> str:
     scenario = bundle.scenario
+    warnings = [*bundle.doubts, *review(scenario, by_key(bundle.contents))]
     order = scenario.order()
     size = "1 puzzle" if len(order) == 1 else f"{len(order)} puzzles"
     return "\n".join(
         [
             f"{scenario.id} can be played. It has {size}.",
-            *(f"Warning: {each}" for each in review(scenario, by_key(bundle.contents))),
+            *(f"Warning: {each}" for each in warnings),
             "\nA solving order:",
             *(f"{number:>4}. {each}" for number, each in enumerate(order, 1)),
             "\nThe unlock graph, as Mermaid:",

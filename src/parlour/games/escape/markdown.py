@@ -84,7 +84,7 @@ def _unless_text(rule: BlockRule) -> BlockRule:
     """A line of only signs, such as Morse, begins no list or heading. Arrows quote nothing."""
 
     def guarded(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-        text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
+        text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]][:200]
         is_ruled_out = rule is rules_block.list_block and line in state.env["no_list"]
         has_words = any(each.isalnum() or unicodedata.category(each) == "So" for each in text)
         is_quoted = rule is rules_block.blockquote and bool(re.fullmatch(r"> [^<>^]+", text))
@@ -173,7 +173,7 @@ def _doubts(tokens: list[Token], lines: list[str]) -> Iterator[str]:
     columns = 0
     for token in tokens:
         if token.type == "inline":
-            plain = re.sub(r"`[^`]*`|\]\([^)]*\)|<[^<>]*>", "", token.content)
+            plain = re.sub(r"`[^`]*`|\]\([^)]{0,300}\)|<[^<>]*>", "", token.content)
             if found := re.search(r"\\[\\/_^<>'\"(){}]", plain):
                 yield f"The backslash of {found[0]} is not shown. {advice}"
             if found := re.search(r"&(#\w{1,7}|amp|lt|gt|quot);", plain):

@@ -1,5 +1,6 @@
 """The pages that need only a link: a team's room, and the leaderboard."""
 
+import asyncio
 from typing import Any
 
 from litestar import Response, Router, get, post
@@ -34,8 +35,12 @@ async def file(request: Request, token: FromPath[str], digest: FromPath[str]) ->
     view = team_view(await request.server.matches.get(team.id))
     texts = [view["intro"], view["ending"], *(each["body"] for each in view["puzzles"])]
     files = await events.files.files_of(team.event)
-    named = (file_key(each.name) for text in texts for each in markdown.read(text).mentions)
+    named = await asyncio.to_thread(_named_in, texts)  # Reading them all afresh can be slow.
     return one_of(request, team.event, (files[key] for key in named if key in files), digest)
+
+
+def _named_in(texts: list[str]) -> set[str]:
+    return {file_key(each.name) for text in texts for each in markdown.read(text).mentions}
 
 
 @post("/team/{token:str}")

@@ -92,6 +92,6 @@ def _bundled(name: str) -> Scenario:
 def checked(bundle: Bundle) -> Checked:
     script = script_of(bundle.scenario)
     read_script(script)  # So that the rules, which run on the loop, find it read already.
-    warnings = review(bundle.scenario, by_key(bundle.contents))[:_MOST_WARNINGS]
+    warnings = [*bundle.doubts, *review(bundle.scenario, by_key(bundle.contents))][:_MOST_WARNINGS]
     said = [each.message if each.path == "$" else str(each) for each in warnings]
     return Checked(bundle.scenario, script, said, bundle.contents)
