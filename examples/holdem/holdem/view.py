@@ -1,0 +1,37 @@
+"""What a seat sees: everything but the deck and the others' cards."""
+
+from .cards import kind_of
+from .dealer import pots
+from .seating import CHAIR_IS_KEPT
+from .table import Player, Table
+
+
+def view(table: Table, seat: int | None) -> dict[str, object]:
+    return {
+        "hand": table.hands,
+        "buy_in": table.options.buy_in,
+        "big_blind": table.options.big_blind,
+        "players": [seen(table, player, player.seat == seat) for player in table.players],
+        "board": table.board,
+        "pot": table.pot,
+        "pots": [chips for chips, _ in pots(table)],
+        "to_act": table.to_act,
+        "wins": table.wins,
+    }
+
+
+def seen(table: Table, player: Player, is_own: bool) -> dict[str, object]:
+    is_shown = bool(player.cards) and (is_own or table.face_up)
+    return {
+        "seat": player.seat,
+        "stack": player.stack,
+        "bet": player.bet,
+        "to_call": table.to_call(player) if table.in_hand(player) else 0,
+        "cards": player.cards if is_shown else [None] * len(player.cards),
+        "holding": kind_of(player.cards + table.board) if is_shown and table.board else None,
+        "button": player in table.dealt_in[-1:],
+        "dealt_in": player in table.dealt_in,
+        "last": player.last and player.last.did,
+        "out_until": player.out_since and player.out_since + CHAIR_IS_KEPT,
+        "leaving": player.leaving,
+    }
