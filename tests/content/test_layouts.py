@@ -31,6 +31,9 @@ LAYOUTS = {
     f"Correct Answer,Time in seconds\n{Q},Multiple Choice,Four,Six,Eight,Ten,,2,30",
     **{f"named {each}": LETTERED + each for each in ("six", "b", "B) Six", "Option B", "2")},
     "lettered options": f"question,options,answer\n{Q},A) Four|B) Six|C) Eight|D) Ten,B",
+    "columns moved": f"Option 3,Option 1,correct,question,Option 4,Option 2\nEight,Four,2,{Q},Ten,Six",
+    "a column deleted": f"question,A,C,D,E,answer\n{Q},Four,Six,Eight,Ten,C",
+    "a remark": f"question,answer,answer (why),wrong,wrong,wrong\n{Q},Six,So,Four,Eight,Ten",
     "wrong_one": f"question,right,wrong_one,wrong_two,wrong_three\n{Q},Six,Four,Eight,Ten",
     "Python list": ONE_CELL + "\"['Four', 'Eight', 'Ten']\"",
     "NumPy list": ONE_CELL + "['Four' 'Eight' 'Ten']",
@@ -161,21 +164,35 @@ def test_a_wrong_guess_shows_in_the_report_and_the_flag_mends_it(host):
         ("a.txt", "Topic;Answer\nIdiom;Break a leg\nSport;Ready, steady, go"),
         ("a.csv", "Friday's list\nPhrases\nBreak a leg\nReady, steady, go"),
         ("a.csv", 'Break a leg,,\n,,\n"Ready, steady, go",,'),
+        ("a.csv", 'sep=,\nBreak&nbsp;a leg\n"Ready, steady,\ngo"'),
         ("a.txt", "1. Break a leg\n2. Ready, steady, go"),
         ("a.json", '{"ours": ["Break a leg", {"phrase": "Ready, steady, go"}]}'),
         ("a.xlsx", workbook(A=[["No", "Phrase"], [1, "Break a leg"], [2, "Ready, steady, go"]])),
         ("a.xlsx", workbook(A=[["Break a leg"], [], ["Ready, steady, go"]])),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_each_layout_gives_the_same_phrases(host, name, data):
     assert "refused 0." in host.load(data, game="hangman", name=name).output
     assert host.phrases() == ["Break a leg", "Ready, steady, go"]
 
 
-def test_columns_of_phrases_need_a_header(host):
-    result = host.load("Break a leg,Idiom\nRed herring,Fish", game="hangman")
-    assert result.exit_code == 1 and 'none is headed "phrase"' in result.output
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("Break a leg,Idiom\nRed herring,Fish", 'none is headed "phrase"'),
+        ("Category\nGeography", 'Its one column is "Category"'),
+        ('// Ours, from May\n["Break a leg"]', "The JSON is broken"),
+    ],
+)
+def test_what_is_no_list_of_phrases_is_refused(host, data, cause):
+    result = host.load(data, game="hangman")
+    assert result.exit_code == 1 and cause in result.output
+
+
+def test_a_line_that_may_be_a_title_is_pointed_out(host):
+    report = host.load("Friday's list\n\nBreak a leg\nRed herring", game="hangman").output
+    assert "Line 1 stands apart" in report
 
 
 def test_all_of_the_above_stays_last_except_in_older_matches():

@@ -47,14 +47,18 @@ def load_settings(config: Path | None = None, **flags: object) -> Settings:
 
 
 def _from_file(path: Path) -> dict[str, Any]:
+    text = ""
     try:
-        written = tomllib.loads(read_text(path.read_bytes()))
+        text = read_text(path.read_bytes())
+        written = tomllib.loads(text)
     except OSError as error:
         raise InvalidSettings(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
         hint = " Write a Windows path in 'single quotes'." * (
             "\\" in str(error) or "hex" in str(error)
         )
+        hint += " It has a no-break space: type a plain one." * ("\xa0" in text)
+        hint += " Delete the lines with ```." * text.lstrip().startswith("```")
         raise InvalidSettings(f"{path} is not valid TOML: {error}.{hint}") from None
     values: dict[str, Any] = {"sections": {}}
     for key, value in written.items():

@@ -13,6 +13,7 @@ LARGEST_FILE = 20_000_000
 MOST_ROWS_IN_A_WORKBOOK = 100_000
 
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_JSON = re.compile(r'\s*(\{|\[\s*[\[\]{"]|(//|#).*\n *(\{|\[\s*[\[\]{"])|/\*)')
 
 
 class Upload:
@@ -55,6 +56,11 @@ class Upload:
         if not text.strip():
             raise Unreadable("It is empty.")
         return text
+
+    @property
+    def is_json(self) -> bool:
+        """By its start, whatever it is called. A comment counts, to be named as the fault."""
+        return not self.is_workbook and _JSON.match(self.text) is not None
 
     def tables(self, score: Score) -> list[Table]:
         """The table of a CSV file, or of each sheet, under the row that scores best as a header."""

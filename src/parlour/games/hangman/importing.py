@@ -18,6 +18,7 @@ from parlour.plugin.content import (
     attempt,
     column_name,
     tidy,
+    unescaped,
 )
 
 _HEADINGS = (
@@ -26,13 +27,15 @@ _HEADINGS = (
 )
 _BESIDE = re.compile("category|topic|theme|hint|clue|meaning|difficulty|level|tier|source|id|no")
 _BULLET = re.compile(r"(\d{1,5}[.)]|[-*•]) ")
+_BROKEN_CELL = re.compile(r'^"(?:[^"\n]|"")*+(?:\n(?:[^"\n]|"")*+){1,3}"$', re.MULTILINE)
 _NO_HEADER = 'It has several columns, and none is headed "phrase". Add a header row.'
+_OTHER_COLUMN = 'Its one column is "{}". It needs one that is headed "phrase".'
 
 Lines = list[tuple[str, str] | Refusal]
 
 
 def read(upload: Upload) -> Rows:
-    if not upload.is_workbook and re.match(r'\s*(\[\s*["{]|\{\s*")', upload.text):
+    if upload.is_json:
         lines = _from_json(upload.text)
     else:
         # A line such as "Word, by word" is a header only in a sheet, or beside other headings.
@@ -59,7 +62,7 @@ def write(entries: Sequence[Entry]) -> str:
 
 
 def _needs_quotes(text: str) -> bool:
-    return bool(re.search(r'^["#\[{`]|[,;|]\S|[,;|]$', text) or _BULLET.match(text))
+    return bool(re.search(r'^["#\[{`/]|[,;|]\S|[,;|]$', text) or _BULLET.match(text))
 
 
 def _is_sheet(upload: Upload) -> bool:
@@ -95,26 +98,40 @@ def _from_bare_sheets(upload: Upload) -> Lines:
         filled = [(n, [*filter(tidy, cells)]) for n, cells in enumerate(rows, 1)]
         if any(len(cells) > 1 for _, cells in filled):
             raise Unreadable(_NO_HEADER)
+        first = next((cells[0] for _, cells in filled if cells), "")
+        if _BESIDE.fullmatch(column_name(first)):
+            raise Unreadable(_OTHER_COLUMN.format(tidy(first)))
         lines += [(f"{name}, row {number}", cells[0]) for number, cells in filled if cells]
     return lines
 
 
 def _from_text(upload: Upload) -> Lines:
-    numbered = enumerate(upload.text.split("\n"), 1)
+    text = re.sub(r"\Asep=.$", "", upload.text, flags=re.MULTILINE)
+    numbered = enumerate(_BROKEN_CELL.sub(_on_one_line, text).split("\n"), 1)
     raw = {n: line for n, line in numbered if tidy(line).strip(",;") and tidy(line)[0] != "#"}
     if _has_columns([*raw.values()]):
         raise Unreadable(_NO_HEADER)
     lines = {number: tidy(line) for number, line in raw.items()}
     if all(line.endswith((",", ";")) for line in lines.values()):  # Empty columns of a sheet.
         lines = {number: line.rstrip(",; ") for number, line in lines.items()}
+    if lines and _BESIDE.fullmatch(column_name(first := lines[min(lines)])) and _is_sheet(upload):
+        raise Unreadable(_OTHER_COLUMN.format(first))
     for number in [*lines][: 5 if _is_sheet(upload) else 1]:
         if _HEADINGS[0].fullmatch(column_name(lines[number])):
             upload.facts["Columns"] = f'phrase = "{lines[number]}"'
             lines = {later: line for later, line in lines.items() if later > number}
             break
+    first_line, *later = [*lines] or [0]
+    if len(later) > 1 and later[0] > first_line + 1 and later[-1] - later[0] < len(later):
+        upload.notes.append(f"Line {first_line} stands apart. If it is a title, start it with #.")
     if len(lines) > 1 and all(map(_BULLET.match, lines.values())):
         lines = {number: line.partition(" ")[2] for number, line in lines.items()}
     return [(f"Line {number}", _unquoted(line)) for number, line in lines.items()]
+
+
+def _on_one_line(cell: re.Match[str]) -> str:
+    """The breaks go after it, so that later lines keep their numbers."""
+    return cell[0].replace("\n", " ") + "\n" * cell[0].count("\n")
 
 
 def _has_columns(lines: Sequence[str]) -> bool:
@@ -154,7 +171,7 @@ def _from_json(text: str) -> Lines:
 
 
 def _entry(text: str) -> Entry:
-    text = tidy(text)
+    text = tidy(unescaped(text))
     # A Chinese or Korean character is a syllable, and counts as the two letters that it is wide.
     length = len(text) + sum("\u3040" <= char <= "\ud7a3" for char in text)
     if length < SHORTEST or len(text) > LONGEST:

@@ -6,7 +6,7 @@ from parlour.games.trivia.bank import Question
 from parlour.games.trivia.importing import columns
 from parlour.games.trivia.importing.drafts import READINGS
 from parlour.games.trivia.importing.from_aiken import is_aiken, read_aiken
-from parlour.games.trivia.importing.from_json import is_json, read_json
+from parlour.games.trivia.importing.from_json import read_json
 from parlour.games.trivia.importing.from_tables import read_tables
 from parlour.games.trivia.importing.rows import TIERS, is_about_markup, quoted
 from parlour.games.trivia.ordering import names_letters
@@ -38,7 +38,7 @@ def read(upload: Upload) -> Rows:
 
 
 def _rows(upload: Upload) -> Rows:
-    if not upload.is_workbook and is_json(upload.text):
+    if upload.is_json:
         return read_json(upload)
     tables = upload.tables(columns.score)
     has_header = any(columns.score(table.header) == columns.WHOLE for table in tables)

@@ -8,7 +8,8 @@ from parlour.plugin.content import Unreadable, column_name, tidy
 
 HEADER = "difficulty,category,question,correct,wrong1,wrong2,wrong3"
 
-_NTH = r"(\d+|[a-h]|one|two|three|four|five|six)"
+_IN_WORDS = ("one", "two", "three", "four", "five", "six")
+_NTH = rf"(\d+|[a-h]|{'|'.join(_IN_WORDS)})"
 _ANSWER = "(answer|ans|option|opt|choice|alternative)"
 _WRONG = f"((wrong|incorrect|false|fake|bad|other){_ANSWER}|wrong|incorrect|distract[oe]r|decoy)"
 # For each part, the forms of its heading. A later form counts only if no column has an earlier.
@@ -27,6 +28,7 @@ _FORMS = {
     "category": ("category|topic|subject", "categoryname"),
     "source": ("source|credit",),
 }
+_REMARK = re.compile(r"\(| [-–] ")
 _SEVERAL = ("wrong", "option")
 _NEEDED = {
     "question": 'the question, such as "question"',
@@ -48,9 +50,36 @@ def parts_of(header: tuple[str, ...]) -> list[str]:
                 for at, name in enumerate(names):
                     if not parts[at] and re.fullmatch(forms[rank], name):
                         parts[at] = part
+    # Beside "Answer", "Answer (explained)" is something else.
+    plain = {part for part, cell in zip(parts, header, strict=True) if not _REMARK.search(cell)}
+    for at, cell in enumerate(header):
+        if parts[at] in plain and parts[at] not in _SEVERAL and _REMARK.search(cell):
+            parts[at] = ""
     if "wrong" in parts:
         parts = ["" if part == "option" else part for part in parts]
     return parts
+
+
+@lru_cache(maxsize=64)
+def answer_columns(header: tuple[str, ...]) -> list[int | None]:
+    """Where the answers are, in the order of their labels. None is an option that has no column."""
+    places = [at for at, part in enumerate(parts_of(header)) if part in _SEVERAL]
+    labels = [_label(column_name(header[at])) for at in places]
+    by_label = {label: at for label, at in zip(labels, places, strict=True) if label is not None}
+    if len(by_label) < max(len(places), 2):
+        return [*places]
+    return [by_label.get(label) for label in range(min(*by_label, 1), max(by_label) + 1)]
+
+
+def _label(name: str) -> int | None:
+    """2 for "option 2", "option B" and "wrong_two"."""
+    found = re.fullmatch(f"(?:{_WRONG}s?|{_ANSWER})?(?P<nth>{_NTH})", name)
+    if found is None:
+        return None
+    nth = found["nth"]
+    if nth.isdecimal():
+        return int(nth) if len(nth) < 3 else None
+    return _IN_WORDS.index(nth) + 1 if nth in _IN_WORDS else ord(nth) - ord("a") + 1
 
 
 def missing_from(parts: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from string import ascii_lowercase
 
-from parlour.games.trivia.importing.columns import parts_of
+from parlour.games.trivia.importing.columns import answer_columns, parts_of
 from parlour.games.trivia.importing.lists import answers_in
 from parlour.games.trivia.importing.rows import question_entry, quoted, tier_named
 from parlour.plugin.content import Entry, Refusal, Unfit, Upload, attempt, column_name, tidy
@@ -37,16 +37,17 @@ def draft_of(
             if not isinstance(cell, str) and len(cell) > 1 and part == "correct":
                 return Refusal(place, "it has more than one right answer")
             setattr(draft, part, cell if isinstance(cell, str) else ", ".join(cell))
-    for heading, part, cell in zip(header, parts, cells, strict=True):
-        if part in ("wrong", "option"):
-            if isinstance(cell, str) and parts.count(part) == 1:
-                try:
-                    is_plural = column_name(heading).endswith("s")
-                    cell = answers_in(cell, draft.correct, is_plural=is_plural)
-                except Unfit as error:
-                    return Refusal(place, str(error))
-            answers = draft.wrong if part == "wrong" else draft.options
-            answers += [cell] if isinstance(cell, str) else cell
+    answers = draft.wrong if "wrong" in parts else draft.options
+    places = answer_columns(tuple(header))
+    for at in places:
+        cell = "" if at is None else cells[at]
+        if at is not None and isinstance(cell, str) and len(places) == 1:
+            is_plural = column_name(header[at]).endswith("s")
+            try:
+                cell = answers_in(cell, draft.correct, is_plural=is_plural)
+            except Unfit as error:
+                return Refusal(place, str(error))
+        answers += [cell] if isinstance(cell, str) else cell
     draft.wrong = [answer for answer in draft.wrong if tidy(answer)]
     return draft
 

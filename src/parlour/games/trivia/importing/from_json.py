@@ -29,11 +29,6 @@ class _Result(msgspec.Struct):
     source: str = OPEN_TRIVIA_DB.source
 
 
-def is_json(text: str) -> bool:
-    """By its start, whatever the file is called. A comment counts, to be named as the fault."""
-    return re.match(r'\s*(\{|\[\s*[\[\]{"]|(//|#).*\n *[\[{]|/\*)', text) is not None
-
-
 def read_json(upload: Upload) -> list[Entry | Refusal]:
     """Takes one reply of an API, several in a row or in a list, or a bare list of questions."""
     results = [result for document in _documents(upload.text) for result in _results(document)]
