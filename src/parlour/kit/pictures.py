@@ -56,4 +56,9 @@ def _picture(position: Position, seat: int | None) -> dict[str, Any]:
             {"seat": each, "name": f"Seat {each}", "bot": None, "connected": True}
             for each in match.seats
         ],
+        "former": [
+            {"seat": each, "name": f"Seat {each}", "chips": None}
+            for each in range(match.next_seat)
+            if each not in match.seats
+        ],
     }
