@@ -1,11 +1,12 @@
 """A game with whichever bug its table asks for."""
 
+import asyncio
 import sys
 import time
 
 from msgspec import Struct
 
-from parlour import Game, Move, Result, State, ask, flow
+from parlour import Event, Game, Move, Result, State, ask, flow
 
 
 class Options(Struct, frozen=True):
@@ -30,6 +31,10 @@ class Go(Move):
     way: int = 0
 
 
+class Shout(Event):
+    text: str
+
+
 def trip(bug):
     while bug == "loop":
         pass
@@ -39,15 +44,24 @@ def trip(bug):
         sys.exit(1)
 
 
+def ways(trouble):
+    assert not (trouble.bug == "options" and trouble.steps)
+    return [Go(0), Go(1)]
+
+
 @flow
 async def play(trouble):
     while True:
         seat = trouble.steps % trouble.seats
-        await ask("go", seat, Go, options=lambda: [Go(0), Go(1)], timeout=trouble.limit)
+        await ask("go", seat, Go, options=lambda: ways(trouble), timeout=trouble.limit)
         trip(trouble.bug)
         trouble.steps += 1
         if trouble.bug == "ante":
             trouble.raise_stake(seat, 400)
+        if trouble.bug == "shout":
+            trouble.emit(Shout("x" * 2_000_000))
+        if trouble.bug == "lavish":
+            return Result([0], {0: 10**14})
         if trouble.bug == "grow":
             trouble.ballast += "x" * 600_000
         if trouble.bug in ("unstorable", "unmet"):
@@ -55,6 +69,8 @@ async def play(trouble):
 
 
 async def provide(supply):
+    if supply.options.bug == "thread":
+        asyncio.get_running_loop().run_in_executor(None, time.sleep, 600)
     trip(supply.options.bug.removeprefix("provider ") if "provider" in supply.options.bug else "")
     return House()
 

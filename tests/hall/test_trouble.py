@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from parlour.hall.errors import RulesFailed
 from parlour.hall.lobby import NewTable
 from parlour.hall.tables.commands import Wake
 from parlour.hall.time import SECOND
@@ -53,7 +54,7 @@ async def test_a_move_that_cannot_be_paid_for_is_refused_and_its_player_may_resi
         assert (await hall.resign(match_id, ada.id)).table.status == "done"
 
 
-@pytest.mark.parametrize("bug", ["unstorable", "unmet", "exit"])
+@pytest.mark.parametrize("bug", ["unstorable", "unmet", "exit", "shout"])
 async def test_a_step_that_fails_leaves_the_rest_of_its_batch(open_hall, bug):
     async with open_hall(GAMES) as hall:
         sound = [await table_for(hall) for _ in range(5)]
@@ -142,4 +143,26 @@ async def test_after_a_failover_watchers_are_shown_what_the_replica_has(open_hal
         assert (await next_of(updates)).view(0)["said"] == [1]
         await say(hall, match_id, ada, 3)
         assert (await view_of(hall, match_id))["said"] == [1, 3]
+        await assert_sound(hall)
+
+
+@only_sqlite
+@pytest.mark.parametrize("bug", ["exit", "unstorable", "options"])
+async def test_a_bug_does_not_cost_a_stake_on_time(open_hall, clock, bug):
+    async with open_hall(GAMES, clock=clock) as hall:
+        match_id, ada = await troubled(hall, bug, limit=5, bet=10)
+        with pytest.raises(RulesFailed):
+            (await go(hall, match_id, ada)).picture(0)
+        await wait_until_stored(hall, match_id, lambda row: row.status == "parked")
+        await clock.run(hall, 100)
+        assert (await hall.queue.ask(match_id, Wake())).table.status == "parked"
+        await hall.void(match_id)
+        assert await chips_of(hall, ada) == 1000
+
+
+async def test_the_hosts_cap_holds_a_game_that_ignores_it(open_hall):
+    async with open_hall(GAMES, max_payout=600) as hall:
+        match_id, ada = await troubled(hall, "lavish", bet=10)
+        assert (await go(hall, match_id, ada)).picture(0)["result"].payouts == {0: 600}
+        assert await chips_of(hall, ada) == 1590
         await assert_sound(hall)

@@ -32,6 +32,7 @@ def test_rules_that_loop_sleep_or_exit_fail_alone(serve):
     assert refusal(ada.move(match_id, "go")) == (500, "rules_error")
     assert refusal(ada.move(match_id, "go")) == (409, "parked")
     eventually(lambda: metrics_of(server)["parlour_parked_matches",] == 1)
+    ada.create("troubled", options={"bug": "thread"})
     assert server.stop() == 0
 
 

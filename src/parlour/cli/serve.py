@@ -2,9 +2,11 @@
 
 import asyncio
 import gc
+import os
 import signal
 import socket
 import sys
+import threading
 from typing import Annotated
 
 import typer
@@ -19,6 +21,8 @@ from parlour.web.bodies import LARGEST_BODY
 from parlour.web.connections import CannotListen, configuration, listen
 from parlour.web.direct import DirectSocket
 from parlour.web.extensions import CannotStart
+
+_SECONDS_TO_EXIT = 3
 
 
 def serve(
@@ -67,6 +71,10 @@ def serve(
         )
         with asyncio.Runner(loop_factory=_new_loop) as runner:
             runner.run(_run(app, _Server(config_, settings), listener))
+            # All is on disk. Python would wait for ever for a thread of a game's that has hung.
+            last_resort = threading.Timer(_SECONDS_TO_EXIT, os._exit, [0])
+            last_resort.daemon = True
+            last_resort.start()
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

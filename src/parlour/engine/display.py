@@ -11,6 +11,10 @@ from typing import Any
 import msgspec
 
 
+class CannotShow(TypeError):
+    """Its message names only a type, so it may be logged."""
+
+
 def for_display(value: object) -> object:
     """Stands in for what JSON lacks, in a view, an event or a wait's `data`."""
     if isinstance(value, Fraction):
@@ -24,7 +28,7 @@ def for_display(value: object) -> object:
     ):
         # A card that is a class of its own often has nothing but its name.
         return {name: each for name, each in vars(value).items() if name[0] != "_"} or kind.__name__
-    raise TypeError(f"A view or an event cannot hold {kind.__name__}.")
+    raise CannotShow(f"A view or an event cannot hold {kind.__name__}.")
 
 
 def as_plain_data(shown: object) -> Any:

@@ -4,6 +4,7 @@ import logging
 import time
 import traceback
 
+from parlour.engine.display import CannotShow
 from parlour.engine.errors import IllegalMove, IncompatibleSave, InvalidSetup
 from parlour.engine.watchdog import Runaway
 from parlour.flows.errors import FlowError
@@ -84,7 +85,7 @@ def lines_and_type(error: BaseException) -> str:
 
 def place_of(error: BaseException) -> str:
     """As `lines_and_type`, with the message if it is one of the engine's own."""
-    is_ours = isinstance(error, FlowError | IncompatibleSave | Runaway)
+    is_ours = isinstance(error, FlowError | IncompatibleSave | Runaway | CannotShow)
     return lines_and_type(error) + (f": {error}" if is_ours else "")
 
 

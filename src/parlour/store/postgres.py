@@ -235,4 +235,6 @@ def _numbered(text: str) -> str:
 
 def _why(error: BaseException) -> str:
     """Only the first line: the detail after it can quote a row."""
+    if isinstance(error, asyncpg.InternalClientError):  # It would speak of the driver's states.
+        return "the connection was ended in mid-statement"
     return str(error).partition("\n")[0] or type(error).__name__

@@ -10,7 +10,7 @@ from parlour.hall.dispatch.timers import Timers
 from parlour.hall.errors import log, log_outage
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience
-from parlour.hall.tables.commands import CloseRematch, Look, Refresh, Resume
+from parlour.hall.tables.commands import CloseRematch, Look, Park, Refresh, Resume
 from parlour.hall.tables.table import Table
 from parlour.hall.time import GLANCE, SECOND, HallTime
 from parlour.store import matches
@@ -46,6 +46,7 @@ class Background:
             _every(GLANCE / SECOND, self._time.beat_if_due),
             _every(GLANCE / SECOND, self._settle_doubts),
             _every(1, self._timers.sweep),
+            _every(1, self._park_the_unshown),
             _every(2, self._attendance.take),
             _every(2, self._resume_the_parked),
             self._database.listen(self._refresh),
@@ -79,6 +80,12 @@ class Background:
 
     async def _settle_doubts(self) -> None:
         await self._dispatcher.doubts.settle(lambda match_id: self._refresh([match_id]))
+
+    async def _park_the_unshown(self) -> None:
+        """A player who cannot see their match must not lose a stake in it meanwhile."""
+        for table in self._dispatcher.unshown():
+            if table.has_chips:
+                self._queue.send(table.id, Park(None))
 
     async def _resume_the_parked(self) -> None:
         """Another server may have parked a match that fits the rules here.

@@ -87,6 +87,13 @@ class Dispatcher:
         """The last committed table that this process knows of. Another may have moved it on."""
         return self._cache.get(match_id)
 
+    def unshown(self) -> list[Table]:
+        """The tables in play that could not be shown, as they are now, to one of their seats."""
+        troubled = (each for each in self._cache.values() if each.unshown)
+        return [
+            t for t in troubled if t.status == "playing" and (t.revision, t.active_at) in t.unshown
+        ]
+
     def conditions(self) -> Conditions:
         time, since = self._time, self.serving_since
         return Conditions(self._games, self._settings, time.downtime, time.wall, since, time.now())
@@ -268,7 +275,7 @@ class Dispatcher:
             if isinstance(job.outcome, Refused) and job.earlier is None:
                 self.totals.refusals[job.outcome.status] += 1
                 if isinstance(job.outcome, RulesFailed) and table is not None:
-                    self._retries.count(job, job.outcome)
+                    self._retries.count(job, job.outcome, table)
             for update in job.steps:
                 self._audience.publish(update)
             if job.earlier is not None:

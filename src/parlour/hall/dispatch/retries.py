@@ -7,7 +7,8 @@ from parlour.hall.dispatch.queue import Queue
 from parlour.hall.errors import Refused, RulesFailed, busy, unavailable
 from parlour.hall.settings import Settings
 from parlour.hall.tables.changes import TableChanges, players_of
-from parlour.hall.tables.commands import Park, Wake
+from parlour.hall.tables.commands import MakeMove, Park, Wake
+from parlour.hall.tables.table import Table
 from parlour.store.changes import Failure
 from parlour.store.database import Database, Unavailable
 from parlour.store.players import chips_of
@@ -44,7 +45,7 @@ class Retries:
                 self._again(jobs, alone=True)
         else:
             if isinstance(failure, RulesFailed) and changes.stored:
-                self.count(job, failure)
+                self.count(job, failure, changes.stored)
             job.tell(failure if isinstance(failure, Refused) else self._refusal(failure))
 
     def _again(self, jobs: list[Job], alone: bool) -> None:
@@ -62,17 +63,22 @@ class Retries:
         detail = f"You have {most} unfinished matches. Finish or leave one first."
         return Refused(409, "too_many_matches", detail)
 
-    def count(self, job: Job, failure: RulesFailed) -> None:
+    def count(self, job: Job, failure: RulesFailed, table: Table) -> None:
         """A player may try another move, but a deadline that fails is in the way of all."""
         match_id, command = job.match_id, job.command
         if len(self.failing) > _MOST_REMEMBERED:
             self.forget(next(iter(self.failing)))
         self.failing[match_id] += MOST_FAILURES // 2 if failure.ran_away else 1
-        is_hopeless = isinstance(command, Wake) or self.failing[match_id] >= MOST_FAILURES
-        if is_hopeless and not isinstance(command, Park):
-            park = Park(min(FIRST_PAUSE << self._parkings[match_id], _LONGEST_PAUSE))
-            self._parkings[match_id] += 1
-            self._queue.put_first([Job(match_id, park, lambda _: None, job.arrived, alone=True)])
+        if isinstance(command, MakeMove) and table.has_chips and table.has_a_deadline:
+            self._park(job, None)  # Or the bug would cost its player the stake, on time.
+        elif isinstance(command, Wake) or self.failing[match_id] >= MOST_FAILURES:
+            self._park(job, min(FIRST_PAUSE << self._parkings[match_id], _LONGEST_PAUSE))
+
+    def _park(self, job: Job, seconds: int | None) -> None:
+        if not isinstance(job.command, Park):
+            self._parkings[job.match_id] += 1
+            parking = Job(job.match_id, Park(seconds), lambda _: None, job.arrived, alone=True)
+            self._queue.put_first([parking])
 
     def forget(self, match_id: str) -> None:
         del self.failing[match_id], self._parkings[match_id]

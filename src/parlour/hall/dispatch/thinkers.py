@@ -7,7 +7,7 @@ import secrets
 import signal
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from multiprocessing.connection import wait
@@ -27,6 +27,8 @@ AS_AT_A_TIMEOUT = ""
 """In place of a bot's name: the move that the game makes when time is up."""
 _GRACE = 10
 """Seconds past a turn's own, after which its process is ended. Loading a game counts too."""
+_threads = ThreadPoolExecutor(thread_name_prefix="parlour-bot")
+"""Not the loop's own, which a game's provider may have filled with calls that hang."""
 
 
 class CutShort(Exception):
@@ -97,7 +99,8 @@ class Thinkers:
 
 
 async def think_in_a_thread(match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
-    return await asyncio.to_thread(_choose, lambda: match, seat, bot, seconds)
+    loop = asyncio.get_running_loop()
+    return await loop.run_in_executor(_threads, _choose, lambda: match, seat, bot, seconds)
 
 
 def _choose(match: Callable[[], Match[Any]], seat: int, bot: str, seconds: float) -> Any:

@@ -64,7 +64,8 @@ def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
     terms = Terms(
         seats, msgspec.to_builtins(options), 0 if practice else stake, asked.private, clock
     )
-    return replace(terms, time_bank=bank, practice=practice)
+    cap = settings.max_payout if terms.stake and not game.zero_sum else None
+    return replace(terms, time_bank=bank, practice=practice, max_payout=cap)
 
 
 def digest_of(asked: NewTable) -> str:

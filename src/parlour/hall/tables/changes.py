@@ -27,7 +27,7 @@ from parlour.store.matches import Entry, Seat
 from parlour.store.ratings import Rating, RatingChange
 
 _BOT_PATIENCE = 3 * SECOND
-_TOO_LARGE = "The match would take {:,} KB, and the setting largest_match_kb is {:,}."
+_TOO_LARGE = "The {} would take {:,} KB, and the setting largest_match_kb is {:,}."
 _encode = msgspec.json.Encoder().encode
 
 
@@ -162,6 +162,9 @@ class TableChanges(Struct):
             if kind == "timeout" and seat is not None:
                 _mark_as_timed_out(update.events, seat, table_before=self.table)
             logged = _encode(update.events)
+            most_kb = self.conditions.settings.largest_match_kb
+            if len(logged) > most_kb * 1024 and terms.limited:
+                raise FlowError(_TOO_LARGE.format("step's events", len(logged) // 1024, most_kb))
         if seat is not None and (seat in seats or seat == HOST):
             # A move whose outcome its own seat could not be shown must fail.
             update.view_json(seat)
@@ -223,7 +226,7 @@ class TableChanges(Struct):
         if save and len(save) > most_kb * 1024 and after.terms.limited:  # noqa: SIM102
             # It can always be parked or ended, so that its chips are never trapped.
             if after.status == "playing" and after.seq != (before and before.seq):
-                raise FlowError(_TOO_LARGE.format(len(save) // 1024, most_kb))
+                raise FlowError(_TOO_LARGE.format("match", len(save) // 1024, most_kb))
         if (
             before is not None
             and before.seats is after.seats

@@ -41,7 +41,8 @@ class Wake(Struct, frozen=True, tag=True):
 class Park(Struct, frozen=True, tag=True):
     """Sets aside a match that keeps failing, to be tried again after `seconds`."""
 
-    seconds: int
+    seconds: int | None
+    """With None, not until a server starts."""
 
 
 class Resume(Struct, frozen=True, tag=True):

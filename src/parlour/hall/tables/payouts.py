@@ -42,7 +42,8 @@ def cashed_out(table: Table, events: Events) -> dict[int, Seat]:
     for number, left in events.cashed_out.items():
         _check_size(left.stake, left.chips)
         seat, stake = table.seats[number], 0 if table.terms.practice else left.stake
-        seats[number] = replace(seat, stake=stake, payout=payout_to(table, seat, left.chips))
+        seat = replace(seat, stake=stake)
+        seats[number] = replace(seat, payout=payout_to(table, seat, left.chips))
     return seats
 
 
@@ -68,7 +69,15 @@ def _check_size(*amounts: int) -> None:
 
 def payout_to(table: Table, seat: Seat, chips: int) -> int:
     """Whoever resigned has lost their stake: what the bot in their seat wins is the house's."""
-    return 0 if seat.has_given_up or table.terms.practice else chips
+    return 0 if seat.has_given_up or table.terms.practice else capped(table, seat, chips)
+
+
+def capped(table: Table, seat: Seat | None, chips: int) -> int:
+    """The host's cap is on the house's chips. A pot of like stakes is always paid whole."""
+    most = table.terms.max_payout
+    if most is None or seat is None:
+        return chips
+    return min(chips, max(most, seat.stake * max(table.terms.seats, 1)))
 
 
 def refunded(table: Table) -> dict[int, Seat]:

@@ -43,6 +43,8 @@ class Table(Struct, frozen=True):
     why_unfit: str = ""
     runaways: set[tuple[int, int | None]] = set()
     """The revisions and seats at which showing it had to be interrupted. It is not stored."""
+    unshown: set[tuple[int, int]] = set()
+    """Each revision and `active_at` at which it could not be shown to a seat. Nor is this."""
 
     def seat_of(self, holder: str | None) -> int | None:
         if holder is None:
@@ -58,6 +60,14 @@ class Table(Struct, frozen=True):
             if seat.bot:
                 return True
         return False
+
+    @property
+    def has_chips(self) -> bool:
+        return any(seat.stake for seat in self.seats.values())
+
+    @property
+    def has_a_deadline(self) -> bool:
+        return bool((self.match and self.match.deadline) or (self.turns and self.turns.next_out()))
 
     def awaited(self) -> list[tuple[datetime, int]]:
         """Since when each seat has been asked, and the seat. Secret waits are among them."""

@@ -47,6 +47,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     out_of_time: tuple[int, ...] = ()
     """The seats whose bank ran out."""
 
+    max_payout: int | None = None
+    """The host's cap, as it was when the table was made."""
     practice: bool = False
     """The rules count chips as usual, and none of the players' own move."""
     left_behind: int = 0

@@ -15,6 +15,7 @@ from parlour.engine.internal import shown_to, turn_as_sent
 from parlour.engine.messages import Events
 from parlour.engine.turns import SeatClock
 from parlour.hall.errors import Refused, RulesFailed, rules_failed
+from parlour.hall.tables.payouts import capped
 from parlour.hall.tables.table import Table
 from parlour.hall.time import to_datetime
 from parlour.store.database import WallClock
@@ -193,6 +194,8 @@ class Update(Struct, eq=False):
         table = self.table
         if isinstance(error, watchdog.Runaway):
             table.runaways.add((table.revision, seat))
+        if seat in table.seats:
+            table.unshown.add((table.revision, table.active_at))
         return rules_failed(f"{table.game_name} match {table.id}", error)
 
     def _refuse_to_run_away_again(self, seat: int | None) -> None:
@@ -210,10 +213,15 @@ def _can_undo(table: Table, seat: int | None) -> bool:
 
 
 def _as_announced(table: Table, result: Result) -> Result:
-    """A bot may have won in the seat of someone who gave up. They share no win."""
+    """Whoever gave up shares no win with the bot in their seat, and the host's cap holds."""
     gave_up = [number for number, seat in table.seats.items() if seat.has_given_up]
     winners = [seat for seat in result.winners if seat not in gave_up]
-    return result if len(winners) == len(result.winners) else replace(result, winners=winners)
+    if len(winners) < len(result.winners):
+        result = replace(result, winners=winners)
+    if table.terms.max_payout is not None:
+        paid = {n: capped(table, table.seats.get(n), chips) for n, chips in result.payouts.items()}
+        result = replace(result, payouts=paid)
+    return result
 
 
 Watcher = Callable[[Update], None]

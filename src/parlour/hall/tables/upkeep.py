@@ -9,9 +9,10 @@ from parlour.hall.tables.commands import Command, Park, Refresh, Resume
 from parlour.hall.time import SECOND
 
 _PARKED = (
-    "Parked %s match %s, which keeps failing. It is tried again in %d s, and at the next start."
+    "Parked %s match %s, whose rules fail. It is tried again %sat the next start."
     " To give its stakes back instead, run: parlour host void %s"
 )
+_FOR_EVER = 100 * 365 * 86_400
 
 
 def park_or_resume(changes: TableChanges, command: Command) -> None:
@@ -31,15 +32,16 @@ def park_or_resume(changes: TableChanges, command: Command) -> None:
     elif table.status == "parked" and table.match and is_time:
         offset = table.offset + max(changes.now - table.active_at, 0)
         resumed = replace(table, status="playing", offset=offset, active_at=changes.now)
-        changes.note(replace(resumed, runaways=set()))
+        changes.note(replace(resumed, runaways=set(), unshown=set()))
 
 
-def park(changes: TableChanges, seconds: int) -> None:
+def park(changes: TableChanges, seconds: int | None) -> None:
     """A try that fails in its commit leaves the match parked, and it needs a new time too."""
     table = changes.table
     if table.status in ("playing", "parked"):
-        log.error(_PARKED, table.game_name, table.id, seconds, table.id)
-        due_at = changes.now + seconds * SECOND
+        when = f"in {seconds} s, and " if seconds else ""
+        log.error(_PARKED, table.game_name, table.id, when, table.id)
+        due_at = changes.now + (seconds or _FOR_EVER) * SECOND
         stopped = changes.now if table.status == "playing" else table.active_at
         changes.note(replace(table, status="parked", active_at=stopped, due_at=due_at))
 
