@@ -58,7 +58,7 @@ async def replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, Address
     log = [
         event
         for step, (_, events) in enumerate(played, 1)
-        if step not in undone and not undone_by(events)
+        if step not in undone
         for event in events
     ]
     return Update(then, now.downtime, now.wall, last), log

@@ -21,7 +21,7 @@ from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
 from parlour.web.changes import Parts
 from parlour.web.channel import Binary, Channel
-from parlour.web.pages.table_view import Recent, render_table
+from parlour.web.pages.table_view import Recent, render_table, standing_of
 
 _HELLO_SECONDS = 10
 _MOST_IN_FLIGHT = 256
@@ -206,7 +206,8 @@ class _Page(_Live):
         update, now = self.latest, self.hall.time.wall()
         connected = self.hall.audience.connected(self.match_id)
         present = tuple(each.holder in connected for each in update.table.seats.values())
-        visitor = self.seat_at(update.table), self.holder is not None, self.recent.own_move
+        seat = self.seat_at(update.table)
+        visitor = seat, standing_of(update.table, self.holder, seat), self.recent.own_move
         same_page = visitor, self.base_url, present, is_news, self.is_viewless, self.shown is None
         shared = self.channel.site.drawn(update)
         if self.shown is None:
@@ -224,9 +225,9 @@ class _Page(_Live):
     def drawn(self, is_news: bool) -> dict[str, Any]:
         """An update, or with no news, word that someone came or went."""
         site, update, root = self.channel.site, self.latest, self.channel.root
-        connected, known = self.hall.audience.connected(self.match_id), self.holder is not None
+        connected = self.hall.audience.connected(self.match_id)
         picture = update.picture(self.seat_at(update.table), connected)
-        drawn = render_table(site, update, picture, known, self.recent, root, self.base_url)
+        drawn = render_table(site, update, picture, self.holder, self.recent, root, self.base_url)
         if not is_news:
             return {"type": "presence"} | drawn
         message = _with_news(picture, update) | drawn

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, MutableMapping
 from datetime import datetime
+from math import ceil
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -69,6 +70,7 @@ def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.En
         signed=lambda number: f"{number:+,}".replace("-", "−") if number else "0",
         words=words,
         duration=duration,
+        stopped_clock=stopped_clock,
         move_words=describe_move,
         json=lambda value: msgspec.json.encode(value).decode(),
         qr=qr_code,
@@ -92,6 +94,15 @@ def countdown(deadline: datetime | None) -> Markup:
         return Markup()
     element = Markup('<time class="countdown" role="timer" datetime="{}" data-countdown></time>')
     return element.format(deadline.isoformat(timespec="milliseconds"))
+
+
+def stopped_clock(seconds: float | None) -> Markup:
+    """A seat's time while it is not running, written as a countdown would write it."""
+    if seconds is None:
+        return Markup()
+    whole = ceil(seconds)
+    text = duration(whole) if whole >= 60 else f"{whole} s"
+    return Markup('<span class="countdown stopped">{}</span>').format(text)
 
 
 def qr_code(text: str, label: str = "QR code of the link") -> Markup:

@@ -180,7 +180,9 @@ def give_up(changes: TableChanges, seat: int, at: datetime, outcome: Outcome = "
     if (match := match_in_play(table)).game.leave is not None:
         changes.play(table, "leave", at, match.leave(seat, at), seat)
         if changes.table.status == "playing" and seat in changes.table.seats:
-            changes.note(_with_seat(changes.table, seat, bot=STAND_IN), seat)
+            table = _with_seat(changes.table, seat, bot=STAND_IN)
+            leaving = tuple(sorted({seat, *table.terms.leaving} & table.seats.keys()))
+            changes.note(replace(table, terms=replace(table.terms, leaving=leaving)), seat)
     elif len(table.seats) > 2 and _people_besides(table, seat):
         changes.note(_with_seat(table, seat, bot=STAND_IN, outcome=outcome), seat)
     else:

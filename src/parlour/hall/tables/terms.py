@@ -55,6 +55,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     """What those who have cashed out put in, less what they were paid."""
     former: tuple[FormerSeat, ...] = ()
     """The last few that left in play."""
+    leaving: tuple[int, ...] = ()
+    """Seats that asked to leave, and that the rules did not let go at once."""
 
     quick: bool = False
     keys: dict[str, str] = {}

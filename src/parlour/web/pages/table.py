@@ -21,8 +21,7 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
     request.hall.attendance.note_read(table, holder)
     recent = await Recent.read(request.hall, table, seat)
     picture = now.picture(seat, request.hall.audience.connected(id))
-    known = holder is not None
-    drawn = render_table(site, now, picture, known, recent, request.root, request.link(""))
+    drawn = render_table(site, now, picture, holder, recent, request.root, request.link(""))
     return await request.page(
         "table.html",
         table=table,

@@ -12,6 +12,7 @@ from parlour.engine import watchdog
 from parlour.hall import history
 from parlour.hall.hall import Hall
 from parlour.hall.tables.table import Table
+from parlour.hall.tables.terms import FormerSeat
 from parlour.hall.tables.updates import AddressedEvents, Update, seen_by, undone_by
 from parlour.store import matches
 from parlour.web.site import Site
@@ -49,7 +50,7 @@ class Recent:
         if undone := undone_by(events):
             kept = [at for at, step in enumerate(self._steps) if step not in undone]
             self._events = [self._events[at] for at in kept]
-            self._steps, self._own_move, events = [self._steps[at] for at in kept], None, []
+            self._steps, self._own_move = [self._steps[at] for at in kept], None
         self._events += events
         self._steps += [seq] * len(events)
         too_old = max(bisect(self._steps, seq - LOG_LENGTH), len(self._steps) - LOG_LENGTH)
@@ -94,16 +95,24 @@ def render_board(
         raise update.fault(error, picture["seat"]) from None
 
 
+def standing_of(
+    table: Table, holder: str | None, seat: int | None
+) -> tuple[bool, FormerSeat | None]:
+    """Whether the visitor is a player on this site, and the seat that they have left."""
+    return holder is not None, table.former_seat_of(holder) if seat is None else None
+
+
 def render_table(
     site: Site,
     update: Update,
     picture: dict[str, Any],
-    known: bool,
+    holder: str | None,
     recent: Recent,
     root: str,
     base_url: str,
 ) -> dict[str, Any]:
-    """`known` says whether the visitor is a player here, seated or not."""
+    """It is the same for any two holders with one seat and one `standing_of`."""
+    known, former = standing_of(update.table, holder, picture["seat"])
     table, seat = update.table, picture["seat"]
     mine = table.seats.get(seat) if seat is not None else None
     my_turn = any("name" in request for request in picture["waiting"])
@@ -111,6 +120,7 @@ def render_table(
     for request in picture["waiting"]:
         awaited.setdefault(request["seat"], request)
     name = table.game.title if table.game else table.game_name
+    own_move = recent.own_move if mine else None
     html = site.templates.get_template("table_live.html").render(
         root=root,
         site=site,
@@ -120,11 +130,13 @@ def render_table(
         my_turn=my_turn,
         awaited=awaited,
         known=known,
-        board=render_board(site, update, picture, recent.log(seat), root, recent.own_move),
+        former=former,
+        board=render_board(site, update, picture, recent.log(seat), root, own_move),
         here=f"{root}/matches/{table.id}",
         link=f"{base_url}/matches/{table.id}",
         bots=BOT_NAMES,
     )
     sign = "● Your turn · " if my_turn and table.terms.seats > 1 else ""
-    chips = [mine.stake, mine.payout] if mine else None
+    # A page asks for its player's chips whenever this changes.
+    chips = [mine.stake, mine.payout] if mine else former and [0, former.chips, former.seat]
     return {"html": html, "title": f"{sign}{name} · Parlour", "chips": chips}

@@ -49,6 +49,12 @@ class Scene:
         return {request["seat"]: request["deadline"] for request in reversed(waiting)}
 
     @cached_property
+    def time_left(self) -> dict[int, float]:
+        """By seat, the seconds on the table's clock."""
+        players = self.context["match"]["players"] if "match" in self.context else []
+        return {each["seat"]: each["clock"]["left"] for each in players if "clock" in each}
+
+    @cached_property
     def notes(self) -> dict[int, str]:
         """By seat, for each other seat that no person is sitting at."""
         players = self.context["match"]["players"] if "match" in self.context else []
