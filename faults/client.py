@@ -105,6 +105,18 @@ class Player:
         await self._call("POST", f"/{match['id']}/resign")  # Sent again, it finds the game over.
         return await self.look(match)
 
+    async def leave(self, match: Json) -> Json:
+        await self._call("POST", f"/{match['id']}/leave")
+        return await self.look(match)
+
+    async def undo(self, match: Json) -> Json:
+        message = {"key": new_key(), "seq": match["seq"]}
+        reply = body_of(await self._call("POST", f"/{match['id']}/undo", message))
+        self._notes.acknowledge(
+            Sent(match["game"], match["id"], match["seat"], message["key"], None)
+        )
+        return self._notes.shown(reply)
+
     async def move(self, match: Json, move: Json, by_socket: bool) -> Json:
         message = {"move": move, "key": new_key(), "seq": match["seq"]}
         if by_socket:

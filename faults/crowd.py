@@ -8,13 +8,14 @@ from faults import escape, race, tables
 from faults.client import Client, Surprise
 from faults.notes import Notes
 
-GAMES = {"hangman", "trivia", "tictactoe", "splendor", "escape", "hopper"}
+GAMES = {"hangman", "trivia", "tictactoe", "splendor", "holdem", "escape", "hopper"}
 _PARTS = (
     tables.hangman,
     tables.trivia,
     tables.trivia_left_to_the_clock,
     tables.tictactoe,
     tables.splendor,
+    tables.holdem,
     escape.escape,
     race.race,
     race.race,

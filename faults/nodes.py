@@ -9,6 +9,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from faults import launch
+from faults.holdem import FOLDER
 
 # No racer is ever unseated, so the stored seats still say who was who at the end.
 SETTINGS = """
@@ -32,7 +33,10 @@ class Node:
     def __init__(self, folder: Path, db: str, hasty: bool) -> None:
         config, self._log = folder / "parlour.toml", folder / "servers.log"
         config.write_text(SETTINGS)
-        self._flags, self._hasty = ["--db", db, "--config", str(config)], hasty
+        self._flags, self._hasty = (
+            ["--db", db, "--config", str(config), "--game", str(FOLDER)],
+            hasty,
+        )
         self._process: BaseProcess | None = None
         self.port: int | None = None
         """None while it is not serving."""

@@ -13,7 +13,8 @@ class Sent(NamedTuple):
     match_id: str
     seat: int
     key: str
-    move: Json
+    move: Json | None
+    """None for an undo."""
 
 
 class Hop(NamedTuple):
@@ -33,6 +34,8 @@ class Notes:
     results: dict[str, Json] = field(default_factory=dict)
     chips: dict[str, int] = field(default_factory=dict)
     """By player, what they should hold by their own sums."""
+    circles: dict[tuple[str, ...], int] = field(default_factory=dict)
+    """Players who only win from each other, and the chips that they have between them."""
     surprises: list[str] = field(default_factory=list)
     """Replies that no sound server gives."""
     moves: Counter[str] = field(default_factory=Counter)

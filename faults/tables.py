@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from faults.client import Client, Player, Surprise
+from faults.holdem import TERMS
 from faults.notes import Json
 
 _COMMON_FIRST = "etaoinsrhldcumfpgwybvkxjqz0123456789"
@@ -14,6 +15,12 @@ _MOST_MOVES = 60
 
 def _any_move(match: Json) -> Json:
     return dict(random.choice(match["legal"]))
+
+
+def _hoard(match: Json) -> Json:
+    """Takes tokens until some must go back, which is when Splendor has a step to undo."""
+    takes = [move for move in match["legal"] if move["type"].startswith("take")]
+    return dict(random.choice(takes or match["legal"]))
 
 
 def _likely_letter(match: Json) -> Json:
@@ -62,6 +69,8 @@ async def _to_the_end(
             match = await players[0].look(match)
         elif seat != match["seat"]:
             match = await players[seat].look(match)
+        elif match["can_undo"] and random.random() < 0.5:
+            match = await players[seat].undo(match)
         else:
             match = await players[seat].move(match, choose(match), by_socket)
     return match
@@ -84,4 +93,23 @@ async def tictactoe(client: Client) -> None:
 
 
 async def splendor(client: Client) -> None:
-    await _play(client, "splendor", 1, _any_move, seats=2, bots=["random"])
+    await _play(client, "splendor", 1, _hoard, seats=2, bots=["random"])
+
+
+async def holdem(client: Client) -> None:
+    """Three people come and go at one table after another."""
+    players = [await Player.new(client) for _ in range(3)]
+    brought = sum(client.notes.chips.pop(player.id) for player in players)
+    client.notes.circles[tuple(player.id for player in players)] = brought
+    while not client.stopping:
+        match = await players[1].join(await players[0].create("holdem", options=TERMS))
+        while match["status"] == "playing":
+            await client.think()
+            match = await (player := random.choice(players)).look(match)
+            is_closing = client.stopping or match["seq"] > _MOST_MOVES
+            if match["seat"] is None:
+                match = match if is_closing else await player.join(match)
+            elif is_closing or (random.random() < 0.1 and len(match["players"]) > 2):
+                match = await player.leave(match)
+            elif any("name" in each for each in match["waiting"]):
+                match = await player.move(match, _any_move(match), by_socket=False)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from faults.holdem import holdem
 from faults.notes import Hop, Json, Notes
 from parlour import Game
 from parlour.engine.finding import working_games
@@ -30,7 +31,7 @@ def _read() -> Query[Stored]:
         (yield Sql("SELECT match_id, seat, holder, is_player FROM seats")),
         (
             yield Sql(
-                "SELECT match_id, seat, move_key, body FROM log WHERE kind = 'move'"
+                "SELECT match_id, seat, move_key, body FROM log WHERE kind IN ('move', 'undo')"
                 " ORDER BY match_id, revision"
             )
         ),
@@ -43,7 +44,7 @@ async def examine(
     db: str, notes: Notes, games: Iterable[Game[Any]] = ()
 ) -> tuple[list[str], Counter[str]]:
     """Gives the problems, and counts of what was examined."""
-    games = games or working_games().values()
+    games = games or [*working_games().values(), holdem]
     async with Hall.open(Settings(db=db), games, serving=False, create=False) as hall:
         stored = await hall.database.read(_read())
         audit = await audit_hall(hall)
@@ -57,14 +58,17 @@ async def examine(
         *notes.surprises,
     ]
     payouts = sum(reason == "payout" and amount > 0 for _, _, amount, reason in stored.ledger)
-    return problems, Counter({"matches replayed": audit.matches, "payouts": payouts})
+    cashed = sum(reason == "cash_out" and amount > 0 for _, _, amount, reason in stored.ledger)
+    undos = sum(body is None for *_, body in stored.moves)
+    counts = {"matches replayed": audit.matches, "payouts": payouts}
+    return problems, Counter({**counts, "cash-outs": cashed, "undos": undos})
 
 
 def _keyed_moves(stored: Stored, notes: Notes) -> Iterator[str]:
     """Every key was sent until it was answered, so the two lists must be the very same."""
     people = {(match_id, seat) for match_id, seat, _, is_player in stored.seats if is_player}
     made = Counter(
-        (match_id, seat, key, _canonical(json.loads(body)))
+        (match_id, seat, key, _canonical(json.loads(body or "null")))
         for match_id, seat, key, body in stored.moves
         if key is not None or (match_id, seat) in people
     )
@@ -75,7 +79,7 @@ def _keyed_moves(stored: Stored, notes: Notes) -> Iterator[str]:
         yield f"Extra: {move} is stored in match {match_id} more often than it was acknowledged."
 
 
-def _canonical(move: Json) -> str:
+def _canonical(move: Json | None) -> str:
     return json.dumps(move, sort_keys=True)
 
 
@@ -83,7 +87,7 @@ def _hops(stored: Stored, notes: Notes) -> Iterator[str]:
     places = {holder: (match_id, seat) for match_id, seat, holder, _ in stored.seats}
     made = defaultdict(list)
     for match_id, seat, _, body in stored.moves:
-        made[match_id, seat].append(json.loads(body))
+        made[match_id, seat].append(json.loads(body or "null"))
     for racer, hops in notes.hops.items():
         if racer not in places:
             yield f"Lost: racer {racer} was let in, and has no seat."
@@ -126,6 +130,9 @@ def _chips(stored: Stored, notes: Notes) -> Iterator[str]:
         if sorted(paid[match_id]) != sorted(filter(None, owed)):
             yield f"Match {match_id} owed {list(owed)}, and paid {paid[match_id]}."
     held = {row[0]: row[1] for row in stored.players}
+    for circle, chips in notes.circles.items():
+        if (total := sum(held[player] for player in circle)) != chips:
+            yield f"Players who brought {chips} chips to cash tables went home with {total}."
     for player, chips in notes.chips.items():
         if held.get(player) != chips:
             yield f"Player {player} counted {chips} chips, and holds {held.get(player)}."

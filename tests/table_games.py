@@ -129,7 +129,7 @@ def pause(notes, seat, move):
     (notes.clock.pause if move.on else notes.clock.resume)()
 
 
-notes = Game(
+game = notes = Game(
     "notes",
     seats=(1, 4),
     options=Plain,

@@ -9,7 +9,7 @@ from faults.simulation.standstills import UNNOTICED
 from faults.simulation.world import World
 
 _MOST_ATTEMPTS = 500
-"""A match has a dozen steps, so more than this is a loop of retries."""
+"""A match has a few dozen steps, so more than this is a loop of retries."""
 
 
 def problems_in(world: World, logged: list[str]) -> Iterator[str]:
@@ -22,7 +22,13 @@ def problems_in(world: World, logged: list[str]) -> Iterator[str]:
 
 
 def timeouts_in(stored: sqlite3.Connection) -> list[tuple[str, str, int]]:
-    query = "SELECT id, game, log.seq FROM log JOIN matches ON id = match_id WHERE kind = 'tick'"
+    """Those that follow the step which asked. An undo, or a newcomer, starts no clock."""
+    query = """
+        SELECT id, game, tick.seq FROM matches
+        JOIN log tick ON tick.match_id = id AND tick.kind = 'tick'
+        JOIN log before ON before.match_id = id AND before.seq = tick.seq - 1
+        WHERE game != 'holdem' AND before.kind IN ('start', 'move', 'tick')
+    """
     return stored.execute(query).fetchall()
 
 
@@ -44,14 +50,14 @@ def _deadlines(stored: sqlite3.Connection) -> Iterator[str]:
         SELECT id, game, min(tick.at - before.at) FROM matches
         JOIN log tick ON tick.match_id = id AND tick.kind = 'tick'
         JOIN log before ON before.match_id = id AND before.seq = tick.seq - 1
-        WHERE before.kind = 'move' GROUP BY id
+        WHERE before.kind = 'move' AND game != 'holdem' GROUP BY id
     """
     for match_id, game, soonest in stored.execute(query):
         if soonest < LIMITS[game] * 1e6:
             yield f"A deadline of match {match_id} fired before it was due."
     query = """
         SELECT id, game, save, (SELECT count(*) FROM log WHERE match_id = id AND kind = 'tick')
-        FROM matches WHERE game != 'trivia' AND save IS NOT NULL
+        FROM matches WHERE game IN ('sound', 'faulty') AND save IS NOT NULL
     """
     for match_id, game, save, ticks in stored.execute(query):
         if ticks > (timeouts := next(g for g in GAMES if g.name == game).load(save).state.timeouts):
@@ -76,7 +82,8 @@ def _floods(world: World) -> Iterator[str]:
 
 def _purses(stored: sqlite3.Connection) -> Iterator[str]:
     query = """
-        SELECT id, chips, (SELECT total(payout) - total(stake) FROM seats WHERE holder = id)
+        SELECT id, chips, (SELECT total(payout - stake) FROM seats WHERE holder = id)
+            + (SELECT total(payout - stake) FROM cash_outs WHERE holder = id)
         FROM players
     """
     for player_id, chips, net in stored.execute(query):

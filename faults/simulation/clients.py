@@ -8,7 +8,9 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
+from faults.holdem import TERMS
 from faults.notes import Json, Notes, Sent
 from faults.simulation.games import BUGS
 from faults.simulation.loop import true_time
@@ -22,6 +24,7 @@ from parlour.store.database import Unavailable
 from parlour.store.players import Player
 
 _ORDINARY = ("stale", "late", "game_over")
+_MOST_STEPS = 40
 _LINGERING = 6
 """For so many seconds after its own line has failed, a node may still refuse."""
 
@@ -41,7 +44,7 @@ class Client:
     async def _new_player(self) -> Player:
         key = secrets.token_hex()
         player, _ = await self._ask(lambda hall: hall.players.add("Someone", key))
-        return player
+        return replace(player, login=player.id)  # So that their matches are rated.
 
     async def _play_a_match(self, people: list[Player]) -> None:
         asked = self._terms()
@@ -54,7 +57,9 @@ class Client:
             is_away = self._rng.random() < 0.1
             await asyncio.sleep(self._rng.uniform(8, 22) if is_away else self._rng.expovariate(1))
             seats = [seat for _, seat in update.table.awaited() if not update.table.seats[seat].bot]
-            if seats:
+            if seats and update.private(seats[0])["can_undo"] and self._rng.random() < 0.2:
+                await self._undo(update, people[0])
+            elif seats:
                 await self._move(update, seats[0], people[seats[0]])
             update = await self._ask(lambda hall: hall.look(match_id))
 
@@ -73,10 +78,17 @@ class Client:
         try:
             await self._ask(lambda hall: hall.move(table.id, player.id, move, key, table.seq))
         except Refused as refusal:
-            if refusal.code not in _ORDINARY and self._game != "faulty":
+            has_left = self._game == "holdem" and refusal.code == "not_your_seat"
+            if refusal.code not in _ORDINARY and not has_left and self._game != "faulty":
                 self._notes.surprises.append(f"Sound match {table.id} got {refusal.code}.")
         else:
             self._notes.acknowledge(Sent(self._game, table.id, seat, key, move))
+
+    async def _undo(self, update: Update, player: Player) -> None:
+        table, key = update.table, f"undo {next(self._numbers)}"
+        with suppress(Refused):  # A deadline may have come first.
+            await self._ask(lambda hall: hall.undo(table.id, player.id, key, table.seq))
+            self._notes.acknowledge(Sent(self._game, table.id, 0, key, None))
 
     def _shown(self, update: Update) -> Json:
         return self._notes.shown(msgspec.json.decode(msgspec.json.encode(update.public(()))))
@@ -110,3 +122,37 @@ class Client:
                     )
             self._notes.retries += 1
             await asyncio.sleep(self._rng.uniform(0.1, 0.5))
+
+
+class CashClient(Client):
+    """Four people who come and go at one hold'em table after another."""
+
+    async def play(self) -> None:
+        people = [await self._new_player() for _ in range(4)]
+        self._notes.circles[tuple(each.id for each in people)] = sum(each.chips for each in people)
+        while not self.is_leaving:
+            await self._play_a_match(people)
+
+    async def _play_a_match(self, people: list[Player]) -> None:
+        asked = NewTable("holdem", 2, TERMS | {"clock": 10}, key=f"table {next(self._numbers)}")
+        update = await self._ask(lambda hall: hall.lobby.create(people[0], asked))
+        while update.table.status != "done":
+            await asyncio.sleep(self._rng.uniform(8, 22) if self._rng.random() < 0.02 else 0.2)
+            await self._act(update, self._rng.choice(people))
+            update = await self._ask(lambda hall, match_id=update.table.id: hall.look(match_id))
+            self._shown(update)
+
+    async def _act(self, update: Update, player: Player) -> None:
+        table, seat = update.table, update.table.seat_of(player.id)
+        is_closing = self.is_leaving or table.seq > _MOST_STEPS
+        try:
+            if seat is None:
+                if not is_closing:
+                    await self._ask(lambda hall: hall.lobby.join(table.id, player))
+            elif is_closing or self._rng.random() < 0.05:
+                await self._ask(lambda hall: hall.lobby.leave(table.id, player.id))
+            elif seat in [asked for _, asked in table.awaited()]:
+                await self._move(update, seat, player)
+        except Refused as refusal:
+            if table.status != "open" and refusal.code != "game_over":
+                raise

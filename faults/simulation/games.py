@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from faults.holdem import holdem
 from faults.simulation.loop import RUNNING
 from parlour import Game, Move, Result, State, ask, flow, require
 from parlour.engine import watchdog
@@ -71,10 +72,11 @@ def _game(name: str) -> Game[Any]:
         setup=lambda deal: Rounds(deal.options.bug, deal.seats, deal.options.stake),
         play=play,
         view=lambda rounds, seat: rounds,
+        undo=True,
         unmet=lambda rounds: ["\ud800"] if rounds.bug == "unstorable" else [],
     )
 
 
-GAMES = (_game("sound"), _game("faulty"), trivia)
+GAMES = (_game("sound"), _game("faulty"), trivia, holdem)
 LIMITS = {"sound": SECONDS, "faulty": SECONDS, "trivia": 20}
 """The seconds that each gives for a move."""

@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 from faults.notes import Notes
 from faults.simulation.checks import problems_in, timeouts_in
-from faults.simulation.clients import Client
+from faults.simulation.clients import CashClient, Client
 from faults.simulation.games import GAMES, ROUNDS, SECONDS
 from faults.simulation.loop import VirtualLoop, true_time
 from faults.simulation.nodes import open_line
@@ -82,6 +82,7 @@ def _make_believe(
 async def _play(path: Path, rng: random.Random, notes: Notes, outcome: Outcome) -> None:
     world = World(path, rng)
     clients = [Client(world, notes, game) for game in _CLIENTS]
+    clients.append(CashClient(world, notes, "holdem"))
     playing = [asyncio.create_task(client.play()) for client in clients]
     await world.break_things(CRASHES)
     await asyncio.sleep(_LONGEST_FAULT)

@@ -12,11 +12,13 @@ import pytest
 
 from parlour.client import Client, Refused, Unreachable
 from parlour.games.tictactoe.rules import Mark
-from tests.serving import Server, eventually
+from tests import table_games
+from tests.serving import Server, eventually, refusal
 
 pytestmark = pytest.mark.slow
 
 CHAIN = Path(__file__).with_name("chain.py")
+HOLDEM = Path(__file__).parents[2] / "examples/holdem/holdem"
 EXAMPLE = Path(__file__).parents[2] / "examples" / "remote_bot.py"
 
 
@@ -216,3 +218,23 @@ def test_importing_it_does_not_import_the_server():
     server = {"parlour.web", "parlour.hall", "parlour.store", "litestar", "uvicorn", "sqlite3"}
     assert "parlour.client" in loaded
     assert not server.intersection(loaded)
+
+
+def test_quick_matches_undo_and_cash_tables(serve):
+    server = serve("--game", table_games.__file__, "--game", HOLDEM)
+    with Client.guest(server.url, "Ada") as ada, Client.guest(server.url, "Bo") as bo:
+        match = ada.quick("notes")
+        assert bo.quick("notes").id == match.id
+        moved = ada.move(match.id, {"type": "write", "word": "oops"})
+        assert moved.can_undo and ada.undo(moved).view == {"written": []}
+        assert refusal(server.player().post(f"/api/matches/{match.id}/undo"))[1] == "not_your_seat"
+        with pytest.raises(Refused, match="taken back"):
+            ada.undo(match.id)
+        timed = server.http.get(f"/api/matches/{ada.create('notes', time_bank=(60, 2)).id}").json()
+        assert timed["time_bank"] == {"seconds": 60, "increment": 2}
+
+        table = bo.join(ada.create("holdem"))
+        assert ada.play(table, lambda turn: ada.leave(turn)).seat is None
+        ada.leave(table)
+        bo.leave(table)
+        assert (ada.me().chips, bo.me().chips) == (998, 1002)

@@ -32,6 +32,7 @@ async def test_people_join_with_the_stake_and_leave_with_their_stack(hall):
     assert await code_of(hall.lobby.join(match_id, di)) == "table_full"
     await act(hall, match_id, ada, "rebuy")
     await act(hall, match_id, ada, "give", to=2, chips=150)
+    await hall.lobby.leave(match_id, cy.id)
     picture = (await hall.lobby.leave(match_id, cy.id)).picture(0)
     assert (picture["seats"], picture["free_seats"], picture["view"]["seats"]) == (2, 1, (0, 1))
     assert picture["former"] == [{"seat": 2, "name": "Player 0 2", "chips": 250}]

@@ -66,9 +66,11 @@ class Client:
         private: bool = False,
         clock: float | None = None,
         key: str | None = None,
+        time_bank: tuple[float, float] | None = None,
+        practice: bool = False,
     ) -> Match:
         """You take seat 0. With a `key` of your own, a second run finds the same match."""
-        body = {
+        body: dict[str, object] = {
             "game": game,
             "seats": seats,
             "options": options and dict(options),
@@ -77,7 +79,23 @@ class Client:
             "clock": clock,
             "key": key or _new_key(),
         }
+        if time_bank is not None:
+            body["time_bank"] = dict(zip(("seconds", "increment"), time_bank, strict=True))
+        if practice:
+            body["practice"] = True
         return _match(self._link.ask("POST", "/api/matches", body))
+
+    def quick(
+        self, game: str, *, seats: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> Match:
+        """Seats you with whoever is waiting for the same, or else opens a table."""
+        body = {
+            "game": game,
+            "seats": seats,
+            "options": options and dict(options),
+            "key": _new_key(),
+        }
+        return _match(self._link.ask("POST", "/api/matches/quick", body))
 
     def join(self, match: Match | str) -> Match:
         """Joining again changes nothing."""
@@ -102,6 +120,19 @@ class Client:
         given = move if isinstance(move, Move) else dict(move)
         body = {"move": given, "key": key or _new_key(), "seq": seq}
         return _match(self._link.ask("POST", f"{_path(match)}/moves", body))
+
+    def undo(self, match: Match | str) -> Match:
+        """Takes back your last step. Given a `Match`, only if nothing has happened since."""
+        body = {"key": _new_key(), "seq": match.seq if isinstance(match, Match) else None}
+        return _match(self._link.ask("POST", f"{_path(match)}/undo", body))
+
+    def leave(self, match: Match | str) -> None:
+        """Leaves a table that has not started, or a cash table."""
+        try:
+            self._link.ask("POST", f"{_path(match)}/leave", {})
+        except Refused as refusal:
+            if refusal.code != "not_your_seat":
+                raise
 
     def resign(self, match: Match | str) -> Match:
         """Resigning again, or after the end, changes nothing."""
@@ -138,12 +169,14 @@ class Client:
         `choose` gets the events since its last call. It may return None, to wait for a change.
         """
         events: list[dict[str, Any]] = []
-        reached = 0
+        reached, has_sat = 0, False
         with closing(self.watch(match)) as updates:
             for update in updates:
-                if update.seat is None:
+                if update.seat is None and not has_sat:
                     raise Refused(403, "not_your_seat", "You have no seat in this match. Join it.")
-                events += update.events
+                events, has_sat = events + update.events, True
+                if update.seat is None:  # You have left a table that plays on.
+                    break
                 if not update.my_turn:
                     continue
                 # The socket may still be telling of steps from before our last move. Or the

@@ -51,6 +51,7 @@ class Match(Struct, frozen=True, kw_only=True):
     options: dict[str, Any] | None = None
     stake: int = 0
     called_off: str | None = None
+    can_undo: bool = False
     events: list[dict[str, Any]] = []
 
     @property

@@ -163,12 +163,21 @@ def _stand_in_if_away(changes: TableChanges, seat: int) -> None:
 
 
 def resign(changes: TableChanges, holder: str) -> None:
+    if has_left(changes.table, holder):
+        return
     seat = seat_held_by(changes.table, holder)
     catch_up(changes)
+    if has_left(changes.table, holder):
+        return
     match_in_play(changes.table)
     if seat not in changes.table.seats:
         raise not_your_seat()
     give_up(changes, seat, changes.table.match_time(changes.now))
+
+
+def has_left(table: Table, holder: str) -> bool:
+    """Then a request to leave has been sent again, and is a success."""
+    return table.seat_of(holder) is None and table.former_seat_of(holder) is not None
 
 
 def give_up(changes: TableChanges, seat: int, at: datetime, outcome: Outcome = "resigned") -> None:

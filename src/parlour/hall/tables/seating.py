@@ -108,6 +108,8 @@ def no_bots_for_chips() -> Refused:
 
 def leave(changes: TableChanges, holder: str) -> None:
     table = changes.table
+    if playing.has_left(table, holder):
+        return
     playing.seat_held_by(table, holder)
     if table.status == "playing" and table.game and table.game.leave:
         playing.resign(changes, holder)
