@@ -31,7 +31,8 @@ LAYOUTS = {
     f"Correct Answer,Time in seconds\n{Q},Multiple Choice,Four,Six,Eight,Ten,,2,30",
     **{f"named {each}": LETTERED + each for each in ("six", "b", "B) Six", "Option B", "2")},
     "lettered options": f"question,options,answer\n{Q},A) Four|B) Six|C) Eight|D) Ten,B",
-    "columns moved": f"Option 3,Option 1,correct,question,Option 4,Option 2\nEight,Four,2,{Q},Ten,Six",
+    "columns moved": "Option 3,Option 1,correct,question,Option 4,Option 2\n"
+    f"Eight,Four,2,{Q},Ten,Six",
     "a column deleted": f"question,A,C,D,E,answer\n{Q},Four,Six,Eight,Ten,C",
     "a remark": f"question,answer,answer (why),wrong,wrong,wrong\n{Q},Six,So,Four,Eight,Ten",
     "wrong_one": f"question,right,wrong_one,wrong_two,wrong_three\n{Q},Six,Four,Eight,Ten",

@@ -40,6 +40,9 @@ def test_only_owners_get_in(room):
     assert room.http.get(reads[2]).status_code == 401
     big = {"file": ("big.csv", b"x" * 5_000_001)}
     assert room.http.post(f"{reads[1]}/import", files=big, headers=owner.headers).status_code == 413
+    bare = {"file": ("a.csv", b"question,correct,wrong\nWho?,Ada,Bo")}
+    reply = room.http.post(f"{reads[1]}/import", files=bare, headers=owner.headers)
+    assert reply.status_code == 422 and "or say which in the form below." in reply.text
     run(host.app, "owner", owner.id, "--take-back", "--db", room.db)
     for player in (stranger, owner):
         replies = [*map(player.get, reads)]

@@ -49,8 +49,7 @@ class Upload:
         self.facts["Encoding"] = encoding.replace("cp125", "windows-125")
         if not self._encoding and encoding.startswith("cp"):
             self.notes.append(
-                "The encoding is a guess. If the text reads wrongly, name the right one, "
-                "as in --encoding mac-roman."
+                "The encoding is a guess. If the text reads wrongly, pass --encoding NAME."
             )
         text = _FENCE.sub("", text)  # Its line stays, blank, so that rows keep their numbers.
         if not text.strip():

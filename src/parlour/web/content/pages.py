@@ -26,6 +26,7 @@ from parlour.web.returning import sign_in_path
 
 _PAGE = 50
 _DONE = {"removed": "Removed from play.", "undone": "The import was taken back."}
+_ADVICE_OF_A_FLAG = re.compile(r"pass --[\w -]+(?=\.$)", re.MULTILINE)
 
 
 class _Shelf(NamedTuple):
@@ -81,6 +82,7 @@ async def _page(
         content=shelf.content,
         here=request.root + shelf.path,
         megabytes=LARGEST_UPLOAD // 10**6,
+        without_flags=lambda text: _ADVICE_OF_A_FLAG.sub("say which in the form below", str(text)),
         **context,
     )
 
