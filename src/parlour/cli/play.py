@@ -112,14 +112,18 @@ def _turn(match: Match[Any], seat: int, wording: Wording) -> tuple[Match[Any], E
         if request.data is not None:
             console.print(drawer.drawn(request.data))
     reader.show()
+    if match.can_undo(seat):
+        console.print("Type undo to take your last step back.", style="dim")
     while True:
         prompt = f"Seat {seat}" if len(match.seats) > 1 else "You"
         if requests and (deadline := requests[0].deadline):
             left = max((deadline - datetime.now(UTC)).total_seconds(), 0)
             prompt += f", {duration(left)} left" if left >= 60 else f", {left:.0f} s left"
         try:
-            move = reader.read(console.input(f"{prompt}> ").strip())
-            return match.apply(seat, move, datetime.now(UTC))
+            typed = console.input(f"{prompt}> ").strip()
+            if typed.lower() == "undo" and match.game.undo:
+                return match.undo(seat, datetime.now(UTC))
+            return match.apply(seat, reader.read(typed), datetime.now(UTC))
         except IllegalMove as refusal:
             console.print(refusal.message, style="red")
             if match.deadline and match.deadline < datetime.now(UTC):

@@ -1,5 +1,6 @@
 """Which steps a seat may take back. A match keeps the point before them, and the moves since."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +19,9 @@ class StepUndone(Event):
 
     seat: int
     step: int
+
+    def sentence(self, names: Mapping[int, str]) -> str:
+        return f"{names[self.seat]} took a move back"
 
 
 class OwnStep(Struct, frozen=True, array_like=True):

@@ -14,9 +14,9 @@ from parlour.web.api import docs, games, matches, players, tables
 from parlour.web.extensions import Extension
 from parlour.web.live import serve_match
 from parlour.web.page_request import PageRequest
-from parlour.web.pages import front, replay, table
+from parlour.web.pages import front, lobby, replay, table
 
-_MODULES = (players, games, tables, matches, docs, assets, front, table, replay)
+_MODULES = (players, games, tables, matches, docs, assets, front, lobby, table, replay)
 _CORE = Extension(
     name="parlour",
     folder=Path(__file__).parent,

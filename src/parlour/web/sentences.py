@@ -13,6 +13,7 @@ from parlour.engine.display import as_json
 from parlour.engine.game import Game
 from parlour.engine.internal import registry_of
 from parlour.engine.messages import Event, tag_of
+from parlour.engine.undo import StepUndone
 from parlour.hall.errors import rules_failed
 from parlour.wording import Wording, has_sentence
 
@@ -23,7 +24,7 @@ class Sentences:
 
     def of(self, event: Mapping[str, Any]) -> str:
         if event["type"] == "step_undone":
-            return f"{self._wording.names[event['seat']]} took a move back"
+            return StepUndone(event["seat"], event["step"]).sentence(self._wording.names)
         if event.get("timed_out") is True:
             said = self._of({name: value for name, value in event.items() if name != "timed_out"})
             return f"Out of time: {said}"

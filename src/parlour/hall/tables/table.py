@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from parlour.engine import watchdog
 from parlour.engine.chips import Result
@@ -97,6 +98,15 @@ class Table(Struct, frozen=True):
     def is_rated(self) -> bool:
         ratings = self.terms.ratings
         return len(ratings) > 1 and all(seat.holder in ratings for seat in self.seats.values())
+
+    @property
+    def announced_result(self) -> Result | None:
+        """A bot may have won in the seat of someone who gave up. They share no win."""
+        if (result := self.result) is None:
+            return None
+        gave_up = [number for number, seat in self.seats.items() if seat.has_given_up]
+        winners = [seat for seat in result.winners if seat not in gave_up]
+        return result if len(winners) == len(result.winners) else replace(result, winners=winners)
 
     def offers_rematch_to(self, seat: int) -> bool:
         only = self.terms.rematch_for

@@ -6,16 +6,13 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from parlour.engine import watchdog
-from parlour.engine.chips import Result
 from parlour.engine.display import as_json, as_plain_data
 from parlour.engine.internal import shown_to, turn_as_sent
 from parlour.engine.messages import Events
 from parlour.engine.turns import SeatClock
 from parlour.hall.errors import Refused, RulesFailed, rules_failed
-from parlour.hall.tables.payouts import capped
 from parlour.hall.tables.table import Table
 from parlour.hall.time import to_datetime
 from parlour.store.database import WallClock
@@ -127,7 +124,7 @@ class Update(Struct, eq=False):
             "status": table.status,
             "seq": table.seq,
             "now": to_datetime(self.wall()),
-            "result": table.result and _as_announced(table, table.result),
+            "result": table.result and table.announced_result,
             "seats": terms.seats if table.match is None else len(players),
             "players": players,
         }
@@ -210,18 +207,6 @@ def _can_undo(table: Table, seat: int | None) -> bool:
     if table.match is None or table.status != "playing" or seat is None:
         return False
     return table.match.can_undo(seat) and not table.seats[seat].bot
-
-
-def _as_announced(table: Table, result: Result) -> Result:
-    """Whoever gave up shares no win with the bot in their seat, and the host's cap holds."""
-    gave_up = [number for number, seat in table.seats.items() if seat.has_given_up]
-    winners = [seat for seat in result.winners if seat not in gave_up]
-    if len(winners) < len(result.winners):
-        result = replace(result, winners=winners)
-    if table.terms.max_payout is not None:
-        paid = {n: capped(table, table.seats.get(n), chips) for n, chips in result.payouts.items()}
-        result = replace(result, payouts=paid)
-    return result
 
 
 Watcher = Callable[[Update], None]

@@ -154,6 +154,10 @@ def _operate(bench: Workbench, form: dict[str, str]) -> None:
             bench.replay()
         case {"resign": seat}:
             bench.take(Action("resign", int(seat)))
+        case {"leave": seat}:
+            bench.take(Action("leave", int(seat)))
+        case {"undo": seat}:
+            bench.take(Action("undo", int(seat)))
         case {"seed": seed}:
             bench.deal(int(seed), int(form["seats"]) if form.get("seats") else None)
         case _:

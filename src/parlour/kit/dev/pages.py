@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from parlour.engine.display import as_json, as_plain_data
 from parlour.engine.game import Game
+from parlour.engine.undo import StepUndone
 from parlour.kit.checking.differences import called, players
 from parlour.kit.dev.inspector import parts_of, stacks_of
 from parlour.kit.dev.studio import Studio
@@ -60,7 +61,10 @@ class Pages:
 
     def board(self, seat: int | None) -> dict[str, Any]:
         position = self.bench.position
-        log = [each for step in self.bench.positions for each in step.events.seen_by(seat)]
+        steps = self.bench.positions
+        undone = {x.step for step in steps for x in step.events if isinstance(x, StepUndone)}
+        kept = [step for step in steps if step.match.seq not in undone]
+        log = [each for step in kept for each in step.events.seen_by(seat)]
         moves = [each.move for each in self.bench.script.steps if each.move and each.seat == seat]
         events = as_plain_data(position.events.seen_by(seat))
         try:

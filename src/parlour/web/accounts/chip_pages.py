@@ -8,10 +8,10 @@ from litestar import Response, Router, get, post
 from litestar.params import FromQuery
 from markupsafe import Markup
 
-from parlour.hall.accounts import economy
+from parlour.hall.accounts import economy, standings
 from parlour.hall.errors import Refused
 from parlour.store.players import Player
-from parlour.web.accounts.chart import chart_of
+from parlour.web.accounts.chart import chart_of, chart_of_rating
 from parlour.web.api.paging import read_cursor
 from parlour.web.page_request import PageRequest
 from parlour.web.returning import sign_in_path
@@ -33,6 +33,11 @@ async def _offer(request: PageRequest, player: Player) -> dict[str, Any]:
 
 def _titles(request: PageRequest) -> dict[str, str]:
     return {name: game.title for name, game in request.hall.games.items()}
+
+
+def _rated_games(request: PageRequest) -> dict[str, str]:
+    games = request.hall.games.values()
+    return {x.name: x.title for x in games if x.rated and x.listed and x.seats[-1] > 1}
 
 
 @post("/chips/top-up")
@@ -67,15 +72,30 @@ async def history(request: PageRequest, cursor: FromQuery[str] = "") -> Response
     if (player := await request.visitor()) is None:
         return request.go_to(sign_in_path(request))
     found = await economy.history(request.hall, player, read_cursor(cursor), _PAGE)
+    ratings = [] if cursor else await standings.own_ratings(request.hall, player)
     return await request.page(
-        "accounts/history.html", history=found, cursor=cursor, titles=_titles(request)
+        "accounts/history.html",
+        history=found,
+        ratings=[(own, chart_of_rating(own)) for own in ratings],
+        rated=_rated_games(request),
+        cursor=cursor,
+        titles=_titles(request),
     )
 
 
 @get("/leaderboard")
-async def leaderboard(request: PageRequest) -> Response[str]:
-    board = await economy.leaderboard(request.hall, await request.visitor(), _PAGE)
-    return await request.page("accounts/leaderboard.html", board=board, lowest=economy.LOWEST_RANK)
+async def leaderboard(request: PageRequest, game: FromQuery[str] = "") -> Response[str]:
+    hall, player = request.hall, await request.visitor()
+    found = hall.lobby.game_named(game) if game else None
+    return await request.page(
+        "accounts/leaderboard.html",
+        board=await standings.leaderboard(hall, game, player, _PAGE)
+        if found
+        else await economy.leaderboard(hall, player, _PAGE),
+        game=found,
+        rated=_rated_games(request),
+        lowest=economy.LOWEST_RANK,
+    )
 
 
 _HANDLERS = [top_up, statement, history, leaderboard]

@@ -1,5 +1,7 @@
 """The front page, and the page on which a table is set up."""
 
+import re
+from contextlib import suppress
 from typing import Any
 
 from litestar import Response, Router, get, post
@@ -8,33 +10,30 @@ from msgspec.structs import replace
 
 from parlour.bots import BOT_NAMES
 from parlour.fields import Field, fields_of, read_fields
+from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
 from parlour.hall.settings import Settings
+from parlour.hall.tables.terms import TimeBank
+from parlour.web import bodies
 from parlour.web.forms import options_in
 from parlour.web.page_request import PageRequest, new_form_key
+from parlour.web.pages.lobby import USUAL_BET, draw_lists, quick_terms
 
-_SHOWN = 12
+_CLOCKS = ("30", "60", "180", "86400", "180+2", "300+3", "600+5", "1800+10")
 
 
 @get("/")
 async def front(request: PageRequest) -> Response[str]:
-    site, listing, holder = request.site, request.hall.listing, await request.holder()
-    most = site.settings.unfinished_matches
-    mine = await listing.of_player(holder, "unfinished", None, None, most) if holder else []
-    public = [
-        table
-        for table in [*await listing.joinable(), *await listing.in_play(None, _SHOWN)]
-        if table.seat_of(holder) is None
-    ]
+    site = request.site
+    quick = [(game, quick_terms(game, site.settings)) for game in site.hall.games.values()]
     pages = {game.name: f"/games/{game.name}" for game in site.hall.games.values() if game.listed}
     pages |= {each.name: each.home for each in site.extensions if each.home}
     games = [(site.hall.games[name], path, _cover(request, name)) for name, path in pages.items()]
     return await request.page(
         "front.html",
         games=sorted(games, key=lambda card: (not card[0].listed, card[0].stake is None)),
-        mine=[update.table for update in mine],
-        open_tables=[table for table in public if table.status == "open" and table.game],
-        to_watch=[t for t in public if t.status == "playing" and t.game and t.game.spectators],
+        quick=[(game, terms) for game, terms in quick if terms],
+        lists=await draw_lists(request, whole=False),
         key=new_form_key(),
         panels=[await each.panel(request) for each in site.extensions if each.panel],
     )
@@ -76,9 +75,28 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         rules=site.boards.render_beside(found, "rules.html", **context),
         assets=site.boards.assets(found, request.root),
         bots=BOT_NAMES,
+        clocks=_clocks(request.query_params.get("_clock", "")),
         last_time=request.query_params,
         key=new_form_key(),
     )
+
+
+def _read_clock(text: str) -> tuple[int | None, TimeBank | None]:
+    """Seconds for a turn, as "30", or a time bank and its increment, as "300+3"."""
+    if not text.strip():
+        return None, None
+    if not (found := re.fullmatch(r"(\d{1,15})(?:\+(\d{1,15}))?", text.strip(), re.ASCII)):
+        raise bodies.malformed("The clock must be a whole number, or two such as 300+3.")
+    seconds, increment = found.groups()
+    return (None, TimeBank(int(seconds), int(increment))) if increment else (int(seconds), None)
+
+
+def _clocks(last_time: str) -> dict[str, tuple[int | None, TimeBank | None]]:
+    """The usual ones, and the last table's, which may have been made through the API."""
+    clocks = {text: _read_clock(text) for text in _CLOCKS}
+    with suppress(Refused):
+        clocks[last_time] = _read_clock(last_time)
+    return clocks
 
 
 def _starting_at(field: Field, value: object) -> Field:
@@ -94,7 +112,7 @@ def _within_limits(bet: Field, settings: Settings, purse: int) -> Field:
     """It starts at a bet that the player can afford, if there is one."""
     least, most = settings.min_bet, settings.max_bet
     hint = f"{least:,} to {most:,} chips"
-    default = max(min(bet.default or 50, most, purse), least)
+    default = max(min(bet.default or USUAL_BET, most, purse), least)
     return replace(bet, least=least, most=most, hint=hint, default=default)
 
 
@@ -102,7 +120,7 @@ def _within_limits(bet: Field, settings: Settings, purse: int) -> Field:
 async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     form, found = await request.fields(), request.hall.lobby.game_named(game)
     seats = found.read_seats(None) if (given := form.integer("_seats")) is None else given
-    bot = form.get("_bot")
+    bot, (clock, time_bank) = form.get("_bot"), _read_clock(form.get("_clock"))
     asked = NewTable(
         game,
         seats,
@@ -110,7 +128,9 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
         [bot] * (min(seats, found.seats[-1]) - 1) if bot else [],
         form.get("_key") or None,
         private=not form.get("_listed"),
-        clock=form.integer("_clock"),
+        clock=clock,
+        time_bank=time_bank,
+        practice=bool(found.stake and (bot or form.get("_practice"))),
     )
     update = await request.hall.lobby.create(await request.player_or_guest(form), asked)
     return request.go_to(f"/matches/{update.table.id}")

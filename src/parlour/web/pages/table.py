@@ -6,6 +6,7 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 from markupsafe import Markup
 
+from parlour.hall.lobby import NewTable
 from parlour.hall.tables.updates import refuse_spectators
 from parlour.web.forms import move_in
 from parlour.web.page_request import PageRequest, new_form_key
@@ -17,6 +18,17 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
     holder, site = await request.holder(), request.site
     now = await request.hall.look(id)
     table, seat = now.table, now.table.seat_of(holder)
+    if seat is None and table.status != "open" and table.game and not table.game.spectators:
+        former = table.former_seat_of(holder)
+        if former or (table.free_seats and table.game.listed):
+            return await request.page(
+                "table/outside.html",
+                table=table,
+                former=former,
+                known=holder is not None,
+                here=f"{request.root}/matches/{id}",
+                key=new_form_key(),
+            )
     refuse_spectators(table, seat)
     request.hall.attendance.note_read(table, holder)
     recent = await Recent.read(request.hall, table, seat)
@@ -61,8 +73,23 @@ async def add_bot(request: PageRequest, id: FromPath[str]) -> Response[Any]:
 
 @post("/leave")
 async def leave(request: PageRequest, id: FromPath[str]) -> Response[Any]:
-    await request.hall.lobby.leave(id, (await request.player()).id)
-    return request.go_to("/")
+    update = await request.hall.lobby.leave(id, (await request.player()).id)
+    return request.stay(f"/matches/{id}") if update.table.match else request.go_to("/")
+
+
+@post("/practice")
+async def practise_instead(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    """Gives up waiting at a staked table, for one like it with bots."""
+    form, player, lobby = await request.fields(), await request.player(), request.hall.lobby
+    table = (await lobby.look(id)).table
+    is_seated, terms = table.seat_of(player.id) is not None, table.terms
+    if is_seated and table.status != "open":
+        return request.go_to(f"/matches/{id}")  # Someone came after all.
+    bots, key = [form.get("bot")] * (terms.seats - 1), form.get("_key") or None
+    asked = NewTable(table.game_name, terms.seats, terms.options, bots, key, True, practice=True)
+    if is_seated:
+        await lobby.leave(id, player.id)
+    return request.go_to(f"/matches/{(await lobby.create(player, asked)).table.id}")
 
 
 @post("/resign")
@@ -91,5 +118,5 @@ async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     return request.go_to(f"/matches/{update.table.id}")
 
 
-_HANDLERS = [show, move, join, add_bot, leave, resign, undo, come_back, rematch]
+_HANDLERS = [show, move, join, add_bot, leave, practise_instead, resign, undo, come_back, rematch]
 ROUTES = [Router("/matches/{id:str}", route_handlers=_HANDLERS, include_in_schema=False)]

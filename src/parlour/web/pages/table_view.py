@@ -14,11 +14,14 @@ from parlour.hall.hall import Hall
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import FormerSeat
 from parlour.hall.tables.updates import AddressedEvents, Update, seen_by, undone_by
+from parlour.hall.time import SECOND, to_datetime
 from parlour.store import matches
 from parlour.web.site import Site
 
 LOG_LENGTH = 100
 """The most events that a board's log has, and the most steps that it reaches back."""
+_WAIT_FOR_PEOPLE = 15 * SECOND
+"""After this, a quick match offers a bot."""
 
 
 class Recent:
@@ -102,6 +105,16 @@ def standing_of(
     return holder is not None, table.former_seat_of(holder) if seat is None else None
 
 
+def _while_waiting(table: Table) -> dict[str, Any]:
+    places = table.terms.places
+    return {
+        "asked": [place.name for holder, place in places.items() if table.seat_of(holder) is None],
+        "offers_bot_at": to_datetime(table.created_at + _WAIT_FOR_PEOPLE).isoformat(
+            timespec="milliseconds"
+        ),
+    }
+
+
 def render_table(
     site: Site,
     update: Update,
@@ -135,6 +148,7 @@ def render_table(
         here=f"{root}/matches/{table.id}",
         link=f"{base_url}/matches/{table.id}",
         bots=BOT_NAMES,
+        **(_while_waiting(table) if table.status == "open" else {}),
     )
     sign = "● Your turn · " if my_turn and table.terms.seats > 1 else ""
     # A page asks for its player's chips whenever this changes.

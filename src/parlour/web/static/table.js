@@ -1,5 +1,8 @@
 // What a match's page adds: it keeps the news in sight, and knows what the player can afford.
 
+import { serverNow } from "./clock.js";
+import { announce } from "./speech.js";
+
 const MARGIN = 6;
 const region = document.querySelector("[data-live]");
 const shown = new WeakMap();
@@ -10,11 +13,20 @@ function keepInSight() {
   for (const each of changed) shown.set(each, each.dataset.inSight);
   if (!changed.length) return;
   const { top, bottom } = changed[0].getBoundingClientRect();
-  scrollBy(0, Math.min(top - MARGIN, Math.max(0, bottom + MARGIN - innerHeight)));
+  const floor = innerHeight - (region.querySelector(".table-bar:not(.bare)")?.offsetHeight ?? 0);
+  scrollBy(0, Math.min(top - MARGIN, Math.max(0, bottom + MARGIN - floor)));
 }
 
 region.addEventListener("parlour:update", keepInSight);
 keepInSight();
+
+// The offer of a bot waits for its time, so that the table need not be drawn again for it.
+setInterval(() => {
+  const offer = region.querySelector("[data-shown-from]");
+  if (!offer || offer.style.display || serverNow() < Date.parse(offer.dataset.shownFrom)) return;
+  offer.style.display = "grid";
+  announce(offer.innerText);
+}, 500);
 
 // The live region is drawn without a look at the player's chips, so the purse decides round it.
 const purse = document.querySelector("[data-chips]");
