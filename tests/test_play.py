@@ -28,6 +28,15 @@ def test_a_range_is_typed_and_the_match_is_told_in_sentences(tmp_path):
         assert re.search(expected, said), said
 
 
+def test_a_step_is_taken_back_by_typing_undo(tmp_path):
+    (tmp_path / "notes.py").write_text("from tests.table_games import notes as game")
+    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    said = parlour("play", tmp_path / "notes.py", input="regret\nundo\nwin\n", env=env).stdout
+    assert "Type undo" in said
+    assert "regret" not in said.partition("Seat 0 took a move back")[2].lower()
+    assert "Won by seat 0" in said.partition("Seat 0 took a move back")[2]
+
+
 def test_items_are_picked_by_number_or_by_name(tmp_path):
     typed = "1\n1 1\n1\n1 tea tea\n1\n\nnumbers 30 10\n4\n2\n"
     said = parlour("play", file_of("packing", tmp_path), input=typed).stdout

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -79,3 +81,19 @@ def test_a_broken_board_names_its_line(dev, home):
     edit(home / "duel/board.html", "{{ tricks }}", "{{ tricks.of.nothing }}")
     assert "board.html&#34;, line 9" in dev.http.get("/seats/0").text
     edit(home / "duel/board.html", "{{ tricks.of.nothing }}", "{{ tricks }}")
+
+
+def test_a_seat_takes_a_step_back_and_leaves(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    source = "from tests.table_games import *\ngame = cash_game(undo=True, play=take_notes, "
+    source += "setup=lambda deal: Notes(2), view=notes.view, leave=lambda x, n: x.cash_out(n, 100))"
+    (tmp_path / "notes.py").write_text(source)
+    with developing(tmp_path / "notes.py") as dev:
+        assert dev.http.post("/bench", data={"undo": 0}).json()["code"] == "cannot_undo"
+        dev.http.post("/seats/0", data={"_move": '{"type": "write", "word": "regret"}'})
+        assert 'name="undo" value="0">Undo' in dev.http.get("/").text
+        assert dev.http.post("/bench", data={"undo": 0}).is_success
+        board = dev.http.get("/seats/1").text
+        assert "Seat 0 took a move back" in board and "regret" not in board.lower()
+        assert dev.http.post("/bench", data={"leave": 1}).is_success
+        assert 'id="seat-1"' not in dev.http.get("/").text

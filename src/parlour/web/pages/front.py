@@ -64,8 +64,11 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         if field.name == "bet" and found.stake
         else field
         for field in fields
-        if field.name != "clock" or field.kind not in ("integer", "number")
+        if not _is_the_clock(field)
     ]
+    own_clock = next(filter(_is_the_clock, fields), None)
+    usual = f"{own_clock.default:.0f}" if own_clock and own_clock.default else ""
+    clock = request.query_params.get("_clock", usual)
     context = {"settings": site.settings, "fields": {field.name: field for field in options}}
     return await request.page(
         "game.html",
@@ -75,10 +78,16 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         rules=site.boards.render_beside(found, "rules.html", **context),
         assets=site.boards.assets(found, request.root),
         bots=BOT_NAMES,
-        clocks=_clocks(request.query_params.get("_clock", "")),
+        clock=clock,
+        clocks=_clocks(clock),
+        needs_turn_clock=own_clock and not own_clock.nullable,
         last_time=request.query_params,
         key=new_form_key(),
     )
+
+
+def _is_the_clock(option: Field) -> bool:
+    return option.name == "clock" and option.kind in ("integer", "number")
 
 
 def _read_clock(text: str) -> tuple[int | None, TimeBank | None]:
@@ -121,10 +130,14 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     form, found = await request.fields(), request.hall.lobby.game_named(game)
     seats = found.read_seats(None) if (given := form.integer("_seats")) is None else given
     bot, (clock, time_bank) = form.get("_bot"), _read_clock(form.get("_clock"))
+    options = options_in(form, found)
+    own_clock = next(filter(_is_the_clock, fields_of(found.options)), None)
+    if own_clock and own_clock.nullable and own_clock.default and "_clock" in dict(form):
+        options.setdefault("clock", None)  # Or its default would stand in for "None".
     asked = NewTable(
         game,
         seats,
-        options_in(form, found),
+        options,
         [bot] * (min(seats, found.seats[-1]) - 1) if bot else [],
         form.get("_key") or None,
         private=not form.get("_listed"),

@@ -40,7 +40,7 @@ class _Public(Struct):
 
 async def _read_public(request: PageRequest, before: Cursor | None) -> _Public:
     listing = request.hall.listing
-    joinable = [] if before else await listing.joinable()
+    joinable = await listing.joinable()
     found, offered = await listing.in_play(before, _PAGE + 1), {each.id for each in joinable}
     last = found[_PAGE - 1] if len(found) > _PAGE else None
     in_play = [x for x in found[:_PAGE] if x.game and x.game.spectators and x.id not in offered]
