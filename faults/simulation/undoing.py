@@ -3,7 +3,7 @@
 from typing import Any
 from unittest.mock import patch
 
-from parlour.hall.tables import playing
+from parlour.hall.tables import timing
 from parlour.hall.time import HallTime
 from parlour.store import changes, heartbeat
 
@@ -26,7 +26,7 @@ UNDOINGS: dict[str, list[Any]] = {
         patch.object(HallTime, "interrupt", lambda time: setattr(time, "interrupted", True)),
     ],
     # A timeout that cannot be paid for is refused as a move would be.
-    "antes": [patch.object(playing, "CannotPay", type("Never", (Exception,), {}))],
+    "antes": [patch.object(timing, "CannotPay", type("Never", (Exception,), {}))],
     # One match's failed commit fails its whole batch.
     "batches": [patch.object(changes, "_failure_in", _only_foreseen)],
 }

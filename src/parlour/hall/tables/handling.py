@@ -4,9 +4,10 @@ from typing import assert_never
 
 from parlour.engine import watchdog
 from parlour.hall.errors import no_such_match, refusal_for
-from parlour.hall.tables import commands, playing, seating, upkeep
+from parlour.hall.tables import commands, leaving, playing, seating, upkeep
 from parlour.hall.tables.changes import Conditions, Purses, TableChanges
 from parlour.hall.tables.commands import Command
+from parlour.hall.tables.requiring import seat_held_by
 from parlour.hall.tables.table import Table
 
 
@@ -47,16 +48,16 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
         case commands.MakeMove():
             if command.game not in (None, changes.table.game_name):
                 raise no_such_match()
-            seat = playing.seat_held_by(changes.table, command.holder)
+            seat = seat_held_by(changes.table, command.holder)
             if changes.table.has_bots:
-                playing.come_back(changes, seat)
+                leaving.come_back(changes, seat)
             playing.move(changes, seat, command.move, command.key, command.seq)
         case commands.MakeBotMove():
             playing.move_for_a_bot(changes, command)
         case commands.Undo(holder, key, seq):
             playing.undo(changes, holder, key, seq)
         case commands.ComeBack(holder):
-            playing.come_back(changes, playing.seat_held_by(changes.table, holder))
+            leaving.come_back(changes, seat_held_by(changes.table, holder))
         case commands.Resign(holder):
             playing.resign(changes, holder)
         case commands.Wake():

@@ -11,9 +11,10 @@ from parlour.engine.messages import HOST
 from parlour.engine.record import Record
 from parlour.hall.errors import Refused, key_reused, not_your_seat
 from parlour.hall.names import told_apart
-from parlour.hall.tables import payouts, playing
+from parlour.hall.tables import leaving, payouts, playing, timing
 from parlour.hall.tables.changes import TableChanges
 from parlour.hall.tables.commands import AddBot, Create, Dealing, Sit, WhyCalledOff
+from parlour.hall.tables.requiring import match_in_play, seat_held_by
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import Terms
 from parlour.store.matches import Seat
@@ -61,10 +62,10 @@ def sit(changes: TableChanges, command: Sit) -> None:
         raise Refused(409, "game_over", "This table has closed.")
     if table.game is None or table.game.join is None:
         raise Refused(409, "table_full", "Every seat at this table is taken.")
-    playing.catch_up(changes)
+    timing.catch_up(changes)
     table = changes.table
     at = table.match_time(changes.now)
-    before = playing.match_in_play(table)
+    before = match_in_play(table)
     outcome = before.join(at)
     number = before.next_seat
     seats = {**table.seats, number: _named(seat, table.seats)}
@@ -93,7 +94,7 @@ def add_bot(changes: TableChanges, command: AddBot) -> None:
     if command.taken not in (None, len(changes.table.seats)):
         return
     table = changes.table
-    playing.seat_held_by(table, command.holder)
+    seat_held_by(table, command.holder)
     if table.status != "open" and not (table.free_seats and table.game and table.game.listed):
         raise _already_started()
     if table.terms.stake:
@@ -108,9 +109,9 @@ def no_bots_for_chips() -> Refused:
 
 def leave(changes: TableChanges, holder: str) -> None:
     table = changes.table
-    if playing.has_left(table, holder):
+    if leaving.has_left(table, holder):
         return
-    playing.seat_held_by(table, holder)
+    seat_held_by(table, holder)
     if table.status == "playing" and table.game and table.game.leave:
         playing.resign(changes, holder)
         return

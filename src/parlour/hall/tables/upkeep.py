@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from parlour.hall.errors import log
-from parlour.hall.tables import playing, seating
+from parlour.hall.tables import leaving, seating, timing
 from parlour.hall.tables.changes import TableChanges
 from parlour.hall.tables.commands import Command, Park, Refresh, Resume
 from parlour.hall.time import SECOND
@@ -55,7 +55,7 @@ def wake(changes: TableChanges) -> None:
 
 
 def _do_what_is_due(changes: TableChanges) -> None:
-    playing.catch_up(changes)
+    timing.catch_up(changes)
     table, now, conditions = changes.table, changes.now, changes.conditions
     if table.status == "open" and now >= conditions.expiry_of(table):
         seating.call_off(changes, "expired")
@@ -65,8 +65,8 @@ def _do_what_is_due(changes: TableChanges) -> None:
         if idlers := [seat for _, seat in sorted(table.awaited())] or table.match.seats:
             seat = idlers[0]
             if table.match.game.leave is None or table.seats[seat].bot:
-                playing.forfeit(changes, seat)
+                leaving.forfeit(changes, seat)
             else:
-                playing.give_up(changes, seat, table.match_time(now))
+                leaving.give_up(changes, seat, table.match_time(now))
         else:
             seating.call_off(changes, "abandoned")
