@@ -165,8 +165,7 @@ async def test_an_undo_survives_a_restart_and_is_right_in_logs_and_replays(open_
         done = await write(hall, match_id, ada, "win", seq=4)
         _, replayed = await replays.replay_to(hall, done, 5)
         log = (await Recent.read(hall, done.table, 0)).log(0)
-        assert (
-            [each["word"] for each in log] == [each["word"] for each, _ in replayed] == ["a", "win"]
-        )
+        assert [each.get("word", each["type"]) for each in log] == ["a", "step_undone", "win"]
+        assert [each for each, _ in replayed] == log
         assert await code_of(hall.undo(match_id, ada.id)) == "cannot_undo"
         await assert_sound(hall)
