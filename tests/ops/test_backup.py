@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from faults.crowd import every_game_moves, playing
+from faults.holdem import FOLDER
 from faults.nodes import SETTINGS
 from faults.verdict import examine
 from parlour.cli.audit import audit
@@ -22,6 +23,14 @@ from tests.ops.helpers import hall_on, rows_of, run
 from tests.sample_games import END
 
 pytestmark = pytest.mark.slow
+
+ADDED_BY_SCHEMA_2 = {
+    "cash_outs": "'m', 0, 'p', 'Ada', 1, 0, 0, 1",
+    "ratings": "'g', 'p', 1, 27.635389493140497, 8.1, 1138",
+    "rating_changes": "'g', 'p', 1, 27.635389493140497, 8.1, 1138, 'm', 1, 1",
+    "attendance": "'m', 1",
+    "quick_tables": "'kind', 1",
+}
 
 
 def in_thread(*arguments):
@@ -44,11 +53,13 @@ async def file(tmp_path):
         await hall.database.write(add_content("g", "c", {f"é{n}": b"\0\xff" for n in range(2500)}))
         await hall.database.write(put_document("kind", "key", b"{}", 1))
         await hall.database.write(rows_of("INSERT INTO met VALUES (?, 'g', 'é1', 1)", ada.id))
+        for table, row in ADDED_BY_SCHEMA_2.items():
+            await hall.database.write(rows_of(f"INSERT INTO {table} VALUES ({row})"))
     return path
 
 
 async def test_a_backup_or_a_copy_taken_under_load_passes_the_audit(db, serve, cluster, tmp_path):
-    server = serve(db=db, config=SETTINGS)
+    server = serve("--game", FOLDER, db=db, config=SETTINGS)
     taken = [tmp_path / "backup.db"]
     async with playing(server.url, pace=0.02) as notes:
         await every_game_moves(notes)
@@ -60,7 +71,7 @@ async def test_a_backup_or_a_copy_taken_under_load_passes_the_audit(db, serve, c
         await every_game_moves(notes)
     assert (await examine(db, notes))[0] == []
     for each in taken:
-        done = await in_thread(audit, "--db", each)
+        done = await in_thread(audit, "--db", each, "--game", FOLDER)
         assert done.exit_code == 0 and "no faults" in done.output, done.output
         async with hall_on(each, serving=False) as hall:
             keys = await hall.database.read(rows_of("SELECT move_key FROM log"))
@@ -78,6 +89,8 @@ def test_every_row_survives_the_trip_to_postgres_and_back(file, cluster, tmp_pat
 async def test_play_goes_on_in_a_copy(file, cluster):
     url = cluster.new_database()
     async with hall_on(file) as hall:
+        for table in ADDED_BY_SCHEMA_2:  # They are of no match.
+            await hall.database.write(rows_of(f"DELETE FROM {table}"))
         match_id, ada = await table_for(hall, options={"bet": 100})
         await say(hall, match_id, ada, 5, "k")
         link = hall.ids.derived("a team's link")
@@ -136,11 +149,23 @@ async def test_a_backup_never_replaces_a_live_database(file, tmp_path):
     assert done.exit_code == 1 and "in use" in done.output
 
 
-def test_only_a_backup_takes_another_version(file, cluster, tmp_path):
+def test_only_a_backup_takes_a_newer_version(file, cluster, tmp_path):
     with closing(sqlite3.connect(file, isolation_level=None)) as source:
         source.execute("INSERT INTO parlour_schema VALUES (99)")
     assert run(backup, tmp_path / "backup.db", "--db", file).exit_code == 0
-    assert "another version" in run(copy, cluster.new_database(), "--db", file).output
+    assert "a newer Parlour" in run(copy, cluster.new_database(), "--db", file).output
+
+
+def test_an_older_schema_is_copied_and_backed_up_as_it_is(file, cluster, tmp_path):
+    undo = "".join(f"DROP TABLE {table};" for table in ADDED_BY_SCHEMA_2)
+    undo += "DELETE FROM parlour_schema WHERE version > 1"
+    with closing(sqlite3.connect(file)) as source:
+        source.executescript(undo)
+    assert run(copy, url := cluster.new_database(), "--db", file).exit_code == 0
+    cluster.sql(undo, url)
+    assert run(backup, tmp_path / "back.db", "--db", url).exit_code == 0
+    old, new = contents(file), contents(tmp_path / "back.db")
+    assert old.pop("parlour_schema") == {(1,)} and old.items() <= new.items()
 
 
 def test_mistakes_are_named_and_nothing_is_written(file, tmp_path, cluster):
