@@ -21,6 +21,8 @@ class Seat:
         self.socket, self.token = socket, token
         self.match: dict[str, Any] = {"seq": -1}
         self.bytes = 0
+        self.takes_forms = False
+        """On its socket. A server that sends whole pages has them posted."""
         self._read = PageReader()
 
     async def reach(self, seq: int) -> None:
@@ -31,7 +33,7 @@ class Seat:
                 raise RuntimeError(f"Parlour said {message}")
             if message["type"] == "update":
                 self.bytes += len(data.encode() if isinstance(data, str) else data)
-                self.match = message
+                self.match, self.takes_forms = message, isinstance(data, bytes)
 
 
 class Table:
@@ -83,15 +85,20 @@ class Table:
         kind = self._chance.choice(sorted({each["type"] for each in legal}))
         move = self._chance.choice([each for each in legal if each["type"] == kind])
         key = f"{self._chance.getrandbits(128)}"
-        if self._as_pages:
-            await self._post({"_move": json.dumps(move), "_seq": seq, "_key": key}, mover.token)
+        form = {"_move": json.dumps(move), "_seq": str(seq), "_key": key}
+        if mover.takes_forms:
+            await mover.socket.send(
+                json.dumps({"type": "form", "key": key, "fields": [*form.items()]})
+            )
+        elif self._as_pages:
+            await self._post(form, mover.token)
         else:
             await mover.socket.send(json.dumps({"type": "move", "move": move, "key": key}))
         for seat in self.seats:
             await seat.reach(seq + 1)
         return time.perf_counter()
 
-    async def _post(self, form: dict[str, object], token: str) -> None:
+    async def _post(self, form: dict[str, str], token: str) -> None:
         """By hand, as a client library would cost more than the server does."""
         body, host = urlencode(form), f"127.0.0.1:{self._server.port}"
         self._requests.write(

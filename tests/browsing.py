@@ -87,3 +87,11 @@ def assert_refusal_shows(page, words):
 
 def controls_under(note):
     return note.evaluate(_ROUND_THE_NOTE)["below"]
+
+
+def lose_moves_on_sockets(page):
+    """From its next load on, the page's sockets carry updates, and swallow moves."""
+    page.add_init_script("""const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (text) {
+            if (JSON.parse(text).type !== "form") send.call(this, text);
+        }""")

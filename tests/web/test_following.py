@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import sample_games
-from tests.browsing import connected
+from tests.browsing import connected, lose_moves_on_sockets
 from tests.games.escape.hosting import Event
 from tests.games.hopper.client import Racer
 from tests.serving import Server
@@ -148,3 +148,23 @@ def test_a_boards_own_script_hears_of_each_update_with_its_view(serve, browse, t
     ada.move(match_id, "say", n=7)
     expect(page.locator("#said")).to_have_text("[7]")
     assert page.evaluate("heard.slice(-2)") == ["[]", [7]]
+
+
+def test_a_move_goes_by_the_socket_and_is_posted_if_that_is_silent(site, browse):
+    ada = site.player()
+    match_id = ada.create("count")
+    page, posts = browse(site, ada, f"/matches/{match_id}"), []
+    page.on("request", lambda request: request.post_data and posts.append(request.url))
+    page.clock.install()
+    page.clock.pause_at(time.time() + 60)  # So that a slow machine does not look like silence.
+    page.reload()
+    connected(page).get_by_role("button", name="Say: 1").click()
+    page.wait_for_selector("[data-seq='2']")
+    assert posts == []
+
+    lose_moves_on_sockets(page)
+    page.clock.resume()
+    page.reload()
+    connected(page).get_by_role("button", name="Say: 1").click()
+    page.wait_for_selector("[data-seq='3']")
+    assert (len(posts), ada.match(match_id)["view"]["said"]) == (1, [1, 1])

@@ -140,3 +140,24 @@ def test_a_file_is_known_by_its_tag_however_a_proxy_writes_it(site):
     tag = site.http.get("/static/live.js").headers["etag"].removeprefix("W/")
     assert [status(each) for each in (tag, f"W/{tag}", f'"old", W/{tag}', "*")] == [304] * 4
     assert status('W/"old"') == 200
+
+
+def test_a_form_on_a_pages_socket_is_judged_as_any_move(site):
+    ada = site.player()
+    match_id = ada.create("count")
+
+    def answer(live, key, **fields):
+        live.send(type="form", key=key, fields=[*fields.items()])
+        while (message := live.receive()).get("key") != key:
+            pass
+        return message.get("code") or message["view"]["said"]
+
+    with ada.live(match_id, html=True) as page, site.live(match_id, html=True) as stranger:
+        assert answer(stranger, "a", type="say", n="1") == "not_your_seat"
+        assert answer(page, "b", type="say", n="many") == "unknown_move"
+        assert answer(page, "c", _move="{") == "bad_request"
+        assert answer(page, "d", type="say", n="7", _seq="1") == [7]
+        assert answer(page, "e", type="say", n="8", _seq="1") == "stale"
+    posted = {"type": "say", "n": "7", "_seq": "1", "_key": "d"}
+    assert site.http.post(f"/matches/{match_id}", data=posted, headers=ada.headers).is_redirect
+    assert ada.match(match_id)["view"]["said"] == [7]

@@ -5,7 +5,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import PHONE, SHORT_PHONE, WIDE, assert_refusal_shows, connected
+from tests.browsing import (
+    PHONE,
+    SHORT_PHONE,
+    WIDE,
+    assert_refusal_shows,
+    connected,
+    lose_moves_on_sockets,
+)
 from tests.serving import Server
 
 STAGED = Path(__file__).parents[1] / "games/splendor/staged.py"
@@ -96,6 +103,7 @@ def test_a_move_that_cannot_be_sent_is_not_called_kept_once_it_is_late(site, bro
     page.route(
         "**/matches/*", lambda route: route.abort() if route.request.post_data else route.fallback()
     )
+    lose_moves_on_sockets(page)
     match_id = ada.create("count", options={"limit": 5})
     page.goto(f"/matches/{match_id}")
     page.get_by_role("button", name="Say: 1").click()

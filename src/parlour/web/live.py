@@ -4,10 +4,10 @@ import asyncio
 import weakref
 from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from parlour.engine.display import as_json
 from parlour.hall import history
@@ -21,6 +21,8 @@ from parlour.web.api.schemas import Seq
 from parlour.web.asgi import address_of
 from parlour.web.changes import Parts
 from parlour.web.channel import Binary, Channel
+from parlour.web.forms import move_in
+from parlour.web.page_request import MOST_FIELDS, Form
 from parlour.web.pages.table_view import Recent, render_table, standing_of
 
 _HELLO_SECONDS = 10
@@ -40,7 +42,16 @@ class MoveMessage(Struct, tag_field="type", tag="move", forbid_unknown_fields=Tr
     seq: Seq | None = None
 
 
+class FormMessage(Struct, tag_field="type", tag="form", forbid_unknown_fields=True):
+    """A move as a page's form would post it. It saves the server a request."""
+
+    key: str
+    """That of the form, so that any refusal can name it."""
+    fields: Annotated[list[tuple[str, str]], Meta(max_length=MOST_FIELDS)]
+
+
 _read: Callable[[str | bytes], Hello | MoveMessage] = bodies.reader(Hello | MoveMessage)
+_read_from_page = bodies.reader(Hello | MoveMessage | FormMessage)
 
 
 async def serve_match(channel: Channel, match_id: str) -> None:
@@ -124,10 +135,13 @@ class _Live:
         own = as_json(_with_news(update.private(seat), update))
         return b'%b,"view":%b,%b' % (opening, update.view_json(seat), own[1:])
 
+    def read(self, data: str | bytes) -> Hello | MoveMessage:
+        return _read(data)
+
     def on_message(self, data: str | bytes) -> None:
         key = None
         try:
-            message = _read(data)
+            message = self.read(data)
             if not isinstance(message, MoveMessage):
                 raise bodies.malformed("This socket has had its hello.")
             key = message.key
@@ -181,6 +195,14 @@ class _Page(_Live):
         self.draw_soon()
         if is_rewound:
             self.channel.start_again()  # The log must be read afresh.
+
+    def read(self, data: str | bytes) -> Hello | MoveMessage:
+        message: Hello | MoveMessage | FormMessage = _read_from_page(data)
+        if not isinstance(message, FormMessage):
+            return message
+        form = Form(message.fields)
+        move = move_in(form, self.latest.table.game)
+        return MoveMessage(move, message.key, form.integer("_seq"))
 
     def on_presence(self) -> None:
         if self.is_greeted and not self.is_waiting:

@@ -17,7 +17,7 @@ from parlour.web.asgi import Scope, address_of, cookie, is_secure
 from parlour.web.site import CLEARED, COOKIE, Site
 
 _A_YEAR = 365 * 86_400
-_MOST_FIELDS = 500
+MOST_FIELDS = 500
 _SHORTEST_SECRET = 16
 
 
@@ -149,7 +149,7 @@ class PageRequest(Request[Any, Any, State]):
     async def fields(self) -> Form:
         try:
             text = (await self.body()).decode()
-            return Form(parse_qsl(text, True, errors="strict", max_num_fields=_MOST_FIELDS))
+            return Form(parse_qsl(text, True, errors="strict", max_num_fields=MOST_FIELDS))
         except ValueError:
             raise bodies.malformed("That form is not UTF-8, or has too many fields.") from None
 

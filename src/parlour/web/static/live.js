@@ -8,10 +8,14 @@ import { tellOf } from "./stops.js";
 // Only a script that is not one of ours could want the view, which is half of what changes.
 const isOurs = ({ src }) => src && new URL(".", src).href === new URL(".", import.meta.url).href;
 
+const SOCKET_PATIENCE = 500;
+const senders = new Map(); // By the address that a match's forms post to.
+const unanswered = new Map(); // By key.
+
 export function goLive(region) {
   let chips;
 
-  keepConnected(region.dataset.live, {
+  const { send } = keepConnected(region.dataset.live, {
     hello: () => ({ type: "hello", html: true, after: region.dataset.seq ? Number(region.dataset.seq) : undefined }),
     flags: [window.DecompressionStream && "changes", [...document.scripts].every(isOurs) && "viewless"],
     readChanges,
@@ -20,8 +24,12 @@ export function goLive(region) {
     whileLost: "Reconnecting… Nothing is lost.",
   });
 
+  const action = region.dataset.live.replace(/\/api(\/matches\/\w+)\/live$/, "$1");
+  senders.set(action, (message) => region.hasAttribute("data-connected") && send(message));
+
   function receive(message) {
-    if (message.type === "error") return tellOf(message);
+    unanswered.get(message.key)?.(message);
+    if (message.type === "error") return message.key ? undefined : tellOf(message);
     if (message.html !== undefined) patch(region, parse(message.html));
     if (message.seq !== undefined) region.dataset.seq = message.seq;
     if (message.title) document.title = message.title;
@@ -33,6 +41,20 @@ export function goLive(region) {
     for (const event of message.events ?? []) play(region, event);
     region.dispatchEvent(new CustomEvent("parlour:update", { detail: message, bubbles: true }));
   }
+}
+
+// Tries a move on the socket, which costs the server less than a request does. With no outcome, post
+// it: that gives a refusal in full, and the key keeps the move from counting twice.
+export async function tryOnSocket(action, fields) {
+  const key = fields.get("_key");
+  if (!senders.get(action)?.({ type: "form", key, fields: [...fields] })) return null;
+  const reply = await new Promise((resolve) => {
+    unanswered.set(key, resolve);
+    setTimeout(resolve, SOCKET_PATIENCE, {});
+  });
+  unanswered.delete(key);
+  if (reply.type === "update") return { ok: true, answer: { message: "" } };
+  return reply.code === "rules_error" ? { ok: false, answer: reply } : null; // A bug is not set off twice.
 }
 
 // Where forms get through and sockets do not, as behind some proxies, a move still shows.

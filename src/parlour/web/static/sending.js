@@ -1,12 +1,15 @@
 // Posts a form until the server has answered, and meanwhile says truly what has become of it.
 
 import { serverNow } from "./clock.js";
+import { tryOnSocket } from "./live.js";
 import { showConnection } from "./speech.js";
 
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
 // `outlook()` gives what to say for as long as there is no answer.
 export async function send(action, body, outlook) {
+  const atOnce = await tryOnSocket(action, body);
+  if (atOnce) return { ...atOnce, wasDelayed: false };
   let telling;
   const tell = () => showConnection(outlook(), "form");
   for (let pause = 0.25, patience = 8; ; pause = Math.min(pause * 2, 2), patience = Math.min(patience * 2, 60)) {

@@ -9,7 +9,7 @@ const LONGEST_PAUSE = 2000;
 const LONGEST_SILENCE = 12_000; // The server sends a pulse every five seconds.
 const LONGEST_HIDING = 30_000;
 
-// Gives a function that drops the socket, and opens another at once.
+// Gives `send`, which says whether it could, and `connectAfresh`, which opens another socket at once.
 export function keepConnected(path, { flags = [], hello, readChanges, onMessage, onLost, onAgain, whileLost }) {
   const url = new URL(path, location.href);
   url.protocol = url.protocol.replace("http", "ws");
@@ -93,5 +93,12 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
     else if (Date.now() - hiddenAt > LONGEST_HIDING) connectAfresh();
   });
   connect();
-  return connectAfresh;
+
+  function send(message) {
+    const isOpen = socket?.readyState === WebSocket.OPEN;
+    if (isOpen) socket.send(JSON.stringify(message));
+    return isOpen;
+  }
+
+  return { send, connectAfresh };
 }

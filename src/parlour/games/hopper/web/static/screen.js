@@ -107,7 +107,7 @@ const handlers = {
   },
 };
 
-const connectAfresh = keepConnected(`${document.body.dataset.root}/hopper/feed`, {
+const { connectAfresh } = keepConnected(`${document.body.dataset.root}/hopper/feed`, {
   onMessage: ({ message, data }) => handlers[message]?.(data),
   onLost: () => (prize.hidden ||= !isChoosing()), // A countdown that is still running is announced again.
   onAgain: showMissedWinners,
