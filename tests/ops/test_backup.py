@@ -161,7 +161,8 @@ def test_an_older_schema_is_copied_and_backed_up_as_it_is(file, cluster, tmp_pat
     undo += "DELETE FROM parlour_schema WHERE version > 1"
     with closing(sqlite3.connect(file)) as source:
         source.executescript(undo)
-    assert run(copy, url := cluster.new_database(), "--db", file).exit_code == 0
+    url = cluster.new_database()
+    assert run(copy, url, "--db", file).exit_code == 0
     cluster.sql(undo, url)
     assert run(backup, tmp_path / "back.db", "--db", url).exit_code == 0
     old, new = contents(file), contents(tmp_path / "back.db")
