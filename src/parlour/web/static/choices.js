@@ -43,7 +43,8 @@ function insistOnLeast(event) {
     const missing = Number(set.dataset.least) - ticked(set);
     if (missing > 0) {
       event.preventDefault();
-      toast(`Choose ${missing}${ticked(set) ? " more" : ""} first.`);
+      const atLeast = set.dataset.most === set.dataset.least ? "" : "at least ";
+      toast(`Choose ${atLeast}${missing}${ticked(set) ? " more" : ""} first.`);
       return set.querySelector("input:not(:checked)")?.focus();
     }
   }

@@ -16,7 +16,7 @@ export function patch(region, fresh) {
   const landing = region.querySelector("[data-focus]");
   const isLost = hadFocus && !region.contains(document.activeElement);
   // Or, when a game ends, "Play again" would lie behind a board's worth of dead buttons.
-  const isIdle = landing && landing !== oldLanding && document.activeElement.matches('body, .board [aria-disabled="true"]');
+  const isIdle = landing && landing !== oldLanding && document.activeElement.matches('body, #main, .board [aria-disabled="true"]');
   if (isLost || isIdle) (landing ?? document.getElementById("main")).focus({ preventScroll: true });
   const news = sayings(region).filter((text) => !said.includes(text));
   if (news.length) announce(news.join(" "));
