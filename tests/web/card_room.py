@@ -60,7 +60,9 @@ async def play(room: Room) -> Result:
     """Each seat acts once."""
     for seat in SEATS:
         moves = Fold | Call | Raise | Play | Discard | Hold | Draw
-        match await ask("act", seat, moves, options=offered(room, seat), timeout=600):
+        match await ask(
+            "act", seat, moves, options=offered(room, seat), prompt="Your move", timeout=600
+        ):
             case Fold():
                 room.folded.append(seat)
             case Call():

@@ -69,6 +69,23 @@ def test_each_example_in_the_manual_is_drawn_for_everyone(board, text):
     assert "<button" not in draw(None)
 
 
+def test_a_piece_that_cannot_be_played_says_so_on_the_seats_own_turn(board):
+    draw = board('{{ pieces.hand(["2C"], move={"type": "hold", "die": 5}) }}')
+    assert 'data-why="You cannot choose that now."' in draw(0)
+    assert "data-why" not in draw(1)
+
+
+def test_bare_text_from_a_block_is_drawn_as_a_grids_own_is(board):
+    own = board("{{ pieces.grid([['<', '', 0]]) }}")()
+    block = board("{% call(x) pieces.grid([['<', '', 0]]) %} {{ x }} {% endcall %}")()
+    assert own.split() == block.split() and own.count("parlour-text") == 2
+
+
+def test_a_picker_is_headed_by_the_waits_prompt_unless_it_is_given_one(board):
+    assert "<legend>Your move " in board('{{ pieces.picker("discard") }}')()
+    assert "<legend>Swap " in board('{{ pieces.picker("discard", heading="Swap") }}')()
+
+
 def test_the_manuals_game_passes_the_check(tmp_path):
     done = parlour("check", five_in_a_row(tmp_path / "five") / "rules.py", "--matches", 1)
     assert done.returncode == 0, done.stdout + done.stderr

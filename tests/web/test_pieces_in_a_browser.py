@@ -16,6 +16,11 @@ HANDS = """{{ pieces.deck(view.left, id="stock", move={"type": "draw"}) }}
 {{ pieces.hand(view.board, "The board", slots=5, ids=true, data_from="stock") }}
 {{ pieces.hand(view.hand, "Your hand", ids=true, move={"type": "play", "card": pieces.ITEM}) }}"""
 
+FOUR = """{% set middle %}{{ pieces.hand(view.board, "The trick", slots=4) }}{% endset %}
+{% call(n) pieces.table(middle, seats=[0, 1, 4, 3]) %}{{ pieces.hand(9) }}{% endcall %}
+{{ pieces.hand(view.hand, "Your hand") }}
+{% call(card) pieces.picker("discard", "Swap") %}{{ pieces.card(card) }}{% endcall %}"""
+
 NOTE_GLIDES = """() => {
     const animate = Element.prototype.animate;
     window.glides = [];
@@ -38,6 +43,7 @@ def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pieces")
     card_room_in(folder / "poker", snippet("pieces.table"))
     card_room_in(folder / "hands", HANDS + snippet('picker("discard"'))
+    card_room_in(folder / "four", FOUR)
     five_in_a_row(folder / "five")
     return folder
 
@@ -90,6 +96,25 @@ def test_six_play_poker_on_a_phone(games, browse):
         assert all(0 <= box["x"] <= width - box["width"] for box in boxes), width
         name = page.locator(".parlour-name bdi", has_text="Cyrus").bounding_box()
         assert name["height"] < 20, "A short name takes one line."
+
+
+def test_four_leave_room_for_a_trick_and_a_picker_takes_the_hands_place(games, browse):
+    match_id, (ada, bo, *_) = table_of(games, "four")
+    page = connected(browse(games, bo, f"/matches/{match_id}", {"width": 320, "height": 740}))
+    places = page.get_by_role("group", name="The trick").locator(".parlour-card, .parlour-slot")
+    boxes = [each.bounding_box() for each in places.all()]
+    assert not any(overlap(*pair) for pair in combinations(boxes, 2))
+    assert len({round(box["y"]) for box in boxes}) == 1 and boxes[0]["width"] > 40
+    hand = page.get_by_role("group", name="Your hand")
+    expect(hand).to_be_visible()
+
+    page.keyboard.press("Shift")
+    page.locator("#main").focus()  # Where the keyboard is left when its control goes.
+    ada.move(match_id, "call")
+    expect(page.get_by_role("checkbox").first).to_be_focused()
+    expect(hand).to_be_hidden()
+    button(page, "Swap").click()
+    expect(page.locator("#toast")).to_have_text("Choose at least 1 first.")
 
 
 def test_a_grid_is_played_by_keyboard_and_chimes_only_when_asked(games, browse):

@@ -106,6 +106,9 @@ class Piece:
             options["enabled"] = is_allowed
         if not options["enabled"]:
             options |= if_disabled
+            # Out of turn, the page gives the reason.
+            if board.context["asked"] and not options.get("why"):
+                options["why"] = "You cannot choose that now."
         return Markup(board.context["move_button"](move, drawn, **options, **ours))
 
 

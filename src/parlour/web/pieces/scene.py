@@ -21,12 +21,12 @@ from parlour.engine.display import as_json
 from parlour.engine.game import Game
 from parlour.engine.internal import registry_of
 from parlour.engine.messages import Move, tag_of
-from parlour.offers import Json, OpenMove, Range, offers_of
+from parlour.offers import Json, OpenMove, Range, offers_of, open_fields_of
 from parlour.web.pieces.cards import CardReader, Face
 from parlour.web.pieces.values import refuse
 from parlour.wording import Wording
 
-_canonical = msgspec.json.Encoder(order="sorted").encode
+_canonical = msgspec.json.Encoder(order="sorted", enc_hook=str).encode
 
 
 class Scene:
@@ -37,6 +37,11 @@ class Scene:
         self._ids = Counter[str]()
         self._legal: dict[tuple[str, ...], set[bytes]] = {}
         self._open: dict[str, list[OpenMove]] = {}
+
+    @cached_property
+    def seats(self) -> list[int]:
+        """Those that are here now. `names` also has those that have left."""
+        return sorted(each["seat"] for each in self.context.get("match", {}).get("players", ()))
 
     @cached_property
     def wording(self) -> Wording:
@@ -50,8 +55,9 @@ class Scene:
 
     @cached_property
     def time_left(self) -> dict[int, float]:
-        """By seat, the seconds on the table's clock."""
-        players = self.context["match"]["players"] if "match" in self.context else []
+        """By seat, the seconds in its time bank. A limit for each turn shows only while it runs."""
+        match = self.context.get("match", {})
+        players = match["players"] if match.get("time_bank") else []
         return {each["seat"]: each["clock"]["left"] for each in players if "clock" in each}
 
     @cached_property
@@ -78,6 +84,20 @@ class Scene:
             (offer,) = offers_of([self._kind(tag)], [], self.context.get("choices", []))
             self._open[tag] = offer.open
         return self._open[tag]
+
+    def prompt_for(self, tag: str) -> str | None:
+        """That of the seat's wait which takes this type of move."""
+        waits = (each for each in self.context["match"]["waiting"] if tag in each.get("moves", ()))
+        return next((each.get("prompt") for each in waits), None)
+
+    def offers(self, cards: list[Any]) -> bool:
+        """Whether the seat is asked to choose some of exactly these."""
+        return any(
+            sorted(map(_canonical, field["subset"])) == sorted(map(_canonical, cards))
+            for choice in self.context.get("choices", ())
+            for field in open_fields_of(choice).values()
+            if cards and "subset" in field
+        )
 
     def form_id(self, move: OpenMove) -> str:
         """It changes with the question, so that old ticks go with their form."""
