@@ -1,12 +1,13 @@
 """No-limit Texas hold'em, as a cash table for two to six."""
 
 from itertools import cycle
+from pathlib import Path
 
 from parlour import Anytime, Game, Move, ask, flow, until
 
 from . import dealer, seating
 from .betting import act, actions, gather_bets, judge, must_act, post
-from .lookahead import deal_unseen, prospects
+from .lookahead import deal_unseen, price_the_move, prospects
 from .moves import Action, Fold, Rebuy, SitOut, TimeOut
 from .table import CHAIRS, Options, Player, Table, nothing_is_made_or_lost
 from .view import view
@@ -87,6 +88,7 @@ async def take_turn(table: Table, player: Player) -> None:
     )
     table.to_act = None
     act(table, player, action or Fold())
+    price_the_move(table, player)
 
     player.timeouts = player.timeouts + 1 if isinstance(action, TimeOut) else 0
     if player.leaving:
@@ -170,4 +172,5 @@ game = Game(
     evaluate=prospects,
     rated=False,
     blurb="No-limit Texas hold'em. Sit down when you like, and leave with what you have.",
+    board=Path(__file__).with_name("board.html"),
 )

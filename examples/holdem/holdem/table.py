@@ -66,6 +66,10 @@ class Table(State):
     wins: list[Won] = []
     """Empty until the hand is over."""
 
+    imagined_by: int | None = None
+    price: float | None = None
+    """These two are set only in a bot's copy of the table. See `lookahead`."""
+
     def player(self, seat: int) -> Player:
         return next(player for player in self.players if player.seat == seat)
 
@@ -100,6 +104,5 @@ def nothing_is_made_or_lost(table: Table) -> bool:
     return (
         sum(player.stack for player in table.players) + table.pot == table.chips
         and all(player.stack >= 0 for player in table.players)
-        and sorted(player.seat for player in table.players) == sorted(table.seats_in_play)
         and len(cards) == len(set(cards))
     )
