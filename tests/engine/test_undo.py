@@ -88,6 +88,7 @@ def test_an_undo_gives_no_time_back():
     dealt = drawing().start()[0]
     moved = dealt.apply(0, Write("a"), dealt.now + timedelta(seconds=6))[0]
     assert moved.undo(0, dealt.now + timedelta(seconds=8))[0].deadline == dealt.deadline
+    assert moved.can_undo(0) and not moved.can_undo(0, dealt.now + timedelta(seconds=11))
     with pytest.raises(IllegalMove):
         moved.undo(0, dealt.now + timedelta(seconds=11))
 

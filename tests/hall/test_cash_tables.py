@@ -11,14 +11,15 @@ from parlour.hall.audit import audit_hall
 from parlour.hall.lobby import NewTable
 from parlour.store.database import Sql
 from tests.hall.helpers import assert_sound, chips_of, code_of, people, stored, table_for
-from tests.table_games import cash, cash_game, notes
+from tests.table_games import cash, cash_game
 
 lavish = cash_game("lavish", zero_sum=False)
+patient = cash_game("patient", leave=lambda table, seat: None)
 
 
 @pytest.fixture
 def open_hall(open_hall):
-    return partial(open_hall, [cash, lavish, notes])
+    return partial(open_hall, [cash, lavish, patient])
 
 
 def act(hall, match_id, player, type, key=None, **fields):
@@ -140,3 +141,13 @@ def test_in_a_record_of_format_1_a_joiner_still_stakes_nothing():
     record = Record(game="cash", version=1, seats=2, options=None, house=None, seed="", started=now)
     ((match, _),) = record.replay(cash)
     assert match.join(now)[0].stakes == {0: 100, 1: 100}
+
+
+async def test_the_rules_hear_once_of_a_seat_that_they_let_go_later(open_hall):
+    async with open_hall() as hall:
+        match_id, ada, _ = await table_for(hall, 2, "patient")
+        for _ in "12":
+            assert (await hall.lobby.leave(match_id, ada.id)).table.seq == 2
+        assert await code_of(hall.lobby.join(match_id, ada)) == "leaving"
+        await act(hall, match_id, ada, "quit")
+        assert await chips_of(hall, ada) == 1000

@@ -80,6 +80,7 @@ async def test_the_rules_pause_stops_the_tables_clock(hall, clock, terms):
     await clock.run(hall, 10)
     await hall.move(match_id, bo.id, {"type": "pause", "on": True})
     assert clocks(await after(hall, clock, match_id, 100))[0] == (20, False)
+    assert not (await hall.look(match_id)).picture(1)["can_undo"]
     resumed = await hall.move(match_id, bo.id, {"type": "pause", "on": False})
     assert (clocks(resumed)[0], resumed.view(0)["written"]) == ((20, True), [])
 

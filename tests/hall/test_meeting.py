@@ -11,6 +11,9 @@ from parlour.hall.accounts import economy, standings
 from parlour.hall.audit import audit_hall
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
+from parlour.hall.tables.commands import MakeBotMove
+from parlour.hall.tables.handling import handle
+from parlour.hall.tables.rating import places_in
 from parlour.store.database import Sql
 from tests.hall.helpers import assert_sound, people, table_for, wait_until_stored
 from tests.table_games import cash, notes
@@ -174,3 +177,20 @@ async def test_an_audit_checks_ratings(open_hall, damage, fault):
         await assert_sound(hall)
         await hall.database.write(spoil())
         assert fault in " ".join((await audit_hall(hall)).faults)
+
+
+@only_sqlite
+async def test_nobody_is_seated_at_a_cash_table_whose_players_have_gone(open_hall, clock):
+    async with open_hall(clock=clock) as hall:
+        deserted, *_ = await table_for(hall, 2, "cash")
+        await clock.run(hall, 50)
+        assert await quick(hall, (await people(hall, 1))[0], "cash") != deserted
+
+
+async def test_a_stand_ins_win_earns_no_rating(hall):
+    ada, bo = await members(hall, 2)
+    table = (await hall.look(await seated(hall, [ada, bo]))).table
+    away = replace(table, seats={**table.seats, 0: replace(table.seats[0], bot="search")})
+    winning = MakeBotMove(0, {"type": "write", "word": "win"}, 1)
+    ended = handle(away, winning, hall.time.now(), hall.dispatcher.conditions()).table
+    assert (ended.result.winners, places_in(ended)) == ([0], {bo.id: 1, ada.id: 2})

@@ -34,7 +34,7 @@ class Anytime(Generic[S]):
     ) -> None:
         self.moves = menu_of(moves).kinds
         self.handler: Callable[[S, int, Any], Result | None] = handler
-        self.host = host
+        self.host, self.has_options = host, options is not None
         self._lambdas: tuple[Any, ...] = options, check, sample
 
     def _offer(self, state: S, seat: int) -> Offer:

@@ -63,7 +63,7 @@ def _set_clock(run: Run, seat: int, **setting: object) -> None:
 
 
 def _change(wait: str | None, seat: int | None, change: Callable[[_Timer], _Setting]) -> None:
-    acting("the clock")
+    acting("the clock").events.stands = True  # An undo could not tell what time is owed.
     for timer, set_to in _timers(wait, seat):
         deadline, paused_with = change(timer)
         set_to(deadline=deadline, paused_with=paused_with)

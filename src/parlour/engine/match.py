@@ -169,19 +169,22 @@ class Match(Generic[S]):
             or any(strand.request.secret for _, strand in before.asking(seat))
         ):
             return None
-        step = OwnStep(run.seq, run.now, msgspec.json.decode(as_json(move)))
+        until = before.turns.ends(seat, self.deadline) if before.turns else self.deadline
+        step = OwnStep(run.seq, run.now, msgspec.json.decode(as_json(move)), until)
         if so_far is not None and so_far.seat == seat and len(so_far.steps) < MOST_STEPS:
             return Undoable(seat, so_far.start, (*so_far.steps, step))
         return Undoable(seat, replace(before, undoable=None), (step,))
 
-    def can_undo(self, seat: int) -> bool:
-        undoable = self._run.undoable
-        return undoable is not None and undoable.seat == seat
+    def can_undo(self, seat: int, now: datetime | None = None) -> bool:
+        undoable, now = self._run.undoable, now or self.now
+        if undoable is None or undoable.seat != seat or self._is_due(now):
+            return False
+        return now <= (undoable.steps[-1].until or now)
 
     def undo(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
         """Takes back the seat's last step, as one more step. Time that has passed stays so."""
         now, undoable = max(in_utc(now), self.now), self._run.undoable
-        if undoable is None or undoable.seat != seat or self._is_due(now):
+        if undoable is None or not self.can_undo(seat, now):
             raise _cannot_undo()
         start, (*kept, undone) = undoable.start, undoable.steps
         try:
@@ -191,8 +194,6 @@ class Match(Generic[S]):
                 match, _ = at_that_step.apply(seat, step.move, step.at)
         except (IncompatibleSave, IllegalMove):  # The rules have been edited since.
             raise _cannot_undo() from None
-        if match._is_due(now) or (match._run.turns and match._run.turns.is_out(seat, now)):
-            raise _cannot_undo()
         run = copy_of(match._run)
         run.seq, run.now, run.undoable = self.seq + 1, now, match._run.undoable
         steps.ask_afresh(run, seat)

@@ -48,9 +48,6 @@ class Turns(Struct, frozen=True):
         running = ((each.deadline, seat) for seat, each in self.clocks.items() if each.deadline)
         return min(running, default=None)
 
-    def is_out(self, seat: int, now: datetime) -> bool:
-        return (self.clocks[seat].deadline or now) < now
-
     def ends(self, seat: int, deadline: datetime | None) -> datetime | None:
         """The earlier of a wait's own deadline and the seat's."""
         return min(filter(None, (deadline, self.clocks[seat].deadline)), default=None)

@@ -29,6 +29,8 @@ class OwnStep(Struct, frozen=True, array_like=True):
     at: datetime
     move: Any
     """In its JSON form."""
+    until: datetime | None = None
+    """The first deadline that was running before it. After that it is too late to go back."""
 
 
 class Undoable(Struct):

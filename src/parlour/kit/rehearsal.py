@@ -103,7 +103,7 @@ class Rehearsal(Generic[S]):
         return self._take(Action("leave", seat))
 
     def can_undo(self, seat: int) -> bool:
-        return self.match.can_undo(seat)
+        return self.match.can_undo(seat, self.now)
 
     def undo(self, seat: int) -> Events:
         return self._take(Action("undo", seat))

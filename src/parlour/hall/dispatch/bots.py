@@ -77,11 +77,15 @@ class BotRunner:
     async def _think(self, table: Table, match: Match[Any], seat: int, bot: str) -> Any:
         """An owner has one turn in the common line, and their waiting bots share one's seconds."""
         owner = next((each.holder for each in table.seats.values() if each.holder), table.id)
+        seconds = self._seconds
+        if table.turns is not None:  # Or it would think until its own clock ran out.
+            left = table.turns.clocks[seat].left(match.now).total_seconds()
+            seconds = min(seconds, left / (20 if table.terms.time_bank else 3))
         self._waiting[owner] += 1
         try:
             async with self._one_at_a_time.setdefault(owner, asyncio.Lock()):
                 share = max(1 / self._waiting[owner], _LEAST_SHARE)
-                return await self._thinkers.think(match, seat, bot, self._seconds * share)
+                return await self._thinkers.think(match, seat, bot, seconds * share)
         finally:
             self._waiting[owner] -= 1
             if not self._waiting[owner]:

@@ -51,12 +51,10 @@ class Listing:
 
         tables = [each.table for each in await self._read(read())]
         tables = [table for table in tables if table.game and table.free_seats > 0]
-        waiting = await self._attendance.attended(t for t in tables if t.status == "open")
-        in_play = [table for table in tables if table.status == "playing"]
-        return sorted([*waiting, *in_play], key=lambda table: table.created_at)
+        return sorted(await self._attendance.attended(tables), key=lambda table: table.created_at)
 
     async def is_attended(self, table: Table) -> bool:
-        return table.status != "open" or bool(await self._attendance.attended([table]))
+        return bool(await self._attendance.attended([table]))
 
     async def in_play(self, before: Cursor | None, limit: int) -> list[Table]:
         """Newest first, without their matches."""

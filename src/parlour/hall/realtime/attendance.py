@@ -1,4 +1,4 @@
-"""Whether anyone is still waiting at an open table. It is stored, so that every node knows."""
+"""Whether anyone is still at a table with a free seat. It is stored, so every node knows."""
 
 from collections.abc import Iterable
 
@@ -22,7 +22,7 @@ class Attendance:
 
     def note_read(self, table: Table, holder: str | None) -> None:
         """A program may wait by asking now and then."""
-        if table.status == "open" and table.seat_of(holder) is not None:
+        if table.free_seats and table.seat_of(holder) is not None:
             self._read.add(table.id)
 
     async def attended(self, tables: Iterable[Table]) -> list[Table]:
@@ -53,6 +53,6 @@ class Attendance:
 
     def _has_a_player(self, match_id: str) -> bool:
         latest, holders = self._audience.latest(match_id), self._audience.connected(match_id)
-        if latest is None or latest.table.status != "open":
+        if latest is None or not latest.table.free_seats:
             return False
         return any(seat.holder in holders for seat in latest.table.seats.values())

@@ -18,8 +18,9 @@ _MOST_NOTED = 64
 
 
 def has_left(table: Table, holder: str) -> bool:
-    """Then a request to leave has been sent again, and is a success."""
-    return table.seat_of(holder) is None and table.former_seat_of(holder) is not None
+    """Or has asked to. Then a request to leave has been sent again, and is a success."""
+    seat = table.seat_of(holder)
+    return table.former_seat_of(holder) is not None if seat is None else seat in table.terms.leaving
 
 
 def give_up(changes: TableChanges, seat: int, at: datetime, outcome: Outcome = "resigned") -> None:
@@ -63,7 +64,8 @@ def come_back(changes: TableChanges, seat: int) -> None:
     """Takes a seat back from the bot that stood in."""
     table = changes.table
     if table.status == "playing" and seat != HOST and table.seats[seat].bot:
-        changes.note(_with_seat(table, seat, bot=None), seat)
+        terms = replace(table.terms, leaving=tuple(n for n in table.terms.leaving if n != seat))
+        changes.note(_with_seat(replace(table, terms=terms), seat, bot=None), seat)
 
 
 def _people_besides(table: Table, seat: int) -> bool:

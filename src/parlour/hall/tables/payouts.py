@@ -55,6 +55,8 @@ def terms_after(table: Table, match: Match[Any], events: Events, paid: dict[int,
         for number, seat in table.seats.items()
         if (seat.is_player or seat.bot) and number not in match.seats
     ]
+    if match.result and terms.ratings:
+        terms = replace(terms, absent=tuple(n for n, seat in table.seats.items() if seat.bot))
     if not gone and not paid:
         return terms
     left_behind = terms.left_behind + sum(seat.stake - seat.payout for seat in paid.values())

@@ -26,13 +26,14 @@ def unrated(game: str, player_id: str) -> Rating:
 
 
 def places_in(table: Table) -> dict[str, int]:
-    """By player: the winners, then the others by their scores, then any who gave up."""
+    """By player: the winners, then the others by their scores, then any who gave up or went."""
     assert table.result is not None
     winners, scores = table.result.winners, table.result.scores
     low_wins = bool(winners and scores) and scores.get(winners[0]) == min(scores.values())
+    last = {*table.terms.out_of_time, *table.terms.absent}
 
     def standing(number: int) -> tuple[int, float]:
-        if table.seats[number].outcome == "resigned" or number in table.terms.out_of_time:
+        if table.seats[number].outcome == "resigned" or number in last:
             return 2, 0
         if number in winners or not winners:
             return 0, 0

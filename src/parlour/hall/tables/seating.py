@@ -46,7 +46,11 @@ def check_same_request(table: Table, digest: str | None) -> None:
 
 def sit(changes: TableChanges, command: Sit) -> None:
     table, seat = changes.table, command.seat
-    if table.seat_of(seat.holder) is not None:
+    if (held := table.seat_of(seat.holder)) is not None:
+        if held in table.terms.leaving and table.status == "playing":
+            raise Refused(
+                409, "leaving", "You are leaving this table. Sit down again once you have."
+            )
         return
     if table.status == "open":
         number = _place_for(seat, table.seats, table.terms)

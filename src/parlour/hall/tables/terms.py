@@ -70,6 +70,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
 
     ratings: dict[str, int] = {}
     """By holder, for those who are signed in: as they sat down, and then as the match left it."""
+    absent: tuple[int, ...] = ()
+    """The seats for which a bot was standing in when a rated match ended."""
     rating_changes: dict[str, int] = {}
 
     @property

@@ -181,10 +181,17 @@ class Update(Struct, eq=False):
             except BaseException as error:
                 raise self.fault(error, seat) from None
         private["seat"] = seat
-        private["can_undo"] = match is not None and match.game.undo and _can_undo(table, seat)
+        private["can_undo"] = match is not None and match.game.undo and self._can_undo(seat)
         if terms.rematch and seat is not None and table.offers_rematch_to(seat):
             private["rematch"] = terms.rematch
         return private
+
+    def _can_undo(self, seat: int | None) -> bool:
+        table = self.table
+        if table.match is None or table.status != "playing" or seat not in table.seats:
+            return False
+        now = table.match_time(self.wall() - self.downtime)
+        return table.match.can_undo(seat, now) and not table.seats[seat].bot
 
     def fault(self, error: BaseException, seat: int | None) -> Refused:
         """Logs a bug that was met in showing the table to a seat."""
@@ -201,12 +208,6 @@ class Update(Struct, eq=False):
         is_known = (table.revision, seat) in seen or len(seen) >= _MOST_RUNAWAYS
         if is_known and table.status != "parked":
             raise RulesFailed(ran_away=True)
-
-
-def _can_undo(table: Table, seat: int | None) -> bool:
-    if table.match is None or table.status != "playing" or seat is None:
-        return False
-    return table.match.can_undo(seat) and not table.seats[seat].bot
 
 
 Watcher = Callable[[Update], None]

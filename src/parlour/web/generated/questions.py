@@ -60,6 +60,9 @@ def questions_for(game: Game[Any], match: Mapping[str, Any], wording: Wording) -
         offers = [offer for offer in left if offer.tag in request["moves"]]
         left = [offer for offer in left if offer.tag not in request["moves"]]
         questions.append(_question(request, offers, wording))
+    by_list = {tag_of(kind) for x in handlers_of(game, seat) if x.has_options for kind in x.moves}
+    left = [each for each in left if each.is_listed or each.fields or each.tag not in by_list]
+    left.sort(key=lambda each: [*map(tag_of, anytime), each.tag].index(each.tag))
     if left:
         questions.append(Question("", [_group(offer, wording, "", False) for offer in left]))
     return questions
