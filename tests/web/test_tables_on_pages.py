@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from parlour.web.boards import Boards
 from tests.accounts.people import lose, member
 from tests.browsing import assert_accessible, assert_refusal_shows, connected
 from tests.serving import Server, eventually, refusal
+from tests.table_games import cash_game
 from tests.web.test_following import STILL, assert_as_if_fresh
 
 REPOSITORY = Path(__file__).parents[2]
@@ -341,3 +343,12 @@ def test_after_losing_everything_the_way_on_is_in_sight(house, browse):
     ada.post(f"/api/matches/{match_id}/resign")
     for name in ("Get more chips", "Replay"):
         expect(page.get_by_role("link", name=name)).to_be_in_viewport(ratio=1)
+
+
+def test_the_table_piece_shows_every_seats_clock(tmp_path):
+    board = tmp_path / "board.html"
+    board.write_text('{% from "parlour/pieces.html" import table %}{{ table() }}')
+    players = [{"seat": n, "name": f"P{n}", "clock": {"left": 99.5 - 60 * n}} for n in range(2)]
+    picture = {"seq": 1, "seat": 0, "legal": [], "waiting": [], "view": {}, "result": None}
+    drawn = Boards().render(cash_game(board=board), picture | {"players": players})
+    assert re.findall(r'class="countdown stopped">([^<]+)', drawn) == ["1:40", "40 s"]
