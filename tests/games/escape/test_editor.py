@@ -133,3 +133,20 @@ def test_a_guest_who_signs_in_keeps_events_and_scenarios(server):
     for path in (event.path, draft):
         assert path in home and account.get(path).status_code == 200
     assert account.post(f"{event.api}/moves", move={"type": "pause"}).status_code == 200
+
+
+def test_a_second_file_of_one_name_is_kept_beside_the_first(server):
+    editor = Editor(server, json.dumps(scenario()))
+    for name, words in [("map.png", "1"), ("MAP.png", "2"), ("MAP.png", "2")]:
+        editor.save("a", {"upload": (name, png(words))})
+    bundle = read_bundle([("", editor.host.get(f"{editor.path}/scenario.zip").content)])
+    held = {file.name: data for file, data in bundle.contents.items()}
+    assert held == {"map.png": png("1"), "MAP-2.png": png("2")}
+    editor.save("a", body="![](map.png)")
+    assert editor.host.get(editor.path).text.count("Remove it anyway") == 1
+
+
+def test_a_download_is_named_by_the_title_without_its_accents(server):
+    editor = Editor(server, json.dumps(scenario()))
+    editor.save(title="L'île mystérieuse")
+    assert editor.values["id"] == "l-ile-mysterieuse"

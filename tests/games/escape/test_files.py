@@ -62,6 +62,23 @@ def test_a_team_has_only_the_files_of_what_it_may_read(server):
     assert re.fullmatch(r'attachment; filename="puzzle-\w+.pdf"', letter["content-disposition"])
 
 
+def test_the_api_gives_a_team_addresses_and_no_names(server):
+    (owls,) = Event(server, "Owls", scenario=BUNDLE).teams
+    replies = [server.http.get(owls.api), owls.guess("a", "yes"), owls.guess("b", "yes")]
+    stranger, match = server.player(), f"/matches/{owls.id}"
+    replies += [stranger.get(each) for each in (match, f"/api{match}", f"/api{match}/events")]
+    for reply in replies:
+        assert not re.search(r"(?i)france|(door|prize|tune|letter)\.\w", reply.text)
+    address = owls.room["view"]["intro"].removeprefix("![](").removesuffix(")")
+    assert server.http.get(address).content == FILES["door.png"]
+
+
+@pytest.mark.parametrize("given", [("notes.docx", b"x"), ("map.png", png())])
+def test_a_file_of_another_kind_is_no_scenario(given):
+    with pytest.raises(InvalidScenario, match=f"{given[0]} is not a scenario"):
+        read_bundle([given])
+
+
 def test_a_sound_is_served_in_ranges(server):
     (owls,) = Event(server, "Owls", scenario=BUNDLE).teams
     tune = FILES["my tune.wav"]
@@ -102,6 +119,11 @@ def test_files_may_be_chosen_beside_the_scenario(server):
     host = server.player()
     chosen = [("file", each) for each in [("door.png", png()), ("room.json", json.dumps(ROOM))]]
     reply = server.http.post("/escape", files=chosen, data={"teams": "Owls"}, headers=host.headers)
+    assert reply.status_code == 422 and "letter.pdf, prize.png" in reply.text
+    assert "Your events" not in host.get("/escape").text
+    data = {"teams": "Owls", "without_files": "on"}
+    reply = server.http.post("/escape", files=chosen, data=data, headers=host.headers)
+    assert re.search(r"UTC</time> · 1 not started", host.get("/escape").text)
     warnings = host.get("/api" + reply.headers["location"]).json()["warnings"]
     assert len(warnings) == 4 and "letter.pdf is missing" in warnings[2]
 
@@ -121,7 +143,8 @@ def test_a_zipped_folder_is_read_without_its_litter():
         ({"a.png": "<html><script>alert(1)</script>"}, "a.png is not a picture"),
         ({"a.png": ""}, "a.png is empty"),
         ({"a.png": png("1"), "old/A.png": png("2")}, "Two different files"),
-        ({"a.pdf": PDF.ljust(10 * MB + 1)}, "up to 10 MB"),
+        ({"a.pdf": PDF.ljust(10 * MB + 1)}, "up to 10 MB. To shrink"),
+        ({"a.jpg": b"\0\0\0\x18ftypheic\0\0\0\0mif1heic"}, "a.jpg is a HEIC photo"),
         ({f"{n}.pdf": PDF.ljust(9 * MB) for n in range(3)}, "25 MB in all"),
         ({f"{n}.pdf": PDF for n in range(51)}, "up to 50 files"),
         ({"other.json": "{}"}, "room.json and other.json"),

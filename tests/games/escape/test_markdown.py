@@ -1,12 +1,14 @@
+import re
+
 import pytest
 from markupsafe import escape
 
-from parlour.games.escape.markdown import read
+from parlour.games.escape.markdown import read, readdressed
 from parlour.games.escape.web.texts import page_renderer
 
 
 def to_html(text):
-    return page_renderer()(text)
+    return re.sub(r'<span class="morse">(.*?)</span>', r"\1", str(page_renderer()(text)))
 
 
 @pytest.mark.parametrize(
@@ -115,3 +117,28 @@ def test_what_else_would_be_lost_is_warned_of(text, words):
 def test_a_missing_file_gives_no_name_away():
     html = to_html("![flag](france.png) [it](france.pdf) ![![a](france.png)](france.png)")
     assert "france" not in html and html.count("missing here") == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("![a](paris.jpg)", "![a](<Paris de l'île (1).png>)", "![a](my paris (1).PNG)"),
+        *('![a]( art/paris.jpg "b")', "![a][b]\n\n[b]: paris.jpg", "[a](paris[1].pdf)"),
+        *("![a](a.png.paris.png)", "> ![a](\n> paris.jpg)", "[![a](paris.png)](paris.pdf)"),
+    ],
+)
+def test_a_file_is_not_named_however_it_is_written(text):
+    assert read(text).mentions and "paris" not in readdressed(text, lambda _: "x").lower()
+    assert "paris" not in to_html(f"{text}\n\n" + "![" * 9000).lower()
+
+
+def test_a_link_to_the_web_keeps_its_address():
+    text = "[a](https://example.org/a.png) and ![b](b.png)"
+    assert readdressed(text, str.upper) == text.replace("b.png", "B.PNG")
+
+
+def test_morse_is_marked_and_a_lost_sign_is_warned_of():
+    html = page_renderer()("Well - read ... --- ...")
+    assert 'Well - read <span class="morse">... --- ...</span>' in html
+    assert "The > before 5" in read("> 5 is big").doubts[0]
+    assert not read("> 3 am, 3 pm, 2 am").doubts

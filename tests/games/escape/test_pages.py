@@ -237,3 +237,34 @@ def test_a_projector_shows_a_hundred_teams(server, browse):
     for width, height in [(1920, 1080), (1280, 720), (1024, 768)]:
         board.set_viewport_size({"width": width, "height": height})
         assert board.evaluate("document.documentElement.scrollHeight") <= height
+
+
+def test_a_console_follows_its_guest_host_into_an_account(server, browse):
+    account, event = server.player(), Event(server, "Owls")
+    login = {"login": f"host-{account.id}", "password": "a long password"}
+    server.http.post("/account/login", data=login, headers=account.headers)
+    server.http.cookies.clear()
+    console = connected(browse(server, event.host, event.path))
+    with console.expect_websocket():
+        console.context.request.post(f"{server.url}/sign-in", form=login | {"abandon": "on"})
+    event.teams[0].guess("tides", "after signing in")
+    expect(console.get_by_role("region", name="Latest guesses")).to_contain_text("after signing in")
+    expect(console.get_by_text("signed out")).to_be_hidden()
+    console.context.request.post(f"{server.url}/sign-out", form={"abandon": "on"})
+    expect(console.get_by_text("This page has stopped")).to_be_visible(timeout=30_000)
+
+
+def test_what_was_typed_just_before_leaving_is_saved(server, browse):
+    author = server.player()
+    reply = server.http.post("/escape", data={"edit": "new"}, headers=author.headers)
+    path = reply.headers["location"]
+    page = browse(server, author, path)
+    page.evaluate("() => { window.setTimeout = () => 0; }")  # So the usual save never comes.
+    page.get_by_label("The ending").fill("The last words")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto("about:blank")
+    for _ in range(100):
+        if "The last words" in author.get(path).text:
+            break
+        page.wait_for_timeout(100)
+    assert author.get(f"{path}/scenario.json").json()["ending"] == "The last words"

@@ -24,6 +24,10 @@ LARGEST_BUNDLE = MOST_IN_ALL + MB
 _MOST_ENTRIES = 10 * MOST_FILES
 _LITTER = ("thumbs.db", "desktop.ini", "scenario.schema.json")
 _UTF8_NAME = 0x800
+_WHAT_WILL_DO = (
+    "A scenario is a .json file of plain text, or a ZIP that holds one. "
+    "To make one from your notes, choose “Write a new scenario” and paste them in."
+)
 
 Named = tuple[str, bytes]
 
@@ -39,6 +43,10 @@ def is_zip(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
+def may_be_a_scenario(name: str, data: bytes) -> bool:
+    return not name or name.lower().endswith((".json", ".txt")) or b"{" in data[:16]
+
+
 def read_bundle(given: Sequence[Named]) -> Bundle:
     """Raises `InvalidScenario`."""
     if len(given) == 1 and is_zip(given[0][1]):
@@ -46,6 +54,8 @@ def read_bundle(given: Sequence[Named]) -> Bundle:
     scripts = [each for each in given if each[0].lower().endswith(".json")]
     scripts = scripts or [each for each in given if each[0].lower().endswith(".txt")]
     if len(given) == 1:
+        if not may_be_a_scenario(*given[0]):
+            raise unfit(f"{given[0][0][:100]} is not a scenario. {_WHAT_WILL_DO}")
         scripts = list(given)
     if len(scripts) != 1:
         found = " and ".join(name for name, _ in scripts[:2]) or "none"
@@ -70,7 +80,7 @@ def _unzipped(data: bytes) -> Iterator[Named]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if {"[Content_Types].xml", "mimetype"} & {*archive.namelist()}:
-                raise unfit("This is a word processor's file. Save it as plain text.")
+                raise unfit(f"This is a word processor's file. {_WHAT_WILL_DO}")
             entries = [each for each in archive.infolist() if not _is_litter(each.filename)]
             if sum(each.file_size for each in entries) > LARGEST_BUNDLE:
                 raise unfit(f"A scenario's files can be up to {MOST_IN_ALL // MB} MB in all.")

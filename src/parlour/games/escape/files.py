@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 import filetype
 from msgspec import Struct
+from msgspec.structs import replace
 
 from parlour.puzzles import Fault, InvalidScenario
 
@@ -14,6 +15,10 @@ MB = 1024 * 1024
 MOST_FILES, LARGEST_FILE, MOST_IN_ALL = 50, 10 * MB, 25 * MB
 FORMATS = "PNG, JPEG, GIF, WebP, AVIF, MP3, M4A, WAV, Ogg, FLAC or PDF"
 SUFFIXES = "png jpg jpeg jfif gif webp avif mp3 m4a wav ogg oga opus flac pdf"
+SHRINKING = (
+    "To shrink a photo, resize it to about 2,000 pixels wide in Photos, Paint or Preview, "
+    "or take a screenshot of it. Save a sound as MP3."
+)
 
 # None of these can run a script in a page, as SVG and HTML can.
 _SERVED_AS = {
@@ -53,6 +58,18 @@ def by_key(files: Iterable[File]) -> dict[str, File]:
     return {file_key(each.name): each for each in files}
 
 
+def named_apart(contents: Contents, held: Files) -> Contents:
+    """Numbers each file whose name a different one has. Phones call every photo image.jpg."""
+    taken, apart = dict(held), Contents()
+    for file, data in contents.items():
+        (stem, _, suffix), number = file.name.rpartition("."), 1
+        while taken.get(file_key(file.name), file).digest != file.digest:
+            number += 1
+            file = replace(file, name=f"{stem[:96]}-{number}.{suffix}")
+        taken[file_key(file.name)], apart[file] = file, data
+    return apart
+
+
 def _bare(name: str) -> str:
     return unicodedata.normalize("NFC", re.split(r"[/\\]", name)[-1].strip())
 
@@ -75,10 +92,14 @@ def _read_file(name: str, data: bytes) -> File:
         rule = "up to 100 characters, no < or >, and an ending such as .png"
         raise unfit(f"Rename {name[:100]!r}. A file's name has {rule}.")
     if len(data) > LARGEST_FILE:
-        raise unfit(f"{name} is too large. A file can be up to {LARGEST_FILE // MB} MB.")
+        limit = f"A file can be up to {LARGEST_FILE // MB} MB."
+        raise unfit(f"{name} is too large. {limit} {SHRINKING}")
     found = filetype.guess_extension(data)
     if found == "mp4" and name.lower().endswith(".m4a"):
         found = "m4a"  # Phones' recorders mark sound as they mark film.
+    if found == "heic":
+        advice = "Export it as JPEG from Photos or Preview: renaming it is not enough."
+        raise unfit(f"{name} is a HEIC photo, which most browsers cannot show. {advice}")
     if found not in _SERVED_AS:
         problem = "is not a picture, a sound or a PDF that we can show" if data else "is empty"
         raise unfit(f"{name} {problem}. Save it as {FORMATS}.")

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt, rules_block
+from markdown_it.common.utils import escapeHtml, unescapeAll
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -30,6 +31,12 @@ _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,", re.IGNORECASE)
 _ENDING = rf"\.(?i:{'|'.join(SUFFIXES.split())}|svg|heic|bmp|tiff?|mp4|mov|docx?)"
 _FILE = re.compile(rf"(?:[A-Za-z]:)?[^:]+{_ENDING}")
 _NAME_WITH_SPACES = re.compile(rf"\]\(((?:[^\n<>\[\]():\"]|\(\d+\)){{1,150}}{_ENDING})\)")
+_ADDRESS = re.compile(
+    rf"(\][(:][\s>]{{0,40}}+)(?!<?(?i:https?://|mailto:))"
+    rf"(?:<([^\n<>]*?{_ENDING})>|((?:[^\n<>\]]|\](?![(:]))*?{_ENDING})(?=\)|\s+[\"'()]|\s*$))",
+    re.MULTILINE,
+)
+_MORSE = re.compile(r"(?<!\S)[-.·•–—]++(?:[ /|]++[-.·•–—]++)+(?!\S)|^[-.·•–—]{2,}$")
 _GAP = "\0"
 """Stands for a file in the HTML. The parser lets none through from the text."""
 
@@ -105,6 +112,12 @@ _blocks.at("blockquote", _unless_text(rules_block.blockquote), {"alt": [*_ENDED,
 # Pages keep a text's spaces, so a line end after the tag would show as a second break.
 _markdown.add_render_rule("softbreak", lambda *_: "<br />")
 _markdown.add_render_rule("hardbreak", lambda *_: "<br />")
+_markdown.add_render_rule("text", lambda _, tokens, at, *__: _with_morse(tokens[at].content))
+
+
+def _with_morse(text: str) -> str:
+    """In ordinary type, dots are tiny and dashes run together."""
+    return _MORSE.sub(r'<span class="morse">\g<0></span>', escapeHtml(text))
 
 
 @lru_cache(maxsize=1024)
@@ -141,7 +154,22 @@ def _too_intricate(text: str, work: int) -> Reading:
 
 
 def as_typed(text: str) -> Markup:
+    text = readdressed(text, lambda _: "a file")
     return Markup("<p>{}</p>").format(text).replace("\n", Markup("<br />"))
+
+
+def readdressed(text: str, address_of: Callable[[str], str]) -> str:
+    """Puts something else for each file's name, which may be an answer. It needs no parsing."""
+    return _ADDRESS.sub(lambda found: found[1] + address_of(_name_at(found)), text)
+
+
+def names_in(text: str) -> list[str]:
+    """Those that `readdressed` would replace."""
+    return [_name_at(found) for found in _ADDRESS.finditer(text)]
+
+
+def _name_at(found: re.Match[str]) -> str:
+    return unquote(unescapeAll(found[2] or found[3]))
 
 
 def _lines_of_false_lists(tokens: list[Token], lines: list[str]) -> Iterator[int]:
@@ -183,6 +211,10 @@ def _doubts(tokens: list[Token], lines: list[str]) -> Iterator[str]:
                     yield "A picture on the web is shown as a link. To show it, add it as a file."
                 elif child.type == "text" and re.search(r"!\[[^\[\]]*\]\(", child.content):
                     yield "A picture's address is not a file's name, so players read the code."
+        elif token.type == "blockquote_open" and token.map:
+            line = lines[token.map[0]]  # A row of numbers is no comparison.
+            if (found := re.match(r"\s*>\s*(=|[-−]?\d+)", line)) and line.count(", ") < 2:
+                yield f"The > before {found[1][:20]} starts a quotation, and is not shown. {advice}"
         elif token.type == "table_open":
             columns = 0
         elif token.type == "th_open":

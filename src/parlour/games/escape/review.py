@@ -17,6 +17,13 @@ def review(scenario: Scenario, files: Files) -> list[Fault]:
     return [*warnings_for(scenario), *_of_texts(scenario, files), *_of_hints(scenario)]
 
 
+def missing_files(scenario: Scenario, files: Files) -> list[str]:
+    mentions = (
+        each for text in texts_of(scenario).values() for each in markdown.read(text).mentions
+    )
+    return [*dict.fromkeys(each.name for each in mentions if file_key(each.name) not in files)]
+
+
 def _of_texts(scenario: Scenario, files: Files) -> Iterator[Fault]:
     unused = dict(files)
     for path, text in texts_of(scenario).items():

@@ -14,6 +14,8 @@ const unanswered = new Map(); // By key.
 
 export function goLive(region) {
   let chips;
+  // What it shows goes with a guest who signs in, so the browser's next cookie may open it again.
+  const followsSignIn = region.hasAttribute("data-follows-sign-in");
 
   const { send } = keepConnected(region.dataset.live, {
     hello: () => ({ type: "hello", html: true, after: region.dataset.seq ? Number(region.dataset.seq) : undefined }),
@@ -22,6 +24,7 @@ export function goLive(region) {
     onMessage: receive,
     onLost: () => region.removeAttribute("data-connected"),
     whileLost: "Reconnecting… Nothing is lost.",
+    patience: followsSignIn ? 4 : 0,
   });
 
   const action = region.dataset.live.replace(/\/api(\/matches\/\w+)\/live$/, "$1");
@@ -29,6 +32,7 @@ export function goLive(region) {
 
   function receive(message) {
     unanswered.get(message.key)?.(message);
+    if (message.code === "bad_token" && followsSignIn) return;
     if (message.type === "error") return message.key ? undefined : tellOf(message);
     if (message.html !== undefined) patch(region, parse(message.html));
     if (message.seq !== undefined) region.dataset.seq = message.seq;

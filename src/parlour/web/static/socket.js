@@ -10,12 +10,14 @@ const LONGEST_SILENCE = 12_000; // The server sends a pulse every five seconds.
 const LONGEST_HIDING = 30_000;
 
 // Gives `send`, which says whether it could, and `connectAfresh`, which opens another socket at once.
-export function keepConnected(path, { flags = [], hello, readChanges, onMessage, onLost, onAgain, whileLost }) {
+// `patience` is how many refusals in a row to try past.
+export function keepConnected(path, { flags = [], hello, readChanges, onMessage, onLost, onAgain, whileLost, patience = 0 }) {
   const url = new URL(path, location.href);
   url.protocol = url.protocol.replace("http", "ws");
   url.search = [url.search.slice(1), "pulse", ...flags].filter(Boolean).join("&");
   let pause = SHORTEST_PAUSE;
   let isRefused = false;
+  let refusals = 0;
   let hasBeenOpen = false;
   let socket;
   let timer; // For the next try, or for the silence that ends this one.
@@ -63,12 +65,13 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
       }
       if (message.type !== "error") {
         pause = SHORTEST_PAUSE;
+        refusals = 0;
         showConnection("");
       }
       onMessage(message);
     });
     own.onclose = inTurn(({ code }) => {
-      isRefused = code === REFUSED_FOR_GOOD;
+      isRefused = code === REFUSED_FOR_GOOD && ++refusals > patience;
       lose();
     });
   }
@@ -77,6 +80,7 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
     socket.close();
     socket = undefined;
     onLost();
+    if (isRefused && patience) showConnection("This page has stopped. Reload it.");
     if (isRefused) return clearTimeout(timer);
     if (pause > SHORTEST_PAUSE) showConnection(whileLost);
     after(pause * (0.75 + Math.random() / 2), connect);

@@ -8,6 +8,8 @@ from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 
 from parlour.games.escape.bundles import LARGEST_BUNDLE, is_zip
+from parlour.games.escape.files import file_key
+from parlour.games.escape.markdown import readdressed
 from parlour.games.escape.room import TEAM
 from parlour.games.escape.web.events import events_of
 from parlour.games.escape.web.hosting import hosted
@@ -118,7 +120,7 @@ async def move_as_host(
 async def get_room(request: Request, token: FromPath[str]) -> RoomReport:
     """A team's room. `token` is the last part of its link."""
     team = await events_of(request.server).team_with(token)
-    return _room(request, await request.server.matches.get(team.id))
+    return await _room(request, token, await request.server.matches.get(team.id))
 
 
 @post("/teams/{token:str}/moves", responses=PROBLEMS, status_code=200)
@@ -126,11 +128,24 @@ async def move_as_team(
     request: Request, token: FromPath[str], data: JSONBody[TeamMove]
 ) -> RoomReport:
     """A `guess` or a `hint`."""
-    return _room(request, await team_move(request.server, token, data.move, data.key))
+    return await _room(request, token, await team_move(request.server, token, data.move, data.key))
 
 
-def _room(request: Request, update: Snapshot) -> RoomReport:
-    return RoomReport(update.seq, request.server.now(), team_view(update), update.events_for(TEAM))
+async def _room(request: Request, token: str, update: Snapshot) -> RoomReport:
+    """Its texts give each file's address in place of its name."""
+    events = events_of(request.server)
+    team = await events.team_with(token)
+    files, base = await events.files.files_of(team.event), request.root + events.path_of(team)
+
+    def address_of(name: str) -> str:
+        file = files.get(file_key(name))
+        return f"{base}/files/{file.digest if file else 'missing'}"
+
+    view = team_view(update)
+    texts = {each: readdressed(view[each], address_of) for each in ("intro", "ending")}
+    puzzles = [{**each, "body": readdressed(each["body"], address_of)} for each in view["puzzles"]]
+    view = {**view, **texts, "puzzles": puzzles}
+    return RoomReport(update.seq, request.server.now(), view, update.events_for(TEAM))
 
 
 async def _report(request: Request, event: Event) -> EventReport:

@@ -1,6 +1,7 @@
 """Reads the editor's forms into a draft. What is empty is left out, as a person would write it."""
 
 import re
+import unicodedata
 from itertools import zip_longest
 
 from parlour.games.escape.drafts import Values
@@ -8,11 +9,14 @@ from parlour.plugin import Refused
 from parlour.plugin.web import Form
 
 _KEEPS = ("keep_punctuation", "keep_accents", "keep_spaces")
+_SPELT = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"})
 
 
 def read_story(values: Values, form: Form) -> None:
     if (title := form.get("title").strip()) != values.get("title", ""):
-        values["id"] = "-".join(re.findall(r"[a-z][a-z0-9]*", title.lower()))[:60].strip("-")
+        letters = unicodedata.normalize("NFKD", title.casefold().translate(_SPELT))
+        plain = "".join(each for each in letters if not unicodedata.combining(each))
+        values["id"] = "-".join(re.findall(r"[a-z][a-z0-9]*", plain))[:60].strip("-")
         values["id"] = values["id"] or "my-room"
     story = {
         "title": title,

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from parlour.games.escape import drafts
 from parlour.games.escape.bundles import LARGEST_BUNDLE, zipped
 from parlour.games.escape.drafts import Values
-from parlour.games.escape.files import File, Files, read_files
-from parlour.games.escape.markdown import read
+from parlour.games.escape.files import SHRINKING, File, Files, file_key, read_files
+from parlour.games.escape.markdown import names_in, read
 from parlour.games.escape.web import draft_forms, wording
 from parlour.games.escape.web.downloads import download, one_of
 from parlour.games.escape.web.draft_store import Draft
@@ -61,6 +61,8 @@ async def _context(request: Request, draft: Draft, puzzle_id: str) -> dict[str, 
         "story": draft.values,
         "part": puzzle,
         "files": list(files.values()),
+        "in_use": _in_use(draft.values, files),
+        "shrinking": SHRINKING,
         "base": base,
         "is_playable": not faults,
         "notes": sorted(notes, key=lambda note: note[0] != puzzle_id)[:_MOST_NOTES],
@@ -68,6 +70,13 @@ async def _context(request: Request, draft: Draft, puzzle_id: str) -> dict[str, 
         "preview": _preview(request, draft.values, puzzle, files, base),
         "say": wording,
     }
+
+
+def _in_use(story: Values, files: Files) -> set[File]:
+    bodies = (each.get("body", "") for each in story["puzzles"])
+    texts = [story.get("intro", ""), story.get("ending", ""), *bodies]
+    named = {file_key(name) for text in texts for name in names_in(text)}
+    return {files[key] for key in named & files.keys()}
 
 
 def _preview(
@@ -102,11 +111,13 @@ async def save(request: Request, id: FromPath[str], puzzle: FromQuery[str] = "")
     if "title" not in dict(form):
         raise Refused(422, "bad_request", "That is not the editor's form.")
     added: list[File] = []
+    note = ""
     try:
         if uploads:
             contents = await events.uploads.apart(lambda: read_files(uploads))
-            await events.files.add(id, contents)
-            added = list(contents)
+            added = await events.files.add(id, contents)
+            renamed = [each.name for each in added if each not in contents]
+            note = "".join(f"That name was taken, so this one is {each}. " for each in renamed)
     except (InvalidScenario, Refused) as error:  # What was typed is stored all the same.
         problem = error.detail if isinstance(error, Refused) else error.faults[0].message
     action, _, name = form.get("do").partition(":")
@@ -126,7 +137,8 @@ async def save(request: Request, id: FromPath[str], puzzle: FromQuery[str] = "")
         context = await _context(request, draft, puzzle)
         html = request.render("escape/editor_live.html", **context)
         codes = [wording.code_for(each) for each in added]
-        return Response({"html": html, "codes": codes, "problem": problem}, status_code=200)
+        answer = {"html": html, "codes": codes, "problem": problem, "note": note}
+        return Response(answer, status_code=200)
     if problem:
         raise Refused(422, "bad_file", problem)
     return request.go_to(following or _path(draft, puzzle))

@@ -63,6 +63,7 @@ class EventService:
             name,
             [(each, scenario.puzzle(each).title) for each in scenario.order()],
             checked.warnings,
+            self._server.now(),
         )
         if await self._records.was_deleted(event):
             raise Refused(409, "deleted", "This request made an event that has since been deleted.")

@@ -5,7 +5,15 @@ from collections.abc import AsyncIterator, Iterable
 
 import msgspec
 
-from parlour.games.escape.files import MB, Contents, File, by_key, check_amount, file_key
+from parlour.games.escape.files import (
+    MB,
+    Contents,
+    File,
+    by_key,
+    check_amount,
+    file_key,
+    named_apart,
+)
 from parlour.plugin import Document, Documents, Refused
 
 _INDEX = "files/1"
@@ -52,9 +60,10 @@ class FileStore:
                 )
                 raise Refused(409, "storage_full", detail)
 
-    async def add(self, owner: str, contents: Contents) -> None:
-        """A file replaces one of its name. Each has its own commit, so that moves get between."""
+    async def add(self, owner: str, contents: Contents) -> list[File]:
+        """Gives the files as they are now named. Each has its own commit, so moves get between."""
         async with self._changing:
+            contents = named_apart(contents, await self.files_of(owner))
             await self.check_room(owner, contents)
             for file, data in contents.items():
                 pieces = [
@@ -63,6 +72,7 @@ class FileStore:
                 ]
                 held = await self.files_of(owner)
                 await self._change(owner, held, held | by_key([file]), pieces)
+        return list(contents)
 
     async def remove(self, owner: str, name: str | None = None) -> None:
         """One file, or all."""

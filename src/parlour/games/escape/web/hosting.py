@@ -1,6 +1,7 @@
 """The host's pages: a new event, the console, the teams' links and the results."""
 
 import secrets
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
 from parlour.games.escape.bundled import EXAMPLE, bundled_scenarios
-from parlour.games.escape.bundles import LARGEST_BUNDLE, Named, is_zip
+from parlour.games.escape.bundles import LARGEST_BUNDLE, Named, is_zip, may_be_a_scenario
 from parlour.games.escape.drafts import blank, explain
 from parlour.games.escape.files import Contents
 from parlour.games.escape.web import wording
@@ -27,6 +28,8 @@ from parlour.puzzles import MAX_SCENARIO_BYTES, Fault, InvalidScenario, json_sch
 
 _LARGEST_LONE_FILE = MAX_SCENARIO_BYTES + 64 * 1024
 _DRAFT = "draft:"
+_MOST_WITH_STATUS = 5
+"""An event's status takes reading every one of its teams' matches."""
 
 
 async def hosted(request: Request, event_id: str) -> Event:
@@ -39,14 +42,21 @@ async def welcome(request: Request, draft: FromQuery[str] = "") -> Response[str]
 
 
 async def _welcome(
-    request: Request, form: Form, status: int = 200, problems: Sequence[object] = ()
+    request: Request,
+    form: Form,
+    status: int = 200,
+    problems: Sequence[object] = (),
+    lacks_files: bool = False,
 ) -> Response[str]:
     events, player = events_of(request.server), await request.visitor()
+    own = await events.hosted_by(player) if player else []
     return await request.page(
         "escape/new.html",
         status,
         bundled=bundled_scenarios().values(),
-        events=await events.hosted_by(player) if player else [],
+        events=own,
+        statuses={each.id: await _status(request, each) for each, _ in own[:_MOST_WITH_STATUS]},
+        lacks_files=lacks_files,
         drafts=await events.drafts.written_by(player) if player else [],
         form=form,
         problems=problems,
@@ -55,6 +65,12 @@ async def _welcome(
         key=secrets.token_urlsafe(12),
         say=wording,
     )
+
+
+async def _status(request: Request, event: Event) -> str:
+    standings = standings_of(await events_of(request.server).rooms(event), request.server.now())
+    phases = Counter(wording.PHASES[each.phase].lower() for each in standings)
+    return ", ".join(f"{count} {phase}" for phase, count in phases.items())
 
 
 @post("", request_max_body_size=LARGEST_BUNDLE)
@@ -66,6 +82,8 @@ async def create(request: Request) -> Response[Any]:
         if form.get("edit"):
             return request.go_to(f"/escape/drafts/{(await _draft(request, form, files)).id}")
         checked = await _chosen(request, form, files)
+        if checked.missing and not form.get("without_files"):
+            return await _welcome(request, form, 422, [wording.lack_of(checked.missing)], True)
         names, key = team_names(_lines(form.get("teams"))), form.get("_key") or None
         host = await request.player_or_guest(form)
         event = await events.create(host, request.address, checked, form.get("name"), key)
@@ -94,7 +112,12 @@ async def _chosen(request: Request, form: Form, files: list[Named]) -> Checked:
         except InvalidScenario as error:
             faults = (Fault("$", explain(draft.values, each)[1]) for each in error.faults)
             raise InvalidScenario(*faults) from None
-    if len(files) == 1 and len(files[0][1]) > _LARGEST_LONE_FILE and not is_zip(files[0][1]):
+    if (
+        len(files) == 1
+        and len(files[0][1]) > _LARGEST_LONE_FILE
+        and not is_zip(files[0][1])
+        and may_be_a_scenario(*files[0])
+    ):
         raise too_large()
     return await events.uploads.check(request.address, files, form.get("scenario"))
 

@@ -1,5 +1,7 @@
 """Events and their teams as they are stored: documents beside the teams' matches."""
 
+from datetime import datetime
+
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,6 +23,8 @@ class Event(Struct, frozen=True):
     puzzles: list[tuple[str, str]]
     """Ids and titles, in solving order."""
     warnings: list[str]
+    made: datetime | None = None
+    """Older events lack it."""
 
 
 class Team(Struct, frozen=True):

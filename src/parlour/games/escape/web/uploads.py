@@ -11,7 +11,7 @@ from msgspec import Struct
 from parlour.games.escape.bundled import bundled_scenarios
 from parlour.games.escape.bundles import Bundle, Named, read_bundle
 from parlour.games.escape.files import MB, MOST_IN_ALL, Contents, by_key
-from parlour.games.escape.review import review
+from parlour.games.escape.review import missing_files, review
 from parlour.games.escape.room import read_script, script_of
 from parlour.plugin import Refused
 from parlour.plugin.web import Form, Request, Server
@@ -27,6 +27,8 @@ class Checked(Struct, frozen=True):
     script: str
     warnings: list[str]
     contents: Contents
+    missing: list[str]
+    """The files that its texts name and that did not come with it."""
 
 
 class Uploads:
@@ -94,4 +96,5 @@ def checked(bundle: Bundle) -> Checked:
     read_script(script)  # So that the rules, which run on the loop, find it read already.
     warnings = [*bundle.doubts, *review(bundle.scenario, by_key(bundle.contents))][:_MOST_WARNINGS]
     said = [each.message if each.path == "$" else str(each) for each in warnings]
-    return Checked(bundle.scenario, script, said, bundle.contents)
+    missing = missing_files(bundle.scenario, by_key(bundle.contents))
+    return Checked(bundle.scenario, script, said, bundle.contents, missing)

@@ -41,6 +41,14 @@ def file_size(size: int) -> str:
     return f"{size / MB:.1f} MB" if size >= MB else f"{max(size // 1024, 1)} KB"
 
 
+def lack_of(names: list[str]) -> str:
+    listed = ", ".join(name[:100] for name in names[:10]) + (" and more" if names[10:] else "")
+    return (
+        f"The scenario needs {counted(len(names), 'file')} that it does not have: {listed}. "
+        "Choose its files along with it, or the ZIP that “Download with files” gives."
+    )
+
+
 def code_for(file: File) -> str:
     """The Markdown that shows a file. Its label is not its name, which may be the answer."""
     is_plain = all(each.isalnum() or each in "._-" for each in file.name)

@@ -95,7 +95,8 @@ upload.addEventListener("change", async () => {
   const files = [...upload.files];
   upload.value = problem.textContent = "";
   for (const file of files) {
-    const answer = file.size > LARGEST_FILE ? { problem: `${file.name} is too large. A file can be up to 10 MB.` } : await save(file);
+    const answer = file.size > LARGEST_FILE ? { problem: `${file.name} is too large. A file can be up to 10 MB. ${upload.dataset.shrinking}` } : await save(file);
+    if (answer.note) problem.append(answer.note);
     if (answer.problem) problem.append(`${answer.problem} `);
     else for (const code of answer.codes) if (!writing.value.includes(code.slice(code.indexOf("](")))) insert(code);
   }
@@ -117,4 +118,14 @@ form.addEventListener("submit", async (event) => {
   button.remove();
 });
 
+// A page that is hidden may never run again, and only such a request outlives it.
+function saveOnLeaving() {
+  if (edits === savedEdits) return;
+  const body = new FormData(form);
+  body.delete("upload");
+  fetch(form.getAttribute("action"), { method: "POST", body, keepalive: true, headers: { accept: "application/json" } }).catch(() => {});
+}
+
+addEventListener("pagehide", saveOnLeaving);
+document.addEventListener("visibilitychange", () => document.hidden && saveOnLeaving());
 addEventListener("beforeunload", (event) => edits !== savedEdits && event.preventDefault());

@@ -5,6 +5,10 @@ import { parse } from "../patch.js";
 const [form, file] = ["new", "file"].map((id) => document.getElementById(id));
 let isSending = false;
 
+for (const time of document.querySelectorAll("time")) {
+  time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
 // A file that was chosen wins over another scenario, so the two controls are kept in step.
 form.addEventListener("change", ({ target }) => {
   if (target === file) document.getElementById("own").checked = true;
@@ -17,7 +21,7 @@ form.addEventListener("submit", async (event) => {
   const body = new FormData(form, event.submitter);
   if (body.get("edit") === "new") body.delete("file");
   const size = body.getAll("file").reduce((sum, each) => sum + each.size, 0);
-  if (size > Number(form.dataset.largest)) return refuse(sentence("That is too large: a scenario's files can be up to 25 MB in all."));
+  if (size > Number(form.dataset.largest)) return refuse(sentence("That is too large: a scenario's files can be up to 25 MB in all. Resize photos to about 2,000 pixels wide."));
   isSending = true;
   form.setAttribute("aria-busy", "true");
   try {
