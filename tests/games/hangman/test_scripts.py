@@ -101,3 +101,9 @@ def test_a_house_as_the_first_release_recorded_it_keeps_its_rule():
     assert letter(match, "ε").view(0)["masked"] == "__ _ε__ ____ε_"
     assert solve(match, "ΤΟ ΝΕΡΟ ΤΡΕΧΕΙ").view(0)["lives"] == 5
     assert solve(start(HINDI, extra_keys=""), "पीना ठंडी हो").view(0)["outcome"] == "solved"
+
+
+def test_a_solution_may_spell_out_umlauts_except_by_the_first_rule():
+    phrase, typed = "Größe süßer Äpfel, STRAẞE", "GROESSE SUESSER AEPFEL STRASSE"
+    assert solve(start(phrase), typed).view(0)["outcome"] == "solved"
+    assert solve(start(phrase, extra_keys=""), typed).view(0)["lives"] == 5

@@ -130,6 +130,10 @@ class Gallows(State):
         hidden = set(() if self.outcome else self.unturned)
         return "".join("_" if place in hidden else char for place, char in enumerate(self.phrase))
 
+    def is_solved_by(self, text: str) -> bool:
+        forms = (scripts.fold, scripts.spelled_out) if self.all_scripts else (letters.fold,)
+        return any(form(text) == form(self.phrase) for form in forms)
+
     def multiple(self, misses: int) -> Fraction:
         return max(CLEAN_WIN[self.tier] * (1 - Fraction(misses, 10)), Fraction(1))
 
@@ -199,6 +203,7 @@ def check_solution(gallows: Gallows, text: str) -> None:
     attempt = fold(text) if gallows.forgive_slips else text.strip()
     require(attempt, "empty_solution", "Type the whole phrase to solve it.")
     is_repeat = gallows.forgive_slips and attempt in map(fold, gallows.attempts)
+    is_repeat = is_repeat and not gallows.is_solved_by(text)
     require(not is_repeat, "already_tried", "You have already tried that solution.")
 
 
@@ -213,7 +218,7 @@ def try_letter(gallows: Gallows, key: str) -> None:
 
 def try_solution(gallows: Gallows, attempt: str) -> bool:
     gallows.emit(Attempted(attempt))
-    if gallows.lettering.fold(attempt) == gallows.lettering.fold(gallows.phrase):
+    if gallows.is_solved_by(attempt):
         return True
     # A wrong solution costs a life, or solving would be free.
     gallows.misses += 1

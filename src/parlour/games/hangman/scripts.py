@@ -17,6 +17,8 @@ _FORMS = (
     | str.maketrans("ぁぃぅぇぉっゃゅょゎゕゖ", "あいうえおつやゆよわかけ")
     | {ord("\N{ARABIC TATWEEL}"): None}
 )
+# As German and the Nordic languages write these letters on a keyboard that lacks them.
+_TWO_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _KATAKANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _DOUBLED_JAMO = str.maketrans("ㄲㄸㅃㅆㅉ", "ㄱㄷㅂㅅㅈ")
 _JOINED_VOWELS = {
@@ -69,6 +71,11 @@ def keys_at(phrase: str) -> tuple[str, ...]:
 def fold(text: str) -> str:
     """What solutions are compared on: plain letters, digits, and the signs that spell a word."""
     return "".join(_spelled(char) for char in composed(text))
+
+
+def spelled_out(text: str) -> str:
+    """As `fold`, but with `oe` for `ö`."""
+    return fold(composed(text).lower().translate(_TWO_LETTERS))
 
 
 @lru_cache(maxsize=16384)
