@@ -1,12 +1,16 @@
 """Questions and phrases as other programs lay them out."""
 
 import csv
+import io
 import json
-from datetime import date, time
+from datetime import date, time, timedelta
 
+import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
-from parlour.content.workbooks import shown
+from parlour.content.cell_formats import shown
 from parlour.games.trivia import game
 from tests.content.commands import workbook
 
@@ -93,6 +97,8 @@ def test_the_whole_file_tells_how_the_right_option_is_named(host, rows, flags, r
         ("question,a,b,c,correct\nA?,2,3,4,2", 'may mean "2" or "3"; pass --answer-is'),
         (json.dumps([{"question": Q, "options": OPTIONS, "answer": 1}]), "--answer-is index"),
         (LETTERED + '"1,2"', "more than one right answer"),
+        ("question,correct,wrong1,wrong2\nIn 1990, who was PM?,Thatcher,Major", "run on into"),
+        ("Вопрос,Ответ,Неверный\nКто?,Я,Ты", "must be in English"),
         (LETTERED + "Seven", '"Seven" is none of its options'),
         (ONE_CELL + '"1,000,2,000"', "put | between"),
         (f"question,option 1,option 2\n{Q},Four,Six", "no column for the right answer"),
@@ -120,11 +126,61 @@ def test_what_is_in_doubt_is_refused_with_its_cause(host, data, cause):
         (1.75, "# ?/?", "1 3/4"),
         (date(1969, 7, 20), "mm-dd-yy", "20 July 1969"),
         (date(2026, 7, 4), "d-mmm", "4 July"),
+        (date(1944, 6, 6), "dddd", "Tuesday"),
+        (date(1944, 6, 6), "[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy", "Tuesday 6 June 1944"),
+        (time(0, 3, 59, 400000), "mm:ss.0", "03:59.4"),
+        (time(0, 0, 9, 580000), 's.00" s"', "9.58 s"),
+        (timedelta(hours=26, minutes=5), "[h]:mm:ss", "26:05:00"),
+        (timedelta(minutes=90), "[mm]:ss", "90:00"),
+        (6.022e23, "0.00E+00", "6.02E+23"),
+        (0.0009999, "0.00E+00", "1.00E-03"),
+        (-5, "0;(0)", "(5)"),
+        (-5, "0;[Red]0", "-5"),
+        (0.5, "# ?/8", "4/8"),
+        (2, "0.0#", "2.0"),
+        (42, 'General" km"', "42 km"),
         (time(13, 5), "h:mm AM/PM", "1:05 PM"),
     ],
 )
 def test_a_workbooks_cell_is_read_as_it_is_shown(value, form, text):
     assert shown(value, form) == text
+
+
+def test_a_workbooks_row_is_read_as_it_is_shown_or_refused(host):
+    def small(text, run, place="superscript"):
+        return CellRichText(text, TextBlock(InlineFont(vertAlign=place), run))
+
+    rows = [
+        ["category", "question", "correct", "wrong", "notes"],
+        ["Maths", "Which?", small("10", "-3"), small("CO", "2", "subscript"), "=1+1"],
+        [None, "When?", small("1", "st"), 2],
+        ["Maths", "Sum?", "=2+2", 5],
+        ["Maths", "Power?", small("2", "Q"), 5],
+        ["Maths", "Phone?", (5551234, "000-0000"), 5],
+        ["Maths", "Where?", "Paris", "#N/A"],
+    ]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Quiz=rows)), rich_text=True)
+    book.active.merge_cells("A2:A3")
+    book.save(file := io.BytesIO())
+    report = host.load(file.getvalue(), "--tier", "easy").output
+    for cause in ("C4 has a formula", 'C5 has "Q"', "C6 has the format", "D7 has the error"):
+        assert cause in report
+    assert host.questions() == ["easy,When?,1st,2", "easy,Which?,10⁻³,CO₂"]
+    assert host.content("export").stdout.count("Maths") == 2
+    lone = workbook(One=[["Red herring"], ["=A1"]])
+    assert "cell A2 has a formula" in host.load(lone, game="hangman").output
+
+
+def test_a_row_that_a_comma_may_have_split_is_pointed_out(host):
+    report = host.sheet("easy,Metres in a km?,1,000,100,10", "easy,Name a song,Who Are You?,Help")
+    assert 'Perhaps split at a comma: 2. Row 2 has "1,000"' in report
+    assert host.content("undo", "--dry-run").output.startswith("Would take back")
+
+
+def test_a_comment_is_counted_and_a_number_is_not_one(host):
+    report = host.load("# Our own\n#1 with a bullet", name="a.txt", game="hangman").output
+    assert "Skipped as comments, for starting with #: 1." in report
+    assert host.phrases() == ["#1 with a bullet"]
 
 
 def test_a_workbook_gives_every_sheet_with_a_header(host):

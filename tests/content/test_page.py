@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from parlour.cli import host
-from tests.browsing import PHONE, assert_accessible, connected
+from tests.browsing import PHONE, assert_accessible
 from tests.games.trivia.banks import run
 from tests.serving import Server, refusal
 
@@ -77,7 +77,8 @@ def test_an_owner_previews_imports_plays_removes_and_undoes(owner, browse, room)
     expect(page.get_by_role("heading", level=1)).to_have_text("Imported: a.txt")
 
     for tier, keys, turned in (("medium", "łßıø", "ISOOILŁÓSß"), ("short", "ם", "ם")):
-        connected(page.goto(f"/matches/{deal(tier).json()['id']}") and page)
+        # Keys count once the scripts have run, with or without the socket.
+        page.goto(f"/matches/{deal(tier).json()['id']}", wait_until="domcontentloaded")
         for key in keys:
             page.locator("body").dispatch_event("keydown", {"key": key})
         expect(page.locator(".tile.turned")).to_have_text([*turned])
@@ -97,3 +98,13 @@ def test_an_owner_previews_imports_plays_removes_and_undoes(owner, browse, room)
     press("Take it back")
     expect(page.get_by_role("heading", name="Imported phrases: 0")).to_be_visible()
     assert refusal(deal("short")) == (422, "empty_bank")
+
+    for last in ("Look before you leap", "Haste makes waste"):
+        data = f"Red herring\nBlue Monday\n{last}".encode()
+        page.goto("/content/hangman")
+        page.get_by_label("File").set_input_files({"name": "b.txt", "mimeType": "", "buffer": data})
+        press("Preview")
+        press("Import")
+    page.get_by_label("Look before you leap").check()
+    press("Remove those ticked")
+    expect(page.get_by_role("heading", name="Imported phrases: 3")).to_be_visible()

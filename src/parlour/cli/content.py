@@ -91,7 +91,8 @@ def remove(
         chosen = [*dict.fromkeys(keys or found)]
         if not dry_run:
             await house.content.remove(chosen)
-        total = f"Removed {len(chosen):,} from {database_name(db, config)}."
+        total = f"{'Would remove' if dry_run else 'Removed'} {len(chosen):,}"
+        total += f" from {database_name(db, config)}."
         lines = [f"{key}  {bank.line(found[key])}" for key in chosen]
         return "\n".join([*lines, total, *[DRY_RUN] * dry_run])
 
@@ -115,7 +116,8 @@ def undo(
         if not dry_run:
             await house.content.undo(last.id)
         done = (
-            f"Took back the import of {last.name} at {to_datetime(last.at):%Y-%m-%d %H:%M} UTC, "
+            f"{'Would take' if dry_run else 'Took'} back the import of {last.name} "
+            f"at {to_datetime(last.at):%Y-%m-%d %H:%M} UTC, "
             f"which added {last.added:,} and corrected {last.corrected:,}."
         )
         return "\n".join([done, f"Database: {database}", *[DRY_RUN] * dry_run])

@@ -11,13 +11,11 @@ import msgspec
 
 from parlour.content.corrections import Plan, Sheet, plan
 from parlour.content.declaring import Content
-from parlour.content.report import ImportReport
+from parlour.content.report import EXAMPLES, ImportReport, line_of
 from parlour.content.rows import Entry, Refusal, Rows, Unreadable
 from parlour.content.text_cleanup import tidy
 from parlour.content.upload import Upload
 from parlour.hall.plugins.house import House
-
-EXAMPLES = 5
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*$))")
 
@@ -75,7 +73,7 @@ class Bank:
         return text.getvalue()
 
     def line(self, entry: Entry) -> str:
-        return " | ".join(filter(None, map(tidy, self._content.cells(entry).values())))
+        return line_of(self._content.cells(entry))
 
     async def _stored(self) -> dict[str, Entry]:
         rows = await self._house.content.items() if self._house else []
@@ -109,9 +107,10 @@ class Bank:
         report.facts["As read"] = self.line(telling)
         rivals = [old for _, old in planned.rivals]
         alike = "Like a row of this file, but from another sheet, and so left in play"
-        report.notes += self._listed(alike, rivals)
         gone = "No longer in this sheet, but in play until removed"
-        report.notes += self._listed(gone, planned.dropped)
+        for heading, left in ((alike, rivals), (gone, planned.dropped)):
+            if left:
+                report.left[heading] = {entry.key: self._content.cells(entry) for entry in left}
         return report
 
     def _difference(self, old: Entry, new: Entry) -> str:
@@ -119,12 +118,6 @@ class Bank:
         changed = [name for name in {**before, **after} if before.get(name) != after.get(name)]
         parts = [f"{name}: {tidy(before.get(name, '')) or 'empty'}" for name in changed]
         return "; ".join(parts) or f"in {old.collection}"
-
-    def _listed(self, heading: str, entries: Sequence[Entry]) -> list[str]:
-        lines = [f"  {entry.key}  {self.line(entry)}" for entry in entries[:EXAMPLES]]
-        if len(entries) > EXAMPLES:
-            lines.append(f"  and {len(entries) - EXAMPLES:,} more")
-        return ["\n".join([f"{heading}:", *lines])] if entries else []
 
 
 def _inert(cell: str) -> str:

@@ -2,10 +2,18 @@
 
 import secrets
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from parlour.content.rows import Entry, Refusal, Rows
+from parlour.content.text_cleanup import tidy
 from parlour.hall.plugins.house import House
+
+EXAMPLES = 5
+
+
+def line_of(cells: Mapping[str, str]) -> str:
+    return " | ".join(filter(None, map(tidy, cells.values())))
 
 
 @dataclass
@@ -25,6 +33,8 @@ class ImportReport:
     name: str = "a command"
     """Where the rows came from."""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+    left: dict[str, dict[str, Mapping[str, str]]] = field(default_factory=dict)
+    """Stored items that the host may want gone: by the reason, each one's key and cells."""
 
     async def store(self, house: House, rows: Rows) -> None:
         """Adds rows that come from no file. All that one report stores is undone together."""
@@ -45,4 +55,10 @@ class ImportReport:
         lines += [f"  {name}: {count}" for name, count in sorted(self.added.items())]
         lines += [f"Corrected {each}" for each in self.corrected]
         lines += [f"{label}: {fact}" for label, fact in self.facts.items()]
-        return "\n".join([*lines, *self.notes])
+        lines += self.notes
+        for heading, items in self.left.items():
+            lines.append(f"{heading}:")
+            lines += [f"  {key}  {line_of(items[key])}" for key in [*items][:EXAMPLES]]
+            if len(items) > EXAMPLES:
+                lines.append(f"  and {len(items) - EXAMPLES:,} more")
+        return "\n".join(lines)

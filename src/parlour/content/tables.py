@@ -16,10 +16,20 @@ DELIMITERS = ",;\t|"
 Cells = list[str]
 Score = Callable[[Cells], int]
 """How much a row looks like the header. 0 is not at all."""
+Used = Callable[[Cells], Iterable[int]]
+"""Which of a header's columns are read."""
 
 _BROKEN_QUOTE = 'a quote is out of place; wrap the cell in " and double each " inside it'
 _TOO_WIDE = "it has more cells than the header; put quotes round a cell with a comma in it"
 _RULE = re.compile(r"(:?-{3,}:?)?")
+
+
+class Unread(str):
+    """A workbook's cell that cannot be read as it is shown. Its text says why."""
+
+
+class Merged(str):
+    """A workbook's cell that is merged. The rows that it spans hold the same object."""
 
 
 class Row(NamedTuple):
@@ -46,7 +56,10 @@ def table_in_text(text: str, score: Score) -> Table | None:
 
 
 def table_in_rows(
-    rows: Callable[[], Iterable[Cells | None]], score: Score, sheet: str | None = None
+    rows: Callable[[], Iterable[Cells | None]],
+    score: Score,
+    sheet: str | None = None,
+    used: Used | None = None,
 ) -> Table | None:
     """`sheet` is given for a workbook, where a cell beyond the header is a remark."""
     points, header_row, header = _header(rows(), score)
@@ -55,9 +68,15 @@ def table_in_rows(
     width = max(at for at, cell in enumerate(header, 1) if tidy(cell))
     header = header[:width]
     names = [*map(column_name, header)]
+    needed = sorted(used(header)) if used else range(width)
     found: list[Row | Refusal] = []
     for number, cells in islice(enumerate(rows(), 1), header_row, None):
         place = f"{sheet}, row {number}" if sheet else f"Row {number}"
+        if cells and sheet is not None:
+            if unread := [cells[at] for at in needed if isinstance(cells[at], Unread)]:
+                found.append(Refusal(place, str(unread[0])))
+                continue
+            cells = [*map(_own_text, cells, header)]
         if cells is None:
             found.append(Refusal(place, _BROKEN_QUOTE))
         elif sheet is None and any(map(tidy, cells[width:])):
@@ -67,6 +86,12 @@ def table_in_rows(
             if not all(column_name(cell) == name for cell, name in zip(cells, names, strict=True)):
                 found.append(Row(place, cells))
     return Table(header, found)
+
+
+def _own_text(cell: str, heading: str) -> str:
+    """Nothing for a cell that is unread, or is only its heading merged down."""
+    is_heading = isinstance(cell, Merged) and cell is heading
+    return "" if is_heading or isinstance(cell, Unread) else str(cell)
 
 
 def _is_blank(cells: Cells) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from parlour.content.rows import Unreadable
-from parlour.content.tables import Score, Table, table_in_rows, table_in_text
+from parlour.content.tables import Score, Table, Used, table_in_rows, table_in_text
 from parlour.content.text_cleanup import tidy
 from parlour.textfiles import decode
 
@@ -61,13 +61,16 @@ class Upload:
         """By its start, whatever it is called. A comment counts, to be named as the fault."""
         return not self.is_workbook and _JSON.match(self.text) is not None
 
-    def tables(self, score: Score) -> list[Table]:
-        """The table of a CSV file, or of each sheet, under the row that scores best as a header."""
+    def tables(self, score: Score, used: Used | None = None) -> list[Table]:
+        """The table of a CSV file, or of each sheet, under the row that scores best as a header.
+
+        A row is refused if a cell that is `used`, by default any, cannot be read as it is shown.
+        """
         if not self.is_workbook:
             return [table] if (table := table_in_text(self.text, score)) else []
         tables = []
         for name, rows in self.sheets.items():
-            if table := table_in_rows(rows.copy, score, name if len(self.sheets) > 1 else ""):
+            if table := table_in_rows(rows.copy, score, name * (len(self.sheets) > 1), used):
                 tables.append(table)
             elif len(self.sheets) > 1:
                 self.notes.append(f'The sheet "{name}" has no header, and was left out.')

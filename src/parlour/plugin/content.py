@@ -2,7 +2,7 @@
 
 from parlour.content.declaring import Choice, Content, Likeness
 from parlour.content.rows import Entry, Refusal, Rows, Unfit, Unreadable, attempt
-from parlour.content.tables import Row, Table, column_name
+from parlour.content.tables import Row, Table, Unread, column_name
 from parlour.content.text_cleanup import is_respelling, tidy, unescaped
 from parlour.content.upload import Upload
 
@@ -16,6 +16,7 @@ __all__ = [
     "Rows",
     "Table",
     "Unfit",
+    "Unread",
     "Unreadable",
     "Upload",
     "attempt",

@@ -13,6 +13,7 @@ from parlour.plugin.content import (
     Rows,
     Table,
     Unfit,
+    Unread,
     Unreadable,
     Upload,
     attempt,
@@ -27,8 +28,9 @@ _HEADINGS = (
 )
 _BESIDE = re.compile("category|topic|theme|hint|clue|meaning|difficulty|level|tier|source|id|no")
 _BULLET = re.compile(r"(\d{1,5}[.)]|[-*•]) ")
+_COMMENT = re.compile(r"#(?!\d)")
 _BROKEN_CELL = re.compile(r'^"(?:[^"\n]|"")*+(?:\n(?:[^"\n]|"")*+){1,3}"$', re.MULTILINE)
-_NO_HEADER = 'It has several columns, and none is headed "phrase". Add a header row.'
+_NO_HEADER = 'It has several columns, and none is headed "phrase". Add a header row, in English.'
 _OTHER_COLUMN = 'Its one column is "{}". It needs one that is headed "phrase".'
 
 Lines = list[tuple[str, str] | Refusal]
@@ -39,7 +41,9 @@ def read(upload: Upload) -> Rows:
         lines = _from_json(upload.text)
     else:
         # A line such as "Word, by word" is a header only in a sheet, or beside other headings.
-        tables = upload.tables(lambda cells: _score(cells, _is_sheet(upload)))
+        tables = upload.tables(
+            lambda cells: _score(cells, _is_sheet(upload)), lambda header: [_column(header) or 0]
+        )
         if upload.is_workbook and not tables:
             lines = _from_bare_sheets(upload)
         elif upload.is_workbook or (tables and len(tables[0].header) > 1):
@@ -108,7 +112,14 @@ def _from_bare_sheets(upload: Upload) -> Lines:
 def _from_text(upload: Upload) -> Lines:
     text = re.sub(r"\Asep=.$", "", upload.text, flags=re.MULTILINE)
     numbered = enumerate(_BROKEN_CELL.sub(_on_one_line, text).split("\n"), 1)
-    raw = {n: line for n, line in numbered if tidy(line).strip(",;") and tidy(line)[0] != "#"}
+    raw = {n: line for n, line in numbered if tidy(line).strip(",;")}
+    if comments := [number for number, line in raw.items() if _COMMENT.match(tidy(line))]:
+        upload.notes.append(
+            f"Skipped as comments, for starting with #: {len(comments):,}. The first is line "
+            f"{comments[0]}. To keep one, put it in quotes."
+        )
+        for number in comments:
+            del raw[number]
     if _has_columns([*raw.values()]):
         raise Unreadable(_NO_HEADER)
     lines = {number: tidy(line) for number, line in raw.items()}
@@ -123,7 +134,9 @@ def _from_text(upload: Upload) -> Lines:
             break
     first_line, *later = [*lines] or [0]
     if len(later) > 1 and later[0] > first_line + 1 and later[-1] - later[0] < len(later):
-        upload.notes.append(f"Line {first_line} stands apart. If it is a title, start it with #.")
+        upload.notes.append(
+            f"Line {first_line} stands apart. If it is a title, put # and a space first."
+        )
     if len(lines) > 1 and all(map(_BULLET.match, lines.values())):
         lines = {number: line.partition(" ")[2] for number, line in lines.items()}
     return [(f"Line {number}", _unquoted(line)) for number, line in lines.items()]
@@ -171,6 +184,8 @@ def _from_json(text: str) -> Lines:
 
 
 def _entry(text: str) -> Entry:
+    if isinstance(text, Unread):
+        raise Unfit(text)
     text = tidy(unescaped(text))
     # A Chinese or Korean character is a syllable, and counts as the two letters that it is wide.
     length = len(text) + sum("\u3040" <= char <= "\ud7a3" for char in text)

@@ -40,7 +40,7 @@ def read(upload: Upload) -> Rows:
 def _rows(upload: Upload) -> Rows:
     if upload.is_json:
         return read_json(upload)
-    tables = upload.tables(columns.score)
+    tables = upload.tables(columns.score, columns.used)
     has_header = any(columns.score(table.header) == columns.WHOLE for table in tables)
     if not (has_header or upload.is_workbook) and is_aiken(upload.text):
         return read_aiken(upload)

@@ -92,6 +92,10 @@ def score(header: list[str]) -> int:
     return WHOLE - len(missing_from(parts))
 
 
+def used(header: list[str]) -> list[int]:
+    return [at for at, part in enumerate(parts_of(tuple(header))) if part]
+
+
 def check(header: Sequence[str]) -> None:
     parts = parts_of(tuple(header))
     if missing := missing_from(parts):
