@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from faults.simulation.games import GAMES, LIMITS
 from faults.simulation.nodes import SETTINGS
 from faults.simulation.standstills import UNNOTICED
+from faults.simulation.store import MOST_ATTEMPTS
 from faults.simulation.world import World
-
-_MOST_ATTEMPTS = 500
-"""A match has a few dozen steps, so more than this is a loop of retries."""
 
 
 def problems_in(world: World, logged: list[str]) -> Iterator[str]:
@@ -76,7 +74,7 @@ def _unfinished(stored: sqlite3.Connection, logged: list[str]) -> Iterator[str]:
 
 def _floods(world: World) -> Iterator[str]:
     for match_id, count in world.store.attempts.most_common(1):
-        if count > _MOST_ATTEMPTS:
+        if count > MOST_ATTEMPTS:
             yield f"Match {match_id} was written, or tried, {count:,} times."
 
 

@@ -21,6 +21,8 @@ from parlour.store.database import Many, Notify, Query, Rows, Statement, Unavail
 from parlour.store.sqlite import execute
 
 EPOCH = 1_800_000_000
+MOST_ATTEMPTS = 500
+"""A match has a few dozen steps, so more than this is a loop of retries."""
 _LOCK_SECONDS = 5
 _SILENT_SECONDS = 2.5
 """After so long, the transaction of a node that has fallen silent is ended."""
@@ -132,6 +134,8 @@ class Line:
             store.heard_from(transaction)
             if isinstance(statement, Many) and table == "log":
                 store.attempts.update(row[0] for row in statement.rows)
+                if any(store.attempts[row[0]] > MOST_ATTEMPTS for row in statement.rows):
+                    await asyncio.sleep(0.3)  # The run has failed, and need not take minutes.
             if isinstance(statement, Notify):
                 changed.extend(statement.match_ids)
             return execute(store.writer, statement, store.wall)

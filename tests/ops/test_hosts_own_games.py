@@ -10,6 +10,7 @@ from parlour import Game, Move, Result, ask, flow
 from parlour.cli.hosting import load_settings
 from parlour.hall.lobby.terms import NewTable, terms_for
 from parlour.hall.settings import Settings
+from parlour.hall.tables.terms import TimeBank
 from parlour.store import opening
 from tests.serving import parlour
 
@@ -43,6 +44,8 @@ def test_an_option_called_clock_is_the_turn_clock_only_if_it_is_a_number(given, 
 
     game = Game("g", seats=1, options=Options, setup=lambda _: {}, play=play, view=lambda *_: {})
     assert terms_for(game, NewTable("g", options={"clock": given}), Settings()).clock == clock
+    banked = NewTable("g", options={"clock": given}, time_bank=TimeBank(60))
+    assert terms_for(game, banked, Settings()).clock is None
 
 
 @pytest.mark.parametrize("name", ["my_game", "my-game"])

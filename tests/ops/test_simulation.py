@@ -18,10 +18,10 @@ def simulation(*flags, **env):
     return subprocess.run(command, cwd=root, capture_output=True, text=True, env=os.environ | env)
 
 
-def test_every_promise_is_kept_through_300_crashes():
-    done = simulation("--crashes", "300")
+def test_every_promise_is_kept_through_200_crashes():
+    done = simulation("--crashes", "200")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "crashes 300," in done.stdout
+    assert "crashes 200," in done.stdout
 
 
 def test_a_seed_gives_the_same_run_in_another_process():

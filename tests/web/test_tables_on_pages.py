@@ -350,5 +350,7 @@ def test_the_table_piece_shows_every_seats_clock(tmp_path):
     board.write_text('{% from "parlour/pieces.html" import table %}{{ table() }}')
     players = [{"seat": n, "name": f"P{n}", "clock": {"left": 99.5 - 60 * n}} for n in range(2)]
     picture = {"seq": 1, "seat": 0, "legal": [], "waiting": [], "view": {}, "result": None}
-    drawn = Boards().render(cash_game(board=board), picture | {"players": players})
+    drawn = Boards().render(
+        cash_game(board=board), picture | {"players": players, "time_bank": {"seconds": 99}}
+    )
     assert re.findall(r'class="countdown stopped">([^<]+)', drawn) == ["1:40", "40 s"]

@@ -7,7 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.accounts.people import PASSWORD, lose, member
-from tests.browsing import PHONE, assert_accessible, assert_refusal_shows, connected
+from tests.browsing import (
+    PHONE,
+    assert_accessible,
+    assert_refusal_shows,
+    connected,
+    lose_moves_on_sockets,
+)
 
 AS_A_PAGE = {"accept": "text/html"}
 REPOSITORY = Path(__file__).parents[2]
@@ -25,8 +31,10 @@ def sign_in(page, player):
 def test_a_signed_out_player_is_led_back_to_their_match(site, browse):
     ada = member(site)
     path = f"/matches/{ada.create('count')}"
-    page = connected(browse(site, ada, path, PHONE))
-    page.context.clear_cookies()
+    page = browse(site, ada, path, PHONE)
+    lose_moves_on_sockets(page)  # An open socket outlasts its cookie.
+    page.reload()
+    connected(page).context.clear_cookies()
     page.get_by_role("button", name="Say: 1").click()
     assert_refusal_shows(page, "You are not signed in.")
     expect(link(page, "Sign in")).to_have_attribute("href", f"/sign-in?next={path}")

@@ -10,7 +10,7 @@ from parlour.engine.messages import CashOut
 from parlour.hall import history, rating_audit
 from parlour.hall.hall import Hall
 from parlour.hall.tables import rating
-from parlour.hall.tables.payouts import capped, payout_to
+from parlour.hall.tables.payouts import payout_to
 from parlour.hall.tables.table import Table, table_from
 from parlour.store import audit, cash_outs, matches, ratings
 
@@ -109,7 +109,7 @@ async def _cash_out_fault(hall: Hall, table: Table, cashed: dict[int, CashOut]) 
     for number, left in cashed.items():
         seat = paid.get(number)
         # The house keeps what a bot cashes out for someone who gave up.
-        chips = capped(table, seat, left.chips) * is_real
+        chips = table.capped(seat, left.chips) * is_real
         owed = {chips, *([0] if table.game and not table.game.leave else [])}
         if seat is None or seat.stake != left.stake * is_real or seat.payout not in owed:
             return f"paid seat {number} something other than it cashed out."

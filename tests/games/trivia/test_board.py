@@ -46,7 +46,7 @@ def walk_near_the_deadline(room, late_by):
 @pytest.fixture(scope="module", autouse=True)
 def races(room):
     """Begun first, so that their clocks run while the other tests do."""
-    lateness = [-5, -0.03, -0.01, -0.005, -0.003, -0.002, -0.001, 0, 0.002, 0.05]
+    lateness = [-5, -0.03, -0.01, -0.005, -0.003, -0.002, -0.001, 0, 0.002, 0.05, 5]
     with ThreadPoolExecutor(len(lateness)) as threads:
         yield [threads.submit(walk_near_the_deadline, room, each) for each in lateness]
 

@@ -55,7 +55,8 @@ def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
     if clock is not None and not SHORTEST_CLOCK <= clock <= LONGEST_CLOCK:
         raise Refused(422, "bad_clock", "A turn clock is from one second to a week.")
     if bank := asked.time_bank:
-        if clock is not None:
+        clock = None  # A game's own option may have one by default.
+        if asked.clock is not None:
             raise Refused(422, "bad_clock", "A table has a turn clock or a time bank, not both.")
         if not (SHORTEST_CLOCK <= bank.seconds <= LONGEST_CLOCK and 0 <= bank.increment <= _DAY):
             detail = "A time bank is from one second to a week, and its increment up to a day."

@@ -71,15 +71,7 @@ def _check_size(*amounts: int) -> None:
 
 def payout_to(table: Table, seat: Seat, chips: int) -> int:
     """Whoever resigned has lost their stake: what the bot in their seat wins is the house's."""
-    return 0 if seat.has_given_up or table.terms.practice else capped(table, seat, chips)
-
-
-def capped(table: Table, seat: Seat | None, chips: int) -> int:
-    """The host's cap is on the house's chips. A pot of like stakes is always paid whole."""
-    most = table.terms.max_payout
-    if most is None or seat is None:
-        return chips
-    return min(chips, max(most, seat.stake * max(table.terms.seats, 1)))
+    return 0 if seat.has_given_up or table.terms.practice else table.capped(seat, chips)
 
 
 def refunded(table: Table) -> dict[int, Seat]:

@@ -101,12 +101,20 @@ class Table(Struct, frozen=True):
 
     @property
     def announced_result(self) -> Result | None:
-        """A bot may have won in the seat of someone who gave up. They share no win."""
+        """Whoever gave up shares no win with the bot in their seat, and the host's cap holds."""
         if (result := self.result) is None:
             return None
         gave_up = [number for number, seat in self.seats.items() if seat.has_given_up]
         winners = [seat for seat in result.winners if seat not in gave_up]
-        return result if len(winners) == len(result.winners) else replace(result, winners=winners)
+        paid = {n: self.capped(self.seats.get(n), chips) for n, chips in result.payouts.items()}
+        return replace(result, winners=winners, payouts=paid)
+
+    def capped(self, seat: Seat | None, chips: int) -> int:
+        """The host's cap is on the house's chips. A pot of like stakes is always paid whole."""
+        most = self.terms.max_payout
+        if most is None or seat is None:
+            return chips
+        return min(chips, max(most, seat.stake * max(self.terms.seats, 1)))
 
     def offers_rematch_to(self, seat: int) -> bool:
         only = self.terms.rematch_for
