@@ -82,7 +82,7 @@ async def replays(server: Server) -> None:
 
 
 async def deals(server: Server) -> None:
-    words = ["".join(each) for each in itertools.product("abcdefgh", repeat=3)]
+    words = ["".join(each) for each in itertools.product("abcde", repeat=4)]
     pairs = itertools.islice(itertools.product(words, repeat=2), 200_000)
     (file := server.folder / "phrases.txt").write_text("\n".join(map(" ".join, pairs)))
     parlour("hangman", "import", file, "--db", server.db, check=True)
