@@ -147,7 +147,9 @@ def run_lowered(game, scope, mode):
         match, _ = game.start(now=NOW)
         playout = match.playout(0)
         for step in range(MAX_MOVES):
-            if mode == "in place":
+            if mode == "cloned":
+                playout = playout.clone()
+            if mode in ("in place", "cloned"):
                 match = parlour.Match(playout._run)
             if match.result:
                 return [*scope["LOG"], "finished"]
@@ -158,7 +160,7 @@ def run_lowered(game, scope, mode):
             seat, number = choose(waiting, step)
             if step == MAX_MOVES - 1:
                 break
-            if mode == "in place":
+            if mode in ("in place", "cloned"):
                 playout.play(seat, scope["Num"](number))
             else:
                 match, _ = match.apply(seat, scope["Num"](number), NOW)
@@ -178,7 +180,7 @@ def compare(path, program):
     path.write_text(PRELUDE + textwrap.dedent(program))
     expected = run_native(path)
     game = game_of(scope := load_program(path, LOWERED))
-    for mode in ("in place", "copied", "saved"):
+    for mode in ("in place", "cloned", "copied", "saved"):
         for native, lowered in zip_longest(expected, run_lowered(game, scope, mode)):
             assert lowered == native, f"{mode}: {lowered}, and natively {native}\n{program}"
     return expected

@@ -12,7 +12,7 @@ from parlour.engine.anytime import Anytime
 from parlour.engine.chips import Result
 from parlour.engine.display import as_json, as_plain_data
 from parlour.engine.errors import IllegalMove, IncompatibleSave
-from parlour.engine.messages import HOST, Events, Move
+from parlour.engine.messages import Events, Move
 from parlour.engine.pending import Pending, Request
 from parlour.engine.playout import Playout
 from parlour.engine.rng import Seed
@@ -232,20 +232,14 @@ class Match(Generic[S]):
 
     def playout(self, seat: int, seed: Seed | None = None) -> Playout[S]:
         """A copy to play on in place. The generator and all that `seat` has not seen are new."""
-        return Playout(copy_of(self._run), seat, seed)
+        return Playout(copy_of(self._run))._deal_unseen(seat, seed)
 
     def save(self) -> bytes:
         return saves.dump(self._run)
 
     def _shown_to(self, seat: int | None) -> object:
         """What the game's `view` returns. It may hold parts of the state."""
-        run = self._run
-        if seat is None:
-            if not run.game.spectators:
-                return None
-        elif not (0 <= seat < run.dealt or (seat == HOST and run.game.hosted)):
-            raise ValueError(f"This match has no seat {seat}.")
-        return self._ask(run.game.view, run.tree.root, seat)
+        return self._ask(self._run.shown_to, seat)
 
     def _step(
         self, now: datetime, step: Callable[..., None], *args: int

@@ -6,11 +6,13 @@ from typing import Any, Generic, TypeVar, cast
 from msgspec.structs import replace
 
 from parlour.engine.chips import Result
+from parlour.engine.display import as_plain_data
 from parlour.engine.messages import Events, Move
-from parlour.engine.pending import Pending
+from parlour.engine.pending import Pending, Request
 from parlour.engine.rng import Seed, key_for
-from parlour.engine.routing import legal_moves, open_choices, route_of, why_unrouted
+from parlour.engine.routing import legal_moves, open_choices, request_at, route_of, why_unrouted
 from parlour.engine.run import Run, current
+from parlour.engine.sealing import copy_of
 from parlour.engine.state import RNG, State
 from parlour.engine.steps import expire, make, next_deadline
 
@@ -22,12 +24,15 @@ class Playout(Generic[S]):
 
     __slots__ = ("_run", "_within")
 
-    def __init__(self, run: Run, seat: int, seed: Seed | None) -> None:
+    def __init__(self, run: Run) -> None:
         self._run = run
-        run.key, run.drawn, run.turns = key_for(seed), 0, None
         # A context of its own is quicker to enter than `Run.within` is.
         self._within = copy_context().run
         self._within(current.set, run)
+
+    def _deal_unseen(self, seat: int, seed: Seed | None) -> "Playout[S]":
+        run = self._run
+        run.key, run.drawn, run.turns = key_for(seed), 0, None
         for path, strand in [*run.tree.awake.items()]:
             if strand.held and type(strand.request) is Pending:
                 # Others' answers to an `ask_all` are secret, so they are asked again.
@@ -37,6 +42,14 @@ class Playout(Generic[S]):
                 run.change_wait(path, seats=again)
         if run.game.resample is not None:
             self._within(run.game.resample, run.tree.root, seat, RNG)
+        return self
+
+    def clone(self, seed: Seed | None = None) -> "Playout[S]":
+        """A copy of this very world. It will draw the same numbers, unless given a `seed`."""
+        run = copy_of(self._run)
+        if seed is not None:
+            run.key = key_for(seed)
+        return Playout(run)
 
     @property
     def state(self) -> S:
@@ -59,6 +72,18 @@ class Playout(Generic[S]):
             if (seats := strands[path].request.seats) and (lowest is None or seats[0] < lowest):
                 lowest = seats[0]
         return lowest
+
+    def view(self, seat: int | None) -> Any:
+        """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
+        run = self._run
+        run.reading = True
+        return as_plain_data(self._within(run.shown_to, seat))
+
+    def requests(self, seat: int) -> list[Request]:
+        """What a seat is asked."""
+        run = self._run
+        run.reading = True
+        return [self._within(request_at, run, strand, seat) for _, strand in run.asking(seat)]
 
     def legal(self, seat: int) -> list[Move]:
         run = self._run

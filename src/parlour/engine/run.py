@@ -89,6 +89,15 @@ class Run(Struct, eq=False):
         finally:
             self.reading = before
 
+    def shown_to(self, seat: int | None) -> object:
+        """What the game's `view` returns. It may hold parts of the state."""
+        if seat is None:
+            if not self.game.spectators:
+                return None
+        elif not (0 <= seat < self.dealt or (seat == HOST and self.game.hosted)):
+            raise ValueError(f"This match has no seat {seat}.")
+        return self.game.view(self.tree.root, seat)
+
     def asking(self, seat: int) -> Sequence[tuple[Path, Frame]]:
         """The strands that wait for a seat."""
         strands = self.tree.strands
