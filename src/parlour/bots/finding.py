@@ -3,10 +3,11 @@
 import runpy
 import sys
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from parlour.bots.search import Search
 from parlour.bots.turn import Bot, at_random
+from parlour.engine.game import Game
 
 _BUILT_IN: dict[str, Bot] = {"random": at_random, "search": Search()}
 
@@ -17,14 +18,18 @@ class UnknownBot(LookupError):
     """No bot has that name, and no file at that path defines it."""
 
 
-def find_bot(name: str) -> Bot:
-    """One of `BOT_NAMES`, or `FILE:NAME`. That runs the file, so never pass a stranger's words."""
-    if name in _BUILT_IN:
-        return _BUILT_IN[name]
+def find_bot(name: str, game: Game[Any] | None = None) -> Bot:
+    """One of the game's own bots, one of `BOT_NAMES`, or `FILE:NAME`.
+
+    That runs the file, so never pass a stranger's words.
+    """
+    named = _BUILT_IN | (game.bots if game else {})
+    if name in named:
+        return named[name]
     file, _, attribute = name.rpartition(":")
     if not file:
         raise UnknownBot(
-            f"There is no bot called {name!r}. Choose {', '.join(BOT_NAMES)} or FILE:NAME."
+            f"There is no bot called {name!r}. Choose {', '.join(named)} or FILE:NAME."
         )
     if not Path(file).is_file():
         raise UnknownBot(f"There is no file called {file!r}.")

@@ -26,7 +26,7 @@ HOST_ERRORS = (InvalidSettings, CannotOpen, Unavailable, Refused, BrokenPlugin)
 
 _PREFIX = "PARLOUR_"
 _NAMES = [name for name in Settings.__struct_fields__ if name != "sections"]
-_LISTS = {"game": os.pathsep, "trusted_proxies": ","}
+_LISTS = {"game": os.pathsep, "bot": ",", "trusted_proxies": ","}
 
 
 def load_settings(config: Path | None = None, **flags: object) -> Settings:
@@ -77,6 +77,9 @@ def _from_file(path: Path) -> dict[str, Any]:
         values["db"] = str(path.parent / Path(values["db"]).expanduser())
     if isinstance(values.get("game"), list):
         values["game"] = [str(path.parent / str(each)) for each in values["game"]]
+    if isinstance(values.get("bot"), list):
+        parts = (str(each).partition("=") for each in values["bot"])
+        values["bot"] = [f"{name}{sign}{path.parent / file}" for name, sign, file in parts]
     return values
 
 

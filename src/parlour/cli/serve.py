@@ -36,6 +36,13 @@ def serve(
     ] = None,
     db: DbOption = None,
     game: GamesOption = None,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=FILE:FUNCTION",
+            help="Offer your own bot at tables. GAME/NAME=… offers it for one game.",
+        ),
+    ] = None,
     config: ConfigOption = None,
     public_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The address in links and QR codes.")
@@ -52,6 +59,7 @@ def serve(
         feed_port=feed_port,
         db=db,
         game=game or None,
+        bot=bot or None,
         public_url=public_url,
         unlimited=unlimited or None,
     )

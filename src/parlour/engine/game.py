@@ -32,6 +32,7 @@ from parlour.flows.tree import Tree
 
 S = TypeVar("S", bound=State)
 
+BOT_NAME = r"[\w-]{1,24}"
 _EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -82,6 +83,9 @@ class Game(Generic[S]):
         zero_sum: bool = False,
         undo: bool = False,
         rated: bool = True,
+        chat: bool | Callable[[S, int], Mapping[str, Iterable[int] | None]] = True,
+        bots: Mapping[str, Callable[[Any], Move]] | None = None,
+        rollout: Callable[[S, int, Any, Rng], Move] | None = None,
     ) -> None:
         if not re.fullmatch(r"[\w-]{1,64}", name):
             raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
@@ -94,6 +98,12 @@ class Game(Generic[S]):
             if not isinstance(kind, type) or not is_a_pair:
                 raise ValueError(
                     f"{name}: `codecs` gives a class two functions: {{Class: (dump, load)}}."
+                )
+        for called, bot in (bots or {}).items():
+            if not re.fullmatch(BOT_NAME, called) or not callable(bot):
+                raise ValueError(
+                    f"{name}: `bots` gives each bot a name of up to 24 letters, digits, - and _,"
+                    ' as in {"easy": function}.'
                 )
         self.name = name
         self.seats = _seat_counts(seats)
@@ -112,6 +122,7 @@ class Game(Generic[S]):
         self.codecs, self.invariant, self.plugin = dict(codecs or {}), invariant, plugin
         self.leave, self.on_timeout = leave, on_timeout
         self.zero_sum, self.undo, self.rated = zero_sum, undo, rated
+        self.chat, self.bots, self.rollout = chat, dict(bots or {}), rollout
         self.hosted = any(each.host for each in self.anytime)
         self._types = tuple(types)
 

@@ -3,6 +3,7 @@
 Nothing here, or in any other module of `parlour.engine`, is kept from one release to the next.
 """
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -16,6 +17,7 @@ from parlour.engine.rng import Rng
 from parlour.engine.run import Run
 from parlour.engine.turns import TimeControl, Turns
 from parlour.engine.values.registry import Registry
+from parlour.flows.errors import FlowError
 from parlour.flows.tree import TRUNK
 
 
@@ -95,3 +97,17 @@ def turn_as_sent(
         if request.data is not None:
             entry["data"] = request.data
     return {"waiting": waiting, "legal": legal, "choices": match.choices(seat)}
+
+
+def channels_of(match: Match[Any], seat: int) -> dict[str, list[int] | None]:
+    """Where the game's `chat` function lets a seat talk now, and which seats would hear."""
+    chat = match.game.chat
+    assert callable(chat)
+
+    def read() -> dict[str, list[int] | None]:
+        given = chat(match.state, seat)
+        if not isinstance(given, Mapping) or not all(type(name) is str for name in given):
+            raise FlowError('`chat` gives names and who hears, as in {"wolves": [1, 4]}, or {}.')
+        return {name: None if seats is None else [*seats] for name, seats in given.items()}
+
+    return match._ask(read)

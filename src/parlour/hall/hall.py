@@ -17,6 +17,7 @@ from parlour.hall.lobby import Dealer, Listing, Lobby
 from parlour.hall.lobby.pairing import Pairing
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience, Subscription
+from parlour.hall.roster import Roster
 from parlour.hall.settings import Settings
 from parlour.hall.tables.commands import CallOff, ComeBack, Look, MakeMove, Resign, Undo
 from parlour.hall.tables.updates import Update, Watcher
@@ -41,12 +42,15 @@ class Hall:
         self.games = {game.name: game for game in games}
         self.ids = Ids(secret, time.wall)
         self.players = Players(database, settings, time.wall, self.ids)
+        self.roster = Roster(settings, self.games)
         self.audience = Audience()
         self.dispatcher = Dispatcher(database, self.games, settings, time, self.audience)
         self.queue = self.dispatcher.queue
         self.slow_lane = self.dispatcher.slow_lane
         dealer = Dealer(database, settings, self.slow_lane)
-        self.lobby = Lobby(database, self.queue, dealer, settings, self.games, self.ids)
+        self.lobby = Lobby(
+            database, self.queue, dealer, settings, self.games, self.ids, self.roster
+        )
         self.attendance = Attendance(database, time, self.audience)
         self.listing = Listing(
             database, self.dispatcher.conditions, self.slow_lane, self.attendance
@@ -77,6 +81,7 @@ class Hall:
             await hall.time.keep_up()
             stack.push_async_callback(hall.dispatcher.drain)
             if serving:
+                hall.roster.check()
                 stack.enter_context(watchdog.watched(watchdog.is_an_entry))
                 background = Background(
                     hall.dispatcher,
@@ -85,6 +90,7 @@ class Hall:
                     hall.audience,
                     hall.attendance,
                     sources or {},
+                    hall.roster,
                     settings.bot_seconds,
                 )
                 await stack.enter_async_context(background.running())

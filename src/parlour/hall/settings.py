@@ -25,6 +25,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     db: str = "parlour.db"
     game: list[str] = []
     """Files of further games to serve."""
+    bot: list[str] = []
+    """The host's own bots, each as `NAME=FILE:FUNCTION`, or `GAME/NAME=…` for one game."""
     public_url: str | None = None
     trusted_proxies: list[str] = []
     unlimited: bool = False

@@ -10,6 +10,7 @@ from parlour.hall.dispatch.timers import Timers
 from parlour.hall.errors import log, log_outage
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience
+from parlour.hall.roster import Roster
 from parlour.hall.tables.commands import CloseRematch, Look, Park, Refresh, Resume
 from parlour.hall.tables.table import Table
 from parlour.hall.time import GLANCE, SECOND, HallTime
@@ -28,12 +29,13 @@ class Background:
         audience: Audience,
         attendance: Attendance,
         sources: Mapping[str, str],
+        roster: Roster,
         bot_seconds: float,
     ) -> None:
         self._dispatcher, self._database, self._time = dispatcher, database, time
         self._audience, self._attendance, self._queue = audience, attendance, dispatcher.queue
         self._timers = Timers(database, time, self._queue)
-        self._bots = BotRunner(sources, bot_seconds, self._queue)
+        self._bots = BotRunner(sources, roster, bot_seconds, self._queue)
         self._is_running = False
         self._tried: dict[str, int] | None = None
         """The revision at which this server last looked at each parked match."""

@@ -11,6 +11,7 @@ from parlour.engine.match import Match
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.thinkers import AS_AT_A_TIMEOUT, CutShort, Thinkers, think_in_a_thread
 from parlour.hall.errors import Refused, log
+from parlour.hall.roster import Roster
 from parlour.hall.tables.commands import Look, MakeBotMove
 from parlour.hall.tables.table import Table
 
@@ -21,8 +22,10 @@ _LEAST_SHARE = 0.05
 class BotRunner:
     """Keeps nothing that matters: a table says whose turn it is, before and after a restart."""
 
-    def __init__(self, sources: Mapping[str, str], seconds: float, queue: Queue) -> None:
-        self._seconds, self._queue, self._thinkers = seconds, queue, Thinkers(sources)
+    def __init__(
+        self, sources: Mapping[str, str], roster: Roster, seconds: float, queue: Queue
+    ) -> None:
+        self._seconds, self._queue, self._thinkers = seconds, queue, Thinkers(sources, roster)
         self._turns: dict[str, dict[int, asyncio.Task[None]]] = {}
         """By match and seat."""
         self._waiting: Counter[str] = Counter()

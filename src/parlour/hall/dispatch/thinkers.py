@@ -15,13 +15,14 @@ from typing import Any
 
 import msgspec
 
-from parlour.bots import NoMove, choose, find_bot
+from parlour.bots import NoMove, choose
 from parlour.engine import watchdog
 from parlour.engine.finding import find_game
 from parlour.engine.game import Game
 from parlour.engine.internal import move_at_a_timeout
 from parlour.engine.match import Match
 from parlour.hall.errors import place_of
+from parlour.hall.roster import Roster, load
 
 AS_AT_A_TIMEOUT = ""
 """In place of a bot's name: the move that the game makes when time is up."""
@@ -54,9 +55,9 @@ class _Process:
 
 
 class Thinkers:
-    def __init__(self, sources: Mapping[str, str]) -> None:
+    def __init__(self, sources: Mapping[str, str], roster: Roster) -> None:
         """Only a game with a source to load it from can be played in another process."""
-        self._sources = sources
+        self._sources, self._roster = sources, roster
         self._places = asyncio.Semaphore(min(max((os.cpu_count() or 2) - 1, 1), 4))
         self._idle: list[_Process] = []
         self._all: set[_Process] = set()
@@ -76,7 +77,7 @@ class Thinkers:
             turn.exception()  # Nobody may be left to ask for it.
 
     async def _think(self, match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
-        source = self._sources.get(match.game.name)
+        source, bot = self._sources.get(match.game.name), self._roster.source_of(match.game, bot)
         if source is None or self.is_closed:
             return await think_in_a_thread(match, seat, bot, seconds)
         process = self._idle.pop() if self._idle else _Process()
@@ -106,10 +107,14 @@ async def think_in_a_thread(match: Match[Any], seat: int, bot: str, seconds: flo
 def _choose(match: Callable[[], Match[Any]], seat: int, bot: str, seconds: float) -> Any:
     try:
         with watchdog.watched():
-            if bot == AS_AT_A_TIMEOUT:
-                move = move_at_a_timeout(match(), seat)
+            now = match()
+        # Not watched, since a bot's file may take seconds to import its libraries.
+        thinker = None if bot == AS_AT_A_TIMEOUT else load(bot, now.game)
+        with watchdog.watched():
+            if thinker is None:
+                move = move_at_a_timeout(now, seat)
             else:
-                move = choose(find_bot(bot), match(), seat, secrets.token_hex(), seconds)
+                move = choose(thinker, now, seat, secrets.token_hex(), seconds)
             return msgspec.to_builtins(move, str_keys=True)
     except NoMove:
         return None

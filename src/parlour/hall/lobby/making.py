@@ -9,13 +9,13 @@ from weakref import WeakValueDictionary
 import msgspec
 from msgspec.structs import replace
 
-from parlour.bots import BOT_NAMES
 from parlour.engine.game import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.errors import Refused, check_key
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.supply import Dealer, plain_dealing
 from parlour.hall.lobby.terms import NewTable, digest_of, terms_for
+from parlour.hall.roster import Roster, title_of
 from parlour.hall.settings import Settings
 from parlour.hall.tables import seating
 from parlour.hall.tables.changes import players_of
@@ -52,7 +52,9 @@ class Lobby:
         settings: Settings,
         games: Mapping[str, Game[Any]],
         ids: Ids,
+        roster: Roster,
     ) -> None:
+        self._roster = roster
         self._ask, self._dealer, self._settings = queue.ask, dealer, settings
         self._database, self._games, self._ids = database, games, ids
         self._dealing_to: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -112,8 +114,9 @@ class Lobby:
     async def add_bot(
         self, match_id: str, holder: str, name: str, taken: int | None = None
     ) -> Update:
-        bot = _bot_seat(name)
-        dealing = await self._dealing_after(await self._table(match_id), bot)
+        table = await self._table(match_id)
+        bot = self._bot_seat(table.game or self.game_named(table.game_name), name)
+        dealing = await self._dealing_after(table, bot)
         return await self._ask(match_id, AddBot(holder, bot, dealing, taken))
 
     async def leave(self, match_id: str, holder: str) -> Update:
@@ -169,7 +172,7 @@ class Lobby:
         """Gives the table as it is, if there is one of that id already."""
         if (rating := await self._rating_of(player, game, terms)) is not None:
             terms = replace(terms, ratings={player.id: rating})
-        seats = [seat_for(player), *map(_bot_seat, bots)]
+        seats = [seat_for(player), *(self._bot_seat(game, name) for name in bots)]
         is_full = len(seats) >= terms.seats
         dealing = await self._dealing(game, terms, [player.id]) if is_full else plain_dealing()
         return await self._ask(match_id, Create(match_id, game.name, terms, seats, dealing))
@@ -209,8 +212,6 @@ class Lobby:
         players = [*players_of(table), *([seat.holder] if seat.holder else [])]
         return await self._dealing(table.game, table.terms, players)
 
-
-def _bot_seat(name: str) -> Seat:
-    if name not in BOT_NAMES:
-        raise Refused(422, "bad_bots", f"The bots here are {' and '.join(BOT_NAMES)}.")
-    return Seat(None, f"{name.capitalize()} bot", bot=name)
+    def _bot_seat(self, game: Game[Any], name: str) -> Seat:
+        self._roster.require(game, name)
+        return Seat(None, title_of(name), bot=name)

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from litestar import get
 from msgspec import Struct
+from msgspec.structs import replace
 
 from parlour.engine.game import Game
 from parlour.engine.messages import tag_of
@@ -23,12 +24,14 @@ class GameInfo(Struct):
     staked: bool
     spectators: bool
     listed: bool
+    bots: list[str]
 
 
 @get("/api/games", tags=["Games"], responses=PROBLEMS, summary="The games served here")
 async def list_games(request: PageRequest) -> list[GameInfo]:
     """Options and moves are JSON Schemas. A game that is not `listed` has routes of its own."""
-    return [_describe(game) for game in request.hall.games.values()]
+    hall = request.hall
+    return [replace(_describe(game), bots=hall.roster.names(game)) for game in hall.games.values()]
 
 
 @cache
@@ -43,6 +46,7 @@ def _describe(game: Game[Any]) -> GameInfo:
         game.stake is not None,
         game.spectators,
         game.listed,
+        [],
     )
 
 

@@ -97,7 +97,7 @@ async def join(request: PageRequest, id: FromPath[str]) -> Response[Match]:
 async def add_bot(
     request: PageRequest, id: FromPath[str], data: JSONBody[NewBot]
 ) -> Response[Match]:
-    """Fills one free seat at your open table with `random` or `search`.
+    """Fills one free seat at your open table with one of the game's `bots`.
 
     With `taken`, it does so only while that many seats are taken, so it is safe to repeat.
     """

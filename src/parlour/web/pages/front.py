@@ -8,7 +8,6 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 from msgspec.structs import replace
 
-from parlour.bots import BOT_NAMES
 from parlour.fields import Field, fields_of, read_fields
 from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
@@ -77,7 +76,7 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         own_options=site.boards.render_beside(found, "options.html", **context),
         rules=site.boards.render_beside(found, "rules.html", **context),
         assets=site.boards.assets(found, request.root),
-        bots=BOT_NAMES,
+        bots=site.hall.roster.offered(found),
         clock=clock,
         clocks=_clocks(clock),
         needs_turn_clock=own_clock and not own_clock.nullable,

@@ -7,7 +7,6 @@ from typing import Any, Self
 import msgspec
 from markupsafe import Markup
 
-from parlour.bots import BOT_NAMES
 from parlour.engine import watchdog
 from parlour.hall import history
 from parlour.hall.hall import Hall
@@ -147,7 +146,7 @@ def render_table(
         board=render_board(site, update, picture, recent.log(seat), root, own_move),
         here=f"{root}/matches/{table.id}",
         link=f"{base_url}/matches/{table.id}",
-        bots=BOT_NAMES,
+        bots=site.hall.roster.offered(table.game) if table.game else {},
         **(_while_waiting(table) if table.status == "open" else {}),
     )
     sign = "● Your turn · " if my_turn and table.terms.seats > 1 else ""
