@@ -24,12 +24,14 @@ from tests.sample_games import END
 
 pytestmark = pytest.mark.slow
 
-ADDED_BY_SCHEMA_2 = {
+ADDED_LATER = {
     "cash_outs": "'m', 0, 'p', 'Ada', 1, 0, 0, 1",
     "ratings": "'g', 'p', 1, 27.635389493140497, 8.1, 1138",
     "rating_changes": "'g', 'p', 1, 27.635389493140497, 8.1, 1138, 'm', 1, 1",
     "attendance": "'m', 1",
     "quick_tables": "'kind', 1",
+    "rooms": "'m', 'BDHKM', 'p', 1",
+    "chat": "'m', 1, 'id', 1, 'speaker', 'Ada', NULL, 'table', 'players', 'é'",
 }
 
 
@@ -53,7 +55,7 @@ async def file(tmp_path):
         await hall.database.write(add_content("g", "c", {f"é{n}": b"\0\xff" for n in range(2500)}))
         await hall.database.write(put_document("kind", "key", b"{}", 1))
         await hall.database.write(rows_of("INSERT INTO met VALUES (?, 'g', 'é1', 1)", ada.id))
-        for table, row in ADDED_BY_SCHEMA_2.items():
+        for table, row in ADDED_LATER.items():
             await hall.database.write(rows_of(f"INSERT INTO {table} VALUES ({row})"))
     return path
 
@@ -89,7 +91,7 @@ def test_every_row_survives_the_trip_to_postgres_and_back(file, cluster, tmp_pat
 async def test_play_goes_on_in_a_copy(file, cluster):
     url = cluster.new_database()
     async with hall_on(file) as hall:
-        for table in ADDED_BY_SCHEMA_2:  # They are of no match.
+        for table in ADDED_LATER:  # They are of no match.
             await hall.database.write(rows_of(f"DELETE FROM {table}"))
         match_id, ada = await table_for(hall, options={"bet": 100})
         await say(hall, match_id, ada, 5, "k")
@@ -157,7 +159,7 @@ def test_only_a_backup_takes_a_newer_version(file, cluster, tmp_path):
 
 
 def test_an_older_schema_is_copied_and_backed_up_as_it_is(file, cluster, tmp_path):
-    undo = "".join(f"DROP TABLE {table};" for table in ADDED_BY_SCHEMA_2)
+    undo = "".join(f"DROP TABLE {table};" for table in ADDED_LATER)
     undo += "DELETE FROM parlour_schema WHERE version > 1"
     with closing(sqlite3.connect(file)) as source:
         source.executescript(undo)

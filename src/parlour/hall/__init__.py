@@ -4,7 +4,7 @@
 
     tables      what each command does to one table: pure functions, with time as an argument
     dispatch    the queue, commits, timers and bots' turns
-    lobby       making, joining and listing tables
+    lobby       making, joining and listing tables, and their room codes
     accounts    players, passwords, tokens and chips
-    realtime    who is watching, and what they missed
+    realtime    who is watching, what they missed, and their chat
 """

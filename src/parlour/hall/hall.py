@@ -9,17 +9,33 @@ from parlour.engine import watchdog
 from parlour.engine.game import Game
 from parlour.hall.accounts.players import Players
 from parlour.hall.dispatch.background import Background
+from parlour.hall.dispatch.bots import BotRunner
 from parlour.hall.dispatch.dispatcher import Dispatcher
 from parlour.hall.dispatch.queue import settle
 from parlour.hall.errors import Refused
 from parlour.hall.ids import Ids
 from parlour.hall.lobby import Dealer, Listing, Lobby
+from parlour.hall.lobby.codes import Codes
 from parlour.hall.lobby.pairing import Pairing
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience, Subscription
+from parlour.hall.realtime.channels import speaker_of
+from parlour.hall.realtime.chat import Chat
 from parlour.hall.roster import Roster
 from parlour.hall.settings import Settings
-from parlour.hall.tables.commands import CallOff, ComeBack, Look, MakeMove, Resign, Undo
+from parlour.hall.tables.commands import (
+    CallOff,
+    ComeBack,
+    HandOver,
+    Lock,
+    Look,
+    MakeMove,
+    Mute,
+    Remove,
+    Resign,
+    Undo,
+)
+from parlour.hall.tables.requiring import require_host
 from parlour.hall.tables.updates import Update, Watcher
 from parlour.hall.time import HallTime
 from parlour.store import heartbeat
@@ -48,8 +64,10 @@ class Hall:
         self.queue = self.dispatcher.queue
         self.slow_lane = self.dispatcher.slow_lane
         dealer = Dealer(database, settings, self.slow_lane)
+        self.codes = Codes(database, time.wall)
+        self.chat = Chat(database, settings, self.ids)
         self.lobby = Lobby(
-            database, self.queue, dealer, settings, self.games, self.ids, self.roster
+            database, self.queue, dealer, settings, self.games, self.ids, self.roster, self.codes
         )
         self.attendance = Attendance(database, time, self.audience)
         self.listing = Listing(
@@ -89,9 +107,9 @@ class Hall:
                     hall.time,
                     hall.audience,
                     hall.attendance,
-                    sources or {},
-                    hall.roster,
-                    settings.bot_seconds,
+                    BotRunner(sources or {}, hall.roster, settings.bot_seconds, hall.queue),
+                    hall.chat,
+                    hall.codes.free_the_ended,
                 )
                 await stack.enter_async_context(background.running())
             yield hall
@@ -124,6 +142,29 @@ class Hall:
 
     async def resign(self, match_id: str, holder: str) -> Update:
         return await self.queue.ask(match_id, Resign(holder))
+
+    async def remove(self, match_id: str, host: str, seat: int, name: str | None = None) -> Update:
+        return await self.queue.ask(match_id, Remove(host, seat, name))
+
+    async def lock(self, match_id: str, host: str, locked: bool) -> Update:
+        return await self.queue.ask(match_id, Lock(host, locked))
+
+    async def hand_over(
+        self, match_id: str, host: str, seat: int, name: str | None = None
+    ) -> Update:
+        return await self.queue.ask(match_id, HandOver(host, seat, name))
+
+    async def mute(self, match_id: str, host: str, whom: int | str, muted: bool) -> Update:
+        """`whom` is a seat, or the `speaker` of a line."""
+        table = (await self.look(match_id)).table
+        require_host(table, host)
+        if isinstance(whom, str):
+            name = await self.chat.name_of(table, whom) if muted else None
+        elif (seat := table.seats.get(whom)) and seat.holder:
+            whom, name = speaker_of(table, seat.holder), seat.name if muted else None
+        else:
+            raise Refused(409, "no_such_player", "No person has that seat.")
+        return await self.queue.ask(match_id, Mute(host, whom, name))
 
     async def void(self, match_id: str, revision: int | None = None) -> Update:
         """Ends an unfinished match and gives its stakes back, unless it has left `revision`."""

@@ -22,6 +22,11 @@ class RateLimit:
             detail = f"The limit is {self._per_minute:,} {self._what} a minute. Wait {wait} s."
             raise Refused(429, "rate_limited", detail, retry_after=wait)
 
+    def refund(self, key: str) -> None:
+        """For a limit on failures: each try is paid for first, and a success is given back."""
+        if key in self._full_at:
+            self._full_at[key] -= 60 / self._per_minute
+
     def spend_or_wait(self, key: str) -> int:
         """0 if one was spent, or else the seconds until there is one."""
         if self._unlimited:

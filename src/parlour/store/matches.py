@@ -188,3 +188,23 @@ def matches_of(
         [holder, None if unfinished else status, game, *(before or _NEWEST), limit],
     )
     return (yield from load_matches([match_id for (match_id,) in rows], saves))
+
+
+def hosted_by(
+    maker: str,
+    status: str | None,
+    game: str | None,
+    before: Cursor | None,
+    limit: int,
+    saves: bool = False,
+) -> Query[dict[str, Stored]]:
+    """As `matches_of`, for the tables that someone made and took no seat at."""
+    unfinished = status == "unfinished"
+    rows = yield Sql(
+        "SELECT id FROM rooms JOIN matches ON id = match_id WHERE maker = ?"
+        + (" AND status <> 'done'" if unfinished else "")
+        + " AND status = coalesce(?, status) AND game = coalesce(?, game)"
+        " AND (created_at, id) < (?, ?) ORDER BY created_at DESC, id DESC LIMIT ?",
+        [maker, None if unfinished else status, game, *(before or _NEWEST), limit],
+    )
+    return (yield from load_matches([match_id for (match_id,) in rows], saves))

@@ -23,7 +23,8 @@ def finished_before(
 def remove(ids: Sequence[str]) -> Query[None]:
     among = f"IN ({marks(ids)})"
     yield Sql(f"DELETE FROM matches WHERE id {among}", ids)
-    yield Sql(f"DELETE FROM log WHERE match_id {among}", ids)
+    for table in ("log", "rooms", "chat"):
+        yield Sql(f"DELETE FROM {table} WHERE match_id {among}", ids)
     seats: list[Sequence[Any]] = []
     for table in ("seats", "cash_outs"):
         gone = f"DELETE FROM {table} WHERE match_id {among} RETURNING holder, is_player"

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
+from parlour.hall.tables.updates import Update
 from parlour.store.players import Player
 from parlour.web import bodies
 from parlour.web.asgi import Scope, address_of, cookie, is_secure
@@ -122,6 +123,13 @@ class PageRequest(Request[Any, Any, State]):
         self.asgi["parlour.visitor"] = player
         self.keep_session(token)
         return player
+
+    async def table_with(self, code: str) -> Update:
+        """Past the limit a right code is refused too, or guessing would go on unhindered."""
+        self.site.wrong_codes.spend(self.address)
+        match_id = await self.hall.codes.match_id(code)
+        self.site.wrong_codes.refund(self.address)
+        return await self.hall.look(match_id)
 
     def keep_session(self, token: str | None) -> None:
         """Sets the session's cookie, whatever the reply turns out to be. None clears it."""

@@ -10,13 +10,26 @@ from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
 from parlour.web import accounts, assets, bodies, content, metrics, problems
-from parlour.web.api import docs, games, matches, players, tables
+from parlour.web.api import chat, docs, games, hosting, matches, players, tables
 from parlour.web.extensions import Extension
 from parlour.web.live import serve_match
 from parlour.web.page_request import PageRequest
 from parlour.web.pages import front, lobby, replay, table
 
-_MODULES = (players, games, tables, matches, docs, assets, front, lobby, table, replay)
+_MODULES = (
+    players,
+    games,
+    tables,
+    matches,
+    hosting,
+    chat,
+    docs,
+    assets,
+    front,
+    lobby,
+    table,
+    replay,
+)
 _CORE = Extension(
     name="parlour",
     folder=Path(__file__).parent,

@@ -19,6 +19,7 @@ from parlour.web.extensions import Extension
 from parlour.web.socket_writer import SocketWriter
 from parlour.web.templating import site_templates
 
+_WRONG_CODES = 30
 COOKIE = "parlour"
 CLEARED = "-"
 """The value of a cookie that has been cleared, so that one under its bare name stays hidden."""
@@ -73,6 +74,7 @@ class Site:
             settings.address_requests_per_minute, "requests by one address"
         )
         self.new_players = self.limit(settings.new_players_per_minute, "new players by one address")
+        self.wrong_codes = self.limit(_WRONG_CODES, "wrong codes from one address")
 
     def limit(self, per_minute: int, what: str) -> RateLimit:
         return RateLimit(per_minute, what, unlimited=self.settings.unlimited)

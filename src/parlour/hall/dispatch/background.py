@@ -1,7 +1,7 @@
 """What a server does unasked: its heartbeat, timers, bots' turns, and following other servers."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 
 from parlour.hall.dispatch.bots import BotRunner
@@ -10,11 +10,12 @@ from parlour.hall.dispatch.timers import Timers
 from parlour.hall.errors import log, log_outage
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience
-from parlour.hall.roster import Roster
+from parlour.hall.realtime.chat import Chat
 from parlour.hall.tables.commands import CloseRematch, Look, Park, Refresh, Resume
 from parlour.hall.tables.table import Table
 from parlour.hall.time import GLANCE, SECOND, HallTime
 from parlour.store import matches
+from parlour.store.chat import NOTICE
 from parlour.store.database import Database, Unavailable
 
 _RESUMED_AT_ONCE = 50
@@ -28,14 +29,14 @@ class Background:
         time: HallTime,
         audience: Audience,
         attendance: Attendance,
-        sources: Mapping[str, str],
-        roster: Roster,
-        bot_seconds: float,
+        bots: BotRunner,
+        chat: Chat,
+        free_codes: Callable[[], Awaitable[None]],
     ) -> None:
         self._dispatcher, self._database, self._time = dispatcher, database, time
         self._audience, self._attendance, self._queue = audience, attendance, dispatcher.queue
         self._timers = Timers(database, time, self._queue)
-        self._bots = BotRunner(sources, roster, bot_seconds, self._queue)
+        self._bots, self._chat, self._free_codes = bots, chat, free_codes
         self._is_running = False
         self._tried: dict[str, int] | None = None
         """The revision at which this server last looked at each parked match."""
@@ -51,7 +52,8 @@ class Background:
             _every(1, self._park_the_unshown),
             _every(2, self._attendance.take),
             _every(2, self._resume_the_parked),
-            self._database.listen(self._refresh),
+            _every(60, self._free_codes),
+            self._database.listen(self._on_notice),
         )
         tasks = [asyncio.create_task(each) for each in work]
         try:
@@ -71,8 +73,13 @@ class Background:
         if self._is_running:
             self._timers.set(table.id, table.due_at)
             self._bots.look_at(table)
-            if (old := table.terms.rematch_of) and (table.seq == 1 or table.status == "done"):
+            has_filled = table.seq == 1 and not (table.terms.maker_stands and table.free_seats)
+            if (old := table.terms.rematch_of) and (has_filled or table.status == "done"):
                 self._queue.send(old, CloseRematch.of(table))
+
+    def _on_notice(self, ids: list[str] | None) -> None:
+        self._refresh(ids)
+        self._chat.look_for_news(ids and [x.removeprefix(NOTICE) for x in ids if NOTICE in x])
 
     def _refresh(self, match_ids: Iterable[str] | None) -> None:
         """Reads again those of these matches that are watched here. None stands for all."""

@@ -62,7 +62,7 @@ async def find_earlier_moves(
     for job in jobs:
         command, table = job.command, tables.get(job.match_id)
         if isinstance(command, MakeMove | Undo) and command.key is not None and table:
-            seat = table.seat_of(command.holder)
+            seat = table.seat_for(command.holder, getattr(command, "move", None) or {})
             if seat is None and (former := table.former_seat_of(command.holder)):
                 seat = former.seat  # That very move may have cashed it out.
             if seat is not None:

@@ -50,7 +50,7 @@ class Listing:
             return found
 
         tables = [each.table for each in await self._read(read())]
-        tables = [table for table in tables if table.game and table.free_seats > 0]
+        tables = [table for table in tables if table.game and table.can_be_joined]
         return sorted(await self._attendance.attended(tables), key=lambda table: table.created_at)
 
     async def is_attended(self, table: Table) -> bool:
@@ -69,9 +69,15 @@ class Listing:
         before: Cursor | None,
         limit: int,
     ) -> list[Update]:
-        return await self._read(
-            matches.matches_of(player_id, status, game, before, limit, saves=True)
-        )
+        """Those that they sit at or host, newest first."""
+
+        def read() -> Query[dict[str, matches.Stored]]:
+            found = yield from matches.matches_of(player_id, status, game, before, limit, True)
+            found |= yield from matches.hosted_by(player_id, status, game, before, limit, True)
+            ids = sorted(found, key=lambda each: (found[each][0].created_at, each), reverse=True)
+            return {each: found[each] for each in ids[:limit]}
+
+        return await self._read(read())
 
     async def _read(self, query: Query[dict[str, matches.Stored]]) -> list[Update]:
         found, conditions = await self._database.read(query), self._conditions()

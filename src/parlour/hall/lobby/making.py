@@ -13,6 +13,7 @@ from parlour.engine.game import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.errors import Refused, check_key
 from parlour.hall.ids import Ids
+from parlour.hall.lobby.codes import Codes
 from parlour.hall.lobby.supply import Dealer, plain_dealing
 from parlour.hall.lobby.terms import NewTable, digest_of, terms_for
 from parlour.hall.roster import Roster, title_of
@@ -28,12 +29,14 @@ from parlour.hall.tables.commands import (
     Look,
     OfferRematch,
     Sit,
+    Start,
 )
 from parlour.hall.tables.rating import FIRST_RATING
+from parlour.hall.tables.requiring import require_host
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import Place, Terms
 from parlour.hall.tables.updates import Update
-from parlour.store import ratings
+from parlour.store import ratings, rooms
 from parlour.store.database import Database
 from parlour.store.matches import Seat
 from parlour.store.players import Player
@@ -41,6 +44,10 @@ from parlour.store.players import Player
 
 def seat_for(player: Player) -> Seat:
     return Seat(player.id, player.name, is_player=True)
+
+
+def _run_by(player: Player, terms: Terms, *, stands: bool = False) -> Terms:
+    return replace(terms, maker=player.id, maker_name=player.name, maker_stands=stands)
 
 
 class Lobby:
@@ -53,8 +60,9 @@ class Lobby:
         games: Mapping[str, Game[Any]],
         ids: Ids,
         roster: Roster,
+        codes: Codes,
     ) -> None:
-        self._roster = roster
+        self._roster, self._codes = roster, codes
         self._ask, self._dealer, self._settings = queue.ask, dealer, settings
         self._database, self._games, self._ids = database, games, ids
         self._dealing_to: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -66,7 +74,7 @@ class Lobby:
         return games[name]
 
     async def create(self, player: Player, asked: NewTable) -> Update:
-        """The player takes seat 0, and bots the next ones."""
+        """The player is the host and takes seat 0, unless not `seated`. Bots take the next ones."""
         check_key(asked.key)
         match_id = self._ids.derived(player.id, asked.key) if asked.key else self._ids.fresh()
         digest = digest_of(asked) if asked.key else None
@@ -76,6 +84,7 @@ class Lobby:
                 return made
             game = self.game_named(asked.game)
             terms = replace(terms_for(game, asked, self._settings), asked_as=digest)
+            terms = _run_by(player, terms, stands=not asked.seated)
             return await self.open_table(match_id, game, terms, player, asked.bots)
 
     async def create_private(
@@ -119,6 +128,12 @@ class Lobby:
         dealing = await self._dealing_after(table, bot)
         return await self._ask(match_id, AddBot(holder, bot, dealing, taken))
 
+    async def start(self, match_id: str, holder: str) -> Update:
+        async with self._one_deal_at_a_time(holder):
+            require_host(table := await self._table(match_id), holder)  # A deal may be costly.
+            dealing = await self._dealing_after(table, Seat(None, ""))
+            return await self._ask(match_id, Start(holder, dealing))
+
     async def leave(self, match_id: str, holder: str) -> Update:
         return await self._ask(match_id, Leave(holder))
 
@@ -133,6 +148,8 @@ class Lobby:
         game, was = self.game_named(old.game_name), old.terms
         seats = [seat for _, seat in sorted(old.seats.items())]
         bots = [seat.bot for seat in seats if seat.bot and not seat.holder]
+        if was.maker_stands:
+            return await self._hosted_rematch(old, new_id, player)
         count = len(seats) if len(seats) in game.seats else was.seats
         asked = NewTable(
             game.name, count, was.options, bots, None, True, was.clock, was.time_bank, was.practice
@@ -142,7 +159,7 @@ class Lobby:
             for number, seat in enumerate([*seats[1:], seats[0]][:count])
             if seat.holder and count > 1
         }
-        terms = terms_for(game, asked, self._settings)
+        terms = _run_by(player, terms_for(game, asked, self._settings))
         if len(places) > 1:
             terms = replace(terms, rematch_of=match_id)
         async with self._one_deal_at_a_time(player.id):
@@ -154,10 +171,27 @@ class Lobby:
             await self._ask(match_id, CloseRematch.of(joined.table))
         return joined
 
+    async def _hosted_rematch(self, old: Table, new_id: str, player: Player) -> Update:
+        """Only the host opens it, with room for newcomers, and starts it when they choose."""
+        game, was = self.game_named(old.game_name), old.terms
+        if not old.is_run_by(player.id):
+            if was.rematch != new_id:
+                raise Refused(403, "not_the_host", "The host opens the next game.")
+            return await self.join(new_id, player)
+        asked = NewTable(game.name, None, was.options, [], None, True, was.clock, was.time_bank)
+        terms = terms_for(game, replace(asked, practice=was.practice, seated=False), self._settings)
+        terms = replace(_run_by(player, terms, stands=True), rematch_of=old.id, removed=was.removed)
+        async with self._one_deal_at_a_time(player.id):
+            made = await self.open_table(new_id, game, terms, player, [])
+        await self._ask(old.id, OfferRematch(new_id, player.name))
+        return made
+
     async def _rematch_id(self, old: Table, player: Player, key: str | None) -> str:
         """The same for all who ask, until that table has closed or its match is over."""
-        if key and not any(
-            seat.is_player and seat.holder != player.id for seat in old.seats.values()
+        if (
+            key
+            and not old.terms.maker_stands
+            and not any(seat.is_player and seat.holder != player.id for seat in old.seats.values())
         ):
             return self._ids.derived("rematch", old.id, key)
         offered = old.terms.rematch
@@ -170,16 +204,31 @@ class Lobby:
         self, match_id: str, game: Game[Any], terms: Terms, player: Player, bots: list[str]
     ) -> Update:
         """Gives the table as it is, if there is one of that id already."""
-        if (rating := await self._rating_of(player, game, terms)) is not None:
-            terms = replace(terms, ratings={player.id: rating})
-        seats = [seat_for(player), *(self._bot_seat(game, name) for name in bots)]
+        seats = [self._bot_seat(game, name) for name in bots]
+        if terms.maker_stands:
+            await self._check_room_to_host(player)
+        else:
+            seats.insert(0, seat_for(player))
+            if (rating := await self._rating_of(player, game, terms)) is not None:
+                terms = replace(terms, ratings={player.id: rating})
         is_full = len(seats) >= terms.seats
-        dealing = await self._dealing(game, terms, [player.id]) if is_full else plain_dealing()
+        if not is_full or game.join or terms.maker_stands:
+            maker = player.id if terms.maker_stands else None
+            terms = replace(terms, code=await self._codes.reserve(match_id, maker))
+        players = [seat.holder for seat in seats if seat.holder]
+        dealing = await self._dealing(game, terms, players) if is_full else plain_dealing()
         return await self._ask(match_id, Create(match_id, game.name, terms, seats, dealing))
+
+    async def _check_room_to_host(self, player: Player) -> None:
+        most = self._settings.unfinished_matches
+        if await self._database.read(rooms.unfinished_of(player.id)) >= most:
+            detail = f"You are hosting {most} unfinished matches. Close one first."
+            raise Refused(409, "too_many_matches", detail)
 
     async def _rating_of(self, player: Player, game: Game[Any], terms: Terms) -> int | None:
         """None for a guest, and at a table that is not rated."""
-        if not player.is_signed_in or terms.seats < 2 or terms.practice or not game.rated:
+        is_fair = game.rated and not (game.hosted and terms.maker)  # A host's moves could sway it.
+        if not player.is_signed_in or terms.seats < 2 or terms.practice or not is_fair:
             return None
         found = await self._database.read(ratings.ratings_at(game.name, [player.id]))
         return found[player.id].rating if found else FIRST_RATING

@@ -21,7 +21,7 @@ from parlour.store.database import Database
 from parlour.store.players import Player
 
 _MOST_TRIES = 200
-_TAKEN = ("table_full", "game_over", "parked")
+_OWN_FAULT = ("not_enough_chips", "too_many_matches", "leaving")
 
 
 class QuickMatch(Struct, frozen=True, forbid_unknown_fields=True):
@@ -83,9 +83,9 @@ class Pairing:
         try:
             return await self._lobby.join(table.id, player, key)
         except Refused as refusal:
-            if refusal.code not in _TAKEN:
+            if refusal.status not in (403, 409) or refusal.code in _OWN_FAULT:
                 raise
-            return None
+            return None  # It is full, over or locked, or its rules take nobody just now.
 
 
 def _kind_of(game: str, terms: Terms) -> str:

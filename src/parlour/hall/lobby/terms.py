@@ -30,19 +30,21 @@ class NewTable(Struct, frozen=True, forbid_unknown_fields=True):
     clock: float | None = None
     time_bank: TimeBank | None = None
     practice: bool = False
+    seated: bool = True
 
 
 @watchdog.entry
 def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
     try:
-        wanted = max(game.seats[0], 1 + len(asked.bots)) if asked.seats is None else asked.seats
-        seats = game.read_seats(wanted)
+        usual = max(game.seats[0], 1 + len(asked.bots)) if asked.seated else game.seats[-1]
+        seats = game.read_seats(usual if asked.seats is None else asked.seats)
         options = game.read_options(asked.options)
         stake = game.stake_for(options)
     except BaseException as error:
         raise refusal_for(error, f"the options of {game.name}") from None
-    if len(asked.bots) >= seats:
-        raise Refused(422, "bad_bots", "The bots must leave a seat for you.")
+    if len(asked.bots) + asked.seated > seats:
+        detail = "The bots must leave a seat for you." if asked.seated else "That is too many bots."
+        raise Refused(422, "bad_bots", detail)
     if asked.bots and stake and not asked.practice:
         raise no_bots_for_chips()
     if stake and not settings.min_bet <= stake <= settings.max_bet:
@@ -72,5 +74,6 @@ def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
 def digest_of(asked: NewTable) -> str:
     """It leaves out newer fields that are not used, so that a key outlasts an upgrade."""
     fields = asdict(asked)
-    given = {k: v for k, v in fields.items() if v or k not in ("time_bank", "practice")}
+    unused = {"time_bank": None, "practice": False, "seated": True}
+    given = {k: v for k, v in fields.items() if k not in unused or v != unused[k]}
     return hashlib.sha256(msgspec.json.encode(given, order="sorted")).hexdigest()[:24]

@@ -22,7 +22,7 @@ class Attendance:
 
     def note_read(self, table: Table, holder: str | None) -> None:
         """A program may wait by asking now and then."""
-        if table.free_seats and table.seat_of(holder) is not None:
+        if table.free_seats and (table.seat_of(holder) is not None or table.is_run_by(holder)):
             self._read.add(table.id)
 
     async def attended(self, tables: Iterable[Table]) -> list[Table]:
@@ -55,4 +55,7 @@ class Attendance:
         latest, holders = self._audience.latest(match_id), self._audience.connected(match_id)
         if latest is None or not latest.table.free_seats:
             return False
-        return any(seat.holder in holders for seat in latest.table.seats.values())
+        table = latest.table
+        return table.terms.maker in holders or any(
+            x.holder in holders for x in table.seats.values()
+        )

@@ -167,7 +167,7 @@ class TableChanges(Struct):
                 raise FlowError(_TOO_LARGE.format("step's events", len(logged) // 1024, most_kb))
         if seat is not None and (seat in seats or seat == HOST):
             # A move whose outcome its own seat could not be shown must fail.
-            update.view_json(seat)
+            update.view_json(table.seat_of(terms.maker) if seat == HOST and terms.maker else seat)
         if result and match.game.unmet:
             met = Counter(met)
             met.update(met_by(players_of(table), _keys_in(match.game.unmet(match.state)), -1))

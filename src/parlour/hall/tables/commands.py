@@ -120,6 +120,41 @@ class Leave(Struct, frozen=True, tag=True):
     holder: str
 
 
+class Start(Struct, frozen=True, tag=True):
+    """The host starts with those who are seated."""
+
+    holder: str
+    dealing: Dealing
+
+
+class Remove(Struct, frozen=True, tag=True):
+    holder: str
+    seat: int
+    name: str | None = None
+    """Only while the seat has this name, so that a repeat removes nobody else."""
+
+
+class Lock(Struct, frozen=True, tag=True):
+    holder: str
+    locked: bool
+
+
+class HandOver(Struct, frozen=True, tag=True):
+    holder: str
+    seat: int
+    name: str | None = None
+
+
+class Mute(Struct, frozen=True, tag=True):
+    holder: str
+    speaker: str
+    name: str | None
+    """None lets them talk again."""
+
+
+HostsCommand = Start | Remove | Lock | HandOver | Mute
+
+
 class CallOff(Struct, frozen=True, tag=True):
     """Ends a match with no result, and gives every stake back."""
 
@@ -161,6 +196,7 @@ Command = (
     | Sit
     | AddBot
     | Leave
+    | HostsCommand
     | CallOff
     | OfferRematch
     | CloseRematch

@@ -4,10 +4,10 @@ from typing import assert_never
 
 from parlour.engine import watchdog
 from parlour.hall.errors import no_such_match, refusal_for
-from parlour.hall.tables import commands, leaving, playing, seating, upkeep
+from parlour.hall.tables import commands, hosting, leaving, playing, seating, upkeep
 from parlour.hall.tables.changes import Conditions, Purses, TableChanges
 from parlour.hall.tables.commands import Command
-from parlour.hall.tables.requiring import seat_held_by
+from parlour.hall.tables.requiring import seat_held_by, seat_to_move
 from parlour.hall.tables.table import Table
 
 
@@ -48,7 +48,7 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
         case commands.MakeMove():
             if command.game not in (None, changes.table.game_name):
                 raise no_such_match()
-            seat = seat_held_by(changes.table, command.holder)
+            seat = seat_to_move(changes.table, command.holder, command.move)
             if changes.table.has_bots:
                 leaving.come_back(changes, seat)
             playing.move(changes, seat, command.move, command.key, command.seq)
@@ -71,7 +71,18 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
         case commands.AddBot():
             seating.add_bot(changes, command)
         case commands.Leave(holder):
-            seating.leave(changes, holder)
+            if changes.table.is_run_by(holder) and changes.table.seat_of(holder) is None:
+                hosting.close(changes)
+            else:
+                seating.leave(changes, holder)
+        case (
+            commands.Start()
+            | commands.Remove()
+            | commands.Lock()
+            | commands.HandOver()
+            | commands.Mute()
+        ):
+            hosting.carry_out(changes, command)
         case commands.CallOff(why, revision):
             if revision in (None, changes.table.revision):
                 seating.call_off(changes, why)
@@ -85,3 +96,5 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
             assert_never(command)
     if changes.steps and changes.table.terms.former:
         seating.close_if_deserted(changes)
+    if table and table.seats is not changes.table.seats:
+        hosting.pass_on_if_gone(changes)

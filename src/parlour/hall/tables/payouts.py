@@ -84,6 +84,9 @@ def transfers(before: Table | None, after: Table, cashed: Mapping[int, Seat]) ->
     old = before.seats if before else {}
     if old is after.seats:
         return []
+    if before and before.status == after.status == "open":  # A seat may have a new number.
+        places = {seat.holder: number for number, seat in after.seats.items()}
+        old = {places.get(seat.holder, n): seat for n, seat in old.items() if seat.stake}
     escrow = ESCROW + after.id
     moves: list[tuple[str, str, int, str]] = []
     for number in sorted(old.keys() | after.seats.keys() | cashed.keys()):

@@ -12,7 +12,7 @@ def match_in_play(table: Table) -> Match[Any]:
     if table.status == "playing" and table.match is not None:
         return table.match
     if table.status == "open":
-        raise Refused(409, "not_started", "This match starts when its seats are full.")
+        raise Refused(409, "not_started", "This match has not started.")
     if table.status == "done":
         raise Refused(409, "game_over", "The game is over.")
     detail = "This match is parked until the host mends its rules. Its chips and clock are safe."
@@ -21,8 +21,29 @@ def match_in_play(table: Table) -> Match[Any]:
 
 def seat_held_by(table: Table, holder: str) -> int:
     seat = table.seat_of(holder)
+    if table.terms.removed:
+        refuse_the_removed(table, holder)
     if seat is None:
         raise not_your_seat()
     if seat != HOST and table.seats[seat].has_given_up and table.status != "done":
         raise Refused(403, "resigned", "You resigned, and a bot plays your seat now.")
     return seat
+
+
+def seat_to_move(table: Table, holder: str, move: object) -> int:
+    """The holder's own, or `HOST` where the table's maker sends one of the host's moves."""
+    if holder != table.terms.maker or table.seat_for(holder, move) != HOST:
+        return seat_held_by(table, holder)
+    if table.is_staked:
+        raise Refused(403, "staked", "At a table for chips, the host has no moves of their own.")
+    return HOST
+
+
+def refuse_the_removed(table: Table, holder: str | None) -> None:
+    if holder in table.terms.removed:
+        raise Refused(403, "removed", "The host has removed you from this table.")
+
+
+def require_host(table: Table, holder: str) -> None:
+    if not table.is_run_by(holder):
+        raise Refused(403, "not_the_host", "Only this table's host can do that.")

@@ -12,9 +12,9 @@ from parlour.engine.record import Record
 from parlour.hall.errors import Refused, key_reused, not_your_seat
 from parlour.hall.names import told_apart
 from parlour.hall.tables import leaving, payouts, playing, timing
-from parlour.hall.tables.changes import TableChanges
+from parlour.hall.tables.changes import TableChanges, players_of
 from parlour.hall.tables.commands import AddBot, Create, Dealing, Sit, WhyCalledOff
-from parlour.hall.tables.requiring import match_in_play, seat_held_by
+from parlour.hall.tables.requiring import match_in_play, refuse_the_removed, seat_held_by
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import Terms
 from parlour.store.matches import Seat
@@ -46,12 +46,15 @@ def check_same_request(table: Table, digest: str | None) -> None:
 
 def sit(changes: TableChanges, command: Sit) -> None:
     table, seat = changes.table, command.seat
+    refuse_the_removed(table, seat.holder)
     if (held := table.seat_of(seat.holder)) is not None:
         if held in table.terms.leaving and table.status == "playing":
             raise Refused(
                 409, "leaving", "You are leaving this table. Sit down again once you have."
             )
         return
+    if table.terms.locked and seat.holder and not table.is_run_by(seat.holder):
+        raise Refused(409, "locked", "The host has locked this table.")
     if table.status == "open":
         number = _place_for(seat, table.seats, table.terms)
         seats = dict(
@@ -98,7 +101,8 @@ def add_bot(changes: TableChanges, command: AddBot) -> None:
     if command.taken not in (None, len(changes.table.seats)):
         return
     table = changes.table
-    seat_held_by(table, command.holder)
+    if not table.is_run_by(command.holder):
+        seat_held_by(table, command.holder)
     if table.status != "open" and not (table.free_seats and table.game and table.game.listed):
         raise _already_started()
     if table.terms.stake:
@@ -115,18 +119,24 @@ def leave(changes: TableChanges, holder: str) -> None:
     table = changes.table
     if leaving.has_left(table, holder):
         return
-    seat_held_by(table, holder)
+    seat = seat_held_by(table, holder)
     if table.status == "playing" and table.game and table.game.leave:
         playing.resign(changes, holder)
         return
     if table.status != "open":
         raise _already_started()
-    seats = {number: seat for number, seat in table.seats.items() if seat.holder != holder}
+    get_up(changes, seat)
+
+
+def get_up(changes: TableChanges, place: int) -> None:
+    """Frees a seat before the start, and its stake goes back."""
+    table, holder = changes.table, changes.table.seats[place].holder
+    seats = {number: seat for number, seat in table.seats.items() if number != place}
     ratings = {each: rating for each, rating in table.terms.ratings.items() if each != holder}
     keys = {each: key for each, key in table.terms.keys.items() if each != holder}
     terms = replace(table.terms, ratings=ratings, keys=keys)
     changes.note(replace(table, seats=seats, terms=terms))
-    if all(seat.bot for seat in seats.values()):
+    if all(seat.bot for seat in seats.values()) and not terms.maker_stands:
         call_off(changes, "abandoned")
 
 
@@ -148,10 +158,11 @@ def call_off(changes: TableChanges, why: WhyCalledOff) -> None:
 
 
 def check_rematch(table: Table, holder: str) -> None:
-    if table.seat_of(holder) in (None, HOST):
+    if table.seat_of(holder) in (None, HOST) and not table.is_run_by(holder):
         raise not_your_seat()
     if table.status != "done":
         raise Refused(409, "not_finished", "A rematch follows a finished match.")
+    refuse_the_removed(table, holder)
 
 
 def offer_rematch(changes: TableChanges, match_id: str, by: str) -> None:
@@ -182,12 +193,31 @@ def _already_started() -> Refused:
     return Refused(409, "already_started", "This match has started.")
 
 
+def start_now(changes: TableChanges, dealing: Dealing) -> None:
+    table, count = changes.table, len(changes.table.seats)
+    if table.status != "open":
+        raise _already_started()
+    if table.game is not None and (count not in table.game.seats or not count):
+        more = next(each for each in table.game.seats if each > count) - count
+        raise Refused(409, "too_few_players", f"{table.game.title} needs {more} more to start.")
+    _check_someone_plays(table)
+    if max(table.seats, default=0) >= count:  # The rules count seats from 0, with no gaps.
+        changes.note(table := replace(table, seats=dict(enumerate(table.seats.values()))))
+    _start_if_full(changes, replace(table, terms=replace(table.terms, seats=count)), None, dealing)
+
+
+def _check_someone_plays(table: Table) -> None:
+    if table.terms.maker_stands and table.game and table.game.leave and not players_of(table):
+        raise Refused(409, "too_few_players", "Bots alone would play this game for ever.")
+
+
 def _start_if_full(changes: TableChanges, table: Table, seat: int | None, dealing: Dealing) -> None:
     if len(table.seats) < table.terms.seats:
         changes.note(table, seat)
         return
     if table.game is None:
         raise Refused(409, "parked", f"This server has no game called {table.game_name}.")
+    _check_someone_plays(table)
     at = table.match_time(changes.now)
     features = features_of(table.game, table.terms.time_control)
     is_plain = features == Features()

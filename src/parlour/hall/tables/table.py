@@ -14,12 +14,14 @@ from parlour.engine.errors import IncompatibleSave
 from parlour.engine.game import Game
 from parlour.engine.internal import open_waits, run_of, with_clock
 from parlour.engine.match import Match
-from parlour.engine.messages import HOST
+from parlour.engine.messages import HOST, menu_of
 from parlour.engine.turns import Turns
 from parlour.hall.errors import place_of
 from parlour.hall.tables.terms import FormerSeat, Terms
 from parlour.hall.time import to_datetime, to_microseconds
 from parlour.store.matches import MatchRow, Seat, Status, Stored
+
+_MOST_NAMED = 12
 
 
 class Table(Struct, frozen=True):
@@ -54,6 +56,30 @@ class Table(Struct, frozen=True):
             if seat.holder == holder:
                 return number
         return HOST if holder == self.terms.host else None
+
+    def is_run_by(self, holder: str | None) -> bool:
+        return holder is not None and holder == self.terms.maker
+
+    def seat_for(self, holder: str, move: object) -> int | None:
+        """`HOST` where the maker sends one of the host's moves, which their own seat has not."""
+        seat, match = self.seat_of(holder), self.match
+        if match is None or not match.game.hosted or holder != self.terms.maker:
+            return seat
+        takers = [x.host for x in match.game.anytime if menu_of(x.moves).type_of(move)]
+        return HOST if any(takers) and (seat is None or all(takers)) else seat
+
+    @property
+    def is_large(self) -> bool:
+        """Too many sit here for a page to name them all, or to be drawn for each one's move."""
+        return len(self.seats) > _MOST_NAMED or self.terms.seats > _MOST_NAMED
+
+    @property
+    def is_staked(self) -> bool:
+        return bool(self.terms.stake) or self.has_chips
+
+    @property
+    def can_be_joined(self) -> bool:
+        return self.free_seats > 0 and not self.terms.locked
 
     @property
     def has_bots(self) -> bool:

@@ -36,7 +36,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     clock: float | None = None
     """Seconds for each wait, after which a move is made for the seat."""
     host: str | None = None
-    """The holder who may make the host's moves."""
+    """A plugin's word for whoever holds the seat `HOST`. The people's host is `maker`."""
     asked_as: str | None = None
     """A digest of the request that made the table, when that had a key."""
     rematch: str | None = None
@@ -73,6 +73,18 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     absent: tuple[int, ...] = ()
     """The seats for which a bot was standing in when a rated match ended."""
     rating_changes: dict[str, int] = {}
+
+    maker: str | None = None
+    """The player who runs the table: whoever made it, or has been handed it."""
+    maker_name: str = ""
+    maker_stands: bool = False
+    """They took no seat, and so do not stop being the host by having none."""
+    code: str | None = None
+    locked: bool = False
+    removed: tuple[str, ...] = ()
+    """The holders who may not come back."""
+    muted: dict[str, str] = {}
+    """Their names, by the word that stands for them in the chat."""
 
     @property
     def time_control(self) -> TimeControl | None:

@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from parlour.engine import watchdog
 from parlour.engine.display import as_json, as_plain_data
+from parlour.engine.errors import IllegalMove
 from parlour.engine.internal import shown_to, turn_as_sent
-from parlour.engine.messages import Events
+from parlour.engine.messages import HOST, Events
 from parlour.engine.turns import SeatClock
 from parlour.hall.errors import Refused, RulesFailed, rules_failed
 from parlour.hall.tables.table import Table
@@ -134,6 +135,12 @@ class Update(Struct, eq=False):
         if terms.time_bank or terms.practice or terms.quick:
             names_ = ("time_bank", "practice", "quick", "out_of_time")
             public |= {name: value for name in names_ if (value := getattr(terms, name))}
+        if terms.maker is not None:
+            public["host"] = terms.maker_name
+        if terms.locked:
+            public["locked"] = True
+        if terms.code and table.free_seats > 0:
+            public["code"] = terms.code
         if terms.former:
             public["former"] = [
                 {"seat": each.seat, "name": each.name, "chips": each.chips} for each in terms.former
@@ -180,11 +187,48 @@ class Update(Struct, eq=False):
                 private = turn_as_sent(match, seat, self.shift, may_move=may_move)
             except BaseException as error:
                 raise self.fault(error, seat) from None
+            if seat is None and match.game.join and (why := self.why_not_join()):
+                private["cannot_join"] = why
         private["seat"] = seat
         private["can_undo"] = match is not None and match.game.undo and self._can_undo(seat)
         if terms.rematch and seat is not None and table.offers_rematch_to(seat):
             private["rematch"] = terms.rematch
         return private
+
+    @watchdog.entry
+    def why_not_join(self) -> str | None:
+        """The game's own words, if its `join` would refuse someone just now."""
+        table, match = self.table, self.table.match
+        if match and table.status == "playing" and match.game.listed and table.free_seats > 0:
+            try:
+                match.join(match.now)
+            except IllegalMove as refusal:
+                return refusal.message
+            except watchdog.Runaway as error:
+                raise self.fault(error, None) from None
+            except (Exception, SystemExit):
+                pass  # A bug there is met by whoever joins, and need not stop others watching.
+        return None
+
+    @watchdog.entry
+    def hosting(self) -> dict[str, Any]:
+        """What the table's host is told, on top of their seat's picture or a spectator's."""
+        table, match, terms = self.table, self.table.match, self.table.terms
+        told: dict[str, Any] = {"is_host": True}
+        if terms.muted:
+            told["muted"] = [{"speaker": each, "name": name} for each, name in terms.muted.items()]
+        if match and match.game.hosted and table.status == "playing" and not table.is_staked:
+            try:
+                told["host_moves"] = match.legal(HOST)
+            except BaseException as error:
+                raise self.fault(error, None) from None
+        if terms.rematch and terms.maker_stands and terms.rematch_for != ():
+            told["rematch"] = terms.rematch
+        return told
+
+    def picture_for(self, holder: str | None, connected: Container[str | None]) -> dict[str, Any]:
+        picture = self.picture(self.table.seat_of(holder), connected)
+        return picture | self.hosting() if self.table.is_run_by(holder) else picture
 
     def _can_undo(self, seat: int | None) -> bool:
         table = self.table

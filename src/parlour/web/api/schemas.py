@@ -58,6 +58,11 @@ class SeatedPlayer(Struct):
     rating_change: int | None = None
 
 
+class Muted(Struct):
+    speaker: str
+    name: str
+
+
 class Match(Struct, kw_only=True):
     id: str
     game: str
@@ -85,14 +90,21 @@ class Match(Struct, kw_only=True):
     private: bool = False
     called_off: str | None = None
     rematch: str | None = None
+    code: str | None = None
+    locked: bool = False
+    cannot_join: str | None = None
+    host: str | None = None
+    is_host: bool = False
+    host_moves: list[dict[str, Any]] = []
+    muted: list[Muted] = []
     events: list[dict[str, Any]] = []
 
 
 _MEANINGS = {
     400: "Not valid HTTP.",
     401: "No token, or a bad one.",
-    403: "Not your seat, or not open to spectators.",
-    404: "No such match or game.",
+    403: "Not your seat, not the host, or not open to spectators.",
+    404: "No such match, game or code.",
     409: "An illegal, stale or late move, a full table, or not enough chips.",
     413: "The body is too large.",
     422: "A malformed request, or a bad setup.",
@@ -110,8 +122,9 @@ PROBLEMS = {
 def picture_for(request: PageRequest, update: Update, holder: str | None) -> dict[str, Any]:
     connected = request.hall.audience.connected(update.table.id)
     table, seat = update.table, update.table.seat_of(holder)
-    if seat is None and table.former_seat_of(holder) and not (table.game and table.game.spectators):
-        # Whoever has just left is told so, and may watch no more.
+    is_host, is_closed = table.is_run_by(holder), not (table.game and table.game.spectators)
+    if seat is None and is_closed and (is_host or table.former_seat_of(holder)):
+        # The host, and whoever has just left, are told of the table and nothing of the play.
         unseen: dict[str, Any] = {
             "seat": None,
             "view": None,
@@ -119,8 +132,8 @@ def picture_for(request: PageRequest, update: Update, holder: str | None) -> dic
             "legal": [],
             "choices": [],
         }
-        return update.public(connected) | unseen
-    return update.picture(seat, connected)
+        return update.public(connected) | unseen | (update.hosting() if is_host else {})
+    return update.picture_for(holder, connected)
 
 
 def match_reply(

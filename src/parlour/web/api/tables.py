@@ -38,7 +38,10 @@ class NewBot(Struct, forbid_unknown_fields=True):
 
 @post("", security=TOKEN, responses=PROBLEMS, summary="Make a match")
 async def create(request: PageRequest, data: JSONBody[NewTable]) -> Response[Match]:
-    """You take seat 0, and it starts when it is full. `clock` is seconds a turn."""
+    """You are its host and take seat 0, unless `seated` is false. It starts when it is full.
+
+    `clock` is seconds a turn.
+    """
     player = await request.player()
     return match_reply(request, await request.hall.lobby.create(player, data), player.id, 201)
 
@@ -109,7 +112,10 @@ async def add_bot(
 
 @post("/{id:str}/leave", status_code=204, security=TOKEN, responses=PROBLEMS, summary="Leave")
 async def leave(request: PageRequest, id: FromPath[str]) -> None:
-    """Before the start, your stake comes back. In play, only where the game lets seats leave."""
+    """Before the start, your stake comes back. In play, only where the game lets seats leave.
+
+    When a host with no seat leaves, the table closes.
+    """
     await request.hall.lobby.leave(id, (await request.player()).id)
 
 

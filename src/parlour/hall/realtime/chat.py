@@ -1,0 +1,166 @@
+"""Chat at tables. It is stored apart from matches, so a line is no step and saves nothing."""
+
+import asyncio
+import re
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from weakref import WeakValueDictionary
+
+from msgspec import Struct
+
+from parlour.hall.errors import Refused, busy, check_key, key_reused, log, log_outage
+from parlour.hall.ids import Ids
+from parlour.hall.limits import RateLimit
+from parlour.hall.realtime import channels
+from parlour.hall.settings import Settings
+from parlour.hall.tables.requiring import refuse_the_removed
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import Update, refuse_spectators
+from parlour.hall.time import to_datetime
+from parlour.store import chat
+from parlour.store.chat import Line
+from parlour.store.database import Database, Duplicate, Unavailable
+from parlour.store.players import Player
+
+LONGEST_LINE = 500
+_KEPT = 200
+"""Lines of each channel."""
+_BY_ONE, _IN_A_CHANNEL = 20, 300
+"""Lines a minute."""
+_MOST_TRIES = 20
+_NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+
+Listener = Callable[[Line], None]
+
+
+class _Room(Struct):
+    """Those who listen to one table's chat on this server."""
+
+    told: int
+    """The number of the last line that they were given."""
+    listeners: list[Listener] = []
+    has_news: bool = False
+    telling: asyncio.Task[None] | None = None
+
+
+def as_shown(line: Line) -> dict[str, Any]:
+    names = ("id", "speaker", "name", "seat", "channel", "text")
+    return {name: getattr(line, name) for name in names} | {"at": to_datetime(line.at)}
+
+
+class Chat:
+    def __init__(self, database: Database, settings: Settings, ids: Ids) -> None:
+        self._database, self._ids = database, ids
+        self._rooms: dict[str, _Room] = {}
+        self._writing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        unlimited = settings.unlimited
+        self._by_one = RateLimit(_BY_ONE, "messages by one person", unlimited=unlimited)
+        self._by_all = RateLimit(_IN_A_CHANNEL, "messages in one chat", unlimited=unlimited)
+
+    async def say(
+        self, now: Update, player: Player, text: str, channel: str | None, key: str | None
+    ) -> Line:
+        """With no `channel`, in the first that is open. A repeated `key` says it once."""
+        check_key(key)
+        table, text = now.table, text.strip()
+        if not 0 < len(text) <= LONGEST_LINE or _NOT_TEXT.search(text):
+            raise Refused(422, "bad_text", f"A message has 1 to {LONGEST_LINE} characters of text.")
+        seat = _seat_in_the_chat(table, player.id)
+        refuse_the_removed(table, player.id)
+        if channels.is_muted(table, player.id):
+            raise Refused(403, "muted", "The host has muted you at this table.")
+        open_now = channels.open_to(now, seat, table.is_run_by(player.id))
+        if (channel := channel or next(iter(open_now), "")) not in open_now:
+            raise Refused(403, "chat_closed", "You cannot talk there just now.")
+        self._by_one.spend(player.id)
+        self._by_all.spend(f"{table.id} {channel}")
+        line = Line(
+            0,
+            self._ids.derived("chat", table.id, player.id, key or secrets.token_hex()),
+            now.wall(),
+            channels.speaker_of(table, player.id),
+            table.seats[seat].name if seat in table.seats else player.name,
+            seat,
+            channel,
+            open_now[channel],
+            text,
+        )
+        stored = await self._store(table.id, line)
+        if stored.text != text:
+            raise key_reused()
+        self.look_for_news([table.id])
+        return stored
+
+    async def _store(self, match_id: str, line: Line) -> Line:
+        async with self._writing.setdefault(match_id, asyncio.Lock()):
+            for _ in range(_MOST_TRIES):
+                with suppress(Duplicate):
+                    return await self._database.write(chat.add(match_id, line, _KEPT))
+        raise busy()
+
+    async def heard_by(self, table: Table, holder: str | None) -> list[Line]:
+        """Oldest first."""
+        seat = _seat_in_the_chat(table, holder)
+        lines = await self._database.read(chat.lines_after(table.id, 0))
+        return [line for line in lines if channels.hears(table, holder, seat, line)]
+
+    async def name_of(self, table: Table, speaker: str) -> str:
+        query = chat.name_of(table.id, speaker)
+        if speaker.isalnum() and (name := await self._database.read(query)):
+            return name
+        raise Refused(409, "no_such_player", "Nobody like that has talked at this table.")
+
+    async def last_number(self, match_id: str) -> int:
+        room = self._rooms.get(match_id)
+        return room.told if room else await self._database.read(chat.last_number(match_id))
+
+    @contextmanager
+    def listening(self, match_id: str, after: int, listener: Listener) -> Iterator[None]:
+        """`listener` is given every later line, and must itself ask who `hears` it."""
+        is_first = match_id not in self._rooms
+        room = self._rooms.setdefault(match_id, _Room(after))
+        room.listeners.append(listener)
+        if is_first:
+            self.look_for_news([match_id])
+        try:
+            yield
+        finally:
+            room.listeners.remove(listener)
+            if not room.listeners:
+                del self._rooms[match_id]
+
+    def look_for_news(self, match_ids: Iterable[str] | None) -> None:
+        """None stands for every table."""
+        for match_id in self._rooms if match_ids is None else match_ids:
+            if room := self._rooms.get(match_id):
+                room.has_news = True
+                room.telling = room.telling or asyncio.create_task(self._tell(match_id, room))
+
+    async def _tell(self, match_id: str, room: _Room) -> None:
+        """Lines are read back, whichever server wrote them, so that all hear one order."""
+        try:
+            while room.has_news and room.listeners:
+                room.has_news = False
+                try:
+                    lines = await self._database.read(chat.lines_after(match_id, room.told))
+                except Unavailable as error:
+                    log_outage(error)
+                    room.has_news, lines = True, []
+                    await asyncio.sleep(1)
+                for line in lines:
+                    room.told = line.number
+                    for listener in [*room.listeners]:
+                        listener(line)
+        except Exception:
+            log.exception("The chat of match %s could not be passed on.", match_id)
+        finally:
+            room.telling = None
+
+
+def _seat_in_the_chat(table: Table, holder: str | None) -> int | None:
+    seat = table.seat_of(holder)
+    if not table.is_run_by(holder):
+        refuse_spectators(table, seat)
+    return seat
