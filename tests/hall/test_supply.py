@@ -1,16 +1,22 @@
 import asyncio
 
+import msgspec
 from msgspec import Struct
 
 from parlour import Game, State, ask, flow
 from parlour.hall.lobby import NewTable
-from parlour.store.content import add_content
+from parlour.hall.plugins.content import StoredContent
+from parlour.store.content import add_content, met
 from tests.hall.helpers import people, say
 from tests.sample_games import Say
 
 
 class Hand(Struct):
     items: dict[str, int]
+
+
+class Word(Struct):
+    kind: str
 
 
 class Dealt(State):
@@ -50,3 +56,56 @@ async def test_nothing_is_met_twice_until_all_has_been_met(open_hall):
 
         both = await asyncio.gather(*(hall.lobby.create(bo, NewTable("deal")) for _ in range(2)))
         assert len({key for made in both for key in made.view(0)}) == 6
+
+
+async def borrow(supply):
+    return Hand(await supply.of("deal").draw("numbers", 3, int, {"own": 0}, among="abz"))
+
+
+async def stock(supply):
+    theirs = supply.of("deal")
+    return [dict(await theirs.keys_by("words", "kind")), [*(await theirs.files()).items()]]
+
+
+borrower = Game(
+    "borrow",
+    seats=1,
+    house=Hand,
+    provider=borrow,
+    menu=stock,
+    setup=lambda deal: Dealt(list(deal.house.items)),
+    play=show_one,
+    view=lambda dealt, _: dealt.keys,
+)
+
+
+async def test_a_game_draws_among_chosen_keys_of_another_and_uses_none_of_them_up(open_hall):
+    async with open_hall([game, borrower]) as hall:
+        await hall.database.write(add_content("deal", "numbers", dict.fromkeys("abcde", b"1")))
+        [ada] = await people(hall, 1)
+        made = await hall.lobby.create(ada, NewTable("borrow"))
+        assert sorted(made.view(0)) == ["a", "b"]
+        assert await hall.database.read(met("borrow", [ada.id])) == {"a": 1, "b": 1}
+        assert await hall.database.read(met("deal", [ada.id])) == {}
+
+
+async def test_a_menu_follows_each_import_and_its_undoing(open_hall):
+    async with open_hall([game, borrower]) as hall:
+        stored = StoredContent(hall.database, "deal", hall.time.wall)
+
+        async def bring(import_id, name, **kinds):
+            rows = [("words", key, Word(kind), None) for key, kind in kinds.items()]
+            await stored.store(import_id, name, rows)
+            await asyncio.sleep(0.002)  # Imports are put in order by their times.
+            return msgspec.json.decode(msgspec.json.encode(await hall.dealer.menu_of(borrower)))
+
+        await stored.add([("others", "up", Word("adverb"))])
+        first = await bring("1", "a.csv", run="verb", cat="noun")
+        assert first == [{"noun": ["cat"], "verb": ["run"]}, [["a.csv", ["run", "cat"]]]]
+        _, files = await bring("2", "b.csv", cat="noun")  # It adds nothing, but is a file.
+        assert files == [["b.csv", ["cat"]], ["a.csv", ["run", "cat"]]]
+        kinds, files = await bring("3", "a.csv", dog="noun")
+        assert (kinds["noun"], files) == (["cat", "dog"], [["a.csv", ["dog"]], ["b.csv", ["cat"]]])
+        await stored.undo("3")
+        kinds, files = await hall.dealer.menu_of(borrower)
+        assert [*kinds["noun"]] == ["cat"] and [*dict(files)["a.csv"]] == ["run", "cat"]

@@ -86,6 +86,7 @@ class Game(Generic[S]):
         chat: bool | Callable[[S, int], Mapping[str, Iterable[int] | None]] = True,
         bots: Mapping[str, Callable[[Any], Move]] | None = None,
         rollout: Callable[[S, int, Any, Rng], Move] | None = None,
+        menu: Callable[[Supply], Awaitable[object]] | None = None,
     ) -> None:
         if not re.fullmatch(r"[\w-]{1,64}", name):
             raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
@@ -111,7 +112,7 @@ class Game(Generic[S]):
         self.play: Callable[[S], Call[Any]] = play
         self.options, self.house, self.stake = options, house, stake
         self.anytime, self.join, self.resign = tuple(anytime), join, resign
-        self.provider, self.unmet, self.settings = provider, unmet, settings
+        self.provider, self.menu, self.unmet, self.settings = provider, menu, unmet, settings
         self.resample, self.evaluate = resample, evaluate
         self.spectators, self.open_record, self.listed = spectators, open_record, listed
         self.title = title or name.replace("_", " ").replace("-", " ").capitalize()

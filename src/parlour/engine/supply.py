@@ -1,6 +1,6 @@
 """What a game's provider is lent, to make the house's input from settings and stored content."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 import msgspec
@@ -17,7 +17,7 @@ class Supply(Protocol):
 
     @property
     def options(self) -> Any:
-        """The table's options, checked and typed."""
+        """The table's options, checked and typed. None for a `menu`, as there is no table yet."""
 
     @property
     def settings(self) -> Any:
@@ -36,12 +36,26 @@ class Supply(Protocol):
         count: int,
         kind: type[T],
         built_in: Mapping[str, T] | None = None,
+        *,
+        among: Collection[str] | None = None,
     ) -> dict[str, T]:
         """Up to `count` random items by key, from the stored collections and `built_in` together.
 
         Those that the table's players have met least often come first. What is drawn counts
         as met once the match starts; `Game(unmet=...)` gives back what it never showed.
+        With `among`, only those keys are drawn.
         """
+
+    async def keys_by(
+        self, collections: str | Sequence[str], field: str
+    ) -> Mapping[str, Sequence[str]]:
+        """The keys of the collections' stored items, by the text in one of their fields."""
+
+    async def files(self) -> Mapping[str, Sequence[str]]:
+        """The keys that each imported file had, in its own order. The newest file is first."""
+
+    def of(self, game: str) -> "Supply":
+        """The same supply, but with the stored content of another game."""
 
 
 class BareSupply:
@@ -56,7 +70,22 @@ class BareSupply:
         self._rng = Rng(seed)
 
     async def draw(
-        self, collections: object, count: int, kind: object, built_in: Mapping[str, T] | None = None
+        self,
+        collections: object,
+        count: int,
+        kind: object,
+        built_in: Mapping[str, T] | None = None,
+        *,
+        among: Collection[str] | None = None,
     ) -> dict[str, T]:
-        items = list((built_in or {}).items())
+        items = [each for each in (built_in or {}).items() if among is None or each[0] in among]
         return dict(self._rng.sample(items, min(count, len(items))))
+
+    async def keys_by(self, collections: object, field: str) -> Mapping[str, Sequence[str]]:
+        return {}
+
+    async def files(self) -> Mapping[str, Sequence[str]]:
+        return {}
+
+    def of(self, game: str) -> "BareSupply":
+        return self

@@ -63,7 +63,7 @@ class Hall:
         self.dispatcher = Dispatcher(database, self.games, settings, time, self.audience)
         self.queue = self.dispatcher.queue
         self.slow_lane = self.dispatcher.slow_lane
-        dealer = Dealer(database, settings, self.slow_lane)
+        self.dealer = dealer = Dealer(database, settings, self.slow_lane)
         self.codes = Codes(database, time.wall)
         self.chat = Chat(database, settings, self.ids)
         self.lobby = Lobby(

@@ -1,6 +1,7 @@
 """Finds a way to start a game with no server: its seats, options and house input."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from typing import Any
@@ -10,7 +11,7 @@ from msgspec import Struct
 
 from parlour.engine.errors import InvalidSetup
 from parlour.engine.game import Game
-from parlour.engine.supply import BareSupply
+from parlour.engine.supply import BareSupply, Supply
 from parlour.kit.faults import Fault, running_rules
 from parlour.kit.guessing import guess
 from parlour.kit.script import Setup
@@ -62,7 +63,8 @@ def _make_up(game: Game[Any], wishes: Wishes, seed: int | str, random: Random, v
     options = _filled(game.options, wishes.options, random, 0.3 if vary else 0)
     house = wishes.house
     if game.provider is not None and not _is_whole(game.house, house):
-        provided = _provided(game, game.read_options(options), random)
+        supply = BareSupply(game.settings, game.read_options(options), random.getrandbits(64))
+        provided = made_with(supply, game.provider)
         house = {**provided, **house} if house and isinstance(provided, dict) else provided
     return Setup(seed, seats, options, _filled(game.house, house, random, 0))
 
@@ -82,10 +84,11 @@ def _filled(kind: type | None, given: object, random: Random, vary: float) -> An
     return ({**guessed, **(given or {})} or None) if isinstance(guessed, dict) else given or guessed
 
 
-def _provided(game: Game[Any], options: object, random: Random) -> Any:
+def made_with(supply: Supply, make: Callable[[Supply], Awaitable[object]]) -> Any:
+    """What a game's `provider` or `menu` gives, as plain data."""
+
     async def provide() -> object:
-        assert game.provider is not None
-        return await game.provider(BareSupply(game.settings, options, random.getrandbits(64)))
+        return await make(supply)
 
     # In a thread of its own, since the caller may be inside an event loop already.
     with ThreadPoolExecutor(1) as pool:

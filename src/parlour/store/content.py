@@ -3,12 +3,43 @@
 import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Literal
+
+import msgspec
 
 from parlour.store import documents
 from parlour.store.database import Query, Sql, marks
 
 _EDITION = "parlour.content-edition/1"
 """The kind of a document. No game can have it, since a game's name has no dot."""
+IMPORT_PART = "parlour.import-part/1"
+"""The kind of a document, listed under its game."""
+_EVERY_PART = 10**9
+
+Item = tuple[str, str, bytes]
+"""A collection, a key and a body."""
+
+
+class ItemChange(msgspec.Struct, array_like=True):
+    added: str | None
+    removed: Item | None
+
+
+class ImportPart(msgspec.Struct):
+    """What one commit of an import did. It is written in that commit."""
+
+    import_id: str
+    name: str
+    at: int
+    keys: list[str]
+    changes: list[ItemChange]
+    format: Literal[1] = 1
+
+
+def import_parts(game: str) -> Query[dict[str, ImportPart]]:
+    """By the key of each one's document, the oldest first."""
+    found = yield from documents.list_documents(IMPORT_PART, game, _EVERY_PART)
+    return {key: msgspec.json.decode(body, type=ImportPart) for key, body in found.items()}
 
 
 def add(game: str, collection: str, key: str, body: bytes) -> Query[bool]:
@@ -69,18 +100,21 @@ def keys(game: str, collection: str, after: str | None, limit: int) -> Query[lis
     return [key for (key,) in rows]
 
 
-def edition_and_met(
-    game: str, player_ids: Sequence[str]
-) -> Query[tuple[bytes | None, Counter[str]]]:
-    """A mark that changes with the game's content, and how often the players have met each item."""
-    edition = yield from documents.get_document(_EDITION, game)
-    met: Counter[str] = Counter()
-    for player_id in player_ids:
-        rows = yield Sql(
-            "SELECT item_key, times FROM met WHERE player_id = ? AND game = ?", [player_id, game]
-        )
-        met.update({row[0]: row[1] for row in rows})
-    return edition, met
+def edition(game: str) -> Query[bytes | None]:
+    """A mark that changes with the game's content."""
+    return (yield from documents.get_document(_EDITION, game))
+
+
+def met(game: str, player_ids: Sequence[str]) -> Query[Counter[str]]:
+    """How often the players, all told, have met each item in matches of this game."""
+    if not player_ids:
+        return Counter()
+    rows = yield Sql(
+        f"SELECT item_key, SUM(times) FROM met WHERE player_id IN ({marks(player_ids)})"
+        " AND game = ? GROUP BY item_key",
+        [*player_ids, game],
+    )
+    return Counter({row[0]: int(row[1]) for row in rows})
 
 
 def bodies(game: str, keys: Sequence[str]) -> Query[dict[str, bytes]]:

@@ -1,8 +1,9 @@
-"""Runs a game's provider, and lends it settings and stored content."""
+"""Runs a game's provider or its menu, and lends it settings and stored content."""
 
 import asyncio
+import copy
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any, TypeVar
 
@@ -36,6 +37,8 @@ class _Supply:
         players: list[str],
     ) -> None:
         self._shelves, self._game, self._players = shelves, game.name, players
+        self._owner = game.name
+        """The game whose content is drawn. What is met is always noted under the one played."""
         self.options = options
         self.settings = settings.of_game(game)
         self.rake_percent = settings.rake_percent
@@ -48,17 +51,37 @@ class _Supply:
         count: int,
         kind: type[T],
         built_in: Mapping[str, T] | None = None,
+        *,
+        among: Collection[str] | None = None,
     ) -> dict[str, T]:
-        names = [collections] if isinstance(collections, str) else collections
         built_in = built_in or {}
+        met = await self._shelves.met(self._game, self._players)
+        met.update(self.drawn)
         drawn = await self._shelves.draw(
-            self._game, names, count, built_in.keys(), self._players, self.drawn
+            self._owner, _names(collections), count, built_in.keys(), met, among
         )
         self.drawn += drawn
         return {
             key: built_in[key] if body is None else msgspec.json.decode(body, type=kind)
             for key, body in drawn.items()
         }
+
+    async def keys_by(
+        self, collections: str | Sequence[str], field: str
+    ) -> Mapping[str, Sequence[str]]:
+        return await self._shelves.keys_by(self._owner, _names(collections), field)
+
+    async def files(self) -> Mapping[str, Sequence[str]]:
+        return await self._shelves.files(self._owner)
+
+    def of(self, game: str) -> "_Supply":
+        other = copy.copy(self)  # It shares `drawn`, so that its draws count as met too.
+        other._owner = game
+        return other
+
+
+def _names(collections: str | Sequence[str]) -> tuple[str, ...]:
+    return (collections,) if isinstance(collections, str) else (*collections,)
 
 
 def plain_dealing(house: object = None) -> Dealing:
@@ -70,29 +93,38 @@ class Dealer:
     def __init__(self, database: Database, settings: Settings, lane: SlowLane) -> None:
         self._shelves, self._settings, self._lane = Shelves(database), settings, lane
         self._ran_away: set[str] = set()
-        """Games whose provider had to be interrupted the last time."""
+        """The providers and menus that had to be interrupted the last time."""
 
     async def dealing_for(self, game: Game[Any], options: Any, players: list[str]) -> Dealing:
         if game.provider is None:
             return plain_dealing()
+        return await self._guarded(game, "provider", lambda: self._provide(game, options, players))
+
+    async def menu_of(self, game: Game[Any]) -> object:
+        """What the game's set-up form may offer. None if it has no `menu`."""
+        if game.menu is None:
+            return None
+        return await self._guarded(game, "menu", lambda: self._menu(game))
+
+    async def _guarded(self, game: Game[Any], part: str, work: Callable[[], Awaitable[T]]) -> T:
+        where = f"the {part} of {game.name}"
         try:
             async with (
-                self._lane.turn() if game.name in self._ran_away else nullcontext(),
+                self._lane.turn() if where in self._ran_away else nullcontext(),
                 asyncio.timeout(PROVIDER_SECONDS) as limit,
             ):
-                dealing = await self._provide(game, options, players)
+                given = await work()
         except InvalidSetup as error:
             raise Refused(422, error.code, error.message) from None
         except (Unavailable, asyncio.CancelledError, GeneratorExit):
             raise
         except BaseException as error:
             if isinstance(error, watchdog.Runaway):
-                self._ran_away.add(game.name)
+                self._ran_away.add(where)
             late = FlowError(f"It gave nothing within {PROVIDER_SECONDS} seconds.")
-            where = f"the provider of {game.name}"
             raise rules_failed(where, late if limit.expired() else error) from None
-        self._ran_away.discard(game.name)
-        return dealing
+        self._ran_away.discard(where)
+        return given
 
     @watchdog.entry
     async def _provide(self, game: Game[Any], options: Any, players: list[str]) -> Dealing:
@@ -100,3 +132,9 @@ class Dealer:
         supply = _Supply(self._shelves, self._settings, game, game.read_options(options), players)
         house = msgspec.to_builtins(await game.provider(supply))
         return replace(plain_dealing(house), met=met_by(players, supply.drawn, 1))
+
+    @watchdog.entry
+    async def _menu(self, game: Game[Any]) -> object:
+        assert game.menu is not None
+        supply = _Supply(self._shelves, self._settings, game, None, [])
+        return msgspec.to_builtins(await game.menu(supply))

@@ -4,40 +4,19 @@ import asyncio
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from parlour.hall.errors import BrokenPlugin
 from parlour.store import content, documents
+from parlour.store.content import IMPORT_PART, ImportPart, Item, ItemChange
 from parlour.store.database import Database, Query, WallClock
 
 ITEMS_A_COMMIT = 500
 """Few enough that a running server's moves do not wait for an import."""
 
-_PART = "parlour.import-part/1"
-"""The kind of a document, listed under its game."""
 _PAGE = 2000
-_EVERY_PART = 10**9
-
-Item = tuple[str, str, bytes]
-"""A collection, a key and a body."""
-
-
-class _Change(msgspec.Struct, array_like=True):
-    added: str | None
-    removed: Item | None
-
-
-class _Part(msgspec.Struct):
-    """What one commit of an import did. It is written in that commit."""
-
-    import_id: str
-    name: str
-    at: int
-    keys: list[str]
-    changes: list[_Change]
-    format: Literal[1] = 1
 
 
 class Import(NamedTuple):
@@ -101,7 +80,7 @@ class StoredContent:
 
     async def imports(self) -> list[Import]:
         """Those that changed anything and have not been taken back, the oldest first."""
-        by_import: dict[str, list[_Part]] = {}
+        by_import: dict[str, list[ImportPart]] = {}
         for part in (await self._parts()).values():
             by_import.setdefault(part.import_id, []).append(part)
         found = []
@@ -119,9 +98,8 @@ class StoredContent:
             if part.import_id == import_id:
                 await self._database.write(self._undo(key, part))
 
-    async def _parts(self) -> dict[str, _Part]:
-        found = await self._database.read(documents.list_documents(_PART, self._game, _EVERY_PART))
-        return {key: msgspec.json.decode(body, type=_Part) for key, body in found.items()}
+    async def _parts(self) -> dict[str, ImportPart]:
+        return await self._database.read(content.import_parts(self._game))
 
     def _store(
         self, import_id: str, name: str, batch: Sequence[tuple[Item, str | None]]
@@ -132,20 +110,20 @@ class StoredContent:
             old = None if replaces is None else (yield from content.remove(self._game, replaces))
             is_stored = yield from content.add(self._game, collection, key, body)
             if is_stored or old:
-                changes.append(_Change(key if is_stored else None, old))
+                changes.append(ItemChange(key if is_stored else None, old))
             if is_stored and replaces is None:
                 added[collection] += 1
-        if changes:
-            yield from content.new_edition(self._game)
+        # Even with no change, since the keys of this part belong to its file.
+        yield from content.new_edition(self._game)
         now, keys = self._clock(), [key for (_, key, _), _ in batch]
-        body = msgspec.json.encode(_Part(import_id, name, now, keys, changes))
-        yield from documents.put_document(_PART, secrets.token_hex(16), body, now, self._game)
+        body = msgspec.json.encode(ImportPart(import_id, name, now, keys, changes))
+        yield from documents.put_document(IMPORT_PART, secrets.token_hex(16), body, now, self._game)
         return added
 
-    def _undo(self, key: str, part: _Part) -> Query[None]:
-        if (yield from documents.get_document(_PART, key)) is None:
+    def _undo(self, key: str, part: ImportPart) -> Query[None]:
+        if (yield from documents.get_document(IMPORT_PART, key)) is None:
             return
-        yield from documents.remove_document(_PART, key)
+        yield from documents.remove_document(IMPORT_PART, key)
         for change in reversed(part.changes):
             # If the host has removed a corrected item since, its old form is not wanted either.
             is_wanted = change.added is None or (

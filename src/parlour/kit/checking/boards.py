@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from parlour.engine.game import Game
+from parlour.engine.supply import BareSupply
 from parlour.fields import fields_of
 from parlour.hall.settings import Settings
 from parlour.kit.checking.differences import called, players
 from parlour.kit.faults import Fault, running_rules
 from parlour.kit.pictures import Boards, draw_board
 from parlour.kit.script import Position
+from parlour.kit.setups import made_with
 
 
 def draw_for_everyone(boards: Boards, position: Position) -> None:
@@ -26,7 +28,9 @@ def draw_what_is_beside(boards: Boards, game: Game[Any]) -> None:
         if game.board is not None and game.board.with_name(name).is_file():
             with _drawing(f"{name} cannot be drawn."):
                 fields = {field.name: field for field in fields_of(game.options)}
-                boards.render_beside(game, name, settings=Settings(), fields=fields)
+                menu = game.menu and made_with(BareSupply(game.settings, None, 0), game.menu)
+                context = {"settings": Settings(), "fields": fields, "menu": menu, "chosen": {}}
+                boards.render_beside(game, name, **context)
 
 
 @contextmanager

@@ -69,6 +69,7 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
     usual = f"{own_clock.default:.0f}" if own_clock and own_clock.default else ""
     clock = request.query_params.get("_clock", usual)
     context = {"settings": site.settings, "fields": {field.name: field for field in options}}
+    context |= {"menu": await request.hall.dealer.menu_of(found), "chosen": last_time}
     return await request.page(
         "game.html",
         game=found,
