@@ -14,6 +14,7 @@ _COMMANDS = {
     "dev": "Play every seat of a game while you edit it.",
     "check": "Test a game by playing it.",
     "graph": "Print a game's state machine.",
+    "types": "Print TypeScript types for a game's JSON.",
     "lock": "Record what saved matches depend on.",
     "arena": "Play bots against each other.",
     "host": "Grant chips, reset a password, name an owner or void a match.",
