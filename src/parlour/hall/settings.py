@@ -1,5 +1,6 @@
 """What a host can set."""
 
+import re
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -12,6 +13,8 @@ Count = Annotated[int, Meta(ge=1, le=10**12)]
 Amount = Annotated[int, Meta(ge=0, le=10**12)]
 Port = Annotated[int, Meta(ge=0, le=65535)]
 Span = Annotated[float, Meta(gt=0, le=100_000)]
+
+_ORIGIN = re.compile(r"\*|[a-z][a-z\d+.-]*://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?/?", re.I | re.ASCII)
 
 
 class InvalidSettings(Exception):
@@ -29,6 +32,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The host's own bots, each as `NAME=FILE:FUNCTION`, or `GAME/NAME=…` for one game."""
     public_url: str | None = None
     trusted_proxies: list[str] = []
+    allowed_origins: list[str] = []
+    """Origins whose pages may call the API with a bearer token. `*` is every origin."""
     unlimited: bool = False
     log_format: Literal["text", "json"] = "text"
     metrics_token: str | None = None
@@ -62,6 +67,12 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise ValueError("max_payout must be above max_bet, or a large bet could only lose")
         if self.public_url and not self.public_url.startswith(("http://", "https://")):
             raise ValueError("public_url must start with http:// or https://")
+        for origin in self.allowed_origins:
+            if not _ORIGIN.fullmatch(origin.strip()):
+                raise ValueError(
+                    f"allowed_origins has {origin!r}, but an origin is a scheme, a whole host name "
+                    "and perhaps a port, with no path, such as http://localhost:5173"
+                )
 
     def of_game(self, game: Game[Any]) -> Any:
         """A game's section, as its `settings` type."""

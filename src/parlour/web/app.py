@@ -14,8 +14,8 @@ from parlour.engine.game import Game
 from parlour.hall.errors import BrokenPlugin, Refused
 from parlour.hall.hall import Hall
 from parlour.hall.settings import InvalidSettings, Settings
-from parlour.web import problems
-from parlour.web.asgi import Message, Receive, Scope, Send, address_of, path_of, root_of
+from parlour.web import origins, problems
+from parlour.web.asgi import Message, Receive, Scope, Send, address_of, header, path_of, root_of
 from parlour.web.channel import Channel
 from parlour.web.compressing import compressing
 from parlour.web.mounting_plugins import plugins_of
@@ -75,6 +75,7 @@ class App:
         ]
         open_paths = [each.open_paths for each in self._extensions if each.open_paths]
         self._is_open = re.compile("|".join(open_paths) or "(?!)").fullmatch
+        self._allowed_origins = origins.AllowedOrigins(settings.allowed_origins)
         try:
             self._framework = framework_app(self._extensions)
         except ImproperlyConfiguredException as error:  # It names the handler.
@@ -111,9 +112,16 @@ class App:
             return
         site = self._site or await self._open_on_demand()
         path = path_of(scope)
+        is_guarded = not self._is_open(path)
+        if is_guarded and self._is_from_a_front_end(site, scope, path):
+            scope, send = origins.token_only(scope), origins.shared_with_origin(scope, send)
+            # Before the rate limit, or the page could not read the 429 that it is about to get.
+            if origins.is_preflight(scope):
+                await origins.answer_preflight(send)
+                return
         try:
-            if not self._is_open(path):
-                _admit(site, scope)
+            if is_guarded:
+                _admit(site, scope, path)
         except Refused as refusal:
             await _turn_away(scope, send, refusal)
             return
@@ -125,6 +133,11 @@ class App:
                 await Channel(site, scope, receive, send).serve(serve, *found.groups())
                 return
         await send({"type": "websocket.close"})
+
+    def _is_from_a_front_end(self, site: Site, scope: Scope, path: str) -> bool:
+        """Whether a page of one of the `allowed_origins` is calling the API."""
+        is_allowed = path.startswith(origins.API) and self._allowed_origins.include(scope)
+        return is_allowed and site.is_from_elsewhere(scope)
 
     async def _http(
         self, site: Site, scope: Scope, path: str, receive: Receive, send: Send
@@ -170,11 +183,13 @@ class App:
         await send({"type": "lifespan.shutdown.complete"})
 
 
-def _admit(site: Site, scope: Scope) -> None:
+def _admit(site: Site, scope: Scope, path: str) -> None:
     site.by_address.spend(address_of(scope))
     only_reads = scope.get("method") in ("GET", "HEAD", "OPTIONS")
-    if not only_reads and site.is_from_elsewhere(scope):
+    if not only_reads and origins.TOKEN_ONLY not in scope and site.is_from_elsewhere(scope):
         detail = "That came from another site's page. If it was this site's, set --public-url."
+        if path.startswith(origins.API) and (origin := header(scope, b"origin")):
+            detail += f" If it is your own front end, add {origin} to allowed_origins."
         raise Refused(403, "bad_origin", detail)
 
 

@@ -13,7 +13,13 @@ from parlour.web.page_request import PageRequest
 from parlour.web.templating import STATIC, file_in
 
 # Windows takes these from its registry, where they are often wrong.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".ts": "text/plain",
+}
+_FRONT_END = Path(__file__).with_name("front_end")
 
 
 def send_file(request: PageRequest, path: Path | None) -> Response[Any]:
@@ -48,4 +54,13 @@ async def board_file(
     return send_file(request, board_asset(found, name.lstrip("/")) if found else None)
 
 
-ROUTES = [site_file, board_file]
+@get(["/api/client.js", "/api/client.d.ts"], include_in_schema=False)
+async def client_file(request: PageRequest) -> Response[Any]:
+    """Under /api, so that the `allowed_origins` may import it."""
+    reply = send_file(request, file_in(_FRONT_END, request.asgi["path"].rpartition("/")[2]))
+    # A copy that was cached for no origin must not be given to a page of another.
+    reply.headers["vary"] = "origin, accept-encoding"
+    return reply
+
+
+ROUTES = [site_file, board_file, client_file]

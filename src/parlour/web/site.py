@@ -16,6 +16,7 @@ from parlour.store.players import Player
 from parlour.web.asgi import Scope, cookie, header, is_secure, root_of
 from parlour.web.boards import Boards
 from parlour.web.extensions import Extension
+from parlour.web.origins import TOKEN_ONLY
 from parlour.web.socket_writer import SocketWriter
 from parlour.web.templating import site_templates
 
@@ -94,7 +95,8 @@ class Site:
         token = self.token_in(scope) if sent is None else sent
         if token and (player := await self.hall.players.by_token(token)):
             return player
-        if self.sign_in is not None and (user := await self.sign_in(scope)):
+        # The surrounding application may have read its own cookie already.
+        if self.sign_in and TOKEN_ONLY not in scope and (user := await self.sign_in(scope)):
             return await self.hall.players.by_outside_id(user.id, user.name)
         if sent is not None:
             raise bad_token()
