@@ -11,10 +11,13 @@ from typing import Annotated
 
 import typer
 import uvicorn
+from msgspec.structs import replace
 
 from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_errors
 from parlour.cli.hosting import HOST_ERRORS, load_settings
+from parlour.cli.lan import interfaces, lan_addresses
 from parlour.cli.logs import start_logging
+from parlour.cli.qr import print_qr
 from parlour.hall.settings import Settings
 from parlour.web import App
 from parlour.web.bodies import LARGEST_BODY
@@ -23,9 +26,15 @@ from parlour.web.direct import DirectSocket
 from parlour.web.extensions import CannotStart
 
 _SECONDS_TO_EXIT = 3
+_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+"""The addresses that stand for every interface, and how this computer reaches each."""
 
 
 def serve(
+    lan: Annotated[
+        bool,
+        typer.Option("--lan", help="Let in phones on this network, and show them a QR code."),
+    ] = False,
     host: Annotated[
         str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")
     ] = None,
@@ -47,6 +56,10 @@ def serve(
     public_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The address in links and QR codes.")
     ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="Let pages from there call the API. Repeatable."),
+    ] = None,
     unlimited: Annotated[
         bool, typer.Option("--unlimited", help="Lift the rate limits, for load tests.")
     ] = False,
@@ -54,13 +67,14 @@ def serve(
     """Run the server."""
     settings = load_settings(
         config,
-        host=host,
+        host=host or ("0.0.0.0" if lan else None),
         port=port,
         feed_port=feed_port,
         db=db,
         game=game or None,
         bot=bot or None,
         public_url=public_url,
+        allowed_origins=allow_origin or None,
         unlimited=unlimited or None,
     )
     start_logging(settings.log_format)
@@ -68,6 +82,10 @@ def serve(
         plain_errors(CannotStart, *HOST_ERRORS),
         _bind(settings) as listener,
     ):
+        urls: list[str] | None = None
+        if lan:
+            urls = [public_url] if public_url else _lan_urls(listener)
+            settings = replace(settings, public_url=urls[0] if urls else None)
         app = App(settings)
         config_ = configuration(
             app,
@@ -78,7 +96,7 @@ def serve(
             timeout_graceful_shutdown=5,
         )
         with asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_run(app, _Server(config_, settings), listener))
+            runner.run(_run(app, _Server(config_, settings, urls), listener))
             # All is on disk. Python would wait for ever for a thread of a game's that has hung.
             last_resort = threading.Timer(_SECONDS_TO_EXIT, os._exit, [0])
             last_resort.daemon = True
@@ -100,21 +118,46 @@ def _bind(settings: Settings) -> socket.socket:
         fail(f"Cannot listen on {error}. Choose another --port or --host.")
 
 
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _lan_urls(listener: socket.socket) -> list[str]:
+    """Where other devices may reach it, the likeliest first."""
+    host, port = listener.getsockname()[:2]
+    hosts = lan_addresses(interfaces()) if host in _EVERYWHERE else [host]
+    return [_url(each, port) for each in hosts]
+
+
+def _invite_phones(urls: list[str]) -> None:
+    if not urls:
+        print("This computer is on no network, so phones cannot reach it.")
+        print("Join the Wi-Fi that they are on, and start Parlour again.", flush=True)
+        return
+    print_qr(urls[0])
+    print("Scan this on a phone that is on the same Wi-Fi.")
+    print("If this computer asks whether Python may accept connections, allow it.")
+    if urls[1:]:
+        print("If a phone cannot open it, this computer is on other networks too. Try:")
+    for url in urls[1:]:
+        print(f"  parlour serve --lan --public-url {url}")
+    print("Ctrl+C stops Parlour.", flush=True)
+
+
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, settings: Settings) -> None:
+    def __init__(self, config: uvicorn.Config, settings: Settings, lan: list[str] | None) -> None:
         super().__init__(config)
-        self.settings = settings
+        self.settings, self.lan = settings, lan
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         host, port = (sockets or [])[0].getsockname()[:2]
-        host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(
-            host, f"[{host}]" if ":" in host else host
-        )
         public = (
             f", and to others at {self.settings.public_url}" if self.settings.public_url else ""
         )
-        print(f"Parlour is open at http://{host}:{port}{public}", flush=True)
+        print(f"Parlour is open at {_url(_EVERYWHERE.get(host, host), port)}{public}", flush=True)
+        if self.lan is not None:
+            _invite_phones(self.lan)
 
 
 async def _run(app: App, server: _Server, listener: socket.socket) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import socket
 import sys
 import time
@@ -38,7 +37,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         bound = socket.create_server((host, port), family=family, dualstack_ipv6=takes_both)
     except OSError as error:
-        why = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        # Not `os.strerror`, which knows none of Windows' socket errors.
+        why = (error.strerror or str(error)).partition(" (while attempting")[0]
         raise CannotListen(f"{host}:{port}: {why}") from None
     # Asyncio sets TCP_NODELAY only on sockets that name their protocol.
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
