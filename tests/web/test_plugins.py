@@ -22,7 +22,9 @@ from tests.serving import Server, parlour
 
 RIDDLES = Path(__file__).parents[1] / "outside_game/riddles"
 SOURCE = Path(__file__).parents[2] / "src/parlour"
-BUNDLED = re.compile(r"hangman|trivia|splendor|hopper|tictactoe|games[./]escape|/escape\b", re.I)
+BUNDLED = re.compile(
+    r"hangman|trivia|quiz|splendor|hopper|tictactoe|games[./]escape|/escape\b", re.I
+)
 
 
 def copy_of_riddles(folder, name="riddles", **edits):

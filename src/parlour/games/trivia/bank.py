@@ -4,7 +4,7 @@ import csv
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -67,12 +67,22 @@ def collection(tier: Tier, *, coin_toss: bool) -> str:
     return f"{tier}-true-or-false" if coin_toss else tier
 
 
+COLLECTIONS = tuple(
+    collection(tier, coin_toss=coin_toss) for tier in get_args(Tier) for coin_toss in (False, True)
+)
+
+
 @cache
 def starter_bank(tier: Tier) -> dict[str, Question]:
     path = Path(__file__).with_name("questions") / f"{tier}.csv"
     _, *rows = csv.reader(path.read_text("utf-8").splitlines())
     questions = [Question(category, text, tuple(answers), 0) for category, text, *answers in rows]
     return {question.key: question for question in questions}
+
+
+def starter_questions() -> dict[str, Question]:
+    """Those of every tier, by key."""
+    return {key: each for tier in get_args(Tier) for key, each in starter_bank(tier).items()}
 
 
 async def provide(supply: Supply) -> dict[str, object]:

@@ -1,0 +1,3 @@
+from parlour.games.quiz.rules import game
+
+__all__ = ["game"]

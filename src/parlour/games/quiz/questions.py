@@ -1,0 +1,101 @@
+"""What the host can choose from the trivia bank, and the drawing of a quiz's questions."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from parlour import InvalidSetup, Supply, require
+from parlour.games.trivia import COLLECTIONS, Question, starter_questions
+
+
+class Options(Struct, frozen=True):
+    categories: Annotated[tuple[str, ...], Meta(description="With none, all are played.")] = ()
+    file: Annotated[str | None, Meta(description="An imported file, to play alone.")] = None
+    questions: Annotated[int, Meta(ge=1, le=100, title="Number of questions")] = 10
+    seconds: Annotated[int, Meta(ge=5, le=120, title="Seconds for each")] = 20
+
+    def __post_init__(self) -> None:
+        has_both = self.categories and self.file is not None
+        require(not has_both, "bad_file", "Choose categories or a file, but not both.")
+
+
+class House(Struct, frozen=True):
+    questions: Annotated[tuple[Question, ...], Meta(min_length=1)] | None = None
+    """In the order of play. With none, they come from the starter bank."""
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    starter_bank: bool = True
+    """False plays only the questions that have been imported."""
+
+
+async def menu(supply: Supply) -> dict[str, dict[str, int]]:
+    """How many questions each category and each file has."""
+    categories = await _categories(supply)
+    return {
+        "categories": {name: len(categories[name]) for name in sorted(categories, key=str.lower)},
+        "files": {name: len(keys) for name, keys in (await _files(supply)).items()},
+    }
+
+
+async def provide(supply: Supply) -> House:
+    options, among = supply.options, None
+    if options.file is not None:
+        among = _find(await _files(supply), options.file, "file")
+    elif options.categories:
+        among = _keys_in(await _categories(supply), options.categories)
+    bank, built_in = supply.of("trivia"), _built_in(supply)
+    drawn = await bank.draw(COLLECTIONS, options.questions, Question, built_in, among=among)
+    if not drawn:
+        raise InvalidSetup("empty_bank", "There are no questions here. Import some first.")
+    order = among if among and options.file is not None else drawn
+    return House(tuple(drawn[key] for key in order if key in drawn))
+
+
+def from_starter_bank(options: Options) -> list[Question]:
+    """All that fit the options, for a match that is dealt with no server."""
+    if options.file is not None:
+        _find({}, options.file, "file")
+    questions = starter_questions()
+    keys = _keys_in(_by_category(questions), options.categories) or questions
+    return [questions[key] for key in keys]
+
+
+def _keys_in(categories: Mapping[str, list[str]], chosen: tuple[str, ...]) -> list[str]:
+    return [key for name in dict.fromkeys(chosen) for key in _find(categories, name, "category")]
+
+
+def _find(groups: Mapping[str, list[str]], name: str, noun: str) -> list[str]:
+    if name not in groups:
+        code = "bad_file" if noun == "file" else "bad_categories"
+        raise InvalidSetup(code, f"The trivia bank has no {noun} called {name[:150]!r}.")
+    return groups[name]
+
+
+def _built_in(supply: Supply) -> dict[str, Question]:
+    return starter_questions() if supply.settings.starter_bank else {}
+
+
+def _by_category(questions: Mapping[str, Question]) -> dict[str, list[str]]:
+    categories: dict[str, list[str]] = {}
+    for key, question in questions.items():
+        categories.setdefault(question.category, []).append(key)
+    return categories
+
+
+async def _categories(supply: Supply) -> dict[str, list[str]]:
+    categories = _by_category(_built_in(supply))
+    for name, keys in (await supply.of("trivia").keys_by(COLLECTIONS, "category")).items():
+        categories[name] = [*dict.fromkeys([*categories.get(name, ()), *keys])]
+    return categories
+
+
+async def _files(supply: Supply) -> dict[str, list[str]]:
+    """Less the questions that have been removed since, and the files that this leaves empty."""
+    bank = supply.of("trivia")
+    stored = {
+        key for keys in (await bank.keys_by(COLLECTIONS, "category")).values() for key in keys
+    }
+    files = (await bank.files()).items()
+    return {name: left for name, keys in files if (left := [key for key in keys if key in stored])}
