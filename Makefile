@@ -24,13 +24,10 @@ bench: .venv/ready-to-develop
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks $(FLAGS)
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
-
-.venv/ready: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+.venv/ready: pyproject.toml constraints.txt
+	$(PYTHON) install.py
 	touch $@
 
-.venv/ready-to-develop: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+.venv/ready-to-develop: pyproject.toml constraints.txt
+	$(PYTHON) install.py dev
 	touch $@ .venv/ready
