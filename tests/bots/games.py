@@ -2,7 +2,7 @@
 
 from itertools import count, cycle
 
-from parlour import Game, Move, Result, State, ask, ask_all, flow, until
+from parlour import Game, Move, Result, State, ask, ask_all, between, flow, require, subset, until
 
 
 class Pick(Move):
@@ -106,6 +106,47 @@ async def endless(box):
 async def first_seat_wins(box):
     await ask("pick", 0, Pick, options=PICKS)
     return Result([0])
+
+
+@flow
+async def pick_and_idle(box):
+    """Only the first pick matters."""
+    box.number = (await ask("first", 0, Pick, options=PICKS)).number
+    await endless(box)
+
+
+@flow
+async def sit_the_exam(box):
+    """Walk away with a draw, or pass by getting ten answers of twelve right."""
+    if await ask("dare", 0, Pick, options=PICKS[:2]) == Pick(0):
+        return Result([])
+    for _ in range(12):
+        box.number += await ask("answer", 0, Pick, options=PICKS) == Pick(box.number % 3)
+    return Result([0 if box.number >= 10 else 1])
+
+
+@flow
+async def name_a_price(box):
+    """Only even prices will do."""
+    price = await ask(
+        "price", 0, Pick, options=[Pick(between(0, 10**6))], check=lambda m: m.number % 2 == 0
+    )
+    box.number = price.number
+    await endless(box)
+
+
+@flow
+async def keep_the_vowels(box):
+    said = await ask("say", 0, Say, options=[Say(subset("abcdefghijklmn"))])
+    box.number = -len({*said.words} ^ {*"aei"})
+    await endless(box)
+
+
+@flow
+async def lose_or_be_refused(box):
+    pick = await ask("pick", 0, Pick, options=PICKS)
+    require(pick.number == 1, "no", "Not that one.")
+    return Result([1])
 
 
 game = game_of(guess_the_state, view=hidden)

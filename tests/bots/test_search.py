@@ -1,9 +1,13 @@
+from itertools import count
+
 import pytest
+from msgspec.structs import replace
 
 from parlour.bots import NoMove, Search, choose, find_bot
 from parlour.bots.arena import play_game
 from parlour.games.splendor import game as splendor
 from parlour.games.tictactoe import game as tictactoe
+from parlour.hall.roster import load
 from tests.bots import games
 from tests.bots.games import Pick, game_of
 from tests.games.splendor.helpers import move, play, position
@@ -58,7 +62,7 @@ def test_even_a_short_search_beats_random_at_splendor():
 
 
 def test_one_seed_gives_one_move_and_leaves_the_match_alone():
-    match, _ = splendor.start(seed=1)
+    match, _ = game_of(games.guess_the_die).start(seed=1)
     before = match.save()
     once, twice = ([choose(Search(8), match, 0, s, PLENTY) for s in range(6)] for _ in range(2))
     assert once == twice
@@ -74,3 +78,36 @@ def test_the_clock_caps_a_search_of_a_game_that_never_ends():
 def test_a_seat_with_no_listed_move_is_an_error_that_says_so():
     with pytest.raises(NoMove, match="lists no move for seat 1"):
         choose(Search(), tictactoe.start()[0], 1)
+
+
+def test_a_sure_loss_is_better_than_a_move_that_the_rules_refuse():
+    match, _ = game_of(games.lose_or_be_refused).start()
+    assert {choose(Search(20), match, 0, seed, PLENTY) for seed in range(5)} == {Pick(1)}
+
+
+def positions_judged(search, estimate=lambda box: 0.5):
+    """In a turn of one second, by a clock that gains a millisecond with each."""
+    judged = count()
+
+    def evaluate(box, seat):
+        now[0] = next(judged) / 1000
+        return estimate(box)
+
+    now, game = [0.0], game_of(games.pick_and_idle, evaluate=evaluate)
+    choose(replace(search, clock=lambda: now[0]), game.start()[0], 0, seed=1, seconds=1)
+    return next(judged)
+
+
+def test_a_timed_search_uses_its_time_and_a_count_comes_first():
+    assert positions_judged(Search()) == 200
+    assert 900 < positions_judged(Search(timed=True)) < 1000
+    assert positions_judged(Search(50, timed=True)) == 50
+
+
+def test_a_timed_search_stops_once_no_move_can_catch_up():
+    assert 400 < positions_judged(Search(timed=True), lambda box: box.number == 2) < 700
+
+
+def test_at_a_table_search_is_timed_unless_the_game_has_its_own():
+    assert load("search", tictactoe) == Search(timed=True)
+    assert load("search", game_of(games.endless, bots={"search": Search(5)})) == Search(5)

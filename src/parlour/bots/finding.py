@@ -13,17 +13,20 @@ _BUILT_IN: dict[str, Bot] = {"random": at_random, "search": Search()}
 
 BOT_NAMES = tuple(_BUILT_IN)
 
+TIMED_SEARCH = "timed-search"
+"""What `search` is at a table, where there is no seed to be true to."""
+
 
 class UnknownBot(LookupError):
     """No bot has that name, and no file at that path defines it."""
 
 
 def find_bot(name: str, game: Game[Any] | None = None) -> Bot:
-    """One of the game's own bots, one of `BOT_NAMES`, or `FILE:NAME`.
+    """One of the game's own bots, one of `BOT_NAMES`, `timed-search`, or `FILE:NAME`.
 
     That runs the file, so never pass a stranger's words.
     """
-    named = _BUILT_IN | (game.bots if game else {})
+    named = _BUILT_IN | {TIMED_SEARCH: Search(timed=True)} | (game.bots if game else {})
     if name in named:
         return named[name]
     file, _, attribute = name.rpartition(":")

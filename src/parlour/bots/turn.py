@@ -1,18 +1,23 @@
 """What a bot is told, and how it is asked for a move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from msgspec import Struct
 
 from parlour.bots.secrecy import unseen_part
+from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
+from parlour.engine.internal import run_of
 from parlour.engine.match import Match
-from parlour.engine.messages import Move
+from parlour.engine.messages import Move, parse_move
 from parlour.engine.pending import Request
 from parlour.engine.playout import Playout
 from parlour.engine.rng import Rng, Seed
+from parlour.engine.routing import route_of
+from parlour.engine.run import Run
 
 
 class NoMove(LookupError):
@@ -41,6 +46,8 @@ class Turn(Struct, frozen=True):
     """The moves with a field left open. Of a large one, `legal` has only a spread."""
     requests: tuple[Request, ...] = ()
     """What the seat is asked, with each wait's name, prompt and data."""
+    read: Callable[[Mapping[str, Any]], Move | None] = lambda _: None
+    """Gives the move that has this JSON form, or None if the seat's wait would refuse it."""
 
 
 Bot = Callable[[Turn], Move]
@@ -66,10 +73,22 @@ def choose(
             )
         return match.playout(seat, rng.randrange(1 << 64))
 
-    view, choices = match.view(seat), tuple(match.choices(seat))
-    return bot(
-        Turn(match.game, seat, view, (*legal,), rng, seconds, imagine, choices, (*requests,))
-    )
+    def read(move: Mapping[str, Any]) -> Move | None:
+        run = run_of(match)
+        return run.within(_if_legal, run, seat, move)
+
+    view, choices, asked = match.view(seat), tuple(match.choices(seat)), tuple(requests)
+    return bot(Turn(match.game, seat, view, (*legal,), rng, seconds, imagine, choices, asked, read))
+
+
+def _if_legal(run: Run, seat: int, given: Mapping[str, Any]) -> Move | None:
+    """It asks only what `legal` asks. To make the move would show what comes of it."""
+    with suppress(IllegalMove):
+        if route := route_of(run, seat, given):
+            _, offer, kind = route
+            offer.judge(move := parse_move(kind, given))
+            return move
+    return None
 
 
 def at_random(turn: Turn) -> Move:

@@ -12,7 +12,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from parlour.bots import CannotImagine, NoMove, Search, UnknownBot, find_bot
+from parlour.bots import Bot, CannotImagine, NoMove, Search, UnknownBot, find_bot
 from parlour.bots.arena import BotFault, Outcome, Tally, play_game, tally
 from parlour.cli.authoring import House, Options, game_called, provided_house
 from parlour.cli.common import GameArgument, fail, plain_errors
@@ -23,7 +23,10 @@ _PLAIN = UnknownBot, NoMove, CannotImagine, BotFault
 def arena(
     game: GameArgument,
     bots: Annotated[
-        list[str], typer.Argument(help="One for each seat: random, search or FILE:NAME.")
+        list[str],
+        typer.Argument(
+            help="One for each seat: the game's own, random, search, timed-search or FILE:NAME."
+        ),
     ],
     games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = 20,
     seed: Annotated[int, typer.Option(help="The same seed plays the same games.")] = 0,
@@ -47,7 +50,7 @@ def arena(
             if len(bots) not in rules.seats:
                 seats = " to ".join(map(str, sorted({rules.seats[0], rules.seats[-1]})))
                 fail(f"Name one bot for each seat. {rules.title} is for {seats}.")
-            players = [Search(iterations) if name == "search" else find_bot(name) for name in bots]
+            players = [_with_budget(find_bot(name, rules), iterations) for name in bots]
             for number in progress.track(range(games), description="Playing"):
                 given = house or provided_house(
                     rules, rules.read_options(options), f"{seed} {number}"
@@ -59,6 +62,13 @@ def arena(
             _report(bots, tally(outcomes), as_json, errors)
         raise typer.Exit(130) from None
     _report(bots, tally(outcomes), as_json, errors)
+
+
+def _with_budget(bot: Bot, iterations: int | None) -> Bot:
+    """A search with a count of its own keeps it, since that count is its strength."""
+    if isinstance(bot, Search) and bot.iterations is None:
+        return msgspec.structs.replace(bot, iterations=iterations)
+    return bot
 
 
 def _report(bots: list[str], score: Tally, as_json: bool, errors: Console) -> None:

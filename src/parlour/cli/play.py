@@ -39,7 +39,8 @@ def play(
     """
     try:
         with plain_errors(UnknownBot, NoMove, IncompatibleSave):
-            rules, bots = game_called(game), [find_bot(name) for name in bot or ()]
+            rules = game_called(game)
+            bots = [find_bot(name, rules) for name in bot or ()]
             count = max(rules.seats[0], len(bots) + 1) if seats is None else seats
             if len(bots) > (rules.seats[-1] if seats is None else seats) - 1:
                 fail(f"{rules.title} has no seat for {len(bots)} bots and you.")

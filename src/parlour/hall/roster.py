@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from parlour.bots import BOT_NAMES, Bot, UnknownBot, find_bot
+from parlour.bots.finding import TIMED_SEARCH
 from parlour.engine.game import BOT_NAME, Game
 from parlour.hall.errors import Refused
 from parlour.hall.settings import InvalidSettings, Settings
@@ -59,6 +60,9 @@ def title_of(name: str) -> str:
 
 
 def load(source: str, game: Game[Any]) -> Bot:
+    """At a table, `search` thinks for the time that it is given."""
+    if source == "search" and source not in game.bots:
+        source = TIMED_SEARCH
     return _from_a_file(source) if ":" in source else find_bot(source, game)
 
 
