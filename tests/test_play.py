@@ -72,3 +72,8 @@ def test_a_console_without_a_character_gets_its_code():
     done = parlour("play", game, "--seed", "1", input="1\n" * 20, env=narrow, encoding="cp1252")
     assert done.returncode == 0, done.stderr
     assert r"\u266" in done.stdout
+
+
+def test_a_games_own_bot_takes_a_seat():
+    done = parlour("play", "splendor", "--bot", "easy", input="take_two red\n")
+    assert "Seat 1, a bot, has moved." in done.stdout, done.stdout + done.stderr

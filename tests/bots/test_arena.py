@@ -120,3 +120,9 @@ def test_a_mistake_is_named(words, said, tmp_path, monkeypatch):
     result = run(*words)
     assert result.exit_code != 0
     assert said in result.stderr
+
+
+def test_it_finds_a_games_own_bots_and_names_them_when_one_is_unknown():
+    words = "--games", 2, "--iterations", 1, "--seconds", 60, "--json"
+    assert json.loads(run("splendor", "random", "hard", *words).stdout)["wins"] == [0, 2]
+    assert "easy, normal, hard" in run("splendor", "random", "harder").output

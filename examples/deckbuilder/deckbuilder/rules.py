@@ -1,7 +1,9 @@
 """Fairground, a deck-builder for two to four travelling shows."""
 
 from parlour import Game, Result, ask, flow
+from parlour.bots import Search
 
+from .bots import at_a_glance, money
 from .box import lay_table, no_card_is_made_or_lost
 from .cards import Act
 from .events import Hired, NightFell, PassedTheHat, PutUpPosters, counted
@@ -120,4 +122,6 @@ game = Game(
     undo=True,
     resample=reshuffle_unseen,
     evaluate=chances,
+    rollout=at_a_glance,
+    bots={"money": money, "hard": Search(timed=True)},
 )

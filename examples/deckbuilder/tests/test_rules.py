@@ -192,3 +192,17 @@ def test_even_random_players_finish_and_every_event_has_its_sentence():
         match, events = match.apply(seat, rng.choice(match.legal(seat)), match.now)
         assert all(event.sentence(NAMES | {3: "Di"}).endswith(".") for event in events)
     assert match.state.night <= LAST_NIGHT
+
+
+def test_the_money_bot_hires_only_money_and_stops_near_the_end():
+    def after_the_hat(market, fans=0):
+        match = dealt("Juggler Stagehand Stagehand Stagehand", market=f"Clown Lion {market}")
+        with match.rigged() as table:
+            table.players[1].fans = fans
+        match.play(1, Stage("Juggler"))
+        return choose(game.bots["money"], match.match, 1)
+
+    assert after_the_hat("Gossip Juggler Elephant") == Hire("Elephant")
+    assert after_the_hat("Gossip Juggler Fiddler") == Hire("Juggler")
+    assert after_the_hat("Gossip Lion Fiddler") == EndTurn()
+    assert after_the_hat("Gossip Juggler Elephant", fans=35) == EndTurn()

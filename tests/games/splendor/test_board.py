@@ -58,7 +58,7 @@ def favourite(legal, *kinds):
 
 def test_two_people_and_a_bot_finish_a_game_that_includes_a_discard(server, browse):
     ada, bo = server.player("Ada"), server.player("Bo")
-    match_id = ada.create("splendor", seats=3, bots=["search"])
+    match_id = ada.create("splendor", seats=3, bots=["normal"])
     bo.join(match_id)
     path = f"/matches/{match_id}"
     laptop = connected(browse(server, ada, path, **STILL))

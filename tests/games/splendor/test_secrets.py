@@ -25,7 +25,7 @@ def test_what_a_seat_has_not_seen_changes_neither_its_view_its_events_nor_its_bo
     assert seen_in_one == seen_in_other
     for seed in range(3):
         assert one.playout(1, seed).state == other.playout(1, seed).state
-        for bot in (find_bot("random"), Search(iterations=60)):
+        for bot in (find_bot("random"), Search(iterations=60), game.bots["easy"]):
             assert choose(bot, one, 1, seed, seconds=60) == choose(bot, other, 1, seed, seconds=60)
 
 

@@ -1,26 +1,41 @@
 """What Splendor tells bots that search: how to imagine the unseen, and who is ahead."""
 
 from math import exp
+from random import Random
 
 from parlour import Rng
-from parlour.games.splendor.pieces import CARDS, DECKS, MOST_TOKENS, NOBLES, POINTS_TO_END, TIERS
+from parlour.games.splendor.pieces import (
+    CARDS,
+    COSTS,
+    DECKS,
+    MOST_TOKENS,
+    NEEDS,
+    NOBLES,
+    POINTS_TO_END,
+    TIERS,
+)
 from parlour.games.splendor.table import Held, Player, Table
 
-# What things are worth, in points. The figures were tuned by play.
-BONUS = 1.5
-"""At the start. It falls to nothing as the leader nears 15 points."""
-TOKEN = 0.2
-GOLD = 0.27
-RESERVED = -0.3
+# What things are worth, in points. The figures were tuned by self-play. Of a pair, the first holds
+# at the start, and gives way to the second as the leader nears 15 points.
+BONUS = 2.15, 0.15
+TOKEN = 0.25, 0.48
+NEW_BONUS = 1.8
+"""That of a card which is yet to be bought. It falls to nothing."""
+RESERVED = -0.25
 TURN = 0.7
 """For a seat that has yet to move in this round."""
 
 # The shares that count of a card or a noble that is not yet won.
-NEXT_CARD = 0.27
-LATER_CARD = 0.12
-NEAR_CARD = 0.7
+NEXT_CARD = 0.27, 0.48
+LATER_CARDS = 0.22, 0.12, 0.12
+OWN_CARD = 1.16
+"""Multiplies the worth of one that is reserved, since nobody else can take it."""
+NEAR_CARD = 0.68
 """Multiplies a card's worth once for each token that is lacking."""
-NEAR_NOBLE = 0.55
+ANY_CARD, CHEAP_CARD = 0.17, 0.81
+"""Every card for sale counts a little, and less for each token that bonuses leave to be paid."""
+NOBLE, NEAR_NOBLE = 0.75, 0.33
 
 SPREAD = 2.5
 """A lead of this many points makes the odds e to 1."""
@@ -32,7 +47,10 @@ def reshuffle_unseen(table: Table, seat: int, rng: Rng) -> None:
     seen: set[int | None] = set(table.face_up)
     for player in table.players:
         seen.update(player.cards, player.reserve_seen_by(seat))
-    unseen = [rng.shuffled([card for card in DECKS[tier] if card not in seen]) for tier in TIERS]
+    dice = Random(rng.randrange(1 << 64))  # Quicker than `rng`, and an imagined deck is no secret.
+    unseen = [[card for card in DECKS[tier] if card not in seen] for tier in TIERS]
+    for deck in unseen:
+        dice.shuffle(deck)
     for player in table.players:
         player.reserved = tuple(
             held if held.card in seen else Held(unseen[CARDS[held.card].tier - 1].pop(), blind=True)
@@ -67,18 +85,29 @@ def _final_score(table: Table, player: Player, has_a_turn: bool) -> float:
 
 
 def _prospects(table: Table, player: Player, to_go: float) -> float:
-    bonus, gold = BONUS * to_go, player.tokens["gold"]
-    worth = bonus * len(player.cards) + RESERVED * len(player.reserved)
-    worth += TOKEN * (min(player.token_count, MOST_TOKENS) - gold) + GOLD * gold
+    bonuses, tokens = player.bonuses, player.tokens
+    worth = _by_now(BONUS, to_go) * len(player.cards) + RESERVED * len(player.reserved)
+    worth += _by_now(TOKEN, to_go) * min(player.token_count, MOST_TOKENS)
     for noble in table.nobles:
-        worth += NOBLES[noble].points * NEAR_NOBLE ** (1 + _bonuses_lacking(player, noble))
-    next_cards = sorted(
-        (CARDS[card].points + bonus) * NEAR_CARD ** max(0, player.gold_needed(card) - gold)
-        for card in table.for_sale_to(player)
-    )
-    return worth + NEXT_CARD * sum(next_cards[-1:]) + LATER_CARD * sum(next_cards[-4:-1])
+        lacking = sum([need - bonuses[c] for c, need in NEEDS[noble] if need > bonuses[c]])
+        worth += NOBLES[noble].points * NOBLE * NEAR_NOBLE**lacking
+
+    next_cards, new_bonus, gold = [], NEW_BONUS * to_go, tokens["gold"]
+    for card in table.for_sale_to(player):
+        due, short, points = 0, -gold, CARDS[card].points
+        for color, cost in COSTS[card]:
+            if (cost := cost - bonuses[color]) > 0:
+                due += cost
+                if cost > tokens[color]:
+                    short += cost - tokens[color]
+        worth += ANY_CARD * points * CHEAP_CARD**due
+        next_cards.append((points + new_bonus) * (NEAR_CARD**short if short > 0 else 1))
+    for place in range(len(player.reserved)):
+        next_cards[-1 - place] *= OWN_CARD
+    next_cards.sort(reverse=True)
+    shares: tuple[float, ...] = _by_now(NEXT_CARD, to_go), *LATER_CARDS
+    return worth + sum([share * card for share, card in zip(shares, next_cards, strict=False)])
 
 
-def _bonuses_lacking(player: Player, noble: int) -> int:
-    needs = NOBLES[noble].needs
-    return sum([max(0, needs[color] - player.bonuses[color]) for color in needs])
+def _by_now(pair: tuple[float, float], to_go: float) -> float:
+    return pair[0] * to_go + pair[1] * (1 - to_go)
