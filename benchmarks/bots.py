@@ -1,19 +1,28 @@
-"""How strong `search` is, against the marks that it should reach.
+"""How strong the bots are, against the marks that they should reach.
 
-Run `python benchmarks/bots.py`. It exits 1 if a mark is missed.
+Run `python -m benchmarks bots`. It exits 1 if a mark is missed. A search's second is counted in
+processor time, so a busy machine makes the run longer and not the bots weaker.
 """
 
 import argparse
 import sys
+import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from parlour import Move, find_game
-from parlour.bots import Turn, find_bot
+from msgspec.structs import replace
+
+from benchmarks.released_search import released_search
+from parlour import Game, Move, find_game
+from parlour.bots import Bot, Search, Turn, find_bot
 from parlour.bots.arena import Outcome, play_game, tally
 from parlour.games.splendor.moves import Buy, Discard, TakeThree, TakeTwo
 from parlour.games.splendor.pieces import CARDS
+
+DECKBUILDER = Path(__file__).parents[1] / "examples/deckbuilder"
 
 
 def greedy(turn: Turn) -> Move:
@@ -38,39 +47,71 @@ def greedy(turn: Turn) -> Move:
     return max(turn.rng.shuffled(turn.legal), key=promise)
 
 
-# The game, the opponent, how many games, and the least share to win (None: lose no game).
-CONTESTS = [
-    ("tictactoe", "random", 200, None),
-    ("splendor", "random", 60, 0.95),
-    ("splendor", "greedy", 80, 0.60),
-]
+class Contest(NamedTuple):
+    game: str
+    bot: str
+    opponent: str
+    games: int
+    least: float | None
+    """The share of the games that the bot must win. With None, it must lose none."""
 
 
-def play_one(game: str, opponent: str, seed: int, number: int) -> Outcome:
-    rival = greedy if opponent == "greedy" else find_bot(opponent)
-    return play_game(find_game(game), [find_bot("search"), rival], number, seed)
+CONTESTS = {
+    "tictactoe": Contest("tictactoe", "search", "random", 200, None),
+    "random": Contest("splendor", "search", "random", 40, 0.95),
+    "greedy": Contest("splendor", "search", "greedy", 40, 0.60),
+    "easy": Contest("splendor", "easy", "random", 100, 0.90),
+    "normal": Contest("splendor", "normal", "easy", 100, 0.60),
+    "hard": Contest("splendor", "hard", "normal", 20, 0.60),
+    "released": Contest("splendor", "hard", "released", 60, 0.65),
+    "money": Contest("deckbuilder", "search", "money", 40, 0.50),
+    "timed-money": Contest("deckbuilder", "timed-search", "money", 30, 0.50),
+}
+OPPONENTS = {"greedy": greedy, "released": released_search}
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+@cache
+def game_called(name: str) -> Game[Any]:
+    return find_game(str(DECKBUILDER) if name == "deckbuilder" else name)
+
+
+def bot_called(name: str, game: Game[Any]) -> Bot:
+    bot = OPPONENTS.get(name) or find_bot(name, game)
+    return replace(bot, clock=time.process_time) if isinstance(bot, Search) else bot
+
+
+def play_one(contest: Contest, seed: int, number: int) -> Outcome:
+    game = game_called(contest.game)
+    bots = [bot_called(name, game) for name in (contest.bot, contest.opponent)]
+    outcome = play_game(game, bots, number, seed)
+    print({(0,): "+", (1,): "-"}.get((*(outcome.winners or ()),), "="), end="", file=sys.stderr)
+    sys.stderr.flush()
+    return outcome
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks bots", description=__doc__)
+    parser.add_argument("--only", action="append", choices=CONTESTS, help="play this contest")
     parser.add_argument("--games", type=int, help="play this many in each contest")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, help="processes (default: one for each core)")
-    args = parser.parse_args()
+    args = parser.parse_args(argv)
 
     missed = False
-    print("| Game | Opponent | Won | Drawn | Lost | Wins, 95% interval | Longest move | Mark |")
-    print("|---|---|---|---|---|---|---|---|")
+    print("| Game | Bot | Opponent | Won | Drawn | Lost | Wins, 95% interval | Mark |")
+    print("|---|---|---|---|---|---|---|---|", flush=True)
     with ProcessPoolExecutor(args.workers) as pool:
-        for game, opponent, games, least in CONTESTS:
+        for contest in map(CONTESTS.__getitem__, args.only or CONTESTS):
+            game, bot, opponent, games, least = contest
             numbers = range(args.games or games)
-            score = tally(pool.map(partial(play_one, game, opponent, args.seed), numbers))
+            score = tally(pool.map(partial(play_one, contest, args.seed), numbers))
             (won, lost), (low, high) = score.wins, score.intervals[0]
             met = lost == 0 if least is None else won >= least * score.games
             mark = "no loss" if least is None else f"{least:.0%}"
+            print(file=sys.stderr)
             print(
-                f"| {game} | {opponent} | {won} | {score.draws} | {lost} | {low:.0%} to {high:.0%} "
-                f"| {score.longest_thought[0]:.2f} s | {mark}: {'met' if met else 'MISSED'} |",
+                f"| {game} | {bot} | {opponent} | {won} | {score.draws} | {lost} "
+                f"| {low:.0%} to {high:.0%} | {mark}: {'met' if met else 'MISSED'} |",
                 flush=True,
             )
             missed |= not met

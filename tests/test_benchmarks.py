@@ -9,6 +9,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from parlour.bots import find_bot
+from parlour.bots.arena import play_game
+from parlour.games.splendor import game as splendor
 from tests import needs
 from tests.serving import parlour
 
@@ -16,9 +19,10 @@ if sys.platform != "linux":
     pytest.skip("The benchmarks read Linux's /proc.", allow_module_level=True)
 
 from benchmarks import __main__ as command
-from benchmarks import network, pages, scale
+from benchmarks import bots, network, pages, scale
 from benchmarks.filling import fill
 from benchmarks.installing import Missing
+from benchmarks.released_search import released_search
 from benchmarks.report import interleave, percentile, spread, write_section
 from benchmarks.sizes import TINY
 
@@ -108,3 +112,19 @@ def test_rows_take_turns_and_a_missing_one_is_skipped_with_its_reason():
 def test_summaries():
     assert [percentile(range(200, 0, -1), each) for each in (50, 99)] == [100, 198]
     assert spread([12_000, 9.5, 50]) == "50.0 (9.50–12,000)"
+
+
+def test_the_released_search_plays_on_todays_engine():
+    try:
+        outcome = play_game(splendor, [released_search, find_bot("random")], 0)
+    except Missing as reason:
+        pytest.skip(str(reason))
+    assert outcome.winners == [0]
+
+
+def test_a_contest_of_bots_is_scored_against_its_mark(capsys):
+    assert bots.main(["--only", "easy", "--games", "2", "--workers", "1"]) == 0
+    assert (
+        "| splendor | easy | random | 2 | 0 | 0 | 34% to 100% | 90%: met |"
+        in capsys.readouterr().out
+    )
