@@ -1,9 +1,13 @@
 """`parlour serve --lan`. Nothing here listens beyond loopback."""
 
+import io
+from contextlib import redirect_stdout
+
 import pytest
 import segno
 
 from parlour.cli.lan import interfaces, lan_addresses
+from parlour.cli.qr import print_qr
 from tests.serving import eventually
 
 _HALVES = {"█": (0, 0), "▀": (0, 1), "▄": (1, 0), " ": (1, 1)}
@@ -39,11 +43,21 @@ def dark_squares(log):
     return rows
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_it_prints_its_address_as_a_qr_code_and_puts_it_in_links(serve, encoding):
-    server = serve("--lan", "--host", "127.0.0.1", env={"PYTHONIOENCODING": encoding})
+def code_of(url):
+    return [*map(list, segno.make(url, error="m", micro=False).matrix_iter())]
+
+
+def test_a_code_can_be_printed_where_there_are_no_block_characters():
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "cp1252")) as log:
+        print_qr("http://127.0.0.1:8010")
+    log.seek(0)
+    assert dark_squares(log.read()) == code_of("http://127.0.0.1:8010")
+
+
+def test_it_prints_its_address_as_a_qr_code_and_puts_it_in_links(serve):
+    server = serve("--lan", "--host", "127.0.0.1", env={"PYTHONIOENCODING": "utf-8"})
     eventually(lambda: "Ctrl+C" in server.log)
-    code = [*map(list, segno.make(server.url, error="m", micro=False).matrix_iter())]
+    code = code_of(server.url)
     assert dark_squares(server.log)[: len(code)] == code
 
     ada = server.player()
