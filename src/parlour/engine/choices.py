@@ -5,7 +5,7 @@ import typing
 from collections.abc import Callable, Iterator
 from enum import Enum, Flag
 from functools import lru_cache
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import prod
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -40,18 +40,23 @@ class Choice:
     def is_empty(self) -> bool:
         return any(not [*islice(each.every(), 1)] for each in self.open.values())
 
-    def every(self) -> list[Move] | None:
+    def every(self, most: int = MOST_LISTED) -> list[Move] | None:
         """All the moves that it stands for, or None if they are too many."""
-        if any(each.is_more_than(MOST_LISTED) for each in self.open.values()):
+        if any(each.is_more_than(most) for each in self.open.values()):
             return [] if self.is_empty else None
-        values = [[*islice(each.every(), MOST_LISTED + 1)] for each in self.open.values()]
-        return None if prod(map(len, values)) > MOST_LISTED else [*self._moves(product(*values))]
+        values = [[*islice(each.every(), most + 1)] for each in self.open.values()]
+        return None if prod(map(len, values)) > most else [*self._moves(product(*values))]
+
+    def filled(self, values: dict[str, Any]) -> list[Move]:
+        """The move whose open fields have these values. It is left out if its class refuses."""
+        return [*self._moves(iter([tuple(values[name] for name in self.open)]))]
 
     def listed(self, sift: Callable[[list[Move]], list[Move]]) -> list[Move]:
         """All of its moves that `sift` lets through, or a spread of them."""
         if (every := self.every()) is not None:
             return sift(every)
-        spreads = zip(*(each.spread() for each in self.open.values()), strict=True)
+        fields = enumerate(self.open.values())
+        spreads = zip(*(_staggered(each.spread(), place) for place, each in fields), strict=True)
         tried: set[bytes] = set()
         found: list[Move] = []
         for count, move in enumerate(self._moves(islice(spreads, _TRIES))):
@@ -93,6 +98,11 @@ class Choice:
             name: value.described() if isinstance(value, Open) else as_plain_data(value)
             for name, value in names
         }
+
+
+def _staggered(spread: Iterator[Any], skipped: int) -> Iterator[Any]:
+    """After the extremes, each field starts further on, or two alike would always be equal."""
+    return chain(islice(spread, 2), islice(spread, skipped, None)) if skipped else spread
 
 
 def is_open(move: object) -> bool:
