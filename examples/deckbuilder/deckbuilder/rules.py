@@ -7,6 +7,7 @@ from .bots import at_a_glance, money
 from .box import lay_table, no_card_is_made_or_lost
 from .cards import Act
 from .events import Hired, NightFell, PassedTheHat, PutUpPosters, counted
+from .learning import ACTIONS, observation
 from .lookahead import chances, reshuffle_unseen
 from .moves import EndTurn, Hire, PassTheHat, Stage
 from .table import (
@@ -120,6 +121,8 @@ game = Game(
     view=view,
     invariant=no_card_is_made_or_lost,
     undo=True,
+    actions=ACTIONS,
+    observation=observation,
     resample=reshuffle_unseen,
     evaluate=chances,
     rollout=at_a_glance,

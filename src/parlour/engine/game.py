@@ -87,6 +87,8 @@ class Game(Generic[S]):
         bots: Mapping[str, Callable[[Any], Move]] | None = None,
         rollout: Callable[[S, int, Any, Rng], Move] | None = None,
         menu: Callable[[Supply], Awaitable[object]] | None = None,
+        actions: Iterable[Move] | None = None,
+        observation: Callable[[Any, int], Sequence[float]] | None = None,
     ) -> None:
         if not re.fullmatch(r"[\w-]{1,64}", name):
             raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
@@ -124,6 +126,8 @@ class Game(Generic[S]):
         self.leave, self.on_timeout = leave, on_timeout
         self.zero_sum, self.undo, self.rated = zero_sum, undo, rated
         self.chat, self.bots, self.rollout = chat, dict(bots or {}), rollout
+        self.actions = None if actions is None else tuple(actions)
+        self.observation = observation
         self.hosted = any(each.host for each in self.anytime)
         self._types = tuple(types)
 

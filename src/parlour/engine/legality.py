@@ -89,6 +89,20 @@ class Offer(Struct):
         choices = map(Choice.of, filter(is_open, self.listed(self.options)))
         return [each for each in choices if not each.is_empty]
 
+    def whole_and_open(self) -> tuple[list[Move], list[Choice]]:
+        """As `legal`, but the open moves are set apart, neither spelt out nor checked."""
+        if self.options is None:
+            by_type = [*filter(None, map(by_type_alone, self.kinds))]
+            whole = [move for each in by_type for move in each.every() or ()]
+            return self.sifted(whole), [each for each in by_type if each.every() is None]
+        if not self.may_be_open:
+            return self.legal(), []
+        return self.sifted([*filterfalse(is_open, self.listed(self.options))]), self.choices()
+
+    def sifted(self, moves: list[Move]) -> list[Move]:
+        """Those that `check` accepts."""
+        return _accepted(self.check and self._for_seat(self.check, 1), moves)
+
     def lists_every_move(self) -> bool:
         """Whether `legal` tries all that `options`, or else the types, stand for."""
         choices = [*map(by_type_alone, self.kinds)] if self.options is None else self.choices()

@@ -71,9 +71,13 @@ def legal_moves(
 def open_choices(run: Run, seat: int) -> list[dict[str, Any]]:
     if not run.registry.has_open_fields:
         return []
+    return [each.described() for offer in offers_to(run, seat) for each in offer.choices()]
+
+
+def offers_to(run: Run, seat: int) -> list[Offer]:
+    """Those of the waits that ask a seat, and of the any-time handlers that list its moves."""
     offers = [offer_at(run, strand, seat) for _, strand in run.asking(seat)]
-    offers += _listing_handlers(run, seat)
-    return [each.described() for offer in offers for each in offer.choices()]
+    return offers + _listing_handlers(run, seat) if run.game.anytime else offers
 
 
 def route_of(run: Run, seat: int, move: object) -> Route | None:

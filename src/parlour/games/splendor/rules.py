@@ -4,6 +4,7 @@ from pathlib import Path
 
 from parlour import Game, Result, ask, flow
 from parlour.games.splendor.bots import BOTS, at_a_glance
+from parlour.games.splendor.learning import ACTIONS, observation
 from parlour.games.splendor.legality import JUDGES, actions, discards, judge_discard
 from parlour.games.splendor.lookahead import chances, reshuffle_unseen
 from parlour.games.splendor.moves import (
@@ -105,6 +106,8 @@ game = Game(
     evaluate=chances,
     rollout=at_a_glance,
     bots=BOTS,
+    actions=ACTIONS,
+    observation=observation,
     blurb="Gather gems, buy mines and court nobles. A race to 15 points, with friends or bots.",
     board=Path(__file__).with_name("board.html"),
     open_record=True,

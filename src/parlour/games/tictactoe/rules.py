@@ -39,12 +39,19 @@ async def play(board: Board) -> Result:
     return Result(winners=[])
 
 
+def observation(view: dict[str, list[int | None]], seat: int) -> list[int]:
+    """For a learner: which cells are its own, and then which are the other seat's."""
+    return [1 if owner == each else 0 for each in (seat, 1 - seat) for owner in view["cells"]]
+
+
 game = Game(
     "tictactoe",
     seats=2,
     setup=lambda deal: Board([None] * 9),
     play=play,
     view=lambda board, seat: {"cells": board.cells},
+    actions=MARKS,
+    observation=observation,
     title="Tic-tac-toe",
     blurb="Three in a row. Send a friend the link, or take on a bot.",
     board=Path(__file__).with_name("board.html"),

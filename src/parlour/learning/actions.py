@@ -1,0 +1,154 @@
+"""A game's fixed action numbers: one for each whole move, and a few for each move made in steps."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from math import prod
+from typing import Any
+
+from msgspec import Struct, inspect
+
+from parlour.engine.choices import Choice
+from parlour.engine.display import as_json
+from parlour.engine.game import Game
+from parlour.engine.messages import Move, tag_of
+from parlour.engine.open_fields import Between, OneOf, Open, Subset
+from parlour.learning.bounds import MOST_COMBINED, bare, count_of, values_of
+from parlour.learning.errors import CannotEncode
+from parlour.learning.fields import Digits, Field, Items, Pick, Steps
+
+MOST_WHOLE = 400
+"""An open move that stands for more than this is made in steps."""
+MOST_PICKED = 100
+"""In such a move, a longer range than this is chosen by its digits."""
+
+
+class Stepped(Struct, frozen=True):
+    """A move that is made in steps: an action that begins it, and then those of each open field."""
+
+    pattern: Choice
+    first: int
+    fields: list[Field]
+
+    def spell(self, move: Move) -> Steps | None:
+        if not self.pattern.is_like(move):
+            return None
+        steps: Steps = (self.first,)
+        for field in self.fields:
+            if (more := field.spell(getattr(move, field.name))) is None:
+                return None
+            steps += more
+        return steps
+
+
+class Actions:
+    """The whole moves come first, in the order given. The steps follow."""
+
+    def __init__(self, game: Game[Any], given: Iterable[Move] | None) -> None:
+        self._title = game.title
+        patterns = _patterns_of(game, given)
+        by_text = {as_json(move): move for each in patterns for move in _whole_moves(each)}
+        self.whole = [*by_text.values()]
+        self.names = [_name_of(Choice.of(move)) for move in self.whole]
+        self.stepped = [self._number(each) for each in patterns if _needs_steps(each)]
+        if not self.names:
+            raise CannotEncode(f"{game.title} needs `actions`: it has no move that can be listed.")
+        self._by_text = {text: number for number, text in enumerate(by_text)}
+        self.numbers: dict[Move, int] = {}
+        """A quicker way to most whole moves. One that holds a list cannot be a key."""
+        for number, move in enumerate(self.whole):
+            with suppress(TypeError):
+                self.numbers[move] = number
+
+    def spell(self, move: Move) -> Steps | None:
+        """The actions that make a move, or None if none do."""
+        if (number := self._by_text.get(as_json(move))) is not None:
+            return (number,)
+        return next(filter(None, (each.spell(move) for each in self.stepped)), None)
+
+    def lacks(self, move: Move | Choice) -> CannotEncode:
+        shown = move.described() if isinstance(move, Choice) else move
+        return CannotEncode(
+            f"{self._title} lists {as_json(shown).decode()}, which is not among its `actions`."
+        )
+
+    def _number(self, pattern: Choice) -> Stepped:
+        stepped = Stepped(pattern, len(self.names), [])
+        self.names.append(_name_of(pattern))
+        for name, values in pattern.open.items():
+            stepped.fields.append(field := _field_for(name, len(self.names), values))
+            self.names += [f"{tag_of(pattern.kind)}.{name} {label}" for label in field.labels]
+        return stepped
+
+
+def _patterns_of(game: Game[Any], given: Iterable[Move] | None) -> list[Choice]:
+    """Those given, and then one for each other type of move whose fields are bounded."""
+    patterns, unbounded = [], []
+    for move in given or ():
+        if not isinstance(move, Move) or type(move) not in game.moves:
+            raise CannotEncode(f"`actions` holds {move!r}, which is not a move of {game.title}.")
+        patterns.append(Choice.of(move))
+    settled = {each.kind for each in patterns} | _never_listed(game)
+    for kind in (kind for kind in game.moves if kind not in settled):
+        described = inspect.type_info(kind)
+        assert isinstance(described, inspect.StructType)
+        fields = {field.name: _open_field(field.type) for field in described.fields}
+        if all(each is not None for each in fields.values()):
+            patterns.append(Choice(kind, fields))
+        elif not any(kind in other.__bases__ for other in game.moves):
+            unbounded += [f"{kind.__name__}.{name}" for name in fields if fields[name] is None]
+    if unbounded and given is None:
+        raise CannotEncode(
+            f"{game.title} needs `actions`: there are no bounds on {', '.join(unbounded)}. "
+            "Use a Literal, an enum or Annotated[int, Meta(ge=0, le=8)], "
+            "or pass `actions=[...]`, with every move that may be listed, to `Game` or `env`."
+        )
+    return patterns
+
+
+def _never_listed(game: Game[Any]) -> set[type[Move]]:
+    """The host's moves, and any-time moves that have no `options`."""
+    unlisted = [each for each in game.anytime if each.host or not each.has_options]
+    listed = [each for each in game.anytime if each not in unlisted]
+    kinds = {kind for each in unlisted for kind in each.moves}
+    return kinds.difference(*(each.moves for each in listed)) | {Move}
+
+
+def _open_field(kind: inspect.Type) -> Open | None:
+    if isinstance(kind := bare(kind), inspect.CollectionType):
+        items = values_of(kind.item_type)
+        is_small = items and count_of(items) <= MOST_COMBINED
+        return Subset(tuple(items), 0, len(items)) if items and is_small else None
+    if not (values := values_of(kind)):
+        return None
+    return Between(values) if isinstance(values, range) else OneOf(tuple(values))
+
+
+def _needs_steps(pattern: Choice) -> bool:
+    if any(isinstance(each, Subset) for each in pattern.open.values()):
+        return True
+    return prod(count_of(_values(each)) for each in pattern.open.values()) > MOST_WHOLE
+
+
+def _whole_moves(pattern: Choice) -> list[Move]:
+    return [] if _needs_steps(pattern) else pattern.every(MOST_WHOLE) or []
+
+
+def _values(field: Open) -> Sequence[Any]:
+    assert isinstance(field, Between | OneOf)
+    return field.values
+
+
+def _field_for(name: str, first: int, field: Open) -> Field:
+    if isinstance(field, Subset):
+        return Items(name, first, field.items)
+    if isinstance(field, Between) and field.is_more_than(MOST_PICKED):
+        return Digits(name, first, field.values)
+    return Pick(name, first, field.every())
+
+
+def _name_of(pattern: Choice) -> str:
+    fields = (
+        f"{name}={'…' if name in pattern.open else as_json(value).decode()}"
+        for name, value in pattern.fields.items()
+    )
+    return " ".join([tag_of(pattern.kind), *fields])

@@ -1,0 +1,166 @@
+"""One seat's move in the making: the actions that it has taken, and those that may follow."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from itertools import islice
+from typing import Any
+
+from parlour.engine.choices import Choice
+from parlour.engine.errors import IllegalMove
+from parlour.engine.in_place import Sift
+from parlour.engine.messages import Move
+from parlour.engine.open_fields import Between, OneOf, Open, Subset
+from parlour.learning.actions import Actions, Stepped
+from parlour.learning.fields import Field, Steps
+
+TRIES = 500
+"""How many ways to finish a move are put to `check` before a step is ruled out."""
+
+
+class Decision:
+    """An action is allowed only once a legal move is known to lie beyond it, so none is a dead end.
+
+    An open move may stand for billions, so those are found a step ahead, one for each action.
+    """
+
+    __slots__ = ("_actions", "_known", "_open", "allowed", "taken")
+
+    def __init__(
+        self, actions: Actions, moves: Sequence[Move], choices: Sequence[tuple[Choice, Sift]]
+    ) -> None:
+        self._actions = actions
+        self.taken: Steps = ()
+        self.allowed: dict[int, Move | None]
+        """The actions that may be taken now, each with the move that it finishes, if it does."""
+        if not choices:
+            numbers = actions.numbers
+            try:
+                self.allowed = {numbers[move]: move for move in moves}
+                return
+            except (KeyError, TypeError):  # Some move is made in steps, or holds a list.
+                pass
+        self._known: dict[Steps, Move] = {}
+        self._open: list[tuple[Stepped, Choice, Sift]] = []
+        for move in moves:
+            if (steps := actions.spell(move)) is None:
+                raise actions.lacks(move)
+            self._known[steps] = move
+        for choice, sift in choices:
+            self._admit(choice, sift)
+        self._look_ahead()
+
+    def take(self, action: Any) -> Move | None:
+        """Takes an action, and any that must follow it. Gives the move once it is whole."""
+        try:
+            move = self.allowed[action := action.__index__()]
+        except (KeyError, AttributeError, TypeError):
+            raise self._refusal(action) from None
+        if move is not None:
+            return move
+        self.taken += (action,)
+        self._look_ahead()
+        return self.take(*self.allowed) if len(self.allowed) == 1 else None
+
+    def _admit(self, choice: Choice, sift: Sift) -> None:
+        actions = self._actions
+        fitting = [each for each in actions.whole if _fits(each, choice)]
+        # Copies, since the rules may keep a move's list and change it.
+        for move in sift(deepcopy(fitting)):
+            self._known[actions.spell(move) or ()] = move
+        patterns = [each for each in actions.stepped if each.pattern.kind is choice.kind]
+        patterns = [each for each in patterns if _narrowed(choice, each) is not None]
+        if not fitting and not patterns:
+            raise actions.lacks(choice)
+        for stepped in patterns:
+            _require_reach(actions, stepped, choice)
+            self._open.append((stepped, _narrowed(choice, stepped) or choice, sift))
+            if not self._find(*self._open[-1], (stepped.first,)):
+                # `check` refuses most. The moves that `legal` would list are still to be had.
+                spelt = ((stepped.spell(move), move) for move in choice.listed(sift))
+                self._known |= {steps: move for steps, move in spelt if steps}
+
+    def _look_ahead(self) -> None:
+        taken, depth = self.taken, len(self.taken)
+        for stepped, choice, sift in self._open:
+            if taken[:1] == (stepped.first,):
+                following = (field.following(_part(taken, field)) for field in stepped.fields)
+                for action in next(filter(None, following)):
+                    self._find(stepped, choice, sift, (*taken, action))
+        self._known = {steps: move for steps, move in self._known.items() if steps[:depth] == taken}
+        self.allowed = {
+            steps[depth]: move if len(steps) == depth + 1 else None
+            for steps, move in self._known.items()
+        }
+
+    def _find(self, stepped: Stepped, choice: Choice, sift: Sift, begun: Steps) -> bool:
+        """Looks for a legal move whose steps begin so, and keeps it."""
+        for values in islice(_completions(stepped.fields, choice, begun), TRIES):
+            for move in sift(choice.filled(values)):
+                spelt = [field.spell(values[field.name]) or () for field in stepped.fields]
+                self._known[sum(spelt, (stepped.first,))] = move
+                return True
+        return False
+
+    def _refusal(self, action: object) -> IllegalMove:
+        names = self._actions.names
+        if type(action) is not int or not 0 <= action < len(names):
+            problem = f"An action is a whole number from 0 to {len(names) - 1}, not {action!r}."
+            return IllegalMove("unknown_move", problem)
+        problem = f"Action {action} ({names[action]}) is not allowed now. See `action_mask`."
+        return IllegalMove("not_allowed", problem)
+
+
+def _fits(move: Move, choice: Choice) -> bool:
+    if not choice.is_like(move):
+        return False
+    fields = ((getattr(move, name), each) for name, each in choice.open.items())
+    return all(_has(each, value) for value, each in fields)
+
+
+def _has(offer: Open, value: Any) -> bool:
+    return value in offer.values if isinstance(offer, OneOf) else offer.refusal(value) is None
+
+
+def _narrowed(choice: Choice, stepped: Stepped) -> Choice | None:
+    """The part of an open move that agrees with a pattern's fixed fields, if any does."""
+    pattern = stepped.pattern
+    fixed = {name: each for name, each in pattern.fields.items() if name not in pattern.open}
+    for name, value in fixed.items():
+        if not _has(choice.open.get(name) or OneOf((choice.fields[name],)), value):
+            return None
+    return Choice(choice.kind, choice.fields | fixed)
+
+
+def _require_reach(actions: Actions, stepped: Stepped, choice: Choice) -> None:
+    """Raises unless the actions reach all that a move leaves open."""
+    for field in stepped.fields:
+        match offer := choice.fields[field.name]:
+            case Subset(items):
+                extremes: Sequence[Any] = [items]
+            case Between(values):
+                extremes = [values[0], values[-1]]
+            case OneOf(values):
+                extremes = values
+            case _:
+                extremes = [offer]
+        if not all(map(field.spell, extremes)):
+            raise actions.lacks(choice)
+
+
+def _completions(fields: list[Field], choice: Choice, begun: Steps) -> Iterator[dict[str, Any]]:
+    """As `itertools.product`, which would first read each field's values to the end."""
+    if not fields:
+        yield {}
+        return
+    field, *others = fields
+    offer = choice.open.get(field.name) or OneOf((choice.fields[field.name],))
+    for value in field.completions(offer, _part(begun, field)):
+        rest = None
+        for rest in _completions(others, choice, begun):
+            yield {field.name: value, **rest}
+        if rest is None:
+            return
+
+
+def _part(steps: Steps, field: Field) -> Steps:
+    return tuple(step for step in steps if step in field.actions)

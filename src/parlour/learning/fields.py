@@ -1,0 +1,117 @@
+"""How one field of a move is chosen in small steps, each of which is an action."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from parlour.engine.display import as_json
+from parlour.engine.open_fields import Between, Open, Subset
+
+Steps = tuple[int, ...]
+"""Action numbers, in the order in which they are taken."""
+
+
+class Field(ABC):
+    """A field that has a run of action numbers to itself."""
+
+    def __init__(self, name: str, first: int, labels: list[str]) -> None:
+        self.name, self.labels = name, labels
+        self.actions = range(first, first + len(labels))
+
+    @abstractmethod
+    def spell(self, value: Any) -> Steps | None:
+        """The steps that choose `value`, or None if none do."""
+
+    @abstractmethod
+    def following(self, taken: Steps) -> Sequence[int]:
+        """The actions that could come next. There are none once the field is filled."""
+
+    def completions(self, offer: Open, taken: Steps) -> Iterator[Any]:
+        """The values on offer whose steps begin with `taken`."""
+        for value in offer.every():
+            if (steps := self.spell(value)) and steps[: len(taken)] == taken:
+                yield value
+
+
+class Pick(Field):
+    """One of a few values, in one step."""
+
+    def __init__(self, name: str, first: int, values: Iterable[Any]) -> None:
+        texts = [*dict.fromkeys(map(as_json, values))]
+        super().__init__(name, first, [text.decode() for text in texts])
+        self._numbers = dict(zip(texts, self.actions, strict=True))
+
+    def spell(self, value: Any) -> Steps | None:
+        number = self._numbers.get(as_json(value))
+        return None if number is None else (number,)
+
+    def following(self, taken: Steps) -> Sequence[int]:
+        return () if taken else self.actions
+
+
+class Digits(Field):
+    """A number, a decimal digit at a time from the highest. Each place has ten actions."""
+
+    def __init__(self, name: str, first: int, values: range) -> None:
+        self._zero, self._last = min(values[0], 0), values[-1]
+        self._places = [10**power for power in range(len(str(self._last - self._zero)))][::-1]
+        labels = [f"+{digit}×{place}" for place in self._places for digit in range(10)]
+        super().__init__(name, first, labels)
+
+    def spell(self, value: Any) -> Steps | None:
+        if type(value) is not int or not self._zero <= value <= self._last:
+            return None
+        places = zip(self.actions[::10], self._places, strict=True)
+        return tuple(first + (value - self._zero) // place % 10 for first, place in places)
+
+    def following(self, taken: Steps) -> Sequence[int]:
+        return self.actions[10 * len(taken) :][:10]
+
+    def completions(self, offer: Open, taken: Steps) -> Iterator[Any]:
+        if not isinstance(offer, Between):
+            return super().completions(offer, taken)
+        low, span = self._zero, 10 * self._places[0]
+        for step, span in zip(taken, self._places, strict=False):
+            low += (step - self.actions.start) % 10 * span
+        values = offer.values
+        start = max(values.start, low + (values.start - low) % values.step)
+        return iter(range(start, min(values.stop, low + span, self._last + 1), values.step))
+
+
+class Items(Field):
+    """A list, an item at a time, and then an action that ends it."""
+
+    def __init__(self, name: str, first: int, items: Iterable[Any]) -> None:
+        texts = [*dict.fromkeys(map(as_json, items))]
+        super().__init__(name, first, [*(f"+{text.decode()}" for text in texts), "done"])
+        self._numbers = dict(zip(texts, self.actions, strict=False))
+        self._done = self.actions[-1]
+
+    def spell(self, value: Any) -> Steps | None:
+        if not isinstance(value, list | tuple | set | frozenset):
+            return None
+        try:
+            steps = [self._numbers[as_json(item)] for item in value]
+        except KeyError:
+            return None
+        return (*(steps if isinstance(value, list | tuple) else sorted(steps)), self._done)
+
+    def following(self, taken: Steps) -> Sequence[int]:
+        return () if self._done in taken else self.actions
+
+    def completions(self, offer: Open, taken: Steps) -> Iterator[Any]:
+        """A subset's items may be taken in any order."""
+        if not isinstance(offer, Subset):
+            yield from super().completions(offer, taken)
+            return
+        left, chosen = [*offer.items], []
+        numbers = [self._numbers.get(as_json(item)) for item in left]
+        for step in taken:
+            if step in numbers:
+                chosen.append(left.pop(numbers.index(step)))
+                numbers.remove(step)
+            elif step != self._done:
+                return
+        room = min(offer.most - len(chosen), 0 if self._done in taken else len(left))
+        for rest in Subset(tuple(left), max(offer.least - len(chosen), 0), room).every():
+            yield chosen + rest

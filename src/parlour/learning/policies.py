@@ -1,0 +1,49 @@
+"""Makes a bot of a trained policy."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, SupportsIndex
+
+from parlour.bots import Bot, CannotImagine, Turn
+from parlour.engine.game import Game
+from parlour.engine.in_place import offered
+from parlour.engine.messages import Move
+from parlour.learning.actions import Actions
+from parlour.learning.decision import Decision
+from parlour.learning.encoding import Encoding, Observation, Observe
+
+
+def as_bot(
+    policy: Callable[[Observation], SupportsIndex],
+    *,
+    actions: Iterable[Move] | None = None,
+    observation: Observe | None = None,
+) -> Bot:
+    """A bot that shows `policy` what an environment would, and asks it for each action.
+
+    Give it the same `actions` and `observation` as the environment had, if it had any.
+    """
+    given = None if actions is None else tuple(actions)
+
+    @lru_cache(maxsize=16)
+    def encoding_of(game: Game[Any]) -> Encoding:
+        return Encoding(game, given, observation)
+
+    def bot(turn: Turn) -> Move:
+        encoding = encoding_of(turn.game)
+        decision, move = _decision_at(turn, encoding.actions), None
+        while move is None:
+            move = decision.take(policy(encoding.observe(turn.view, turn.seat, decision)))
+        return move
+
+    return bot
+
+
+def _decision_at(turn: Turn, actions: Actions) -> Decision:
+    if not turn.choices and not actions.stepped:
+        return Decision(actions, turn.legal, ())
+    # A turn has only some of an open move's ways. An imagined match can judge any of them.
+    with suppress(CannotImagine):
+        return Decision(actions, *offered(turn.imagine(), turn.seat))
+    return Decision(actions, [*filter(actions.spell, turn.legal)] or turn.legal, ())
