@@ -68,8 +68,12 @@ class Client:
         key: str | None = None,
         time_bank: tuple[float, float] | None = None,
         practice: bool = False,
+        seated: bool = True,
     ) -> Match:
-        """You take seat 0. With a `key` of your own, a second run finds the same match."""
+        """You are the host, and take seat 0 if `seated`.
+
+        With a `key` of your own, a second run finds the same match.
+        """
         body: dict[str, object] = {
             "game": game,
             "seats": seats,
@@ -83,6 +87,8 @@ class Client:
             body["time_bank"] = dict(zip(("seconds", "increment"), time_bank, strict=True))
         if practice:
             body["practice"] = True
+        if not seated:
+            body["seated"] = False
         return _match(self._link.ask("POST", "/api/matches", body))
 
     def quick(
@@ -100,6 +106,23 @@ class Client:
     def join(self, match: Match | str) -> Match:
         """Joining again changes nothing."""
         return _match(self._link.ask("POST", f"{_path(match)}/join", {}))
+
+    def find(self, code: str) -> Match:
+        """The match with this room code."""
+        return _match(self._link.ask("GET", f"/api/codes/{quote(code, safe='')}"))
+
+    def start(self, match: Match | str) -> Match:
+        """As the host, starts with those who are seated. Starting again changes nothing."""
+        try:
+            return _match(self._link.ask("POST", f"{_path(match)}/start", {}))
+        except Refused as refusal:
+            if refusal.code != "already_started":
+                raise
+        return self.match(match)
+
+    def say(self, match: Match | str, text: str, *, channel: str | None = None) -> None:
+        body = {"text": text, "channel": channel, "key": _new_key()}
+        self._link.ask("POST", f"{_path(match)}/chat", body)
 
     def match(self, match: Match | str) -> Match:
         return _match(self._link.ask("GET", _path(match)))

@@ -52,6 +52,8 @@ class Match(Struct, frozen=True, kw_only=True):
     stake: int = 0
     called_off: str | None = None
     can_undo: bool = False
+    code: str | None = None
+    """The room code, while there is a seat to be had."""
     events: list[dict[str, Any]] = []
 
     @property

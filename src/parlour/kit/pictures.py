@@ -29,13 +29,13 @@ def draw_board(
     seat: int | None,
     log: Sequence[Event],
     own_move: object = None,
+    screen: bool = False,
 ) -> Markup:
     """`log` has the events that the seat has seen so far."""
     game: Game[Any] = position.match.game
     events, recent = as_plain_data(position.events.seen_by(seat)), as_plain_data(log[-LOG_LENGTH:])
-    return render(
-        game, _picture(position, seat), events, recent, action=f"/seats/{seat}", own_move=own_move
-    )
+    picture, action = _picture(position, seat), f"/seats/{seat}"
+    return render(game, picture, events, recent, action=action, own_move=own_move, screen=screen)
 
 
 def _picture(position: Position, seat: int | None) -> dict[str, Any]:

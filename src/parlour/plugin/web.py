@@ -6,6 +6,7 @@ from parlour.web.loopback import only_this_computer
 from parlour.web.page_request import Form
 from parlour.web.problems import as_problem
 from parlour.web.serving_plugins import Request, Server, Socket
+from parlour.web.spreadsheets import spreadsheet
 
 __all__ = [
     "PROBLEMS",
@@ -18,4 +19,5 @@ __all__ = [
     "as_json",
     "as_problem",
     "only_this_computer",
+    "spreadsheet",
 ]

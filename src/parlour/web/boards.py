@@ -9,6 +9,7 @@ import msgspec
 from markupsafe import Markup
 
 from parlour.engine.game import Game
+from parlour.engine.messages import HOST
 from parlour.web.controls import Controls
 from parlour.web.generated.layout import Layout
 from parlour.web.generated.questions import questions_for
@@ -17,18 +18,26 @@ from parlour.web.sentences import Sentences
 from parlour.web.templating import TEMPLATES, environment, file_in
 from parlour.wording import Wording
 
+_SCREEN, _HOSTS_MOVES = "screen.html", "parlour/generated/hosts_moves.html"
+
 
 def board_asset(game: Game[Any], name: str) -> Path | None:
     """A file that browsers may have. The rest of a game's folder may hold its secrets."""
     if game.board is None:
         return None
-    public = (f"{game.board.stem}.css", f"{game.board.stem}.js", "cover.svg")
+    public = (f"{game.board.stem}.css", f"{game.board.stem}.js", "screen.css", "cover.svg")
     return (
         file_in(game.board.parent, name) if name in public or name.startswith("static/") else None
     )
 
 
-def _template_of(game: Game[Any]) -> str:
+def has_screen(game: Game[Any]) -> bool:
+    return game.board is not None and game.board.with_name(_SCREEN).is_file()
+
+
+def _template_of(game: Game[Any], *, screen: bool = False) -> str:
+    if screen and has_screen(game):
+        return _SCREEN
     return game.board.name if game.board else "parlour/generated/board.html"
 
 
@@ -39,13 +48,15 @@ class Boards:
         self._environments: dict[Path | None, jinja2.Environment] = {}
 
     def assets(self, game: Game[Any], root: str) -> dict[str, str]:
-        """The URLs of the board's `css`, `js` and `cover`, where it has them.
+        """The URLs of the board's `css`, `js`, `screen_css` and `cover`, where it has them.
 
         `pieces` holds the tags that link whatever ready-made pieces its templates use.
         """
         stem = game.board.stem if game.board else ""
-        names = {"css": f"{stem}.css", "js": f"{stem}.js", "cover": "cover.svg"}
-        templates = [_template_of(game), "rules.html", "options.html"]
+        names = {"css": f"{stem}.css", "js": f"{stem}.js"}
+        names |= {"screen_css": "screen.css", "cover": "cover.svg"}
+        templates = [_template_of(game), _SCREEN, "rules.html", "options.html"]
+        templates += [_HOSTS_MOVES] if game.hosted else []
         return {"pieces": links_for(self._environment(game), templates, root)} | {
             kind: f"{root}/games/{game.name}/{name}"
             for kind, name in names.items()
@@ -62,10 +73,12 @@ class Boards:
         root: str = "",
         action: str = "",
         own_move: Mapping[str, Any] | None = None,
+        screen: bool = False,
     ) -> Markup:
         """`match` is the API's picture of it, for one seat. Its forms post to `action`.
 
-        `own_move` is that seat's last move, for a generated board to recall.
+        `own_move` is that seat's last move, for a generated board to recall. With `screen`, the
+        game's `screen.html` is drawn, if it has one.
         """
         legal = msgspec.json.decode(msgspec.json.encode(match["legal"]))
         choices = match.get("choices", [])
@@ -103,8 +116,27 @@ class Boards:
                 "own_move": own_move,
             }
         with drawing(game, context):
-            html = self._environment(game).get_template(_template_of(game)).render(context)
+            template = self._environment(game).get_template(_template_of(game, screen=screen))
+            html = template.render(context)
         return Markup(f"{controls.shared_form()}{html}")
+
+    def render_hosts_moves(self, game: Game[Any], match: Mapping[str, Any], action: str) -> Markup:
+        """A button or a form for each of the game's `host=True` moves, from the host's picture."""
+        legal = msgspec.json.decode(msgspec.json.encode(match["host_moves"]))
+        as_host = {**match, "seat": HOST, "waiting": [], "legal": legal}
+        as_host["choices"] = match["host_choices"]
+        wording = Wording({each["seat"]: each["name"] for each in match["players"]})
+        controls = Controls(action, match["seq"], legal, as_host["choices"], name="hosts-moves")
+        context = {
+            "questions": questions_for(game, as_host, wording),
+            "wording": wording,
+            "layout": Layout(wording, match["now"]),
+            "move_button": controls.button,
+            "move_form": controls.form,
+        }
+        with drawing(game, context):
+            html = self._environment(game).get_template(_HOSTS_MOVES).render(context)
+        return Markup(f"{controls.shared_form()}{html}" if context["questions"] else "")
 
     def render_beside(self, game: Game[Any], name: str, **context: Any) -> Markup:
         """A template that lies beside the board, such as `rules.html`. Empty if there is none."""

@@ -18,11 +18,13 @@ _LONGEST_REMEMBERED = 200
 class Controls:
     """Moves as ordinary forms, which work with or without the page's script."""
 
-    def __init__(self, action: str, seq: int, legal: list[Any], choices: list[Any]) -> None:
+    def __init__(
+        self, action: str, seq: int, legal: list[Any], choices: list[Any], name: str = "moves"
+    ) -> None:
         self._legal, self._choices = legal, choices
         self._sending = {"method": "post", "action": action or None, "data-send": "move"}
         self._written = _attributes(self._sending)
-        self._id = f"moves-{zlib.crc32(action.encode()):x}"
+        self._id = f"{name}-{zlib.crc32(action.encode()):x}"
         self._seq = _hidden("_seq", seq)
 
     def shared_form(self) -> Markup:

@@ -14,7 +14,8 @@ from parlour.web.api import chat, docs, games, hosting, matches, players, tables
 from parlour.web.extensions import Extension
 from parlour.web.live import serve_match
 from parlour.web.page_request import PageRequest
-from parlour.web.pages import front, lobby, replay, table
+from parlour.web.pages import front, joining, lobby, replay, screen, table
+from parlour.web.pages import hosting as hosts_forms
 
 _MODULES = (
     players,
@@ -28,6 +29,9 @@ _MODULES = (
     front,
     lobby,
     table,
+    hosts_forms,
+    joining,
+    screen,
     replay,
 )
 _CORE = Extension(

@@ -5,7 +5,7 @@ import hashlib
 from parlour.engine import watchdog
 from parlour.engine.internal import channels_of
 from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import Update
+from parlour.hall.tables.updates import Update, is_hidden
 from parlour.store.chat import Line
 
 TABLE, PLAYERS, SPECTATORS = "table", "players", "spectators"
@@ -48,7 +48,7 @@ def open_to(update: Update, seat: int | None, is_host: bool) -> dict[str, str]:
 def hears(table: Table, holder: str | None, seat: int | None, line: Line) -> bool:
     """A host with no seat keeps order among both sides, and hears no game's secret channel."""
     if line.audience == SPECTATORS:
-        return seat is None
+        return seat is None and not is_hidden(table, seat)
     if holder in table.terms.removed:
         return False
     if line.audience == PLAYERS:

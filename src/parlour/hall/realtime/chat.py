@@ -118,7 +118,7 @@ class Chat:
 
     @contextmanager
     def listening(self, match_id: str, after: int, listener: Listener) -> Iterator[None]:
-        """`listener` is given every later line, and must itself ask who `hears` it."""
+        """`listener` is given each line from now on, and must itself ask who `hears` it."""
         is_first = match_id not in self._rooms
         room = self._rooms.setdefault(match_id, _Room(after))
         room.listeners.append(listener)

@@ -21,7 +21,7 @@ from parlour.hall.tables.terms import FormerSeat, Terms
 from parlour.hall.time import to_datetime, to_microseconds
 from parlour.store.matches import MatchRow, Seat, Status, Stored
 
-_MOST_NAMED = 12
+MOST_NAMED = 12
 
 
 class Table(Struct, frozen=True):
@@ -71,7 +71,7 @@ class Table(Struct, frozen=True):
     @property
     def is_large(self) -> bool:
         """Too many sit here for a page to name them all, or to be drawn for each one's move."""
-        return len(self.seats) > _MOST_NAMED or self.terms.seats > _MOST_NAMED
+        return len(self.seats) > MOST_NAMED or self.terms.seats > MOST_NAMED
 
     @property
     def is_staked(self) -> bool:

@@ -48,10 +48,19 @@ def undone_by(events: AddressedEvents) -> list[int]:
     return [event["step"] for event, _ in events if event["type"] == "step_undone"]
 
 
-def refuse_spectators(table: Table, seat: int | None) -> None:
+def is_hidden(table: Table, seat: int | None) -> bool:
     """Where the game is missing, nothing says that spectators are welcome."""
-    if seat is None and table.status != "open" and not (table.game and table.game.spectators):
+    return seat is None and table.status != "open" and not (table.game and table.game.spectators)
+
+
+def refuse_spectators(table: Table, seat: int | None) -> None:
+    if is_hidden(table, seat):
         raise Refused(403, "no_spectators", "Only those who play in this match may see it.")
+
+
+def no_play() -> dict[str, Any]:
+    """In place of `Update.private`, for someone who is told of a table and nothing of its play."""
+    return {"seat": None, "waiting": [], "legal": [], "choices": []}
 
 
 class Update(Struct, eq=False):
@@ -211,15 +220,16 @@ class Update(Struct, eq=False):
         return None
 
     @watchdog.entry
-    def hosting(self) -> dict[str, Any]:
-        """What the table's host is told, on top of their seat's picture or a spectator's."""
+    def hosting(self, seat: int | None) -> dict[str, Any]:
+        """As `private`, for the table's host. With no seat they see what a spectator may."""
         table, match, terms = self.table, self.table.match, self.table.terms
-        told: dict[str, Any] = {"is_host": True}
+        told = no_play() if is_hidden(table, seat) else self.private(seat)
+        told["is_host"] = True
         if terms.muted:
             told["muted"] = [{"speaker": each, "name": name} for each, name in terms.muted.items()]
         if match and match.game.hosted and table.status == "playing" and not table.is_staked:
             try:
-                told["host_moves"] = match.legal(HOST)
+                told["host_moves"], told["host_choices"] = match.legal(HOST), match.choices(HOST)
             except BaseException as error:
                 raise self.fault(error, None) from None
         if terms.rematch and terms.maker_stands and terms.rematch_for != ():
@@ -227,8 +237,12 @@ class Update(Struct, eq=False):
         return told
 
     def picture_for(self, holder: str | None, connected: Container[str | None]) -> dict[str, Any]:
-        picture = self.picture(self.table.seat_of(holder), connected)
-        return picture | self.hosting() if self.table.is_run_by(holder) else picture
+        """The match as the API shows it to a person, whether they play, host or watch."""
+        table, seat = self.table, self.table.seat_of(holder)
+        if table.is_run_by(holder):
+            view = None if is_hidden(table, seat) else self.view(seat)
+            return self.public(connected) | self.hosting(seat) | {"view": view}
+        return self.picture(seat, connected)
 
     def _can_undo(self, seat: int | None) -> bool:
         table = self.table

@@ -20,6 +20,13 @@ def draw_for_everyone(boards: Boards, position: Position) -> None:
     for seat in (*players(match), *([None] if match.game.spectators else [])):
         with _drawing(f"The board cannot be drawn for {called(seat)}."):
             draw_board(boards.render, position, seat, position.events.seen_by(seat))
+    if (
+        match.game.spectators
+        and (board := match.game.board)
+        and board.with_name("screen.html").is_file()
+    ):
+        with _drawing("screen.html cannot be drawn."):
+            draw_board(boards.render, position, None, position.events.seen_by(None), screen=True)
 
 
 def draw_what_is_beside(boards: Boards, game: Game[Any]) -> None:

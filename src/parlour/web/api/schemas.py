@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from parlour.engine.chips import Result
 from parlour.hall.tables.terms import TimeBank
-from parlour.hall.tables.updates import Update
+from parlour.hall.tables.updates import Update, is_hidden, no_play
 from parlour.store.matches import Status
 from parlour.web.page_request import PageRequest
 
@@ -96,6 +96,7 @@ class Match(Struct, kw_only=True):
     host: str | None = None
     is_host: bool = False
     host_moves: list[dict[str, Any]] = []
+    host_choices: list[dict[str, Any]] = []
     muted: list[Muted] = []
     events: list[dict[str, Any]] = []
 
@@ -122,17 +123,9 @@ PROBLEMS = {
 def picture_for(request: PageRequest, update: Update, holder: str | None) -> dict[str, Any]:
     connected = request.hall.audience.connected(update.table.id)
     table, seat = update.table, update.table.seat_of(holder)
-    is_host, is_closed = table.is_run_by(holder), not (table.game and table.game.spectators)
-    if seat is None and is_closed and (is_host or table.former_seat_of(holder)):
-        # The host, and whoever has just left, are told of the table and nothing of the play.
-        unseen: dict[str, Any] = {
-            "seat": None,
-            "view": None,
-            "waiting": [],
-            "legal": [],
-            "choices": [],
-        }
-        return update.public(connected) | unseen | (update.hosting() if is_host else {})
+    if is_hidden(table, seat) and table.former_seat_of(holder) and not table.is_run_by(holder):
+        # Whoever has just left is told so, and may watch no more.
+        return update.public(connected) | no_play() | {"view": None}
     return update.picture_for(holder, connected)
 
 

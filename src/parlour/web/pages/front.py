@@ -12,6 +12,7 @@ from parlour.fields import Field, fields_of, read_fields
 from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
 from parlour.hall.settings import Settings
+from parlour.hall.tables.table import MOST_NAMED
 from parlour.hall.tables.terms import TimeBank
 from parlour.web import bodies
 from parlour.web.forms import options_in
@@ -78,6 +79,7 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         rules=site.boards.render_beside(found, "rules.html", **context),
         assets=site.boards.assets(found, request.root),
         bots=site.hall.roster.offered(found),
+        for_a_crowd=found.seats[-1] > MOST_NAMED,
         clock=clock,
         clocks=_clocks(clock),
         needs_turn_clock=own_clock and not own_clock.nullable,
@@ -134,16 +136,18 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     own_clock = next(filter(_is_the_clock, fields_of(found.options)), None)
     if own_clock and own_clock.nullable and own_clock.default and "_clock" in dict(form):
         options.setdefault("clock", None)  # Or its default would stand in for "None".
+    seated = not form.get("_stands")
     asked = NewTable(
         game,
         seats,
         options,
-        [bot] * (min(seats, found.seats[-1]) - 1) if bot else [],
+        [bot] * (min(seats, found.seats[-1]) - seated) if bot else [],
         form.get("_key") or None,
         private=not form.get("_listed"),
         clock=clock,
         time_bank=time_bank,
         practice=bool(found.stake and (bot or form.get("_practice"))),
+        seated=seated,
     )
     update = await request.hall.lobby.create(await request.player_or_guest(form), asked)
     return request.go_to(f"/matches/{update.table.id}")

@@ -79,8 +79,11 @@ async def draw_lists(
             public.rows[key] = Markup(request.render("lobby/row.html", table=table))
         return public.rows[key]
 
-    joinable = [table for table in public.joinable if table.seat_of(holder) is None]
-    in_play = [table for table in public.in_play if table.seat_of(holder) is None]
+    def is_anothers(table: Table) -> bool:
+        return table.seat_of(holder) is None and not table.is_run_by(holder)
+
+    joinable = [*filter(is_anothers, public.joinable)]
+    in_play = [*filter(is_anothers, public.in_play)]
     shown = None if whole else _ON_THE_FRONT
     html = request.render(
         "lobby/lists.html",
@@ -110,9 +113,12 @@ async def lists(request: PageRequest, whole: FromQuery[str] = "") -> Response[st
 
 
 def quick_terms(game: Game[Any], settings: Settings) -> Terms | None:
-    """What "Play now" gives everyone alike. None if the game is solo, or needs a choice made."""
+    """What "Play now" gives everyone alike.
+
+    None if the game is solo, or needs a host or a choice made.
+    """
     seats = next((count for count in game.seats if count > 1), None)
-    if seats is None or not game.listed:
+    if seats is None or not game.listed or game.hosted:
         return None
     options = {
         field.name: max(min(field.default or USUAL_BET, settings.max_bet), settings.min_bet)

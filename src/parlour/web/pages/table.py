@@ -7,10 +7,10 @@ from litestar.params import FromPath
 from markupsafe import Markup
 
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables.updates import refuse_spectators
+from parlour.hall.tables.updates import is_hidden, refuse_spectators
 from parlour.web.forms import move_in
 from parlour.web.page_request import PageRequest, new_form_key
-from parlour.web.pages.table_view import Recent, render_table
+from parlour.web.pages.table_view import Recent, render_table, standing_of
 
 
 @get("")
@@ -18,21 +18,21 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
     holder, site = await request.holder(), request.site
     now = await request.hall.look(id)
     table, seat = now.table, now.table.seat_of(holder)
-    if seat is None and table.status != "open" and table.game and not table.game.spectators:
-        former = table.former_seat_of(holder)
-        if former or (table.free_seats and table.game.listed):
+    if is_hidden(table, seat) and not table.is_run_by(holder):
+        standing = standing_of(table, holder, seat)
+        if table.game and (standing.former or (table.free_seats and table.game.listed)):
             return await request.page(
                 "table/outside.html",
                 table=table,
-                former=former,
-                known=holder is not None,
+                match={"cannot_join": now.why_not_join()},
                 here=f"{request.root}/matches/{id}",
                 key=new_form_key(),
+                **standing._asdict(),
             )
-    refuse_spectators(table, seat)
+        refuse_spectators(table, seat)
     request.hall.attendance.note_read(table, holder)
     recent = await Recent.read(request.hall, table, seat)
-    picture = now.picture(seat, request.hall.audience.connected(id))
+    picture = now.picture_for(holder, request.hall.audience.connected(id))
     drawn = render_table(site, now, picture, holder, recent, request.root, request.link(""))
     return await request.page(
         "table.html",
@@ -111,6 +111,14 @@ async def come_back(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     return request.stay(f"/matches/{id}")
 
 
+@post("/chat")
+async def say(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player, hall = await request.fields(), await request.player(), request.hall
+    channel, key = form.get("channel") or None, form.get("_key") or None
+    await hall.chat.say(await hall.look(id), player, form.get("text"), channel, key)
+    return request.stay(f"/matches/{id}")
+
+
 @post("/rematch")
 async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     key = (await request.fields()).get("_key")
@@ -118,5 +126,17 @@ async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     return request.go_to(f"/matches/{update.table.id}")
 
 
-_HANDLERS = [show, move, join, add_bot, leave, practise_instead, resign, undo, come_back, rematch]
+_HANDLERS = [
+    show,
+    move,
+    join,
+    add_bot,
+    leave,
+    practise_instead,
+    resign,
+    undo,
+    come_back,
+    say,
+    rematch,
+]
 ROUTES = [Router("/matches/{id:str}", route_handlers=_HANDLERS, include_in_schema=False)]

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 from markupsafe import Markup
@@ -10,9 +10,11 @@ from markupsafe import Markup
 from parlour.engine import watchdog
 from parlour.hall import history
 from parlour.hall.hall import Hall
+from parlour.hall.realtime import channels
+from parlour.hall.tables.hosting import why_nobody_can_be_removed
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import FormerSeat
-from parlour.hall.tables.updates import AddressedEvents, Update, seen_by, undone_by
+from parlour.hall.tables.updates import AddressedEvents, Update, is_hidden, seen_by, undone_by
 from parlour.hall.time import SECOND, to_datetime
 from parlour.store import matches
 from parlour.web.site import Site
@@ -83,25 +85,74 @@ def render_board(
     log: Sequence[Any],
     root: str,
     own_move: bytes | None = None,
+    *,
+    screen: bool = False,
 ) -> Markup:
     table = update.table
     if table.game is None or table.match is None or table.status == "parked":
+        return Markup()
+    if is_hidden(table, picture["seat"]):
         return Markup()
     events, action = update.events_for(picture["seat"]), f"{root}/matches/{table.id}"
     move = msgspec.json.decode(own_move) if own_move else None
     try:
         return site.boards.render(
-            table.game, picture, events, log, root=root, action=action, own_move=move
+            table.game, picture, events, log, root=root, action=action, own_move=move, screen=screen
         )
     except BaseException as error:  # A template may loop, too.
         raise update.fault(error, picture["seat"]) from None
 
 
-def standing_of(
-    table: Table, holder: str | None, seat: int | None
-) -> tuple[bool, FormerSeat | None]:
-    """Whether the visitor is a player on this site, and the seat that they have left."""
-    return holder is not None, table.former_seat_of(holder) if seat is None else None
+class Standing(NamedTuple):
+    """All that a page shows of its visitor, besides their seat."""
+
+    known: bool
+    """They are a player on this site."""
+    former: FormerSeat | None
+    is_host: bool
+    is_removed: bool
+    is_muted: bool
+
+
+def standing_of(table: Table, holder: str | None, seat: int | None) -> Standing:
+    return Standing(
+        holder is not None,
+        table.former_seat_of(holder) if seat is None else None,
+        table.is_run_by(holder),
+        holder in table.terms.removed,
+        channels.is_muted(table, holder),
+    )
+
+
+def _for_the_host(site: Site, update: Update, picture: dict[str, Any], here: str) -> dict[str, Any]:
+    table, moves = update.table, Markup()
+    if table.game and "host_moves" in picture:
+        moves = site.boards.render_hosts_moves(table.game, picture, here)
+    return {"hosts_moves": moves, "may_remove": not why_nobody_can_be_removed(table)}
+
+
+def _channels(update: Update, seat: int | None, standing: Standing) -> list[str] | None:
+    """Those in which the visitor may talk. None where the page has no chat, as against bots."""
+    table = update.table
+    if not channels.has_chat(table) or table.terms.seats < 2 or standing.is_removed:
+        return None
+    has_company = (
+        table.terms.maker_stands
+        or table.free_seats
+        or table.terms.former
+        or any(each.holder and number != seat for number, each in table.seats.items())
+    )
+    if not has_company or (
+        seat is None and table.game and not table.game.spectators and not standing.is_host
+    ):
+        return None
+    may_talk = standing.known and not standing.is_muted
+    return [*channels.open_to(update, seat, standing.is_host)] if may_talk else []
+
+
+def join_address(base_url: str) -> str:
+    """Where a room code is typed, as someone would read it out."""
+    return f"{base_url.rpartition('://')[2]}/join"
 
 
 def _while_waiting(table: Table) -> dict[str, Any]:
@@ -124,8 +175,9 @@ def render_table(
     base_url: str,
 ) -> dict[str, Any]:
     """It is the same for any two holders with one seat and one `standing_of`."""
-    known, former = standing_of(update.table, holder, picture["seat"])
     table, seat = update.table, picture["seat"]
+    standing, here = standing_of(table, holder, seat), f"{root}/matches/{table.id}"
+    former = standing.former
     mine = table.seats.get(seat) if seat is not None else None
     my_turn = any("name" in request for request in picture["waiting"])
     awaited: dict[int, Any] = {}
@@ -141,12 +193,14 @@ def render_table(
         mine=mine,
         my_turn=my_turn,
         awaited=awaited,
-        known=known,
-        former=former,
+        channels=_channels(update, seat, standing),
         board=render_board(site, update, picture, recent.log(seat), root, own_move),
-        here=f"{root}/matches/{table.id}",
+        here=here,
         link=f"{base_url}/matches/{table.id}",
         bots=site.hall.roster.offered(table.game) if table.game else {},
+        join_at=join_address(base_url),
+        **standing._asdict(),
+        **(_for_the_host(site, update, picture, here) if standing.is_host else {}),
         **(_while_waiting(table) if table.status == "open" else {}),
     )
     sign = "● Your turn · " if my_turn and table.terms.seats > 1 else ""

@@ -18,7 +18,7 @@ export function goLive(region) {
   const followsSignIn = region.hasAttribute("data-follows-sign-in");
 
   const { send } = keepConnected(region.dataset.live, {
-    hello: () => ({ type: "hello", html: true, after: region.dataset.seq ? Number(region.dataset.seq) : undefined }),
+    hello: () => ({ type: "hello", html: true, chat: region.hasAttribute("data-hears-chat"), after: region.dataset.seq ? Number(region.dataset.seq) : undefined }),
     flags: [window.DecompressionStream && "changes", [...document.scripts].every(isOurs) && "viewless"],
     readChanges,
     onMessage: receive,
@@ -32,6 +32,7 @@ export function goLive(region) {
 
   function receive(message) {
     unanswered.get(message.key)?.(message);
+    if (message.type === "chat") return region.dispatchEvent(new CustomEvent("parlour:chat", { detail: message, bubbles: true }));
     if (message.code === "bad_token" && followsSignIn) return;
     if (message.type === "error") return message.key ? undefined : tellOf(message);
     if (message.html !== undefined) patch(region, parse(message.html));

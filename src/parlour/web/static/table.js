@@ -1,5 +1,6 @@
 // What a match's page adds: it keeps the news in sight, and knows what the player can afford.
 
+import { watchChat } from "./chat.js";
 import { serverNow } from "./clock.js";
 import { announce } from "./speech.js";
 
@@ -19,6 +20,7 @@ function keepInSight() {
 
 region.addEventListener("parlour:update", keepInSight);
 keepInSight();
+watchChat(region);
 
 // The offer of a bot waits for its time, so that the table need not be drawn again for it.
 setInterval(() => {

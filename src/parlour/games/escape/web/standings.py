@@ -1,8 +1,5 @@
 """Ranks an event's teams, and writes the results."""
 
-import csv
-import io
-import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
@@ -13,9 +10,7 @@ from parlour import HOST
 from parlour.games.escape.web.records import Event, Team
 from parlour.games.escape.web.wording import PHASES, clock_face
 from parlour.plugin import Snapshot
-
-# After a semicolon too, since in much of the world a spreadsheet starts a new cell there.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])")
+from parlour.plugin.web import spreadsheet
 
 
 class Standing(Struct):
@@ -91,21 +86,19 @@ def by_rank(standings: list[Standing]) -> list[Standing]:
 
 
 def results_csv(event: Event, standings: list[Standing]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
+    rows: list[list[object]] = [
         [
             *("Rank", "Team", "Outcome", "Final time", "Final seconds", "Seconds played"),
             *("Penalty seconds", "Solved", "Skipped", "Hints", "Guesses"),
-            *(_inert(title) for _, title in event.puzzles),
+            *(title for _, title in event.puzzles),
         ]
-    )
+    ]
     for each in by_rank(standings):
         puzzles, escaped = each.view["puzzles"], each.phase == "escaped"
-        writer.writerow(
+        rows.append(
             [
                 each.rank,
-                _inert(each.team.name),
+                each.team.name,
                 PHASES[each.phase],
                 # With its hours, or a spreadsheet would take the minutes for them.
                 clock_face(each.total, hours=True) if escaped else None,
@@ -119,8 +112,4 @@ def results_csv(event: Event, standings: list[Standing]) -> bytes:
                 *("skipped" if puzzle["skipped"] else puzzle["status"] for puzzle in puzzles),
             ]
         )
-    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
-
-
-def _inert(text: str) -> str:
-    return _FORMULA.sub(r"\1'", " ".join(text.split()))
+    return spreadsheet(rows)

@@ -1,0 +1,33 @@
+"""A match's socket: moves in, and updates out.
+
+messages    what a client may send
+program     one update in JSON for each committed step
+page        the same, with the table drawn as HTML; and the big screen's
+"""
+
+import asyncio
+
+from parlour.web import bodies
+from parlour.web.channel import Channel
+from parlour.web.live.messages import Hello, read_message
+from parlour.web.live.page import PageSocket, ScreenSocket
+from parlour.web.live.program import ProgramSocket
+
+_HELLO_SECONDS = 10
+
+
+async def serve_match(channel: Channel, match_id: str) -> None:
+    try:
+        async with asyncio.timeout(_HELLO_SECONDS):
+            hello = read_message(await channel.receive())
+    except TimeoutError:
+        raise bodies.malformed(f"No hello came within {_HELLO_SECONDS} seconds.") from None
+    if not isinstance(hello, Hello):
+        raise bodies.malformed('The first message is {"type": "hello"}.')
+    if hello.html and channel.asks_for(b"screen"):
+        # It is nobody's, though the browser that shows it has the host's cookie.
+        await ScreenSocket(channel, match_id, None).run(hello)
+        return
+    player = await channel.identify(hello.token)
+    kind = PageSocket if hello.html else ProgramSocket
+    await kind(channel, match_id, player.id if player else None).run(hello)

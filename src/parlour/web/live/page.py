@@ -1,0 +1,197 @@
+"""A page's socket, which also sends the table as HTML."""
+
+import asyncio
+import weakref
+from typing import Any
+
+from parlour.engine.display import as_json
+from parlour.engine.internal import open_waits
+from parlour.engine.messages import HOST
+from parlour.hall.errors import Refused
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import Update, seen_by
+from parlour.hall.time import to_datetime
+from parlour.web.changes import Parts
+from parlour.web.channel import Binary
+from parlour.web.forms import move_in
+from parlour.web.live.messages import FormMessage, Hello, MoveMessage, read_from_page
+from parlour.web.live.program import ProgramSocket, with_news
+from parlour.web.page_request import Form
+from parlour.web.pages.screen import render_screen
+from parlour.web.pages.table_view import Recent, render_table, standing_of
+
+_BETWEEN_LOOKS = 0.5
+"""Seconds, at a large table."""
+
+
+class PageSocket(ProgramSocket):
+    """The table is drawn for each step, and whenever someone comes or goes.
+
+    At a large table that would be every page for every answer. There a step that is no news to this
+    page is held back, and is drawn later only if the seat's own part of the match has changed.
+    """
+
+    _next_look: asyncio.TimerHandle | None = None
+
+    async def run(self, hello: Hello) -> None:
+        try:
+            await super().run(hello)
+        finally:
+            if self._next_look:
+                self._next_look.cancel()
+
+    async def greet(self, update: Update) -> None:
+        self.base_url = self.channel.site.base_url(self.channel.scope)
+        self.recent = await Recent.read(self.hall, update.table, self.seat_at(update.table))
+        self.shown = Parts() if self.channel.asks_for(b"changes") else None
+        self.is_viewless = self.channel.asks_for(b"viewless")
+        """The page has no script of a game's own, which might read the view."""
+        self.is_waiting = False
+        """A drawing is in the outbox, to be made when its turn comes."""
+        self.heard, self._looked_at = update, 0.0
+        self.show(update)
+
+    def send(self, update: Update) -> None:
+        is_rewound = not update.repeat and _has_lost_steps(self.heard.table, update.table)
+        if is_rewound:
+            self.recent = Recent()
+        seat, self.heard = self.seat_at(update.table), update
+        self.recent.follow(update, seat)
+        if update.table.is_large and not (is_rewound or self._is_news(update, seat)):
+            self._look_soon()
+        else:
+            self.show(update)
+        if is_rewound:
+            self.channel.start_again()  # The log must be read afresh.
+
+    def _is_news(self, update: Update, seat: int | None) -> bool:
+        is_own = update.seat == seat or (update.seat == HOST and self._is_host)
+        return bool(
+            (is_own and update.seat is not None)
+            or update.table.status != self.latest.table.status
+            or (update.events and seen_by(update.events, seat))
+        )
+
+    @property
+    def _is_host(self) -> bool:
+        return self.heard.table.is_run_by(self.holder)
+
+    def _look_soon(self) -> None:
+        if self._next_look is None:
+            loop = asyncio.get_running_loop()
+            when = max(self._looked_at + _BETWEEN_LOOKS, loop.time())
+            self._next_look = loop.call_at(when, self._look)
+
+    def _look(self) -> None:
+        self._next_look, self._looked_at = None, asyncio.get_running_loop().time()
+        seat = self.seat_at(self.heard.table)
+        sees_the_room = seat is None or self._is_host
+        if self.heard is self.latest:
+            if sees_the_room and not self.is_waiting:
+                self._draw_soon()
+        elif sees_the_room or self._has_changed_for(seat):
+            self.show(self.heard)
+
+    def _has_changed_for(self, seat: int | None) -> bool:
+        try:
+            return _own_part(self.heard, seat) != _own_part(self.latest, seat)
+        except Refused:
+            return True  # The drawing is refused too, and says why.
+
+    def show(self, update: Update) -> None:
+        if self.is_waiting:
+            # A page that is behind needs every event, but only the last drawing.
+            self.channel.settle(self.draw, self._undrawn() if self.is_news else b"")
+        self.latest: Update = update
+        self.is_news: bool = True
+        self._draw_soon()
+
+    def read(self, data: str | bytes) -> Hello | MoveMessage:
+        message: Hello | MoveMessage | FormMessage = read_from_page(data)
+        if not isinstance(message, FormMessage):
+            return message
+        form = Form(message.fields)
+        move = move_in(form, self.latest.table.game)
+        return MoveMessage(move, message.key, form.integer("_seq"))
+
+    def on_presence(self) -> None:
+        if not self.is_greeted:
+            return
+        if self.heard.table.is_large:
+            if self._is_host:
+                self._look_soon()
+        elif not self.is_waiting:
+            self._draw_soon()
+
+    def _draw_soon(self) -> None:
+        self.is_waiting = True
+        self.channel.post(self.draw)
+
+    def _undrawn(self) -> bytes:
+        try:
+            return self.message(self.latest)
+        except Refused:
+            return b""  # The drawing that follows is refused too, and says why.
+
+    def draw(self) -> bytes:
+        """The table is drawn once for all the pages that show the same."""
+        is_news, self.is_news, self.is_waiting = self.is_news, False, False
+        update, now = self.latest, self.hall.time.wall()
+        connected = self.hall.audience.connected(self.match_id)
+        present = tuple([each.holder in connected for each in update.table.seats.values()])
+        seat = self.seat_at(update.table)
+        standing = standing_of(update.table, self.holder, seat)
+        visitor = type(self), seat, standing, self.recent.own_move
+        same_page = visitor, self.base_url, present, is_news, self.is_viewless, self.shown is None
+        shared = self.channel.site.drawn(update)
+        if self.shown is None:
+            if same_page not in shared:
+                shared[same_page] = self._drawn(is_news)
+            return as_json(shared[same_page] | {"now": to_datetime(now)})
+        # Held weakly, as memory that is freed at once is used again while it is still cached.
+        parts = shared[same_page]() if same_page in shared else None
+        if parts is None:
+            parts = Parts(self._drawn(is_news))
+            shared[same_page] = weakref.ref(parts)
+        old, self.shown = self.shown, parts
+        return Binary(parts.frame(old, now))
+
+    def _drawn(self, is_news: bool) -> dict[str, Any]:
+        """An update, or with no news, word that someone came or went."""
+        update = self.latest
+        picture = update.picture_for(self.holder, self.hall.audience.connected(self.match_id))
+        drawn = self.render(update, picture)
+        if not is_news:
+            return {"type": "presence"} | drawn
+        message = with_news(picture, update) | drawn
+        if self.is_viewless:
+            for name in ("view", "players", "waiting") if update.table.is_large else ("view",):
+                del message[name]
+        return message
+
+    def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
+        site, root = self.channel.site, self.channel.root
+        return render_table(site, update, picture, self.holder, self.recent, root, self.base_url)
+
+
+class ScreenSocket(PageSocket):
+    def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
+        site, root = self.channel.site, self.channel.root
+        return render_screen(site, update, picture, self.recent, root, self.base_url)
+
+
+def _own_part(update: Update, seat: int | None) -> object:
+    """All that a seat's page at a large table must be up to date with."""
+    table, own = update.table, update.private(seat)
+    own["waiting"] = [request for request in own["waiting"] if request["seat"] == seat]
+    # A form is `stale` once its wait has closed, even if one just like it has opened.
+    opened = table.match and [wait.opened for wait in open_waits(table.match) if seat in wait.seats]
+    place = None if seat is None else table.seats.get(seat)
+    return own, opened, update.view_json(seat), place, table.terms
+
+
+def _has_lost_steps(shown: Table, now: Table) -> bool:
+    """As after a failover to a replica that was behind."""
+    if now.revision == shown.revision:
+        return now.active_at != shown.active_at
+    return now.revision < shown.revision or now.seq < shown.seq

@@ -1,0 +1,20 @@
+// What the big screen adds: nobody is there to scroll it, or to open the next game on it.
+
+const region = document.querySelector("[data-live]");
+
+function fit() {
+  const board = region.querySelector(".stage > .board");
+  if (!board) return;
+  const room = board.parentElement.clientHeight;
+  board.style.scale = innerWidth > innerHeight && board.scrollHeight > room ? room / board.scrollHeight : "";
+}
+
+function follow() {
+  const next = region.querySelector("a[data-next]");
+  if (next) location.replace(next.href);
+}
+
+region.addEventListener("parlour:update", fit);
+region.addEventListener("parlour:update", follow);
+addEventListener("resize", fit);
+addEventListener("load", fit);
