@@ -123,7 +123,7 @@ class Player:
             reply = await self._exchange(match["id"], message)
         else:
             reply = (await self._call("POST", f"/{match['id']}/moves", message)).json()
-        if "code" not in reply:
+        if "detail" not in reply:
             sent = Sent(match["game"], match["id"], match["seat"], message["key"], move)
             self._notes.acknowledge(sent)
             return self._notes.shown(reply)

@@ -14,7 +14,12 @@ from parlour.hall.names import told_apart
 from parlour.hall.tables import leaving, payouts, playing, timing
 from parlour.hall.tables.changes import TableChanges, players_of
 from parlour.hall.tables.commands import AddBot, Create, Dealing, Sit, WhyCalledOff
-from parlour.hall.tables.requiring import match_in_play, refuse_the_removed, seat_held_by
+from parlour.hall.tables.requiring import (
+    match_in_play,
+    refuse_the_removed,
+    require_host,
+    seat_held_by,
+)
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import Terms
 from parlour.store.matches import Seat
@@ -101,7 +106,9 @@ def add_bot(changes: TableChanges, command: AddBot) -> None:
     if command.taken not in (None, len(changes.table.seats)):
         return
     table = changes.table
-    if not table.is_run_by(command.holder):
+    if table.terms.maker_stands or table.terms.locked:
+        require_host(table, command.holder)  # Or a guest could fill the room, and so start it.
+    elif not table.is_run_by(command.holder):
         seat_held_by(table, command.holder)
     if table.status != "open" and not (table.free_seats and table.game and table.game.listed):
         raise _already_started()
