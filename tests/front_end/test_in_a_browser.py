@@ -179,3 +179,27 @@ def test_mistakes_are_named_and_not_retried(ports, browse):
     causes = ["no_such_game", "no_such_match", "a match or its id", "http://", "not as Parlour"]
     for cause, words in zip(causes, said, strict=True):
         assert cause in words
+
+
+def test_a_host_starts_by_code_and_hears_each_message_once(ports, browse):
+    script = """
+        const [ada, bo] = await Promise.all(["Ada", "Bo"].map((name) => Client.guest(url, name)));
+        const table = await ada.create("splendor", { seats: 3 });
+        await bo.join(await bo.byCode(table.code));
+        await ada.start(table);
+        await bo.say(table, "before");
+
+        const heard = [], stop = new AbortController();
+        async function onChat({ text }) {
+            heard.push(text);
+            if (text === "before") await bo.say(table, "live");
+            if (text === "live") dispatchEvent(new Event("online")), await bo.say(table, "after");
+            if (text === "after") stop.abort();
+        }
+        let status;
+        for await (const match of ada.watch(table, { onChat, signal: stop.signal })) {
+            status = match.status;
+        }
+        return [status, heard];"""
+    seen = run(browse(ports.listed, path="/blank.html"), ports.server, script)
+    assert seen == ["playing", ["before", "live", "after"]]

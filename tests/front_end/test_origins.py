@@ -2,10 +2,11 @@
 
 import json
 
+import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from parlour.web import Settings
+from parlour.web import App, Settings, User
 from tests.serving import Server, parlour, refusal
 
 pytestmark = pytest.mark.slow
@@ -65,6 +66,18 @@ def test_pages_and_their_forms_stay_closed_to_a_listed_origin(site):
     assert (
         site.http.post("/matches", data={"game": "tictactoe"}, headers=headers).status_code == 403
     )
+
+
+async def test_a_mounting_applications_sign_in_does_not_vouch_for_a_listed_origin(tmp_path):
+    async def sign_in(scope):
+        return User(id="ada", name="Ada")  # As from a session that middleware has read.
+
+    settings = Settings(db=str(tmp_path / "club.db"), allowed_origins=[LISTED])
+    app = App(settings, ["tictactoe"], sign_in=sign_in)
+    http = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
+    async with app.running(), http:
+        assert (await http.get("/api/me")).status_code == 200
+        assert (await http.get("/api/me", headers={"origin": LISTED})).status_code == 401
 
 
 def test_a_star_lets_any_page_read_even_a_rate_limit(serve):

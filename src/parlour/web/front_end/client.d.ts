@@ -109,10 +109,11 @@ export interface Match<G extends AnyGame = UntypedGame> {
   locked?: boolean;
   /** Why the game would refuse a newcomer just now. */
   cannot_join?: string;
-  /** The host's name. Only the host is sent the next three. */
+  /** The host's name. Only the host is sent the next four. */
   host?: string;
   is_host?: boolean;
   host_moves?: G["move"][];
+  host_choices?: Choice<G["move"]>[];
   muted?: { speaker: string; name: string }[];
 }
 
