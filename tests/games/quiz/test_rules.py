@@ -133,14 +133,15 @@ def test_the_host_can_reveal_early_and_finish_early_and_nobody_else_can():
     match.play(HOST, Reveal())
     go_on(match)
     match.play(0, right(match))
-    match.play(HOST, Finish())
+    match.refuses(HOST, Finish())
+    match.play(HOST, Pause(), Finish())
     assert match.result.scores == {0: 0, 1: 999, 2: 0}
     assert [*game.unmet(match.state)] == [QUESTIONS[2].key]
 
 
 def test_nobody_wins_with_no_points():
     match = asked()
-    match.play(HOST, Finish())
+    match.play(HOST, Pause(), Finish())
     assert not match.result.winners
 
 

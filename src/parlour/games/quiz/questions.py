@@ -12,7 +12,7 @@ from parlour.games.trivia import COLLECTIONS, Question, starter_questions
 class Options(Struct, frozen=True):
     categories: Annotated[tuple[str, ...], Meta(description="With none, all are played.")] = ()
     file: Annotated[str | None, Meta(description="An imported file, to play alone.")] = None
-    questions: Annotated[int, Meta(ge=1, le=100, title="Number of questions")] = 10
+    questions: Annotated[int, Meta(ge=1, le=100, title="Questions")] = 10
     seconds: Annotated[int, Meta(ge=5, le=120, title="Seconds for each")] = 20
 
     def __post_init__(self) -> None:

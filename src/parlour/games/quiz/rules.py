@@ -165,7 +165,9 @@ def podium(quiz: Quiz) -> Result:
 
 def open_to_host(quiz: Quiz, seat: int) -> list[HostMove]:
     onward: dict[Phase, list[HostMove]] = {"question": [Reveal(), Skip()], "reveal": [Next()]}
-    return [Resume() if quiz.is_paused else Pause(), *onward.get(quiz.phase, []), Finish()]
+    moves = onward.get(quiz.phase, [])
+    # Finishing takes a pause first, so that one stray press cannot end the night.
+    return [Resume(), *moves, Finish()] if quiz.is_paused else [Pause(), *moves]
 
 
 def run_the_room(quiz: Quiz, seat: int, move: HostMove) -> Result | None:

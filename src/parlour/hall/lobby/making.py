@@ -216,7 +216,9 @@ class Lobby:
             maker = player.id if terms.maker_stands else None
             terms = replace(terms, code=await self._codes.reserve(match_id, maker))
         players = [seat.holder for seat in seats if seat.holder]
-        dealing = await self._dealing(game, terms, players) if is_full else plain_dealing()
+        # A choice that is not on the menu is refused now, and not when the first guest comes.
+        deals = is_full or game.menu is not None
+        dealing = await self._dealing(game, terms, players) if deals else plain_dealing()
         return await self._ask(match_id, Create(match_id, game.name, terms, seats, dealing))
 
     async def _check_room_to_host(self, player: Player) -> None:
