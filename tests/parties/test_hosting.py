@@ -45,7 +45,7 @@ def test_whoever_is_removed_before_the_start_has_their_stake_back_and_stays_out(
     assert ada.chips == 1000
     assert refusal(ada.join(match_id)) == (403, "removed")
 
-    act(host, match_id, "start")
+    assert act(host, match_id, "start").status_code == 200
     assert [(x.match(match_id)["seat"], x.chips) for x in (bo, cy)] == [(0, 900), (1, 900)]
     assert refusal(act(host, match_id, "remove", seat=0)) == (409, "cannot_remove")
     assert refusal(host.move(match_id, "finish")) == (403, "staked")

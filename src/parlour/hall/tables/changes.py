@@ -178,6 +178,8 @@ class TableChanges(Struct):
 
     def _check_purses(self, purses: Purses, seats: dict[int, Seat], by: int | None) -> None:
         before = self.stored.seats if self.stored else {}
+        if self.stored and self.stored.status == "open":
+            before = payouts.renumbered(before, seats)
         for number, seat in seats.items():
             more = seat.stake - (before[number].stake if number in before else 0)
             if seat.is_player and more > purses.get(seat.holder or "", more):

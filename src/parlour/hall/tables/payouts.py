@@ -79,14 +79,19 @@ def refunded(table: Table) -> dict[int, Seat]:
     return {n: replace(seat, outcome="void", payout=back[n]) for n, seat in table.seats.items()}
 
 
+def renumbered(old: dict[int, Seat], new: Mapping[int, Seat]) -> dict[int, Seat]:
+    """The staked seats of an open table, at the numbers that they have once the gaps are closed."""
+    places = {seat.holder: number for number, seat in new.items()}
+    return {places.get(seat.holder, n): seat for n, seat in old.items() if seat.stake}
+
+
 def transfers(before: Table | None, after: Table, cashed: Mapping[int, Seat]) -> list[Transfer]:
     """What one step owes, worked out from the seats alone, so that no step can forget it."""
     old = before.seats if before else {}
     if old is after.seats:
         return []
-    if before and before.status == after.status == "open":  # A seat may have a new number.
-        places = {seat.holder: number for number, seat in after.seats.items()}
-        old = {places.get(seat.holder, n): seat for n, seat in old.items() if seat.stake}
+    if before and before.status == after.status == "open":
+        old = renumbered(old, after.seats)
     escrow = ESCROW + after.id
     moves: list[tuple[str, str, int, str]] = []
     for number in sorted(old.keys() | after.seats.keys() | cashed.keys()):

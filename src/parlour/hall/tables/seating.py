@@ -209,7 +209,8 @@ def start_now(changes: TableChanges, dealing: Dealing) -> None:
         raise Refused(409, "too_few_players", f"{table.game.title} needs {more} more to start.")
     _check_someone_plays(table)
     if max(table.seats, default=0) >= count:  # The rules count seats from 0, with no gaps.
-        changes.note(table := replace(table, seats=dict(enumerate(table.seats.values()))))
+        changes.note(replace(table, seats=dict(enumerate(table.seats.values()))))
+        table = changes.table
     _start_if_full(changes, replace(table, terms=replace(table.terms, seats=count)), None, dealing)
 
 
