@@ -44,17 +44,17 @@ def rate(game: str, play: Callable[[Match[Any], random.Random], int], seconds: f
     return moves_a_second(partial(play, start, random.Random(1)), seconds)
 
 
-def _printed_by(*command: str | float | Path) -> float:
+def printed_by(*command: str | float | Path) -> float:
     env = os.environ | {"NODE_ENV": "production"}
     return float(subprocess.check_output([*map(str, command)], cwd=PEERS.parents[1], env=env))
 
 
 def reducer_rate(seconds: float) -> float:
-    return _printed_by(node_with_peers(), PEERS / "boardgame-reducer.js", seconds)
+    return printed_by(node_with_peers(), PEERS / "boardgame-reducer.js", seconds)
 
 
 def open_spiel_rate(seconds: float) -> float:
-    return _printed_by(python_with_open_spiel(), "-m", "benchmarks.peers.spiel_playouts", seconds)
+    return printed_by(python_with_open_spiel(), "-m", "benchmarks.peers.spiel_playouts", seconds)
 
 
 _APPLY = "Tic-tac-toe through `apply`"
