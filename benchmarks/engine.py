@@ -10,7 +10,7 @@ from statistics import median
 from typing import Any
 
 import parlour
-from benchmarks.installing import PEERS, node_with_peers, python_with_open_spiel, version_of
+from benchmarks.installing import PEERS, node_with_peers, python_with_peers, version_of
 from benchmarks.machine import SERVER_CORE, on_core
 from benchmarks.rates import moves_a_second
 from benchmarks.report import interleave, spread, table
@@ -54,7 +54,7 @@ def reducer_rate(seconds: float) -> float:
 
 
 def open_spiel_rate(seconds: float) -> float:
-    return printed_by(python_with_open_spiel(), "-m", "benchmarks.peers.spiel_playouts", seconds)
+    return printed_by(python_with_peers(), "-m", "benchmarks.peers.spiel_playouts", seconds)
 
 
 _APPLY = "Tic-tac-toe through `apply`"

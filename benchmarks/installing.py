@@ -21,8 +21,9 @@ def program(name: str) -> str:
 
 
 def version_of(package: str) -> str:
-    if package == "open_spiel":
-        return (PEERS / "requirements.txt").read_text().partition("==")[2].strip()
+    pinned = dict(line.split("==") for line in (PEERS / "requirements.txt").read_text().split())
+    if package in pinned:
+        return pinned[package]
     return str(json.loads((PEERS / "package.json").read_text())["dependencies"][package])
 
 
@@ -35,7 +36,7 @@ def node_with_peers() -> str:
 
 
 @functools.cache
-def python_with_open_spiel() -> str:
+def python_with_peers() -> str:
     python = str(PEERS / ".venv/bin/python")
     pip = [python, "-m", "pip", "install", "--quiet", "--only-binary", ":all:"]
     create = [sys.executable, "-m", "venv", ".venv"]

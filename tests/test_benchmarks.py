@@ -1,5 +1,6 @@
 """The benchmarks do the work that they say, at tiny sizes. How fast is never asserted."""
 
+import re
 import shutil
 import sqlite3
 import sys
@@ -19,7 +20,7 @@ if sys.platform != "linux":
     pytest.skip("The benchmarks read Linux's /proc.", allow_module_level=True)
 
 from benchmarks import __main__ as command
-from benchmarks import bots, network, pages, scale
+from benchmarks import bots, learning, network, pages, scale
 from benchmarks.filling import fill
 from benchmarks.installing import Missing
 from benchmarks.released_search import released_search
@@ -128,3 +129,9 @@ def test_a_contest_of_bots_is_scored_against_its_mark(capsys):
         "| splendor | easy | random | 2 | 0 | 0 | 34% to 100% | 90%: met |"
         in capsys.readouterr().out
     )
+
+
+def test_the_learning_benchmark_steps_each_game(capsys):
+    learning.main(["--no-peers", "--seconds", "0.01", "--repeats", "1"])
+    rates = re.findall(r"^\| [^|]+ \| ([\d,.]+) \|", capsys.readouterr().out, re.M)
+    assert len(rates) == 4

@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+from copy import deepcopy
 from itertools import permutations
 
 import numpy as np
@@ -152,6 +153,22 @@ def test_a_simultaneous_answer_is_hidden_until_all_are_in():
 
 def same(one, other):
     return all(np.array_equal(one[key], other[key]) for key in ("observation", "action_mask"))
+
+
+def test_a_copy_made_in_the_middle_of_a_move_plays_on_alike_and_apart():
+    table, chance = env(THREE["deckbuilder"]), random.Random(1)
+    table.reset(seed=1)
+    while not any(name.startswith("choose.cards") for name in allowed(table)):
+        table.step(at_random(table, chance))
+    twin, seen, actions = deepcopy(table), [], []
+    while table.match.result is None:
+        seen.append(table.last()[0])
+        actions.append(at_random(table, chance))
+        table.step(actions[-1])
+    for expected, action in zip(seen, actions, strict=True):
+        assert same(twin.last()[0], expected)
+        twin.step(action)
+    assert twin.match.state == table.match.state
 
 
 def test_a_blind_reserve_in_splendor_is_observed_only_by_its_holder():

@@ -103,6 +103,6 @@ def test_a_given_observation_must_be_as_many_numbers_each_time():
     table.step(0)
     with pytest.raises(CannotEncode, match="gave 9 numbers, and now 8"):
         table.last()
-    for wrong in (["red"], None, [], [[1], [1, 2]]):
+    for wrong in (["red"], None, [], [1, None], [[1], [1, 2]]):
         with pytest.raises(CannotEncode, match="must give"):
             env("tictactoe", observation=lambda *_, given=wrong: given)

@@ -1,6 +1,7 @@
 """A game as numbers: its actions, and what a seat observes."""
 
 from collections.abc import Callable, Iterable, Sequence
+from math import isnan
 from typing import Any, get_type_hints
 
 import msgspec
@@ -57,6 +58,8 @@ class Encoding:
             ) from None
         if numbers.shape != self._shape:
             self._settle_shape(numbers.shape)
+        if isnan(np.vdot(numbers, numbers)):  # numpy reads None as NaN, without a word.
+            raise CannotEncode(f"{self._title}'s `observation` must give numbers, not None or NaN.")
         if self._steps:
             numbers = np.concatenate([numbers.ravel(), np.zeros(self._steps, _FLOAT)])
         mask = bytearray(self._count)

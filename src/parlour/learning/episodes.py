@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, TypedDict
 
 from gymnasium import spaces
@@ -38,6 +39,8 @@ def game_from(game: GameOrName) -> Game[Any]:
 
 
 class Episodes:
+    """The match in hand, played in place. Both kinds of environment are built on it."""
+
     def __init__(
         self,
         game: Game[Any],
@@ -64,6 +67,7 @@ class Episodes:
         self._deals = 0
         self._first_view = game.start(*self._setup, seed=0)[0].view(0)
         self._playout: InPlace | None = None
+        self._offered: Offered = [], []
         self._decision: Decision | None = None
         self.moves = 0
         """Those of this match, counting deadlines that have passed."""
@@ -136,6 +140,17 @@ class Episodes:
         """What a spectator sees, as JSON."""
         return as_json(self.playout.view(None)).decode() if self.render_mode else None
 
+    def __deepcopy__(self, memo: object) -> "Episodes":
+        """One that plays on apart, from the same step of the same move. The rules are shared."""
+        twin = copy(self)
+        if self._playout is not None:
+            twin._playout, twin._decision = InPlace(self._playout.as_match(0)), None
+        if self.seat is not None:
+            twin._offered, taken = offered(twin.playout, self.seat), self.decision.taken
+            while len(twin.decision.taken) < len(taken):
+                twin.decision.take(taken[len(twin.decision.taken)])
+        return twin
+
     def _pass_on(self, playout: InPlace, mover: int) -> None:
         """Finds the next seat round the table that can move. While none can, time passes."""
         self.seat = None
@@ -143,7 +158,7 @@ class Episodes:
             if len(asked := playout.asked) > 1:
                 asked = sorted(asked, key=lambda seat: seat <= mover)
             for seat in asked:
-                self._offered: Offered = offered(playout, seat)
+                self._offered = offered(playout, seat)
                 self._decision = None
                 moves, choices = self._offered
                 if moves or (choices and self.decision.allowed):
