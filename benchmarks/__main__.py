@@ -16,7 +16,7 @@ from benchmarks.sizes import TINY, Sizes
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
 CHART = "images/throughput.svg"
 SECTIONS = ("network", "pages", "engine", "scale")
-SCRIPTS = ("hopper", "holdem", "bots", "choices", "earlier", "neighbours", "learning")
+SCRIPTS = ("hopper", "quiz", "holdem", "bots", "choices", "earlier", "neighbours", "learning")
 
 
 def _above_zero(kind: type[float]) -> Callable[[str], float]:

@@ -24,3 +24,23 @@ def test_a_crowd_is_served_in_order_and_gives_way_to_players():
 
     asyncio.run(main())
     assert written == ["a move", 0, "a later move", 1, 2]
+
+
+def test_a_long_round_of_players_lets_other_work_in_and_keeps_its_order():
+    written = []
+
+    async def main():
+        writer, served = SocketWriter(), asyncio.Event()
+
+        def slowly(number):
+            written.append(number)
+            asyncio.get_running_loop().call_soon(written.append, "other work")
+            time.sleep(0.03)
+
+        for number in range(2):
+            writer.call(lambda number=number: slowly(number), False)
+        writer.call(served.set, False)
+        await served.wait()
+
+    asyncio.run(main())
+    assert written == [0, "other work", 1, "other work"]

@@ -71,6 +71,20 @@ def open_waits(match: Match[Any]) -> list[Pending]:
     return [strands[path].request for path in sorted(strands) if strands[path].request.seats]
 
 
+def waits_known_to(match: Match[Any], seat: int | None) -> list[Pending]:
+    """`open_waits`, less those that are other seats' secrets."""
+    strands = match._run.tree.strands
+    if len(strands) == 1:
+        wait = strands[TRUNK].request
+        return [wait] if wait.seats and (not wait.secret or seat in wait.seats) else []
+    known = [
+        path
+        for path, strand in strands.items()
+        if (wait := strand.request).seats and (not wait.secret or seat in wait.seats)
+    ]
+    return [strands[path].request for path in sorted(known)]
+
+
 def turn_as_sent(
     match: Match[Any], seat: int | None, shift: timedelta = timedelta(), *, may_move: bool = True
 ) -> dict[str, Any]:
@@ -80,7 +94,7 @@ def turn_as_sent(
     """
     waiting: list[dict[str, Any]] = []
     own, turns = [], match._run.turns
-    for wait in open_waits(match):
+    for wait in waits_known_to(match, seat):
         for asked in wait.seats:
             if asked == seat or not wait.secret:
                 deadline = wait.deadline if turns is None else turns.ends(asked, wait.deadline)

@@ -174,9 +174,12 @@ class Run(Struct, eq=False):
 
 def _branches_asking(tree: Tree, seat: int) -> list[tuple[Path, Frame]]:
     """A branch that rests asks its own seat and no other, so the rest need no look."""
-    paths = sorted(path for path in {*tree.awake, (seat,)} if path in tree.strands)
+    strands = tree.strands
+    paths = {path for path, strand in tree.awake.items() if seat in strand.request.seats}
     return [
-        (path, tree.strands[path]) for path in paths if seat in tree.strands[path].request.seats
+        (path, strands[path])
+        for path in sorted({*paths, (seat,)})
+        if path in strands and seat in strands[path].request.seats
     ]
 
 

@@ -13,6 +13,10 @@ _SLICE_SECONDS = 0.001
 
 Merely yielding would not do: a loop that is never idle starves the database's thread.
 """
+_PLAYERS_SECONDS = 0.025
+"""Players are served for this long at a time. Drawing a whole large table at once could pass for a
+stall, which moves every deadline, and so would have the table drawn again.
+"""
 
 
 class SocketWriter:
@@ -22,14 +26,15 @@ class SocketWriter:
     """
 
     def __init__(self) -> None:
-        self._players: list[Callable[[], None]] = []
+        self._players: deque[Callable[[], None]] = deque()
         self._crowd: deque[Callable[[], None]] = deque()
-        self._is_serving_the_crowd = False
+        self._is_serving_players = self._is_serving_the_crowd = False
 
     def call(self, write: Callable[[], None], in_crowd: bool) -> None:
         """Calls `write` soon."""
         if not in_crowd:
-            if not self._players:
+            if not self._is_serving_players:
+                self._is_serving_players = True
                 asyncio.get_running_loop().call_soon(self._serve_players)
             self._players.append(write)
             return
@@ -39,20 +44,20 @@ class SocketWriter:
         self._crowd.append(write)
 
     def _serve_players(self) -> None:
-        players, self._players = self._players, []
-        for write in players:
-            try:
-                write()
-            except Exception:
-                log.exception(_FAILED)
+        self._is_serving_players = _serve(self._players, _PLAYERS_SECONDS, self._serve_players)
 
     def _serve_the_crowd(self) -> None:
-        ends = perf_counter() + _SLICE_SECONDS
-        while self._crowd and perf_counter() < ends:
-            try:
-                self._crowd.popleft()()
-            except Exception:
-                log.exception(_FAILED)
-        self._is_serving_the_crowd = bool(self._crowd)
-        if self._crowd:
-            asyncio.get_running_loop().call_later(_SLICE_SECONDS, self._serve_the_crowd)
+        self._is_serving_the_crowd = _serve(self._crowd, _SLICE_SECONDS, self._serve_the_crowd)
+
+
+def _serve(writes: deque[Callable[[], None]], seconds: float, again: Callable[[], None]) -> bool:
+    """Writes for so long. Says whether any are left, for which it calls `again` after a rest."""
+    ends = perf_counter() + seconds
+    while writes and perf_counter() < ends:
+        try:
+            writes.popleft()()
+        except Exception:
+            log.exception(_FAILED)
+    if writes:
+        asyncio.get_running_loop().call_later(_SLICE_SECONDS, again)
+    return bool(writes)

@@ -5,12 +5,12 @@ import weakref
 from typing import Any
 
 from parlour.engine.display import as_json
-from parlour.engine.internal import open_waits
+from parlour.engine.internal import waits_known_to
 from parlour.engine.messages import HOST
 from parlour.hall.errors import Refused
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import Update, seen_by
-from parlour.hall.time import to_datetime
+from parlour.hall.time import SECOND, to_datetime
 from parlour.web.changes import Parts
 from parlour.web.channel import Binary
 from parlour.web.forms import move_in
@@ -22,6 +22,8 @@ from parlour.web.pages.table_view import Recent, render_table, standing_of
 
 _BETWEEN_LOOKS = 0.5
 """Seconds, at a large table."""
+_CLOCK_DRIFT = SECOND // 4
+"""Deadlines that have all moved by less than this are not worth a drawing."""
 
 
 class PageSocket(ProgramSocket):
@@ -93,8 +95,11 @@ class PageSocket(ProgramSocket):
             self.show(self.heard)
 
     def _has_changed_for(self, seat: int | None) -> bool:
+        heard, shown = self.heard, self.latest
+        if 0 < abs(heard.downtime - shown.downtime) < _CLOCK_DRIFT:
+            heard = Update(heard.table, shown.downtime, heard.wall)
         try:
-            return _own_part(self.heard, seat) != _own_part(self.latest, seat)
+            return _own_part(heard, seat) != _own_part(shown, seat)
         except Refused:
             return True  # The drawing is refused too, and says why.
 
@@ -138,9 +143,11 @@ class PageSocket(ProgramSocket):
         is_news, self.is_news, self.is_waiting = self.is_news, False, False
         update, now = self.latest, self.hall.time.wall()
         connected = self.hall.audience.connected(self.match_id)
-        present = tuple([each.holder in connected for each in update.table.seats.values()])
         seat = self.seat_at(update.table)
         standing = standing_of(update.table, self.holder, seat)
+        present: tuple[bool, ...] = ()
+        if standing.is_host or not update.table.is_large:  # No other page follows who is here.
+            present = tuple([each.holder in connected for each in update.table.seats.values()])
         visitor = type(self), seat, standing, self.recent.own_move
         same_page = visitor, self.base_url, present, is_news, self.is_viewless, self.shown is None
         shared = self.channel.site.drawn(update)
@@ -185,7 +192,8 @@ def _own_part(update: Update, seat: int | None) -> object:
     table, own = update.table, update.private(seat)
     own["waiting"] = [request for request in own["waiting"] if request["seat"] == seat]
     # A form is `stale` once its wait has closed, even if one just like it has opened.
-    opened = table.match and [wait.opened for wait in open_waits(table.match) if seat in wait.seats]
+    waits = waits_known_to(table.match, seat) if table.match else ()
+    opened = [wait.opened for wait in waits if seat in wait.seats]
     place = None if seat is None else table.seats.get(seat)
     return own, opened, update.view_json(seat), place, table.terms
 
