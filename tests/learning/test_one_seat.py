@@ -12,7 +12,7 @@ from parlour.bots.arena import BotFault
 from parlour.games.tictactoe.rules import Mark
 from parlour.learning import as_bot, env, one_seat_env
 from tests.learning.games import THREE, one_question, roshambo
-from tests.learning.test_actions import Raise
+from tests.learning.test_actions import Dial, Raise
 
 
 def first_listed(turn):
@@ -109,3 +109,9 @@ def test_where_a_match_cannot_be_imagined_a_policy_chooses_among_the_listed_move
     game = one_question(Raise, lambda: [Raise(between(5, 5000))], lambda move: move.to > 5)
     bot = as_bot(lambda seen: seen["action_mask"].argmax(), actions=[Raise(between(0, 5000))])
     assert choose(bot, game.start()[0], 0) == Raise(6)
+
+
+def test_a_policy_is_offered_the_moves_that_legal_leaves_out():
+    game = one_question(Dial, resample=lambda *_: None)
+    bot = as_bot(lambda seen: seen["action_mask"].sum() - 2)
+    assert choose(bot, game.start()[0], 0) == Dial(10, 9)

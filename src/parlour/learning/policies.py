@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, SupportsIndex
 
 from parlour.bots import Bot, CannotImagine, Turn
+from parlour.engine.choices import by_type_alone
 from parlour.engine.game import Game
 from parlour.engine.in_place import offered
 from parlour.engine.messages import Move
@@ -41,9 +42,14 @@ def as_bot(
 
 
 def _decision_at(turn: Turn, actions: Actions) -> Decision:
-    if not turn.choices and not actions.stepped:
+    if _lists_every_move(turn):
         return Decision(actions, turn.legal, ())
     # A turn has only some of an open move's ways. An imagined match can judge any of them.
     with suppress(CannotImagine):
         return Decision(actions, *offered(turn.imagine(), turn.seat))
     return Decision(actions, [*filter(actions.spell, turn.legal)] or turn.legal, ())
+
+
+def _lists_every_move(turn: Turn) -> bool:
+    by_type = (by_type_alone(kind) for request in turn.requests for kind in request.moves)
+    return not turn.choices and all(each is None or each.every() is not None for each in by_type)
