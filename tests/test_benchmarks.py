@@ -20,7 +20,7 @@ if sys.platform != "linux":
     pytest.skip("The benchmarks read Linux's /proc.", allow_module_level=True)
 
 from benchmarks import __main__ as command
-from benchmarks import bots, learning, network, pages, scale
+from benchmarks import bots, learning, network, pages, quiz, scale
 from benchmarks.filling import fill
 from benchmarks.installing import Missing
 from benchmarks.released_search import released_search
@@ -42,6 +42,10 @@ def test_a_pages_run_times_each_move_that_all_four_saw():
     run = pages.measure(None, TINY)
     assert len(run.latencies) == TINY.tables * TINY.paced_moves
     assert 0 < run.page_bytes < 3000
+
+
+def test_a_quiz_run_counts_every_answer():
+    assert [each.counted for each in quiz.measure(13, [0])] == [13]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Quiz night on a real server: its questions, and what reaches whom."""
 
 import contextlib
+import html
 import json
 import re
 import sqlite3
@@ -51,15 +52,19 @@ def test_the_form_offers_what_was_imported_and_keeps_a_category_whole(room):
     match = host.match(reply.headers["location"].rpartition("/")[2])
     assert match["options"]["categories"] == ["Rivers, lakes"]
 
+    host.post(f"/api/matches/{match['id']}/leave").raise_for_status()
+    link = re.search(r'href="([^"]+)">Set up another', host.get(reply.headers["location"]).text)
+    assert 'value="Rivers, lakes" checked' in host.get(html.unescape(link[1])).text
+
 
 def test_no_right_answer_reaches_a_phone_the_screen_or_the_host_before_the_reveal(room):
     match, host, (knows, errs, waits) = gather(room, 3, file="rivers.csv", seconds=120)
     here, told = f"/matches/{match}", []
     with contextlib.ExitStack() as stack:
         sockets = [
-            stack.enter_context(each.live(match, html=html, after=0))
+            stack.enter_context(each.live(match, html=as_page, after=0))
             for each in (host, knows, errs, waits)
-            for html in (True, False)
+            for as_page in (True, False)
         ]
         sockets.append(Live(stack.enter_context(room.socket(f"/api{here}/live?screen"))))
         sockets[-1].send(type="hello", html=True)
