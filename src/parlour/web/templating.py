@@ -13,6 +13,7 @@ import msgspec
 import segno
 from markupsafe import Markup
 
+from parlour.web.loopback import only_this_computer
 from parlour.web.macros import RememberingContext, RememberingTemplate
 from parlour.web.shortcuts import QuickCode
 from parlour.wording import Names, describe_move, duration, words
@@ -77,6 +78,7 @@ def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.En
         names_by_seat=lambda players: Names({each["seat"]: each["name"] for each in players}),
     )
     templates.globals["countdown"] = countdown
+    templates.tests["for_this_computer"] = only_this_computer
     return templates
 
 
