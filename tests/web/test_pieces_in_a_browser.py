@@ -137,11 +137,12 @@ def test_a_grid_is_played_by_keyboard_and_chimes_only_when_asked(games, browse):
     assert page.evaluate("notes") == 0
     assert_accessible(page)
 
-    page.keyboard.press("Tab")
+    for _ in ("chat", "host's controls", "sound"):
+        page.keyboard.press("Tab")
     expect(sound).to_be_focused()
     page.keyboard.press("Enter")
     page.wait_for_function("() => notes === 2")
-    play_a_round(["Shift+Tab", "Enter"], 1)
+    play_a_round([*["Shift+Tab"] * 3, "Enter"], 1)
     page.wait_for_function("() => notes === 4")
     expect(sound).to_have_attribute("aria-pressed", "true")
     page.reload()

@@ -105,12 +105,12 @@ def test_a_win_brings_play_again_back(site, browse):
 
 def test_another_table_is_set_up_like_the_last(site, browse):
     ada = site.player()
-    match_id = ada.create("splendor", seats=3, bots=["random"] * 2, clock=60, private=True)
+    match_id = ada.create("splendor", seats=3, bots=["easy"] * 2, clock=60, private=True)
     ada.post(f"/api/matches/{match_id}/resign")
     page = browse(site, ada, f"/matches/{match_id}")
     link(page, "Set up another").click()
     expect(page.get_by_role("radio", name="3")).to_be_checked()
-    expect(page.get_by_label("Random bot")).to_be_checked()
+    expect(page.get_by_label("Easy bot")).to_be_checked()
     expect(page.get_by_label("Turn clock")).to_have_value("60")
     expect(page.get_by_label("Show this table")).not_to_be_checked()
 

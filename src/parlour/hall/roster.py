@@ -50,8 +50,11 @@ class Roster:
         return self._for(game).get(name, name)
 
     def _for(self, game: Game[Any]) -> dict[str, str]:
+        """One that is for this game alone takes the place of one for every game."""
         own = self._hosts_own.items()
-        return {name: source for (only, name), source in own if only in (None, game.name)}
+        return {
+            name: x for wanted in (None, game.name) for (only, name), x in own if only == wanted
+        }
 
 
 def title_of(name: str) -> str:
