@@ -65,6 +65,8 @@ def test_a_host_a_screen_and_three_phones_play_to_the_podium_across_a_kill(serve
     press(host, "Next")
 
     all_show([host, screen, cy], "#quiz-question", TEXTS[1])
+    cy.keyboard.press("Tab")
+    expect(cy.locator(".quiz-answer").first).to_be_focused()
     press(cy, "<b>")
     expect(screen.locator("#quiz-count")).to_have_text("1 of 3 answered")
     press(host, "Skip")

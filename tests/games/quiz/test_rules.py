@@ -88,9 +88,10 @@ def test_a_pause_takes_no_answers_and_costs_no_points_even_across_a_restart():
     match = asked(2)
     match.wait(4)
     match.play(HOST, Pause())
-    match.refuses(0, right(match), "paused")
+    match.refuses(0, right(match), "not_your_turn")
     match.refuses(HOST, Pause())
     late = match.join()
+    assert not match.waiting  # A bot that was asked, and had no move, would resign.
     match.wait(600)
     match.restart()
     assert (match.view(0)["phase"], match.view(0)["ends_at"]) == ("question", None)

@@ -105,3 +105,12 @@ def test_in_a_large_room_a_phone_is_sent_nothing_for_the_answers_of_others(room)
         host.move(match, "reveal").raise_for_status()
         [event] = page.receive()["events"]
     assert (event["type"], event["votes"]) == ("revealed", [13, 0, 0, 0])
+
+
+def test_a_player_who_resigns_or_is_removed_does_not_end_the_quiz(room):
+    match, host, (resigns, _, stays) = gather(room, 3, seconds=120)
+    question_in(match, host)
+    resigns.post(f"/api/matches/{match}/resign").raise_for_status()
+    host.post(f"/api/matches/{match}/remove", seat=1).raise_for_status()
+    view = stays.move(match, "answer", choice=0).json()["view"]
+    assert (view["phase"], [each["seat"] for each in view["leaders"]]) == ("reveal", [2])

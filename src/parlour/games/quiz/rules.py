@@ -109,30 +109,34 @@ async def show(quiz: Quiz, phase: Phase, seconds: int) -> None:
 
 @flow
 async def answer(quiz: Quiz, seat: int) -> None:
-    if quiz.is_paused:  # A latecomer's clock starts with everyone else's.
-        await until("resumed", lambda: not quiz.is_paused or is_excused(quiz, seat))
-    move = await ask(
-        "answer",
-        seat,
-        Answer,
-        options=lambda: map(Answer, range(len(quiz.question.answers))),
-        check=lambda move: judge(quiz, move),
-        timeout=quiz.time_left,
-        unless=lambda: is_excused(quiz, seat),
-        secret=True,  # Or each answer would change what all the other phones are told.
-    )
-    if move is not None:
-        for_speed = FOR_SPEED * quiz.time_left // timedelta(seconds=quiz.seconds)
-        quiz.answers[seat] = Given(move.choice, FOR_BEING_RIGHT + for_speed)
+    """A pause withdraws the question, and it is asked again with the time that was left."""
+    while not is_excused(quiz, seat):
+        if quiz.is_paused:
+            await until("resumed", lambda: not quiz.is_paused or is_excused(quiz, seat))
+            continue
+        move = await ask(
+            "answer",
+            seat,
+            Answer,
+            options=lambda: map(Answer, range(len(quiz.question.answers))),
+            check=lambda move: check_choice(quiz, move),
+            timeout=quiz.time_left,
+            unless=lambda: quiz.is_paused or is_excused(quiz, seat),
+            secret=True,  # Or each answer would change what all the other phones are told.
+        )
+        if move is not None:
+            for_speed = FOR_SPEED * quiz.time_left // timedelta(seconds=quiz.seconds)
+            quiz.answers[seat] = Given(move.choice, FOR_BEING_RIGHT + for_speed)
+        if not quiz.is_paused:
+            return
 
 
 def is_excused(quiz: Quiz, seat: int) -> bool:
     return quiz.cut_short is not None or seat not in quiz.standings
 
 
-def judge(quiz: Quiz, move: Answer) -> None:
+def check_choice(quiz: Quiz, move: Answer) -> None:
     last = len(quiz.question.answers) - 1
-    require(not quiz.is_paused, "paused", "The host has paused the quiz.")
     require(0 <= move.choice <= last, "bad_choice", f"The choice is a number from 0 to {last}.")
 
 
@@ -227,6 +231,7 @@ game = Game(
     anytime=[Anytime(HostMove, run_the_room, options=open_to_host, host=True)],
     join=join,
     leave=leave,
+    resign=lambda quiz, seat: leave(quiz, seat) or podium(quiz),
     chat=lambda quiz, seat: {} if quiz.phase == "question" else {"table": None},
     resample=resample,
     provider=provide,
