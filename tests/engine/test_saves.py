@@ -179,3 +179,14 @@ def test_a_save_of_format_1_still_loads():
     save = (Path(__file__).parents[1] / "data/format-1/tictactoe.json").read_bytes()
     match = parlour.find_game("tictactoe").load(save)
     assert match.apply(0, {"type": "mark", "cell": 2}, NOW)[0].result.winners == [0]
+
+
+@flow
+async def wait_for_ever(state):
+    await ask("never", 0, Move)
+
+
+def test_the_base_of_states_is_refused_by_name():
+    game = Game("bare", seats=1, setup=lambda _: State(), play=wait_for_ever, view=lambda *_: {})
+    with pytest.raises(FlowError, match="state uses State"):
+        game.start()

@@ -80,8 +80,11 @@ def seal(run: Run) -> Run:
         run.registry.shapes[type(tree.root)].verify(tree.root, walk)
         for strand in tree.awake.values():
             _verify_strand(run, strand, walk, sharing)
-    except Misfit:
-        raise FlowError("\n".join(_all_that_is_wrong(run))) from None
+    except Misfit as misfit:
+        problems = _all_that_is_wrong(run) or [
+            f"This could not be saved: {misfit.within('state')}."
+        ]
+        raise FlowError("\n".join(problems)) from None
     for frame in sharing:
         _keep_only_held_cells(frame, walk)
     if len(tree.strands) > 1:
