@@ -82,6 +82,18 @@ def poll_game(name, **changes):
     return Game(name, **usual | changes)
 
 
+class Caption(Move):
+    text: str
+
+
+@flow
+async def write_captions(poll):
+    while True:
+        await ask_all("caption", poll.seats_in_play, Caption, timeout=1)
+        poll.rounds += 1
+
+
+captions = poll_game("captions", play=write_captions, view=lambda poll, seat: poll.rounds)
 poll = poll_game("poll")
 staked = poll_game("staked", seats=(2, 4), options=Terms, stake=lambda x: x.bet, join=None)
 closed = poll_game("closed", spectators=False)
@@ -90,7 +102,7 @@ silent = poll_game("silent", chat=False)
 
 def flags(folder):
     """For `parlour serve`, which takes one game from each file."""
-    for name in ("poll", "staked", "closed", "silent"):
+    for name in ("poll", "staked", "closed", "silent", "captions"):
         path = Path(folder, f"{name}.py")
         path.write_text(f"{Path(__file__).read_text()}\n\ngame = {name}\n")
         yield from ("--game", path)

@@ -7,7 +7,7 @@ import pytest
 
 from parlour.client import Client
 from tests.parties.helpers import act, gather, until
-from tests.serving import parlour, refusal
+from tests.serving import eventually, parlour, refusal
 
 pytestmark = pytest.mark.slow
 
@@ -161,3 +161,35 @@ def test_a_program_hosts_with_the_client(site):
         f"/api/matches/{match.id}/chat", headers={"authorization": f"Bearer {bo.token}"}
     )
     assert [x["text"] for x in reply.json()["messages"]] == ["Hello"]
+
+
+def test_a_bot_that_cannot_write_lets_the_time_pass_and_the_others_play_on(site):
+    host, match_id, _ = gather(site, 3, "captions", started=True)
+    rounds = act(host, match_id, "remove", seat=0).json()["view"]
+    eventually(lambda: host.match(match_id)["view"] > rounds + 1)
+    assert host.match(match_id)["status"] == "playing"
+
+
+def test_a_host_who_resigns_is_host_no_more(site):
+    host, ada, bo = (site.player(name) for name in ("Host", "Ada", "Bo"))
+    match_id = host.create("poll", seats=3)
+    ada.join(match_id), bo.join(match_id)
+    assert act(host, match_id, "resign").json()["host"] == "Ada"
+    assert refusal(act(host, match_id, "remove", seat=2)) == (403, "not_the_host")
+
+
+def test_a_guest_cannot_pass_for_the_host(site):
+    _, match_id, _ = gather(site, 0)
+    assert site.player("Host").join(match_id).json()["players"][0]["name"] == "Host 2"
+
+
+@pytest.mark.parametrize("is_the_host", [True, False])
+def test_only_the_host_leads_the_room_to_a_game_on_other_terms(site, is_the_host):
+    host, match_id, [ada, bo] = gather(site, 2, started=True)
+    host.move(match_id, "finish")
+    assert f"_after={match_id}" in host.get(f"/matches/{match_id}").text
+    form, maker = {"_after": match_id, "_stands": "yes"}, host if is_the_host else bo
+    there = site.http.post("/games/werewolf", data=form, headers=maker.headers).headers["location"]
+    assert (f"{there}/screen" in host.get(f"/matches/{match_id}/screen").text) == is_the_host
+    joined = act(ada, match_id, "rematch")
+    assert joined.json()["game"] == "werewolf" if is_the_host else joined.status_code == 403

@@ -27,7 +27,7 @@ def read(upload: Upload) -> Rows:
     questions: list[Question] = [row.item for row in rows if isinstance(row, Entry)]
     if count := sum(len(each.answers) == 2 for each in questions):
         upload.notes.append(
-            f"With only two answers, and so played only if true_or_false is set: {count:,}."
+            f"With only two answers, which the ladder plays only with true_or_false: {count:,}."
         )
     if lettered := [each for each in questions if any(map(names_letters, each.answers))]:
         upload.notes.append(

@@ -73,7 +73,7 @@ class Background:
         if self._is_running:
             self._timers.set(table.id, table.due_at)
             self._bots.look_at(table)
-            has_filled = table.seq == 1 and not (table.terms.maker_stands and table.free_seats)
+            has_filled = table.seq == 1 and not (table.is_a_party and table.free_seats)
             if (old := table.terms.rematch_of) and (has_filled or table.status == "done"):
                 self._queue.send(old, CloseRematch.of(table))
 

@@ -73,9 +73,13 @@ class Lobby:
             raise Refused(404, "no_such_game", f"The games here are {', '.join(sorted(games))}.")
         return games[name]
 
-    async def create(self, player: Player, asked: NewTable) -> Update:
-        """The player is the host and takes seat 0, unless not `seated`. Bots take the next ones."""
+    async def create(self, player: Player, asked: NewTable, after: str | None = None) -> Update:
+        """The player is the host and takes seat 0, unless not `seated`. Bots take the next ones.
+
+        `after` is a finished party of theirs, whose screen and guests are led to this table.
+        """
         check_key(asked.key)
+        old = await self._table(after) if after else None
         match_id = self._ids.derived(player.id, asked.key) if asked.key else self._ids.fresh()
         digest = digest_of(asked) if asked.key else None
         async with self._one_deal_at_a_time(player.id):
@@ -85,6 +89,8 @@ class Lobby:
             game = self.game_named(asked.game)
             terms = replace(terms_for(game, asked, self._settings), asked_as=digest)
             terms = _run_by(player, terms, stands=not asked.seated)
+            if old and old.is_a_party and old.is_run_by(player.id) and old.status == "done":
+                return await self._open_next(old, match_id, game, terms, player, asked.bots)
             return await self.open_table(match_id, game, terms, player, asked.bots)
 
     async def create_private(
@@ -148,7 +154,7 @@ class Lobby:
         game, was = self.game_named(old.game_name), old.terms
         seats = [seat for _, seat in sorted(old.seats.items())]
         bots = [seat.bot for seat in seats if seat.bot and not seat.holder]
-        if was.maker_stands:
+        if old.is_a_party:
             return await self._hosted_rematch(old, new_id, player)
         count = len(seats) if len(seats) in game.seats else was.seats
         asked = NewTable(
@@ -178,19 +184,27 @@ class Lobby:
             if was.rematch != new_id:
                 raise Refused(403, "not_the_host", "The host opens the next game.")
             return await self.join(new_id, player)
-        asked = NewTable(game.name, None, was.options, [], None, True, was.clock, was.time_bank)
-        terms = terms_for(game, replace(asked, practice=was.practice, seated=False), self._settings)
-        terms = replace(_run_by(player, terms, stands=True), rematch_of=old.id, removed=was.removed)
+        seats = game.seats[-1]
+        asked = NewTable(
+            game.name, seats, was.options, [], None, True, was.clock, was.time_bank, was.practice
+        )
+        terms = _run_by(player, terms_for(game, asked, self._settings), stands=was.maker_stands)
         async with self._one_deal_at_a_time(player.id):
-            made = await self.open_table(new_id, game, terms, player, [])
-        await self._ask(old.id, OfferRematch(new_id, player.name))
+            return await self._open_next(old, new_id, game, terms, player, [])
+
+    async def _open_next(
+        self, old: Table, new_id: str, game: Game[Any], terms: Terms, host: Player, bots: list[str]
+    ) -> Update:
+        terms = replace(terms, rematch_of=old.id, removed=old.terms.removed)
+        made = await self.open_table(new_id, game, terms, host, bots)
+        await self._ask(old.id, OfferRematch(new_id, host.name))
         return made
 
     async def _rematch_id(self, old: Table, player: Player, key: str | None) -> str:
         """The same for all who ask, until that table has closed or its match is over."""
         if (
             key
-            and not old.terms.maker_stands
+            and not old.is_a_party
             and not any(seat.is_player and seat.holder != player.id for seat in old.seats.values())
         ):
             return self._ids.derived("rematch", old.id, key)

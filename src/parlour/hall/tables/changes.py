@@ -19,6 +19,7 @@ from parlour.hall.settings import Settings
 from parlour.hall.tables import payouts, rating
 from parlour.hall.tables.commands import Met
 from parlour.hall.tables.table import Table
+from parlour.hall.tables.terms import Terms
 from parlour.hall.tables.updates import AddressedEvents, Update, addressed
 from parlour.hall.time import LONGEST_PAUSE, SECOND, to_microseconds
 from parlour.store.changes import Advance, Change
@@ -113,6 +114,10 @@ class TableChanges(Struct):
             replace(self.conditions.update(table), seat=seat, quiet=quiet),
             Entry(table.revision, table.seq, "table", at, seat),
         )
+
+    def amend(self, terms: Terms) -> None:
+        """Changes the terms within the last step, so that watchers hear of no other."""
+        self.steps[-1].table = self.latest = replace(self.table, terms=terms)
 
     def play(
         self,

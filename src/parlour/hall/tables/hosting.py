@@ -28,7 +28,7 @@ def carry_out(changes: TableChanges, command: HostsCommand) -> None:
         case HandOver(_, seat, name):
             if not (heir := _seat_at(table, seat, name)).holder or heir.has_given_up:
                 raise Refused(409, "no_such_player", "Only a person who is playing can host.")
-            _hand_to(changes, heir)
+            _set(changes, maker=heir.holder, maker_name=heir.name, maker_stands=False)
         case Mute(_, speaker, name):
             muted = [each for each in table.terms.muted.items() if each[0] != speaker]
             muted += [] if name is None else [(speaker, name)]
@@ -82,14 +82,11 @@ def close(changes: TableChanges) -> None:
 def pass_on_if_gone(changes: TableChanges) -> None:
     """When a host gives up their seat, the first person who still has one takes over."""
     table, terms = changes.table, changes.table.terms
-    if terms.maker and not terms.maker_stands and table.seat_of(terms.maker) is None:
-        heirs = (seat for seat in table.seats.values() if seat.holder and not seat.has_given_up)
-        if table.status != "done":
-            _hand_to(changes, next(heirs, Seat(None, "")))
-
-
-def _hand_to(changes: TableChanges, heir: Seat) -> None:
-    _set(changes, maker=heir.holder, maker_name=heir.name, maker_stands=False)
+    if terms.maker and not terms.maker_stands and table.status != "done":
+        staying = [seat for seat in table.seats.values() if seat.holder and not seat.has_given_up]
+        if all(seat.holder != terms.maker for seat in staying):
+            heir = staying[0] if staying else Seat(None, "")
+            changes.amend(replace(terms, maker=heir.holder, maker_name=heir.name))
 
 
 def _seat_at(table: Table, number: int, name: str | None) -> Seat:

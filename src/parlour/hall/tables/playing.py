@@ -53,7 +53,11 @@ def move_for_a_bot(changes: TableChanges, command: MakeBotMove) -> None:
     if command.move is not None:
         move(changes, command.seat, command.move, None, command.seq)
     elif (table := changes.table).seq == command.seq:
-        waits = " and ".join(repr(ask.name) for ask in match_in_play(table).requests(command.seat))
+        requests = match_in_play(table).requests(command.seat)
+        if len(table.seats) > 2 and any(each.deadline for each in requests):
+            # Resigning would end the match for all the others.
+            raise Refused(409, "no_move", "The bot lets this wait's time run out.")
+        waits = " and ".join(repr(ask.name) for ask in requests)
         log.warning(_RESIGNED, command.seat, table.game_name, table.id, waits)
         forfeit(changes, command.seat)
 

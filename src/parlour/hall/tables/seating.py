@@ -80,7 +80,7 @@ def sit(changes: TableChanges, command: Sit) -> None:
     before = match_in_play(table)
     outcome = before.join(at)
     number = before.next_seat
-    seats = {**table.seats, number: _named(seat, table.seats)}
+    seats = {**table.seats, number: _named(seat, table.seats, table.terms)}
     # A match whose players change is not rated.
     terms = replace(table.terms, ratings={}) if table.terms.ratings else table.terms
     changes.play(replace(table, seats=seats, terms=terms), "join", at, outcome, number)
@@ -186,14 +186,17 @@ def close_rematch(changes: TableChanges, match_id: str, seated: tuple[str, ...])
 
 
 def _seated(seat: Seat, others: dict[int, Seat], terms: Terms) -> Seat:
-    return replace(_named(seat, others), stake=terms.stake)
+    return replace(_named(seat, others, terms), stake=terms.stake)
 
 
-def _named(seat: Seat, others: dict[int, Seat]) -> Seat:
+def _named(seat: Seat, others: dict[int, Seat], terms: Terms) -> Seat:
     """A second Hana is "Hana 2". A plugin names its own seats."""
     if not (seat.is_player or seat.bot):
         return seat
-    return replace(seat, name=told_apart(seat.name, (each.name for each in others.values())))
+    taken = [each.name for each in others.values()]
+    if terms.maker_stands and seat.holder != terms.maker:
+        taken.append(terms.maker_name)
+    return replace(seat, name=told_apart(seat.name, taken))
 
 
 def _already_started() -> Refused:

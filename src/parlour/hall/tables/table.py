@@ -74,6 +74,17 @@ class Table(Struct, frozen=True):
         return len(self.seats) > MOST_NAMED or self.terms.seats > MOST_NAMED
 
     @property
+    def is_for_a_crowd(self) -> bool:
+        """It is large, or its game is run by a host for any number who turn up."""
+        game = self.game
+        return self.is_large or bool(game and game.hosted and game.seats[-1] > MOST_NAMED)
+
+    @property
+    def is_a_party(self) -> bool:
+        """Its host says when a game starts, and opens the next for the whole room."""
+        return self.terms.maker is not None and (self.terms.maker_stands or self.is_for_a_crowd)
+
+    @property
     def is_staked(self) -> bool:
         return bool(self.terms.stake) or self.has_chips
 

@@ -149,7 +149,9 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
         practice=bool(found.stake and (bot or form.get("_practice"))),
         seated=seated,
     )
-    update = await request.hall.lobby.create(await request.player_or_guest(form), asked)
+    update = await request.hall.lobby.create(
+        await request.player_or_guest(form), asked, form.get("_after")
+    )
     return request.go_to(f"/matches/{update.table.id}")
 
 

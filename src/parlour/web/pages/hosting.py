@@ -73,6 +73,7 @@ def _ranked(table: Table) -> list[list[object]]:
     names = {each.seat: each.name for each in table.terms.former}
     names |= {number: seat.name for number, seat in table.seats.items()}
     scores, winners = table.result.scores or {}, table.announced_result.winners
+    names = {seat: name for seat, name in names.items() if seat in scores or seat in table.seats}
     low_wins = (
         scores
         and table.result.winners

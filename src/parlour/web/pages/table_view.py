@@ -134,7 +134,11 @@ def _for_the_host(site: Site, update: Update, picture: dict[str, Any], here: str
 def _channels(update: Update, seat: int | None, standing: Standing) -> list[str] | None:
     """Those in which the visitor may talk. None where the page has no chat, as against bots."""
     table = update.table
-    if not channels.has_chat(table) or table.terms.seats < 2 or standing.is_removed:
+    if (
+        not channels.has_chat(table)
+        or (table.terms.seats < 2 and not table.is_a_party)
+        or standing.is_removed
+    ):
         return None
     has_company = (
         table.terms.maker_stands
