@@ -4,11 +4,14 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from parlour import find_game
 from parlour.bots import NoMove, find_bot
 from parlour.bots import arena as series
 from parlour.cli.arena import arena
+from parlour.testing import check
 from tests.bots import games
 from tests.bots.games import game_of
+from tests.serving import parlour
 
 RANDOM = find_bot("random")
 
@@ -126,3 +129,39 @@ def test_it_finds_a_games_own_bots_and_names_them_when_one_is_unknown():
     words = "--games", 2, "--iterations", 1, "--seconds", 60, "--json"
     assert json.loads(run("splendor", "random", "hard", *words).stdout)["wins"] == [0, 2]
     assert "easy, normal, hard" in run("splendor", "random", "harder").output
+
+
+PILE = """
+from parlour import Game, Move, Result, State, ask, flow
+class Pile(State): pass
+class Take(Move): pass
+class Leave(Move): pass
+@flow
+async def play(pile):
+    move = await ask("pick", 0, Take | Leave)
+    return Result([0] if isinstance(move, Take) else [])
+game = Game("pile", seats=1, setup=lambda _: Pile(), play=play, view=lambda *_: {}, rollout=%s)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("module", ["pile", "boxed.rules"])
+def test_a_bot_that_imports_its_games_moves_gets_the_games_own(tmp_path, module):
+    rules = tmp_path / f"{module.replace('.', '/')}.py"
+    rules.parent.mkdir(exist_ok=True)
+    rules.write_text(PILE % None)
+    (tmp_path / "taker.py").write_text(
+        f"import {module}\nTake = {module}.Take\n"
+        "def bot(turn): return next(x for x in turn.legal if isinstance(x, Take))"
+    )
+    done = parlour("arena", rules, f"{tmp_path / 'taker.py'}:bot", "--games", 2, "--json")
+    assert json.loads(done.stdout)["wins"] == [2], done.stderr
+
+
+@pytest.mark.parametrize(
+    ("rollout", "said"), [("lambda *_: None", "`rollout` gives None"), ("lambda *_: 1 / 0", "Zero")]
+)
+def test_check_finds_a_broken_rollout(tmp_path, rollout, said):
+    (tmp_path / "pile.py").write_text(PILE % rollout)
+    with pytest.raises(AssertionError, match=said):
+        check(find_game(tmp_path / "pile.py"), matches=1)

@@ -151,3 +151,10 @@ async def test_the_rules_hear_once_of_a_seat_that_they_let_go_later(open_hall):
         assert await code_of(hall.lobby.join(match_id, ada)) == "leaving"
         await act(hall, match_id, ada, "quit")
         assert await chips_of(hall, ada) == 1000
+
+
+async def test_the_maker_who_was_last_to_leave_may_say_so_again(hall):
+    match_id, ada, bo = await table_for(hall, 2, "cash")
+    for player in (bo, ada, ada):
+        update = await hall.lobby.leave(match_id, player.id)
+    assert (update.table.status, await chips_of(hall, ada)) == ("done", 1000)

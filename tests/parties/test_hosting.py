@@ -193,3 +193,11 @@ def test_only_the_host_leads_the_room_to_a_game_on_other_terms(site, is_the_host
     assert (f"{there}/screen" in host.get(f"/matches/{match_id}/screen").text) == is_the_host
     joined = act(ada, match_id, "rematch")
     assert joined.json()["game"] == "werewolf" if is_the_host else joined.status_code == 403
+
+
+def test_a_host_who_sat_down_after_all_leaves_without_closing_the_table(site):
+    host, match_id, [ada] = gather(site, 1)
+    host.join(match_id)
+    for _ in range(2):
+        act(host, match_id, "leave")
+    assert (ada.match(match_id)["status"], ada.match(match_id)["host"]) == ("open", "Guest 0")

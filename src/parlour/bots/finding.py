@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from parlour.bots.search import Search
 from parlour.bots.turn import Bot, at_random
+from parlour.engine.finding import share_rules_found_by_path
 from parlour.engine.game import Game
 
 _BUILT_IN: dict[str, Bot] = {"random": at_random, "search": Search()}
@@ -38,6 +39,7 @@ def find_bot(name: str, game: Game[Any] | None = None) -> Bot:
         raise UnknownBot(f"There is no file called {file!r}.")
     if (folder := str(Path(file).resolve().parent)) not in sys.path:
         sys.path.append(folder)  # So that it can import the modules beside it, as a script can.
+    share_rules_found_by_path()
     bot = runpy.run_path(file).get(attribute)
     if not callable(bot):
         raise UnknownBot(f"{file} does not define a function called {attribute!r}.")

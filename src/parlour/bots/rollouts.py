@@ -62,7 +62,10 @@ def first_suggestion(turn: Turn, world: Playout[Any]) -> Move | None:
         return move
     if isinstance(move, Move) and (unlisted := turn.read(as_plain_data(move))):
         return unlisted
-    raise FlowError(f"{turn.game.name}: `rollout` must return a legal move.")
+    waits = " and ".join(repr(each.name) for each in turn.requests)
+    raise FlowError(
+        f"{turn.game.name}: `rollout` must return a legal move, and gave {move!r} at {waits}."
+    )
 
 
 def next_choice(world: Playout[Any]) -> Choice | None:

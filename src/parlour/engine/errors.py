@@ -33,3 +33,7 @@ def require(ok: object, code: str, message: str = "") -> None:
     """Refuses the move in hand unless `ok`. In `setup`, it refuses the match instead."""
     if not ok:
         raise IllegalMove(code, message)
+
+
+class CannotEncode(ValueError):
+    """A game's moves or view have no fixed form as numbers. The message says what to supply."""

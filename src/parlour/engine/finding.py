@@ -6,6 +6,7 @@ import os
 import sys
 from hashlib import blake2b
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from parlour.engine.errors import UnknownGame
@@ -13,6 +14,8 @@ from parlour.engine.game import Game
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
+
+_BY_PATH = "_parlour_rules_"
 
 
 def _entry_points() -> "dict[str, EntryPoint]":
@@ -64,7 +67,7 @@ def find_game(name_or_path: str | os.PathLike[str]) -> Game[Any]:
 
 def _game_in(path: Path) -> object:
     """Runs the file in a package made of its folder, so that `from . import cards` works."""
-    package = "_parlour_rules_" + blake2b(bytes(path), digest_size=6).hexdigest()
+    package = _BY_PATH + blake2b(bytes(path), digest_size=6).hexdigest()
     for name in [name for name in sys.modules if name.partition(".")[0] == package]:
         del sys.modules[name]
     folder = importlib.machinery.ModuleSpec(package, None, is_package=True)
@@ -80,3 +83,34 @@ def _game_in(path: Path) -> object:
     # From the source, since cached bytecode misses an edit of the same size within a second.
     exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
     return getattr(module, "game", None)
+
+
+def share_rules_found_by_path() -> None:
+    """Makes a later `import nim` give the module that `find_game("nim.py")` ran.
+
+    Running the file again would define a second `Take`, which the game would not know.
+    """
+    shared = {
+        name: module
+        for own_name, module in [*sys.modules.items()]
+        if own_name.startswith(_BY_PATH) and (name := _importable_as(module))
+        if sys.modules.get(name, module).__name__.startswith(_BY_PATH)
+    }
+    sys.modules.update(shared)
+    for name, module in shared.items():
+        package, _, part = name.rpartition(".")
+        if package:  # As an import would, for `import cards.moves`.
+            vars(importlib.import_module(package)).setdefault(part, module)
+
+
+def _importable_as(module: ModuleType) -> str | None:
+    """Its name by `sys.path`: alone, or in the package that its folder is."""
+    if getattr(module, "__file__", None) is None:
+        return None
+    path, find = Path(str(module.__file__)), importlib.machinery.PathFinder.find_spec
+    if (alone := find(path.stem)) and alone.origin and Path(alone.origin).resolve() == path:
+        return path.stem
+    package = find(path.parent.name)
+    folders = (package and package.submodule_search_locations) or ()
+    is_within = any(Path(each).resolve() == path.parent for each in folders)
+    return f"{path.parent.name}.{path.stem}" if is_within else None

@@ -9,11 +9,11 @@ from msgspec import Struct, inspect
 
 from parlour.engine.choices import Choice
 from parlour.engine.display import as_json
+from parlour.engine.errors import CannotEncode
 from parlour.engine.game import Game
 from parlour.engine.messages import Move, tag_of
 from parlour.engine.open_fields import Between, OneOf, Open, Subset
 from parlour.learning.bounds import MOST_COMBINED, bare, count_of, values_of
-from parlour.learning.errors import CannotEncode
 from parlour.learning.fields import Digits, Field, Items, Pick, Steps
 
 MOST_WHOLE = 400
@@ -85,7 +85,10 @@ def _patterns_of(game: Game[Any], given: Iterable[Move] | None) -> list[Choice]:
     patterns, unbounded = [], []
     for move in given or ():
         if not isinstance(move, Move) or type(move) not in game.moves:
-            raise CannotEncode(f"`actions` holds {move!r}, which is not a move of {game.title}.")
+            problem = f"`actions` holds {move!r}, which is not a move of {game.title}."
+            if any(kind.__name__ == type(move).__name__ for kind in game.moves):
+                problem += " A path runs the rules afresh: pass the `game` that you imported."
+            raise CannotEncode(problem)
         patterns.append(Choice.of(move))
     settled = {each.kind for each in patterns} | _never_listed(game)
     for kind in (kind for kind in game.moves if kind not in settled):
@@ -99,8 +102,9 @@ def _patterns_of(game: Game[Any], given: Iterable[Move] | None) -> list[Choice]:
     if unbounded and given is None:
         raise CannotEncode(
             f"{game.title} needs `actions`: there are no bounds on {', '.join(unbounded)}. "
-            "Use a Literal, an enum or Annotated[int, Meta(ge=0, le=8)], "
-            "or pass `actions=[...]`, with every move that may be listed, to `Game` or `env`."
+            "Use a Literal, an enum or Annotated[int, Meta(ge=0, le=8)], for a field's own fields "
+            "and items too. Or pass `actions=[...]` to `Game` or `env`, with every move that may "
+            "be listed: `between` and `subset` stand for many."
         )
     return patterns
 

@@ -9,11 +9,11 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from parlour.engine.errors import CannotEncode
 from parlour.engine.game import Game
 from parlour.engine.messages import Move
 from parlour.learning.actions import Actions
 from parlour.learning.decision import Decision
-from parlour.learning.errors import CannotEncode
 from parlour.learning.typed_views import Unbounded, layout_of
 
 Observe = Callable[[Any, int], Sequence[float]]

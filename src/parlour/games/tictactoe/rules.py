@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import TypedDict
 
 from parlour import Game, Move, Result, State, ask, flow
 
@@ -39,7 +40,15 @@ async def play(board: Board) -> Result:
     return Result(winners=[])
 
 
-def observation(view: dict[str, list[int | None]], seat: int) -> list[int]:
+class View(TypedDict):
+    cells: list[int | None]
+
+
+def view(board: Board, seat: int | None) -> View:
+    return {"cells": board.cells}
+
+
+def observation(view: View, seat: int) -> list[int]:
     """For a learner: which cells are its own, and then which are the other seat's."""
     return [1 if owner == each else 0 for each in (seat, 1 - seat) for owner in view["cells"]]
 
@@ -49,7 +58,7 @@ game = Game(
     seats=2,
     setup=lambda deal: Board([None] * 9),
     play=play,
-    view=lambda board, seat: {"cells": board.cells},
+    view=view,
     actions=MARKS,
     observation=observation,
     title="Tic-tac-toe",

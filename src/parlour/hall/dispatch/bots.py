@@ -17,6 +17,10 @@ from parlour.hall.tables.table import Table
 
 _PAUSE_AFTER_A_FAULT = 30
 _LEAST_SHARE = 0.05
+_FAILED = (
+    "The bot %s failed in %s match %s, so its turn was cut short and it moves at random."
+    " An error's message may hold a secret, and is left out: `parlour arena` shows it.\n%s"
+)
 
 
 class BotRunner:
@@ -73,8 +77,7 @@ class BotRunner:
             try:
                 return await self._think(table, match, seat, bot)
             except CutShort as error:
-                message = "A bot's turn in %s match %s was cut short, and it moves at random:\n%s"
-                log.error(message, table.game_name, table.id, error)
+                log.error(_FAILED, bot, table.game_name, table.id, error)
         return await think_in_a_thread(match, seat, "random", 0)
 
     async def _think(self, table: Table, match: Match[Any], seat: int, bot: str) -> Any:

@@ -71,7 +71,7 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
         case commands.AddBot():
             seating.add_bot(changes, command)
         case commands.Leave(holder):
-            if changes.table.is_run_by(holder) and changes.table.seat_of(holder) is None:
+            if changes.table.terms.maker_stands and changes.table.is_run_by(holder):
                 hosting.close(changes)
             else:
                 seating.leave(changes, holder)

@@ -72,7 +72,7 @@ def _remove(changes: TableChanges, number: int, name: str | None) -> None:
 def close(changes: TableChanges) -> None:
     """A host with no seat leaves, and the table goes with them."""
     table = changes.table
-    if table.status != "open" and (table.is_staked or table.is_rated):
+    if table.status not in ("open", "done") and (table.is_staked or table.is_rated):
         detail = "A match for chips or ratings is played to its end. You can hand it over."
         raise Refused(409, "already_started", detail)
     if table.status != "done":
@@ -82,6 +82,9 @@ def close(changes: TableChanges) -> None:
 def pass_on_if_gone(changes: TableChanges) -> None:
     """When a host gives up their seat, the first person who still has one takes over."""
     table, terms = changes.table, changes.table.terms
+    if terms.maker_stands and table.seat_of(terms.maker) is not None:
+        # Or a repeat of their leaving would close the table.
+        changes.amend(replace(terms, maker_stands=False))
     if terms.maker and not terms.maker_stands and table.status != "done":
         staying = [seat for seat in table.seats.values() if seat.holder and not seat.has_given_up]
         if all(seat.holder != terms.maker for seat in staying):

@@ -10,6 +10,7 @@ from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.game import Game
 from parlour.engine.internal import move_at_a_timeout, run_of
 from parlour.engine.match import Match
+from parlour.engine.rng import Rng
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking import leaks
 from parlour.kit.checking.boards import draw_for_everyone
@@ -125,6 +126,9 @@ class Referee:
         if self.game.on_timeout is not None:
             with self._watching():
                 _require_timeouts_are_accepted(position)
+        if self.game.rollout is not None:
+            with self._watching():
+                _require_rollouts_are_accepted(match)
         if match.result is not None:
             _require_fair_payouts(match)
         elif self.game.resample is not None:
@@ -269,6 +273,19 @@ def _require_timeouts_are_accepted(position: Position) -> None:
                 position.match.apply(seat, move, position.match.now)
             except IllegalMove as refusal:
                 problem = f"`on_timeout` gives {as_json(move).decode()} for {called(seat)}"
+                raise Fault("refused", f"{problem}, which is refused ({refusal.code}).") from None
+
+
+def _require_rollouts_are_accepted(match: Match[Any]) -> None:
+    assert match.game.rollout is not None
+    for seat in {request.seat for request in match.waiting}:
+        if len(legal := match.legal(seat)) > 1:
+            copy = match.game.load(match.save())
+            move = match.game.rollout(copy.state, seat, [*legal], Rng(match.seq))
+            try:
+                match.apply(seat, move, match.now)
+            except IllegalMove as refusal:
+                problem = f"`rollout` gives {move!r} for {called(seat)}"
                 raise Fault("refused", f"{problem}, which is refused ({refusal.code}).") from None
 
 

@@ -166,7 +166,9 @@ export class Client {
     return Math.max(0, (Date.parse(deadline) - this.now()) / 1000);
   }
 
-  request(method, path, body) {
+  async request(method, path, body) {
+    // No other path answers another origin, which would look like an outage.
+    if (!path.startsWith("/api/")) throw new TypeError(`A path starts with /api/, and ${path} does not.`);
     return this.#send(method, path, body);
   }
 
