@@ -7,7 +7,30 @@ import pytest
 import parlour
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("examples/*/README.md")),
+]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def without_blocks(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+
+
+def links(page):
+    """The file and the anchor of each link within the repository."""
+    prose = re.sub(r"`[^`\n]*`", "", without_blocks(page))
+    found = re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', prose)
+    return [(page.parent / (path or page.name), anchor) for path, anchor in found]
+
+
+def anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.+)", without_blocks(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_the_readmes_game_is_whole(tmp_path):
@@ -22,8 +45,12 @@ def test_the_readmes_game_is_whole(tmp_path):
     assert match.result.winners == [1]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@each_page
 def test_every_link_leads_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]+)', prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert [target for target, _ in links(page) if not target.exists()] == []
+
+
+@each_page
+def test_every_anchor_leads_to_a_heading(page):
+    anchored = [(target, anchor) for target, anchor in links(page) if anchor]
+    assert [(target, anchor) for target, anchor in anchored if anchor not in anchors(target)] == []
