@@ -2,7 +2,9 @@
 
 import pytest
 
+from parlour.testing import check
 from tests.parties.helpers import act, gather, heard, until
+from tests.party_games import poll_game
 from tests.serving import refusal
 
 pytestmark = pytest.mark.slow
@@ -80,3 +82,8 @@ def test_it_crosses_nodes(serve, cluster):
         live.receive()
         act(ada, match_id, "chat", text="From afar")
         assert until(live, lambda x: x["type"] == "chat")[-1]["text"] == "From afar"
+
+
+def test_check_finds_a_broken_chat_function():
+    with pytest.raises(AssertionError, match="`chat` gives names and who hears"):
+        check(poll_game("chatty", chat=lambda poll, seat: ["table"]), matches=1, steps=5)

@@ -8,7 +8,7 @@ from typing import Any
 from parlour.engine.display import as_json
 from parlour.engine.errors import IllegalMove, IncompatibleSave
 from parlour.engine.game import Game
-from parlour.engine.internal import move_at_a_timeout, run_of
+from parlour.engine.internal import channels_of, move_at_a_timeout, run_of
 from parlour.engine.match import Match
 from parlour.engine.rng import Rng
 from parlour.flows.runtime import WaitSite
@@ -126,6 +126,11 @@ class Referee:
         if self.game.on_timeout is not None:
             with self._watching():
                 _require_timeouts_are_accepted(position)
+        if callable(self.game.chat) and match.result is None:
+            with self._watching():
+                for seat in match.seats:
+                    channels_of(match, seat)
+            require_unchanged(match, saved, "chat", "")
         if self.game.rollout is not None:
             with self._watching():
                 _require_rollouts_are_accepted(match)
