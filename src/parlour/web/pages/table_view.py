@@ -51,6 +51,8 @@ class Recent:
 
     def _add(self, seq: int, events: AddressedEvents, own_move: bytes | None) -> None:
         self._seq = seq
+        if not (events or own_move or (self._steps and self._steps[0] <= seq - LOG_LENGTH)):
+            return  # As for most steps at a large table, each of which every page follows.
         if undone := undone_by(events):
             kept = [at for at, step in enumerate(self._steps) if step not in undone]
             self._events = [self._events[at] for at in kept]
