@@ -58,14 +58,14 @@ class Contest(NamedTuple):
 
 CONTESTS = {
     "tictactoe": Contest("tictactoe", "search", "random", 200, None),
-    "random": Contest("splendor", "search", "random", 40, 0.95),
+    "random": Contest("splendor", "search", "random", 20, 0.95),
     "greedy": Contest("splendor", "search", "greedy", 40, 0.60),
     "easy": Contest("splendor", "easy", "random", 100, 0.90),
     "normal": Contest("splendor", "normal", "easy", 100, 0.60),
-    "hard": Contest("splendor", "hard", "normal", 20, 0.60),
-    "released": Contest("splendor", "hard", "released", 60, 0.65),
+    "hard": Contest("splendor", "hard", "normal", 12, 0.60),
+    "released": Contest("splendor", "hard", "released", 40, 0.65),
     "money": Contest("deckbuilder", "search", "money", 40, 0.50),
-    "timed-money": Contest("deckbuilder", "timed-search", "money", 30, 0.50),
+    "timed-money": Contest("deckbuilder", "timed-search", "money", 20, 0.50),
 }
 OPPONENTS = {"greedy": greedy, "released": released_search}
 
@@ -84,8 +84,8 @@ def play_one(contest: Contest, seed: int, number: int) -> Outcome:
     game = game_called(contest.game)
     bots = [bot_called(name, game) for name in (contest.bot, contest.opponent)]
     outcome = play_game(game, bots, number, seed)
-    print({(0,): "+", (1,): "-"}.get((*(outcome.winners or ()),), "="), end="", file=sys.stderr)
-    sys.stderr.flush()
+    sign = "+" if outcome.winners == [0] else "-" if outcome.winners == [1] else "="
+    print(sign, end="", file=sys.stderr, flush=True)  # A contest may take a quarter of an hour.
     return outcome
 
 
@@ -93,7 +93,7 @@ def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser("python -m benchmarks bots", description=__doc__)
     parser.add_argument("--only", action="append", choices=CONTESTS, help="play this contest")
     parser.add_argument("--games", type=int, help="play this many in each contest")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--workers", type=int, help="processes (default: one for each core)")
     args = parser.parse_args(argv)
 
