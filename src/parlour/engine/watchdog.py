@@ -6,6 +6,7 @@ thread, so a call that behaves pays nothing.
 
 import atexit
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -97,8 +98,8 @@ class _Block:
         self._computed, self._peak = time.process_time(), _peak_bytes()
         self._passed, self._looked_at = 0.0, time.monotonic()
 
-    def look(self, top: FrameType | None) -> None:
-        inside = [frame for frame in _stack(top) if frame not in self._outside]
+    def look(self, stack: list[FrameType]) -> None:
+        inside = [frame for frame in stack if frame not in self._outside]
         first = next(filter(self._is_a_call, inside), None)
         frames = inside[inside.index(first) :] if first else []
         lasting = [was for was, now in zip(self._lasting, frames, strict=False) if was is now]
@@ -161,7 +162,7 @@ def _watch() -> None:
                 _set_timer(0)
                 return
             for block in {each.thread: each for each in _blocks}.values():
-                block.look(sys._current_frames().get(block.thread))
+                block.look(_stack_of(block.thread))
                 if block.verdict:
                     _interrupt(block, block.verdict[1])
 
@@ -183,7 +184,7 @@ def _on_signal(number: int, top: FrameType | None) -> None:
     block = mine[-1]
     if block.verdict is None and _lock.acquire(blocking=False):
         try:
-            block.look(top)
+            block.look(_stack(top))
         finally:
             _lock.release()
     verdict, block.verdict = block.verdict, None
@@ -243,6 +244,18 @@ def _stack(frame: FrameType | None) -> list[FrameType]:
         frames.append(frame)
         frame = frame.f_back
     return frames[::-1]
+
+
+def _stack_of(thread: int) -> list[FrameType]:
+    """Python 3.11 may collect garbage while it makes a frame's object. If a finalizer then lets
+    the other thread run on, the object is made from memory that has been used again."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _stack(sys._current_frames().get(thread))
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _is_at_a_breakpoint(frames: list[FrameType]) -> bool:
