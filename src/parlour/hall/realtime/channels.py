@@ -45,6 +45,14 @@ def open_to(update: Update, seat: int | None, is_host: bool) -> dict[str, str]:
         raise update.fault(error, None) from None
 
 
+def offered_to(update: Update, holder: str | None) -> list[str]:
+    """The channels that a person is offered: none for a stranger, or the muted or removed."""
+    table = update.table
+    if holder is None or is_muted(table, holder) or holder in table.terms.removed:
+        return []
+    return [*open_to(update, table.seat_of(holder), table.is_run_by(holder))]
+
+
 def hears(table: Table, holder: str | None, seat: int | None, line: Line) -> bool:
     """A host with no seat keeps order among both sides, and hears no game's secret channel."""
     if line.audience == SPECTATORS:

@@ -133,7 +133,7 @@ class Referee:
             require_unchanged(match, saved, "chat", "")
         if self.game.rollout is not None:
             with self._watching():
-                _require_rollouts_are_accepted(match)
+                _require_rollouts_are_accepted(match, saved)
         if match.result is not None:
             _require_fair_payouts(match)
         elif self.game.resample is not None:
@@ -281,11 +281,11 @@ def _require_timeouts_are_accepted(position: Position) -> None:
                 raise Fault("refused", f"{problem}, which is refused ({refusal.code}).") from None
 
 
-def _require_rollouts_are_accepted(match: Match[Any]) -> None:
+def _require_rollouts_are_accepted(match: Match[Any], saved: bytes) -> None:
     assert match.game.rollout is not None
     for seat in {request.seat for request in match.waiting}:
         if len(legal := match.legal(seat)) > 1:
-            copy = match.game.load(match.save())
+            copy = match.game.load(saved)
             move = match.game.rollout(copy.state, seat, [*legal], Rng(match.seq))
             try:
                 match.apply(seat, move, match.now)

@@ -37,10 +37,8 @@ class Messages(Struct):
 async def read(request: PageRequest, id: FromPath[str]) -> Messages:
     """What you may hear, oldest first, and the `channels` in which you may talk now."""
     holder, now = await request.holder(), await request.hall.look(id)
-    table, lines = now.table, await request.hall.chat.heard_by(now.table, holder)
-    may_talk = holder and not channels.is_muted(table, holder) and holder not in table.terms.removed
-    open_now = channels.open_to(now, table.seat_of(holder), table.is_run_by(holder))
-    return Messages([Message(**as_shown(x)) for x in lines], [*open_now] if may_talk else [])
+    lines = await request.hall.chat.heard_by(now.table, holder)
+    return Messages([Message(**as_shown(x)) for x in lines], channels.offered_to(now, holder))
 
 
 @post("", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Say something")

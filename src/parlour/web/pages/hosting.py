@@ -7,6 +7,7 @@ from litestar.params import FromPath
 
 from parlour.hall.errors import Refused
 from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import refuse_spectators
 from parlour.web import bodies
 from parlour.web.page_request import Form, PageRequest
 from parlour.web.spreadsheets import spreadsheet
@@ -61,10 +62,11 @@ async def mute(request: PageRequest, id: FromPath[str]) -> Response[Any]:
 
 @get("/results.csv")
 async def results(request: PageRequest, id: FromPath[str]) -> Response[bytes]:
-    now = await request.hall.look(id)
-    now.picture_for(await request.holder(), ())  # Refuses whoever may not see the match.
-    headers = {"content-disposition": f'attachment; filename="results-{now.table.id}.csv"'}
-    return Response(spreadsheet(_ranked(now.table)), media_type="text/csv", headers=headers)
+    table, holder = (await request.hall.look(id)).table, await request.holder()
+    if not table.is_run_by(holder):
+        refuse_spectators(table, table.seat_of(holder))
+    headers = {"content-disposition": f'attachment; filename="results-{table.id}.csv"'}
+    return Response(spreadsheet(_ranked(table)), media_type="text/csv", headers=headers)
 
 
 def _ranked(table: Table) -> list[list[object]]:

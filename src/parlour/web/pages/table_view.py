@@ -133,7 +133,9 @@ def _for_the_host(site: Site, update: Update, picture: dict[str, Any], here: str
     return {"hosts_moves": moves, "may_remove": not why_nobody_can_be_removed(table)}
 
 
-def _channels(update: Update, seat: int | None, standing: Standing) -> list[str] | None:
+def _channels(
+    update: Update, holder: str | None, seat: int | None, standing: Standing
+) -> list[str] | None:
     """Those in which the visitor may talk. None where the page has no chat, as against bots."""
     table = update.table
     if (
@@ -152,8 +154,7 @@ def _channels(update: Update, seat: int | None, standing: Standing) -> list[str]
         seat is None and table.game and not table.game.spectators and not standing.is_host
     ):
         return None
-    may_talk = standing.known and not standing.is_muted
-    return [*channels.open_to(update, seat, standing.is_host)] if may_talk else []
+    return channels.offered_to(update, holder)
 
 
 def join_address(base_url: str) -> str:
@@ -199,7 +200,7 @@ def render_table(
         mine=mine,
         my_turn=my_turn,
         awaited=awaited,
-        channels=_channels(update, seat, standing),
+        channels=_channels(update, holder, seat, standing),
         board=render_board(site, update, picture, recent.log(seat), root, own_move),
         here=here,
         link=f"{base_url}/matches/{table.id}",
