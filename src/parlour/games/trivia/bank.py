@@ -31,16 +31,40 @@ OPEN_TRIVIA_DB = Credit(
 
 
 class Question(Struct, frozen=True):
+    """A question and its answers. The fields after `format` are for quiz night."""
+
     category: str
     text: str
     answers: tuple[str, ...]
     correct: int
     source: str = ""
     format: Literal[1] = 1
+    also_correct: tuple[int, ...] = ()
+    """The indexes of the other right answers, where there are several."""
+    typed: bool = False
+    """Whether players type their answer. `answers` then holds the accepted ones, and no others."""
+    keeps_order: bool = False
+    """Whether the answers must not be shuffled, as when one of them is "Both A and B"."""
+    picture: str = ""
+    """The name of the question's picture, among the files of its quiz set."""
+    picture_description: str = ""
+    explanation: str = ""
+    """This text is shown with the right answer."""
+    seconds: int | None = None
+    """The time for this question. With None, it has the quiz's usual time."""
+    weight: Literal[0, 1, 2] = 1
+    """The points are multiplied by this."""
 
     def __post_init__(self) -> None:
-        if len(self.answers) < 2 or not 0 <= self.correct < len(self.answers):
+        indexes = range(len(self.answers))
+        has_enough = len(self.answers) >= (1 if self.typed else 2)
+        if not has_enough or any(each not in indexes for each in self.right_answers):
             raise ValueError("a question needs two answers or more, and `correct` is one's index")
+
+    @property
+    def right_answers(self) -> tuple[int, ...]:
+        """The indexes of all the right answers, in order."""
+        return tuple(sorted({self.correct, *self.also_correct}))
 
     @property
     def key(self) -> str:
