@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import floor
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from parlour.flows.errors import FlowError
 
@@ -23,6 +24,8 @@ class Result(Struct, frozen=True, omit_defaults=True):
     """Chips that were won but kept by the house."""
     scores: Mapping[int, int | float] = {}
     """Each seat's final score, in a game that has them."""
+    places: Mapping[int, int] = {}
+    """Each seat's place, where the rules know better than the default. Equal numbers tie."""
 
 
 class Payout(Struct, frozen=True):
@@ -76,7 +79,9 @@ def checked_result(outcome: object, seats_dealt: int, has_chips: bool) -> Result
         raise FlowError("Result.payouts is a dict of chips by seat, such as {0: 150}.")
     scores = {} if outcome.scores == {} else _checked_scores(outcome.scores)
     result = Result(list(outcome.winners), dict(outcome.payouts), outcome.rake, scores)
-    for seat in (*result.winners, *result.payouts, *scores):
+    if outcome.places != {}:
+        result = replace(result, places=_checked_places(outcome.places, result.winners))
+    for seat in (*result.winners, *result.payouts, *scores, *result.places):
         if type(seat) is not int or not 0 <= seat < seats_dealt:
             raise FlowError(f"The Result names seat {seat!r}, which this match does not have.")
     for amount in (*result.payouts.values(), result.rake):
@@ -96,3 +101,14 @@ def _checked_scores(scores: object) -> dict[int, int | float]:
     ):
         raise FlowError("Result.scores is a dict of finite numbers by seat, such as {0: 21}.")
     return {seat: int(n) if isinstance(n, int) else float(n) for seat, n in scores.items()}
+
+
+def _checked_places(places: object, winners: list[int]) -> dict[int, int]:
+    if not isinstance(places, Mapping) or not all(
+        type(place) is int and 1 <= place < 2**31 for place in places.values()
+    ):
+        raise FlowError("Result.places is a dict of places from 1 by seat, such as {0: 2, 1: 1}.")
+    best = min(places.values(), default=None)
+    if winners and {seat for seat, place in places.items() if place == best} != set(winners):
+        raise FlowError("In Result.places the winners, and no other seats, have the best place.")
+    return dict(places)

@@ -89,6 +89,9 @@ class Game(Generic[S]):
         menu: Callable[[Supply], Awaitable[object]] | None = None,
         actions: Iterable[Move] | None = None,
         observation: Callable[[Any, int], Sequence[float]] | None = None,
+        away: Callable[[S, int, bool], Result | None] | None = None,
+        report: Callable[[list[dict[str, Any]]], Mapping[str, Mapping[int, object]]] | None = None,
+        earlier: Iterable["Game[Any]"] = (),
     ) -> None:
         if not re.fullmatch(r"[\w-]{1,64}", name):
             raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
@@ -96,6 +99,9 @@ class Game(Generic[S]):
             raise FlowError(f"{name}: `play` must be a flow. Write @flow above its `async def`.")
         if not all(1 <= older < version for older in migrations or ()):
             raise ValueError(f"{name}: a migration is keyed by the version that it starts from.")
+        self.earlier = sorted(earlier, key=lambda each: each.version)
+        if not all(each.name == name and each.version < version for each in self.earlier):
+            raise ValueError(f"{name}: `earlier` holds games of this name, with lower versions.")
         for kind, codec in (codecs or {}).items():
             is_a_pair = isinstance(codec, tuple | list) and [*map(callable, codec)] == [True, True]
             if not isinstance(kind, type) or not is_a_pair:
@@ -123,7 +129,7 @@ class Game(Generic[S]):
         self.version = version
         self.migrations: Mapping[int, Callable[[Save], None]] = dict(migrations or {})
         self.codecs, self.invariant, self.plugin = dict(codecs or {}), invariant, plugin
-        self.leave, self.on_timeout = leave, on_timeout
+        self.leave, self.away, self.on_timeout, self.report = leave, away, on_timeout, report
         self.zero_sum, self.undo, self.rated = zero_sum, undo, rated
         self.chat, self.bots, self.rollout = chat, dict(bots or {}), rollout
         self.actions = None if actions is None else tuple(actions)
@@ -136,7 +142,7 @@ class Game(Generic[S]):
         handlers = [(each.moves, each.handler, each._lambdas) for each in self.anytime]
         rules = [self.setup, self.play, self.view, self.join, self.resign, handlers]
         return Registry(
-            [rules, self.options, self.house, self.leave, self.on_timeout],
+            [rules, self.options, self.house, self.leave, self.on_timeout, self.away],
             home=self.play.__module__,
             listed=self._types,
             codecs=self.codecs,
@@ -197,7 +203,13 @@ class Game(Generic[S]):
 
     def load(self, data: bytes | str) -> Match[S]:
         """Raises `IncompatibleSave` unless the save fits these rules, after their migrations."""
-        return Match(saves.load(self, self._registry, data))
+        rules = self._as_of(saves.version_of(data)) if self.earlier else self
+        return Match(saves.load(rules, rules._registry, data))
+
+    def _as_of(self, version: int | None) -> "Game[Any]":
+        """The oldest rules that are kept, among those of this version or a later one."""
+        kept = (each for each in self.earlier if version is not None and each.version >= version)
+        return found._as_of(version) if (found := next(kept, None)) else self
 
     def read_seats(self, seats: int | None) -> int:
         if seats is None:

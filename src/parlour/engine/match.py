@@ -221,6 +221,10 @@ class Match(Generic[S]):
         """Tells the game's `leave` that a seat wants to go. With none, it is `resign`."""
         return self._step(now, steps.leave, seat)
 
+    def away(self, seat: int, is_away: bool, now: datetime) -> "tuple[Match[S], Events]":
+        """Tells the game's `away` that a seat's player has gone for now, or has come back."""
+        return self._step(now, steps.set_away, seat, is_away)
+
     def _run_out(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
         """Makes a move for a seat whose time on the table's clock is up."""
 

@@ -5,14 +5,17 @@ from datetime import datetime
 from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from parlour.engine.game import Features, Game
 from parlour.engine.match import Match
 from parlour.engine.messages import Events
 
+_FIRST_FORMAT_WITH = {"leave": 2, "undo": 2, "timeout": 2, "away": 3, "back": 3}
+
 
 class RecordedStep(Struct, frozen=True, omit_defaults=True):
-    kind: Literal["move", "tick", "join", "resign", "leave", "undo", "timeout"]
+    kind: Literal["move", "tick", "join", "resign", "leave", "undo", "timeout", "away", "back"]
     at: datetime
     seat: int | None = None
     move: dict[str, Any] | None = None
@@ -28,6 +31,8 @@ class RecordedStep(Struct, frozen=True, omit_defaults=True):
             return match.resign(self.seat, self.at)
         if self.kind == "leave":
             return match.leave(self.seat, self.at)
+        if self.kind in ("away", "back"):
+            return match.away(self.seat, self.kind == "away", self.at)
         if self.kind == "undo":
             return match.undo(self.seat, self.at)
         if self.kind == "timeout":
@@ -38,8 +43,8 @@ class RecordedStep(Struct, frozen=True, omit_defaults=True):
 class Record(Struct, frozen=True, kw_only=True):
     """Read one with `msgspec.json.decode(data, type=Record)`. It holds all the match's secrets."""
 
-    format: Literal[1, 2] = 1
-    """2 has `features`, and the steps `leave`, `undo` and `timeout`."""
+    format: Literal[1, 2, 3] = 1
+    """2 adds `features`, and the steps `leave`, `undo` and `timeout`. 3 adds `away` and `back`."""
     game: str
     version: int
     seats: int
@@ -50,10 +55,19 @@ class Record(Struct, frozen=True, kw_only=True):
     steps: list[RecordedStep] = []
     features: Features | UnsetType = UNSET
 
+    def fits(self, game: Game[Any]) -> bool:
+        """Whether the game has the version of the rules under which this match began."""
+        return game._as_of(self.version).version == self.version
+
+    def with_steps(self, steps: list[RecordedStep]) -> "Record":
+        """This record with these steps, in the oldest format that can hold them."""
+        needed = (_FIRST_FORMAT_WITH.get(step.kind, 1) for step in steps)
+        return replace(self, steps=steps, format=max(self.format, *needed, 1))
+
     def replay(self, game: Game[Any]) -> Iterator[tuple[Match[Any], Events]]:
         """The match and its events after the deal, and after each step."""
         dealt = self.seats, self.options, self.house, self.seed, self.started
-        match, events = game._start(*dealt, self.features or Features())
+        match, events = game._as_of(self.version)._start(*dealt, self.features or Features())
         yield match, events
         for step in self.steps:
             match, events = step.after(match)

@@ -37,6 +37,7 @@ class Rules(Versioned, Protocol):
     join: Callable[[Any, int], None] | None
     resign: Callable[[Any, int], Result | None] | None
     leave: Callable[[Any, int], Result | None] | None
+    away: Callable[[Any, int, bool], Result | None] | None
     on_timeout: Callable[[Any, int], Move | None] | None
     zero_sum: bool
     resample: Callable[[Any, int, Rng], None] | None

@@ -155,6 +155,14 @@ def load(game: Rules, registry: Registry, data: bytes | str) -> Run:
     raise IncompatibleSave(f"This save does not fit the rules of {game.name}: {problem}. {advice}")
 
 
+def version_of(data: bytes | str) -> int | None:
+    """The version of the rules that made a save. It is None if this is no save."""
+    try:
+        return int(_parse(data)["match"]["version"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
 def _parse(data: bytes | str) -> Any:
     try:
         return msgspec.json.decode(data)

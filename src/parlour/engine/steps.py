@@ -112,6 +112,14 @@ def leave(run: Run, seat: int) -> None:
     _settle(run)
 
 
+def set_away(run: Run, seat: int, is_away: bool) -> None:
+    """Tells the rules that a seat's player has gone for now, or has come back."""
+    _require_in_play(run, seat)
+    if run.game.away is not None:
+        _end_with(run, run.game.away(run.tree.root, seat, is_away))
+        _settle(run)
+
+
 def resign(run: Run, seat: int) -> None:
     _require_in_play(run, seat)
     outcome = run.game.resign(run.tree.root, seat) if run.game.resign else None

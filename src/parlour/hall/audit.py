@@ -57,7 +57,7 @@ async def _audit_table(hall: Hall, table: Table) -> tuple[str, str]:
     if table.game is None:
         return "", "was not replayed: give its rules with --game."
     record = await history.record_of(hall.database, table.id, table.seq)
-    older = record is not None and record.version != table.game.version
+    older = record is not None and not record.fits(table.game)
     if table.match is None:
         problem = f"does not load. {table.why_unfit or 'It has no save.'}"
         return ("", problem) if older and table.status == "done" else (problem, "")

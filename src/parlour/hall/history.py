@@ -3,7 +3,6 @@
 from typing import Any, cast
 
 import msgspec
-from msgspec.structs import replace
 
 from parlour.engine.record import Record, RecordedStep
 from parlour.hall.tables.updates import AddressedEvents
@@ -44,9 +43,7 @@ async def record_of(database: Database, match_id: str, last: int) -> Record | No
     if not entries:
         return None
     start = msgspec.json.decode(entries[0].body or b"", type=Record)
-    steps = [step_in(entry) for entry in entries[1:]]
-    is_newer = any(step.kind in ("leave", "undo", "timeout") for step in steps)
-    return replace(start, steps=steps, format=2 if is_newer else start.format)
+    return start.with_steps([step_in(entry) for entry in entries[1:]])
 
 
 def step_in(entry: Entry) -> RecordedStep:

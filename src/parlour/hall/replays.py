@@ -38,7 +38,7 @@ async def replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, Address
     if not 1 <= step <= table.seq:
         raise Refused(422, "bad_step", f"This match has the steps 1 to {table.seq}.")
     changed = Refused(409, "rules_changed", "The rules have changed since this match was played.")
-    if game is None or game.version != record.version:
+    if game is None or not record.fits(game):
         raise changed
 
     steps = record.replay(game)
