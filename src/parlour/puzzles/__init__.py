@@ -1,6 +1,6 @@
 """Escape-room puzzles: scenarios, answers, hints and progress. It stores and draws nothing."""
 
-from parlour.puzzles.answers import MAX_ANSWER_LENGTH, AnswerKey, Judgement, Outcome
+from parlour.puzzles.answers import MAX_ANSWER_LENGTH, AnswerKey, Judgement, Outcome, is_accepted
 from parlour.puzzles.engine import GuessResult, HintResult, PuzzleEngine, Status, Step
 from parlour.puzzles.errors import (
     Fault,
@@ -44,6 +44,7 @@ __all__ = [
     "Step",
     "Unlock",
     "WindowLimiter",
+    "is_accepted",
     "json_schema",
     "to_mermaid",
     "warnings_for",

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from parlour.puzzles.accents import without_accents
 from parlour.puzzles.characters import for_each_character
+from parlour.puzzles.numbers import around_numbers, with_fractions_apart
 
 # Characters that show nothing, though Unicode files them as letters, marks or symbols.
 _INVISIBLE = re.compile(
@@ -53,9 +54,14 @@ class Normalizer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
         bool, Meta(description="Whether punctuation, symbols and emoji count.")
     ] = False
     keep_spaces: Annotated[bool, Meta(description="Whether spaces between words count.")] = False
+    keep_numbers: Annotated[
+        bool, Meta(description="Whether a number's sign, decimal point and slash count.")
+    ] = False
 
     def __call__(self, text: str) -> str:
         text = unicodedata.normalize("NFC", _visible(text))
+        if self.keep_numbers:
+            text = with_fractions_apart(text)
         # Spellings are merged here and below: compatibility forms split some, and give others.
         text = unicodedata.normalize("NFKD", _one_spelling(text))
         if not self.keep_accents:
@@ -67,7 +73,8 @@ class Normalizer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
         if not self.keep_accents:
             text = without_accents(text)
         if not self.keep_punctuation:
-            text = _without_punctuation(text)
+            strip = _without_punctuation
+            text = around_numbers(text, strip) if self.keep_numbers else strip(text)
         return unicodedata.normalize("NFC", (" " if self.keep_spaces else "").join(text.split()))
 
 

@@ -12,7 +12,8 @@ from parlour.puzzles.scenario import Scenario
 from parlour.puzzles.shapes import path_to, quoted
 
 # A sign, a decimal point or an operator. A hyphen in a word, or a clock's colon, is only spelling.
-_MEANINGFUL = re.compile(r"(?<![^ (])[-.]\d|\d[./]\d|\d,(?!\d{3}\b)\d|[+#=<>^*%×÷√]|\b\w-$")
+_IN_A_NUMBER = re.compile(r"(?<![^ (])[-.]\d|\d[./]\d|\d,(?!\d{3}\b)\d")
+_OPERATOR = re.compile(r"[+#=<>^*%×÷√]|\b\w-$")
 
 
 def warnings_for(scenario: Scenario) -> list[Fault]:
@@ -37,7 +38,9 @@ def _lost_meanings(puzzle: Puzzle, path: str) -> Iterator[Fault]:
         *((path_to(f"{path}.partials", text), text) for text in puzzle.partials),
     ]
     for place, text in places:
-        if _MEANINGFUL.search(in_full(text)):
+        spelt = in_full(text)
+        spoils_a_number = not puzzle.normalize.keep_numbers and _IN_A_NUMBER.search(spelt)
+        if spoils_a_number or _OPERATOR.search(spelt):
             yield Fault(
                 place,
                 f"{quoted(text)} is compared as {quoted(puzzle.normalize(text))}. If its signs "
