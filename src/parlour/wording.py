@@ -70,18 +70,23 @@ def _spelt(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-class Names(dict[int, str]):
-    """Players' names by seat. Two who have one name are told apart by a number."""
+def names_in(match: Mapping[str, Any]) -> dict[int, str]:
+    """The name of each seat in a picture of a match, former seats included.
 
-    def __init__(self, given: Mapping[int, str]) -> None:
-        super().__init__(given)
-        if len(set(given.values())) == len(given):
-            return
-        bearers, so_far = Counter(given.values()), Counter[str]()
-        for seat, name in given.items():
-            so_far[name] += 1
-            if bearers[name] > 1:
-                self[seat] = f"{name} {so_far[name]}"
+    The hall gives each person one name of their own, which they keep if they leave and come back.
+    Only seats that a plugin has named can still be namesakes, and those get a number here.
+    """
+    names = {each["seat"]: each["name"] for each in match.get("former", ())}
+    bearers, so_far = Counter(each["name"] for each in match["players"]), Counter[str]()
+    for player in match["players"]:
+        name = player["name"]
+        so_far[name] += 1
+        names[player["seat"]] = f"{name} {so_far[name]}" if bearers[name] > 1 else name
+    return names
+
+
+class Names(dict[int, str]):
+    """Players' names by seat, with words for a seat whose name is not known."""
 
     def __missing__(self, seat: int) -> str:
         if type(seat) is not int:

@@ -194,6 +194,20 @@ def test_leaving_a_cash_table_and_sitting_down_again(house, browse, game):
     expect(page.locator("[data-chips]")).to_have_text("930")
 
 
+def test_one_person_has_one_name_however_often_they_sit_down_and_a_namesake_has_another(house):
+    ada, ivan, namesake = (house.player(name) for name in ("Ada", "Ivan", "Ivan"))
+    match_id = ada.create("holdem", options={"clock": 600})
+    house.player("Bo").join(match_id)
+    for player in (ivan, ivan, namesake):
+        player.join(match_id)
+        submit(player, f"/matches/{match_id}/leave")
+    namesake.join(match_id)
+    ivan.join(match_id)
+    page = text_of(ada, f"/matches/{match_id}")
+    assert set(re.findall(r"Ivan(?: \d\b)?", page)) == {"Ivan", "Ivan 2"}
+    assert (page.count("Ivan sat down"), page.count("Ivan 2 sat down")) == (3, 2)
+
+
 def test_a_seat_is_offered_only_while_one_is_free(house):
     ada, bo, cy, di = (house.player(name) for name in ("Ada", "Bo", "Cyrus", "Di"))
     match_id, path = seated("cash", cy, bo)

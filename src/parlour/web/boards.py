@@ -16,7 +16,7 @@ from parlour.web.generated.questions import questions_for
 from parlour.web.pieces import TOOLS, drawing, links_for
 from parlour.web.sentences import Sentences
 from parlour.web.templating import TEMPLATES, environment, file_in
-from parlour.wording import Wording
+from parlour.wording import Wording, names_in
 
 _SCREEN, _HOSTS_MOVES = "screen.html", "parlour/generated/hosts_moves.html"
 
@@ -82,9 +82,7 @@ class Boards:
         """
         legal = msgspec.json.decode(msgspec.json.encode(match["legal"]))
         choices = match.get("choices", [])
-        names = {
-            each["seat"]: each["name"] for each in (*match.get("former", ()), *match["players"])
-        }
+        names = names_in(match)
         wording, result = Wording(names), msgspec.to_builtins(match["result"])
         controls = Controls(action, match["seq"], legal, choices)
         sentences = Sentences(game, wording, self._forgiving)
@@ -125,7 +123,7 @@ class Boards:
         legal = msgspec.json.decode(msgspec.json.encode(match["host_moves"]))
         as_host = {**match, "seat": HOST, "waiting": [], "legal": legal}
         as_host["choices"] = match["host_choices"]
-        wording = Wording({each["seat"]: each["name"] for each in match["players"]})
+        wording = Wording(names_in(match))
         controls = Controls(action, match["seq"], legal, as_host["choices"], name="hosts-moves")
         context = {
             "questions": questions_for(game, as_host, wording),

@@ -21,7 +21,7 @@ from parlour.hall.tables.requiring import (
     seat_held_by,
 )
 from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import Terms
+from parlour.hall.tables.terms import FormerSeat, Terms
 from parlour.store.matches import Seat
 
 
@@ -80,9 +80,15 @@ def sit(changes: TableChanges, command: Sit) -> None:
     before = match_in_play(table)
     outcome = before.join(at)
     number = before.next_seat
-    seats = {**table.seats, number: _named(seat, table.seats, table.terms)}
+    seat = _named(seat, table.seats, table.terms)
+    seats = {**table.seats, number: seat}
+    # Someone who comes back under a new name has it in their earlier seats too.
+    former = tuple(
+        replace(each, name=seat.name) if _is_same_person(each, seat) else each
+        for each in table.terms.former
+    )
     # A match whose players change is not rated.
-    terms = replace(table.terms, ratings={}) if table.terms.ratings else table.terms
+    terms = replace(table.terms, ratings={}, former=former)
     changes.play(replace(table, seats=seats, terms=terms), "join", at, outcome, number)
 
 
@@ -190,13 +196,18 @@ def _seated(seat: Seat, others: dict[int, Seat], terms: Terms) -> Seat:
 
 
 def _named(seat: Seat, others: dict[int, Seat], terms: Terms) -> Seat:
-    """A second Hana is "Hana 2". A plugin names its own seats."""
+    """A second Hana is "Hana 2", even if the first has left. A plugin names its own seats."""
     if not (seat.is_player or seat.bot):
         return seat
     taken = [each.name for each in others.values()]
+    taken += [each.name for each in terms.former if not _is_same_person(each, seat)]
     if terms.maker_stands and seat.holder != terms.maker:
         taken.append(terms.maker_name)
     return replace(seat, name=told_apart(seat.name, taken))
+
+
+def _is_same_person(former: FormerSeat, seat: Seat) -> bool:
+    return former.holder is not None and former.holder == seat.holder
 
 
 def _already_started() -> Refused:
