@@ -51,6 +51,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     bot_seconds: Annotated[float, Meta(gt=0, le=60)] = 1
     cached_matches: Count = 2000
     largest_match_kb: Count = 1024
+    player_storage_mb: Amount = 100
+    """The room for one player's drafts and files, in all games together."""
 
     requests_per_minute: Count = 1200
     address_requests_per_minute: Count = 12_000

@@ -4,6 +4,10 @@ This module loads no web library. `parlour.plugin.web` is for routes and sockets
 `parlour.plugin.commands` for commands, and `parlour.plugin.content` for reading hosts' files.
 """
 
+from parlour.hall.drafts.draft import Draft
+from parlour.hall.drafts.drafts import Drafts
+from parlour.hall.drafts.file import File, clean_file, file_key
+from parlour.hall.drafts.files import Files
 from parlour.hall.errors import Refused, check_key
 from parlour.hall.names import clean_name, name_key
 from parlour.hall.plugins.declaring import Plugin
@@ -16,6 +20,10 @@ from parlour.store.players import Player
 __all__ = [
     "Document",
     "Documents",
+    "Draft",
+    "Drafts",
+    "File",
+    "Files",
     "House",
     "Matches",
     "Player",
@@ -25,6 +33,8 @@ __all__ = [
     "Snapshot",
     "Subscription",
     "check_key",
+    "clean_file",
     "clean_name",
+    "file_key",
     "name_key",
 ]

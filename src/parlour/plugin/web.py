@@ -2,6 +2,7 @@
 
 from parlour.engine.display import as_json
 from parlour.web.api.schemas import PROBLEMS, TOKEN, Problem
+from parlour.web.editing import LARGEST_EDIT, Edit, edit_draft
 from parlour.web.loopback import only_this_computer
 from parlour.web.page_request import Form
 from parlour.web.problems import as_problem
@@ -9,8 +10,10 @@ from parlour.web.serving_plugins import Request, Server, Socket
 from parlour.web.spreadsheets import spreadsheet
 
 __all__ = [
+    "LARGEST_EDIT",
     "PROBLEMS",
     "TOKEN",
+    "Edit",
     "Form",
     "Problem",
     "Request",
@@ -18,6 +21,7 @@ __all__ = [
     "Socket",
     "as_json",
     "as_problem",
+    "edit_draft",
     "only_this_computer",
     "spreadsheet",
 ]

@@ -28,3 +28,22 @@ def list_documents(kind: str, parent: str = "", limit: int = 1000) -> Query[dict
 
 def remove_document(kind: str, key: str) -> Query[None]:
     yield Sql("DELETE FROM documents WHERE kind = ? AND document_key = ?", [kind, key])
+
+
+def older_documents(kind: str, before: int, limit: int) -> Query[list[str]]:
+    """The keys of the oldest `limit` that have no parent, and were first stored before then."""
+    rows = yield Sql(
+        "SELECT document_key FROM documents WHERE kind = ? AND parent = '' AND created_at < ?"
+        " ORDER BY created_at LIMIT ?",
+        [kind, before, limit],
+    )
+    return [key for (key,) in rows]
+
+
+def remove_documents_of(kind: str, parent: str) -> Query[None]:
+    yield Sql("DELETE FROM documents WHERE kind = ? AND parent = ?", [kind, parent])
+
+
+def has_match_from_before(game: str, at: int) -> Query[bool]:
+    found = "SELECT 1 FROM matches WHERE game = ? AND created_at <= ? LIMIT 1"
+    return bool((yield Sql(found, [game, at])))

@@ -10,6 +10,7 @@ from litestar.params import FromPath
 
 from parlour.web.boards import board_asset
 from parlour.web.page_request import PageRequest
+from parlour.web.ranges import ACCEPTS_RANGES, part_asked
 from parlour.web.templating import STATIC, file_in
 
 # Windows takes these from its registry, where they are often wrong.
@@ -34,7 +35,14 @@ def send_file(request: PageRequest, path: Path | None) -> Response[Any]:
         headers["vary"] = "accept-encoding"
         return Response(b"", status_code=304, headers=headers)
     kind = _TYPES.get(path.suffix) or mimetypes.guess_type(path)[0] or "application/octet-stream"
-    return Response(path.read_bytes(), media_type=kind, headers=headers)
+    # If-Range may name only a strong tag, and ours is weak, so such a request gets the whole file.
+    if "range" not in request.headers or "if-range" in request.headers:
+        return Response(path.read_bytes(), media_type=kind, headers=headers | ACCEPTS_RANGES)
+    code, start, end, of_the_part = part_asked(request, status.st_size)
+    with path.open("rb") as file:
+        file.seek(start)
+        part = file.read(end - start)
+    return Response(part, status_code=code, media_type=kind, headers=headers | of_the_part)
 
 
 @get("/static/{name:path}", include_in_schema=False)

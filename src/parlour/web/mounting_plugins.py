@@ -12,6 +12,7 @@ from litestar import Router
 from parlour.engine.game import Game
 from parlour.hall.errors import BrokenPlugin, log
 from parlour.hall.plugins.declaring import Plugin, plugin_of
+from parlour.store.players import Player
 from parlour.web.channel import Channel
 from parlour.web.extensions import Extension
 from parlour.web.second_port import second_port
@@ -55,6 +56,11 @@ def _as_extension(game: Game[Any], plugin: Plugin) -> Extension:
                 )
             yield server
 
+    async def hand_over(server: Server, guest: Player, account: Player) -> None:
+        if plugin.hand_over is not None:
+            await plugin.hand_over(server, guest, account)
+        await server.storage.hand_over(guest.id, account.id)
+
     assert plugin.folder is not None
     try:
         routes = Router(
@@ -75,7 +81,7 @@ def _as_extension(game: Game[Any], plugin: Plugin) -> Extension:
         sockets={path: partial(serve, handler) for path, handler in plugin.sockets.items()},
         open_paths=plugin.open_paths,
         running=running,
-        hand_over=plugin.hand_over,
+        hand_over=hand_over,
         has_second_port=plugin.second_port is not None,
     )
 

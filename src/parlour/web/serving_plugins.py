@@ -4,18 +4,25 @@ import inspect
 from collections.abc import Callable
 from typing import Any, cast
 
+from litestar import Response
+from litestar.datastructures import UploadFile
+from litestar.exceptions import HTTPException
+from litestar.response import Stream
 from markupsafe import Markup
 
 from parlour.engine.display import as_json
 from parlour.engine.game import Game
+from parlour.hall.drafts.file import LARGEST_UPLOAD, MB, File
 from parlour.hall.errors import BrokenPlugin
 from parlour.hall.limits import RateLimit
 from parlour.hall.plugins.house import House
 from parlour.store.players import Player
 from parlour.web.asgi import address_of
+from parlour.web.bodies import malformed
 from parlour.web.channel import Channel, Outgoing
 from parlour.web.forms import move_in
 from parlour.web.page_request import Form, PageRequest
+from parlour.web.ranges import part_asked
 from parlour.web.site import Site
 
 OWNER = "parlour.game"
@@ -30,6 +37,12 @@ class Server(House):
         self._site = site
         self.state: Any = None
         """What the plugin's `lifespan` gave."""
+        self._megabytes = site.limit(100, "MB of files for one address")
+
+    def count_bytes(self, address: str, size: int) -> None:
+        """Holds an address to the limit on what it may upload, or have copied, in a minute."""
+        for _ in range(size // MB):
+            self._megabytes.spend(address)
 
     def limit(self, per_minute: int, what: str) -> RateLimit:
         """Its `spend(key)` refuses with a 429 once `key` has had its share of `what`."""
@@ -55,6 +68,42 @@ class Request(PageRequest):
     def move_in(self, form: Form) -> dict[str, Any]:
         """The move that a form with a `type` and its fields stands for."""
         return move_in(form, self.server.game)
+
+    async def uploads(self) -> tuple[Form, list[tuple[str, bytes]]]:
+        """A form's text fields, and the name and the bytes of each file that was chosen in it."""
+        is_streamed = "transfer-encoding" in self.headers
+        size = LARGEST_UPLOAD if is_streamed else min(self.content_length or 0, LARGEST_UPLOAD)
+        self.server.count_bytes(self.address, size)
+        try:
+            parts = (await self.form()).multi_items()
+        except HTTPException as error:
+            if error.status_code == 413:
+                raise
+            raise malformed("That form could not be read.") from None
+        except (UnicodeError, LookupError):
+            raise malformed("That form is not UTF-8.") from None
+        form, files = Form(), []
+        for name, value in parts:
+            if isinstance(value, str):
+                form.append((name, value))
+            elif isinstance(value, UploadFile) and value.filename:
+                files.append((value.filename, await value.read()))
+        return form, files
+
+    def send_file(self, file: File) -> Response[Any]:
+        """Answers with a stored file, or the range that was asked for. Its name is not sent."""
+        status, start, end, headers = part_asked(self, file.size)
+        if status == 416:
+            return Response(b"", status_code=status, headers=headers)
+        headers |= {
+            "cache-control": "private, max-age=86400",
+            "content-length": str(end - start),
+            "cross-origin-resource-policy": "same-origin",
+        }
+        if file.kind == "PDF":  # It can hold scripts, so it is not opened as a page of this site.
+            headers["content-disposition"] = f'attachment; filename="handout-{file.id[:6]}.pdf"'
+        pieces = self.server.files.pieces(file, start, end)
+        return Stream(pieces, media_type=file.type, status_code=status, headers=headers)
 
 
 class Socket:

@@ -7,6 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from parlour.engine.game import Game
+from parlour.hall.drafts.drafts import Drafts
+from parlour.hall.drafts.files import Files
+from parlour.hall.drafts.storage import Storage
 from parlour.hall.hall import Hall
 from parlour.hall.plugins.content import StoredContent
 from parlour.hall.plugins.documents import Documents
@@ -19,6 +22,9 @@ class House:
         self._hall, self.game = hall, game
         self.matches = Matches(hall, game)
         self.documents = Documents(hall.database, game.name, hall.time.wall)
+        self.storage = Storage(hall.database, hall.settings, game)
+        """For Parlour's own use. A plugin has `drafts` and `files`."""
+        self.drafts, self.files = Drafts(self.storage), Files(self.storage)
         self.content = StoredContent(hall.database, game.name, hall.time.wall)
         """For Parlour's own content commands and page."""
 

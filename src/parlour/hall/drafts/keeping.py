@@ -1,0 +1,105 @@
+"""Queries on stored drafts: loading and storing them, and erasing what was deleted long ago."""
+
+from datetime import datetime
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour.hall.drafts.draft import Draft
+from parlour.hall.drafts.holdings import EVERY, Holding, hold, holding_of, holdings_of
+from parlour.hall.time import SECOND, to_datetime
+from parlour.store import documents
+from parlour.store.database import Query
+
+_DRAFT = "parlour.draft/1"
+_TO_REVIEW = "parlour.to-review/1"
+"""Such a document is named for a holder that keeps something only for the time being."""
+
+OF_A_DRAFT, OF_MATCHES, OF_A_PLUGIN = "draft/", "matches/", "plugin/"
+"""A holder's name starts with one of these."""
+
+UNDO_DAYS = 30
+_UNDO_TIME = UNDO_DAYS * 86_400 * SECOND
+_REVIEWS_AT_ONCE = 5
+
+
+def load(game: str, id: str) -> Query[Draft | None]:
+    if not (id.isascii() and id.isalnum()):
+        return None
+    body = yield from documents.get_document(_DRAFT, f"{game}/{id}")
+    return msgspec.json.decode(body, type=Draft) if body else None
+
+
+def drafts_of(game: str, owner: str) -> Query[list[Draft]]:
+    bodies = yield from documents.list_documents(_DRAFT, f"{game}/{owner}", EVERY)
+    return [msgspec.json.decode(body, type=Draft) for body in bodies.values()]
+
+
+def store(draft: Draft, now: int, contents: dict[str, bytes] | None = None) -> Query[None]:
+    """`contents` has the bytes of new files, by their ids."""
+    for removal in draft.removed:
+        removal.at = removal.at or to_datetime(now)
+    known = {"", *draft.parts, *(each.part for each in draft.removed)}
+    draft.clashes = [each for each in draft.clashes if each.part in known]
+    game, holder, body = draft.game, OF_A_DRAFT + draft.id, msgspec.json.encode(draft)
+    key = f"{game}/{draft.id}"
+    yield from documents.put_document(_DRAFT, key, body, now, f"{game}/{draft.owner}")
+    files = [*draft.files, *(each.file for each in draft.removed if each.file)]
+    yield from hold(Holding(game, holder, draft.owner, files, len(body)), now, contents)
+    if draft.deleted_at or draft.removed:
+        yield from documents.put_document(_TO_REVIEW, f"{game}/{holder}", b"", now)
+
+
+def erase(draft: Draft, now: int) -> Query[None]:
+    yield from documents.remove_document(_DRAFT, f"{draft.game}/{draft.id}")
+    yield from hold(Holding(draft.game, OF_A_DRAFT + draft.id, ""), now)
+
+
+def keep_for_matches(draft: Draft, now: int) -> Query[None]:
+    """Keeps a draft's files for a match that is being dealt from it."""
+    held = yield from holding_of(draft.game, OF_MATCHES + draft.id)
+    files = {each.id: each for each in (*held.files, *draft.files)}
+    yield from hold(replace(held, files=[*files.values()]), now)
+    yield from _review_later(f"{draft.game}/{held.holder}", now, dealt_at=now)
+
+
+def _review_later(key: str, now: int, dealt_at: int) -> Query[None]:
+    yield from documents.remove_document(_TO_REVIEW, key)
+    yield from documents.put_document(_TO_REVIEW, key, b"%d" % dealt_at, now)
+
+
+def tidy(now: int) -> Query[None]:
+    """Erases a few of the things whose time is over. It runs whenever something is added."""
+    long_ago = now - _UNDO_TIME
+    for key in (yield from documents.older_documents(_TO_REVIEW, long_ago, _REVIEWS_AT_ONCE)):
+        game, _, holder = key.partition("/")
+        body = yield from documents.get_document(_TO_REVIEW, key)
+        yield from documents.remove_document(_TO_REVIEW, key)
+        if holder.startswith(OF_A_DRAFT):
+            yield from erase_deleted(game, holder, to_datetime(long_ago), now)
+        # A provider is not told its match, so any match that is old enough may be the one.
+        elif (yield from documents.has_match_from_before(game, int(body or 0) + 3600 * SECOND)):
+            yield from _review_later(key, now, int(body or 0))
+        else:
+            yield from hold(Holding(game, holder, ""), now)
+
+
+def erase_deleted(game: str, holder: str, before: datetime, now: int) -> Query[None]:
+    """Erases a draft, or its parts and files, if they were deleted before then."""
+    if (draft := (yield from load(game, holder.removeprefix(OF_A_DRAFT)))) is None:
+        return
+    if draft.deleted_at and draft.deleted_at < before:
+        yield from erase(draft, now)
+    elif draft.deleted_at or draft.removed:
+        draft.removed = [each for each in draft.removed if each.at and each.at >= before]
+        yield from store(draft, now)
+
+
+def hand_over(guest: str, account: str, now: int) -> Query[None]:
+    """Gives an account all that a guest keeps, in every game. No allowance stands in the way."""
+    for holding in (yield from holdings_of(guest)):
+        if not holding.holder.startswith(OF_A_DRAFT):
+            yield from hold(replace(holding, owner=account), now)
+        elif draft := (yield from load(holding.game, holding.holder.removeprefix(OF_A_DRAFT))):
+            yield from documents.remove_document(_DRAFT, f"{draft.game}/{draft.id}")
+            yield from store(replace(draft, owner=account), now)
