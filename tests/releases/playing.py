@@ -13,12 +13,16 @@ def act(player, match_id, what, **body):
     return reply
 
 
+def move(player, match_id, type, **fields):
+    return act(player, match_id, "moves", move={"type": type, **fields})
+
+
 def pick(match, rng, kinds=CALM):
     """Gives a move for a seat that is being waited for, and otherwise None."""
     own = [each for each in match["waiting"] if each["seat"] == match["seat"]]
     if not own or not match["legal"]:
         return None
-    liked = ([move for move in match["legal"] if move["type"] == kind] for kind in kinds)
+    liked = ([each for each in match["legal"] if each["type"] == kind] for kind in kinds)
     return rng.choice(next(filter(None, liked), match["legal"]))
 
 
@@ -26,8 +30,8 @@ def go_round(match_id, players, rng, kinds=CALM):
     """Lets each player make a move if it is their turn, and gives the match as last seen."""
     for player in players:
         match = player.match(match_id)
-        if move := pick(match, rng, kinds):
-            reply = player.post(f"/api/matches/{match_id}/moves", move=move, seq=match["seq"])
+        if chosen := pick(match, rng, kinds):
+            reply = player.post(f"/api/matches/{match_id}/moves", move=chosen, seq=match["seq"])
             # A deadline may come between the look and the move.
             assert reply.is_success or reply.json()["code"] in ("stale", "late"), reply.text
     return match

@@ -1,0 +1,56 @@
+"""How today's API is meant to differ from the recording of release 0.1.0.
+
+To allow a change, add a line such as one of these, and say in CHANGELOG.md what has changed:
+
+    Added("standings", changelog="`standings`")
+    Changed("*", "*rating_change", changelog="Ratings are worked out in a new way")
+    Changed("quiz: stranger GET *results.csv", "status", now=403, changelog="`results.csv`")
+
+A failure of `test_evening.py` prints each reply's label, and under it the path of each field that
+differs. Patterns are matched against those, and `*` stands for any text.
+"""
+
+import re
+from dataclasses import KW_ONLY, dataclass
+
+from tests.releases.comparing import ABSENT
+
+ANYTHING = object()
+
+
+def _fits(pattern, text):
+    return re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), text) is not None
+
+
+@dataclass
+class Added:
+    """A field that is new. `field` is the end of its path, such as `left` or `players.*.left`."""
+
+    field: str
+    _: KW_ONLY
+    changelog: str
+    """Words that CHANGELOG.md must have."""
+    replies: str = "*"
+
+    def allows(self, label, difference):
+        is_here = _fits(self.replies, label) and _fits(f"*.{self.field}", f".{difference.path}")
+        return is_here and difference.was == ABSENT
+
+
+@dataclass
+class Changed:
+    """Fields whose values differ, or which have come or gone, in the replies with these labels."""
+
+    replies: str
+    fields: str
+    _: KW_ONLY
+    changelog: str
+    now: object = ANYTHING
+    """The value that they must have today."""
+
+    def allows(self, label, difference):
+        is_here = _fits(self.replies, label) and _fits(self.fields, difference.path)
+        return is_here and self.now in (ANYTHING, difference.now)
+
+
+CHANGES = []
