@@ -1,7 +1,9 @@
 """The hold'em example passes its own tests and the checks, and people can play it for chips."""
 
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.browsing import assert_accessible, connected
 from tests.kit.developing import pytest_in
-from tests.serving import parlour
+from tests.serving import parlour, refusal
 
 pytestmark = pytest.mark.slow
 
@@ -31,6 +33,29 @@ def test_it_is_strictly_typed():
     command = [sys.executable, "-m", "mypy", "--strict", EXAMPLE / "holdem"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_too_small_a_buy_in_takes_no_stake_and_a_stored_table_with_one_can_be_left(serve):
+    server = serve("--game", EXAMPLE)
+    ada, bo, options = server.player("Ada"), server.player("Bo"), {"buy_in": 20, "big_blind": 4}
+    for path in ("/api/matches", "/api/matches/quick"):
+        assert refusal(ada.post(path, game="holdem", options=options)) == (422, "bad_buy_in")
+    form = server.http.post("/games/holdem", data=options, headers=ada.headers)
+    assert form.status_code == 422 and "at least ten big blinds" in form.text
+    assert ada.chips == 1000
+
+    # Version 1 opened such a table, and refused only the deal.
+    match_id = ada.create("holdem", options=options | {"big_blind": 2})
+    server.stop()
+    with closing(sqlite3.connect(server.db)) as database, database:
+        edit = """replace(CAST(terms AS TEXT), '"big_blind":2', '"big_blind":4')"""
+        database.execute(f"UPDATE matches SET terms = CAST({edit} AS BLOB)")
+    server.start()
+    assert ada.match(match_id)["options"]["big_blind"] == 4
+    assert {ada.get(path).status_code for path in (f"/matches/{match_id}", "/", "/lobby")} == {200}
+    assert refusal(bo.join(match_id)) == (422, "bad_buy_in")
+    assert ada.post(f"/api/matches/{match_id}/leave").status_code == 204
+    assert (ada.chips, bo.chips) == (1000, 1000)
 
 
 def press(page, name):
@@ -62,12 +87,11 @@ def test_two_play_a_third_joins_and_the_winner_leaves_with_the_chips(serve, brow
     bo.keyboard.press("f")
     expect(ada.locator("#log")).to_contain_text("Ada won 24")
 
-    # Bo has the button now, and Ada the big blind, which she gives up by leaving.
+    # Cy comes in on the big blind, and Ada has the button again. She leaves after her call.
+    press(ada, "Call 4")
+    expect(bo.get_by_role("button", name="Call 2")).to_be_visible()
     ada.get_by_text("Leave the table").click()
     press(ada, "Yes, leave")
-    expect(bo.get_by_role("group", name="Ada")).to_contain_text("Leaving")
-    press(bo, "Call 4")
-    press(cy, "Call 2")
     expect(cy.locator("#log")).to_contain_text("Ada left with 208 chips")
     expect(ada.locator("[data-chips]").first).to_have_text("1,008")
     assert [each.chips for each in people] == [1008, 800, 800]

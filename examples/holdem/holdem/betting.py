@@ -76,15 +76,24 @@ def act(table: Table, player: Player, action: Action) -> None:
     announce(table, player, acted)
 
 
+def give_up(table: Table, player: Player) -> None:
+    """A fold, in turn or out of it. The player's bet stands, as far as anyone could call it."""
+    others = [each for each in table.dealt_in if each is not player]
+    most_called = max(each.bet + (each.stack if each.cards else 0) for each in others)
+    player.pay(min(most_called - player.bet, 0))
+    act(table, player, Fold())
+
+
 def announce(table: Table, player: Player, acted: Acted) -> None:
     player.last = acted
     table.emit(acted)
 
 
 def gather_bets(table: Table) -> None:
-    """Whatever nobody called goes back."""
+    """Whatever nobody called goes back, unless its owner has given up their hand."""
     *_, second, highest = sorted(table.dealt_in, key=lambda player: player.bet)
-    highest.pay(second.bet - highest.bet)
+    if highest.cards:
+        highest.pay(second.bet - highest.bet)
     for player in table.dealt_in:
         player.bet, player.last = 0, None
     table.largest_raise = 0

@@ -14,14 +14,13 @@ def clear(table: Table) -> None:
 
 
 def deal(table: Table, players: list[Player]) -> None:
-    """The button moves on to the next player, and everyone gets two cards."""
-    dealer, *others = sorted(players, key=lambda each: (each.chair - table.button - 1) % CHAIRS)
-    table.button, table.dealt_in = dealer.chair, [*others, dealer]
+    """Each of the players gets two cards, starting on the button's left."""
+    table.dealt_in = sorted(players, key=lambda each: (each.chair - table.button - 1) % CHAIRS)
     table.hands += 1
     table.deck = table.rng.shuffled(PACK)
     for player in table.dealt_in:
         player.cards = [table.deck.pop(), table.deck.pop()]
-    table.emit(HandBegan(table.hands, dealer.seat))
+    table.emit(HandBegan(table.hands, table.dealt_in[-1].seat))
 
 
 def lay_out(table: Table, street: str, count: int) -> None:
@@ -41,6 +40,7 @@ def pots(table: Table) -> list[tuple[int, list[Player]]]:
     """The main pot and the side pots, each with those who can win it. Open bets are left out.
 
     A player who is all in can win from each opponent only as much as they put in themselves.
+    But if all who put in more than that have folded, their chips go with the last pot.
     """
     paid = [player.put_in - player.bet for player in table.dealt_in]
     caps = sorted({player.put_in for player in table.live if not player.stack} | {table.pot})
@@ -48,8 +48,12 @@ def pots(table: Table) -> list[tuple[int, list[Player]]]:
     below = 0
     for cap in caps:
         chips = sum(min(each, cap) - min(each, below) for each in paid)
+        players = [each for each in table.live if each.stack or each.put_in > below]
+        if chips and not players:
+            more, players = found.pop()
+            chips += more
         if chips:
-            found.append((chips, [each for each in table.live if each.put_in > below]))
+            found.append((chips, players))
         below = cap
     return found
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from parlour import Anytime, Game, Move, ask, flow, until
 
-from . import dealer, seating
+from . import blinds, dealer, first_edition, seating
 from .betting import act, actions, gather_bets, judge, must_act, post
 from .lookahead import deal_unseen, price_the_move, prospects
-from .moves import Action, Fold, Rebuy, SitOut, TimeOut
+from .moves import Action, Rebuy, SitOut, TimeOut
 from .table import CHAIRS, Options, Player, Table, nothing_is_made_or_lost
 from .view import view
 
@@ -33,10 +33,12 @@ async def play(table: Table) -> None:
 
 @flow
 async def play_hand(table: Table) -> None:
-    # 1. The two on the button's left post the blinds. Heads up, the button posts the small one.
-    dealer.deal(table, seating.ready(table))
-    small, big = table.dealt_in[:2] if len(table.dealt_in) > 2 else table.dealt_in[::-1]
-    post(table, small, table.options.big_blind // 2)
+    # 1. The big blind moves on by one player. The cards are dealt, and the blinds are posted.
+    players = blinds.next_to_play(table)
+    small, big = blinds.move_on(table, players)
+    dealer.deal(table, players)
+    if small:
+        post(table, small, table.options.big_blind // 2)
     post(table, big, table.options.big_blind)
 
     # 2. The first round of betting starts on the big blind's left.
@@ -77,6 +79,7 @@ async def betting_round(table: Table, after: Player) -> None:
 
 @flow
 async def take_turn(table: Table, player: Player) -> None:
+    """The turn ends with no action if the player leaves, or if all their rivals do."""
     table.to_act = player.seat
     action = await ask(
         "action",
@@ -84,16 +87,16 @@ async def take_turn(table: Table, player: Player) -> None:
         Action,
         options=lambda: actions(table, player),
         check=lambda action: judge(table, player, action),
-        unless=lambda: player.leaving,
+        unless=lambda: not must_act(table, player),
     )
     table.to_act = None
-    act(table, player, action or Fold())
+    if action is None:
+        return
+    act(table, player, action)
     price_the_move(table, player)
 
     player.timeouts = player.timeouts + 1 if isinstance(action, TimeOut) else 0
-    if player.leaving:
-        seating.cash_out(table, player)
-    elif player.timeouts >= seating.MOST_TIMEOUTS:
+    if player.timeouts >= seating.MOST_TIMEOUTS:
         seating.sit_out(table, player)
 
 
@@ -173,4 +176,6 @@ game = Game(
     rated=False,
     blurb="No-limit Texas hold'em. Sit down when you like, and leave with what you have.",
     board=Path(__file__).with_name("board.html"),
+    version=2,
+    earlier=[first_edition.game],
 )

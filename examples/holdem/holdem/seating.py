@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 
-from parlour import Deal, Result, Verdict, require
+from parlour import Deal, Result, Verdict
 
+from .betting import give_up
 from .events import Seated
 from .moves import Rebuy, SitIn, SitOut
 from .table import CHAIRS, Options, Player, Table
@@ -17,25 +18,26 @@ Request = Rebuy | SitOut | SitIn
 
 
 def open_table(deal: Deal[Options]) -> Table:
-    options = deal.options
-    enough = options.buy_in >= 10 * options.big_blind
-    require(enough, "bad_buy_in", "The buy-in must be at least ten big blinds.")
+    """Seat 0 has the first button. The big blind starts one chair short of its first player."""
+    options, chair = deal.options, 0 if deal.seats == 2 else 1
     players = [Player(seat, seat, options.buy_in) for seat in range(deal.seats)]
-    return Table(options, players, chips=options.buy_in * deal.seats)
+    return Table(options, players, chips=options.buy_in * deal.seats, big_blind_chair=chair)
 
 
 def sit_down(table: Table, seat: int) -> None:
-    """A newcomer takes the first free chair, and is dealt into the next hand."""
+    """A newcomer takes the first free chair, and waits there for the big blind."""
     chair = min(set(range(CHAIRS)) - {player.chair for player in table.players})
-    table.players.insert(chair, Player(seat, chair, table.options.buy_in))
+    table.players.insert(chair, Player(seat, chair, table.options.buy_in, owes_blind=True))
     table.chips += table.options.buy_in
     table.emit(Seated(seat, "sat down with", table.options.buy_in))
 
 
 def get_up(table: Table, seat: int) -> None:
-    """Whoever is in a hand folds when their turn comes, or sees it out if it does not."""
+    """A player folds and is paid at once. A hand that needs no more from them is played out."""
     player = table.player(seat)
     player.leaving = True
+    if table.in_hand(player) and table.may_yet_act(player):
+        give_up(table, player)
     if not table.in_hand(player):
         cash_out(table, player)
 
@@ -101,7 +103,6 @@ def grant(table: Table, seat: int, request: Request) -> None:
             table.raise_stake(seat, chips)
             table.chips += chips
             player.stack += chips
-            player.out_since, player.timeouts = None, 0
             table.emit(Seated(seat, "bought", chips))
         case SitOut():
             sit_out(table, player)

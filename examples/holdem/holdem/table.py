@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from parlour import State
+from parlour import State, require
 
 from .cards import Card
 from .events import Acted, Won
@@ -19,6 +19,11 @@ class Options(Struct, frozen=True):
     clock: Annotated[int, Meta(ge=1, le=600, title="Seconds to act")] | None = 30
     pause: Annotated[int, Meta(ge=0, le=30, title="Seconds between hands")] = 4
 
+    def __post_init__(self) -> None:
+        least = 10 * self.big_blind
+        why = f"The buy-in must be at least ten big blinds, which is {least:,} chips."
+        require(self.buy_in >= least, "bad_buy_in", why)
+
 
 class Player(Struct, eq=False):
     seat: int
@@ -29,6 +34,8 @@ class Player(Struct, eq=False):
     """In a row."""
     out_since: datetime | None = None
     leaving: bool = False
+    owes_blind: bool = False
+    """Whether they are new or have missed a blind, and have not posted the big blind since."""
 
     cards: list[Card] = []
     """Empty once they are folded."""
@@ -53,7 +60,9 @@ class Table(State):
     """All that were bought, less all that were cashed."""
     hands: int = 0
     button: int = CHAIRS - 1
-    """A chair."""
+    """The chair that has the button."""
+    big_blind_chair: int = 0
+    """Where the last big blind was posted."""
 
     dealt_in: list[Player] = []
     """Clockwise, ending at the button. Whoever folds and leaves is here until the next deal."""
@@ -94,6 +103,10 @@ class Table(State):
 
     def in_hand(self, player: Player) -> bool:
         return bool(player.cards) and not self.wins
+
+    def may_yet_act(self, player: Player) -> bool:
+        """Whether a player in the hand could be asked to act again before the showdown."""
+        return player.stack > 0 and (len(self.with_chips) > 1 or self.to_call(player) > 0)
 
     def to_call(self, player: Player) -> int:
         return min(self.high_bet - player.bet, player.stack)

@@ -1,5 +1,6 @@
 """What a seat sees: everything but the deck and the others' cards."""
 
+from .blinds import hands_to_wait
 from .cards import kind_of
 from .dealer import pots
 from .seating import CHAIR_IS_KEPT
@@ -34,4 +35,6 @@ def seen(table: Table, player: Player, is_own: bool) -> dict[str, object]:
         "last": player.last and player.last.did,
         "out_until": player.out_since and player.out_since + CHAIR_IS_KEPT,
         "leaving": player.leaving,
+        "may_yet_act": table.in_hand(player) and table.may_yet_act(player),
+        "hands_to_wait": hands_to_wait(table, player),
     }

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from holdem import game
 from holdem.cards import KINDS, PACK, kind_of, strength
-from holdem.moves import Call, Check, Fold, Raise, Rebuy, SitIn, TimeOut
+from holdem.moves import Call, Check, Fold, Raise, Rebuy, SitIn, SitOut, TimeOut
 
 from parlour import InvalidSetup
 from parlour.bots import choose, find_bot
@@ -87,20 +87,83 @@ def test_whoever_is_broke_buys_more_or_sits_out():
     assert match.waiting == {1: "rebuy"}
     match.play(1, game.on_timeout(match.state, 1))
     match.refuses(1, SitIn(), "short")
-    match.play(1, Rebuy())
+    match.play(1, Rebuy(), SitIn())
     assert (match.match.stakes, match.state.hands) == ({0: 200, 1: 400}, 2)
 
 
-def test_a_joiner_waits_for_the_next_hand_and_a_leaver_folds_in_turn():
+def test_topping_up_does_not_end_a_sit_out():
+    match = dealt("A♠ A♥", "K♠ K♥")
+    match.play(0, Fold(), SitOut(), Rebuy())
+    match.wait(60)
+    assert (match.state.hands, match.state.player(0).stack) == (1, 200)
+    match.play(0, SitIn())
+    assert match.state.hands == 2
+
+
+def test_a_leaver_is_paid_at_once_out_of_turn_and_the_hand_goes_on():
     match = dealt("A♠ A♥", "K♠ K♥", "Q♠ Q♥")
-    joiner = match.join()
-    assert match.view(joiner)["players"][3]["cards"] == []
-    assert cashed(match.leave(1)) == {}
-    assert cashed(match.play(0, Raise(10))) == {1: 198}
+    assert cashed(match.leave(1)) == {1: 198}
+    assert match.waiting == {0: "action"}
+    match.play(0, Raise(10))
     match.play(2, Fold())
-    assert stacks_at_the_end(match) == [206, 196, 200]
-    match.time_out()
-    assert [player.seat for player in match.state.dealt_in] == [joiner, 0, 2]
+    assert stacks_at_the_end(match) == [206, 196]
+
+
+def test_a_leaver_in_turn_passes_the_turn_on():
+    match = dealt("A♠ A♥", "K♠ K♥", "Q♠ Q♥")
+    assert cashed(match.leave(0)) == {0: 200}
+    assert match.waiting == {1: "action"}
+
+
+def test_the_last_one_in_the_hand_wins_without_acting_though_they_put_nothing_in():
+    match = dealt("7♠ 2♥", "K♠ K♥", "Q♠ Q♥")
+    match.leave(2)
+    match.leave(1)
+    assert (match.waiting, match.state.player(0).stack) == ({}, 206)
+
+
+def test_a_leavers_raise_stands_and_is_won_with_the_pot():
+    match = dealt("A♠ A♥", "K♠ K♥", "Q♠ Q♥")
+    match.play(0, Raise(50))
+    assert cashed(match.leave(0)) == {0: 150}
+    assert match.view(1)["players"][0]["to_call"] == 48
+    match.play(1, Fold())
+    assert stacks_at_the_end(match) == [198, 252]
+
+
+def test_a_leaver_gets_back_what_nobody_could_have_called():
+    match = dealt("A♠ A♥", "K♠ K♥", stacks=[200, 30])
+    match.play(0, Raise(100))
+    assert cashed(match.leave(0)) == {0: 170}
+    assert stacks_at_the_end(match) == [60]
+
+
+def test_a_bet_above_a_leavers_goes_back_uncalled():
+    match = dealt("Q♠ Q♥", "A♠ A♥", "K♠ K♥", stacks=[200, 20, 200])
+    match.play(0, Raise(50))
+    match.play(1, Call())
+    match.play(2, Raise(120))
+    assert cashed(match.leave(0)) == {0: 150}
+    assert match.view(None)["pots"] == [60, 60]
+    assert stacks_at_the_end(match) == [60, 210]
+
+
+def test_a_side_pot_that_everyone_gave_up_goes_with_the_last_pot():
+    match = dealt("A♠ A♥", "K♠ K♥", "Q♠ Q♥", "8♠ 4♥", stacks=[20, 30, 200, 200])
+    match.play(3, Raise(100))
+    match.play(0, Call())
+    match.play(1, Call())
+    assert cashed(match.leave(3)) == {3: 100}
+    assert cashed(match.leave(2)) == {2: 196}
+    assert stacks_at_the_end(match) == [64, 90]
+
+
+def test_a_leaver_who_has_called_the_last_all_in_sees_the_hand_out():
+    match = dealt("K♠ K♥", "A♠ A♥", stacks=[50, 200])
+    match.play(0, Raise(50))
+    match.play(1, Call())
+    assert cashed(match.leave(1)) == {}
+    assert cashed(match.wait(7)) == {1: 250}
 
 
 def test_a_leaver_who_is_all_in_sees_the_hand_out():
@@ -133,7 +196,7 @@ def test_a_match_that_must_end_gives_everyone_their_own_chips():
 
 def test_a_buy_in_must_cover_ten_blinds():
     with pytest.raises(InvalidSetup, match="ten big blinds"):
-        game.start(options={"big_blind": 21})
+        game.read_options({"buy_in": 20, "big_blind": 4})
 
 
 @pytest.mark.parametrize(("cards", "kind"), [("A♠ A♥", Raise), ("7♠ 2♥", Fold)])
