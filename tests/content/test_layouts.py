@@ -33,10 +33,10 @@ LAYOUTS = {
     f"1,{Q},Four,Six,Eight,Ten,20,2\n2,,,,,,,",
     "Quizizz": "Question Text,Question Type,Option 1,Option 2,Option 3,Option 4,Option 5,"
     f"Correct Answer,Time in seconds\n{Q},Multiple Choice,Four,Six,Eight,Ten,,2,30",
-    **{f"named {each}": LETTERED + each for each in ("six", "b", "B) Six", "Option B", "2")},
+    **{f"named {each}": LETTERED + each for each in ("six", "b", "B) Six", "Option B")},
     "lettered options": f"question,options,answer\n{Q},A) Four|B) Six|C) Eight|D) Ten,B",
     "columns moved": "Option 3,Option 1,correct,question,Option 4,Option 2\n"
-    f"Eight,Four,2,{Q},Ten,Six",
+    f"Eight,Four,B,{Q},Ten,Six",
     "a column deleted": f"question,A,C,D,E,answer\n{Q},Four,Six,Eight,Ten,C",
     "a remark": f"question,answer,answer (why),wrong,wrong,wrong\n{Q},Six,So,Four,Eight,Ten",
     "wrong_one": f"question,right,wrong_one,wrong_two,wrong_three\n{Q},Six,Four,Eight,Ten",
@@ -80,7 +80,7 @@ def test_each_layout_gives_the_same_question(host, layout):
     ("rows", "flags", "rights"),
     [
         (["A?,2,3,4,2", "B?,10,20,30,20"], [], ["2", "20"]),
-        (["A?,2,3,4,2", "B?,10,20,30,1"], [], ["3", "10"]),
+        (["A?,2,3,4,2", "B?,10,20,30,3"], [], ["3", "30"]),
         (["A?,2,3,4,2", "B?,10,20,30,0"], [], ["4", "10"]),
         (["A?,2,3,4,2"], ["--answer-is", "number"], ["3"]),
         (["A?,a,b,c,c", "B?,x,y,z,y", "C?,p,q,r,r", "D?,7,8,9,2"], [], ["c", "y", "r"]),
@@ -94,15 +94,15 @@ def test_the_whole_file_tells_how_the_right_option_is_named(host, rows, flags, r
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("question,a,b,c,correct\nA?,2,3,4,2", 'may mean "2" or "3"; pass --answer-is'),
+        ("question,a,b,c,correct\nA?,2,3,4,2", "With --answer-is text"),
         (json.dumps([{"question": Q, "options": OPTIONS, "answer": 1}]), "--answer-is index"),
-        (LETTERED + '"1,2"', "more than one right answer"),
+        (LETTERED + '"A;C"', "more than one right answer"),
         ("question,correct,wrong1,wrong2\nIn 1990, who was PM?,Thatcher,Major", "run on into"),
-        ("Вопрос,Ответ,Неверный\nКто?,Я,Ты", "must be in English"),
+        ("Вопрос,Ответ,Неверный\nКто?,Я,Ты", "--columns"),
         (LETTERED + "Seven", '"Seven" is none of its options'),
         (ONE_CELL + '"1,000,2,000"', "put | between"),
         (f"question,option 1,option 2\n{Q},Four,Six", "no column for the right answer"),
-        (f"question,answer\n{Q},Six", "no column for the other answers"),
+        (f"question,answer\n{Q},Six", "would be typed"),
         ('[{"riddle": "?", "correct": "a", "wrong": ["b"]}]', "no column for the question"),
         (f"{Q}\nA) Four\nC) Six\nANSWER: C", "Line 1: it is not followed by"),
     ],
@@ -171,10 +171,12 @@ def test_a_workbooks_row_is_read_as_it_is_shown_or_refused(host):
     assert "cell A2 has a formula" in host.load(lone, game="hangman").output
 
 
-def test_a_row_that_a_comma_may_have_split_is_pointed_out(host):
-    report = host.sheet("easy,Metres in a km?,1,000,100,10", "easy,Name a song,Who Are You?,Help")
-    assert 'Perhaps split at a comma: 2. Row 2 has "1,000"' in report
-    assert host.content("undo", "--dry-run").output.startswith("Would take back")
+def test_a_row_that_a_comma_may_have_split_is_asked_about(host):
+    rows = ["easy,Metres in a km?,1,000,100,10", "easy,Name a song,Who Are You?,Help"]
+    assert "With --commas join" in host.sheet(*rows) and not host.db.exists()
+    host.sheet(*rows, flags=["--commas", "join"])
+    assert host.questions() == ["easy,Metres in a km?,1,000,100,10", rows[1]]
+    assert '"1,000"' in host.content("export").stdout
 
 
 def test_a_comment_is_counted_and_a_number_is_not_one(host):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -20,8 +21,24 @@ from parlour.hall.errors import BrokenPlugin
 from parlour.hall.plugins.house import House
 from parlour.store.opening import is_postgres
 
+
+class FirstRow(StrEnum):
+    HEADINGS = "headings"
+    DATA = "data"
+
+
 EncodingOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="Such as mac-roman. [default: detected]")
+]
+ColumnsOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="PART=COLUMN,…",
+        help="Which column is which, by heading or by number from 1. Join several with +.",
+    ),
+]
+FirstRowOption = Annotated[
+    FirstRow | None, typer.Option(help="What the first row is, where the file leaves that open.")
 ]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")]
 

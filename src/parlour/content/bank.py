@@ -11,9 +11,9 @@ import msgspec
 
 from parlour.content.corrections import Plan, Sheet, plan
 from parlour.content.declaring import Content
-from parlour.content.report import EXAMPLES, ImportReport, line_of
+from parlour.content.report import EXAMPLES, ImportReport
 from parlour.content.rows import Entry, Refusal, Rows, Unreadable
-from parlour.content.text_cleanup import tidy
+from parlour.content.text_cleanup import line_of, tidy
 from parlour.content.upload import Upload
 from parlour.hall.plugins.house import House
 

@@ -6,14 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from parlour.content.rows import Entry, Refusal, Rows
-from parlour.content.text_cleanup import tidy
+from parlour.content.text_cleanup import line_of
 from parlour.hall.plugins.house import House
 
 EXAMPLES = 5
-
-
-def line_of(cells: Mapping[str, str]) -> str:
-    return " | ".join(filter(None, map(tidy, cells.values())))
 
 
 @dataclass

@@ -2,8 +2,10 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from dataclasses import dataclass
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from parlour.content.rows import Refusal
@@ -11,7 +13,8 @@ from parlour.content.text_cleanup import tidy
 
 HEADER_WITHIN = 50
 LINES_IN_A_ROW = 20
-DELIMITERS = ",;\t|"
+MOST_COLUMNS = 60
+DELIMITERS = "\t;,|"
 
 Cells = list[str]
 Score = Callable[[Cells], int]
@@ -22,6 +25,7 @@ Used = Callable[[Cells], Iterable[int]]
 _BROKEN_QUOTE = 'a quote is out of place; wrap the cell in " and double each " inside it'
 _TOO_WIDE = "it has more cells than the header; put quotes round a cell with a comma in it"
 _RULE = re.compile(r"(:?-{3,}:?)?")
+_THOUSANDS = re.compile(r"\D{0,2}\d{1,3}\n0\d\d\b.*")
 
 
 class Unread(str):
@@ -30,6 +34,17 @@ class Unread(str):
 
 class Merged(str):
     """A workbook's cell that is merged. The rows that it spans hold the same object."""
+
+
+class RunOn(str):
+    """A CSV cell that follows a comma which may have been meant as text, as in Paris, France."""
+
+    joint = ", "
+    """What stood between it and the cell before."""
+
+
+class _Thousands(RunOn):
+    joint = ","
 
 
 class Row(NamedTuple):
@@ -49,43 +64,86 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\W_]", "", bare.lower().replace("#", "no"))
 
 
-def table_in_text(text: str, score: Score) -> Table | None:
-    lines = [f"{line}\n" for line in text.split("\n")]
-    best = max(DELIMITERS, key=lambda each: _header(_csv_rows(lines, each), score)[0])
-    return table_in_rows(lambda: _csv_rows(lines, best), score)
+def place_of(sheet: str, number: int) -> str:
+    """Names a row as a spreadsheet numbers it. `sheet` is blank if the file has only one."""
+    return f"{sheet}, row {number}" if sheet else f"Row {number}"
 
 
-def table_in_rows(
-    rows: Callable[[], Iterable[Cells | None]],
-    score: Score,
-    sheet: str | None = None,
-    used: Used | None = None,
-) -> Table | None:
-    """`sheet` is given for a workbook, where a cell beyond the header is a remark."""
-    points, header_row, header = _header(rows(), score)
-    if not points:
-        return None
-    width = max(at for at, cell in enumerate(header, 1) if tidy(cell))
-    header = header[:width]
-    names = [*map(column_name, header)]
-    needed = sorted(used(header)) if used else range(width)
-    found: list[Row | Refusal] = []
-    for number, cells in islice(enumerate(rows(), 1), header_row, None):
-        place = f"{sheet}, row {number}" if sheet else f"Row {number}"
-        if cells and sheet is not None:
-            if unread := [cells[at] for at in needed if isinstance(cells[at], Unread)]:
-                found.append(Refusal(place, str(unread[0])))
-                continue
+@dataclass
+class Grid:
+    """The cells of a CSV file or of one sheet, before anything is known of their meaning."""
+
+    rows: Sequence[Cells | None]
+    """A row with broken quotes is None."""
+    name: str = ""
+    is_workbook: bool = False
+
+    def place(self, at: int) -> str:
+        return place_of(self.name, at + 1)
+
+    def header(self, score: Score) -> tuple[int, int]:
+        """Gives the score and the index of the first of the rows that look most like a header."""
+        first = enumerate(self.rows[:HEADER_WITHIN])
+        scored = [(score(row[:MOST_COLUMNS]), at) for at, row in first if row and any(row)]
+        return max(scored, key=lambda each: each[0], default=(0, 0))
+
+    def first_full_row(self) -> int:
+        """Gives the index of the first row that is neither blank nor a title above wider rows."""
+        filled = [sum(map(bool, map(tidy, row or ()))) for row in self.rows[:HEADER_WITHIN]]
+        least = 2 if 2 * sum(count > 1 for count in filled) > sum(map(bool, filled)) else 1
+        return next((at for at, count in enumerate(filled) if count >= least), 0)
+
+    def width(self, at: int | None = None) -> int:
+        """Counts the columns up to the last that is filled, in one row or in the first rows."""
+        rows = self.rows[:HEADER_WITHIN] if at is None else [self.rows[at]]
+        cells = (each for row in rows for each in enumerate((row or [])[:MOST_COLUMNS], 1))
+        return max((number for number, cell in cells if tidy(cell)), default=0)
+
+    def cells(self, at: int, width: int) -> Cells:
+        return ((self.rows[at] or []) + [""] * width)[:width]
+
+    def row(self, at: int, header: Cells, used: Iterable[int]) -> Row | Refusal | None:
+        """Gives a row as wide as the header, or None if it is blank."""
+        if (whole := self.rows[at]) is None:
+            return Refusal(self.place(at), _BROKEN_QUOTE)
+        cells = self.cells(at, len(header))
+        if self.is_workbook:  # There, a cell beyond the header is only a remark.
+            if unread := [cells[each] for each in used if isinstance(cells[each], Unread)]:
+                return Refusal(self.place(at), str(unread[0]))
             cells = [*map(_own_text, cells, header)]
-        if cells is None:
-            found.append(Refusal(place, _BROKEN_QUOTE))
-        elif sheet is None and any(map(tidy, cells[width:])):
-            found.append(Refusal(place, _TOO_WIDE))
-        elif not _is_blank(cells[:width]):
-            cells = (cells + [""] * width)[:width]
-            if not all(column_name(cell) == name for cell, name in zip(cells, names, strict=True)):
-                found.append(Row(place, cells))
-    return Table(header, found)
+        elif any(map(tidy, whole[len(header) :])):
+            return Refusal(self.place(at), _TOO_WIDE)
+        return None if _is_blank(cells) else Row(self.place(at), cells)
+
+    def table(self, score: Score, used: Used | None = None) -> Table | None:
+        """Gives the rows under the best header, less any that repeat it."""
+        points, at = self.header(score)
+        if not points:
+            return None
+        header = self.cells(at, self.width(at))
+        names = [*map(column_name, header)]
+        needed = sorted(used(header)) if used else range(len(header))
+        rows = filter(None, (self.row(n, header, needed) for n in range(at + 1, len(self.rows))))
+
+        def is_header(row: Row | Refusal) -> bool:
+            pairs = zip(row.cells, names, strict=True) if isinstance(row, Row) else None
+            return pairs is not None and all(column_name(cell) == name for cell, name in pairs)
+
+        return Table(header, [row for row in rows if not is_header(row)])
+
+
+def grid_in_text(text: str, score: Score) -> Grid:
+    """Splits the text at the delimiter that gives the best header, or else the most even rows."""
+    lines = [f"{line}\n" for line in text.split("\n")]
+
+    def merit(delimiter: str) -> tuple[int, ...]:
+        start = Grid([*islice(_csv_rows(lines, delimiter), HEADER_WITHIN)])
+        widths = Counter(len(row) for row in start.rows if row and len(row) > 1)
+        is_comma = delimiter == ","  # A lone column is quoted as for commas.
+        width = max(widths, key=widths.__getitem__, default=0)
+        return start.header(score)[0], widths.total(), widths[width], width, is_comma and not width
+
+    return Grid([*_csv_rows(lines, max(DELIMITERS, key=merit))])
 
 
 def _own_text(cell: str, heading: str) -> str:
@@ -100,13 +158,6 @@ def _is_blank(cells: Cells) -> bool:
     return not filled or (len(cells) > 1 and filled == [tidy(cells[0])] and filled[0].isdigit())
 
 
-def _header(rows: Iterable[Cells | None], score: Score) -> tuple[int, int, Cells]:
-    """The first of the likeliest rows: its score, its number and its cells."""
-    first = enumerate(islice(rows, HEADER_WITHIN), 1)
-    scored = [(score(cells), number, cells) for number, cells in first if cells and any(cells)]
-    return max(scored, key=lambda each: each[0], default=(0, 0, []))
-
-
 def _csv_rows(lines: Sequence[str], delimiter: str) -> Iterator[Cells | None]:
     """Gives None for a row with broken quotes, and keeps the rows that it would swallow."""
     at = 0
@@ -114,11 +165,28 @@ def _csv_rows(lines: Sequence[str], delimiter: str) -> Iterator[Cells | None]:
         ahead = lines[at : at + LINES_IN_A_ROW]
         reader = csv.reader(ahead, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
-            yield next(reader)
-            at += reader.line_num
+            cells = next(reader)
         except csv.Error:
             yield _padded_row(lines[at], delimiter)
             at += 1
+        else:
+            is_loose = delimiter == "," and len(cells) <= MOST_COLUMNS
+            yield _marked(cells, "".join(ahead[: reader.line_num])) if is_loose else cells
+            at += reader.line_num
+
+
+def _marked(cells: Cells, source: str) -> Cells:
+    """Marks the cells that follow a comma as in "Paris, France" or "1,000"."""
+    if ", " not in source and ",0" not in source:
+        return cells
+    marked = cells[:1]
+    for before, cell in pairwise(cells):
+        if before and cell and f"{before}, {cell}" in source:
+            cell = RunOn(cell)
+        elif _THOUSANDS.fullmatch(f"{before}\n{cell}") and f"{before},{cell}" in source:
+            cell = _Thousands(cell)
+        marked.append(cell)
+    return marked
 
 
 def _padded_row(line: str, delimiter: str) -> Cells | None:

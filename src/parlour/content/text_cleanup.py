@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 
 # Joiners shape words in Persian and Indic scripts, and emoji, so they stay unless ASCII is beside.
@@ -23,6 +24,10 @@ def tidy(text: str) -> str:
 def _is_kept(char: str) -> bool:
     hidden = unicodedata.category(char) in ("Cc", "Cf", "Cs")
     return not hidden or char.isspace() or char in "\u200c\u200d"
+
+
+def line_of(cells: Mapping[str, str]) -> str:
+    return " | ".join(filter(None, map(tidy, cells.values())))
 
 
 def unescaped(text: str) -> str:

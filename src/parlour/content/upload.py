@@ -3,20 +3,44 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
+from typing import NamedTuple
 
-from parlour.content.rows import Unreadable
-from parlour.content.tables import Score, Table, Used, table_in_rows, table_in_text
+from parlour.content.rows import Unfit, Unreadable
+from parlour.content.tables import Grid, Score, Table, Used, grid_in_text, place_of
 from parlour.content.text_cleanup import tidy
 from parlour.textfiles import decode
 
 LARGEST_FILE = 20_000_000
 MOST_ROWS_IN_A_WORKBOOK = 100_000
+MOST_CELLS_IN_A_WORKBOOK = 1_500_000
 
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _JSON = re.compile(r'\s*(\{|\[\s*[\[\]{"]|(//|#).*\n *(\{|\[\s*[\[\]{"])|/\*)')
+_XML = re.compile(r"\s*<(\?xml|!doctype|html\b|quiz\b)", re.IGNORECASE)
+_ROWS_NAMED = 10
+
+
+class Column(NamedTuple):
+    """One column of a file, as the picker shows it."""
+
+    part: str
+    """What it is taken to hold, or '' for nothing."""
+    cells: list[str]
+    """Its first cells, with the heading among them if there is one."""
+
+
+class Picker(NamedTuple):
+    """What a page needs in order to ask which column is which."""
+
+    parts: Mapping[str, str]
+    """The label of each part that a column may hold, by its name."""
+    columns: list[Column]
+    example: str
 
 
 class Upload:
+    """A host's file, with the choices that they have made about how to read it."""
+
     def __init__(
         self,
         name: str,
@@ -28,11 +52,17 @@ class Upload:
             raise Unreadable(f"It is over {LARGEST_FILE // 10**6} MB. Split it.")
         self.name = tidy(name)[:200]
         self.choices = {name: str(value) for name, value in (choices or {}).items() if value}
-        """What the host chose, of the game's `choices`."""
+        """What the host has said about the file, by the name of each choice."""
         self.facts: dict[str, str] = {}
         """How the file was read, by label, for the report."""
         self.notes: list[str] = []
         """Sentences for the report, on what the host should look at."""
+        self.picker: Picker | None = None
+        """The columns as they were taken, once a table has been read."""
+        self.pictured: set[str] = set()
+        """The places of a workbook's rows on which a picture lies, once its sheets are read."""
+        self.most_cells = MOST_CELLS_IN_A_WORKBOOK
+        """A reader of strangers' files may lower this, before it reads."""
         self.is_workbook = data.startswith(b"PK\3\4")
         self._data, self._encoding = data, encoding
 
@@ -66,21 +96,53 @@ class Upload:
 
         A row is refused if a cell that is `used`, by default any, cannot be read as it is shown.
         """
-        if not self.is_workbook:
-            return [table] if (table := table_in_text(self.text, score)) else []
         tables = []
-        for name, rows in self.sheets.items():
-            if table := table_in_rows(rows.copy, score, name * (len(self.sheets) > 1), used):
+        for grid in self.grids(score):
+            if table := grid.table(score, used):
                 tables.append(table)
-            elif len(self.sheets) > 1:
-                self.notes.append(f'The sheet "{name}" has no header, and was left out.')
+            elif grid.name:
+                self.notes.append(f'The sheet "{grid.name}" has no header, and was left out.')
         return tables
+
+    def grids(self, score: Score) -> list[Grid]:
+        """The cells of each sheet, or of a CSV file. `score` helps to find a CSV's delimiter."""
+        if self.is_workbook:
+            several = len(self.sheets) > 1
+            return [Grid(rows, name * several, True) for name, rows in self.sheets.items()]
+        if _XML.match(self.text):
+            raise Unreadable("It is XML or HTML, which is not read. Save it as CSV or plain text.")
+        return [grid_in_text(self.text, score)]
 
     @cached_property
     def sheets(self) -> dict[str, list[list[str]]]:
-        """A workbook's rows, by the name of each sheet that has any."""
+        """A workbook's rows, by the name of each sheet that has any.
+
+        A row that is hidden or wholly struck out is left empty, and is named in `notes`.
+        """
         from parlour.content.workbooks import sheets_in  # openpyxl is slow to import.
 
-        sheets = sheets_in(self._data, MOST_ROWS_IN_A_WORKBOOK)
+        found = sheets_in(self._data, MOST_ROWS_IN_A_WORKBOOK, self.most_cells)
         self.facts["Encoding"] = "an .xlsx workbook"
-        return {tidy(name): rows for name, rows in sheets.items() if rows}
+        sheets = {tidy(name): sheet for name, sheet in found.items() if sheet.rows}
+        for name, sheet in sheets.items():
+            label = name * (len(sheets) > 1)
+            self.pictured |= {place_of(label, number) for number in sheet.pictured}
+            for why, numbers in sheet.skipped.items():
+                places = "; ".join(place_of(label, number) for number in numbers[:_ROWS_NAMED])
+                more = "; and more" * (len(numbers) > _ROWS_NAMED)
+                self.notes.append(f"Skipped for being {why}: {len(numbers):,}. {places}{more}.")
+        return {name: sheet.rows for name, sheet in sheets.items()}
+
+    def check_text(self, *texts: str) -> None:
+        """Raises `Unfit` if a row's text is garbled, unless the host has named the encoding."""
+        foreign = [text for text in texts if not text.isascii()]
+        if self._encoding or not foreign:
+            return
+        from ftfy.badness import is_bad  # It is slow to import, and most commands read no file.
+
+        for text in foreign:
+            if "\N{REPLACEMENT CHARACTER}" in text or is_bad(text):
+                raise Unfit(
+                    f'"{tidy(text)[:40]}" looks garbled; mend it, save the file as UTF-8, or pass '
+                    "--encoding NAME"
+                )

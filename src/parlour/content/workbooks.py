@@ -4,23 +4,18 @@ import re
 import unicodedata
 import warnings
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 import openpyxl
-from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.styles.numbers import BUILTIN_FORMATS
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.utils.escape import unescape
 
 from parlour.content.cell_formats import shown
 from parlour.content.rows import Unfit, Unreadable
-from parlour.content.tables import Cells, Merged, Unread
-
-LARGEST_UNPACKED = 50_000_000
-MOST_COLUMNS = 60
-MOST_SHEETS = 100
+from parlour.content.tables import MOST_COLUMNS, Cells, Merged, Unread
+from parlour.content.workbook_marks import Marks, marks_in
 
 _NOT_A_WORKBOOK = "It is not an .xlsx workbook that can be read. Save it as CSV or plain text."
 _NO_VALUE = "has a formula with no saved value; open the file in a spreadsheet, and save it"
@@ -37,84 +32,78 @@ _SMALL_FORMS = {
 _MENDED_FORMATS = {BUILTIN_FORMATS[44]: '"$"#,##0.00;"$"(#,##0.00);"$"-'}
 
 
-class _Parser(WorkSheetParser):
-    """A read-only sheet hides merges, rich text and formulas, and any other is read unbounded."""
+class Worksheet(NamedTuple):
+    """One sheet of a workbook. Rows are counted from 1."""
 
-    def parse_cell(self, element: Any) -> Any:
-        cell: Any = super().parse_cell(element)
-        is_formula = element.find(FORMULA_TAG) is not None
-        if is_formula and cell["value"] is None and element.get("t") != "str":
-            cell["data_type"] = "f"
-        return cell
+    rows: list[Cells]
+    """A row that is blank or skipped has no cells."""
+    skipped: dict[str, list[int]]
+    """The numbers of the rows that were skipped, by the reason."""
+    pictured: set[int]
 
 
-def sheets_in(data: bytes, most_rows: int) -> dict[str, list[list[str]]]:
-    """The rows of each sheet that is not hidden, by its name."""
+def sheets_in(data: bytes, most_rows: int, most_cells: int) -> dict[str, Worksheet]:
+    """Gives each sheet that is not hidden, by its name."""
     try:
         with ZipFile(BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
-                raise Unreadable(f"It unpacks to over {LARGEST_UNPACKED // 10**6} MB. Split it.")
+            marks = marks_in(archive, most_cells)
         with warnings.catch_warnings(action="ignore"):  # Of styles and the like, which we skip.
-            return _read(data, most_rows)
+            book = openpyxl.load_workbook(
+                BytesIO(data), data_only=True, keep_links=False, rich_text=True
+            )
+        sheets, left = {}, most_rows
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible":
+                filled = marks[sheet.title].filled
+                if (left := left - max((row for row, _ in filled), default=0)) < 0:
+                    raise Unreadable(f"It has over {most_rows:,} rows. Split it.")
+                sheets[sheet.title] = _read(sheet, marks[sheet.title])
+        return sheets
     except Unreadable:
         raise
     except Exception:  # openpyxl has no error of its own for a damaged file.
         raise Unreadable(_NOT_A_WORKBOOK) from None
 
 
-def _read(data: bytes, most_rows: int) -> dict[str, list[Cells]]:
-    book = openpyxl.load_workbook(BytesIO(data), read_only=True, keep_links=False, rich_text=True)
-    if len(book.worksheets) > MOST_SHEETS:
-        raise Unreadable(f"It has over {MOST_SHEETS} sheets. Split it.")
-    sheets: dict[str, list[Cells]] = {}
-    left = most_rows
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            if (rows := _rows(sheet, left)) is None:
-                raise Unreadable(f"It has over {most_rows:,} rows. Split it.")
-            sheets[sheet.title] = rows
-            left -= len(rows)
-    return sheets
+def _read(sheet: Any, marks: Marks) -> Worksheet:
+    found: dict[int, Cells] = {}
+    standing = set()
+    for row, column in marks.filled:
+        if column <= MOST_COLUMNS and (text := _text(cell := sheet.cell(row, column), marks)):
+            found.setdefault(row, [""] * MOST_COLUMNS)[column - 1] = text
+            if text.strip() and not (isinstance(text, Unread) and _is_struck_out(cell)):
+                standing.add(row)
+    rows = [found.get(number, []) for number in range(1, max(found, default=0) + 1)]
+    _spread(rows, sheet.merged_cells.ranges)
+    skipped: dict[str, list[int]] = {}
+    for number in sorted(found):
+        is_hidden = number in sheet.row_dimensions and sheet.row_dimensions[number].hidden
+        if (is_hidden or number not in standing) and any(map(str.strip, found[number])):
+            skipped.setdefault("hidden" if is_hidden else "struck out", []).append(number)
+            rows[number - 1] = []
+    return Worksheet(rows, skipped, marks.pictured)
 
 
-def _rows(sheet: Any, most: int) -> list[Cells] | None:
-    """None if there are more than `most`."""
-    rows: list[Cells] = []
-    with sheet._get_source() as source:
-        book = sheet.parent
-        dates = book.epoch, book._date_formats, book._timedelta_formats
-        parser: Any = _Parser(source, sheet._shared_strings, True, *dates, rich_text=True)
-        for number, found in parser.parse():
-            cells = [""] * MOST_COLUMNS
-            for cell in found:
-                if cell["column"] <= MOST_COLUMNS:
-                    cells[cell["column"] - 1] = _text(ReadOnlyCell(sheet, **cell))
-            if any(cells):
-                if number > most:
-                    return None
-                rows += [[] for _ in range(number - len(rows))]
-                rows[number - 1] = cells
-    _spread(rows, parser.merged_cells.mergeCell if parser.merged_cells else ())
-    return rows
+def _is_struck_out(cell: Any) -> bool:
+    runs = cell.value if isinstance(cell.value, CellRichText) else [cell.value]
+    fonts = (getattr(run, "font", cell.font) for run in runs if str(run).strip())
+    return all(font.strike for font in fonts)
 
 
 def _spread(rows: list[Cells], merges: Any) -> None:
     """A cell that is merged down belongs to each row that it is beside."""
-    room = len(rows) * MOST_COLUMNS
     for merge in merges:
         at, beside = merge.min_col - 1, rows[merge.min_row - 1 : merge.max_row]
         if at < MOST_COLUMNS and beside and beside[0]:
-            if (room := room - len(beside)) < 0:  # Only merges that overlap come to so many.
-                raise Unreadable(_NOT_A_WORKBOOK)
             top = beside[0][at]
             top = top if isinstance(top, Unread) else Merged(top)
             for cells in filter(None, beside):
                 cells[at] = top
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, marks: Marks) -> str:
     try:
-        if cell.data_type == "f":
+        if (cell.row, cell.column) in marks.unsaved:
             raise Unfit(_NO_VALUE)
         if cell.data_type == "e":
             raise Unfit(f"has the error {cell.value}")
@@ -122,16 +111,18 @@ def _text(cell: Any) -> str:
             return ""
         if isinstance(cell.value, CellRichText):
             return "".join(_run(run, cell.font) for run in cell.value)
+        if cell.data_type == "n" and (cell.row, cell.column) in marks.local:
+            raise Unfit("has a format that differs from country to country; type it as text")
         form = _MENDED_FORMATS.get(cell.number_format, cell.number_format)
         return _run(shown(cell.value, form), cell.font)
     except Unfit as error:
-        return Unread(f"cell {get_column_letter(cell.column)}{cell.row} {error}")
+        return Unread(f"cell {cell.coordinate} {error}")
 
 
 def _run(run: str | TextBlock, cells_font: Any) -> str:
     """Text in one font. A raised or lowered character becomes Unicode's own, as in 10³."""
-    text, font = str(run), run.font if isinstance(run, TextBlock) else cells_font
-    if font.strike and not cells_font.strike:
+    text, font = unescape(str(run)), run.font if isinstance(run, TextBlock) else cells_font
+    if font.strike and text.strip():
         raise Unfit("has words that are struck out; delete them")
     forms = _SMALL_FORMS.get(font.vertAlign or "")
     if forms is None or _ORDINAL.fullmatch(text):

@@ -1,19 +1,29 @@
 """What a game's `Content` is written with. It loads no web library."""
 
+from parlour.content.columns import Layout, Scheme, Sheet, layout_of, read_sheets
 from parlour.content.declaring import Choice, Content, Likeness
+from parlour.content.readings import Ambiguous, Doubt, Reading, one_reading
 from parlour.content.rows import Entry, Refusal, Rows, Unfit, Unreadable, attempt
-from parlour.content.tables import Row, Table, Unread, column_name
+from parlour.content.tables import Row, RunOn, Table, Unread, column_name
 from parlour.content.text_cleanup import is_respelling, tidy, unescaped
 from parlour.content.upload import Upload
+from parlour.content.writing import workbook
 
 __all__ = [
+    "Ambiguous",
     "Choice",
     "Content",
+    "Doubt",
     "Entry",
+    "Layout",
     "Likeness",
+    "Reading",
     "Refusal",
     "Row",
     "Rows",
+    "RunOn",
+    "Scheme",
+    "Sheet",
     "Table",
     "Unfit",
     "Unread",
@@ -22,6 +32,10 @@ __all__ = [
     "attempt",
     "column_name",
     "is_respelling",
+    "layout_of",
+    "one_reading",
+    "read_sheets",
     "tidy",
     "unescaped",
+    "workbook",
 ]

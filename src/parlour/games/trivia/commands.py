@@ -21,11 +21,13 @@ from parlour.games.trivia.importing.from_api import (
 from parlour.games.trivia.importing.from_json import read_results
 from parlour.plugin import House
 from parlour.plugin.commands import (
+    ColumnsOption,
     ConfigOption,
     DbOption,
     DryRunOption,
     EncodingOption,
     Entry,
+    FirstRowOption,
     ImportReport,
     fail,
     import_content,
@@ -48,6 +50,16 @@ class AnswerIs(StrEnum):
     INDEX = "index"
 
 
+class Commas(StrEnum):
+    SEPARATE = "separate"
+    JOIN = "join"
+
+
+class Numbers(StrEnum):
+    KEEP = "keep"
+    DROP = "drop"
+
+
 @app.command("import")
 def import_questions(
     file: Annotated[Path, typer.Argument(help="A CSV, .xlsx, JSON or Aiken file.")],
@@ -55,6 +67,14 @@ def import_questions(
     answer_is: Annotated[
         AnswerIs | None,
         typer.Option(help="How the right option is named. A number is from 1, an index from 0."),
+    ] = None,
+    columns: ColumnsOption = None,
+    first_row: FirstRowOption = None,
+    commas: Annotated[
+        Commas | None, typer.Option(help="Whether a comma as in 1,000 starts a new cell.")
+    ] = None,
+    numbers: Annotated[
+        Numbers | None, typer.Option(help="What to do with a number before an Aiken question.")
     ] = None,
     encoding: EncodingOption = None,
     dry_run: DryRunOption = False,
@@ -66,7 +86,18 @@ def import_questions(
     The plainest header is: difficulty,category,question,correct,wrong1,wrong2,wrong3
     """
     import_content(
-        game, file, db, config, encoding=encoding, dry_run=dry_run, tier=tier, answer_is=answer_is
+        game,
+        file,
+        db,
+        config,
+        encoding=encoding,
+        dry_run=dry_run,
+        tier=tier,
+        answer_is=answer_is,
+        columns=columns,
+        first_row=first_row,
+        commas=commas,
+        numbers=numbers,
     )
 
 

@@ -4,12 +4,10 @@ from collections.abc import Hashable
 
 from parlour.games.trivia.bank import Question
 from parlour.games.trivia.importing import columns
-from parlour.games.trivia.importing.drafts import READINGS
-from parlour.games.trivia.importing.from_aiken import is_aiken, read_aiken
-from parlour.games.trivia.importing.from_json import read_json
-from parlour.games.trivia.importing.from_tables import read_tables
-from parlour.games.trivia.importing.rows import TIERS, is_about_markup, quoted
-from parlour.games.trivia.ordering import names_letters
+from parlour.games.trivia.importing.files import read_file
+from parlour.games.trivia.importing.for_the_bank import TIERS, entries_of
+from parlour.games.trivia.importing.keys import ANSWER_IS
+from parlour.games.trivia.importing.questions import is_about_markup
 from parlour.plugin.content import (
     Choice,
     Content,
@@ -23,28 +21,13 @@ from parlour.plugin.content import (
 
 
 def read(upload: Upload) -> Rows:
-    rows = _rows(upload)
+    rows = entries_of(read_file(upload), upload)
     questions: list[Question] = [row.item for row in rows if isinstance(row, Entry)]
     if count := sum(len(each.answers) == 2 for each in questions):
         upload.notes.append(
             f"With only two answers, which the ladder plays only with true_or_false: {count:,}."
         )
-    if lettered := [each for each in questions if any(map(names_letters, each.answers))]:
-        upload.notes.append(
-            f'With an answer such as "A and B", though answers are shuffled and have no letters: '
-            f"{len(lettered):,}. The first is {quoted(lettered[0].text)}."
-        )
     return rows
-
-
-def _rows(upload: Upload) -> Rows:
-    if upload.is_json:
-        return read_json(upload)
-    tables = upload.tables(columns.score, columns.used)
-    has_header = any(columns.score(table.header) == columns.WHOLE for table in tables)
-    if not (has_header or upload.is_workbook) and is_aiken(upload.text):
-        return read_aiken(upload)
-    return read_tables(upload, tables)
 
 
 def cells(entry: Entry) -> dict[str, str]:
@@ -56,8 +39,13 @@ def cells(entry: Entry) -> dict[str, str]:
         "question": question.text,
         "correct": _right(question),
         **{f"wrong{number}": answer for number, answer in enumerate(wrong, 1)},
-        **({"source": question.source} if question.source else {}),
     }
+    details = {
+        "source": question.source,
+        "explanation": question.explanation,
+        "seconds": str(question.seconds or ""),
+    }
+    row |= {name: text for name, text in details.items() if text}
     if "&" in "".join(row.values()) and not is_about_markup(question.text):
         # An import would decode what only looks like an entity.
         return {k: v if unescaped(v) == v else v.replace("&", "&amp;") for k, v in row.items()}
@@ -98,7 +86,7 @@ content = Content(
     likeness=likeness,
     choices={
         "tier": Choice("Difficulty, where a row has none", [*TIERS]),
-        "answer_is": Choice("The right option is given by its", [*READINGS]),
+        "answer_is": Choice("The right option is given by its", [*ANSWER_IS.meanings]),
     },
     headline="question",
     noun="questions",

@@ -1,6 +1,7 @@
-"""Answers that speak of the other answers, and so must come after them."""
+"""Answers that speak of the other answers, and so must come after them or keep their order."""
 
 import re
+from collections.abc import Sequence
 
 _OTHERS = (
     r"( (one )?of)?( the)?( (answers|options|choices))?"
@@ -20,7 +21,13 @@ _NONE = re.compile(
     r"|ничего из (выше)?перечисленного",
     re.IGNORECASE,
 )
-_LETTERS = re.compile(r"((?i:both|only|neither) )?[A-D](, [A-D])*,? (and|&|n?or) [A-D]( only)?\W*")
+_LEAD = r"(?i:both|only|neither|either|options?|answers?|choices?) "
+_ONE = r"\(?(?:[A-Fa-f]|[1-6])\)?"
+_LABELS = re.compile(
+    rf"(?P<lead>(?:{_LEAD})*)(?P<labels>{_ONE}(?:(?:,| and| &| n?or|, and|, or) {_ONE})+)"
+    rf"(?: (?i:only|both))?{_VERDICT}"
+)
+_BARE = re.compile(rf"(?:{_LEAD})?\W*\w\W*(?: only)?")
 
 
 def lateness(answer: str) -> int:
@@ -28,6 +35,19 @@ def lateness(answer: str) -> int:
     return 2 if _NONE.fullmatch(answer) else 1 if _ALL.fullmatch(answer) else 0
 
 
-def names_letters(answer: str) -> bool:
-    """As "Both A and B" does, which no order of unlettered answers makes true."""
-    return _LETTERS.fullmatch(answer) is not None
+def labels_needed(answers: Sequence[str]) -> str:
+    """Gives the labels that the answers must wear, if one is like "Both A and B". Otherwise ''.
+
+    Where the other answers are single letters too, as blood groups are, they label nothing.
+    """
+    naming = [found for found in map(_LABELS.fullmatch, answers) if found]
+    plain = [each for each in answers if not (_LABELS.fullmatch(each) or lateness(each))]
+    is_spelt_out = sum(not _BARE.fullmatch(each) for each in plain) > 1
+    for found in naming:
+        labels = re.findall(r"\b\w\b", found["labels"])
+        if labels[0].isdigit():
+            if found["lead"] and is_spelt_out:  # Without "Both", "1 and 2" is likely a value.
+                return "123456"
+        elif len(plain) > 1 and not any(re.search(rf"\b{labels[0]}$", each) for each in plain):
+            return "abcdef" if labels[0].islower() else "ABCDEF"
+    return ""

@@ -125,11 +125,18 @@ def setup(deal: Deal[Options, House]) -> Ladder:
 
 
 def shuffled(question: Question, rng: Rng, keep_last: bool = True) -> Question:
+    """Gives the question with its answers in a new order, unless they are typed or must stay."""
+    if question.typed or question.keeps_order:
+        return question
     order = rng.shuffled(range(len(question.answers)))
     if keep_last:
         order.sort(key=lambda place: lateness(question.answers[place]))
-    answers = tuple(question.answers[place] for place in order)
-    return replace(question, answers=answers, correct=order.index(question.correct))
+    return replace(
+        question,
+        answers=tuple(question.answers[place] for place in order),
+        correct=order.index(question.correct),
+        also_correct=tuple(sorted(map(order.index, question.also_correct))),
+    )
 
 
 @flow

@@ -12,7 +12,6 @@ from markupsafe import Markup
 from parlour.content.bank import Bank, read_upload
 from parlour.content.declaring import Content, declared_content
 from parlour.content.rows import Unreadable
-from parlour.content.upload import Upload
 from parlour.engine.game import Game
 from parlour.hall.accounts.owners import is_owner
 from parlour.hall.errors import BrokenPlugin, Refused, log
@@ -26,7 +25,6 @@ from parlour.web.returning import sign_in_path
 
 _PAGE = 50
 _DONE = {"removed": "Removed from play.", "undone": "The import was taken back."}
-_ADVICE_OF_A_FLAG = re.compile(r"pass --[\w -]+(?=\.$)", re.MULTILINE)
 
 
 class _Shelf(NamedTuple):
@@ -82,7 +80,6 @@ async def _page(
         content=shelf.content,
         here=request.root + shelf.path,
         megabytes=LARGEST_UPLOAD // 10**6,
-        without_flags=lambda text: _ADVICE_OF_A_FLAG.sub("say which in the form below", str(text)),
         **context,
     )
 
@@ -146,17 +143,28 @@ async def export(request: PageRequest, name: FromPath[str]) -> Response[bytes]:
 
 @post("/content/{name:str}/import", request_max_body_size=LARGEST_FORM)
 async def import_file(request: PageRequest, name: FromPath[str]) -> Response[str]:
-    shelf, sent = await _shelf(request, name), None
+    shelf, sent, upload = await _shelf(request, name), None, None
     try:
-        sent = await sent_file(request, shelf.content)
-        upload = Upload(sent.name, sent.data, sent.encoding or None, sent.choices)
+        sent = await sent_file(request)
+        upload = sent.upload()
         rows = await asyncio.to_thread(read_upload, shelf.content, upload)
     except (Unreadable, Refused) as error:
         status, why = (error.status, error.detail) if isinstance(error, Refused) else (422, error)
-        return await _page(request, "import.html", shelf, status, sent=sent, problem=str(why))
+        picker = upload and upload.picker
+        return await _page(
+            request, "import.html", shelf, status, sent=sent, problem=why, picker=picker
+        )
     report = await shelf.bank.take(upload, rows, dry_run=not sent.is_confirmed)
     samples = [*map(shelf.content.cells, report.first)]
-    return await _page(request, "import.html", shelf, sent=sent, report=report, samples=samples)
+    return await _page(
+        request,
+        "import.html",
+        shelf,
+        sent=sent,
+        report=report,
+        samples=samples,
+        picker=upload.picker,
+    )
 
 
 @post("/content/{name:str}/remove")

@@ -4,68 +4,109 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from parlour.plugin.content import Unreadable, column_name, tidy
+from parlour.plugin.content import Layout, Scheme, column_name, tidy
 
 HEADER = "difficulty,category,question,correct,wrong1,wrong2,wrong3"
+
+PARTS = {
+    "question": "The question",
+    "correct": "The right answer",
+    "options": "An option, right or wrong",
+    "wrong": "A wrong answer",
+    "difficulty": "The difficulty",
+    "category": "The category",
+    "explanation": "The explanation",
+    "seconds": "The time, in seconds",
+    "points": "The points",
+    "picture": "The picture",
+    "picture_description": "The picture's description",
+    "type": "The kind of question",
+    "keep_order": "Whether to keep the order",
+    "source": "The source",
+    "attachment": "Code, sound or a passage",
+}
 
 _IN_WORDS = ("one", "two", "three", "four", "five", "six")
 _NTH = rf"(\d+|[a-h]|{'|'.join(_IN_WORDS)})"
 _ANSWER = "(answer|ans|option|opt|choice|alternative)"
 _WRONG = f"((wrong|incorrect|false|fake|bad|other){_ANSWER}|wrong|incorrect|distract[oe]r|decoy)"
+_LINK = "(url|uri|link|file|filename|name|path|src)?"
+_PICTURE = "(picture|image|img|photo|figure|diagram)"
+_KEY = f"((correct|right){_ANSWER}?|answer)s?(index|idx|number|no|letter|key|text)?|ans"
 # For each part, the forms of its heading. A later form counts only if no column has an earlier.
 _FORMS = {
     "question": ("question(text)?|text", "questions|questiontitle|prompt|q"),
-    "correct": (
-        "(correct|right)(answer)?|answer",
-        f"((correct|right){_ANSWER}?|answer)s?(index|idx|number|no|letter|key|text)?|ans|solution",
-    ),
+    "correct": ("(correct|right)(answer)?|answer", _KEY, "solution"),
     "wrong": (f"{_WRONG}s?{_NTH}?",),
-    "option": (
+    "options": (
         f"{_ANSWER}({_NTH}|s)|(possible|all)answers|answer(option|choice)s|option|choice",
         "[a-h]",
     ),
     "difficulty": ("difficulty|tier|level", "difficultylevel"),
     "category": ("category|topic|subject", "categoryname"),
     "source": ("source|credit",),
+    "explanation": ("(answer)?explanation", "feedback|rationale"),
+    "seconds": ("timelimit|timeinseconds|timelimitseconds|seconds", "time|timer|duration"),
+    "points": ("points|weight",),
+    "picture": (f"(question)?{_PICTURE}s?{_LINK}",),
+    "picture_description": (f"{_PICTURE}(description|alt|alttext)|alt(text)?",),
+    "type": ("questiontype", "type", "kind"),
+    "keep_order": ("keeps?order",),
+    "attachment": (
+        f"(code|codesnippet|snippet|passage|(question)?(media|audio|sound|video|attachment)){_LINK}"
+        f"|({_ANSWER}{_NTH}|[a-h]){_PICTURE}{_LINK}|{_PICTURE}{_NTH}",
+    ),
+    "also": (r"(correct|right)(answer)?[2-6]|alsocorrect\d?|(accepted|alternate)answers?\d?",),
+    "second_key": (_KEY,),
 }
 _REMARK = re.compile(r"\(| [-–] ")
-_SEVERAL = ("wrong", "option")
-_NEEDED = {
-    "question": 'the question, such as "question"',
-    "correct": 'the right answer, such as "correct"',
-    "wrong": 'the other answers, such as "wrong1" or "option A"',
-}
-WHOLE = len(_NEEDED)
-"""The score of a header that lacks nothing."""
+_OTHER_UNIT = re.compile(r"\b(min(ute)?s?|ms|milli\w+|hours?)\b", re.IGNORECASE)
+_SEVERAL = ("wrong", "options", "attachment", "also", "second_key")
+_ONLY_ONE = ("question", "difficulty", "category", "source")
+_HARMLESS = re.compile("id|no|(question)?(no|number|id)|notes?|comments?|tags?|hint|")
+
+# The templates of Kahoot, Blooket and Quizizz, and our own, all number their options from 1.
+_TEMPLATES = re.compile(
+    r"(question|questionno,questiontext),answer1,answer2,answer3,answer4,timelimit,correctanswers"
+    r"|questiontext,questiontype(,option\d){4,5},correctanswer,timeinseconds"
+)
+OWN_START = ("question", "type", "correct (option numbers)")
+"""The first headings of the sheet that a quiz set is written as."""
 
 
 @lru_cache(maxsize=64)
-def parts_of(header: tuple[str, ...]) -> list[str]:
-    """What each column holds. Those of no use are ''."""
+def known(header: tuple[str, ...]) -> Layout:
+    """Gives the columns of each part, as far as the headings are ones that we know."""
     names = [*map(column_name, header)]
     parts = [""] * len(names)
-    for rank in (0, 1):
-        for part, forms in _FORMS.items():
-            if rank < len(forms) and part not in parts:
-                for at, name in enumerate(names):
-                    if not parts[at] and re.fullmatch(forms[rank], name):
-                        parts[at] = part
+    ranked = [(rank, part) for rank in range(3) for part in _FORMS if part != "second_key"]
+    for rank, part in [*ranked, (0, "second_key")]:
+        if rank < len(_FORMS[part]) and part not in parts:
+            for at, name in enumerate(names):
+                if not parts[at] and re.fullmatch(_FORMS[part][rank], name):
+                    parts[at] = part
     # Beside "Answer", "Answer (explained)" is something else.
     plain = {part for part, cell in zip(parts, header, strict=True) if not _REMARK.search(cell)}
-    for at, cell in enumerate(header):
-        if parts[at] in plain and parts[at] not in _SEVERAL and _REMARK.search(cell):
-            parts[at] = ""
-    if "wrong" in parts:
-        parts = ["" if part == "option" else part for part in parts]
-    return parts
+    layout: dict[str, list[int]] = {}
+    for at, (part, cell) in enumerate(zip(parts, header, strict=True)):
+        is_remark = part in plain and part not in _SEVERAL and _REMARK.search(cell)
+        if part and not is_remark and not (part == "seconds" and _OTHER_UNIT.search(cell)):
+            layout.setdefault(part, []).append(at)
+    if "wrong" in layout:
+        layout.pop("options", None)
+    if len(keys := layout.get("correct", ())) > 1:  # Either of them may be the key.
+        layout["rival_keys"] = [*keys]
+        del layout["correct"]
+    return {
+        part: in_order([names[at] for at in places], places) if part in _SEVERAL[:2] else places
+        for part, places in layout.items()
+    }
 
 
-@lru_cache(maxsize=64)
-def answer_columns(header: tuple[str, ...]) -> list[int | None]:
-    """Where the answers are, in the order of their labels. None is an option that has no column."""
-    places = [at for at, part in enumerate(parts_of(header)) if part in _SEVERAL]
-    labels = [_label(column_name(header[at])) for at in places]
-    by_label = {label: at for label, at in zip(labels, places, strict=True) if label is not None}
+def in_order(labels: Sequence[str], places: Sequence[int]) -> list[int | None]:
+    """Sorts answers' places by their labels. None stands for a label that is missing."""
+    numbers = map(_label, labels)
+    by_label = {label: at for label, at in zip(numbers, places, strict=True) if label is not None}
     if len(by_label) < max(len(places), 2):
         return [*places]
     return [by_label.get(label) for label in range(min(*by_label, 1), max(by_label) + 1)]
@@ -82,38 +123,69 @@ def _label(name: str) -> int | None:
     return _IN_WORDS.index(nth) + 1 if nth in _IN_WORDS else ord(nth) - ord("a") + 1
 
 
-def missing_from(parts: Sequence[str]) -> list[str]:
-    present = {"wrong" if part == "option" else part for part in parts}
-    return [words for part, words in _NEEDED.items() if part not in present]
+def has_choices(layout: Layout) -> bool:
+    return "wrong" in layout or "options" in layout
 
 
-def score(header: list[str]) -> int:
-    parts = parts_of(tuple(header))
-    return WHOLE - len(missing_from(parts))
+def fault(header: Sequence[str], layout: Layout) -> str:
+    """Says why these columns are not enough to read questions by, or gives ''."""
+    if "question" not in layout:
+        return 'It has no column for the question, such as "question".'
+    if "correct" not in layout:
+        if "rival_keys" in layout:
+            return "It has two columns that may hold the right answer."
+        return 'It has no column for the right answer, such as "correct".'
+    for part in _ONLY_ONE:
+        if len(layout.get(part, ())) > 1:
+            return f"It has two columns that may hold the {part}."
+    used = {at for places in layout.values() for at in places}
+    unknown = (column_name(cell) for at, cell in enumerate(header) if at not in used)
+    if not has_choices(layout) and not all(map(_HARMLESS.fullmatch, unknown)):
+        return 'It has no column for the other answers, such as "wrong1" or "option A".'
+    return ""
 
 
-def used(header: list[str]) -> list[int]:
-    return [at for at, part in enumerate(parts_of(tuple(header))) if part]
+def is_own(header: Sequence[str]) -> bool:
+    return tuple(header[: len(OWN_START)]) == OWN_START
 
 
-def check(header: Sequence[str]) -> None:
-    parts = parts_of(tuple(header))
-    if missing := missing_from(parts):
-        found = ", ".join(f'"{tidy(cell)[:40]}"' for cell in header[:20] if tidy(cell))
-        raise Unreadable(f"It has no column for {', or for '.join(missing)}. It has {found}.")
-    for part in parts:
-        if part and part not in _SEVERAL and parts.count(part) > 1:
-            raise Unreadable(f"It has two columns that mean {part!r}: {_named(header, part)}.")
+def stated_reading(header: Sequence[str], layout: Layout) -> str:
+    """Gives the way of naming the right option that a header lays down, or ''."""
+    names = ",".join(filter(None, (column_name(cell.replace("(s)", "s")) for cell in header)))
+    key = column_name(header[layout["correct"][0] or 0])
+    if is_own(header) or _TEMPLATES.match(names):
+        return "number"
+    return next((each for each in ("letter", "text") if key.endswith(each)), "")
 
 
-def described(header: Sequence[str]) -> str:
-    """For the report."""
-    parts = dict.fromkeys([*filter(None, parts_of(tuple(header))), ""])
-    named = {part or "ignored": _named(header, part) for part in parts}
-    return "; ".join(f"{part} = {names}" for part, names in named.items() if names)
+def _is_data(rows: Sequence[list[str]], layout: Layout) -> bool | None:
+    """Tells a first row that is a question from one of headings in a language we do not know."""
+
+    def cells(row: list[str], *parts: str) -> list[str]:
+        places = (at for part in parts for at in layout.get(part, ()) if at is not None)
+        return [tidy(row[at]).casefold() for at in places]
+
+    def has_a_key(row: list[str]) -> bool:
+        key = cells(row, "correct")[0]
+        return key in cells(row, "options") or re.fullmatch(r"\w(\W+\w)*\W?", key) is not None
+
+    question, answers = cells(rows[0], "question")[0], cells(rows[0], "options", "wrong")
+    if re.search("[?？؟]", question):
+        return True
+    if "options" in layout and any(map(has_a_key, rows)):
+        return has_a_key(rows[0])
+    stems = {re.sub(r"(\d|\b[a-h])$", "", each) for each in answers}
+    is_numbered = len(answers) > 1 and len(stems) == 1 and re.search(r"[^\W\d]", stems.pop())
+    if len(question.split()) > 4:
+        return None if is_numbered else True
+    return False if is_numbered and len(question.split()) == 1 else None
 
 
-def _named(header: Sequence[str], wanted: str) -> str:
-    pairs = zip(header, parts_of(tuple(header)), strict=True)
-    names = [tidy(cell)[:60] for cell, part in pairs if part == wanted and tidy(cell)]
-    return ", ".join(f'"{name}"' for name in names[:20])
+SCHEME = Scheme(
+    parts=PARTS,
+    known=known,
+    fault=fault,
+    example="question=1,options=2+3+4,correct=5 (or wrong= in place of options=)",
+    is_data=_is_data,
+    rivals=("options", "wrong"),
+)

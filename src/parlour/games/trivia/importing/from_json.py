@@ -1,47 +1,53 @@
 """Reads JSON: Open Trivia DB's in any of its encodings, and objects with a sheet's headings."""
 
-import base64
 import json
 import re
-from collections.abc import Callable, Iterator
-from urllib.parse import unquote, unquote_plus
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-import msgspec
-
-from parlour.games.trivia.bank import OPEN_TRIVIA_DB
 from parlour.games.trivia.importing import columns
-from parlour.games.trivia.importing.drafts import Draft, draft_of, entries_of
-from parlour.games.trivia.importing.rows import TIERS, is_about_markup
-from parlour.plugin.content import Entry, Refusal, Unreadable, Upload, unescaped
+from parlour.games.trivia.importing.drafts import Draft, draft_of
+from parlour.games.trivia.importing.for_the_bank import entries_of
+from parlour.games.trivia.importing.json_rows import MOST_KEYS, Cells, JsonRow, json_row, plain
+from parlour.games.trivia.importing.keys import with_keys, without_letters
+from parlour.games.trivia.importing.questions import questions_of
+from parlour.plugin.content import (
+    Entry,
+    Layout,
+    Refusal,
+    Unreadable,
+    Upload,
+    layout_of,
+)
 
-THE_TRIVIA_API = "The Trivia API"
-
-_BASE64_TIERS = {base64.b64encode(tier.encode()).decode() for tier in TIERS}
 _NOT_BLANK = re.compile(r"\S")
+_WRAPPERS = ("results", "result", "questions", "data", "quiz")
+_DEEPEST_WRAPPER = 5
 
 
-class _Result(msgspec.Struct):
-    question: str
-    correct_answer: str | bool
-    incorrect_answers: list[str | bool]
-    difficulty: str | None = None
-    category: str | None = None
-    source: str = OPEN_TRIVIA_DB.source
-
-
-def read_json(upload: Upload) -> list[Entry | Refusal]:
+def read_json(upload: Upload) -> list[Draft | Refusal]:
     """Takes one reply of an API, several in a row or in a list, or a bare list of questions."""
     results = [result for document in _documents(upload.text) for result in _results(document)]
-    if first := next((each for each in results if isinstance(each, dict)), None):
-        upload.facts["Columns"] = columns.described([*_cells(first)])
-    drafts = [_draft(f"Question {number}", result) for number, result in enumerate(results, 1)]
-    return entries_of(drafts, upload, "index")
+    rows = _objects(results, 1)
+    objects = [each for _, each in rows if isinstance(each, JsonRow)]
+    header = [*{name: None for each in objects for name in each.cells}][:MOST_KEYS]
+    layout = None
+    # Objects may differ in their keys, so each goes by its own unless the host has chosen.
+    whole = next((each for each in objects if not _fault(each.cells)), None)
+    if whole and "columns" not in upload.choices:
+        layout_of(upload, columns.SCHEME, [*whole.cells], [[*map(plain, whole.cells.values())]])
+        upload.picker = upload.picker if [*whole.cells] == header else None
+    elif objects:
+        first = [[plain(each.cells.get(name, "")) for name in header] for each in objects[:3]]
+        layout = layout_of(upload, columns.SCHEME, header, first)
+    return _drafts(rows, upload, header, layout)
 
 
 def read_results(results: list[object], first: int) -> list[Entry | Refusal]:
     """A batch from Open Trivia DB's API."""
-    drafts = [_draft(f"Question {number}", each) for number, each in enumerate(results, first)]
-    return entries_of(drafts, Upload("", b""))
+    upload = Upload("", b"", "utf-8")
+    drafts = _drafts(_objects(results, first), upload, [], None)
+    return entries_of(questions_of(drafts, upload), upload)
 
 
 def _documents(text: str) -> Iterator[object]:
@@ -60,80 +66,88 @@ def _documents(text: str) -> Iterator[object]:
 
 def _results(document: object) -> Iterator[object]:
     for part in document if isinstance(document, list) else [document]:
-        is_question = isinstance(part, dict) and "question" in columns.parts_of(tuple(part))
-        match part:
-            case {"results": list(results)} | {"result": list(results)}:
-                yield from results
-            case {"questions": list(results)} | {"data": list(results)} | {"quiz": list(results)}:
-                yield from results
-            case _ if part is not document or is_question:
+        if not isinstance(part, dict):
+            yield part
+        elif named := [part[name] for name in _WRAPPERS if _is_list_of_objects(part.get(name))]:
+            yield from (each for results in named for each in results)
+        elif "question" in columns.known(tuple(part)[:MOST_KEYS]):
+            yield part
+        elif lists := [*_lists_in(part, _DEEPEST_WRAPPER)]:
+            asking = [each for each in lists if any(map(_is_question, each))]
+            if asking or (part is document and len(lists) == 1):
+                yield from (each for results in asking or lists for each in results)
+            elif part is document:
+                raise Unreadable("This JSON has several lists, and none of them is of questions.")
+            else:
                 yield part
-            case _:
-                raise Unreadable('This JSON has no "results" or "questions" list.')
+        elif not any(part.get(name) == [] for name in _WRAPPERS):
+            if part is document and len(part) < 2:
+                raise Unreadable('This JSON has no "results" or other list of questions.')
+            yield part
 
 
-def _draft(place: str, given: object) -> Draft | Refusal:
-    if not isinstance(given, dict):
-        return Refusal(place, "it is not an object with a question and its answers")
-    try:
-        return _from_open_trivia_db(place, msgspec.convert(given, _Result))
-    except (msgspec.ValidationError, UnicodeError):
-        pass
-    try:
-        cells = _cells(given)
-        columns.check([*cells])
-    except Unreadable as error:
-        return Refusal(place, "it" + str(error).removeprefix("It").removesuffix("."))
-    if "isNiche" in given:  # No other API sends this.
-        category = _text(given.get("category")).replace("_", " ")
-        cells |= {"source": THE_TRIVIA_API, "category": category[:1].upper() + category[1:]}
-    return draft_of(place, [*cells], [*cells.values()])
+def _is_list_of_objects(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(each, dict) for each in value)
 
 
-def _cells(given: dict[str, object]) -> dict[str, str | list[str]]:
-    """The object as a row of a table, with its keys for a header."""
-    cells: dict[str, str | list[str]] = {}
-    for name, value in given.items():
-        if isinstance(value, dict) and not _text(value):  # Options by their letters.
-            value = [value[letter] for letter in sorted(value)]
-        if not isinstance(value, list):
-            cells[name] = _text(value)
-            continue
-        cells[name] = [*map(_text, value)]
-        if marked := [_text(each) for each in value if _is_marked_right(each)]:
-            cells["correct"] = marked
-    if not is_about_markup(str(cells)):
-        for name, cell in cells.items():
-            cells[name] = unescaped(cell) if isinstance(cell, str) else [*map(unescaped, cell)]
-    return cells
+def _is_question(value: object) -> bool:
+    """An option such as {"text": "Six", "correct": true} is not one, though its keys would do."""
+    if not isinstance(value, dict):
+        return False
+    layout = columns.known(tuple(value)[:MOST_KEYS])
+    return "question" in layout and ("text" not in value or columns.has_choices(layout))
 
 
-def _text(value: object) -> str:
-    if isinstance(value, dict):
-        value = value.get("text", value.get("answer", value.get("name")))
-    return str(value) if isinstance(value, str | bool) else ""
+def _lists_in(wrapper: dict[str, Any], depth: int) -> Iterator[list[object]]:
+    for value in wrapper.values():
+        if _is_list_of_objects(value):
+            yield value
+        elif isinstance(value, dict) and depth:
+            yield from _lists_in(value, depth - 1)
 
 
-def _is_marked_right(option: object) -> bool:
-    marks = ("correct", "isCorrect", "is_correct")
-    return isinstance(option, dict) and any(option.get(mark) is True for mark in marks)
+def _objects(results: Sequence[object], first: int) -> list[tuple[str, JsonRow | str]]:
+    """Gives each result's place, with its object or the reason why it has none."""
+    rows: list[tuple[str, JsonRow | str]] = []
+    for number, given in enumerate(results, first):
+        found: JsonRow | str = "it is not an object with a question and its answers"
+        if isinstance(given, dict):
+            try:
+                found = json_row(given) if len(given) <= MOST_KEYS else "it has too many keys"
+            except ValueError:
+                found = "its base64 is broken"
+        rows.append((f"Question {number}", found))
+    return rows
 
 
-def _from_open_trivia_db(place: str, result: _Result) -> Draft | Refusal:
-    texts = [result.difficulty or "", result.category or "", result.question]
-    texts += map(str, [result.correct_answer, *result.incorrect_answers])
-    try:
-        difficulty, category, question, right, *wrong = map(_decoder(result), texts)
-    except ValueError:
-        return Refusal(place, "its base64 is broken")
-    return Draft(place, question, right, wrong, [], difficulty, category, result.source)
+def _fault(cells: Cells) -> str:
+    return columns.fault([*cells], columns.known(tuple(cells)))
 
 
-def _decoder(result: _Result) -> Callable[[str], str]:
-    if result.difficulty in _BASE64_TIERS:
-        return lambda text: base64.b64decode(text, validate=True).decode()
-    if "%20" in result.question and " " not in result.question:
-        return unquote
-    if re.fullmatch(r"[\w.~%+-]+", result.question, re.ASCII) and result.question.count("+") > 1:
-        return unquote_plus
-    return unescaped
+def _drafts(
+    rows: Sequence[tuple[str, JsonRow | str]],
+    upload: Upload,
+    header: list[str],
+    layout: Layout | None,
+) -> list[Draft | Refusal]:
+    drafts: list[Draft | Refusal] = []
+    for place, given in rows:
+        if isinstance(given, str):
+            drafts.append(Refusal(place, given))
+        elif layout is None and (fault := _fault(given.cells)):
+            drafts.append(Refusal(place, "it" + fault.removeprefix("It").removesuffix(".")))
+        else:
+            names = header if layout else [*given.cells]
+            cells = [given.cells.get(name, "") for name in names]
+            drafts.append(
+                draft := draft_of(place, names, layout or columns.known((*names,)), cells)
+            )
+            if isinstance(draft, Draft):
+                draft.ruled_out = given.ruled_out
+                draft.right = given.marked if draft.options and layout is None else ()
+    made = [each for each in drafts if isinstance(each, Draft)]
+    if any(each.wrong or each.options for each in made):
+        for draft in made:  # Among questions with options, one with none has lost them.
+            draft.stands_alone = False
+    without_letters(drafts)
+    return with_keys(drafts, upload)

@@ -1,72 +1,78 @@
 """Reads a table of questions, from a CSV file or a workbook."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from collections.abc import Sequence
 
 from parlour.games.trivia.importing import columns
-from parlour.games.trivia.importing.drafts import Draft, draft_of, entries_of
-from parlour.games.trivia.importing.rows import is_about_markup, quoted
-from parlour.plugin.content import Entry, Refusal, Row, Table, Unreadable, Upload, unescaped
-
-# The templates of Kahoot, Blooket and Quizizz all number their options, and have such a column.
-_NUMBERED = re.compile(r"time limit|time in seconds|answer ?(#|number|no\b)", re.IGNORECASE)
-_INDEXED = re.compile("index|idx", re.IGNORECASE)
-_NO_HEADER = (
-    f"No header was found in the first 50 rows. Headings must be in English: {columns.HEADER}"
+from parlour.games.trivia.importing.drafts import Draft, draft_of
+from parlour.games.trivia.importing.keys import with_keys, without_letters
+from parlour.games.trivia.importing.questions import is_about_markup
+from parlour.plugin.content import (
+    Doubt,
+    Refusal,
+    Row,
+    RunOn,
+    Sheet,
+    Upload,
+    one_reading,
+    tidy,
+    unescaped,
 )
-_QUOTE_IT = 'put quotes (") round a cell with a comma in it'
-_ENDED = re.compile(r"[?？؟]|[.:!…_][\"'”’)]?$")
-_THOUSANDS = re.compile(r"\D{0,2}\d{1,3}\n0\d\d\b.*")
+
+COMMAS = Doubt(
+    "commas",
+    "A cell may run on into the next, past a comma that has no quotes round it.",
+    {"separate": "Every comma starts a new cell", "join": "Those commas are part of the text"},
+)
+
+_ENDED = re.compile(r"[?？؟]\W*$")
 
 
-def read_tables(upload: Upload, tables: list[Table]) -> list[Entry | Refusal]:
-    if not tables:
-        raise Unreadable(_NO_HEADER)
-    whole = [table for table in tables if columns.score(table.header) == columns.WHOLE]
-    if whole and len(whole) < len(tables):
-        upload.notes.append("A sheet that lacks a needed column was left out.")
-    found: list[Entry | Refusal] = []
-    for header, rows in whole or tables:
-        columns.check(header)
-        upload.facts.setdefault("Columns", columns.described(header))
-        if not upload.is_workbook:
-            rows = [*_checked_for_commas(header, rows, upload)]
-        drafts = [row if isinstance(row, Refusal) else _draft(header, row) for row in rows]
-        right = header[columns.parts_of(tuple(header)).index("correct")]
-        usual = "index" if _INDEXED.search(right) else "number" * any(map(_NUMBERED.search, header))
-        found += entries_of(drafts, upload, usual)
+def read_tables(upload: Upload, sheets: Sequence[Sheet]) -> list[Draft | Refusal]:
+    found: list[Draft | Refusal] = []
+    for sheet in sheets:
+        drafts = [row if isinstance(row, Refusal) else _draft(sheet, row) for row in sheet.rows]
+        # Where the header has a space after its commas, that is only how the file is typed.
+        if not any(isinstance(cell, RunOn) for cell in sheet.header):
+            _settle_commas(upload, sheet, drafts)
+        without_letters(drafts)
+        found += with_keys(drafts, upload, columns.stated_reading(sheet.header, sheet.layout))
     return found
 
 
-def _checked_for_commas(
-    header: list[str], rows: list[Row | Refusal], upload: Upload
-) -> Iterator[Row | Refusal]:
+def _draft(sheet: Sheet, row: Row) -> Draft | Refusal:
+    question = row.cells[sheet.layout["question"][0] or 0]
+    is_literal = columns.is_own(sheet.header) or is_about_markup(question)
+    cells = row.cells if is_literal else [*map(unescaped, row.cells)]
+    return draft_of(row.place, sheet.header, sheet.layout, cells)
+
+
+def _settle_commas(upload: Upload, sheet: Sheet, drafts: list[Draft | Refusal]) -> None:
     """A row that a stray comma has split may still fit its header, if it had a cell to spare."""
-    at = columns.parts_of(tuple(header)).index("question")
-    doubts = []
-    for row in rows:
-        if isinstance(row, Row):
-            question, *later = (cell.strip() for cell in row.cells[at:])
-            asking = [cell for cell in later if cell.endswith("?") and " " in cell]
-            if question and len(asking) == 1 and not _ENDED.search(question):
-                if asking[0][0].islower():
-                    cause = f"the question seems to run on into {quoted(asking[0])}"
-                    yield Refusal(row.place, f"{cause}; {_QUOTE_IT}, or add a question mark")
-                    continue
-                doubts.append((row.place, f"{question}, {asking[0]}"))
-            pairs = (pair for pair in pairwise(later) if _THOUSANDS.fullmatch("\n".join(pair)))
-            doubts += [(row.place, ",".join(pair)) for pair in islice(pairs, 1)]
-        yield row
-    if doubts:
-        place, text = doubts[0]
-        upload.notes.append(
-            f"Perhaps split at a comma: {len(doubts):,}. {place} has {quoted(text)} in two cells. "
-            f"If it is one, {_QUOTE_IT}."
-        )
+    joined: dict[int, Draft | Refusal] = {}
+    for at, row in enumerate(sheet.rows):
+        if isinstance(row, Row) and (cells := _joined(row.cells)) != row.cells:
+            draft = _draft(sheet, Row(row.place, cells))
+            if isinstance(draft, Draft) and draft.keys and (draft.wrong or draft.options):
+                joined[at] = draft
+    if joined:
+        readings = {"separate": [drafts[at] for at in joined], "join": [*joined.values()]}
+        for at, draft in zip(joined, one_reading(upload, COMMAS, readings, _shown)[1], strict=True):
+            drafts[at] = draft
 
 
-def _draft(header: list[str], row: Row) -> Draft | Refusal:
-    question = row.cells[columns.parts_of(tuple(header)).index("question")]
-    cells = row.cells if is_about_markup(question) else [*map(unescaped, row.cells)]
-    return draft_of(row.place, header, cells)
+def _joined(cells: list[str]) -> list[str]:
+    joined: list[str] = []
+    for cell in cells:
+        if isinstance(cell, RunOn) and not _ENDED.search(joined[-1][-10:]):
+            joined[-1] += cell.joint + cell
+        else:
+            joined.append(cell)
+    return joined + [""] * (len(cells) - len(joined))
+
+
+def _shown(draft: Draft) -> dict[str, str]:
+    parts = {"correct": draft.keys, "wrong": draft.wrong, "options": draft.options}
+    cells = {part: "; ".join(filter(None, texts)) for part, texts in parts.items()}
+    cells = {"question": draft.question, **cells, **draft.details}
+    return {part: tidy(text)[:400] for part, text in cells.items()}

@@ -1,0 +1,136 @@
+"""The one rule by which a file is read: it is imported only if it can be read in just one way.
+
+A game's reader works out the rows under each value of a choice, and hands them all to
+`one_reading`. That gives back the only reading that the whole file allows, or raises `Ambiguous`.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+from parlour.content.rows import Refusal, Unreadable
+from parlour.content.text_cleanup import line_of
+from parlour.content.upload import Picker, Upload
+
+T = TypeVar("T")
+
+ROWS_SHOWN = 3
+
+
+class Doubt(NamedTuple):
+    """Something that a file may leave open, and that the host can settle with a choice."""
+
+    choice: str
+    """The name of the choice. `answer_is` is the flag `--answer-is`."""
+    cause: str
+    """A sentence that says what is open."""
+    meanings: Mapping[str, str]
+    """What each value of the choice means, in words for a button."""
+
+
+class Reading(NamedTuple):
+    """One way to read a file, as it is shown to the host."""
+
+    choice: str
+    value: str
+    meaning: str
+    rows: list[Mapping[str, str] | Refusal]
+    """The first rows on which the readings differ, by column."""
+
+    @property
+    def flag(self) -> str:
+        return f"--{self.choice.replace('_', '-')} {self.value}"
+
+
+class Ambiguous(Unreadable):
+    """The file can be read in several ways, so the host must choose. Nothing has been stored.
+
+    It has either `readings` to choose among, or a `picker` for saying which column is which.
+    Its text is for a terminal, and names the flags that settle it.
+    """
+
+    def __init__(
+        self, cause: str, readings: Sequence[Reading] = (), picker: Picker | None = None
+    ) -> None:
+        self.cause, self.readings, self.picker = cause, readings, picker
+        lines = [cause]
+        for reading in readings:
+            lines.append(f"With {reading.flag} ({reading.meaning}):")
+            lines += [
+                f"  {row if isinstance(row, Refusal) else line_of(row)}" for row in reading.rows
+            ]
+        if picker:
+            lines += [
+                f"  Column {number}: {' | '.join(filter(None, column.cells))}"
+                for number, column in enumerate(picker.columns, 1)
+                if any(column.cells)
+            ]
+            lines.append(f"Say which is which, by heading or number: --columns {picker.example}")
+        super().__init__("\n".join(lines))
+
+
+def one_reading(
+    upload: Upload,
+    doubt: Doubt,
+    readings: Mapping[str, Sequence[T | Refusal]],
+    cells: Callable[[T], Mapping[str, str]],
+    *,
+    stated: str = "",
+    may_mix: Collection[str] = (),
+) -> tuple[str, Sequence[T | Refusal]]:
+    """Gives the value and the rows of the host's choice, or else of the only reading that fits.
+
+    `readings` has the same rows in the same order under each value, with a `Refusal` wherever that
+    reading makes no sense of a row. `cells` shows a row to the host. `stated` is the value that
+    the file's own format lays down, if any. The readings in `may_mix` can share one file, so long
+    as they disagree on no row.
+    """
+    if chosen := upload.choices.get(doubt.choice):
+        if chosen not in readings:
+            raise Unreadable(f"The choice {doubt.choice} must be one of: {', '.join(readings)}.")
+        return chosen, readings[chosen]
+    fits = {
+        value: {at for at, row in enumerate(rows) if not isinstance(row, Refusal)}
+        for value, rows in readings.items()
+    }
+    most = max(map(len, fits.values()))
+    first = stated or next(iter(readings))
+    if not most:
+        return first, readings[first]
+    likely = [value for value in readings if 2 * len(fits[value]) >= most]
+    # A reading is ruled out by another that makes sense of all the same rows, and of more.
+    allowed = [value for value in likely if not any(fits[value] < other for other in fits.values())]
+    if stated in likely:
+        allowed = [stated] if stated in allowed else [stated, *allowed]
+    together = [_shared(rows) for rows in zip(*(readings[each] for each in allowed), strict=True)]
+    agreed = [row for row in together if row is not None]
+    is_one = all(fits[value] == fits[allowed[0]] for value in allowed) or {*allowed} <= {*may_mix}
+    # A reading that fits only a few of the rows may fit those by chance.
+    is_borne_out = 2 * sum(not isinstance(row, Refusal) for row in agreed) >= len(together)
+    if is_one and is_borne_out and len(agreed) == len(together):
+        return allowed[0], agreed
+    raise Ambiguous(doubt.cause, _shown(doubt, {each: readings[each] for each in allowed}, cells))
+
+
+def _shared(rows: Sequence[T | Refusal]) -> T | Refusal | None:
+    """Gives what several readings make of one row, or None if they make different things of it."""
+    first, *others = [row for row in rows if not isinstance(row, Refusal)] or rows[:1]
+    return first if all(row == first for row in others) else None
+
+
+def _shown(
+    doubt: Doubt,
+    readings: Mapping[str, Sequence[T | Refusal]],
+    cells: Callable[[T], Mapping[str, str]],
+) -> list[Reading]:
+    side_by_side = [*zip(*readings.values(), strict=True)]
+    telling = [rows for rows in side_by_side if any(row != rows[0] for row in rows)]
+    columns = zip(*(telling or side_by_side)[:ROWS_SHOWN], strict=True)
+    return [
+        Reading(
+            doubt.choice,
+            value,
+            doubt.meanings[value],
+            [row if isinstance(row, Refusal) else cells(row) for row in rows],
+        )
+        for value, rows in zip(readings, columns, strict=True)
+    ]

@@ -1,0 +1,156 @@
+"""Works out which options a file's keys name. A "2" may be an option's text, number or index."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+
+from parlour.games.trivia.importing.drafts import Draft
+from parlour.games.trivia.importing.questions import quoted
+from parlour.plugin.content import Doubt, Refusal, Upload, one_reading, tidy
+
+ANSWER_IS = Doubt(
+    "answer_is",
+    "The file does not settle how it names the right answers.",
+    {
+        "text": "By its text",
+        "letter": "By its letter",
+        "number": "By its number, from 1",
+        "index": "By its index, from 0",
+    },
+)
+
+_LABEL = r"(?:(?:answer|option|choice)[ _]?)?\(?({})[.):]?"
+_LETTER, _DIGITS = re.compile(_LABEL.format("[a-h]")), re.compile(_LABEL.format(r"\d\d?(?:\.0+)?"))
+_LETTERED = re.compile(r"\(?([A-Ha-h])[.)]\s+(.+)", re.DOTALL)
+_INITIAL = re.compile(r"[A-H]\. ")
+_BETWEEN_LABELS = re.compile(r"(?:[,;&/|+ ]|\band\b)+")
+_TRUTHS = {"1": "true", "0": "false", "t": "true", "f": "false"}
+
+
+def _by_text(key: str, options: Sequence[str]) -> int | None:
+    if key in options:
+        return options.index(key)
+    folded, key = [option.casefold() for option in options], key.casefold()
+    if sorted(filter(None, folded)) == ["false", "true"]:
+        key = _TRUTHS.get(key, key)
+    if folded.count(key) == 1:
+        return folded.index(key)
+    if both := _LETTERED.fullmatch(key):  # As in "B) Six", where the two must agree.
+        at = ascii_lowercase.index(both[1])
+        return at if folded[at : at + 1] == [both[2]] else None
+    return None
+
+
+def _by_letter(key: str, options: Sequence[str]) -> int | None:
+    found = _LETTER.fullmatch(key.lower())
+    return ascii_lowercase.index(found[1]) if found else None
+
+
+def _by_index(key: str, options: Sequence[str]) -> int | None:
+    found = _DIGITS.fullmatch(key.lower())
+    return int(float(found[1])) if found else None
+
+
+def _by_number(key: str, options: Sequence[str]) -> int | None:
+    index = _by_index(key, options)
+    return index - 1 if index else None
+
+
+_READINGS: dict[str, Callable[[str, Sequence[str]], int | None]] = {
+    "text": _by_text,
+    "letter": _by_letter,
+    "number": _by_number,
+    "index": _by_index,
+}
+
+
+def with_keys(
+    drafts: Sequence[Draft | Refusal], upload: Upload, stated: str = ""
+) -> list[Draft | Refusal]:
+    """Gives the drafts with their right options found. Raises `Ambiguous` if that is in doubt.
+
+    `stated` is the reading that the file's format lays down, as Aiken does with letters.
+    """
+    keyed = {
+        at: draft
+        for at, draft in enumerate(drafts)
+        if isinstance(draft, Draft) and draft.options and draft.keys
+        if draft.kind != "typed" and not draft.right
+    }
+    if not keyed:
+        return [*drafts]
+    tidied = [replace(each, options=[*map(tidy, each.options)]) for each in keyed.values()]
+    readings = {name: [_read(each, name) for each in tidied] for name in _READINGS}
+    name, rows = one_reading(
+        upload, ANSWER_IS, readings, _shown, stated=stated, may_mix=("text", "letter")
+    )
+    upload.facts["The right answer is given by"] = ANSWER_IS.meanings[name].removeprefix("By ")
+    found = {
+        at: row if isinstance(row, Refusal) else _checked(replace(keyed[at], right=row.right))
+        for at, row in zip(keyed, rows, strict=True)
+    }
+    return [found.get(at, draft) for at, draft in enumerate(drafts)]
+
+
+def without_letters(drafts: Sequence[Draft | Refusal]) -> None:
+    """Takes "A) ", "B) " and so on off the options of each draft in which every option has its own.
+
+    "A. Lincoln" and "B. Franklin" keep their initials, unless most of the file is written so.
+    """
+    with_options = [each for each in drafts if isinstance(each, Draft) and each.options]
+    lettered = [each for each in with_options if not each.is_verbatim and _is_lettered(each)]
+    for draft in lettered:
+        options = [*map(tidy, draft.options)]
+        if 2 * len(lettered) > len(with_options) or not any(map(_INITIAL.match, options)):
+            draft.options = [_LETTERED.sub(r"\2", option) for option in options]
+
+
+def _is_lettered(draft: Draft) -> bool:
+    pairs = zip(ascii_lowercase, map(tidy, draft.options), strict=False)
+    found = [(letter, _LETTERED.fullmatch(option)) for letter, option in pairs if option]
+    return len(found) > 1 and all(each and each[1].lower() == letter for letter, each in found)
+
+
+def _named(key: str, options: Sequence[str], reading: str) -> list[int]:
+    """Gives the options that one cell names, which may be several, as in "1,3"."""
+    key = tidy(key)
+    if reading == "text":
+        splits = [[*map(str.strip, key.split(each))] for each in "|;," if each in key]
+    else:
+        splits = [_BETWEEN_LABELS.split(key.strip("[]"))] if len(key) > 2 else []
+    for pieces in ([key], *splits):
+        places = [_READINGS[reading](piece, options) for piece in pieces]
+        found = [at for at in places if at is not None and at < len(options) and options[at]]
+        if len(found) == len(pieces):
+            return found
+    return []
+
+
+def _read(draft: Draft, reading: str) -> Draft | Refusal:
+    right: list[int] = []
+    for key in draft.keys:
+        if reading == draft.ruled_out or not (found := _named(key, draft.options, reading)):
+            given = quoted(tidy(key))
+            return Refusal(draft.place, f"the right answer {given} is none of its options")
+        right += found
+    return replace(draft, right=tuple(dict.fromkeys(right)))
+
+
+def _checked(draft: Draft) -> Draft | Refusal:
+    """Refuses a row that has a second key, if no reading makes that agree with the first."""
+    second, options = draft.details.get("second_key", ""), [*map(tidy, draft.options)]
+    meanings = [{*_named(second, options, reading)} for reading in _READINGS] if second else []
+    if any(meanings) and {*draft.right} not in meanings:
+        keys = f"{quoted(tidy(draft.keys[0]))} and {quoted(tidy(second))}"
+        return Refusal(draft.place, f"its two keys disagree: {keys}")
+    return draft
+
+
+def _shown(draft: Draft) -> dict[str, str]:
+    wrong = (each for at, each in enumerate(draft.options) if each and at not in draft.right)
+    return {
+        "question": tidy(draft.question)[:400],
+        "correct": "; ".join(draft.options[at] for at in draft.right)[:400],
+        "wrong": "; ".join(wrong)[:400],
+    }
