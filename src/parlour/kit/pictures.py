@@ -8,7 +8,7 @@ from markupsafe import Markup
 from parlour.engine.display import as_plain_data
 from parlour.engine.game import Game
 from parlour.engine.internal import turn_as_sent
-from parlour.engine.messages import Event
+from parlour.engine.messages import HOST, Event
 from parlour.kit.script import Position
 
 LOG_LENGTH = 100
@@ -19,6 +19,8 @@ class Boards(Protocol):
 
     @property
     def render(self) -> Callable[..., Markup]: ...
+    @property
+    def render_hosts_moves(self) -> Callable[..., Markup]: ...
     @property
     def render_beside(self) -> Callable[..., Markup]: ...
 
@@ -36,6 +38,13 @@ def draw_board(
     events, recent = as_plain_data(position.events.seen_by(seat)), as_plain_data(log[-LOG_LENGTH:])
     picture, action = _picture(position, seat), f"/seats/{seat}"
     return render(game, picture, events, recent, action=action, own_move=own_move, screen=screen)
+
+
+def draw_hosts_moves(boards: Boards, position: Position) -> Markup:
+    """Draws the controls of a host who has no seat."""
+    match = position.match
+    moves = {"host_moves": match.legal(HOST), "host_choices": match.choices(HOST)}
+    return boards.render_hosts_moves(match.game, _picture(position, None) | moves, "/host")
 
 
 def _picture(position: Position, seat: int | None) -> dict[str, Any]:

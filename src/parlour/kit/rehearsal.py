@@ -102,6 +102,14 @@ class Rehearsal(Generic[S]):
     def leave(self, seat: int) -> Events:
         return self._take(Action("leave", seat))
 
+    def away(self, seat: int) -> Events:
+        """Tells the game's `away` that the seat's player has left for now."""
+        return self._take(Action("away", seat))
+
+    def back(self, seat: int) -> Events:
+        """Tells the game's `away` that the seat's player has come back."""
+        return self._take(Action("back", seat))
+
     def can_undo(self, seat: int) -> bool:
         return self.match.can_undo(seat, self.now)
 

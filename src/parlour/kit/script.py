@@ -25,7 +25,7 @@ class Setup(Struct, frozen=True):
 
 
 class Action(Struct, frozen=True):
-    act: Literal["play", "wait", "time_out", "join", "resign", "leave", "undo"]
+    act: Literal["play", "wait", "time_out", "join", "resign", "leave", "undo", "away", "back"]
     seat: int = 0
     move: Any = None
     """In its JSON form."""
@@ -39,7 +39,7 @@ class Action(Struct, frozen=True):
         arguments = {
             "play": f"{self.seat}, {self.move!r}",
             "wait": f"{self.seconds!r}",
-            **dict.fromkeys(("resign", "leave", "undo"), f"{self.seat}"),
+            **dict.fromkeys(("resign", "leave", "undo", "away", "back"), f"{self.seat}"),
         }
         return f"{self.act}({arguments.get(self.act, '')})"
 
@@ -60,6 +60,8 @@ class Position(Struct, frozen=True):
         if step.act in ("resign", "leave", "undo"):
             match, events = getattr(match, step.act)(step.seat, now)
             return Position(match, events, now)
+        if step.act in ("away", "back"):
+            return Position(*match.away(step.seat, step.act == "away", now), now)
         if step.act == "time_out" and match.deadline is not None:
             now = max(now, match.deadline + _INSTANT)
         return Position(*match.tick(now), now)

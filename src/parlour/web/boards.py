@@ -18,7 +18,7 @@ from parlour.web.sentences import Sentences
 from parlour.web.templating import TEMPLATES, environment, file_in
 from parlour.wording import Wording, names_in
 
-_SCREEN, _HOSTS_MOVES = "screen.html", "parlour/generated/hosts_moves.html"
+_SCREEN, _HOSTS_MOVES = "screen.html", "host.html"
 
 
 def board_asset(game: Game[Any], name: str) -> Path | None:
@@ -41,6 +41,11 @@ def _template_of(game: Game[Any], *, screen: bool = False) -> str:
     return game.board.name if game.board else "parlour/generated/board.html"
 
 
+def _hosts_template_of(game: Game[Any]) -> str:
+    has_its_own = game.board is not None and game.board.with_name(_HOSTS_MOVES).is_file()
+    return _HOSTS_MOVES if has_its_own else "parlour/generated/hosts_moves.html"
+
+
 class Boards:
     def __init__(self, *, forgiving: bool = False) -> None:
         """If it is `forgiving`, a bug in an event's `sentence` is logged, and not raised."""
@@ -56,7 +61,7 @@ class Boards:
         names = {"css": f"{stem}.css", "js": f"{stem}.js"}
         names |= {"screen_css": "screen.css", "cover": "cover.svg"}
         templates = [_template_of(game), _SCREEN, "rules.html", "options.html"]
-        templates += [_HOSTS_MOVES] if game.hosted else []
+        templates += [_hosts_template_of(game)] if game.hosted else []
         return {"pieces": links_for(self._environment(game), templates, root)} | {
             kind: f"{root}/games/{game.name}/{name}"
             for kind, name in names.items()
@@ -102,6 +107,7 @@ class Boards:
             "events": events,
             "log": log,
             "sentence": sentences.of,
+            "root": root,
             "static": f"{root}/games/{game.name}/static",
             "move_button": controls.button,
             "move_form": controls.form,
@@ -119,13 +125,21 @@ class Boards:
         return Markup(f"{controls.shared_form()}{html}")
 
     def render_hosts_moves(self, game: Game[Any], match: Mapping[str, Any], action: str) -> Markup:
-        """A button or a form for each of the game's `host=True` moves, from the host's picture."""
+        """Draws the controls for the game's `host=True` moves, from the host's picture.
+
+        They are the game's `host.html`, or else a button or a form for each move that is open.
+        """
         legal = msgspec.json.decode(msgspec.json.encode(match["host_moves"]))
         as_host = {**match, "seat": HOST, "waiting": [], "legal": legal}
         as_host["choices"] = match["host_choices"]
-        wording = Wording(names_in(match))
+        names = names_in(match)
+        wording = Wording(names)
         controls = Controls(action, match["seq"], legal, as_host["choices"], name="hosts-moves")
         context = {
+            "view": match["view"],
+            "names": names,
+            "legal": legal,
+            "choices": as_host["choices"],
             "questions": questions_for(game, as_host, wording),
             "wording": wording,
             "layout": Layout(wording, match["now"]),
@@ -133,8 +147,8 @@ class Boards:
             "move_form": controls.form,
         }
         with drawing(game, context):
-            html = self._environment(game).get_template(_HOSTS_MOVES).render(context)
-        return Markup(f"{controls.shared_form()}{html}" if context["questions"] else "")
+            html = self._environment(game).get_template(_hosts_template_of(game)).render(context)
+        return Markup(f"{controls.shared_form()}{html}" if html.strip() else "")
 
     def render_beside(self, game: Game[Any], name: str, **context: Any) -> Markup:
         """A template that lies beside the board, such as `rules.html`. Empty if there is none."""

@@ -6,9 +6,13 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browsing import PHONE, assert_accessible, connected
+from tests.games.quiz import every_kind
 from tests.games.quiz.rooms import TEXTS, import_rivers
 
 PROJECTOR = {"width": 1920, "height": 1080}
+SIDEWAYS = {"width": 740, "height": 340}
+IS_WHOLE_ON_ONE_LINE = """(name) => name.scrollWidth <= name.clientWidth
+    && name.clientHeight < 2 * parseFloat(getComputedStyle(name).fontSize)"""
 
 
 def press(page, name):
@@ -85,3 +89,84 @@ def test_a_host_a_screen_and_three_phones_play_to_the_podium_across_a_kill(serve
         host.get_by_role("link", name="Download the results").click()
     _, *rows = csv.reader(Path(download.value.path()).read_text("utf-8-sig").splitlines())
     assert [row[1] for row in rows] == ["<b>Bo", "Ada", "Cy"]
+
+
+def host_of_every_kind(server, browse, names):
+    """The host's page and a phone for each name, at a quiz that moves on by hand."""
+    host, players = server.player("Hana"), [server.player(name) for name in names]
+    options = {"seconds": 120, "by_hand": True}
+    match = host.create("every-kind", seats=20, seated=False, options=options)
+    here = f"/matches/{match}"
+    for player in players:
+        player.join(match).raise_for_status()
+    pages = [connected(browse(server, each, here, viewport=PHONE)) for each in (host, *players)]
+    screen = connected(browse(server, path=f"{here}/screen", viewport=PROJECTOR))
+    host.post(f"/api{here}/start").raise_for_status()
+    return screen, *pages
+
+
+def pause_and_resume(host, phone):
+    """Each of these draws the phone's page again."""
+    press(host, "Pause")
+    expect(phone.locator("#quiz-send")).to_be_disabled()
+    press(host, "Resume")
+    expect(phone.locator("#quiz-send")).to_be_enabled()
+
+
+def test_every_kind_of_question_is_played_and_a_redrawing_loses_no_tick_or_word(serve, browse):
+    server = serve("--game", every_kind.__file__)
+    screen, host, ada, bo = host_of_every_kind(server, browse, ["Wolfeschlegelsteinhausen", "Bo"])
+    bo.set_viewport_size(SIDEWAYS)
+
+    expect(ada.locator(".quiz-answer bdi")).to_have_text(["True", "False"])
+    ada.keyboard.press("1")
+    press(bo, "False")
+    all_show([ada], "#quiz-verdict", "Right!")
+    all_show([screen, bo], "#quiz-explanation", "near the equator")
+    press(host, "Next")
+
+    all_show([screen, ada], "#quiz-ready", "Double points")
+    press(ada, "Send")
+    expect(ada.locator("#toast")).to_contain_text("Choose at least 1")
+    for river in ("Congo", "Niger"):
+        ada.get_by_label(river).check()
+    pause_and_resume(host, ada)
+    assert_accessible(ada)
+    for control in bo.locator(".quiz-answer, #quiz-send").all():
+        expect(control).to_be_in_viewport(ratio=1)
+    press(ada, "Send")
+    expect(ada.locator("[data-chosen]")).to_have_count(2)
+    bo.keyboard.type("12345")
+    press(bo, "Send")
+    all_show([ada], "#quiz-verdict", "Partly right")
+    all_show([bo], "#quiz-verdict", "Wrong")
+    expect(screen.locator("[data-right]")).to_have_count(3)
+    press(host, "Next")
+
+    expect(ada.get_by_label("Type your answer")).to_be_focused()
+    ada.keyboard.type("sao pa")
+    pause_and_resume(host, ada)
+    for page in (screen, ada):
+        picture = page.get_by_alt_text(every_kind.TYPED.picture_description)
+        assert picture.evaluate("(img) => img.decode().then(() => img.height)") > 100
+        assert "Sampa" not in page.content()
+    assert_accessible(ada)
+    ada.keyboard.type("ulo\n")
+    bo.get_by_label("Type your answer").fill("<b>Rude</b>")
+    press(bo, "Send")
+    all_show([ada], "#quiz-verdict", "Right!")
+    all_show([bo], "#quiz-reply", "You typed <b>Rude</b>")
+    all_show([screen, host], "[data-right]", "São Paulo or Sampa is right, 1")
+    assert not any("Rude" in page.content() for page in (screen, host, ada))
+    assert_accessible(screen)
+    press(host, "Next")
+
+    expect(screen.locator(".quiz-answer").nth(2)).to_have_text("C Both A and B")
+    expect(ada.locator(".quiz-letter")).to_have_count(4)
+    ada.keyboard.press("c")
+    expect(ada.locator("[data-chosen]")).to_contain_text("Both A and B")
+    press(host, "Reveal")
+    all_show([ada], "#quiz-verdict", "Right! for no points")
+    press(host, "Next")
+    for page in (screen, ada, bo):
+        assert page.locator("#quiz-podium bdi").first.evaluate(IS_WHOLE_ON_ONE_LINE)

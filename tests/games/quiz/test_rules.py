@@ -6,15 +6,9 @@ import pytest
 
 from parlour import HOST, InvalidSetup
 from parlour.games.quiz import game
+from parlour.games.quiz.moves import Answer, Finish, Next, Pause, Resume, Reveal, Skip
 from parlour.games.quiz.rules import (
-    Answer,
-    Finish,
-    Next,
-    Pause,
-    Resume,
-    Reveal,
     Revealed,
-    Skip,
     Skipped,
 )
 from parlour.games.trivia import Question
@@ -55,7 +49,7 @@ def test_a_right_answer_scores_500_and_up_to_500_more_for_speed():
         match.play(seat, right(match))
     match.play(3, wrong(match))
     votes = [{"Yes": 3, "No": 1}.get(each, 0) for each in match.state.question.answers]
-    assert [*match.time_out()] == [Revealed(1, right(match).choice, votes)]
+    assert match.time_out().seen_by(None) == [Revealed(1, right(match).choice, votes)]
     assert standings(match) == [(0, 1, 975), (1, 2, 750), (2, 3, 500), (3, 4, 0), (4, 4, 0)]
     match.refuses(4, right(match), "not_your_turn")
 
@@ -157,7 +151,7 @@ def test_a_latecomer_answers_the_open_question_on_the_rooms_clock():
     assert match.view(later)["you"] == {"score": 0, "gained": 0, "right": 0, "place": None}
 
 
-def test_whoever_leaves_is_not_waited_for_and_goes_from_the_standings():
+def test_whoever_is_removed_is_not_waited_for_and_goes_from_the_standings():
     match = asked()
     match.play(0, right(match))
     match.play(1, wrong(match))
@@ -167,6 +161,88 @@ def test_whoever_leaves_is_not_waited_for_and_goes_from_the_standings():
     assert standings(match) == [(1, 1, 0)]
     match.leave(1)
     assert match.result.scores == {}
+
+
+def test_whoever_leaves_during_the_last_reveal_in_the_lead_still_wins():
+    match = asked(2, QUESTIONS[:1])
+    match.play(0, right(match))
+    match.play(1, wrong(match))
+    match.away(0)
+    match.time_out()
+    assert ([*match.result.winners], match.result.scores) == ([0], {0: 999, 1: 0})
+
+
+def test_whoever_is_away_is_not_waited_for_and_can_answer_when_back():
+    match = asked()
+    match.away(0)
+    match.away(1)
+    assert ([*match.waiting], match.view(None)["players"]) == ([2], 1)
+    match.wait(10)
+    match.restart()
+    match.back(0)
+    match.play(0, right(match))
+    match.away(0)
+    match.back(0)
+    match.refuses(0, wrong(match), "not_your_turn")
+    match.away(0)
+    match.play(2, wrong(match))
+    assert standings(match) == [(0, 1, 749), (1, 2, 0), (2, 2, 0)]
+    go_on(match)
+    match.back(0)
+    assert ([*match.waiting], match.view(0)["you"]["score"]) == ([0, 2], 749)
+
+
+def test_a_question_ends_on_time_with_someone_away_and_a_pause_keeps_it_open_for_them():
+    match = asked()
+    match.away(0)
+    match.time_out()
+    assert match.view(0)["phase"] == "reveal"
+    go_on(match)
+    match.play(HOST, Pause())
+    match.wait(600)
+    match.play(HOST, Resume())
+    assert [*match.waiting] == [1, 2]
+    match.back(0)
+    assert [*match.waiting] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("last_step", "scores"), [("away", {0: 999, 1: 0}), ("leave", {0: 999})])
+def test_the_podium_comes_when_nobody_is_here(last_step, scores):
+    match = asked(2)
+    match.play(0, right(match))
+    match.away(1)
+    match.back(1)
+    match.away(0)
+    getattr(match, last_step)(1)
+    assert match.result.scores == scores
+
+
+def test_removing_someone_who_is_away_wipes_their_score_and_ends_nothing():
+    match = asked(2)
+    match.play(0, right(match))
+    match.play(1, wrong(match))
+    match.away(0)
+    match.leave(0)
+    assert (standings(match), match.result) == ([(1, 1, 0)], None)
+
+
+def test_a_skip_that_names_its_question_cannot_throw_out_the_next():
+    match = asked(1)
+    match.play(0, right(match))
+    go_on(match)
+    match.refuses(HOST, Skip(1), "not_allowed")
+    assert [*match.play(HOST, Skip(2))] == [Skipped(2)]
+
+
+def test_by_hand_a_reveal_stays_until_the_host_goes_on():
+    match = start(game, seats=1, house={"questions": QUESTIONS}, options={"by_hand": True})
+    match.time_out()
+    match.time_out()
+    match.play(HOST, Pause(), Resume())
+    match.wait(86_400)
+    assert (match.view(0)["phase"], match.view(0)["ends_at"]) == ("reveal", None)
+    go_on(match)
+    assert match.view(0)["text"] == "Sum 2?"
 
 
 def everything_told(match, seats):

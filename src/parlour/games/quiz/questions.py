@@ -14,6 +14,10 @@ class Options(Struct, frozen=True):
     file: Annotated[str | None, Meta(description="An imported file, to play alone.")] = None
     questions: Annotated[int, Meta(ge=1, le=100, title="Questions")] = 10
     seconds: Annotated[int, Meta(ge=5, le=120, title="Seconds for each")] = 20
+    by_hand: Annotated[
+        bool,
+        Meta(title="Move on by hand", description="Each answer stays up until the host goes on."),
+    ] = False
 
     def __post_init__(self) -> None:
         has_both = self.categories and self.file is not None

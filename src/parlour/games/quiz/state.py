@@ -6,17 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from parlour import State
+from parlour.games.quiz.kinds import Given
 from parlour.games.trivia import Question
 
 Phase = Literal["ready", "question", "reveal", "podium"]
-
-
-class Given(Struct, frozen=True):
-    """One player's answer to the question in hand."""
-
-    choice: int
-    points: int
-    """What it earns if it is right."""
 
 
 class Standing(Struct, frozen=True):
@@ -46,16 +39,40 @@ class Quiz(State):
     """How many questions have been shown, and how many of those counted."""
     leaders: tuple[int, ...] = ()
     """The first few seats, the best first."""
+    by_hand: bool = False
+    """Whether a reveal stays until the host goes on."""
+    away: tuple[int, ...] = ()
+    """The seats whose players have left for now. They keep their scores."""
 
     @property
     def question(self) -> Question:
         return self.questions[self.number - 1]
 
     @property
+    def seconds_allowed(self) -> int:
+        """The time for the question in hand: its own, or else the quiz's usual time."""
+        return self.question.seconds or self.seconds
+
+    @property
     def votes(self) -> list[int]:
-        """How many have given each answer."""
-        chosen = [given.choice for given in self.answers.values()]
-        return [chosen.count(choice) for choice in range(len(self.question.answers))]
+        """How many have picked each answer. A typed question has none to pick."""
+        question, answers = self.question, self.answers.values()
+        if question.typed:
+            return []
+        picked: list[int | None] = [given.choice for given in answers]
+        if question.also_correct:
+            picked = [index for given in answers for index in given.ticked]
+        return [picked.count(index) for index in range(len(question.answers))]
+
+    @property
+    def still_to_answer(self) -> int:
+        """How many players are here and have not answered."""
+        return len(self.standings) - len(self.answers.keys() | self.away)
+
+    @property
+    def is_deserted(self) -> bool:
+        """Whether every player has been removed or is away."""
+        return len(self.away) == len(self.standings)
 
     @property
     def is_paused(self) -> bool:
@@ -68,3 +85,7 @@ class Quiz(State):
     def begin(self, phase: Phase, seconds: int) -> None:
         self.phase, self.ends_at = phase, self.now + timedelta(seconds=seconds)
         self.paused_at = self.cut_short = None
+
+    def note_away(self, seat: int, is_away: bool) -> None:
+        others = tuple(each for each in self.away if each != seat)
+        self.away = (*others, seat) if is_away else others

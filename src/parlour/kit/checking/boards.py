@@ -10,7 +10,7 @@ from parlour.fields import fields_of
 from parlour.hall.settings import Settings
 from parlour.kit.checking.differences import called, players
 from parlour.kit.faults import Fault, running_rules
-from parlour.kit.pictures import Boards, draw_board
+from parlour.kit.pictures import Boards, draw_board, draw_hosts_moves
 from parlour.kit.script import Position
 from parlour.kit.setups import made_with
 
@@ -27,6 +27,10 @@ def draw_for_everyone(boards: Boards, position: Position) -> None:
     ):
         with _drawing("screen.html cannot be drawn."):
             draw_board(boards.render, position, None, position.events.seen_by(None), screen=True)
+    board = match.game.board
+    if board and board.with_name("host.html").is_file() and match.result is None:
+        with _drawing("host.html cannot be drawn."):
+            draw_hosts_moves(boards, position)
 
 
 def draw_what_is_beside(boards: Boards, game: Game[Any]) -> None:

@@ -45,6 +45,7 @@ class Player:
         random = self.random = Random(seed)
         self.experience = experience
         self._last: Sort | None = None
+        self._away: set[int] = set()
         # Each match has a temper of its own. Even odds at every turn would seldom get far into a
         # game that one move, or one timeout, can end.
         self.patience = random.choice((0, 8, 60, 60))
@@ -65,6 +66,9 @@ class Player:
             yield Action("resign", self.random.choice(match.seats))
         if match.game.leave and match.seats and chance() < 0.02:
             yield Action("leave", self.random.choice(match.seats))
+        if match.game.away and match.seats and chance() < 0.04:
+            self._away ^= {seat := self.random.choice(match.seats)}
+            yield Action("away" if seat in self._away else "back", seat)
         for seat in filter(match.can_undo, match.seats):
             if chance() < self.undoing:
                 yield Action("undo", seat)
