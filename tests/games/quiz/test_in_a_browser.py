@@ -126,7 +126,7 @@ def test_every_kind_of_question_is_played_and_a_redrawing_loses_no_tick_or_word(
     press(host, "Next")
 
     all_show([screen, ada], "#quiz-ready", "Double points")
-    press(ada, "Send")
+    ada.locator("#quiz-send").click()
     expect(ada.locator("#toast")).to_contain_text("Choose at least 1")
     for river in ("Congo", "Niger"):
         ada.get_by_label(river).check()
@@ -134,10 +134,10 @@ def test_every_kind_of_question_is_played_and_a_redrawing_loses_no_tick_or_word(
     assert_accessible(ada)
     for control in bo.locator(".quiz-answer, #quiz-send").all():
         expect(control).to_be_in_viewport(ratio=1)
-    press(ada, "Send")
+    ada.locator("#quiz-send").click()
     expect(ada.locator("[data-chosen]")).to_have_count(2)
     bo.keyboard.type("12345")
-    press(bo, "Send")
+    bo.locator("#quiz-send").click()
     all_show([ada], "#quiz-verdict", "Partly right")
     all_show([bo], "#quiz-verdict", "Wrong")
     expect(screen.locator("[data-right]")).to_have_count(3)
@@ -153,7 +153,7 @@ def test_every_kind_of_question_is_played_and_a_redrawing_loses_no_tick_or_word(
     assert_accessible(ada)
     ada.keyboard.type("ulo\n")
     bo.get_by_label("Type your answer").fill("<b>Rude</b>")
-    press(bo, "Send")
+    bo.locator("#quiz-send").click()
     all_show([ada], "#quiz-verdict", "Right!")
     all_show([bo], "#quiz-reply", "You typed <b>Rude</b>")
     all_show([screen, host], "[data-right]", "São Paulo or Sampa is right, 1")
