@@ -53,4 +53,13 @@ class Changed:
         return is_here and self.now in (ANYTHING, difference.now)
 
 
-CHANGES = []
+_NEW_IN_A_QUIZS_VIEW = """by_hand weight kind picture longest order lettered right_answers tally
+    explanation has_answered picked typed mark"""
+
+CHANGES = [
+    Added("options.by_hand", changelog="`by_hand`"),
+    *(
+        Added(f"view.{field}", changelog="The quiz's view has new fields")
+        for field in _NEW_IN_A_QUIZS_VIEW.split()
+    ),
+]
