@@ -7,8 +7,16 @@ import wave
 import zipfile
 
 import segno
+from pypdf import PdfWriter
 
-PDF = b"%PDF-1.4\n%%EOF\n"
+
+def pdf(pages=1, **metadata):
+    writer, buffer = PdfWriter(), io.BytesIO()
+    for _ in range(pages):
+        writer.add_blank_page(200, 200)
+    writer.add_metadata({f"/{name}": value for name, value in metadata.items()})
+    writer.write(buffer)
+    return buffer.getvalue()
 
 
 def png(words="map"):

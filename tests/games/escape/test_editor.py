@@ -1,7 +1,10 @@
 """The editor's forms, with no browser. test_pages.py writes a scenario in one."""
 
 import json
+import re
 from html.parser import HTMLParser
+
+import pytest
 
 from parlour.games.escape.bundles import read_bundle
 from parlour.puzzles import Scenario
@@ -49,9 +52,22 @@ class Editor:
     def post(self, path, data, files=None):
         return self.server.http.post(path, data=data, files=files, headers=self.host.headers)
 
-    def save(self, part="", files=None, **changes):
+    def tab(self, part=""):
+        """Opens a page now. What it gives sends that page's form, with changes, at any time."""
         path = f"{self.path}?puzzle={part}"
-        return self.post(path, Fields(self.host.get(path).text).sent | changes, files)
+        shown = Fields(self.host.get(path).text).sent
+        return lambda files=None, **changes: self.post(path, shown | changes, files)
+
+    def save(self, part="", files=None, **changes):
+        return self.tab(part)(files, **changes)
+
+    def button(self, verb):
+        """The value of the page's first button of that kind."""
+        return re.search(rf'value="({verb}:\w+)"', self.page)[1]
+
+    @property
+    def page(self):
+        return self.host.get(self.path).text
 
     @property
     def values(self):
@@ -142,11 +158,111 @@ def test_a_second_file_of_one_name_is_kept_beside_the_first(server):
     bundle = read_bundle([("", editor.host.get(f"{editor.path}/scenario.zip").content)])
     held = {file.name: data for file, data in bundle.contents.items()}
     assert held == {"map.png": png("1"), "MAP-2.png": png("2")}
-    editor.save("a", body="![](map.png)")
-    assert editor.host.get(editor.path).text.count("Remove it anyway") == 1
 
 
 def test_a_download_is_named_by_the_title_without_its_accents(server):
     editor = Editor(server, json.dumps(scenario()))
     editor.save(title="L'île mystérieuse")
     assert editor.values["id"] == "l-ile-mysterieuse"
+
+
+def test_a_button_in_an_older_tab_undoes_nothing(server):
+    editor = Editor(server, json.dumps(lighthouse()))
+    older, story = editor.tab("tides"), editor.tab()
+    editor.save("tides", body="Newer work", answers="spring")
+    editor.save(title="A new title")
+    older(do="down", title="High water")
+    story(do="add")
+    values = editor.values
+    tides = values["puzzles"][1]
+    assert (tides["title"], tides["body"], tides["answers"]) == (
+        "High water",
+        "Newer work",
+        ["spring"],
+    )
+    assert (values["title"], values["id"]) == ("A new title", "a-new-title")
+    assert "Two versions" not in editor.page
+
+
+def test_two_versions_of_one_text_are_both_put_before_the_author(server):
+    editor = Editor(server, json.dumps(scenario()))
+    one, other = editor.tab("a"), editor.tab("a")
+    one(body=f"First {MARKUP}")
+    other(body="Second")
+    assert "First &lt;/textarea" in editor.page and "Second" in editor.page
+    editor.save(do=editor.button("use"))
+    assert editor.values["puzzles"][0]["body"] == f"First {MARKUP}"
+    assert "Two versions" not in editor.page
+
+
+def test_a_puzzle_that_waits_for_nothing_is_still_to_do(server):
+    last = puzzle("last", unlock={"requires": ["first"]})
+    editor = Editor(server, json.dumps(scenario(puzzle("first"), last, finale="last")))
+    before = editor.values
+
+    def can_be_hosted():
+        reply = editor.post("/escape", {"scenario": "draft:" + editor.path.split("/")[-1]})
+        assert ("Ready to play" in editor.page) == (reply.status_code == 303)
+        assert ("none is ticked" in editor.page) == (reply.status_code == 422)
+        return reply.status_code == 303
+
+    editor.save("first", do="remove")
+    editor.save("last")
+    assert not can_be_hosted()
+    editor.save(do=editor.button("undo"))
+    assert can_be_hosted() and editor.values == before
+    editor.save("last", requires=[])
+    editor.save("last")
+    assert not can_be_hosted()
+    editor.save("last", opens="start")
+    assert can_be_hosted()
+
+
+def test_a_new_puzzle_does_not_take_the_place_of_a_deleted_one(server):
+    editor = Editor(
+        server, json.dumps(scenario(puzzle("a"), puzzle("puzzle-2"), finale="puzzle-2"))
+    )
+    editor.save("puzzle-2", do="remove")
+    editor.save(do="add")
+    assert "finale" not in editor.values
+    editor.save(do=editor.button("undo"))
+    assert (editor.values["finale"], len(editor.values["puzzles"])) == ("puzzle-2", 3)
+
+
+def test_a_form_that_is_sent_twice_has_its_effect_once(server):
+    editor = Editor(server, json.dumps(scenario()))
+    tab = editor.tab()
+    assert tab(do="add").headers["location"] == tab(do="add").headers["location"]
+    assert len(editor.values["puzzles"]) == 2
+    new = {"edit": "new", "_key": "one press"}
+    assert len({editor.post("/escape", new).headers["location"] for _ in range(2)}) == 1
+
+
+@pytest.mark.parametrize(("answer", "other"), [("-40", "40"), ("3.14", "31.4"), ("1/2", "12")])
+def test_a_number_is_exact_only_if_it_was_written_in_the_editor(server, answer, other):
+    editor = Editor(server, json.dumps(scenario(puzzle("a"), puzzle("b", answers=[answer]))))
+    editor.save("a", answers=answer)
+    editor.save("b", title="Its answer came in the file")
+    (team,) = Event(server, "Owls", scenario=editor.values).teams
+    guesses = [("a", other), ("a", answer), ("b", other)]
+    outcomes = [team.guess(*each).json()["events"][0]["outcome"] for each in guesses]
+    assert outcomes == ["wrong", "correct", "correct"]
+
+
+def test_deleting_can_be_undone_and_an_event_keeps_its_files(server):
+    editor = Editor(server, zipped(scenario(intro="![](a.png)"), {"a.png": png()}))
+    chosen = {"scenario": "draft:" + editor.path.split("/")[-1], "teams": "Owls"}
+    event = editor.post("/escape", chosen).headers["location"]
+    editor.save(do="remove-file:a.png")
+    assert "a.png is missing" in editor.page
+    editor.save(do=editor.button("undo"))
+    assert ">Undo<" in editor.host.get(editor.save(do="delete").headers["location"]).text
+    assert editor.host.get(editor.path).status_code == 404
+    editor.post(f"{editor.path}/restore", {})
+    assert "Ready to play" in editor.page
+
+    editor.post(f"{editor.path}/delete", {"for_good": "1"})
+    assert refusal(editor.post(f"{editor.path}/restore", {})) == (404, "no_such_draft")
+    link = editor.host.get(f"/api{event}").json()["teams"][0]["link"]
+    address = re.search(r'<img src="(\S+/files/\w+)"', server.http.get(link).text)[1]
+    assert server.http.get(address).content == png()

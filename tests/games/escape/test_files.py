@@ -12,10 +12,11 @@ from parlour.games.escape.files import MB, by_key
 from parlour.games.escape.review import review
 from parlour.puzzles import InvalidScenario
 from tests.games.escape.hosting import Event
-from tests.games.escape.media import PDF, png, wav, zipped
+from tests.games.escape.media import pdf, png, wav, zipped
 from tests.puzzles.examples import puzzle, scenario
 from tests.serving import parlour, refusal
 
+PDF = pdf()
 ROOM = scenario(
     puzzle("a", body="![A flag](art/France.PNG)\n\n![A tune](my tune.wav)"),
     puzzle("b", body="[The letter](letter.pdf)", unlock={"requires": ["a"]}),
@@ -30,7 +31,8 @@ FILES = {
     "prize.png": png("prize"),
 }
 BUNDLE = zipped(ROOM, FILES)
-DIGESTS = {each.name: each.digest for each in read_bundle([("", BUNDLE)]).contents}
+CLEANED = read_bundle([("", BUNDLE)]).contents
+DIGESTS = {each.name: each.digest for each in CLEANED}
 
 
 def fetch(team, name, **headers):
@@ -53,13 +55,13 @@ def test_a_team_has_only_the_files_of_what_it_may_read(server):
     owls.guess("a", "yes")
     assert (in_reach(owls), in_reach(foxes)) == (at_first | {"letter.pdf"}, at_first)
     owls.guess("b", "yes")
-    assert all(fetch(owls, name).content == data for name, data in FILES.items())
+    assert all(fetch(owls, file.name).content == data for file, data in CLEANED.items())
     assert in_reach(Event(server, "Strangers", scenario=ROOM).teams[0]) == set()
 
     picture, letter = fetch(owls, "door.png").headers, fetch(owls, "letter.pdf").headers
     assert (picture["content-type"], picture["x-content-type-options"]) == ("image/png", "nosniff")
     assert picture["cache-control"].startswith("private")
-    assert re.fullmatch(r'attachment; filename="puzzle-\w+.pdf"', letter["content-disposition"])
+    assert re.fullmatch(r'attachment; filename="handout-\w+.pdf"', letter["content-disposition"])
 
 
 def test_the_api_gives_a_team_addresses_and_no_names(server):
@@ -143,10 +145,10 @@ def test_a_zipped_folder_is_read_without_its_litter():
         ({"a.png": "<html><script>alert(1)</script>"}, "a.png is not a picture"),
         ({"a.png": ""}, "a.png is empty"),
         ({"a.png": png("1"), "old/A.png": png("2")}, "Two different files"),
-        ({"a.pdf": PDF.ljust(10 * MB + 1)}, "up to 10 MB. To shrink"),
+        ({"a.pdf": PDF.ljust(10 * MB + 1)}, "up to 10 MB"),
         ({"a.jpg": b"\0\0\0\x18ftypheic\0\0\0\0mif1heic"}, "a.jpg is a HEIC photo"),
         ({f"{n}.pdf": PDF.ljust(9 * MB) for n in range(3)}, "25 MB in all"),
-        ({f"{n}.pdf": PDF for n in range(51)}, "up to 50 files"),
+        ({f"{n}.png": png() for n in range(51)}, "up to 50 files"),
         ({"other.json": "{}"}, "room.json and other.json"),
         ({"[Content_Types].xml": ""}, "word processor"),
     ],
@@ -157,7 +159,7 @@ def test_files_that_are_refused(files, words):
 
 
 def test_a_damaged_zip_is_refused_or_read_rightly():
-    whole = zipped(ROOM, {"letter.pdf": PDF})
+    whole = zipped(ROOM, {"door.png": png()})
     for at in range(4, len(whole)):
         for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 255]) + whole[at + 1 :]):
             try:

@@ -7,16 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from parlour.games.escape.files import (
-    LARGEST_FILE,
-    MB,
-    MOST_FILES,
-    MOST_IN_ALL,
-    Contents,
-    file_key,
-    read_files,
-    unfit,
-)
+from parlour.games.escape.files import MB, MOST_FILES, MOST_IN_ALL, Contents, read_files, unfit
+from parlour.plugin import file_key
 from parlour.puzzles import Fault, InvalidScenario, Scenario
 from parlour.textfiles import decode
 
@@ -90,7 +82,7 @@ def _unzipped(data: bytes) -> Iterator[Named]:
                 if not is_plain or entry.flag_bits & 1:
                     raise unfit("Make the ZIP again, with no password and ordinary compression.")
                 with archive.open(entry) as opened:
-                    yield _name_of(entry), opened.read(LARGEST_FILE + 1)
+                    yield _name_of(entry), opened.read(LARGEST_BUNDLE)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise unfit(f"This ZIP is damaged: {error}.") from None
     except InvalidScenario:

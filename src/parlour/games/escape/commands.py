@@ -9,8 +9,9 @@ import typer
 from parlour.games.escape import markdown
 from parlour.games.escape.bundled import EXAMPLE
 from parlour.games.escape.bundles import LARGEST_BUNDLE, Bundle, read_bundle
-from parlour.games.escape.files import by_key, file_key, read_files
+from parlour.games.escape.files import by_key, read_files
 from parlour.games.escape.review import review, texts_of
+from parlour.plugin import file_key
 from parlour.plugin.commands import fail
 from parlour.puzzles import (
     InvalidScenario,

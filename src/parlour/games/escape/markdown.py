@@ -163,11 +163,6 @@ def readdressed(text: str, address_of: Callable[[str], str]) -> str:
     return _ADDRESS.sub(lambda found: found[1] + address_of(_name_at(found)), text)
 
 
-def names_in(text: str) -> list[str]:
-    """Those that `readdressed` would replace."""
-    return [_name_at(found) for found in _ADDRESS.finditer(text)]
-
-
 def _name_at(found: re.Match[str]) -> str:
     return unquote(unescapeAll(found[2] or found[3]))
 

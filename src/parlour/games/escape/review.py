@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from parlour.games.escape import markdown
-from parlour.games.escape.files import Files, file_key
+from parlour.games.escape.files import Files
+from parlour.plugin import file_key
 from parlour.puzzles import Fault, Scenario, warnings_for
 
 

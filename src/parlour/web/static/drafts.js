@@ -4,7 +4,7 @@
 import { parse, patch } from "./patch.js";
 import { announce, toast } from "./speech.js";
 import { post, sleep } from "./drafts/posting.js";
-import { isUploading, watchUploads } from "./drafts/uploads.js";
+import { finishUploads, isUploading, watchUploads } from "./drafts/uploads.js";
 
 const current = () => document.querySelector("form[data-draft]");
 const addressOf = (form) => form.getAttribute("action");
@@ -51,7 +51,8 @@ function bodyOf(form, more = {}) {
 async function save(form, more) {
   let sent;
   const body = () => ((sent = unsaved.get(form)), bodyOf(form, more));
-  const { ok, answer } = await post(addressOf(form), body, 20, (why) => sayNotSaved(`${why} Trying again…`));
+  const onDelay = (reason) => (more || unsaved.size) && sayNotSaved(`${reason} Trying again…`);
+  const { ok, answer } = await post(addressOf(form), body, 20, onDelay);
   if (!ok) return void (unsaved.has(form) ? sayNotSaved(answer.detail) : toast(answer.detail));
   form.elements._revision.value = answer.revision;
   if (unsaved.get(form) === sent) unsaved.delete(form);
@@ -71,7 +72,7 @@ async function saveAll() {
 async function fetchPage(address) {
   try {
     const reply = await fetch(address, { headers: { accept: "text/html" }, signal: AbortSignal.timeout(20_000) });
-    return reply.ok ? parse(await reply.text()) : null;
+    return reply.status < 500 ? parse(await reply.text()) : null;
   } catch {
     return null;
   }
@@ -82,7 +83,7 @@ async function fetchPage(address) {
 async function refresh(isBehind) {
   const [form, before] = [current(), edits];
   const page = await fetchPage(addressOf(form));
-  if (!page || form !== current()) return;
+  if (!page?.querySelector("form[data-draft]") || form !== current()) return;
   for (const fresh of page.querySelectorAll("[data-follows]")) {
     const region = document.getElementById(fresh.id);
     if (!region) continue;
@@ -106,8 +107,11 @@ const announceDrawn = () => current().dispatchEvent(new CustomEvent("parlour:dra
 // Shows another part in this same page, so that uploads go on.
 async function show(address, action = "") {
   let page;
-  for (let tries = 0; !(page = await fetchPage(address)) && tries < 3; tries++) await sleep(1);
-  if (!page?.querySelector("form[data-draft]")) return location.assign(address);
+  while (!(page = await fetchPage(address))) {
+    toast("The server cannot be reached. Trying again…");
+    await sleep(2);
+  }
+  if (!page.querySelector("form[data-draft]")) return location.assign(address);
   const [main, isSame] = [document.getElementById("main"), addressOf(page.querySelector("form[data-draft]")) === addressOf(current())];
   main.replaceChildren(...page.querySelector("#main").childNodes);
   document.title = page.querySelector("title").textContent;
@@ -120,7 +124,8 @@ async function show(address, action = "") {
   }
   say();
   announceDrawn();
-  if (unsaved.size) await saveAll();
+  // Words may have gone into this part's last form while the new one was on its way.
+  if (unsaved.size) await saveAll().then(catchUp);
 }
 
 async function press(form, action) {
@@ -130,7 +135,7 @@ async function press(form, action) {
   if (isInTheDraft) return show(answer.location, action);
   // Another page would end the uploads, so they finish first.
   if (isUploading()) toast("That will open once your files have been added.");
-  while (isUploading()) await sleep(0.1);
+  if (!(await finishUploads())) return toast("First read the note about your files.");
   if (unsaved.size) await saveAll();
   if (!unsaved.size) location.assign(answer.location);
 }
@@ -172,6 +177,7 @@ function catchUp() {
 
 addEventListener("pagehide", saveOnLeaving);
 document.addEventListener("visibilitychange", () => (document.hidden ? saveOnLeaving() : catchUp()));
+addEventListener("focus", catchUp);
 addEventListener("beforeunload", (event) => (unsaved.size || isUploading()) && event.preventDefault());
 
 watchUploads({ current, edited, refresh: () => inTurn(saveAll) });

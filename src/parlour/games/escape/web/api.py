@@ -8,7 +8,6 @@ from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 
 from parlour.games.escape.bundles import LARGEST_BUNDLE, is_zip
-from parlour.games.escape.files import file_key
 from parlour.games.escape.markdown import readdressed
 from parlour.games.escape.room import TEAM
 from parlour.games.escape.web.events import events_of
@@ -17,7 +16,7 @@ from parlour.games.escape.web.moves import host_move, team_move, team_view
 from parlour.games.escape.web.records import Event
 from parlour.games.escape.web.standings import standings_of
 from parlour.games.escape.web.uploads import too_large
-from parlour.plugin import Refused, Snapshot
+from parlour.plugin import Refused, Snapshot, file_key
 from parlour.plugin.web import PROBLEMS, TOKEN, Request
 from parlour.puzzles import MAX_SCENARIO_BYTES, InvalidScenario
 
@@ -71,8 +70,8 @@ async def create_event(
     The body is a scenario file, or a ZIP of one with its files, unless `bundled` names one.
     """
     events, host = events_of(request.server), await request.player()
-    events.uploads.admit(request)
     body = b"" if bundled else await request.body()
+    request.server.count_bytes(request.address, len(body))
     if len(body) > MAX_SCENARIO_BYTES and not is_zip(body):
         raise too_large()
     try:
@@ -135,7 +134,7 @@ async def _room(request: Request, token: str, update: Snapshot) -> RoomReport:
     """Its texts give each file's address in place of its name."""
     events = events_of(request.server)
     team = await events.team_with(token)
-    files, base = await events.files.files_of(team.event), request.root + events.path_of(team)
+    files, base = await events.files_of(team.event), request.root + events.path_of(team)
 
     def address_of(name: str) -> str:
         file = files.get(file_key(name))

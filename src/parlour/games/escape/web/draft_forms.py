@@ -1,41 +1,30 @@
-"""Reads the editor's forms into a draft. What is empty is left out, as a person would write it."""
+"""Reads the editor's forms as the fields of a draft's story, or of one of its puzzles."""
 
-import re
-import unicodedata
 from itertools import zip_longest
 
-from parlour.games.escape.drafts import Values
+from parlour.games.escape.drafts import KEEPS, Values
 from parlour.plugin import Refused
 from parlour.plugin.web import Form
 
-_KEEPS = ("keep_punctuation", "keep_accents", "keep_spaces")
-_SPELT = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"})
 
-
-def read_story(values: Values, form: Form) -> None:
-    if (title := form.get("title").strip()) != values.get("title", ""):
-        letters = unicodedata.normalize("NFKD", title.casefold().translate(_SPELT))
-        plain = "".join(each for each in letters if not unicodedata.combining(each))
-        values["id"] = "-".join(re.findall(r"[a-z][a-z0-9]*", plain))[:60].strip("-")
-        values["id"] = values["id"] or "my-room"
-    story = {
-        "title": title,
-        "intro": _text(form.get("intro")),
+def read_story(form: Form) -> Values:
+    return {
+        "title": _title(form),
+        "intro": _with_added_files(form, "intro"),
         "ending": _text(form.get("ending")),
-        "minutes": _whole(form.get("minutes")),
+        "minutes": _whole(form.get("minutes")) or None,
         "finale": form.get("finale"),
     }
-    _update(values, story)
-    values["puzzles"] = values.pop("puzzles")  # Last in the file, where it is easiest to read.
 
 
-def read_puzzle(puzzle: Values, form: Form) -> None:
+def read_puzzle(form: Form, stored: Values) -> Values:
     near_misses = zip_longest(_all(form, "near"), _all(form, "reply"), fillvalue="")
     hints = zip_longest(*(_all(form, each) for each in ("hint", "penalty", "after")), fillvalue="")
-    puzzle["title"] = form.get("title").strip()
+    answers = [each.strip() for each in form.get("answers").split("\n") if each.strip()]
     fields = {
-        "body": _text(form.get("body")),
-        "answers": [each.strip() for each in form.get("answers").splitlines() if each.strip()],
+        "title": _title(form),
+        "body": _with_added_files(form, "body"),
+        "answers": answers,
         "partials": {guess: reply for guess, reply in near_misses if guess or reply},
         "hints": [
             {"text": text, **_filled({"penalty": _whole(penalty), "after": _whole(after, 60)})}
@@ -43,22 +32,35 @@ def read_puzzle(puzzle: Values, form: Form) -> None:
             if text
         ],
         "unlock": _unlock(form),
-        "normalize": {each: True for each in _KEEPS if form.get(each)},
+        **{each: bool(form.get(each)) for each in KEEPS},
     }
-    _update(puzzle, fields)
+    # Numbers are exact in what is written here. Answers that came in a file keep the file's rule.
+    written = _squeezed(answers) - _squeezed(stored.get("answers", []))
+    if any(character.isnumeric() for answer in written for character in answer):
+        fields["keep_numbers"] = True
+    return fields
+
+
+def _squeezed(answers: list[str]) -> set[str]:
+    return {" ".join(each.split()) for each in answers}
 
 
 def _unlock(form: Form) -> Values:
     if form.get("opens") != "later":
         return {"manual": True} if form.get("opens") == "manual" else {}
     counts = {each: _whole(form.get(each)) for each in ("minimum", "after_solves")}
-    return _filled({"requires": _all(form, "requires"), **counts})
+    # An empty list remembers that "After others" was chosen, with none ticked.
+    return _filled({"requires": _all(form, "requires"), **counts}) or {"requires": []}
 
 
-def _update(values: Values, fields: Values) -> None:
-    for name in fields:
-        values.pop(name, None)
-    values |= _filled(fields)
+def _title(form: Form) -> str:
+    if "title" not in dict(form):
+        raise Refused(422, "bad_request", "That is not the editor's form.")
+    return form.get("title").strip()
+
+
+def _with_added_files(form: Form, name: str) -> str:
+    return "\n\n".join([_text(form.get(name)), *_all(form, "_added")])
 
 
 def _filled(fields: Values) -> Values:
@@ -75,6 +77,7 @@ def _text(text: str) -> str:
 
 def _whole(text: str, times: int = 1) -> int:
     try:
-        return round(float(text.strip() or 0) * times)
+        number = round(float(text.strip() or 0) * times)
     except (ValueError, OverflowError):
         raise Refused(422, "bad_request", f"“{text[:20]}” is not a number.") from None
+    return max(min(number, 10**9), -(10**9))

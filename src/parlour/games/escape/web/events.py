@@ -9,18 +9,25 @@ from typing import cast
 
 import msgspec
 
-from parlour.games.escape.bundles import Bundle
-from parlour.games.escape.drafts import as_file
-from parlour.games.escape.files import Contents
+from parlour.games.escape.drafts import Values, taken_apart
+from parlour.games.escape.files import Contents, Files, by_key
 from parlour.games.escape.web import records
 from parlour.games.escape.web.arrivals import Arrivals
-from parlour.games.escape.web.draft_store import Draft, DraftStore
-from parlour.games.escape.web.file_store import FileStore
 from parlour.games.escape.web.records import Event, Team
-from parlour.games.escape.web.uploads import Checked, Uploads, checked
-from parlour.plugin import Player, Refused, Seat, Snapshot, check_key, clean_name, name_key
+from parlour.games.escape.web.upgrading import Upgrade
+from parlour.games.escape.web.uploads import Checked, Uploads
+from parlour.plugin import (
+    Draft,
+    File,
+    Player,
+    Refused,
+    Seat,
+    Snapshot,
+    check_key,
+    clean_name,
+    name_key,
+)
 from parlour.plugin.web import Server
-from parlour.puzzles import Scenario
 
 MOST_TEAMS = 100
 
@@ -38,10 +45,10 @@ class EventService:
         self._records = records.Records(server.documents)
         self._new_events = server.limit(10, "new events by one address")
         self._new_teams = server.limit(3 * MOST_TEAMS, "new teams by one address")
+        self._new_drafts = server.limit(10, "new scenarios by one address")
         self._changing = asyncio.Lock()
         self.arrivals, self.uploads = Arrivals(server.matches), Uploads(server)
-        self.files = FileStore(server.documents, server.settings.storage_mb)
-        self.drafts = DraftStore(server, self.files)
+        self.upgrade = Upgrade(server)
         self.drawings: dict[tuple[str, str], tuple[int, str]] = {}
         """By team and root, the latest revision of its page that was drawn, and the drawing."""
         self.listeners: dict[Callable[[], None], str] = {}
@@ -67,38 +74,59 @@ class EventService:
         )
         if await self._records.was_deleted(event):
             raise Refused(409, "deleted", "This request made an event that has since been deleted.")
-        await self.files.check_room(event.id, checked.contents)
-        # The event first, so that no crash leaves files that nobody can delete.
+        is_repeated = await self._records.get_event(event.id) is not None
+        # The event comes first, so that no crash leaves files that nobody can delete.
         await self._records.put_event(event, checked.script.encode())
-        await self.files.add(event.id, checked.contents)
+        try:
+            if checked.contents:
+                await self._server.files.keep(event.id, host.id, checked.contents)
+        except Refused:
+            if not is_repeated:
+                await self._records.forget_event(event)
+            raise
         return event
 
-    async def contents_for(self, address: str, owner: str) -> Contents:
-        """An event's or a draft's files, to be copied. That is charged as an upload is."""
-        size = sum(each.size for each in (await self.files.files_of(owner)).values())
-        self.uploads.charge(address, size)
-        return await self.files.contents_of(owner)
+    async def files_of(self, event_id: str) -> Files:
+        await self.upgrade.move(event_id)
+        return by_key(await self._server.files.held_by(event_id))
 
-    async def check_draft(self, address: str, draft: Draft) -> Checked:
-        """Raises `InvalidScenario`."""
-        contents, text = await self.contents_for(address, draft.id), as_file(draft.values).decode()
-        return await self.uploads.apart(lambda: checked(Bundle(Scenario.from_json(text), contents)))
+    # Drafts.
 
-    async def copy_to_draft(self, host: Player, address: str, event: Event) -> Draft:
+    async def draft(self, id: str, host: str | None) -> Draft:
+        await self.upgrade.move(id)
+        return await self._server.drafts.get(id, host)
+
+    async def drafts_of(self, host: Player) -> list[Draft]:
+        await self.upgrade.move_drafts_of(host.id)
+        return await self._server.drafts.list(host.id)
+
+    async def new_draft(
+        self, host: Player, address: str, values: Values, files: Contents | list[File], key: str
+    ) -> Draft:
+        """The same request under the same key gives the same draft."""
+        self._new_drafts.spend(address)
+        made_of = (host.id, key or secrets.token_hex(), repr(values), *(f.digest for f in files))
+        id = self._server.secret_id("escape/draft/1", *made_of)
+        return await self._server.drafts.create(host.id, *taken_apart(values), files, id=id)
+
+    async def copy_to_draft(self, host: Player, address: str, event: Event, key: str) -> Draft:
         if (script := await self._records.get_script(event)) is None:
             raise _no_such_event()
-        contents = await self.contents_for(address, event.id)
-        return await self.drafts.create(host, address, msgspec.json.decode(script), contents)
+        files = [*(await self.files_of(event.id)).values()]
+        return await self.new_draft(host, address, msgspec.json.decode(script), files, key)
+
+    # Events that exist.
 
     async def hand_over(self, guest: Player, account: Player) -> None:
+        await self.upgrade.move_drafts_of(guest.id)
         async with self._changing:
             await self._records.hand_over(guest.id, account.id)
-        await self.drafts.hand_over(guest, account)
 
     async def delete(self, event: Event) -> None:
         async with self._changing:
             await asyncio.gather(*map(self._end, await self.teams(event)))
-            await self.files.remove(event.id)
+            await self.upgrade.move(event.id)
+            await self._server.files.release(event.id)
             await self._records.delete_event(event)
         self._tell(event)
 

@@ -10,19 +10,17 @@ from litestar.params import FromPath, FromQuery
 
 from parlour.games.escape.bundled import EXAMPLE, bundled_scenarios
 from parlour.games.escape.bundles import LARGEST_BUNDLE, Named, is_zip, may_be_a_scenario
-from parlour.games.escape.drafts import blank, explain
-from parlour.games.escape.files import Contents
+from parlour.games.escape.drafts import blank, explain, put_together
 from parlour.games.escape.web import wording
 from parlour.games.escape.web.downloads import download
-from parlour.games.escape.web.draft_store import Draft
 from parlour.games.escape.web.drawing import draw_console
 from parlour.games.escape.web.events import MOST_TEAMS, events_of, team_names
 from parlour.games.escape.web.moves import host_move
 from parlour.games.escape.web.records import Event
 from parlour.games.escape.web.standings import results_csv, standings_of
-from parlour.games.escape.web.uploads import Checked, too_large
+from parlour.games.escape.web.uploads import Checked, read_form, too_large
 from parlour.games.escape.web.wording import counted
-from parlour.plugin import Refused
+from parlour.plugin import Draft, Refused
 from parlour.plugin.web import Form, Request, only_this_computer
 from parlour.puzzles import MAX_SCENARIO_BYTES, Fault, InvalidScenario, json_schema
 
@@ -37,8 +35,11 @@ async def hosted(request: Request, event_id: str) -> Event:
 
 
 @get("")
-async def welcome(request: Request, draft: FromQuery[str] = "") -> Response[str]:
-    return await _welcome(request, Form([("scenario", _DRAFT + draft)] if draft else []))
+async def welcome(
+    request: Request, draft: FromQuery[str] = "", deleted: FromQuery[str] = ""
+) -> Response[str]:
+    chosen = [("scenario", _DRAFT + draft)] if draft else []
+    return await _welcome(request, Form([*chosen, ("deleted", deleted)]))
 
 
 async def _welcome(
@@ -50,14 +51,19 @@ async def _welcome(
 ) -> Response[str]:
     events, player = events_of(request.server), await request.visitor()
     own = await events.hosted_by(player) if player else []
+    drafts = await events.drafts_of(player) if player else []
+    used, allowance = await request.server.drafts.usage(player.id) if player else (0, 0)
     return await request.page(
         "escape/new.html",
         status,
+        used=used,
+        allowance=allowance,
         bundled=bundled_scenarios().values(),
         events=own,
         statuses={each.id: await _status(request, each) for each, _ in own[:_MOST_WITH_STATUS]},
         lacks_files=lacks_files,
-        drafts=await events.drafts.written_by(player) if player else [],
+        drafts=drafts,
+        deleted=await request.server.drafts.list(await request.holder(), deleted=True),
         form=form,
         problems=problems,
         most_teams=MOST_TEAMS,
@@ -78,7 +84,7 @@ async def create(request: Request) -> Response[Any]:
     """Makes an event, or with `edit`, opens the chosen scenario in the editor."""
     events, form = events_of(request.server), Form()
     try:
-        files = await events.uploads.read_form(request, form)
+        form, files = await read_form(request)
         if form.get("edit"):
             return request.go_to(f"/escape/drafts/{(await _draft(request, form, files)).id}")
         checked = await _chosen(request, form, files)
@@ -100,17 +106,19 @@ async def create(request: Request) -> Response[Any]:
 async def _chosen_draft(request: Request, form: Form, files: list[Named]) -> Draft | None:
     if files or not (choice := form.get("scenario")).startswith(_DRAFT):
         return None
-    drafts = events_of(request.server).drafts
-    return await drafts.get(choice.removeprefix(_DRAFT), await request.visitor())
+    return await events_of(request.server).draft(
+        choice.removeprefix(_DRAFT), await request.holder()
+    )
 
 
 async def _chosen(request: Request, form: Form, files: list[Named]) -> Checked:
     events = events_of(request.server)
     if draft := await _chosen_draft(request, form, files):
         try:
-            return await events.check_draft(request.address, draft)
+            return await events.uploads.check_draft(draft)
         except InvalidScenario as error:
-            faults = (Fault("$", explain(draft.values, each)[1]) for each in error.faults)
+            values = put_together(draft)
+            faults = (Fault("$", explain(values, each)[1]) for each in error.faults)
             raise InvalidScenario(*faults) from None
     if (
         len(files) == 1
@@ -123,14 +131,14 @@ async def _chosen(request: Request, form: Form, files: list[Named]) -> Checked:
 
 
 async def _draft(request: Request, form: Form, files: list[Named]) -> Draft:
-    values, contents = blank(), Contents()
+    checked = None
     if form.get("edit") != "new":
         if draft := await _chosen_draft(request, form, files):
             return draft
         checked = await _chosen(request, form, files)
-        values, contents = checked.scenario.to_dict(), checked.contents
-    host = await request.player_or_guest(form)
-    return await events_of(request.server).drafts.create(host, request.address, values, contents)
+    values, contents = (checked.scenario.to_dict(), checked.contents) if checked else (blank(), [])
+    events, host = events_of(request.server), await request.player_or_guest(form)
+    return await events.new_draft(host, request.address, values, contents, form.get("_key"))
 
 
 def _lines(text: str) -> list[str]:
@@ -166,7 +174,8 @@ async def delete(request: Request, id: FromPath[str]) -> Response[Any]:
 @post("/events/{id:str}/edit")
 async def edit_a_copy(request: Request, id: FromPath[str]) -> Response[Any]:
     event, host = await hosted(request, id), await request.player()
-    draft = await events_of(request.server).copy_to_draft(host, request.address, event)
+    key = (await request.fields()).get("_key")
+    draft = await events_of(request.server).copy_to_draft(host, request.address, event, key)
     return request.go_to(f"/escape/drafts/{draft.id}")
 
 

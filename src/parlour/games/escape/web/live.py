@@ -26,7 +26,7 @@ _LONGEST_SILENCE = 10
 async def serve_team(socket: Socket, token: str) -> None:
     server = socket.server
     team = await events_of(server).team_with(token)
-    files = await events_of(server).files.files_of(team.event)
+    files = await events_of(server).files_of(team.event)
     latest: Snapshot | None = None
 
     def message(update: Snapshot, events: list[dict[str, Any]]) -> bytes:

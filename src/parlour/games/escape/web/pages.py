@@ -7,11 +7,11 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 
 from parlour.games.escape import markdown
-from parlour.games.escape.files import file_key
 from parlour.games.escape.web.downloads import one_of
 from parlour.games.escape.web.drawing import draw_board, draw_team
 from parlour.games.escape.web.events import events_of
 from parlour.games.escape.web.moves import team_move, team_view
+from parlour.plugin import file_key
 from parlour.plugin.web import Request
 
 
@@ -19,7 +19,7 @@ from parlour.plugin.web import Request
 async def room(request: Request, token: FromPath[str]) -> Response[str]:
     events = events_of(request.server)
     team = await events.team_with(token)
-    files = await events.files.files_of(team.event)
+    files = await events.files_of(team.event)
     update = await request.server.matches.get(team.id)
     live = draw_team(request.server, request.root, team, files, update)
     return await request.page(
@@ -34,9 +34,9 @@ async def file(request: Request, token: FromPath[str], digest: FromPath[str]) ->
     team = await events.team_with(token)
     view = team_view(await request.server.matches.get(team.id))
     texts = [view["intro"], view["ending"], *(each["body"] for each in view["puzzles"])]
-    files = await events.files.files_of(team.event)
+    files = await events.files_of(team.event)
     named = await asyncio.to_thread(_named_in, texts)  # Reading them all afresh can be slow.
-    return one_of(request, team.event, (files[key] for key in named if key in files), digest)
+    return one_of(request, (files[key] for key in named if key in files), digest)
 
 
 def _named_in(texts: list[str]) -> set[str]:

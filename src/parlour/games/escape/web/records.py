@@ -51,6 +51,10 @@ class Records:
         own = Document(EVENT, event.id, msgspec.json.encode(event), event.host)
         await self._documents.change([Document(_SCENARIO, event.id, script), own])
 
+    async def forget_event(self, event: Event) -> None:
+        """Takes back an event that could not be made, so that the request may be sent again."""
+        await self._documents.change(remove=[(EVENT, event.id), (_SCENARIO, event.id)])
+
     async def get_event(self, event_id: str) -> Event | None:
         body = await self._documents.get(EVENT, event_id)
         return msgspec.json.decode(body, type=Event) if body else None

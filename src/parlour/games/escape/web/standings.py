@@ -90,6 +90,7 @@ def results_csv(event: Event, standings: list[Standing]) -> bytes:
         [
             *("Rank", "Team", "Outcome", "Final time", "Final seconds", "Seconds played"),
             *("Penalty seconds", "Solved", "Skipped", "Hints", "Guesses"),
+            *("Tie-break time", "Tie-break seconds"),
             *(title for _, title in event.puzzles),
         ]
     ]
@@ -109,6 +110,8 @@ def results_csv(event: Event, standings: list[Standing]) -> bytes:
                 sum(puzzle["skipped"] for puzzle in puzzles),
                 sum(len(puzzle["hints"]) for puzzle in puzzles),
                 sum(puzzle["guesses"] for puzzle in puzzles),
+                clock_face(each.ranking_time, hours=True) if each.rank else None,
+                each.ranking_time if each.rank else None,
                 *("skipped" if puzzle["skipped"] else puzzle["status"] for puzzle in puzzles),
             ]
         )

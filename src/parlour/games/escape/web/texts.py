@@ -5,8 +5,9 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from parlour.games.escape import markdown
-from parlour.games.escape.files import Files, file_key
+from parlour.games.escape.files import Files
 from parlour.games.escape.markdown import Mention
+from parlour.plugin import file_key
 
 _MOST_FOR_A_PAGE = 30_000
 

@@ -4,18 +4,19 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from litestar.datastructures import UploadFile
 from litestar.exceptions import HTTPException
 from msgspec import Struct
+from msgspec.structs import astuple
 
+from parlour.games.escape import drafts
 from parlour.games.escape.bundled import bundled_scenarios
-from parlour.games.escape.bundles import Bundle, Named, read_bundle
-from parlour.games.escape.files import MB, MOST_IN_ALL, Contents, by_key
+from parlour.games.escape.bundles import Named, read_bundle
+from parlour.games.escape.files import MB, MOST_IN_ALL, Contents, Files, by_key
 from parlour.games.escape.review import missing_files, review
 from parlour.games.escape.room import read_script, script_of
-from parlour.plugin import Refused
+from parlour.plugin import Draft, File, Refused
 from parlour.plugin.web import Form, Request, Server
-from parlour.puzzles import MAX_SCENARIO_BYTES, Scenario
+from parlour.puzzles import MAX_SCENARIO_BYTES, Fault, Scenario
 
 T = TypeVar("T")
 
@@ -26,7 +27,8 @@ class Checked(Struct, frozen=True):
     scenario: Scenario
     script: str
     warnings: list[str]
-    contents: Contents
+    contents: Contents | list[File]
+    """New files with their bytes, or a draft's files, which are stored already."""
     missing: list[str]
     """The files that its texts name and that did not come with it."""
 
@@ -34,49 +36,36 @@ class Checked(Struct, frozen=True):
 class Uploads:
     def __init__(self, server: Server) -> None:
         self._limit = server.limit(30, "scenario files from one address")
-        self._megabytes = server.limit(100, "MB of files for one address")
         self._one_at_a_time = asyncio.Lock()
-
-    def admit(self, request: Request) -> None:
-        """Charges for a body before it is read."""
-        length = request.content_length
-        if length is None and "transfer-encoding" in request.headers:
-            length = MB
-        self.charge(request.address, min(length or 0, MOST_IN_ALL))
-
-    def charge(self, address: str, size: int) -> None:
-        for _ in range(size // MB):
-            self._megabytes.spend(address)
-
-    async def read_form(self, request: Request, form: Form) -> list[Named]:
-        """Puts the text fields in `form`, and gives the files that were chosen."""
-        self.admit(request)
-        try:
-            parts = (await request.form()).multi_items()
-        except HTTPException as error:
-            if error.status_code == 413:
-                raise too_large() from None
-            raise Refused(422, "bad_request", "That form could not be read.") from None
-        except (UnicodeError, LookupError):
-            raise Refused(422, "bad_request", "That form is not UTF-8.") from None
-        files = []
-        for name, value in parts:
-            if isinstance(value, str):
-                form.append((name, value))
-            elif isinstance(value, UploadFile) and value.filename:
-                files.append((value.filename, await value.read()))
-        return files
+        self._judging = asyncio.Lock()
 
     async def check(self, address: str, files: Sequence[Named], bundled: str = "") -> Checked:
         """The files, or else the bundled scenario. Raises `InvalidScenario`."""
         if not files:
-            return checked(Bundle(_bundled(bundled)))
+            return _checked(_bundled(bundled), [])
         self._limit.spend(address)  # A file that is refused costs as much as a good one.
-        return await self.apart(lambda: checked(read_bundle(files)))
+        return await self.apart(lambda: _checked(*astuple(read_bundle(files))))
+
+    async def check_draft(self, draft: Draft) -> Checked:
+        """Raises `InvalidScenario`."""
+        values = drafts.put_together(draft)
+        return await self.apart(lambda: _checked(drafts.as_scenario(values), draft.files))
+
+    async def judge(self, values: drafts.Values, files: Files) -> tuple[list[Fault], list[Fault]]:
+        """This has a turn of its own, so that no author's preview waits for an upload."""
+        async with self._judging:
+            return await asyncio.to_thread(drafts.judge, values, files)
 
     async def apart(self, work: Callable[[], T]) -> T:
         async with self._one_at_a_time:
             return await asyncio.to_thread(work)
+
+
+async def read_form(request: Request) -> tuple[Form, list[Named]]:
+    try:
+        return await request.uploads()
+    except HTTPException:  # The only one that it lets through is for a body that is too large.
+        raise too_large() from None
 
 
 def too_large() -> Refused:
@@ -91,10 +80,11 @@ def _bundled(name: str) -> Scenario:
     return bundled_scenarios()[name]
 
 
-def checked(bundle: Bundle) -> Checked:
-    script = script_of(bundle.scenario)
+def _checked(
+    scenario: Scenario, contents: Contents | list[File], doubts: Sequence[Fault] = ()
+) -> Checked:
+    script, files = script_of(scenario), by_key(contents)
     read_script(script)  # So that the rules, which run on the loop, find it read already.
-    warnings = [*bundle.doubts, *review(bundle.scenario, by_key(bundle.contents))][:_MOST_WARNINGS]
+    warnings = [*doubts, *review(scenario, files)][:_MOST_WARNINGS]
     said = [each.message if each.path == "$" else str(each) for each in warnings]
-    missing = missing_files(bundle.scenario, by_key(bundle.contents))
-    return Checked(bundle.scenario, script, said, bundle.contents, missing)
+    return Checked(scenario, script, said, contents, missing_files(scenario, files))

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from parlour.games.escape.files import MB, File
+from parlour.games.escape.files import MB
+from parlour.plugin import File
 
 PHASES = {
     "waiting": "Not started",

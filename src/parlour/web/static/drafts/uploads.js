@@ -1,6 +1,5 @@
 // Sends the files that are chosen in an editor, one at a time, and mentions each in its field.
 
-import { toast } from "../speech.js";
 import { post } from "./posting.js";
 
 const LARGEST = 25 * 2 ** 20;
@@ -8,13 +7,26 @@ const waiting = [];
 let queue = Promise.resolve();
 let notes = [];
 let lastText;
+const note = Object.assign(document.createElement("p"), { className: "draft-note bad" });
+note.setAttribute("role", "alert");
 
 export const isUploading = () => waiting.length > 0;
 
+// Waits for the uploads under way, and says whether there is nothing new for the author to read.
+export async function finishUploads() {
+  const before = notes.length;
+  while (isUploading()) await queue;
+  return notes.length === before;
+}
+
 function draw(delay = "") {
   const more = waiting.length > 1 ? ` and ${waiting.length - 1} more` : "";
-  const progress = isUploading() ? [`Adding ${waiting[0].name}${more}… It will stop if you close this page. ${delay}`] : [];
-  for (const each of document.querySelectorAll("[data-uploads]")) each.textContent = [...notes, ...progress].join(" ").trim();
+  const progress = isUploading() ? `Adding ${waiting[0].name}${more}… Keep this page open. ${delay}` : "";
+  for (const each of document.querySelectorAll("[data-uploads]")) each.textContent = progress.trim();
+  if (!notes.length) return note.remove();
+  const input = document.querySelector("form[data-draft] [type=file]");
+  if (!note.isConnected) (input?.closest("label") ?? input ?? document.querySelector("form[data-draft]")).after(note);
+  if (note.textContent !== notes.join(" ")) note.textContent = notes.join(" ");
 }
 
 // Of the fields that `data-into` names, the one that was last written in gets the text.
@@ -49,7 +61,6 @@ export function watchUploads({ current, edited, refresh }) {
   async function upload(address, name, file) {
     const { detail, mentions = [], notes: said = [] } = await send(address, file);
     notes.push(...said, ...(detail ? [detail] : []));
-    if (detail) toast(detail);
     const form = forms.get(address);
     const field = form.elements[name];
     for (const text of field ? mentions : []) {
