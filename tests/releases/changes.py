@@ -58,6 +58,13 @@ _NEW_IN_A_QUIZS_VIEW = """by_hand weight kind picture longest order lettered rig
 
 CHANGES = [
     Added("options.by_hand", changelog="`by_hand`"),
+    Added("quiz.options.properties.by_hand", changelog="`by_hand`"),
+    Added("quiz.moves.skip.properties.number", changelog="`skip` may name its question"),
+    Changed("site: *", "body.quiz.moves.*.description", changelog="The quiz's new moves"),
+    *(
+        Added(f"quiz.moves.{move}", changelog=f"`{move}`")
+        for move in ("answer_several", "answer_typed", "pass")
+    ),
     *(
         Added(f"view.{field}", changelog="The quiz's view has new fields")
         for field in _NEW_IN_A_QUIZS_VIEW.split()
