@@ -239,7 +239,7 @@ def test_each_layout_gives_the_same_phrases(host, name, data):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("Break a leg,Idiom\nRed herring,Fish", 'none is headed "phrase"'),
+        ("Break a leg,Idiom\nRed herring,Fish", "--columns phrase=1"),
         ("Category\nGeography", 'Its one column is "Category"'),
         ('// Ours, from May\n["Break a leg"]', "The JSON is broken"),
     ],
@@ -249,9 +249,13 @@ def test_what_is_no_list_of_phrases_is_refused(host, data, cause):
     assert result.exit_code == 1 and cause in result.output
 
 
-def test_a_line_that_may_be_a_title_is_pointed_out(host):
-    report = host.load("Friday's list\n\nBreak a leg\nRed herring", game="hangman").output
-    assert "Line 1 stands apart" in report
+@pytest.mark.parametrize(
+    "data", ["\n\nBreak a leg\nRed herring", "\n1. Break a leg\n2. Red herring"]
+)
+def test_a_line_that_may_be_a_title_is_asked_about(host, data):
+    assert "With --first-row headings" in host.load(f"Friday's list{data}", game="hangman").output
+    host.load(f"Friday's list{data}", "--first-row", "headings", game="hangman")
+    assert host.phrases() == ["Break a leg", "Red herring"]
 
 
 def test_all_of_the_above_stays_last_except_in_older_matches():

@@ -101,10 +101,11 @@ def test_list_remove_and_undo_on_each_database(db, tmp_path):
     assert "none was removed" in host.content("remove", found.split()[0], "nonsense").output
     assert "Removed 1 " in host.content("remove", found.split()[0]).output
     assert "Found 600 " in host.content("list", "--from", "many.csv").output
+    assert "back the removal at" in host.content("undo").output
+    assert "Found 1 " in host.content("list", "bogota").output
     assert "added 600" in host.content("undo").output
+    assert "Removed 1 " in host.content("remove", "--search", "bogota").output
     assert host.questions() == [CAPITAL]
-    assert "Removed 1 " in host.content("remove", "--search", "sydney").output
-    assert host.questions() == []
 
 
 def test_an_export_imports_as_the_same_bank_and_runs_no_formula(host, tmp_path):
@@ -128,3 +129,26 @@ def test_an_export_imports_as_the_same_bank_and_runs_no_formula(host, tmp_path):
         assert listed[0] == listed[1]
     assert exported.startswith("difficulty,category,question,correct,wrong1,wrong2,wrong3")
     assert not [start for start in (',"=', ",@", ",+") if start in exported]
+
+
+def test_removing_a_file_leaves_what_another_has_and_undo_takes_the_removal_back(host):
+    host.sheet(CAPITAL, FRUIT, name="monday.csv")
+    host.sheet(FRUIT, ANT, name="friday.csv")
+    assert (
+        "Kept 1 that monday.csv has too." in host.content("remove", "--from", "friday.csv").output
+    )
+    assert host.questions() == sorted([CAPITAL, FRUIT])
+    assert "Files: monday.csv." in host.content("list", "--from", "friday.csv").output
+    assert "back the removal of friday.csv" in host.content("undo").output
+    assert host.questions() == sorted([CAPITAL, FRUIT, ANT])
+    for name in ("friday.csv", "monday.csv"):
+        host.content("remove", "--from", name)
+    assert host.questions() == []
+
+
+def test_a_known_sheet_is_a_change_only_under_a_new_name_or_in_a_new_order(host):
+    for name, rows in (("a.csv", [FRUIT, ANT]), ("a.csv", [FRUIT, ANT]), ("b.csv", [ANT])):
+        host.sheet(*rows, name=name)
+    assert "import of b.csv" in host.content("undo").output
+    assert len(host.questions()) == 2
+    assert "which added 2" in host.content("undo").output

@@ -15,6 +15,7 @@ from parlour.engine.finding import find_game
 from parlour.hall.errors import Refused
 from parlour.hall.plugins.house import House
 from parlour.hall.time import to_datetime
+from parlour.store.content import standing_imports
 
 T = TypeVar("T")
 
@@ -54,15 +55,29 @@ def export(
     game: GameArgument,
     search: SearchOption = "",
     sheet: SheetOption = None,
+    xlsx: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a workbook of text cells, for a spreadsheet."),
+    ] = None,
     db: DbOption = None,
     config: ConfigOption = None,
 ) -> None:
     """Print the items in UTF-8, in a form that the game's import reads."""
 
-    async def work(house: House, bank: Bank) -> str:
-        return bank.export(await _chosen(house, bank, search, sheet))
+    async def work(house: House, bank: Bank) -> bytes:
+        entries = await _chosen(house, bank, search, sheet)
+        return bank.export_workbook(entries) if xlsx else bank.export(entries).encode()
 
-    typer.echo(_with_bank(game, work, db, config).encode(), nl=False)
+    data = _with_bank(game, work, db, config)
+    if xlsx is None:
+        typer.echo(data, nl=False)
+        return
+    try:
+        with xlsx.open("xb") as file:
+            file.write(data)
+    except OSError as error:
+        fail(f"Cannot write {xlsx}. {error.strerror}.")
+    typer.echo(f"Wrote {xlsx}.")
 
 
 @app.command()
@@ -76,7 +91,10 @@ def remove(
     db: DbOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Remove items, and print them. Matches in play keep theirs."""
+    """Remove items, and print them. Matches in play keep theirs.
+
+    With --from, an item stays if another file has it too.
+    """
     if not (keys or search.strip() or sheet or everything):
         fail("Say which: give their keys, --search, --from or --all.", 2)
 
@@ -89,12 +107,18 @@ def remove(
                 )
                 raise Refused(404, "no_such_item", detail)
         chosen = [*dict.fromkeys(keys or found)]
+        file, shared = Path(sheet).name if sheet and not keys else "", []
+        if file:
+            for other, theirs in (await _keys_by_file(house)).items():
+                if other != file and (count := len(theirs.intersection(found))):
+                    shared.append(f"Kept {count:,} that {other} has too.")
+                    chosen = [key for key in chosen if key not in theirs]
         if not dry_run:
-            await house.content.remove(chosen)
+            await house.content.remove(chosen, "" if search.strip() else file)
         total = f"{'Would remove' if dry_run else 'Removed'} {len(chosen):,}"
         total += f" from {database_name(db, config)}."
         lines = [f"{key}  {bank.line(found[key])}" for key in chosen]
-        return "\n".join([*lines, total, *[DRY_RUN] * dry_run])
+        return "\n".join([*lines, total, *shared, *[DRY_RUN] * dry_run])
 
     typer.echo(_with_bank(game, work, db, config))
 
@@ -106,19 +130,20 @@ def undo(
     db: DbOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Take back the last import that changed anything. Run it again for the one before."""
+    """Take back the last import or removal. Run it again for the one before."""
 
     async def work(house: House, bank: Bank) -> str:
         database = database_name(db, config)
-        if not (imports := await house.content.imports()):
-            raise Refused(409, "nothing_to_undo", f"{database} has no import to take back.")
-        last = imports[-1]
+        if (last := await house.content.last_change()) is None:
+            raise Refused(409, "nothing_to_undo", f"{database} has no change to take back.")
         if not dry_run:
             await house.content.undo(last.id)
+        what, did = f"import of {last.name}", f"added {last.added:,} and corrected"
+        if last.action == "removal":
+            what, did = f"removal of {last.name}" if last.name else "removal", "removed"
         done = (
-            f"{'Would take' if dry_run else 'Took'} back the import of {last.name} "
-            f"at {to_datetime(last.at):%Y-%m-%d %H:%M} UTC, "
-            f"which added {last.added:,} and corrected {last.corrected:,}."
+            f"{'Would take' if dry_run else 'Took'} back the {what} "
+            f"at {to_datetime(last.at):%Y-%m-%d %H:%M} UTC, which {did} {last.replaced:,}."
         )
         return "\n".join([done, f"Database: {database}", *[DRY_RUN] * dry_run])
 
@@ -129,12 +154,19 @@ async def _chosen(house: House, bank: Bank, words: str, sheet: str | None) -> li
     found = await bank.entries(words)
     if sheet is None:
         return found
-    imports = await house.content.imports()
-    if not (brought := [each.keys for each in imports if each.name == Path(sheet).name]):
-        names = ", ".join(dict.fromkeys(each.name for each in imports)) or "none"
+    brought = await _keys_by_file(house)
+    if (keys := brought.get(Path(sheet).name)) is None:
+        names = ", ".join(brought) or "none"
         raise Refused(404, "no_such_sheet", f"No file called {sheet} was imported. Files: {names}.")
-    keys = set[str]().union(*brought)
     return [each for each in found if each.key in keys]
+
+
+async def _keys_by_file(house: House) -> dict[str, set[str]]:
+    """Gives the keys of every row that was imported under each name."""
+    brought: dict[str, set[str]] = {}
+    for change in standing_imports(await house.content.history()):
+        brought.setdefault(change.name, set()).update(change.keys)
+    return brought
 
 
 def _with_bank(

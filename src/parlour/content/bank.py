@@ -15,7 +15,9 @@ from parlour.content.report import EXAMPLES, ImportReport
 from parlour.content.rows import Entry, Refusal, Rows, Unreadable
 from parlour.content.text_cleanup import line_of, tidy
 from parlour.content.upload import Upload
+from parlour.content.writing import workbook
 from parlour.hall.plugins.house import House
+from parlour.store.content import files, standing_imports
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*$))")
 
@@ -29,6 +31,7 @@ def read_upload(content: Content, upload: Upload) -> Rows:
         lines = ["No row of it can be used." if rows else f"It has no {content.noun}."]
         lines += map(str, rows[: 2 * EXAMPLES])
         lines += [f"{label}: {fact}" for label, fact in upload.facts.items()]
+        lines += upload.notes
         raise Unreadable("\n".join(lines))
     return rows
 
@@ -49,28 +52,38 @@ class Bank:
 
     async def take(self, upload: Upload, rows: Rows, *, dry_run: bool) -> ImportReport:
         stored = await self._stored()
-        imports = await self._house.content.imports() if self._house else []
-        sheets = [Sheet(each.name, each.keys) for each in imports]
+        history = await self._house.content.history() if self._house else []
+        sheets = [Sheet(each.name, {*each.keys}) for each in standing_imports(history)]
         entries = [row for row in rows if isinstance(row, Entry)]
         planned = await asyncio.to_thread(plan, self._content, upload.name, entries, stored, sheets)
         report = await asyncio.to_thread(self._report, upload, rows, planned, stored)
-        if self._house and not dry_run and (report.added or report.corrected):
+        is_relisted = files(history).get(upload.name) != [new.key for new, _ in planned.rows]
+        report.is_change = bool(report.added or report.corrected or is_relisted)
+        if report.is_change and not (report.added or report.corrected):
+            report.notes.append("Every row is known, but the file's name or its order is new.")
+        if self._house and not dry_run and report.is_change:
             changes = [(*new, old and old.key) for new, old in planned.rows]
             # Counted again, since another import may have come in between.
-            report.added = await self._house.content.store(report.id, upload.name, changes)
+            report.added = await self._house.content.store(report.id, upload.name, changes, "sheet")
         report.repeated = len(entries) - report.added.total() - len(report.corrected)
         return report
 
     def export(self, entries: Sequence[Entry]) -> str:
         if self._content.write is not None:
             return self._content.write(entries)
-        rows = [*map(self._content.cells, entries)]
-        columns = dict.fromkeys([*self._content.columns, *(name for row in rows for name in row)])
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows([_inert(row.get(name, "")) for name in columns] for row in rows)
+        writer.writerows(map(_inert, row) for row in self._table(entries))
         return text.getvalue()
+
+    def export_workbook(self, entries: Sequence[Entry]) -> bytes:
+        """Gives an `.xlsx` file of text cells, in which a spreadsheet leaves "007" as it is."""
+        return workbook({"Content": self._table(entries)})
+
+    def _table(self, entries: Sequence[Entry]) -> list[list[str]]:
+        rows = [*map(self._content.cells, entries)]
+        columns = dict.fromkeys([*self._content.columns, *(name for row in rows for name in row)])
+        return [[*columns], *([row.get(name, "") for name in columns] for row in rows)]
 
     def line(self, entry: Entry) -> str:
         return line_of(self._content.cells(entry))
@@ -94,6 +107,7 @@ class Bank:
         self, upload: Upload, rows: Rows, planned: Plan, stored: Mapping[str, Entry]
     ) -> ImportReport:
         report = ImportReport(facts=dict(upload.facts), notes=list(upload.notes))
+        report.notice = self._content.notice
         report.refused = [row for row in rows if isinstance(row, Refusal)]
         for new, old in planned.rows:
             if old is not None:
@@ -103,7 +117,8 @@ class Bank:
         # A wrong encoding shows only in a row that is not plain ASCII.
         read = [new for new, _ in planned.rows]
         telling = next((new for new in read if not self.line(new).isascii()), read[0])
-        report.first = [telling, *(new for new in read[:EXAMPLES] if new is not telling)]
+        report.first = read[:EXAMPLES] + [telling] * (telling not in read[:EXAMPLES])
+        report.more = len(read) - len(report.first)
         report.facts["As read"] = self.line(telling)
         rivals = [old for _, old in planned.rivals]
         alike = "Like a row of this file, but from another sheet, and so left in play"

@@ -58,14 +58,15 @@ def read_sheets(upload: Upload, scheme: Scheme) -> list[Sheet]:
         layout = scheme.known(tuple(cells))
         is_whole = bool(layout) and not scheme.fault(cells, layout)
         by_heading = any(not each.isdecimal() for columns in named.values() for each in columns)
-        return 100 * is_whole + 50 * by_heading + len(layout) * (len(layout) > 1)
+        is_wide = is_whole and sum(map(bool, cells)) > 1  # A title may be a heading's word too.
+        return 100 * is_whole + 50 * by_heading + is_wide + 2 * len(layout) * (len(layout) > 1)
 
     sheets: list[Sheet] = []
     faults: list[tuple[int, Grid, str, Picker]] = []
     for grid in upload.grids(score):
         points, at = grid.header(score)
         at = at if points else grid.first_full_row()
-        first = grid.cells(at, grid.width(at) if points else grid.width())
+        first = grid.cells(at, grid.width(at) if points else grid.widest())
         header = first if points else [""] * len(first)
         layout, fault = _layout(header, named, scheme)
         if not (points or named):
@@ -76,6 +77,11 @@ def read_sheets(upload: Upload, scheme: Scheme) -> list[Sheet]:
             continue
         upload.picker = upload.picker or picker
         is_data = not points and _is_data(upload, scheme, grid.rows[at:], layout)
+        if not (points or is_data):  # A row with more cells than its headings is a faulty one.
+            header = header[: max(grid.width(at), _used(layout)[-1] + 1)]
+        titles = [n for n, row in enumerate(grid.rows[:at]) if row and "".join(row)[:1] not in "#"]
+        if is_data and titles:
+            upload.notes.append(f"Skipped as titles: {'; '.join(map(grid.place, titles))}.")
         upload.facts.setdefault("Columns", described(header if is_data else first, layout))
         sheets += _sheets(grid, Sheet(header, layout, []), at + (not is_data), scheme, named)
     if not sheets:
@@ -207,12 +213,13 @@ def _sheets(
     grid: Grid, sheet: Sheet, start: int, scheme: Scheme, named: Mapping[str, list[str]]
 ) -> Iterator[Sheet]:
     """Reads the rows from `start` on. Where two sheets were joined, each has its own header."""
-    for at, above in enumerate(grid.rows[: max(start - 1, 0)]):
-        if above and sum(map(bool, above)) >= max(len(_used(sheet.layout)), 3):
-            sheet.rows.append(Refusal(grid.place(at), "it is above the header"))
     headings = {cell.strip().casefold() for cell in sheet.header} - {""}
+    for at, above in enumerate(grid.rows[: max(start - 1, 0)]):
+        if above and sum(map(bool, above)) >= (2 if len(headings) == 2 else 3):
+            sheet.rows.append(Refusal(grid.place(at), "it is above the header"))
     for at in range(start, len(grid.rows)):
-        if any(cell.strip().casefold() in headings for cell in grid.rows[at] or ()):
+        shared = headings.intersection(cell.strip().casefold() for cell in grid.rows[at] or ())
+        if shared and len(shared) >= min(len(headings), 2):
             header = grid.cells(at, grid.width(at))
             layout, fault = _layout(header, named, scheme)
             if not fault and (not named or header == sheet.header or layout != sheet.layout):

@@ -60,6 +60,8 @@ class Content(msgspec.Struct, frozen=True, kw_only=True):
     """The column that leads an item on the owners' page. By default, its first."""
     hint: str = ""
     """Which files it reads, for the owners' page."""
+    notice: str = ""
+    """What a host must know before importing, such as who will meet the items."""
 
 
 def declared_content(game: Game[Any]) -> Content | None:

@@ -26,6 +26,12 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
     first: list[Entry] = field(default_factory=list)
     """A few rows as they were read."""
+    more: int = 0
+    """How many other rows were read."""
+    is_change: bool = False
+    """Whether there is anything to store, if only a known file's new name or order."""
+    notice: str = ""
+    """Who can meet what is stored."""
     name: str = "a command"
     """Where the rows came from."""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -51,7 +57,7 @@ class ImportReport:
         lines += [f"  {name}: {count}" for name, count in sorted(self.added.items())]
         lines += [f"Corrected {each}" for each in self.corrected]
         lines += [f"{label}: {fact}" for label, fact in self.facts.items()]
-        lines += self.notes
+        lines += filter(None, [*self.notes, self.notice])
         for heading, items in self.left.items():
             lines.append(f"{heading}:")
             lines += [f"  {key}  {line_of(items[key])}" for key in [*items][:EXAMPLES]]

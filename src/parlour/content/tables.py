@@ -88,16 +88,21 @@ class Grid:
         return max(scored, key=lambda each: each[0], default=(0, 0))
 
     def first_full_row(self) -> int:
-        """Gives the index of the first row that is neither blank nor a title above wider rows."""
-        filled = [sum(map(bool, map(tidy, row or ()))) for row in self.rows[:HEADER_WITHIN]]
-        least = 2 if 2 * sum(count > 1 for count in filled) > sum(map(bool, filled)) else 1
+        """Gives the index of the first row that is not blank, a comment or a title."""
+        rows = [[*filter(tidy, row or ())] for row in self.rows[:HEADER_WITHIN]]
+        filled = [0 if len(row) == 1 and row[0].startswith("#") else len(row) for row in rows]
+        least = 2 if 2 * sum(count > 1 for count in filled) >= sum(map(bool, filled)) else 1
         return next((at for at, count in enumerate(filled) if count >= least), 0)
 
-    def width(self, at: int | None = None) -> int:
-        """Counts the columns up to the last that is filled, in one row or in the first rows."""
-        rows = self.rows[:HEADER_WITHIN] if at is None else [self.rows[at]]
-        cells = (each for row in rows for each in enumerate((row or [])[:MOST_COLUMNS], 1))
+    def width(self, at: int) -> int:
+        """Counts a row's columns, up to the last that is filled."""
+        cells = enumerate((self.rows[at] or [])[:MOST_COLUMNS], 1)
         return max((number for number, cell in cells if tidy(cell)), default=0)
+
+    def widest(self) -> int:
+        """Counts the columns of the widest of the first rows, empty ones included."""
+        widths = (len(row or ()) for row in self.rows[:HEADER_WITHIN])
+        return min(max(widths, default=0), MOST_COLUMNS)
 
     def cells(self, at: int, width: int) -> Cells:
         return ((self.rows[at] or []) + [""] * width)[:width]

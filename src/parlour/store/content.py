@@ -2,8 +2,8 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Literal
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -12,12 +12,17 @@ from parlour.store.database import Query, Sql, marks
 
 _EDITION = "parlour.content-edition/1"
 """The kind of a document. No game can have it, since a game's name has no dot."""
-IMPORT_PART = "parlour.import-part/1"
-"""The kind of a document, listed under its game."""
+_PARTS = {1: "parlour.import-part/1", 2: "parlour.import-part/2"}
+"""The kinds of the documents that record changes, by format. They are listed under their game."""
 _EVERY_PART = 10**9
 
 Item = tuple[str, str, bytes]
 """A collection, a key and a body."""
+Action = Literal["rows", "sheet", "removal"]
+"""What a change was: rows from anywhere, the whole of a file, or a removal.
+
+Format 1 knew only `rows`, and recorded files as those.
+"""
 
 
 class ItemChange(msgspec.Struct, array_like=True):
@@ -26,20 +31,85 @@ class ItemChange(msgspec.Struct, array_like=True):
 
 
 class ImportPart(msgspec.Struct):
-    """What one commit of an import did. It is written in that commit."""
+    """What one commit of an import or of a removal did. It is written in that commit."""
 
     import_id: str
     name: str
+    """Where the rows came from. For a removal, it is the file that was removed whole, or ''."""
     at: int
     keys: list[str]
     changes: list[ItemChange]
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    action: Action = "rows"
 
 
-def import_parts(game: str) -> Query[dict[str, ImportPart]]:
+class Change(NamedTuple):
+    """A whole import or removal, which is taken back as one."""
+
+    id: str
+    action: Action
+    name: str
+    at: int
+    keys: list[str]
+    """Those of all an import's rows in their order, also of rows that were stored already."""
+    parts: dict[str, ImportPart]
     """By the key of each one's document, the oldest first."""
-    found = yield from documents.list_documents(IMPORT_PART, game, _EVERY_PART)
-    return {key: msgspec.json.decode(body, type=ImportPart) for key, body in found.items()}
+
+    @property
+    def added(self) -> int:
+        return sum(each.removed is None for part in self.parts.values() for each in part.changes)
+
+    @property
+    def replaced(self) -> int:
+        """How many items it corrected, or as a removal removed."""
+        return sum(len(part.changes) for part in self.parts.values()) - self.added
+
+
+def history(game: str) -> Query[list[Change]]:
+    """Gives the imports and removals that have not been taken back, the oldest first."""
+    parts: dict[str, ImportPart] = {}
+    for kind in _PARTS.values():
+        found = yield from documents.list_documents(kind, game, _EVERY_PART)
+        parts |= {key: msgspec.json.decode(body, type=ImportPart) for key, body in found.items()}
+    changes: dict[str, Change] = {}
+    for key, part in sorted(parts.items(), key=lambda each: each[1].at):
+        fresh = Change(part.import_id, part.action, part.name, part.at, [], {})
+        change = changes.setdefault(part.import_id, fresh)
+        change.keys.extend(part.keys)
+        change.parts[key] = part
+    return [*changes.values()]
+
+
+def standing_imports(changes: Iterable[Change]) -> list[Change]:
+    """Gives the imports in a history, less those of a file that has been removed since."""
+    imports: list[Change] = []
+    for change in changes:
+        if change.action != "removal":
+            imports.append(change)
+        elif change.name:
+            imports = [each for each in imports if each.name != change.name]
+    return imports
+
+
+def files(changes: Iterable[Change]) -> dict[str, list[str]]:
+    """Gives each file's keys in order, as it was last imported. The newest file comes first."""
+    found: dict[str, list[str]] = {}
+    for change in reversed(standing_imports(changes)):
+        found.setdefault(change.name, [*dict.fromkeys(change.keys)])
+    return found
+
+
+def put_part(game: str, part: ImportPart) -> Query[None]:
+    body = msgspec.json.encode(part)
+    yield from documents.put_document(_PARTS[2], secrets.token_hex(16), body, part.at, game)
+
+
+def take_part(key: str, part: ImportPart) -> Query[bool]:
+    """Removes the record of a part, and says whether it was still there."""
+    if (yield from documents.get_document(_PARTS[part.format], key)) is None:
+        return False
+    yield from documents.remove_document(_PARTS[part.format], key)
+    return True
 
 
 def add(game: str, collection: str, key: str, body: bytes) -> Query[bool]:

@@ -1,5 +1,6 @@
 """`parlour hangman`: a host's own phrases."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -7,14 +8,22 @@ import typer
 
 from parlour.games.hangman import game
 from parlour.plugin.commands import (
+    ColumnsOption,
     ConfigOption,
     DbOption,
     DryRunOption,
     EncodingOption,
+    FirstRowOption,
     import_content,
 )
 
 app = typer.Typer(no_args_is_help=True)
+
+
+class Lines(StrEnum):
+    FIRST = "first"
+    SECOND = "second"
+    WHOLE = "whole"
 
 
 @app.callback()
@@ -27,6 +36,11 @@ def import_phrases(
     file: Annotated[
         Path, typer.Argument(help='A phrase on each line, or a sheet with a "phrase" column.')
     ],
+    columns: ColumnsOption = None,
+    first_row: FirstRowOption = None,
+    lines: Annotated[
+        Lines | None, typer.Option(help="Which part is the phrase, where lines have two.")
+    ] = None,
     encoding: EncodingOption = None,
     dry_run: DryRunOption = False,
     db: DbOption = None,
@@ -36,4 +50,14 @@ def import_phrases(
 
     Each one's length decides its tier.
     """
-    import_content(game, file, db, config, encoding=encoding, dry_run=dry_run)
+    import_content(
+        game,
+        file,
+        db,
+        config,
+        encoding=encoding,
+        dry_run=dry_run,
+        columns=columns,
+        first_row=first_row,
+        lines=lines,
+    )

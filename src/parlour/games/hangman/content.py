@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 
 from parlour.games.hangman.bank import Phrase
-from parlour.games.hangman.importing import read, write
+from parlour.games.hangman.importing.files import read
+from parlour.games.hangman.importing.lines import write
 from parlour.plugin.content import Content, Likeness, is_respelling
 
 
@@ -30,4 +31,5 @@ content = Content(
     headline="phrase",
     noun="phrases",
     hint='A text file with a phrase on each line, or a CSV or .xlsx sheet with a "phrase" column.',
+    notice="Anyone here can meet these phrases in a game.",
 )

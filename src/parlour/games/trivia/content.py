@@ -19,6 +19,11 @@ from parlour.plugin.content import (
     unescaped,
 )
 
+BANK_IS_PUBLIC = (
+    "Anyone here can meet these questions and see their answers, on the ladder or at a quiz night. "
+    "A quiz of your own, such as a test, belongs in a private set, at /quiz/sets."
+)
+
 
 def read(upload: Upload) -> Rows:
     rows = entries_of(read_file(upload), upload)
@@ -92,4 +97,5 @@ content = Content(
     noun="questions",
     hint="A CSV or .xlsx sheet, as from Kahoot, Blooket or Quizizz; JSON; or Aiken text. "
     "The plainest columns are difficulty, question, correct, wrong1, wrong2 and wrong3.",
+    notice=BANK_IS_PUBLIC,
 )

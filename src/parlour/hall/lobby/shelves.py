@@ -102,14 +102,7 @@ class Shelves:
         return _read_only(groups)
 
     async def _read_files(self, game: str) -> Groups:
-        """Of several imports under one name, the last says what the file holds."""
-        imports: dict[tuple[str, str], list[str]] = {}
-        for part in (await self._database.read(content.import_parts(game))).values():
-            imports.setdefault((part.name, part.import_id), []).extend(part.keys)
-        files: dict[str, list[str]] = {}
-        for (name, _), keys in reversed(imports.items()):
-            files.setdefault(name, [*dict.fromkeys(keys)])
-        return _read_only(files)
+        return _read_only(content.files(await self._database.read(content.history(game))))
 
 
 def _read_only(groups: Mapping[str, list[str]]) -> Groups:

@@ -1,32 +1,21 @@
-"""One game's stored content, and the record by which each import can be taken back."""
+"""One game's stored content, and the record by which each import or removal can be taken back."""
 
 import asyncio
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import msgspec
 
 from parlour.hall.errors import BrokenPlugin
-from parlour.store import content, documents
-from parlour.store.content import IMPORT_PART, ImportPart, Item, ItemChange
+from parlour.store import content
+from parlour.store.content import Action, Change, ImportPart, Item, ItemChange
 from parlour.store.database import Database, Query, WallClock
 
 ITEMS_A_COMMIT = 500
 """Few enough that a running server's moves do not wait for an import."""
 
 _PAGE = 2000
-
-
-class Import(NamedTuple):
-    id: str
-    name: str
-    at: int
-    keys: set[str]
-    """Of all its rows, also those that were stored already."""
-    added: int
-    corrected: int
 
 
 class StoredContent:
@@ -56,7 +45,11 @@ class StoredContent:
         return await self._database.write(add())
 
     async def store(
-        self, import_id: str, name: str, rows: Sequence[tuple[str, str, object, str | None]]
+        self,
+        import_id: str,
+        name: str,
+        rows: Sequence[tuple[str, str, object, str | None]],
+        action: Action = "rows",
     ) -> Counter[str]:
         """Each row is a collection, a key, an item, and the key of the item that it replaces.
 
@@ -66,43 +59,44 @@ class StoredContent:
         added: Counter[str] = Counter()
         for first in range(0, len(checked), ITEMS_A_COMMIT):
             batch = checked[first : first + ITEMS_A_COMMIT]
-            added += await self._database.write(self._store(import_id, name, batch))
+            added += await self._database.write(self._store(import_id, name, action, batch))
         return added
 
-    async def remove(self, keys: Sequence[str]) -> None:
-        def remove(batch: Sequence[str]) -> Query[None]:
-            for key in batch:
-                yield from content.remove(self._game, key)
-            yield from content.new_edition(self._game)
+    async def remove(self, keys: Sequence[str], file: str = "") -> None:
+        """Removes items, as one change. With `file`, that file is also forgotten."""
+        removal_id = secrets.token_hex(8)
 
-        for first in range(0, len(keys), ITEMS_A_COMMIT):
+        def remove(batch: Sequence[str]) -> Query[None]:
+            changes = []
+            for key in batch:
+                if old := (yield from content.remove(self._game, key)):
+                    changes.append(ItemChange(None, old))
+            if changes or file:
+                part = ImportPart(removal_id, file, self._clock(), [], changes, action="removal")
+                yield from content.put_part(self._game, part)
+                yield from content.new_edition(self._game)
+
+        for first in range(0, max(len(keys), 1), ITEMS_A_COMMIT):
             await self._database.write(remove(keys[first : first + ITEMS_A_COMMIT]))
 
-    async def imports(self) -> list[Import]:
-        """Those that changed anything and have not been taken back, the oldest first."""
-        by_import: dict[str, list[ImportPart]] = {}
-        for part in (await self._parts()).values():
-            by_import.setdefault(part.import_id, []).append(part)
-        found = []
-        for first, *rest in by_import.values():
-            keys = {key for part in (first, *rest) for key in part.keys}
-            is_new = [each.removed is None for part in (first, *rest) for each in part.changes]
-            if is_new:
-                counts = is_new.count(True), is_new.count(False)
-                found.append(Import(first.import_id, first.name, first.at, keys, *counts))
-        return found
+    async def history(self) -> list[Change]:
+        """Gives the imports and removals that have not been taken back, the oldest first."""
+        return await self._database.read(content.history(self._game))
 
-    async def undo(self, import_id: str) -> None:
-        """If it is cut short, the rest of the import is still the last, to be undone again."""
-        for key, part in reversed((await self._parts()).items()):
-            if part.import_id == import_id:
-                await self._database.write(self._undo(key, part))
+    async def last_change(self) -> Change | None:
+        """Gives what `undo` should take back next. A fetch that added nothing is no change."""
+        changes = reversed(await self.history())
+        return next((c for c in changes if c.action != "rows" or c.added or c.replaced), None)
 
-    async def _parts(self) -> dict[str, ImportPart]:
-        return await self._database.read(content.import_parts(self._game))
+    async def undo(self, change_id: str) -> None:
+        """If it is cut short, the rest of the change is still the last, to be undone again."""
+        for change in await self.history():
+            if change.id == change_id:
+                for key, part in reversed(change.parts.items()):
+                    await self._database.write(self._undo(key, part))
 
     def _store(
-        self, import_id: str, name: str, batch: Sequence[tuple[Item, str | None]]
+        self, import_id: str, name: str, action: Action, batch: Sequence[tuple[Item, str | None]]
     ) -> Query[Counter[str]]:
         added: Counter[str] = Counter()
         changes = []
@@ -115,15 +109,14 @@ class StoredContent:
                 added[collection] += 1
         # Even with no change, since the keys of this part belong to its file.
         yield from content.new_edition(self._game)
-        now, keys = self._clock(), [key for (_, key, _), _ in batch]
-        body = msgspec.json.encode(ImportPart(import_id, name, now, keys, changes))
-        yield from documents.put_document(IMPORT_PART, secrets.token_hex(16), body, now, self._game)
+        keys = [key for (_, key, _), _ in batch]
+        part = ImportPart(import_id, name, self._clock(), keys, changes, action=action)
+        yield from content.put_part(self._game, part)
         return added
 
     def _undo(self, key: str, part: ImportPart) -> Query[None]:
-        if (yield from documents.get_document(IMPORT_PART, key)) is None:
+        if not (yield from content.take_part(key, part)):
             return
-        yield from documents.remove_document(IMPORT_PART, key)
         for change in reversed(part.changes):
             # If the host has removed a corrected item since, its old form is not wanted either.
             is_wanted = change.added is None or (

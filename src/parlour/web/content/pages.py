@@ -24,7 +24,8 @@ from parlour.web.page_request import PageRequest
 from parlour.web.returning import sign_in_path
 
 _PAGE = 50
-_DONE = {"removed": "Removed from play.", "undone": "The import was taken back."}
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_DONE = {"removed": "Removed from play.", "undone": "It was taken back."}
 
 
 class _Shelf(NamedTuple):
@@ -91,7 +92,7 @@ async def games(request: PageRequest) -> Response[Any]:
     await _only_owners(request)
     stored = await request.hall.database.read(counts())
     rows = [
-        (game, stored.get(name, 0), (content or Content()).noun)
+        (game, stored.get(name, 0), content or Content())
         for name, game in request.hall.games.items()
         if (content := _declared(game)) or name in stored
     ]
@@ -112,7 +113,7 @@ async def items(
     found = await shelf.bank.entries(search[:200])
     pages = max(-(-len(found) // _PAGE), 1)
     page = min(max(page, 1), pages)
-    last = next(reversed(await shelf.house.content.imports()), None)
+    last = await shelf.house.content.last_change()
     return await _page(
         request,
         "items.html",
@@ -129,16 +130,24 @@ async def items(
 
 
 @get("/content/{name:str}/export")
-async def export(request: PageRequest, name: FromPath[str]) -> Response[bytes]:
+async def export(
+    request: PageRequest, name: FromPath[str], xlsx: FromQuery[bool] = False
+) -> Response[bytes]:
     shelf = await _shelf(request, name)
-    text = await asyncio.to_thread(shelf.bank.export, await shelf.bank.entries())
+    entries = await shelf.bank.entries()
+    if xlsx:
+        data = await asyncio.to_thread(shelf.bank.export_workbook, entries)
+        return _download(data, _WORKBOOK, name, "xlsx")
+    text = await asyncio.to_thread(shelf.bank.export, entries)
     kind, suffix = ("plain", "txt") if shelf.content.write else ("csv", "csv")
+    # Excel knows UTF-8 only by its mark.
+    return _download(text.encode("utf-8-sig"), f"text/{kind}", name, suffix)
+
+
+def _download(data: bytes, media_type: str, name: str, suffix: str) -> Response[bytes]:
     file = re.sub(r"[^\w-]", "_", name, flags=re.ASCII)
-    return Response(
-        text.encode("utf-8-sig"),  # Excel knows UTF-8 only by its mark.
-        media_type=f"text/{kind}",
-        headers={"Content-Disposition": f'attachment; filename="{file}.{suffix}"'},
-    )
+    headers = {"Content-Disposition": f'attachment; filename="{file}.{suffix}"'}
+    return Response(data, media_type=media_type, headers=headers)
 
 
 @post("/content/{name:str}/import", request_max_body_size=LARGEST_FORM)
@@ -179,9 +188,10 @@ async def remove(request: PageRequest, name: FromPath[str]) -> Response[Any]:
 @post("/content/{name:str}/undo")
 async def undo(request: PageRequest, name: FromPath[str]) -> Response[Any]:
     shelf, wanted = await _shelf(request, name), (await request.fields()).get("import")
-    ids = [each.id for each in await shelf.house.content.imports()]
-    if wanted in ids[:-1]:
-        detail = "There has been another import since that one. Load the page again."
+    last = await shelf.house.content.last_change()
+    is_there = any(each.id == wanted for each in await shelf.house.content.history())
+    if is_there and last and last.id != wanted:
+        detail = "There has been another change since that one. Load the page again."
         raise Refused(409, "not_the_last", detail)
     await shelf.house.content.undo(wanted)  # After a double click, there is nothing left of it.
     return request.go_to(f"{shelf.path}?done=undone")

@@ -63,6 +63,7 @@ _REMARK = re.compile(r"\(| [-–] ")
 _OTHER_UNIT = re.compile(r"\b(min(ute)?s?|ms|milli\w+|hours?)\b", re.IGNORECASE)
 _SEVERAL = ("wrong", "options", "attachment", "also", "second_key")
 _ONLY_ONE = ("question", "difficulty", "category", "source")
+_LIKE_LABELS = re.compile(r"(\W|\b(\w|and|option|answer|choice)\b)*")
 _HARMLESS = re.compile("id|no|(question)?(no|number|id)|notes?|comments?|tags?|hint|")
 
 # The templates of Kahoot, Blooket and Quizizz, and our own, all number their options from 1.
@@ -165,20 +166,20 @@ def _is_data(rows: Sequence[list[str]], layout: Layout) -> bool | None:
         places = (at for part in parts for at in layout.get(part, ()) if at is not None)
         return [tidy(row[at]).casefold() for at in places]
 
-    def has_a_key(row: list[str]) -> bool:
-        key = cells(row, "correct")[0]
-        return key in cells(row, "options") or re.fullmatch(r"\w(\W+\w)*\W?", key) is not None
-
     question, answers = cells(rows[0], "question")[0], cells(rows[0], "options", "wrong")
     if re.search("[?？؟]", question):
         return True
-    if "options" in layout and any(map(has_a_key, rows)):
-        return has_a_key(rows[0])
     stems = {re.sub(r"(\d|\b[a-h])$", "", each) for each in answers}
-    is_numbered = len(answers) > 1 and len(stems) == 1 and re.search(r"[^\W\d]", stems.pop())
+    are_numbered = len(answers) > 1 and len(stems) == 1  # As "opción 1" and "opción 2" are.
+    if "options" in layout:
+        # Headings that are taken for a question do no harm here: their key names no option.
+        key = cells(rows[0], "correct")[0]
+        has_a_key = any(each in answers for each in (key, *re.split(r" ?[|;,] ?", key)))
+        return has_a_key or not are_numbered or _LIKE_LABELS.fullmatch(key) is not None
+    are_headings = are_numbered and re.search(r"[^\W\d]", "".join(stems))
     if len(question.split()) > 4:
-        return None if is_numbered else True
-    return False if is_numbered and len(question.split()) == 1 else None
+        return None if are_headings else True
+    return False if are_headings and len(question.split()) == 1 else None
 
 
 SCHEME = Scheme(
