@@ -23,6 +23,7 @@ from parlour.store.database import (
     Rows,
     Unavailable,
 )
+from parlour.store.postgres_connecting import connect
 from parlour.store.postgres_url import Address, address_in
 
 T = TypeVar("T")
@@ -75,10 +76,9 @@ class Postgres:
         try:
             address = address_in(url)
             pool = await asyncpg.create_pool(
-                address.url,
+                connect=lambda _url, **options: connect(address, **options),
                 min_size=0,  # Or the pool would log each failure to refill itself in an outage.
                 max_size=8,
-                timeout=address.timeout,
                 command_timeout=patience,
                 reset=_leave_as_it_is,
                 init=partial(_prepare_session, serving),
@@ -171,11 +171,8 @@ class Postgres:
 
         while True:
             with suppress(*_AWAY, asyncpg.PostgresError):
-                connection = await asyncpg.connect(
-                    self._address.url,
-                    timeout=self._address.timeout,
-                    command_timeout=5,
-                    server_settings={"application_name": _SERVER},
+                connection = await connect(
+                    self._address, command_timeout=5, server_settings={"application_name": _SERVER}
                 )
                 try:
                     await connection.add_listener(_CHANNEL, on_notice)
