@@ -1,5 +1,6 @@
 """The `parlour prune` command."""
 
+from collections import Counter
 from typing import Annotated
 
 import typer
@@ -26,17 +27,27 @@ def prune(
 ) -> None:
     """Remove old finished matches, with their replays. The ledger and all balances stay."""
     settings = load_settings(config, db=db, game=game or None)
-    # An adapter keeps records that point at its matches, such as an event's teams.
-    spared = [each.name for each in all_games(settings) if not each.listed]
+    # A plugin keeps records that point at the matches of an unlisted game, such as an event's
+    # teams. A game that cannot be loaded may be such a one.
+    is_listed = {each.name: each.listed for each in all_games(settings)}
 
-    async def remove_the_old(hall: Hall) -> int:
-        database, total, last = hall.database, 0, ""
+    async def remove_the_old(hall: Hall) -> Counter[str]:
+        """Gives the number of each game's old matches, whether or not they were removed."""
+        database, old, last = hall.database, Counter[str](), ""
         before = hall.time.now() - days * 86_400 * SECOND
-        while ids := await database.read(pruning.finished_before(before, spared, last, _AT_A_TIME)):
-            if not dry_run:
+        while found := await database.read(pruning.ended_before(before, last, _AT_A_TIME)):
+            ids = [match_id for match_id, name in found if is_listed.get(name)]
+            if ids and not dry_run:
                 await database.write(pruning.remove(ids))
-            total, last = total + len(ids), ids[-1]
-        return total
+            old.update(name for _, name in found)
+            last = found[-1][0]
+        return old
 
-    total = with_hall(settings, remove_the_old)
+    old = with_hall(settings, remove_the_old)
+    total = sum(count for name, count in old.items() if is_listed.get(name))
     typer.echo(f"Matches {'that would be ' * dry_run}removed: {total:,}.")
+    for name in sorted(old.keys() - is_listed.keys()):
+        typer.echo(
+            f"Old matches of {name} that stay, since that game cannot be loaded: {old[name]:,}. "
+            "Install it, or give its rules with --game."
+        )

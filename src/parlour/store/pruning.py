@@ -6,18 +6,22 @@ from typing import Any
 from parlour.store.database import Query, Sql, marks
 from parlour.store.ledger import PLAYER
 
+_ENDED_BEFORE = """status = 'done' AND active_at < ? AND (result IS NOT NULL OR NOT EXISTS (
+    SELECT 1 FROM log WHERE log.match_id = matches.id AND log.revision = matches.revision
+    AND log.at + matches.time_offset >= ?
+))"""
+"""A match with a result ended at its last step. One that was called off ended later than that,
+at a time that only its log's last line has.
+"""
 
-def finished_before(
-    hall_time: int, but_of: Sequence[str], after: str, limit: int
-) -> Query[list[str]]:
-    """The ids of finished matches whose last step was before then, but for those of some games."""
-    spared = f" AND game NOT IN ({marks(but_of)})" if but_of else ""
+
+def ended_before(hall_time: int, after: str, limit: int) -> Query[list[tuple[str, str]]]:
+    """Gives the id and the game of each match that ended before then, in the order of their ids."""
     rows = yield Sql(
-        f"SELECT id FROM matches WHERE id > ? AND status = 'done' AND active_at < ?{spared}"
-        " ORDER BY id LIMIT ?",
-        [after, hall_time, *but_of, limit],
+        f"SELECT id, game FROM matches WHERE id > ? AND {_ENDED_BEFORE} ORDER BY id LIMIT ?",
+        [after, hall_time, hall_time, limit],
     )
-    return [match_id for (match_id,) in rows]
+    return [(match_id, game) for match_id, game in rows]
 
 
 def remove(ids: Sequence[str]) -> Query[None]:
