@@ -1,6 +1,7 @@
 """Cookies as browsers and ASGI servers really pass them."""
 
 import httpx
+import pytest
 
 from parlour.web import App, Settings
 
@@ -40,3 +41,37 @@ async def test_cookies_in_several_headers_and_a_scope_with_no_scheme(tmp_path):
         made = await client.post("/games/tictactoe", data={"_name": "Ada"}, follow_redirects=True)
         assert made.status_code == 200 and "http://here/matches/" in made.text
         assert (await client.get("/api/me")).json()["name"] == "Ada"
+
+
+def renewal(server, cookie, path="/", **headers):
+    """Gives the cookie that the reply sets, with its attributes."""
+    reply = server.http.get(path, headers={"cookie": cookie, **headers})
+    server.http.cookies.clear()
+    return reply.headers.get("set-cookie")
+
+
+@pytest.mark.parametrize("has_login", [False, True])
+def test_each_page_gives_the_cookie_another_year(server, has_login):
+    first = server.http.post("/enter", data={"_name": "Ada"}).headers["set-cookie"]
+    cookie = first.partition(";")[0]
+    if has_login:
+        account = {"login": "comes-back", "password": "a long password"}
+        server.http.post("/api/me/account", json=account).raise_for_status()
+    assert f"Max-Age={365 * 86_400};" in first
+    for path in ("/", "/history", "/escape"):
+        assert renewal(server, cookie, path) == first
+
+    assert renewal(server, cookie, "/api/me") is None
+    assert renewal(server, cookie, **server.player("Bo").headers) is None
+    assert renewal(server, cookie + "lapsed") is None
+
+
+def test_a_renewed_cookie_is_secure_behind_a_proxy_that_is_not_trusted(server):
+    proxied = {"host": "games.example", "origin": "https://games.example"}
+    first = server.http.post("/enter", data={"_name": "Ada"}, headers=proxied).headers["set-cookie"]
+    cookie, by_a_browser = first.partition(";")[0], {"sec-fetch-mode": "navigate"}
+    assert first.endswith("; Secure")
+    assert renewal(server, cookie, host="games.example", **by_a_browser) == first
+    # Over plain HTTP, a browser would throw a secure cookie away.
+    assert renewal(server, cookie, host="192.168.1.5:8010") == first.removesuffix("; Secure")
+    assert renewal(server, cookie, **by_a_browser) == first.removesuffix("; Secure")

@@ -15,6 +15,7 @@ from parlour.hall.tables.updates import Update
 from parlour.store.players import Player
 from parlour.web import bodies
 from parlour.web.asgi import Scope, address_of, cookie, is_secure
+from parlour.web.loopback import only_this_computer
 from parlour.web.site import CLEARED, COOKIE, Site
 
 _A_YEAR = 365 * 86_400
@@ -91,6 +92,18 @@ class PageRequest(Request[Any, Any, State]):
         if is_in_use and cookie(self.asgi, COOKIE + site.cookie_suffix) is None:
             self.keep_session(old)
 
+    def _renew_the_cookie(self) -> None:
+        """Gives the session's cookie another year, unless this reply sets or clears it already.
+
+        Only a whole page does this. A request in the background could be overtaken by a sign-in
+        in another tab, and would then put the old session back.
+        """
+        site, name = self.site, f"{COOKIE}{self.site.cookie_suffix}="
+        token = site.cookie(self.asgi, COOKIE)
+        is_in_use = token and site.sign_in is None and token == site.token_in(self.asgi)
+        if is_in_use and not any(each.startswith(name) for each in self.asgi["parlour.cookies"]):
+            self.keep_session(token)
+
     async def player(self) -> Player:
         if player := await self.visitor():
             return player
@@ -137,13 +150,25 @@ class PageRequest(Request[Any, Any, State]):
 
     def set_cookie(self, name: str, value: str | None, seconds: int = _A_YEAR) -> None:
         """`value` must be URL-safe text of our own making."""
-        https = is_secure(self.asgi) or self.headers.get("origin", "").startswith("https")
+        https = self._is_over_https()
         if not value and cookie(self.asgi, name):
             value = CLEARED
         self.asgi["parlour.cookies"].append(
             f"{name}{self.site.cookie_suffix}={value or ''}; Max-Age={seconds if value else 0}; "
             f"Path={self.root or '/'}; HttpOnly; SameSite=Lax{'; Secure' if https else ''}"
         )
+
+    def _is_over_https(self) -> bool:
+        """Whether the browser uses HTTPS, which a proxy that we do not trust would hide from us."""
+        if is_secure(self.asgi):
+            return True
+        if "origin" in self.headers:
+            return self.headers["origin"].startswith("https")
+        # Browsers send this header only over HTTPS, or to their own computer.
+        if "sec-fetch-mode" not in self.headers:
+            return False
+        is_local = only_this_computer(f"//{self.headers.get('host', '')}")
+        return not is_local or self.link("").startswith("https")
 
     async def json(self) -> Any:
         """The framework's own reading would coerce "1" to 1, and crash on deep nesting."""
@@ -171,7 +196,9 @@ class PageRequest(Request[Any, Any, State]):
         )
 
     async def page(self, template: str, status: int = 200, **context: Any) -> Response[str]:
-        html = self.render(template, player=await self.visitor(), **context)
+        if player := await self.visitor():
+            self._renew_the_cookie()
+        html = self.render(template, player=player, **context)
         return Response(html, status_code=status, media_type=MediaType.HTML)
 
     def go_to(self, path: str) -> Response[Any]:
