@@ -42,7 +42,7 @@ async def play(hall: Hall, hands: int) -> AsyncIterator[list[str]]:
                 continue
             seat = at.match.waiting[0].seat
             if gone < at.match.state.hands // HANDS_A_VISITOR:
-                at, gone = (await hall.lobby.leave(match_id, at.seats[seat].holder)).table, gone + 1
+                at, gone = (await hall.leave(match_id, at.seats[seat].holder)).table, gone + 1
                 continue
             least = {type(each).__name__.lower(): each for each in reversed(at.match.legal(seat))}
             (kind,) = dice.choices([*least], [WEIGHTS[kind] for kind in least])

@@ -19,7 +19,9 @@ from faults.simulation.world import World
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.lobby import NewTable
+from parlour.hall.tables.pictures import own_part, public_part
 from parlour.hall.tables.updates import Update
+from parlour.hall.tables.viewer import Viewer
 from parlour.store.database import Unavailable
 from parlour.store.players import Player
 
@@ -57,7 +59,7 @@ class Client:
             is_away = self._rng.random() < 0.1
             await asyncio.sleep(self._rng.uniform(8, 22) if is_away else self._rng.expovariate(1))
             seats = [seat for _, seat in update.table.awaited() if not update.table.seats[seat].bot]
-            if seats and update.private(seats[0])["can_undo"] and self._rng.random() < 0.2:
+            if seats and _own_part(update, seats[0])["can_undo"] and self._rng.random() < 0.2:
                 await self._undo(update, people[0])
             elif seats:
                 await self._move(update, seats[0], people[seats[0]])
@@ -74,7 +76,7 @@ class Client:
 
     async def _move(self, update: Update, seat: int, player: Player) -> None:
         table, key = update.table, f"move {next(self._numbers)}"
-        move = self._rng.choice(msgspec.to_builtins(update.private(seat)["legal"]))
+        move = self._rng.choice(msgspec.to_builtins(_own_part(update, seat)["legal"]))
         try:
             await self._ask(lambda hall: hall.move(table.id, player.id, move, key, table.seq))
         except Refused as refusal:
@@ -91,7 +93,7 @@ class Client:
             self._notes.acknowledge(Sent(self._game, table.id, 0, key, None))
 
     def _shown(self, update: Update) -> Json:
-        return self._notes.shown(msgspec.json.decode(msgspec.json.encode(update.public(()))))
+        return self._notes.shown(msgspec.json.decode(msgspec.json.encode(public_part(update, ()))))
 
     async def _watch(self, node: Node, match_id: str) -> None:
         told = [0]
@@ -150,9 +152,13 @@ class CashClient(Client):
                 if not is_closing:
                     await self._ask(lambda hall: hall.lobby.join(table.id, player))
             elif is_closing or self._rng.random() < 0.05:
-                await self._ask(lambda hall: hall.lobby.leave(table.id, player.id))
+                await self._ask(lambda hall: hall.leave(table.id, player.id))
             elif seat in [asked for _, asked in table.awaited()]:
                 await self._move(update, seat, player)
         except Refused as refusal:
             if table.status != "open" and refusal.code != "game_over":
                 raise
+
+
+def _own_part(update: Update, seat: int) -> dict[str, Any]:
+    return own_part(update, Viewer.of(update.table, update.table.seats[seat].holder))

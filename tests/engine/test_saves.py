@@ -155,7 +155,7 @@ def test_a_set_has_one_order_with_and_without_a_restart():
 @pytest.mark.parametrize(
     ("old", "new", "problem"),
     [
-        ('"format":1', '"format":3', "format 3"),
+        ('"format":1', '"format":4', "format 4"),
         ('"game":"g"', '"game":"h"', "a save of h"),
         ('"version":1', '"version":2', "only version 1"),
         ('"wait":"go"', '"wait":"went"', "'went', which flow editing no longer has"),

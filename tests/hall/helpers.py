@@ -2,9 +2,12 @@ import asyncio
 from collections import Counter
 
 from parlour import Game, ask, flow
+from parlour.hall import replays
 from parlour.hall.audit import audit_hall
 from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
+from parlour.hall.tables.pictures import picture_of
+from parlour.hall.tables.viewer import Viewer
 from parlour.hall.time import SECOND
 from parlour.store.matches import load_matches
 from parlour.store.players import player_by_id
@@ -66,6 +69,16 @@ async def codes_of(requests):
 
 async def view_of(hall, match_id, seat=0):
     return (await hall.look(match_id)).view(seat)
+
+
+def picture_at(update, seat):
+    """What the player in a seat is sent, or with None a stranger."""
+    holder = None if seat is None else update.table.seats[seat].holder
+    return picture_of(update, Viewer.of(update.table, holder))
+
+
+def replay(hall, update, step, player=None):
+    return replays.replay_for(hall, update, Viewer.of(update.table, player and player.id), step)
 
 
 async def chips_of(hall, player):

@@ -61,9 +61,9 @@ async def test_a_stake_comes_back_to_whoever_leaves_before_the_start(hall):
     ada, bo = await people(hall, 2)
     match_id = (await hall.lobby.create(ada, staking(300, 3))).table.id
     await hall.lobby.join(match_id, bo)
-    await hall.lobby.leave(match_id, ada.id)
+    await hall.leave(match_id, ada.id)
     assert [await chips_of(hall, each) for each in (ada, bo)] == [1000, 700]
-    assert (await hall.lobby.leave(match_id, bo.id)).table.terms.called_off == "abandoned"
+    assert (await hall.leave(match_id, bo.id)).table.terms.called_off == "abandoned"
     assert await chips_of(hall, bo) == 1000
 
 

@@ -6,7 +6,6 @@ from functools import partial
 import pytest
 
 from parlour.engine.game import Features
-from parlour.hall import replays
 from parlour.hall.lobby import NewTable
 from parlour.hall.tables import seating
 from parlour.hall.tables.commands import Wake
@@ -17,6 +16,8 @@ from tests.hall.helpers import (
     assert_sound,
     code_of,
     people,
+    picture_at,
+    replay,
     stored,
     table_for,
     view_of,
@@ -46,7 +47,7 @@ async def after(hall, clock, match_id, seconds):
 
 def clocks(update, seat=None):
     """Each seat's seconds, and whether they are running."""
-    picture = update.picture(seat)
+    picture = picture_at(update, seat)
     return [
         ((each["deadline"] - picture["now"]).total_seconds(), True)
         if each["deadline"]
@@ -69,7 +70,10 @@ async def test_a_bank_runs_on_ones_own_turn_and_gains_once_a_turn(open_hall, clo
         assert (await after(hall, clock, match_id, 53)).table.status == "playing"
         await after(hall, clock, match_id, TICK)
         ended = await hall.look(match_id)
-        assert (ended.picture(0)["result"].winners, ended.picture(0)["out_of_time"]) == ([0], (1,))
+        assert (picture_at(ended, 0)["result"].winners, picture_at(ended, 0)["out_of_time"]) == (
+            [0],
+            (1,),
+        )
         assert ended.table.seats[1].outcome == "lost"
         await assert_sound(hall)
 
@@ -80,7 +84,7 @@ async def test_the_rules_pause_stops_the_tables_clock(hall, clock, terms):
     await clock.run(hall, 10)
     await hall.move(match_id, bo.id, {"type": "pause", "on": True})
     assert clocks(await after(hall, clock, match_id, 100))[0] == (20, False)
-    assert not (await hall.look(match_id)).picture(1)["can_undo"]
+    assert not picture_at(await hall.look(match_id), 1)["can_undo"]
     resumed = await hall.move(match_id, bo.id, {"type": "pause", "on": False})
     assert (clocks(resumed)[0], resumed.view(0)["written"]) == ((20, True), [])
 
@@ -92,7 +96,7 @@ async def test_a_timeout_makes_the_games_own_move_and_says_so(hall, clock):
     assert (await Recent.read(hall, now.table, 1)).log(1) == [
         {"type": "wrote", "seat": 0, "word": "meekly", "timed_out": True}
     ]
-    assert [each["clock"]["missed"] for each in now.picture(1)["players"]] == [1, 0]
+    assert [each["clock"]["missed"] for each in picture_at(now, 1)["players"]] == [1, 0]
 
 
 async def test_a_bot_stands_in_after_three_timeouts_until_the_player_returns(hall, clock):
@@ -107,18 +111,21 @@ async def test_a_bot_stands_in_after_three_timeouts_until_the_player_returns(hal
     assert await code_of(write(hall, match_id, ada, "a")) == "not_your_turn"
     await write(hall, match_id, bo, "pass")
     won = await write(hall, match_id, ada, "win")
-    assert (won.table.seats[0].bot, won.picture(1)["result"].winners) == (None, [0])
+    assert (won.table.seats[0].bot, picture_at(won, 1)["result"].winners) == (None, [0])
 
 
 @pytest.mark.parametrize("terms", [{"clock": 30}, {"time_bank": TimeBank(30, 2)}])
 async def test_no_clock_tells_who_is_asked_in_secret(hall, clock, terms):
     match_id, ada, _ = await table_for(hall, 2, "notes", **terms)
     asked = await write(hall, match_id, ada, "whisper")
-    assert (clocks(asked)[1], asked.picture(0)["waiting"]) == ((30, False), [])
-    assert asked.picture(1)["waiting"][0]["deadline"]
+    assert (clocks(asked)[1], picture_at(asked, 0)["waiting"]) == ((30, False), [])
+    assert picture_at(asked, 1)["waiting"][0]["deadline"]
     await after(hall, clock, match_id, 30 + TICK)
     later = await hall.look(match_id)
-    assert later.table.seq == 3 and later.picture(0)["players"][1] == asked.picture(0)["players"][1]
+    assert (
+        later.table.seq == 3
+        and picture_at(later, 0)["players"][1] == picture_at(asked, 0)["players"][1]
+    )
 
 
 async def test_a_match_saved_before_clocks_were_keeps_its_clock(open_hall, clock, monkeypatch):
@@ -154,7 +161,11 @@ async def test_an_undo_survives_a_restart_and_is_right_in_logs_and_replays(open_
         await write(hall, match_id, ada, "a")
         await clock.run(hall, 10)
         moved = await write(hall, match_id, ada, "oops")
-        assert [moved.picture(seat)["can_undo"] for seat in (0, 1, None)] == [True, False, False]
+        assert [picture_at(moved, seat)["can_undo"] for seat in (0, 1, None)] == [
+            True,
+            False,
+            False,
+        ]
     async with open_hall() as hall:
         assert await code_of(hall.undo(match_id, bo.id)) == "cannot_undo"
         assert await code_of(hall.undo(match_id, ada.id, seq=2)) == "cannot_undo"
@@ -164,9 +175,9 @@ async def test_an_undo_survives_a_restart_and_is_right_in_logs_and_replays(open_
         assert clocks(undone)[0] == (20, True)
         assert await code_of(write(hall, match_id, ada, "b", seq=3)) == "stale"
         done = await write(hall, match_id, ada, "win", seq=4)
-        _, replayed = await replays.replay_to(hall, done, 5)
+        replayed = await replay(hall, done, 5, ada)
         log = (await Recent.read(hall, done.table, 0)).log(0)
         assert [each.get("word", each["type"]) for each in log] == ["a", "step_undone", "win"]
-        assert [each for each, _ in replayed] == log
+        assert replayed.log == log
         assert await code_of(hall.undo(match_id, ada.id)) == "cannot_undo"
         await assert_sound(hall)

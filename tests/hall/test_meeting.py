@@ -14,8 +14,9 @@ from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.tables.commands import MakeBotMove
 from parlour.hall.tables.handling import handle
 from parlour.hall.tables.rating import places_in
+from parlour.hall.tables.viewer import Viewer
 from parlour.store.database import Sql
-from tests.hall.helpers import assert_sound, people, table_for, wait_until_stored
+from tests.hall.helpers import assert_sound, people, picture_at, table_for, wait_until_stored
 from tests.table_games import cash, notes
 
 only_sqlite = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
@@ -78,18 +79,18 @@ async def test_a_table_is_offered_only_while_someone_is_at_it(open_hall, clock):
         watch.close()
         assert await offered_after(1) == []
         other = await quick(hall, bo)
-        hall.attendance.note_read(now.table, ada.id)
+        hall.attendance.note_read(now.table, Viewer.of(now.table, ada.id))
         assert await offered_after(1) == [match_id, other]
 
 
 async def test_a_rematch_moves_everyone_up_a_seat_whoever_asks(hall):
     match_id, *players = await table_for(hall, 3, "notes")
     await win(hall, match_id, players[0])
-    asked = (await hall.lobby.rematch(match_id, players[2])).table
+    asked = (await hall.rematches.ask(match_id, players[2])).table
     assert [place.name for place in asked.terms.places.values()] == [f"Player {n}" for n in "120"]
     assert (await hall.look(match_id)).table.terms.rematch_by == "Player 2"
     for player in players[:2]:
-        table = (await hall.lobby.rematch(match_id, player)).table
+        table = (await hall.rematches.ask(match_id, player)).table
     assert [table.seat_of(player.id) for player in players] == [2, 0, 1]
 
 
@@ -97,21 +98,19 @@ async def test_a_rematch_moves_everyone_up_a_seat_whoever_asks(hall):
 async def test_an_offer_goes_when_its_table_closes_or_fills(hall, fills):
     match_id, ada, _ = await table_for(hall, 2, "notes")
     await win(hall, match_id, ada)
-    new_id = (await hall.lobby.rematch(match_id, ada)).table.id
-    assert (await hall.look(match_id)).picture(1)["rematch"] == new_id
-    await (
-        hall.lobby.add_bot(new_id, ada.id, "random") if fills else hall.lobby.leave(new_id, ada.id)
-    )
+    new_id = (await hall.rematches.ask(match_id, ada)).table.id
+    assert picture_at(await hall.look(match_id), 1)["rematch"] == new_id
+    await (hall.lobby.add_bot(new_id, ada.id, "random") if fills else hall.leave(new_id, ada.id))
     await wait_until_stored(hall, match_id, lambda row: b"rematch_for" in row.terms)
     old = await hall.look(match_id)
-    assert ("rematch" in old.picture(0), "rematch" in old.picture(1)) == (fills, False)
+    assert ("rematch" in picture_at(old, 0), "rematch" in picture_at(old, 1)) == (fills, False)
 
 
 async def test_whoever_resigned_shares_no_win(hall):
     match_id, ada, bo, cy = await table_for(hall, 3, "notes")
     await hall.resign(match_id, cy.id)
     await hall.resign(match_id, bo.id)
-    assert (await hall.resign(match_id, ada.id)).picture(0)["result"].winners == []
+    assert picture_at(await hall.resign(match_id, ada.id), 0)["result"].winners == []
 
 
 async def members(hall, count):
@@ -122,18 +121,20 @@ async def seated(hall, players):
     match_id = (await hall.lobby.create(players[0], NewTable("notes", len(players)))).table.id
     for player in players[1:]:
         await hall.lobby.join(match_id, player)
+    for player in players:  # Only those who have moved are rated.
+        await hall.move(match_id, player.id, {"type": "write", "word": "pass"})
     return match_id
 
 
 async def test_a_match_between_members_changes_their_ratings_as_it_ends(hall):
     ada, bo = await members(hall, 2)
-    shown = (await win(hall, await seated(hall, [ada, bo]), ada)).picture(None)["players"]
-    assert [(x["rating"], x["rating_change"]) for x in shown] == [(1138, 138), (927, -73)]
+    shown = picture_at(await win(hall, await seated(hall, [ada, bo]), ada), None)["players"]
+    assert [(x["rating"], x["rating_change"]) for x in shown] == [(1048, 48), (952, -48)]
     board = await standings.leaderboard(hall, "notes", bo, 1)
-    assert ([x.rating for x in board.leaders], board.you.rank) == ([1138], 2)
-    assert (await economy.history(hall, bo, None, 5)).matches[0].rating_change == -73
+    assert ([x.rating for x in board.leaders], board.you.rank) == ([1048], 2)
+    assert (await economy.history(hall, bo, None, 5)).matches[0].rating_change == -48
     again = await hall.look(await seated(hall, [bo, ada]))
-    assert [x["rating"] for x in again.picture(None)["players"]] == [927, 1138]
+    assert [x["rating"] for x in picture_at(again, None)["players"]] == [952, 1048]
 
 
 async def test_places_follow_the_winner_the_scores_and_then_whoever_resigned(hall):
@@ -142,7 +143,7 @@ async def test_places_follow_the_winner_the_scores_and_then_whoever_resigned(hal
     await hall.resign(match_id, players[1].id)
     await win(hall, match_id, players[0])
     ratings = [(await standings.own_ratings(hall, each))[0].rating for each in players]
-    assert ratings[0] > ratings[2] > ratings[3] >= ratings[1]
+    assert ratings[0] > ratings[2] > ratings[3] > ratings[1]
 
 
 async def test_a_guest_or_a_void_makes_a_match_unrated(hall):
@@ -163,7 +164,7 @@ async def test_matches_that_end_together_each_count(hall):
     ("damage", "fault"),
     [
         ("UPDATE ratings SET rating = 5000", "is not what their matches made it"),
-        ("UPDATE rating_changes SET mu = mu + 1", "do not follow from those before"),
+        ("UPDATE rating_changes SET rating = rating + 1", "do not follow from those before"),
         ("DELETE FROM rating_changes", "rated by something other than its result"),
     ],
 )
@@ -191,6 +192,6 @@ async def test_a_stand_ins_win_earns_no_rating(hall):
     ada, bo = await members(hall, 2)
     table = (await hall.look(await seated(hall, [ada, bo]))).table
     away = replace(table, seats={**table.seats, 0: replace(table.seats[0], bot="search")})
-    winning = MakeBotMove(0, {"type": "write", "word": "win"}, 1)
+    winning = MakeBotMove(0, {"type": "write", "word": "win"}, table.seq)
     ended = handle(away, winning, hall.time.now(), hall.dispatcher.conditions()).table
     assert (ended.result.winners, places_in(ended)) == ([0], {bo.id: 1, ada.id: 2})

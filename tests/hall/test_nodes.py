@@ -15,6 +15,7 @@ from tests.hall.helpers import (
     codes_of,
     next_of,
     people,
+    picture_at,
     say,
     table_for,
     view_of,
@@ -96,7 +97,7 @@ async def test_a_node_with_a_wrong_clock_keeps_the_databases_time(open_hall):
     async with open_hall() as hall:
         match_id, _ = await table_for(hall, options={"limit": 60})
     async with open_hall(clock=lambda: wall_time() + 3600 * SECOND) as hall:
-        picture = (await hall.look(match_id)).picture(0)
+        picture = picture_at(await hall.look(match_id), 0)
     assert 50 < (picture["waiting"][0]["deadline"] - picture["now"]).total_seconds() < 62
 
 

@@ -1,7 +1,7 @@
 """What the hall tells, and does, at waits with prompts, open choices and secrets."""
 
 from parlour import Game, Move, Result, State, ask, between, flow
-from tests.hall.helpers import assert_sound, next_of, table_for, watching
+from tests.hall.helpers import assert_sound, next_of, picture_at, table_for, watching
 
 
 class Night(State):
@@ -38,8 +38,8 @@ async def test_only_the_seat_that_is_asked_is_told_so(open_hall):
         nights = [await hall.look((await table_for(hall, 3, g.name, clock=60))[0]) for g in GAMES]
         for seat in (2, None):
             told = {"seat": seat, "waiting": [], "legal": [], "choices": [], "can_undo": False}
-            assert [night.private(seat) for night in nights] == [told, told]
-        own = nights[1].private(1)
+            assert all(told.items() <= picture_at(night, seat).items() for night in nights)
+        own = picture_at(nights[1], 1)
         assert own["waiting"][0].pop("deadline") is not None
         assert own["waiting"] == [
             {

@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from parlour import Game, State, ask, flow
+from parlour.hall.accounts.owners import set_owner
 from parlour.hall.lobby import NewTable
 from parlour.hall.plugins.content import StoredContent
 from parlour.store.content import add_content, met
@@ -92,20 +93,26 @@ async def test_a_game_draws_among_chosen_keys_of_another_and_uses_none_of_them_u
 async def test_a_menu_follows_each_import_and_its_undoing(open_hall):
     async with open_hall([game, borrower]) as hall:
         stored = StoredContent(hall.database, "deal", hall.time.wall)
+        owner, guest = await people(hall, 2)
+        await set_owner(hall.database, owner, True)
 
         async def bring(import_id, name, **kinds):
             rows = [("words", key, Word(kind), None) for key, kind in kinds.items()]
             await stored.store(import_id, name, rows)
             await asyncio.sleep(0.002)  # Imports are put in order by their times.
-            return msgspec.json.decode(msgspec.json.encode(await hall.dealer.menu_of(borrower)))
+            return msgspec.json.decode(
+                msgspec.json.encode(await hall.dealer.menu_of(borrower, owner.id))
+            )
 
         await stored.add([("others", "up", Word("adverb"))])
         first = await bring("1", "a.csv", run="verb", cat="noun")
         assert first == [{"noun": ["cat"], "verb": ["run"]}, [["a.csv", ["run", "cat"]]]]
+        for other in (guest.id, None):
+            assert not (await hall.dealer.menu_of(borrower, other))[1]
         _, files = await bring("2", "b.csv", cat="noun")  # It adds nothing, but is a file.
         assert files == [["b.csv", ["cat"]], ["a.csv", ["run", "cat"]]]
         kinds, files = await bring("3", "a.csv", dog="noun")
         assert (kinds["noun"], files) == (["cat", "dog"], [["a.csv", ["dog"]], ["b.csv", ["cat"]]])
         await stored.undo("3")
-        kinds, files = await hall.dealer.menu_of(borrower)
+        kinds, files = await hall.dealer.menu_of(borrower, owner.id)
         assert [*kinds["noun"]] == ["cat"] and [*dict(files)["a.csv"]] == ["run", "cat"]

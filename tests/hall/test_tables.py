@@ -4,7 +4,18 @@ import pytest
 
 from parlour.hall import replays
 from parlour.hall.lobby import NewTable
-from tests.hall.helpers import code_of, codes_of, next_of, people, say, table_for, watching
+from parlour.hall.tables.viewer import Viewer
+from tests.hall.helpers import (
+    code_of,
+    codes_of,
+    next_of,
+    people,
+    picture_at,
+    replay,
+    say,
+    table_for,
+    watching,
+)
 from tests.sample_games import END
 
 
@@ -72,37 +83,40 @@ async def test_a_bot_takes_over_where_others_play_on(hall):
 async def test_a_rematch_seats_the_same_people_once(hall):
     match_id, ada, bo = await table_for(hall, 2)
     (stranger,) = await people(hall, 1)
-    assert await code_of(hall.lobby.rematch(match_id, ada)) == "not_finished"
+    assert await code_of(hall.rematches.ask(match_id, ada)) == "not_finished"
     await say(hall, match_id, ada, END)
-    assert await code_of(hall.lobby.rematch(match_id, stranger)) == "not_your_seat"
-    asked = await asyncio.gather(*(hall.lobby.rematch(match_id, each) for each in (bo, ada, bo)))
+    assert await code_of(hall.rematches.ask(match_id, stranger)) == "not_your_seat"
+    asked = await asyncio.gather(*(hall.rematches.ask(match_id, each) for each in (bo, ada, bo)))
     (new_id,) = {update.table.id for update in asked}
     assert (await hall.look(new_id)).table.status == "playing"
     old = await hall.look(match_id)
-    assert (old.picture(0)["rematch"], "rematch" in old.picture(None)) == (new_id, False)
+    assert (picture_at(old, 0)["rematch"], "rematch" in picture_at(old, None)) == (new_id, False)
 
 
 async def test_a_replay_shows_each_step_as_the_seat_saw_it(hall):
     match_id, ada, bo = await table_for(hall, 2)
     live = [await say(hall, match_id, ada, 3), await say(hall, match_id, bo, 4)]
-    assert await code_of(replays.replay_to(hall, live[-1], 1)) == "not_finished"
+    assert await code_of(replay(hall, live[-1], 1)) == "not_finished"
     end = await say(hall, match_id, ada, END)
     for update in (*live, end):
-        then, _ = await replays.replay_to(hall, end, update.table.seq)
-        assert (then.view(1), then.events_for(1)) == (update.view(1), update.events_for(1))
-    assert await code_of(replays.open_record(hall, end.table, ada.id)) == "record_closed"
+        then = await replay(hall, end, update.table.seq, bo)
+        assert (then.picture["view"], then.events) == (update.view(1), update.events_for(1))
+    assert (
+        await code_of(replays.open_record(hall, end.table, Viewer.of(end.table, ada.id)))
+        == "record_closed"
+    )
 
 
 async def test_a_rematch_that_has_closed_or_ended_is_followed_by_another(hall):
     match_id, ada, bo = await table_for(hall, 2)
     await say(hall, match_id, ada, END)
-    left = (await hall.lobby.rematch(match_id, ada)).table.id
-    await hall.lobby.leave(left, ada.id)
-    await hall.lobby.rematch(match_id, bo)
-    played = (await hall.lobby.rematch(match_id, ada)).table
+    left = (await hall.rematches.ask(match_id, ada)).table.id
+    await hall.leave(left, ada.id)
+    await hall.rematches.ask(match_id, bo)
+    played = (await hall.rematches.ask(match_id, ada)).table
     assert played.status == "playing"
     await say(hall, played.id, bo, END)
-    assert (await hall.lobby.rematch(match_id, ada)).table.id not in (left, played.id)
+    assert (await hall.rematches.ask(match_id, ada)).table.id not in (left, played.id)
 
 
 async def test_a_repeated_request_seats_one_bot(hall):

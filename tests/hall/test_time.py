@@ -16,6 +16,7 @@ from tests.hall.helpers import (
     edited,
     next_of,
     people,
+    picture_at,
     said_and_timeouts,
     say,
     stored,
@@ -37,7 +38,7 @@ def open_hall(open_hall, clock):
 
 
 async def seconds_left(hall, match_id):
-    picture = (await hall.look(match_id)).picture(0)
+    picture = picture_at(await hall.look(match_id), 0)
     return (picture["waiting"][0]["deadline"] - picture["now"]).total_seconds()
 
 
@@ -118,7 +119,7 @@ async def test_an_outage_costs_nothing_and_gives_no_fresh_clock(open_hall, clock
     async with open_hall() as hall:
         assert await seconds_left(hall, match_id) == 40
         update = await say(hall, match_id, ada)
-        picture = update.picture(0)
+        picture = picture_at(update, 0)
         assert picture["view"]["at"] == picture["now"]
         assert update.view_json(0) == as_json(picture["view"])
         await assert_sound(hall)
@@ -165,7 +166,7 @@ async def test_a_match_that_does_not_fit_is_parked_until_its_rules_return(open_h
     async with open_hall(games) as hall:
         await clock.run(hall, 100)
         assert await code_of(say(hall, match_id, ada)) == "parked"
-        assert (await hall.look(match_id)).picture(0)["status"] == "parked"
+        assert picture_at(await hall.look(match_id), 0)["status"] == "parked"
         assert await chips_of(hall, ada) == 900
     async with open_hall() as hall:
         await wait_until_stored(hall, match_id, lambda row: row.status != "parked")

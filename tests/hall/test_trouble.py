@@ -17,6 +17,7 @@ from tests.hall.helpers import (
     edited,
     next_of,
     people,
+    picture_at,
     say,
     stored,
     table_for,
@@ -152,7 +153,7 @@ async def test_a_bug_does_not_cost_a_stake_on_time(open_hall, clock, bug):
     async with open_hall(GAMES, clock=clock) as hall:
         match_id, ada = await troubled(hall, bug, limit=5, bet=10)
         with pytest.raises(RulesFailed):
-            (await go(hall, match_id, ada)).picture(0)
+            picture_at(await go(hall, match_id, ada), 0)
         await wait_until_stored(hall, match_id, lambda row: row.status == "parked")
         await clock.run(hall, 100)
         assert (await hall.queue.ask(match_id, Wake())).table.status == "parked"
@@ -163,6 +164,6 @@ async def test_a_bug_does_not_cost_a_stake_on_time(open_hall, clock, bug):
 async def test_the_hosts_cap_holds_a_game_that_ignores_it(open_hall):
     async with open_hall(GAMES, max_payout=600) as hall:
         match_id, ada = await troubled(hall, "lavish", bet=10)
-        assert (await go(hall, match_id, ada)).picture(0)["result"].payouts == {0: 600}
+        assert picture_at(await go(hall, match_id, ada), 0)["result"].payouts == {0: 600}
         assert await chips_of(hall, ada) == 1590
         await assert_sound(hall)

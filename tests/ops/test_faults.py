@@ -9,7 +9,7 @@ import pytest
 from faults.notes import Hop, Notes, Sent
 from faults.verdict import could_have_made, examine
 from tests import needs
-from tests.hall.helpers import table_for
+from tests.hall.helpers import picture_at, table_for
 from tests.ops.helpers import hall_on, rows_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(300)]
@@ -60,7 +60,7 @@ async def test_it_sees_each_kind_of_damage(tmp_path, damage, problem):
     db, notes, mark = str(tmp_path / "parlour.db"), Notes(), {"type": "mark", "cell": 4}
     async with hall_on(db) as hall:
         match_id, ada, _ = await table_for(hall, 2, "tictactoe")
-        notes.shown((await hall.move(match_id, ada.id, mark, "k")).picture(0))
+        notes.shown(picture_at(await hall.move(match_id, ada.id, mark, "k"), 0))
         notes.acknowledge(Sent("tictactoe", match_id, 0, "k", mark))
         notes.chips[ada.id] = 1000
         assert (await examine(db, notes))[0] == []

@@ -1,6 +1,5 @@
 """What a host meets with a game that is not ours."""
 
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,7 @@ from parlour.cli.hosting import load_settings
 from parlour.hall.lobby.terms import NewTable, terms_for
 from parlour.hall.settings import Settings
 from parlour.hall.tables.terms import TimeBank
-from parlour.store import opening
+from parlour.store import migrations
 from tests.serving import parlour
 
 RULES = """
@@ -58,19 +57,11 @@ def test_a_variable_reaches_a_game_whose_name_has_two_words(name, tmp_path, monk
     assert sections == {"my": {"height": 2}, name: {"width": "7"}}
 
 
-async def test_a_stray_file_among_the_migrations_is_not_run(tmp_path, monkeypatch):
-    folder = shutil.copytree(
-        Path(opening.__file__).with_name("migrations"), tmp_path / "migrations"
-    )
-    first = min(Path(folder).iterdir()).name
-    for stray in (".DS_Store", f"{first}~", f"._{first}", f"{first}.orig"):
-        (tmp_path / "migrations" / stray).write_bytes(b"\0 not SQL \xff")
-    db = str(tmp_path / "parlour.db")
-    with monkeypatch.context() as patch:
-        patch.setattr(opening, "files", lambda _: tmp_path)
-        await (await opening.open_database(db)).close()
-    # This refuses any schema but the newest.
-    await (await opening.open_database(db, upgrade=False)).close()
+def test_a_stray_file_among_the_migrations_is_not_run(tmp_path):
+    first = "0001_first.sql"
+    for name in (first, ".DS_Store", f"{first}~", f"._{first}", f"{first}.orig"):
+        (tmp_path / name).touch()
+    assert [each.name for each in migrations.scripts_in(tmp_path)] == [first]
 
 
 def test_rules_that_raise_on_import_show_the_authors_lines_alone(tmp_path):

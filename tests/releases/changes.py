@@ -57,6 +57,27 @@ _NEW_IN_A_QUIZS_VIEW = """by_hand weight kind picture longest order lettered rig
     explanation has_answered picked typed mark"""
 
 CHANGES = [
+    Added("standings", changelog="`standings`"),
+    Added("claim_from", changelog="`claim_from`"),
+    Added("POST /api/matches/{id}/claim", changelog="`POST …/claim`"),
+    Added("players.*.away", changelog="with `away` true"),
+    Changed("lobby: * POST *quick*", "*clock", changelog="A quick match has a turn clock"),
+    Changed("lobby: * POST *quick", "*deadline", changelog="A quick match has a turn clock"),
+    Changed("*/undo*", "body.detail", changelog="why a move cannot be undone"),
+    Changed("*", "*.rating", changelog="Ratings are worked out in a new way"),
+    Changed("*", "*.rating_change", changelog="Ratings are worked out in a new way"),
+    Changed("ratings: *ratings", "*", changelog="a seat that never moved is left out"),
+    Changed("ratings: *leaderboard?game=*", "*", changelog="a seat that never moved is left out"),
+    Changed("quiz: cy POST /api/matches", "*", changelog="Only the server's owners see the names"),
+    Changed("quiz: dee GET *results.csv", "*", changelog="`results.csv` is the host's"),
+    Changed("quiz: stranger GET *results.csv", "*", changelog="`results.csv` is the host's"),
+    *(
+        Changed(f"quiz: {reply}", f"body.{field}*", changelog="leaves a quiz keeps their seat")
+        for reply in ("tess POST */moves #3", "* GET /api/matches/<quiz>")
+        for field in ("result.scores", "seats", "players", "former", "view.leaders")
+    ),
+    Changed("quiz: tess GET *results.csv", "body", changelog="each player's answer"),
+    Changed("quiz: *status=done*", "body.matches.0", changelog="in no public list"),
     Added("options.by_hand", changelog="`by_hand`"),
     Added("quiz.options.properties.by_hand", changelog="`by_hand`"),
     Added("quiz.moves.skip.properties.number", changelog="`skip` may name its question"),

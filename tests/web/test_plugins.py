@@ -191,5 +191,6 @@ def test_no_file_of_the_server_names_a_bundled_game():
     rooms = ("cli", "hall", "plugin", "store", "web")
     files = [path for room in rooms for path in (SOURCE / room).rglob("*.*")]
     files = [path for path in files if path.suffix in (".py", ".html", ".js", ".css", ".sql")]
+    files = [path for path in files if path.parent.name != "migrations"]  # They mend stored data.
     assert len(files) > 100
     assert [path.name for path in files if BUNDLED.search(path.read_text("utf-8"))] == []

@@ -315,7 +315,7 @@ def test_a_rematch_names_who_asks_and_who_is_asked_until_it_closes_or_fills(hous
 
 @pytest.mark.parametrize(
     ("also", "ending"),
-    [([], "The bot for Ada came first, so nobody wins."), ([2], "Ada resigned. Cy wins.")],
+    [([], "Ada resigned. Bo and Cy share the win."), ([2], "Ada resigned. Cy wins.")],
 )
 def test_a_seat_that_resigned_shares_no_win(house, also, ending):
     ada, bo, cy = (house.player(name) for name in ("Ada", "Bo", "Cy"))
@@ -323,7 +323,7 @@ def test_a_seat_that_resigned_shares_no_win(house, also, ending):
     submit(ada, f"{path}/resign")
     bo.move(match_id, "finish", also=also)
     for shown in (text_of(bo, path), text_of(bo, f"{path}/replay?step=2")):
-        assert ending in shown and "Ada 9 resigned" in shown
+        assert ending in shown and "3. Ada 9 resigned" in shown
         assert "draw" not in shown and "Won by Ada" not in shown
 
 

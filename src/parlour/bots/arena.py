@@ -14,6 +14,7 @@ from parlour.bots.turn import Bot, NoMove, choose
 from parlour.engine.errors import IllegalMove
 from parlour.engine.game import Game
 from parlour.engine.match import Match
+from parlour.engine.standings import standings_of
 
 LONGEST_GAME = 5000
 """Steps after which a game is given up as unfinished."""
@@ -36,9 +37,9 @@ class Outcome(Struct, frozen=True):
 class Tally(Struct, frozen=True):
     games: int
     wins: list[int]
-    """Games that each bot won alone."""
+    """Games that each bot won, alone or with some of the others."""
     draws: int
-    """All the other games: those with no winner or a shared win, and the unfinished."""
+    """All the other games: those with no winner or a win that all share, and the unfinished."""
     unfinished: int
     intervals: list[tuple[float, float]]
     """For each bot's share of wins, with 95% confidence."""
@@ -77,7 +78,10 @@ def play_game(
             raise BotFault(
                 f"In game {number + 1}, bot {bot + 1} chose {move!r}, which was refused: {refusal}"
             ) from None
-    winners = None if match.result is None else [bot_at[seat] for seat in match.result.winners]
+    if match.result is None:
+        return Outcome(None, longest, blind_spot)
+    standings = standings_of(match.result, dict.fromkeys(range(len(bots)), ""))
+    winners = [bot_at[each.seat] for each in standings if each.outcome == "won"]
     return Outcome(winners, longest, blind_spot)
 
 
@@ -100,7 +104,11 @@ def _after_deadline(match: Match[Any]) -> Match[Any]:
 def tally(outcomes: Iterable[Outcome]) -> Tally:
     played = list(outcomes)
     longest = [max(each) for each in zip(*(game.longest_thought for game in played), strict=True)]
-    wins = [sum(game.winners == [bot] for game in played) for bot in range(len(longest))]
+    bots = range(len(longest))
+    decided = [
+        x.winners for x in played if x.winners and (len(x.winners) < len(bots) or len(bots) == 1)
+    ]
+    wins = [sum(bot in winners for winners in decided) for bot in bots]
     warnings = [
         f"search moved at random: the game has no `resample`, and its view does not show {part}."
         for part in sorted({game.blind_spot for game in played if game.blind_spot})
@@ -110,7 +118,7 @@ def tally(outcomes: Iterable[Outcome]) -> Tally:
     return Tally(
         games=len(played),
         wins=wins,
-        draws=len(played) - sum(wins),
+        draws=len(played) - len(decided),
         unfinished=unfinished,
         intervals=[wilson_interval(count, len(played)) for count in wins],
         longest_thought=[round(seconds, 3) for seconds in longest],

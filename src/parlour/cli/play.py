@@ -16,6 +16,7 @@ from parlour.engine.game import Game
 from parlour.engine.match import Match
 from parlour.engine.messages import Events
 from parlour.engine.routing import handlers_of
+from parlour.engine.standings import Standing, standings_of
 from parlour.fields import Field, fields_of, read_fields
 from parlour.wording import Wording, duration
 
@@ -90,10 +91,18 @@ def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:
         unseen.append(events)
     _tell(seat, unseen, wording)
     console.print(ViewDrawer(wording).drawn(match.view(seat)))
-    if scores := sorted(match.result.scores.items()):
-        told = ", ".join(f"seat {each} has {wording.value(score)}" for each, score in scores)
+    _tell_the_end(
+        standings_of(match.result, {n: f"seat {n}" for n in range(match.next_seat)}), wording
+    )
+
+
+def _tell_the_end(standings: list[Standing], wording: Wording) -> None:
+    if scored := [each for each in standings if each.score is not None]:
+        told = ", ".join(f"{each.name} has {wording.value(each.score)}" for each in scored)
         console.print(f"Final scores: {told}.")
-    winners = " and ".join(f"seat {each}" for each in match.result.winners)
+    if len({each.place for each in standings}) > 2:
+        console.print("Places: " + ", ".join(f"{x.place}. {x.name}" for x in standings) + ".")
+    winners = " and ".join(each.name for each in standings if each.outcome == "won")
     console.print(f"The game is over. Won by {winners or 'nobody'}.", style="bold")
 
 

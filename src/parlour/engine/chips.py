@@ -80,7 +80,7 @@ def checked_result(outcome: object, seats_dealt: int, has_chips: bool) -> Result
     scores = {} if outcome.scores == {} else _checked_scores(outcome.scores)
     result = Result(list(outcome.winners), dict(outcome.payouts), outcome.rake, scores)
     if outcome.places != {}:
-        result = replace(result, places=_checked_places(outcome.places, result.winners))
+        result = _with_places(result, outcome.places, seats_dealt)
     for seat in (*result.winners, *result.payouts, *scores, *result.places):
         if type(seat) is not int or not 0 <= seat < seats_dealt:
             raise FlowError(f"The Result names seat {seat!r}, which this match does not have.")
@@ -103,12 +103,16 @@ def _checked_scores(scores: object) -> dict[int, int | float]:
     return {seat: int(n) if isinstance(n, int) else float(n) for seat, n in scores.items()}
 
 
-def _checked_places(places: object, winners: list[int]) -> dict[int, int]:
+def _with_places(result: Result, places: object, seats_dealt: int) -> Result:
+    """Where the rules name no winners, those in the best place win, unless all seats share it."""
     if not isinstance(places, Mapping) or not all(
         type(place) is int and 1 <= place < 2**31 for place in places.values()
     ):
         raise FlowError("Result.places is a dict of places from 1 by seat, such as {0: 2, 1: 1}.")
-    best = min(places.values(), default=None)
-    if winners and {seat for seat, place in places.items() if place == best} != set(winners):
-        raise FlowError("In Result.places the winners, and no other seats, have the best place.")
-    return dict(places)
+    best = min(places.values())
+    first = [seat for seat, place in places.items() if place == best]
+    winners = result.winners or ([] if len(first) == seats_dealt > 1 else first)
+    lowest = max((places.get(seat, 0) for seat in winners), default=0)
+    if any(place < lowest for seat, place in places.items() if seat not in winners):
+        raise FlowError("In Result.places, a seat that did not win is placed above one that did.")
+    return replace(result, winners=winners, places=dict(places))

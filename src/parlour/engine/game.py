@@ -99,7 +99,7 @@ class Game(Generic[S]):
             raise FlowError(f"{name}: `play` must be a flow. Write @flow above its `async def`.")
         if not all(1 <= older < version for older in migrations or ()):
             raise ValueError(f"{name}: a migration is keyed by the version that it starts from.")
-        self.earlier = sorted(earlier, key=lambda each: each.version)
+        self.earlier: list[Game[Any]] = sorted(earlier, key=lambda each: each.version)
         if not all(each.name == name and each.version < version for each in self.earlier):
             raise ValueError(f"{name}: `earlier` holds games of this name, with lower versions.")
         for kind, codec in (codecs or {}).items():
@@ -114,7 +114,7 @@ class Game(Generic[S]):
                     f"{name}: `bots` gives each bot a name of up to 24 letters, digits, - and _,"
                     ' as in {"easy": function}.'
                 )
-        self.name = name
+        self.name: str = name
         self.seats = _seat_counts(seats)
         self.setup, self.view = setup, view
         self.play: Callable[[S], Call[Any]] = play
@@ -126,7 +126,7 @@ class Game(Generic[S]):
         self.title = title or name.replace("_", " ").replace("-", " ").capitalize()
         self.blurb = blurb
         self.board = None if board is None else Path(board).resolve()
-        self.version = version
+        self.version: int = version
         self.migrations: Mapping[int, Callable[[Save], None]] = dict(migrations or {})
         self.codecs, self.invariant, self.plugin = dict(codecs or {}), invariant, plugin
         self.leave, self.away, self.on_timeout, self.report = leave, away, on_timeout, report

@@ -16,6 +16,7 @@ from parlour.engine.pending import Pending
 from parlour.engine.rng import Rng
 from parlour.engine.run import Run
 from parlour.engine.turns import TimeControl, Turns
+from parlour.engine.undo import STANDS
 from parlour.engine.values.registry import Registry
 from parlour.flows.errors import FlowError
 from parlour.flows.tree import TRUNK
@@ -69,6 +70,20 @@ def open_waits(match: Match[Any]) -> list[Pending]:
     if len(strands) == 1:
         return [strands[TRUNK].request] if strands[TRUNK].request.seats else []
     return [strands[path].request for path in sorted(strands) if strands[path].request.seats]
+
+
+def is_at_its_first_pause(match: Match[Any]) -> bool:
+    """Whether the rules are still at the wait that followed the deal, and it asks no seat."""
+    wait = match._run.tree.strands[TRUNK].request
+    return type(wait) is Pending and wait.opened == 1 and not wait.seats
+
+
+def why_a_step_stands(match: Match[Any], seat: int) -> str | None:
+    """Says why a seat that is still on its turn cannot take back the step that it just made."""
+    undoable = match._run.undoable
+    return (
+        STANDS[undoable.stands] if undoable and undoable.stands and undoable.seat == seat else None
+    )
 
 
 def waits_known_to(match: Match[Any], seat: int | None) -> list[Pending]:

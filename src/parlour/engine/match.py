@@ -21,7 +21,7 @@ from parlour.engine.run import Run, current
 from parlour.engine.sealing import copy_of, seal
 from parlour.engine.state import State
 from parlour.engine.turns import Turns
-from parlour.engine.undo import MOST_STEPS, OwnStep, StepUndone, Undoable, others_part
+from parlour.engine.undo import MOST_STEPS, STANDS, OwnStep, StepUndone, Undoable, others_part
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
 from parlour.flows.tree import Path
@@ -160,24 +160,29 @@ class Match(Generic[S]):
 
     def _undoable_after(self, run: Run, seat: int, move: AnyMove) -> Undoable | None:
         before, so_far = self._run, self._run.undoable
+        if run.result is not None or seat not in run.seats:
+            return None
+        has_paid = (run.seats, run.stakes) != (before.seats, before.stakes)
         if (
-            run.events.stands
-            or run.result is not None
-            or seat not in run.seats
-            or (run.drawn, run.seats, run.stakes) != (before.drawn, before.seats, before.stakes)
+            has_paid
+            or run.events.stands
+            or run.drawn != before.drawn
             or others_part(run.tree, seat) != others_part(before.tree, seat)
             or any(strand.request.secret for _, strand in before.asking(seat))
         ):
-            return None
+            waits = [each.request for each in run.tree.strands.values() if each.request.seats]
+            if {each for wait in waits if not wait.secret for each in wait.seats} != {seat}:
+                return None  # The turn has passed, which needs no explaining.
+            return Undoable(seat, None, (), "chips" if has_paid else "shown")
         until = before.turns.ends(seat, self.deadline) if before.turns else self.deadline
         step = OwnStep(run.seq, run.now, msgspec.json.decode(as_json(move)), until)
-        if so_far is not None and so_far.seat == seat and len(so_far.steps) < MOST_STEPS:
+        if so_far is not None and so_far.seat == seat and 0 < len(so_far.steps) < MOST_STEPS:
             return Undoable(seat, so_far.start, (*so_far.steps, step))
         return Undoable(seat, replace(before, undoable=None), (step,))
 
     def can_undo(self, seat: int, now: datetime | None = None) -> bool:
         undoable, now = self._run.undoable, now or self.now
-        if undoable is None or undoable.seat != seat or self._is_due(now):
+        if undoable is None or undoable.stands or undoable.seat != seat or self._is_due(now):
             return False
         return now <= (undoable.steps[-1].until or now)
 
@@ -185,20 +190,30 @@ class Match(Generic[S]):
         """Takes back the seat's last step, as one more step. Time that has passed stays so."""
         now, undoable = max(in_utc(now), self.now), self._run.undoable
         if undoable is None or not self.can_undo(seat, now):
-            raise _cannot_undo()
+            raise IllegalMove("cannot_undo", self._why_not_undo(seat))
         start, (*kept, undone) = undoable.start, undoable.steps
         try:
             match = Match[S](start) if isinstance(start, Run) else self.game.load(start)
             for step in kept:
                 at_that_step = Match[S](replace(match._run, seq=step.seq - 1))
                 match, _ = at_that_step.apply(seat, step.move, step.at)
-        except (IncompatibleSave, IllegalMove):  # The rules have been edited since.
-            raise _cannot_undo() from None
+        except (IncompatibleSave, IllegalMove):
+            raise IllegalMove("cannot_undo", "The rules have changed since that move.") from None
         run = copy_of(match._run)
         run.seq, run.now, run.undoable = self.seq + 1, now, match._run.undoable
         steps.ask_afresh(run, seat)
         run.events.append(StepUndone(seat, undone.seq))
         return Match(seal(run)), run.events
+
+    def _why_not_undo(self, seat: int) -> str:
+        undoable = self._run.undoable
+        if not self._run.allows_undo:
+            return "Moves cannot be taken back in this game."
+        if undoable is not None and undoable.seat == seat:
+            return STANDS.get(undoable.stands, "Time has run out since that move, so it stands.")
+        if self.requests(seat):
+            return "You have made no move this turn that could be taken back."
+        return "It is not your turn, so your moves so far stand."
 
     def tick(self, now: datetime) -> "tuple[Match[S], Events]":
         """Fires the deadlines that have passed. With none, it gives this very match."""
@@ -281,10 +296,6 @@ def _answered(turns: Turns, seat: int, in_time: bool) -> Turns:
     if clock.secret or (in_time and not clock.missed):
         return turns
     return turns.with_clock(seat, missed=0 if in_time else clock.missed + 1)
-
-
-def _cannot_undo() -> IllegalMove:
-    return IllegalMove("cannot_undo", "You have no step that can be taken back.")
 
 
 def _still_open(run: Run, path: Path, before: Frame) -> bool:

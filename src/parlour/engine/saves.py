@@ -27,8 +27,8 @@ from parlour.flows.runtime import UNBOUND, Frame, value_in
 from parlour.flows.syntax import is_temporary
 from parlour.flows.tree import ROOT, Tree
 
-FORMAT = 2
-"""It adds `table` to format 1. A match that needs none of that is still saved as format 1."""
+FORMAT = 3
+"""2 adds `table`, and 3 the reason why a step stands. A save has the first that can hold it."""
 
 _ASKED_BY = {"one": ask, "any": ask_any, "all": ask_all, "until": until}
 _STATE = ("state",)
@@ -86,7 +86,7 @@ def dump(run: Run) -> bytes:
     if turns or run.allows_undo or run.buy_in or run.left_behind:
         if (undoable := run.undoable) and isinstance(undoable.start, Run):
             undoable.start = dump(undoable.start).decode()
-        document.format = FORMAT
+        document.format = 3 if undoable and undoable.stands else 2
         document.table = _Table(run.buy_in, run.left_behind, turns, run.allows_undo, undoable)
     strands = run.tree.strands
     for branch in sorted(strands):
@@ -171,7 +171,7 @@ def _parse(data: bytes | str) -> Any:
 
 
 def _load(game: Rules, registry: Registry, document: dict[str, Any]) -> Run:
-    if document["format"] not in (1, FORMAT):
+    if document["format"] not in range(1, FORMAT + 1):
         raise IncompatibleSave(
             f"This save has format {document['format']}, and this Parlour reads up to {FORMAT}."
         )

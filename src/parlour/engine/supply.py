@@ -20,6 +20,10 @@ class Supply(Protocol):
         """The table's options, checked and typed. None for a `menu`, as there is no table yet."""
 
     @property
+    def player(self) -> str | None:
+        """The id of the player who is setting the table up. None for a stranger or a plugin."""
+
+    @property
     def settings(self) -> Any:
         """The game's own section of the host's settings, as its `settings` type."""
 
@@ -52,7 +56,10 @@ class Supply(Protocol):
         """The keys of the collections' stored items, by the text in one of their fields."""
 
     async def files(self) -> Mapping[str, Sequence[str]]:
-        """The keys that each imported file had, in its own order. The newest file is first."""
+        """The keys that each imported file had, in its own order. The newest file is first.
+
+        It is empty unless `player` is one of the server's owners, or a plugin makes the match.
+        """
 
     def of(self, game: str) -> "Supply":
         """The same supply, but with the stored content of another game."""
@@ -63,6 +70,7 @@ class BareSupply:
 
     rake_percent = DEFAULT_RAKE_PERCENT
     max_payout: int | None = None
+    player: str | None = None
 
     def __init__(self, settings: type | None, options: object, seed: Seed | None) -> None:
         self.options = options

@@ -13,6 +13,12 @@ from parlour.flows.tree import Tree
 MOST_STEPS = 50
 """After so many in a row, the earlier ones stand."""
 
+STANDS = {
+    # One sentence for chance and for secrets, or it would tell of a wait that nobody may know of.
+    "shown": "That move revealed something or involved chance, so it cannot be taken back.",
+    "chips": "That move changed the stakes or the seats, so it cannot be taken back.",
+}
+
 
 class StepUndone(Event):
     """The engine's own event. Those of the step numbered `step` no longer hold."""
@@ -33,11 +39,13 @@ class OwnStep(Struct, frozen=True, array_like=True):
     """The first deadline that was running before it. After that it is too late to go back."""
 
 
-class Undoable(Struct):
+class Undoable(Struct, omit_defaults=True):
     seat: int
     start: Any
     """The run before the first step. Once it has been saved, the text of that save."""
     steps: tuple[OwnStep, ...]
+    stands: str = ""
+    """If the seat's last step cannot be taken back, this is a key of `STANDS`, with no `steps`."""
 
 
 def others_part(tree: Tree, seat: int) -> set[tuple[object, ...]]:

@@ -9,7 +9,7 @@ from parlour.engine.match import Match
 from parlour.engine.messages import CashOut
 from parlour.hall import history, rating_audit
 from parlour.hall.hall import Hall
-from parlour.hall.tables import rating
+from parlour.hall.tables import ending, rating
 from parlour.hall.tables.payouts import payout_to
 from parlour.hall.tables.table import Table, table_from
 from parlour.store import audit, cash_outs, matches, ratings
@@ -67,11 +67,13 @@ async def _audit_table(hall: Hall, table: Table) -> tuple[str, str]:
     if any(stakes.get(n, 0) != seat.stake for n, seat in table.seats.items()):
         return "holds other stakes than its rules declare.", ""
     if table.result and any(
-        payout_to(table, seat, table.result.payouts.get(n, 0)) != seat.payout
+        payout_to(table, seat, ending.payouts_at(table).get(n, 0)) != seat.payout
         for n, seat in table.seats.items()
     ):
         return "paid something other than its result.", ""
-    if table.result and table.is_rated and not await _is_rated_as_it_ended(hall, table):
+    if table.terms.standings and not _stands_as_it_ended(table):
+        return "has standings that do not follow from its result.", ""
+    if table.terms.standings and not await _is_rated_as_it_ended(hall, table):
         return "was rated by something other than its result.", ""
     if record is None:
         pruned = await hall.database.read(matches.is_pruned(table.id))
@@ -81,23 +83,43 @@ async def _audit_table(hall: Hall, table: Table) -> tuple[str, str]:
     cashed: dict[int, CashOut] = {}
     for replayed, events in record.replay(table.game):  # noqa: B007 (the last is compared below)
         cashed |= events.cashed_out
-    if _as_compared(replayed) != _as_compared(table.match):
+    if _as_compared(replayed, table) != _as_compared(table.match, table):
         return "replays to another state. If the rules were edited, they needed a new version.", ""
     if cashed or table.terms.left_behind:
         return await _cash_out_fault(hall, table, cashed), ""
     return "", ""
 
 
+def _stands_as_it_ended(table: Table) -> bool:
+    result, stored = table.result, [*table.terms.standings]
+    assert result is not None
+    left = {each.seat: each.left for each in stored if each.left}
+    outcomes = {each.seat: each.outcome for each in stored}
+    return (
+        ending.work_out_standings(table, result, left) == stored
+        and ending.work_out_payouts(table, result, stored) == ending.payouts_at(table)
+        and all(seat.outcome == outcomes.get(n) for n, seat in table.seats.items())
+    )
+
+
 async def _is_rated_as_it_ended(hall: Hall, table: Table) -> bool:
-    places = rating.places_in(table)
-    query = ratings.places_in_match(table.game_name, table.id, [*places])
-    return await hall.database.read(query) == places
+    if not table.is_rated:
+        return True
+    query = ratings.places_in_match(table.game_name, table.id, [*table.terms.ratings])
+    return await hall.database.read(query) == rating.places_in(table)
 
 
-def _as_compared(match: Match[Any]) -> Any:
-    """The point to undo to is an earlier save, as the rules of that day wrote it."""
+def _as_compared(match: Match[Any], table: Table) -> Any:
+    """Gives a save, less what may differ between the stored match and a replay of it today."""
     save = msgspec.json.decode(match.save())
+    # The point to undo to is an earlier save, as the rules of that day wrote it.
     save.get("table", {}).pop("undoable", None)
+    del save["format"]
+    if table.result and (result := save["match"]["result"]):
+        # Rules may have gained scores or places since. The stored match never had them.
+        for name in ("scores", "places"):
+            if not getattr(table.result, name):
+                result.pop(name, None)
     return save
 
 

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from math import isclose
 
-from parlour.hall.tables.rating import rated, unrated
+from parlour.hall.tables.rating import METHOD, rated, unrated
 from parlour.store.ratings import Rating, RatingChange
 
 
@@ -15,7 +14,8 @@ def faults_in(ratings: list[Rating], changes: list[RatingChange]) -> Iterator[st
     matches: defaultdict[tuple[str, int], list[RatingChange]] = defaultdict(list)
     last: dict[tuple[str, str], Rating] = {}
     for each in sorted(changes, key=lambda change: change.matches):
-        matches[each.match_id, each.at].append(each)
+        if each.method == METHOD:
+            matches[each.match_id, each.at].append(each)
         last[each.game, each.player_id] = each
     for (match_id, _), rows in matches.items():
         before = {
@@ -34,6 +34,6 @@ def faults_in(ratings: list[Rating], changes: list[RatingChange]) -> Iterator[st
 
 
 def _is_same(one: Rating | None, other: Rating | None) -> bool:
-    if one is None or other is None or (one.matches, one.rating) != (other.matches, other.rating):
+    if one is None or other is None:
         return False
-    return isclose(one.mu, other.mu, abs_tol=1e-6) and isclose(one.sigma, other.sigma, abs_tol=1e-6)
+    return (one.matches, one.rating) == (other.matches, other.rating)

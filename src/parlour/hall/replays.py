@@ -1,7 +1,7 @@
 """A finished match, played again from its record."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,27 +10,54 @@ from parlour.engine.match import Match
 from parlour.engine.messages import Events
 from parlour.engine.record import Record
 from parlour.hall import history
-from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
+from parlour.hall.tables import marks
+from parlour.hall.tables.pictures import Picture, events_for, picture_of
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import FormerSeat
-from parlour.hall.tables.updates import AddressedEvents, Update, addressed, undone_by
+from parlour.hall.tables.updates import AddressedEvents, Update, addressed, seen_by, undone_by
+from parlour.hall.tables.viewer import Viewer
 from parlour.store import cash_outs
 from parlour.store.matches import Seat
 
 LONGEST = 10_000
 
 
-async def open_record(hall: Hall, table: Table, holder: str) -> Record:
+class ReplayedStep(NamedTuple):
+    """A replayed step is a finished match as one viewer saw it, just after that step."""
+
+    update: Update
+    picture: Picture
+    events: list[dict[str, Any]]
+    """The events of this step that the viewer saw."""
+    log: list[dict[str, Any]]
+    """Those of all the steps until then."""
+
+
+async def open_record(hall: Hall, table: Table, viewer: Viewer) -> Record:
     """The whole record, secrets and all: only for its players, and where the game allows it."""
-    if table.seat_of(holder) is None:
-        raise not_your_seat()
+    viewer.require_seat()
     if table.game is None or not table.game.open_record:
         raise Refused(403, "record_closed", "This game keeps its records to itself.")
+    if marks.hidden_from(table, viewer):
+        raise Refused(403, "record_closed", "This record has everyone's marks, so it is closed.")
     return await _record(hall, table)
 
 
-async def replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, AddressedEvents]:
+async def replay_for(hall: Hall, now: Update, viewer: Viewer, step: int) -> ReplayedStep:
+    """Someone who has since left the table sees the steps for which they had a seat."""
+    if viewer.former is None or viewer.is_removed:
+        viewer.require_watching()
+    then, log = await _replay_to(hall, now, step)
+    as_then = Viewer.of(then.table, viewer.holder)
+    as_then.require_watching()
+    picture = picture_of(then, as_then, hall.audience.connected(now.table.id))
+    picture = marks.withheld(picture, now.table, viewer)
+    return ReplayedStep(then, picture, events_for(then, as_then), seen_by(log, as_then.seat))
+
+
+async def _replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, AddressedEvents]:
     """The table as it was after `step`, and all the events until then."""
     table = now.table
     record = await _record(hall, table)
@@ -50,9 +77,10 @@ async def replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, Address
         raise changed from None
     match, last = played[-1]
     assert match is not None
-    status = "done" if match.result else "playing"
-    then = replace(table, match=match, seq=match.seq, result=match.result, status=status)
-    if table.terms.former:
+    # The stored result holds, though today's rules may add scores that it never had.
+    status, result = ("done", table.result) if match.result else ("playing", None)
+    then = replace(table, match=match, seq=match.seq, result=result, status=status)
+    if table.terms.former and result is None:
         then = _as_seated_then(then, match, await hall.database.read(cash_outs.of_match(table.id)))
     undone = {step for _, events in played for step in undone_by(events)}
     log = [

@@ -18,7 +18,7 @@ async def back_up(location: str, target: Path, *, replace: bool = False) -> None
             draft = Path(folder, "draft.db")
             draft.touch(0o600)  # It holds every match's secrets.
             if is_postgres(location):
-                await (await open_database(str(draft))).close()
+                await (await open_database(str(draft), upgrade=False)).close()
             with closing(sqlite3.connect(draft)) as copy:
                 if is_postgres(location):
                     await snapshot_into(copy, location)

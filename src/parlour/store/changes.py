@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from parlour.store import cash_outs, ledger, ratings
+from parlour.store import cash_outs, ledger, ratings, receipts
 from parlour.store.database import (
     Database,
     Deadlock,
@@ -29,6 +29,7 @@ from parlour.store.matches import (
     MatchRow,
     Seat,
 )
+from parlour.store.receipts import Receipt
 
 T = TypeVar("T")
 
@@ -61,11 +62,13 @@ class Change(Struct):
     """By player id and item key: how many more times, or fewer, the item has been met."""
     cashed_out: dict[int, Seat] = {}
     rated: list[ratings.RatingChange] = []
+    receipts: Sequence[Receipt] = ()
 
 
 class Failure(Enum):
     CONFLICT = auto()
-    """The match has moved on, or a key was used before."""
+    """The match has moved on, or a move's key was used before."""
+    KEY_USED = auto()
     NOT_ENOUGH_CHIPS = auto()
     TOO_MANY_MATCHES = auto()
 
@@ -81,6 +84,7 @@ class _Stale(Exception):
 _FAILURES: dict[type[Exception], Failure] = {
     Duplicate: Failure.CONFLICT,
     Deadlock: Failure.CONFLICT,
+    receipts.KeyWasUsed: Failure.KEY_USED,
     ledger.NotEnoughChips: Failure.NOT_ENOUGH_CHIPS,
     _TooManyMatches: Failure.TOO_MANY_MATCHES,
 }
@@ -229,6 +233,8 @@ def write_all(changes: Sequence[Change], at: int, most_matches: int) -> Query[No
             raise Duplicate
         yield Many(_PUT_MATCH, [astuple(row) for _, row, _ in whole])
     for change, row, _ in whole:
+        if change.receipts:
+            yield from receipts.add(change.receipts)
         if change.seats:
             yield from _write_seats(change, row, most_matches)
         if change.transfers:

@@ -20,6 +20,8 @@ class Line(Struct, frozen=True):
     audience: str
     """"players", "spectators", or the numbers of seats with spaces between."""
     text: str
+    revision: int
+    """The table's revision when this was said."""
 
 
 _COLUMNS = ", ".join(Line.__struct_fields__)
@@ -30,22 +32,30 @@ def last_number(match_id: str) -> Query[int]:
     return int(rows[0][0] or 0)
 
 
-def add(match_id: str, line: Line, kept: int) -> Query[Line]:
-    """Gives the line as it is stored, or the earlier one with its id. A channel keeps `kept`.
+def with_id(match_id: str, line_id: str) -> Query[Line | None]:
+    query = f"SELECT {_COLUMNS} FROM chat WHERE match_id = ? AND id = ?"
+    rows = yield Sql(query, [match_id, line_id])
+    return Line(*rows[0]) if rows else None
 
-    It raises `Duplicate` if another server took the number first.
+
+def add(match_id: str, line: Line, kept: int) -> Query[Line]:
+    """Gives the line as it is stored, or the earlier one with its id.
+
+    A channel keeps `kept` lines for each audience, so that talk which someone cannot hear never
+    pushes out any that they can. It raises `Duplicate` if another server took the number first.
     """
     number = (yield from last_number(match_id)) + 1
-    same = f"SELECT {_COLUMNS} FROM chat WHERE match_id = ? AND id = ?"
-    if rows := (yield Sql(same, [match_id, line.id])):
-        return Line(*rows[0])
+    if earlier := (yield from with_id(match_id, line.id)):
+        return earlier
     line = replace(line, number=number)
     row = [match_id, *astuple(line)]
     yield Sql(f"INSERT INTO chat (match_id, {_COLUMNS}) VALUES ({marks(row)})", row)
+    alike = "match_id = ? AND channel = ? AND audience = ?"
+    same = [match_id, line.channel, line.audience]
     yield Sql(
-        "DELETE FROM chat WHERE match_id = ? AND channel = ? AND number <= (SELECT number FROM chat"
-        " WHERE match_id = ? AND channel = ? ORDER BY number DESC LIMIT 1 OFFSET ?)",
-        [match_id, line.channel, match_id, line.channel, kept],
+        f"DELETE FROM chat WHERE {alike} AND number <="
+        f" (SELECT number FROM chat WHERE {alike} ORDER BY number DESC LIMIT 1 OFFSET ?)",
+        [*same, *same, kept],
     )
     yield Notify([NOTICE + match_id])
     return line
@@ -54,9 +64,3 @@ def add(match_id: str, line: Line, kept: int) -> Query[Line]:
 def lines_after(match_id: str, number: int) -> Query[list[Line]]:
     query = f"SELECT {_COLUMNS} FROM chat WHERE match_id = ? AND number > ? ORDER BY number"
     return [Line(*row) for row in (yield Sql(query, [match_id, number]))]
-
-
-def name_of(match_id: str, speaker: str) -> Query[str | None]:
-    query = "SELECT name FROM chat WHERE match_id = ? AND speaker = ? LIMIT 1"
-    rows = yield Sql(query, [match_id, speaker])
-    return str(rows[0][0]) if rows else None

@@ -1,10 +1,12 @@
 """Moves every row between SQLite and PostgreSQL, from one snapshot and in one transaction."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from parlour.store import migrations
 from parlour.store.database import CannotOpen, Many, Query, Sql, marks
 from parlour.store.opening import is_postgres, open_database, open_postgres
 
@@ -44,14 +46,35 @@ async def copy_to_postgres(location: str, url: str) -> dict[str, int]:
     """Gives the number of rows in each table."""
     if not is_postgres(url):
         raise CannotCopy("A copy goes from a SQLite file (--db) to a postgresql:// URL.")
-    with read_only(location) as source, _plain_refusals():
-        target = await open_database(url)
-        try:
-            return await target.write(_fill(source))
-        except sqlite3.Error as error:
-            raise CannotCopy(f"Cannot read {location}: {error}.") from error
-        finally:
-            await target.close()
+    async with _up_to_date(location) as source:
+        with _plain_refusals():
+            target = await open_database(url)
+            try:
+                return await target.write(_fill(source))
+            finally:
+                await target.close()
+
+
+@asynccontextmanager
+async def _up_to_date(location: str) -> AsyncIterator[sqlite3.Connection]:
+    """Gives a snapshot in today's schema. An older file is left as it is, and a copy upgraded."""
+    try:
+        with read_only(location) as source:
+            ((version,),) = source.execute(_VERSION)
+            if version > migrations.LATEST:
+                raise CannotCopy("That file is of a newer Parlour. Upgrade this one.")
+            if version == migrations.LATEST:
+                yield source
+                return
+            with TemporaryDirectory(prefix="parlour-copy-") as folder:
+                draft = str(Path(folder, "upgraded.db"))
+                with closing(sqlite3.connect(draft)) as copy:
+                    source.backup(copy)
+                await (await open_database(draft)).close()
+                with read_only(draft) as upgraded:
+                    yield upgraded
+    except sqlite3.Error as error:
+        raise CannotCopy(f"Cannot read {location}: {error}.") from error
 
 
 @contextmanager
@@ -66,10 +89,6 @@ def _plain_refusals() -> Iterator[None]:
 
 
 def _fill(source: sqlite3.Connection) -> Query[dict[str, int]]:
-    ((version,),) = yield Sql(_VERSION)
-    # An older file will do, for as long as migrations only add tables.
-    if source.execute(_VERSION).fetchone()[0] > version:
-        raise CannotCopy("That file is of a newer Parlour. Upgrade this one.")
     # Only ours: a host may have put tables of their own in the file.
     rows = yield Sql("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
     ours = {name for (name,) in rows}
@@ -117,7 +136,7 @@ def _count_on_from_the_last(table: str) -> Query[None]:
 
 
 async def snapshot_into(copy: sqlite3.Connection, url: str) -> None:
-    """`copy` has today's schema, and no rows."""
+    """`copy` is an empty database. It is given the source's own schema, however old that is."""
     source = await open_postgres(url, serving=False)
     try:
         with _plain_refusals():
@@ -132,11 +151,12 @@ def _drain(copy: sqlite3.Connection) -> Query[None]:
     if not found:
         raise CannotOpen("That PostgreSQL database holds nothing of Parlour's.")
     ((version,),) = yield Sql(_VERSION)
-    if copy.execute(_VERSION).fetchone()[0] < version:
+    if version > migrations.LATEST:
         raise CannotCopy("That database is of a newer Parlour. Upgrade this one, or use pg_dump.")
+    for number in range(1, version + 1):
+        for statement in migrations.statements_of(number, "sqlite"):
+            copy.execute(statement)
     for table, columns in _tables(copy).items():
-        if (yield Sql("SELECT 1 WHERE to_regclass(?) IS NULL", [table])):
-            continue  # An older schema lacks it.
         yield Sql(f"DECLARE all_{table} CURSOR FOR SELECT {', '.join(columns)} FROM {table}")
         while page := (yield Sql(f"FETCH {_PAGES.get(table, _PAGE)} FROM all_{table}")):
             copy.executemany(_insert(table, columns), map(tuple, page))

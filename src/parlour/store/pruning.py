@@ -27,7 +27,7 @@ def ended_before(hall_time: int, after: str, limit: int) -> Query[list[tuple[str
 def remove(ids: Sequence[str]) -> Query[None]:
     among = f"IN ({marks(ids)})"
     yield Sql(f"DELETE FROM matches WHERE id {among}", ids)
-    for table in ("log", "rooms", "chat"):
+    for table in ("log", "rooms", "chat", "receipts"):
         yield Sql(f"DELETE FROM {table} WHERE match_id {among}", ids)
     seats: list[Sequence[Any]] = []
     for table in ("seats", "cash_outs"):

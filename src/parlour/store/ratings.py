@@ -12,10 +12,7 @@ class Rating(Struct, frozen=True):
     game: str
     player_id: str
     matches: int
-    mu: float
-    sigma: float
     rating: int
-    """The one number that people are shown."""
 
 
 class RatingChange(Rating, frozen=True):
@@ -25,6 +22,7 @@ class RatingChange(Rating, frozen=True):
     place: int
     """From 1. Those who tie share one."""
     at: int
+    method: int
 
 
 _RATING = ", ".join(Rating.__struct_fields__)
@@ -49,11 +47,13 @@ def ratings_of(player_id: str) -> Query[list[Rating]]:
 def write(changes: Sequence[RatingChange]) -> Query[None]:
     """Raises `Duplicate` if another match has changed one of them since it was read."""
     rows = sorted(map(astuple, changes))
-    yield Many(f"INSERT INTO rating_changes VALUES ({marks(RatingChange.__struct_fields__)})", rows)
+    # Only the first method of rating had a `mu` and a `sigma`.
+    values = marks(RatingChange.__struct_fields__)
+    yield Many(f"INSERT INTO rating_changes (mu, sigma, {_CHANGE}) VALUES (0, 0, {values})", rows)
     yield Many(
-        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (game, player_id) DO UPDATE SET"
-        " matches = excluded.matches, mu = excluded.mu, sigma = excluded.sigma,"
-        " rating = excluded.rating",
+        f"INSERT INTO ratings (mu, sigma, {_RATING}) VALUES (0, 0, ?, ?, ?, ?)"
+        " ON CONFLICT (game, player_id) DO UPDATE SET"
+        " matches = excluded.matches, rating = excluded.rating, mu = 0, sigma = 0",
         [row[: len(Rating.__struct_fields__)] for row in rows],
     )
 

@@ -103,7 +103,7 @@ class Boards:
             "legal": legal,
             "choices": choices,
             "asked": next((request for request in match["waiting"] if "name" in request), None),
-            "result": result and {"scores": {}} | result,
+            "result": result and {"scores": {}, "places": {}} | result,
             "events": events,
             "log": log,
             "sentence": sentences.of,

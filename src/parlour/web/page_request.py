@@ -12,6 +12,7 @@ from msgspec import Struct
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.tables.updates import Update
+from parlour.hall.tables.viewer import Viewer
 from parlour.store.players import Player
 from parlour.web import bodies
 from parlour.web.asgi import Scope, address_of, cookie, is_secure
@@ -31,6 +32,11 @@ def new_form_key() -> str:
 class Form(list[tuple[str, str]]):
     def get(self, name: str, default: str = "") -> str:
         return next((value for each, value in reversed(self) if each == name), default)
+
+    @property
+    def key(self) -> str | None:
+        """The form's retry key, by which it is known if it is sent again."""
+        return self.get("_key") or None
 
     def integer(self, name: str) -> int | None:
         text = self.get(name).strip()
@@ -115,6 +121,12 @@ class PageRequest(Request[Any, Any, State]):
     async def holder(self) -> str | None:
         player = await self.visitor()
         return player.id if player else None
+
+    async def table(self, match_id: str) -> tuple[Update, Viewer]:
+        """Gives a table as it is now, and who the visitor is to it."""
+        holder = await self.holder()
+        now = await self.hall.look(match_id)
+        return now, Viewer.of(now.table, holder)
 
     async def new_player(self, name: str, key: str | None = None) -> tuple[Player, str]:
         if self.site.sign_in is not None:

@@ -14,7 +14,7 @@ from parlour.web.api import chat, docs, games, hosting, matches, players, tables
 from parlour.web.extensions import Extension
 from parlour.web.live import serve_match
 from parlour.web.page_request import PageRequest
-from parlour.web.pages import front, joining, lobby, replay, screen, table
+from parlour.web.pages import front, joining, lobby, replay, results, screen, table
 from parlour.web.pages import hosting as hosts_forms
 
 _MODULES = (
@@ -33,6 +33,7 @@ _MODULES = (
     joining,
     screen,
     replay,
+    results,
 )
 _CORE = Extension(
     name="parlour",

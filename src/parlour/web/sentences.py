@@ -17,6 +17,9 @@ from parlour.engine.undo import StepUndone
 from parlour.hall.errors import rules_failed
 from parlour.wording import Wording, has_sentence
 
+_MARKS = {"timed_out": "Out of time", "stand_in": "By a stand-in"}
+"""How a sentence begins when its move was made for the player."""
+
 
 class Sentences:
     def __init__(self, game: Game[Any], wording: Wording, forgiving: bool) -> None:
@@ -25,9 +28,10 @@ class Sentences:
     def of(self, event: Mapping[str, Any]) -> str:
         if event["type"] == "step_undone":
             return StepUndone(event["seat"], event["step"]).sentence(self._wording.names)
-        if event.get("timed_out") is True:
-            said = self._of({name: value for name, value in event.items() if name != "timed_out"})
-            return f"Out of time: {said}"
+        for mark, words in _MARKS.items():
+            if event.get(mark) is True:
+                said = self._of({name: value for name, value in event.items() if name != mark})
+                return f"{words}: {said}"
         return self._of(event)
 
     def _of(self, event: Mapping[str, Any]) -> str:

@@ -16,7 +16,7 @@ from markupsafe import Markup
 from parlour.web.loopback import only_this_computer
 from parlour.web.macros import RememberingContext, RememberingTemplate
 from parlour.web.shortcuts import QuickCode
-from parlour.wording import Names, describe_move, duration, names_in, words
+from parlour.wording import describe_move, duration, words
 
 TEMPLATES = Path(__file__).with_name("templates")
 STATIC = Path(__file__).with_name("static")
@@ -75,7 +75,6 @@ def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.En
         move_words=describe_move,
         json=lambda value: msgspec.json.encode(value).decode(),
         qr=qr_code,
-        names_by_seat=lambda match: Names(names_in(match)),
     )
     templates.globals["countdown"] = countdown
     templates.tests["for_this_computer"] = only_this_computer

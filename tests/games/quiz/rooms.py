@@ -14,11 +14,16 @@ def import_rivers(server):
     (server.folder / "rivers.csv").write_text(RIVERS)
     done = parlour("trivia", "import", "rivers.csv", "--db", server.db, cwd=server.folder)
     assert "Added 3," in done.stdout, done.stdout + done.stderr
+    server.owner = server.player("Host")
+    server.owner.post("/api/me/account", login="host", password="a long enough password")
+    made = parlour("host", "owner", "host", "--db", server.db, cwd=server.folder)
+    assert made.returncode == 0, made.stderr
 
 
 def gather(server, count, seats=200, **options):
     """A table that has started: its id, its host and its players."""
-    host, players = server.player("Host"), [server.player(f"P{n}") for n in range(count)]
+    host = server.owner if "file" in options else server.player("Host")
+    players = [server.player(f"P{n}") for n in range(count)]
     match = host.create("quiz", seats=seats, seated=False, options=options)
     for player in players:
         player.join(match).raise_for_status()

@@ -44,7 +44,10 @@ def test_what_is_not_in_the_bank_is_refused_before_anyone_is_invited(room, optio
 
 
 def test_the_form_offers_what_was_imported_and_keeps_a_category_whole(room):
-    host = room.player()
+    host = room.owner
+    assert "rivers.csv" not in room.player().get("/games/quiz").text
+    refused = room.player().post("/api/matches", game="quiz", options={"file": "rivers.csv"})
+    assert (refused.status_code, refused.json()["code"]) == (422, "bad_file")
     form = host.get("/games/quiz").text
     assert "rivers.csv (3)" in form and "&lt;i&gt;Seas" in form and "<i>Seas" not in form
     fields = {"categories": ["", "Rivers, lakes"], "file": "", "_seats": "9", "_stands": "yes"}
@@ -113,4 +116,4 @@ def test_a_player_who_resigns_or_is_removed_does_not_end_the_quiz(room):
     resigns.post(f"/api/matches/{match}/resign").raise_for_status()
     host.post(f"/api/matches/{match}/remove", seat=1).raise_for_status()
     view = stays.move(match, "answer", choice=0).json()["view"]
-    assert (view["phase"], [each["seat"] for each in view["leaders"]]) == ("reveal", [2])
+    assert (view["phase"], [each["seat"] for each in view["leaders"]]) == ("reveal", [2, 0])

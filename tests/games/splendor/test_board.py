@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from parlour import Result
 from parlour.engine.display import as_plain_data
+from parlour.engine.standings import standings_of
 from parlour.games.splendor import game
 from parlour.web.boards import Boards
 from tests.browsing import PHONE, assert_accessible, assert_refusal_shows, connected
@@ -170,21 +172,24 @@ def test_the_last_turn_is_told_whole_and_a_tap_out_of_turn_is_answered(server, b
 
 
 @pytest.mark.parametrize(
-    ("points", "winners", "words"),
+    ("points", "left", "words"),
     [
-        ((16, 15, 3), [], "A seat that was given up cannot win."),
-        ((15, 15, 3), [1], "A seat that was given up cannot win."),
-        ((15, 15, 3), [0, 1], "A tie on points goes to"),
-        ((15, 9, 3), [0], "The game is over. </p>"),
+        ((16, 15, 3), {0: "resigned"}, "A seat that was given up cannot win."),
+        ((15, 15, 3), {0: "absent"}, "A seat that was given up cannot win."),
+        ((15, 15, 3), {2: "absent"}, "A tie on points goes to"),
+        ((15, 9, 3), {}, "The game is over. </p>"),
     ],
 )
-def test_the_board_says_why_the_most_points_did_not_win(points, winners, words):
+def test_the_board_says_why_the_most_points_did_not_win(points, left, words):
     match, _ = game.start(3, None, None, 1, datetime.now(UTC))
     view = as_plain_data(match.view(None))
     for player, score in zip(view["players"], points, strict=True):
         player["points"] = score
     picture = {"seq": 1, "seat": None, "status": "done", "legal": [], "waiting": [], "view": view}
     picture["players"] = [{"seat": n, "name": f"P{n}"} for n in range(3)]
+    result = Result([0], scores=dict(enumerate(points)))
+    picture["standings"] = standings_of(result, dict.fromkeys(range(3), ""), left)
+    winners = [each.seat for each in picture["standings"] if each.outcome == "won"]
     drawn = Boards().render(game, picture | {"result": {"winners": winners}})
     assert words in " ".join(str(drawn).split())
     assert re.findall(r'merchant-(\d)" class="merchant active', drawn) == [*map(str, winners)]

@@ -89,8 +89,12 @@ async def take_turn(table: Table, player: Player) -> Action:
 
 def score(table: Table) -> Result:
     """The most points win, then the fewest cards bought. A full tie is shared."""
-    standings = [(player.points, -len(player.cards)) for player in table.players]
-    return Result(winners=[seat for seat, each in enumerate(standings) if each == max(standings)])
+    merits = {player.seat: (player.points, -len(player.cards)) for player in table.players}
+    best_first = sorted(merits.values(), reverse=True)
+    places = {seat: best_first.index(merit) + 1 for seat, merit in merits.items()}
+    winners = [seat for seat, place in places.items() if place == 1]
+    scores = {player.seat: player.points for player in table.players}
+    return Result(winners=winners, scores=scores, places=places)
 
 
 game = Game(

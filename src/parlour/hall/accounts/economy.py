@@ -8,11 +8,12 @@ import msgspec
 from msgspec import Struct
 
 from parlour.hall.accounts.needs import AccountsHall
+from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.errors import Refused
 from parlour.hall.settings import Settings
 from parlour.hall.tables.terms import Terms
 from parlour.hall.time import SECOND, to_datetime
-from parlour.store import accounts, cash_outs, economy, ledger, matches
+from parlour.store import accounts, cash_outs, economy, ledger, matches, receipts
 from parlour.store.database import Query
 from parlour.store.economy import Purse
 from parlour.store.matches import Cursor, Outcome, Status, Stored
@@ -105,8 +106,9 @@ async def top_up_offer(hall: AccountsHall, player: Player) -> TopUp:
     return top_up_for(await purse(hall, player), hall.settings, hall.time.wall())
 
 
-async def top_up(hall: AccountsHall, player: Player) -> int:
-    """Gives the new balance."""
+async def top_up(hall: AccountsHall, player: Player, key: str | None = None) -> int:
+    """Gives the new balance. A repeated `key` gives no more chips, even on another day."""
+    receipt = receipt_for(player.id, "top_up", key)
     settings, now = hall.settings, hall.time.wall()
     details: dict[Hindrance, str] = {
         "no_top_ups": "This house gives no top-ups.",
@@ -118,9 +120,12 @@ async def top_up(hall: AccountsHall, player: Player) -> int:
     def take() -> Query[int]:
         yield from accounts.lock_player(player.id)
         held = yield from economy.purse_of(player.id)
+        if receipt and (yield from receipts.earlier(receipt)):
+            return held.chips
         offer = top_up_for(held, settings, now)
         if offer.hindrance is not None:
             raise Refused(409, offer.hindrance, details[offer.hindrance])
+        yield from receipts.add([receipt] if receipt else [])
         yield from economy.mark_topped_up(player.id, now)
         gift = ledger.Transfer(ledger.HOUSE, ledger.PLAYER + player.id, offer.chips, "top_up")
         yield from ledger.post([gift], now)
@@ -225,6 +230,6 @@ def _played(stored: Stored, player: Player, cashed: tuple[int, int]) -> Played:
         mine.outcome if mine else "cashed_out",
         stake + (mine.stake if mine else 0),
         payout + (mine.payout if mine else 0),
-        terms.ratings[player.id] if terms.rating_changes else None,
+        terms.ratings[player.id] if player.id in terms.rating_changes else None,
         terms.rating_changes.get(player.id),
     )

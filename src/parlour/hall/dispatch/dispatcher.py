@@ -12,7 +12,7 @@ from msgspec import Struct, field
 from parlour.engine.game import Game
 from parlour.engine.watchdog import Runaway
 from parlour.hall.dispatch.doubts import Doubts
-from parlour.hall.dispatch.jobs import Job, find_earlier_moves
+from parlour.hall.dispatch.jobs import Job, find_earlier_moves, may_be_an_unnoticed_repeat
 from parlour.hall.dispatch.queue import Batch, Queue, payer_of
 from parlour.hall.dispatch.retries import Retries
 from parlour.hall.dispatch.slow_lane import COSTLY, SlowLane
@@ -179,8 +179,13 @@ class Dispatcher:
                     self._audience.publish(update)
             if table is not None:
                 self._cache[match_id] = table
-        retried = [job for jobs in batch.values() for job in jobs if job.tries]
-        await find_earlier_moves(self._database, retried, self._cache)
+        doubtful = [
+            job
+            for match_id, jobs in batch.items()
+            for job in jobs
+            if job.tries or may_be_an_unnoticed_repeat(job, self._cache.get(match_id))
+        ]
+        await find_earlier_moves(self._database, doubtful, self._cache)
 
     async def _handle(self, batch: Batch) -> dict[str, TableChanges]:
         """Each match's commands in turn, each on the table as the one before left it."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import msgspec
 from msgspec import Struct
 
+from parlour.engine.messages import HOST
 from parlour.hall.errors import Refused, key_reused, log
 from parlour.hall.history import events_in
 from parlour.hall.tables.changes import Purses
@@ -55,6 +56,22 @@ def _sorted(move: object) -> bytes | None:
         return None
 
 
+def may_be_an_unnoticed_repeat(job: Job, table: Table | None) -> bool:
+    """Whether a move's key must be looked for first, since a repeat might take effect again.
+
+    That is so if its player has a new seat by now, or if it would take their seat back.
+    """
+    command = job.command
+    if type(command) is not MakeMove or command.key is None or table is None:
+        return False
+    if not (table.terms.former or table.terms.away or table.has_bots):
+        return False
+    seat = table.seat_of(command.holder)
+    is_stood_in_for = seat in table.seats and table.seats[seat].bot is not None
+    has_left_before = table.former_seat_of(command.holder) is not None
+    return is_stood_in_for or has_left_before or seat in table.terms.away
+
+
 async def find_earlier_moves(
     database: Database, jobs: list[Job], tables: Mapping[str, Table]
 ) -> None:
@@ -62,13 +79,19 @@ async def find_earlier_moves(
     for job in jobs:
         command, table = job.command, tables.get(job.match_id)
         if isinstance(command, MakeMove | Undo) and command.key is not None and table:
-            seat = table.seat_for(command.holder, getattr(command, "move", None) or {})
-            if seat is None and (former := table.former_seat_of(command.holder)):
-                seat = former.seat  # That very move may have cashed it out.
-            if seat is not None:
+            for seat in _seats_that_have_been(table, command):
                 keyed.append(job)
                 keys.append((table.id, seat, command.key))
     if keys:
         entries = await database.read(matches.entries_by_key(keys))
         for job, entry in zip(keyed, entries, strict=True):
-            job.earlier = entry
+            job.earlier = job.earlier or entry
+
+
+def _seats_that_have_been(table: Table, command: MakeMove | Undo) -> list[int]:
+    """Gives the seats under which this command's sender may have used its key."""
+    holder, terms = command.holder, table.terms
+    seat = table.seat_for(holder, getattr(command, "move", None) or {})
+    seats = [each.seat for each in terms.former if each.holder == holder]
+    was_the_host = holder == terms.made_by and holder != terms.maker
+    return [*([] if seat is None else [seat]), *seats, *([HOST] if was_the_host else [])]

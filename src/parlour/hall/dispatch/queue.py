@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from parlour.hall.dispatch.jobs import Job, Reply
 from parlour.hall.errors import Refused, busy, no_such_match
-from parlour.hall.tables.commands import Command, Create
+from parlour.hall.tables.commands import Command, Create, Once
 from parlour.hall.tables.updates import Update
 from parlour.hall.time import HallTime
 
@@ -104,7 +104,8 @@ class Queue:
 
 def payer_of(job: Job) -> str:
     """Whom the cost of a job is put down to: its match, or for a new one its game."""
-    return job.command.game if type(job.command) is Create else job.match_id
+    command = job.command.command if type(job.command) is Once else job.command
+    return command.game if type(command) is Create else job.match_id
 
 
 def _chain_in(line: list[Job], room: int) -> list[Job]:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from parlour.hall.dispatch.jobs import Job
 from parlour.hall.dispatch.queue import Queue
-from parlour.hall.errors import Refused, RulesFailed, busy, unavailable
+from parlour.hall.errors import Refused, RulesFailed, busy, key_reused, unavailable
 from parlour.hall.settings import Settings
 from parlour.hall.tables.changes import TableChanges, players_of
 from parlour.hall.tables.commands import MakeMove, Park, Wake
@@ -57,6 +57,8 @@ class Retries:
             self._queue.put_first(left)
 
     def _refusal(self, failure: Failure | Exception) -> Refused:
+        if failure is Failure.KEY_USED:
+            return key_reused()
         if failure is Failure.NOT_ENOUGH_CHIPS:
             return Refused(409, "not_enough_chips", "You do not have the chips for that stake.")
         most = self._settings.unfinished_matches

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from parlour.engine.game import Game
 from parlour.hall.dispatch.queue import Queue
+from parlour.hall.dispatch.retry_keys import RetryKeys, receipt_for, with_receipt
 from parlour.hall.errors import Refused, check_key
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.codes import Codes
@@ -22,31 +23,30 @@ from parlour.hall.tables import seating
 from parlour.hall.tables.changes import players_of
 from parlour.hall.tables.commands import (
     AddBot,
-    CloseRematch,
     Create,
     Dealing,
-    Leave,
     Look,
     OfferRematch,
     Sit,
     Start,
 )
 from parlour.hall.tables.rating import FIRST_RATING
-from parlour.hall.tables.requiring import require_host
 from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import Place, Terms
+from parlour.hall.tables.terms import Terms
 from parlour.hall.tables.updates import Update
+from parlour.hall.tables.viewer import Viewer
 from parlour.store import ratings, rooms
 from parlour.store.database import Database
 from parlour.store.matches import Seat
 from parlour.store.players import Player
+from parlour.store.receipts import Receipt
 
 
 def seat_for(player: Player) -> Seat:
     return Seat(player.id, player.name, is_player=True)
 
 
-def _run_by(player: Player, terms: Terms, *, stands: bool = False) -> Terms:
+def run_by(player: Player, terms: Terms, *, stands: bool = False) -> Terms:
     return replace(terms, maker=player.id, maker_name=player.name, maker_stands=stands)
 
 
@@ -62,7 +62,7 @@ class Lobby:
         roster: Roster,
         codes: Codes,
     ) -> None:
-        self._roster, self._codes = roster, codes
+        self._roster, self._codes, self.retry_keys = roster, codes, RetryKeys(database, queue)
         self._ask, self._dealer, self._settings = queue.ask, dealer, settings
         self._database, self._games, self._ids = database, games, ids
         self._dealing_to: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -82,15 +82,15 @@ class Lobby:
         old = await self._table(after) if after else None
         match_id = self._ids.derived(player.id, asked.key) if asked.key else self._ids.fresh()
         digest = digest_of(asked) if asked.key else None
-        async with self._one_deal_at_a_time(player.id):
+        async with self.one_deal_at_a_time(player.id):
             if asked.key is not None and (made := await self._made_already(match_id)):
                 seating.check_same_request(made.table, digest)
                 return made
             game = self.game_named(asked.game)
             terms = replace(terms_for(game, asked, self._settings), asked_as=digest)
-            terms = _run_by(player, terms, stands=not asked.seated)
+            terms = run_by(player, terms, stands=not asked.seated)
             if old and old.is_a_party and old.is_run_by(player.id) and old.status == "done":
-                return await self._open_next(old, match_id, game, terms, player, asked.bots)
+                return await self.open_next(old, match_id, game, terms, player, asked.bots)
             return await self.open_table(match_id, game, terms, player, asked.bots)
 
     async def create_private(
@@ -113,111 +113,81 @@ class Lobby:
         return await self._ask(new_id, Create(new_id, game.name, terms, [*seats], dealing))
 
     async def join(self, match_id: str, player: Player, key: str | None = None) -> Update:
-        async with self._one_deal_at_a_time(player.id):
+        receipt = receipt_for(player.id, match_id, key, "Sit")
+        return await self.retry_keys.once(receipt, lambda: self.seat(match_id, player, receipt))
+
+    async def seat(self, match_id: str, player: Player, receipt: Receipt | None) -> Update:
+        """As `join`, as one part of a request that has a receipt of its own."""
+        async with self.one_deal_at_a_time(player.id):
             table, seat = await self._table(match_id), seat_for(player)
             if table.game and not table.game.listed:
                 raise Refused(409, "table_full", "This match is not joined from the lobby.")
             game = table.game if table.status == "open" else None
             rating = await self._rating_of(player, game, table.terms) if game else None
             dealing = await self._dealing_after(table, seat)
-            return await self._ask(match_id, Sit(seat, dealing, rating, key))
+            return await self._ask(match_id, with_receipt(Sit(seat, dealing, rating), receipt))
 
     async def sit(self, match_id: str, seat: Seat) -> Update:
         """Takes a seat in a match that is under way, listed or not."""
         return await self._ask(match_id, Sit(seat, plain_dealing()))
 
     async def add_bot(
-        self, match_id: str, holder: str, name: str, taken: int | None = None
+        self,
+        match_id: str,
+        holder: str,
+        name: str,
+        taken: int | None = None,
+        key: str | None = None,
     ) -> Update:
-        table = await self._table(match_id)
-        bot = self._bot_seat(table.game or self.game_named(table.game_name), name)
-        dealing = await self._dealing_after(table, bot)
-        return await self._ask(match_id, AddBot(holder, bot, dealing, taken))
+        receipt = receipt_for(holder, match_id, key, "AddBot", name, taken)
 
-    async def start(self, match_id: str, holder: str) -> Update:
-        async with self._one_deal_at_a_time(holder):
-            require_host(table := await self._table(match_id), holder)  # A deal may be costly.
-            dealing = await self._dealing_after(table, Seat(None, ""))
-            return await self._ask(match_id, Start(holder, dealing))
+        async def add() -> Update:
+            table = await self._table(match_id)
+            bot = self._bot_seat(table.game or self.game_named(table.game_name), name)
+            command = AddBot(holder, bot, await self._dealing_after(table, bot), taken)
+            return await self._ask(match_id, with_receipt(command, receipt))
 
-    async def leave(self, match_id: str, holder: str) -> Update:
-        return await self._ask(match_id, Leave(holder))
+        return await self.retry_keys.once(receipt, add)
 
-    async def rematch(self, match_id: str, player: Player, key: str | None = None) -> Update:
-        """The first to ask makes a private table on the same terms, and the others join it.
+    async def start(self, match_id: str, holder: str, key: str | None = None) -> Update:
+        receipt = receipt_for(holder, match_id, key, "Start")
 
-        Everyone moves up a seat, so that another has the first move.
-        """
-        old = await self._table(match_id)
-        seating.check_rematch(old, player.id)
-        new_id = await self._rematch_id(old, player, key)
-        game, was = self.game_named(old.game_name), old.terms
-        seats = [seat for _, seat in sorted(old.seats.items())]
-        bots = [seat.bot for seat in seats if seat.bot and not seat.holder]
-        if old.is_a_party:
-            return await self._hosted_rematch(old, new_id, player)
-        count = len(seats) if len(seats) in game.seats else was.seats
-        asked = NewTable(
-            game.name, count, was.options, bots, None, True, was.clock, was.time_bank, was.practice
-        )
-        places = {
-            seat.holder: Place(number, seat.name)
-            for number, seat in enumerate([*seats[1:], seats[0]][:count])
-            if seat.holder and count > 1
-        }
-        terms = _run_by(player, terms_for(game, asked, self._settings))
-        if len(places) > 1:
-            terms = replace(terms, rematch_of=match_id)
-        async with self._one_deal_at_a_time(player.id):
-            await self.open_table(new_id, game, replace(terms, places=places), player, bots)
-        mine = next(seat for seat in seats if seat.holder == player.id)
-        await self._ask(match_id, OfferRematch(new_id, mine.name))
-        joined = await self.join(new_id, player)
-        if joined.table.status != "open" and len(places) > 1:
-            await self._ask(match_id, CloseRematch.of(joined.table))
-        return joined
+        async def start() -> Update:
+            async with self.one_deal_at_a_time(holder):
+                table = await self._table(match_id)
+                Viewer.of(table, holder).require_host()  # First, since a deal may be costly.
+                command = Start(holder, await self._dealing_after(table, Seat(None, "")))
+                return await self._ask(match_id, with_receipt(command, receipt))
 
-    async def _hosted_rematch(self, old: Table, new_id: str, player: Player) -> Update:
-        """Only the host opens it, with room for newcomers, and starts it when they choose."""
-        game, was = self.game_named(old.game_name), old.terms
-        if not old.is_run_by(player.id):
-            if was.rematch != new_id:
-                raise Refused(403, "not_the_host", "The host opens the next game.")
-            return await self.join(new_id, player)
-        seats = game.seats[-1]
-        asked = NewTable(
-            game.name, seats, was.options, [], None, True, was.clock, was.time_bank, was.practice
-        )
-        terms = _run_by(player, terms_for(game, asked, self._settings), stands=was.maker_stands)
-        async with self._one_deal_at_a_time(player.id):
-            return await self._open_next(old, new_id, game, terms, player, [])
+        return await self.retry_keys.once(receipt, start)
 
-    async def _open_next(
-        self, old: Table, new_id: str, game: Game[Any], terms: Terms, host: Player, bots: list[str]
+    async def open_next(
+        self,
+        old: Table,
+        new_id: str,
+        game: Game[Any],
+        terms: Terms,
+        host: Player,
+        bots: list[str],
+        receipt: Receipt | None = None,
     ) -> Update:
+        """Opens a party's next table, to which the screen and the guests of the last are led."""
         terms = replace(terms, rematch_of=old.id, removed=old.terms.removed)
-        made = await self.open_table(new_id, game, terms, host, bots)
+        made = await self.open_table(new_id, game, terms, host, bots, receipt)
         await self._ask(old.id, OfferRematch(new_id, host.name))
         return made
 
-    async def _rematch_id(self, old: Table, player: Player, key: str | None) -> str:
-        """The same for all who ask, until that table has closed or its match is over."""
-        if (
-            key
-            and not old.is_a_party
-            and not any(seat.is_player and seat.holder != player.id for seat in old.seats.values())
-        ):
-            return self._ids.derived("rematch", old.id, key)
-        offered = old.terms.rematch
-        if offered is None:
-            return self._ids.derived("rematch", old.id)
-        is_over = (await self._table(offered)).status == "done"
-        return self._ids.derived("rematch", old.id, offered) if is_over else offered
-
     async def open_table(
-        self, match_id: str, game: Game[Any], terms: Terms, player: Player, bots: list[str]
+        self,
+        match_id: str,
+        game: Game[Any],
+        terms: Terms,
+        player: Player,
+        bots: list[str],
+        receipt: Receipt | None = None,
     ) -> Update:
-        """Gives the table as it is, if there is one of that id already."""
+        """Gives the table as it is, and stores no receipt, if there is one of that id already."""
+        terms = replace(terms, made_by=player.id, host_stood=terms.maker_stands)
         seats = [self._bot_seat(game, name) for name in bots]
         if terms.maker_stands:
             await self._check_room_to_host(player)
@@ -230,10 +200,11 @@ class Lobby:
             maker = player.id if terms.maker_stands else None
             terms = replace(terms, code=await self._codes.reserve(match_id, maker))
         players = [seat.holder for seat in seats if seat.holder]
-        # A choice that is not on the menu is refused now, and not when the first guest comes.
-        deals = is_full or game.menu is not None
-        dealing = await self._dealing(game, terms, players) if deals else plain_dealing()
-        return await self._ask(match_id, Create(match_id, game.name, terms, seats, dealing))
+        # Even if the table is not full, so that what cannot be dealt is refused now.
+        command = Create(
+            match_id, game.name, terms, seats, await self._dealing(game, terms, players)
+        )
+        return await self._ask(match_id, with_receipt(command, receipt))
 
     async def _check_room_to_host(self, player: Player) -> None:
         most = self._settings.unfinished_matches
@@ -263,12 +234,12 @@ class Lobby:
                 raise
             return None
 
-    def _one_deal_at_a_time(self, player_id: str) -> asyncio.Lock:
+    def one_deal_at_a_time(self, player_id: str) -> asyncio.Lock:
         """Two deals at once would not know of each other's draws."""
         return self._dealing_to.setdefault(player_id, asyncio.Lock())
 
     async def _dealing(self, game: Game[Any], terms: Terms, players: list[str]) -> Dealing:
-        return await self._dealer.dealing_for(game, terms.options, players)
+        return await self._dealer.dealing_for(game, terms, players)
 
     async def _dealing_after(self, table: Table, seat: Seat) -> Dealing:
         """Made for every newcomer, since others may sit down between now and their turn."""

@@ -7,7 +7,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.hall.errors import Refused, busy, check_key
+from parlour.engine.game import Game
+from parlour.hall.dispatch.retry_keys import receipt_for
+from parlour.hall.errors import Refused, busy
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.listing import Listing
 from parlour.hall.lobby.making import Lobby
@@ -19,9 +21,12 @@ from parlour.hall.tables.updates import Update
 from parlour.store import lobby
 from parlour.store.database import Database
 from parlour.store.players import Player
+from parlour.store.receipts import Receipt
 
 _MOST_TRIES = 200
-_OWN_FAULT = ("not_enough_chips", "too_many_matches", "leaving")
+_OWN_FAULT = ("not_enough_chips", "too_many_matches", "leaving", "key_reused")
+QUICK_CLOCK = 60.0
+"""Seconds for each turn of a quick match, unless the game's options give its own."""
 
 
 class QuickMatch(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,12 +48,14 @@ class Pairing:
         self._settings, self._ids = settings, ids
 
     async def seat(self, player: Player, asked: QuickMatch) -> Update:
-        check_key(asked.key)
+        receipt = receipt_for(player.id, "quick", asked.key, asked.game)
+        return await self._lobby.retry_keys.once(
+            receipt, lambda: self._seat(player, asked, receipt)
+        )
+
+    async def _seat(self, player: Player, asked: QuickMatch, receipt: Receipt | None) -> Update:
         game = self._lobby.game_named(asked.game)
-        seats = asked.seats
-        if seats is None:
-            seats = next((count for count in game.seats if count > 1), None)
-        terms = terms_for(game, NewTable(game.name, seats, asked.options), self._settings)
+        terms = quick_terms(game, asked.seats, asked.options, self._settings)
         if terms.seats < 2:
             return await self._lobby.create(
                 player, NewTable(game.name, 1, asked.options, key=asked.key)
@@ -56,39 +63,47 @@ class Pairing:
         kind = _kind_of(game.name, terms)
         most = self._settings.unfinished_matches
         for own in await self._listing.of_player(player.id, "unfinished", game.name, None, most):
-            is_waiting = own.table.free_seats and _kind_of(game.name, own.table.terms) == kind
-            if is_waiting or (asked.key and own.table.terms.keys.get(player.id) == asked.key):
-                return await self._lobby.look(own.table.id)
+            if own.table.free_seats and _kind_of(game.name, own.table.terms) == kind:
+                return await self._lobby.retry_keys.answer_with(own.table.id, receipt)
         for table in await self._listing.joinable(game):
             if _kind_of(game.name, table.terms) == kind:  # noqa: SIM102
-                if joined := await self._join(table, player, asked.key):
+                if joined := await self._join(table, player, receipt):
                     return joined
-        keys = {player.id: asked.key} if asked.key else {}
-        terms = replace(terms, quick=True, keys=keys)
         for _ in range(_MOST_TRIES):
             number = await self._database.read(lobby.quick_number(kind))
             match_id = self._ids.derived("quick", kind, str(number))
-            found = await self._lobby.open_table(match_id, game, terms, player, [])
-            table = found.table
+            table = (await self._lobby.open_table(match_id, game, terms, player, [], receipt)).table
             if table.seat_of(player.id) is not None:
                 if table.free_seats:
-                    return found
+                    return await self._lobby.retry_keys.answer_with(match_id, receipt)
             elif table.free_seats and await self._listing.is_attended(table):  # noqa: SIM102
-                if joined := await self._join(table, player, asked.key):
+                if joined := await self._join(table, player, receipt):
                     return joined
             await self._database.write(lobby.pass_quick_number(kind, number))
         raise busy()
 
-    async def _join(self, table: Table, player: Player, key: str | None) -> Update | None:
+    async def _join(self, table: Table, player: Player, receipt: Receipt | None) -> Update | None:
         try:
-            return await self._lobby.join(table.id, player, key)
+            return await self._lobby.seat(table.id, player, receipt)
         except Refused as refusal:
             if refusal.status not in (403, 409) or refusal.code in _OWN_FAULT:
                 raise
             return None  # It is full, over or locked, or its rules take nobody just now.
 
 
+def quick_terms(
+    game: Game[Any], seats: int | None, options: dict[str, Any] | None, settings: Settings
+) -> Terms:
+    """Gives the terms of a quick match. It has a clock, since a stranger may simply walk away."""
+    if seats is None:
+        seats = next((count for count in game.seats if count > 1), None)
+    terms = terms_for(game, NewTable(game.name, seats, options), settings)
+    return replace(terms, quick=True, clock=terms.clock or QUICK_CLOCK)
+
+
 def _kind_of(game: str, terms: Terms) -> str:
-    same = game, terms.seats, terms.options, terms.stake, terms.clock, terms.time_bank
+    """A listed table whose host chose no clock will do for a quick match too."""
+    clock = terms.clock or QUICK_CLOCK
+    same = game, terms.seats, terms.options, terms.stake, float(clock), terms.time_bank
     text = msgspec.json.encode([same, terms.practice, terms.private], order="sorted")
     return hashlib.sha256(text).hexdigest()[:24]

@@ -20,6 +20,8 @@ from parlour.hall.lobby.shelves import Shelves
 from parlour.hall.settings import Settings
 from parlour.hall.tables.changes import met_by
 from parlour.hall.tables.commands import Dealing
+from parlour.hall.tables.terms import Terms
+from parlour.store import owners
 from parlour.store.database import Database, Unavailable
 
 T = TypeVar("T")
@@ -35,7 +37,10 @@ class _Supply:
         game: Game[Any],
         options: Any,
         players: list[str],
+        player: str | None,
+        sees_files: bool,
     ) -> None:
+        self.player, self._sees_files = player, sees_files
         self._shelves, self._game, self._players = shelves, game.name, players
         self._owner = game.name
         """The game whose content is drawn. What is met is always noted under the one played."""
@@ -72,7 +77,7 @@ class _Supply:
         return await self._shelves.keys_by(self._owner, _names(collections), field)
 
     async def files(self) -> Mapping[str, Sequence[str]]:
-        return await self._shelves.files(self._owner)
+        return await self._shelves.files(self._owner) if self._sees_files else {}
 
     def of(self, game: str) -> "_Supply":
         other = copy.copy(self)  # It shares `drawn`, so that its draws count as met too.
@@ -92,19 +97,20 @@ def plain_dealing(house: object = None) -> Dealing:
 class Dealer:
     def __init__(self, database: Database, settings: Settings, lane: SlowLane) -> None:
         self._shelves, self._settings, self._lane = Shelves(database), settings, lane
+        self._database = database
         self._ran_away: set[str] = set()
         """The providers and menus that had to be interrupted the last time."""
 
-    async def dealing_for(self, game: Game[Any], options: Any, players: list[str]) -> Dealing:
+    async def dealing_for(self, game: Game[Any], terms: Terms, players: list[str]) -> Dealing:
         if game.provider is None:
             return plain_dealing()
-        return await self._guarded(game, "provider", lambda: self._provide(game, options, players))
+        return await self._guarded(game, "provider", lambda: self._provide(game, terms, players))
 
-    async def menu_of(self, game: Game[Any]) -> object:
+    async def menu_of(self, game: Game[Any], player: str | None) -> object:
         """What the game's set-up form may offer. None if it has no `menu`."""
         if game.menu is None:
             return None
-        return await self._guarded(game, "menu", lambda: self._menu(game))
+        return await self._guarded(game, "menu", lambda: self._menu(game, player))
 
     async def _guarded(self, game: Game[Any], part: str, work: Callable[[], Awaitable[T]]) -> T:
         where = f"the {part} of {game.name}"
@@ -127,14 +133,18 @@ class Dealer:
         return given
 
     @watchdog.entry
-    async def _provide(self, game: Game[Any], options: Any, players: list[str]) -> Dealing:
+    async def _provide(self, game: Game[Any], terms: Terms, players: list[str]) -> Dealing:
         assert game.provider is not None
-        supply = _Supply(self._shelves, self._settings, game, game.read_options(options), players)
+        options, maker = game.read_options(terms.options), terms.made_by
+        # A table that no player made is a plugin's, and so the server's own.
+        sees_files = maker is None or await self._database.read(owners.is_owner(maker))
+        supply = _Supply(self._shelves, self._settings, game, options, players, maker, sees_files)
         house = msgspec.to_builtins(await game.provider(supply))
         return replace(plain_dealing(house), met=met_by(players, supply.drawn, 1))
 
     @watchdog.entry
-    async def _menu(self, game: Game[Any]) -> object:
+    async def _menu(self, game: Game[Any], player: str | None) -> object:
         assert game.menu is not None
-        supply = _Supply(self._shelves, self._settings, game, None, [])
+        sees_files = player is not None and await self._database.read(owners.is_owner(player))
+        supply = _Supply(self._shelves, self._settings, game, None, [], player, sees_files)
         return msgspec.to_builtins(await game.menu(supply))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from parlour.hall.realtime.audience import Audience
 from parlour.hall.tables.table import Table
+from parlour.hall.tables.viewer import Viewer
 from parlour.hall.time import SECOND, HallTime
 from parlour.store import lobby
 from parlour.store.database import Database
@@ -20,9 +21,9 @@ class Attendance:
         self._connected: set[str] = set()
         self._stored_at: dict[str, int] = {}
 
-    def note_read(self, table: Table, holder: str | None) -> None:
+    def note_read(self, table: Table, viewer: Viewer) -> None:
         """A program may wait by asking now and then."""
-        if table.free_seats and (table.seat_of(holder) is not None or table.is_run_by(holder)):
+        if table.free_seats and viewer.is_at_the_table:
             self._read.add(table.id)
 
     async def attended(self, tables: Iterable[Table]) -> list[Table]:

@@ -15,9 +15,9 @@ from parlour.hall.ids import Ids
 from parlour.hall.limits import RateLimit
 from parlour.hall.realtime import channels
 from parlour.hall.settings import Settings
-from parlour.hall.tables.requiring import refuse_the_removed
 from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import Update, refuse_spectators
+from parlour.hall.tables.updates import Update
+from parlour.hall.tables.viewer import Viewer, speaker_of
 from parlour.hall.time import to_datetime
 from parlour.store import chat
 from parlour.store.chat import Line
@@ -67,31 +67,44 @@ class Chat:
         table, text = now.table, text.strip()
         if not 0 < len(text) <= LONGEST_LINE or _NOT_TEXT.search(text):
             raise Refused(422, "bad_text", f"A message has 1 to {LONGEST_LINE} characters of text.")
-        seat = _seat_in_the_chat(table, player.id)
-        refuse_the_removed(table, player.id)
-        if channels.is_muted(table, player.id):
+        line_id = self._ids.derived("chat", table.id, player.id, key or secrets.token_hex())
+        try:
+            stored = await self._store(table.id, self._line(now, player, text, channel, line_id))
+        except Refused:
+            # A line that was said stays a success, though its channel has closed since.
+            earlier = await self._database.read(chat.with_id(table.id, line_id)) if key else None
+            if earlier is None:
+                raise
+            stored = earlier
+        if stored.text != text:
+            raise key_reused()
+        self.look_for_news([table.id])
+        return stored
+
+    def _line(self, now: Update, player: Player, text: str, channel: str | None, id: str) -> Line:
+        table, viewer = now.table, Viewer.of(now.table, player.id)
+        viewer.require_following()
+        viewer.refuse_if_removed()
+        if viewer.is_muted:
             raise Refused(403, "muted", "The host has muted you at this table.")
-        open_now = channels.open_to(now, seat, table.is_run_by(player.id))
+        open_now, seat = channels.open_to(now, viewer), viewer.seat
         if (channel := channel or next(iter(open_now), "")) not in open_now:
             raise Refused(403, "chat_closed", "You cannot talk there just now.")
         self._by_one.spend(player.id)
-        self._by_all.spend(f"{table.id} {channel}")
-        line = Line(
+        # By audience too, so that no refusal tells of talk that this person cannot hear.
+        self._by_all.spend(f"{table.id} {channel} {open_now[channel]}")
+        return Line(
             0,
-            self._ids.derived("chat", table.id, player.id, key or secrets.token_hex()),
+            id,
             now.wall(),
-            channels.speaker_of(table, player.id),
+            speaker_of(table, player.id),
             table.seats[seat].name if seat in table.seats else player.name,
             seat,
             channel,
             open_now[channel],
             text,
+            table.revision,
         )
-        stored = await self._store(table.id, line)
-        if stored.text != text:
-            raise key_reused()
-        self.look_for_news([table.id])
-        return stored
 
     async def _store(self, match_id: str, line: Line) -> Line:
         async with self._writing.setdefault(match_id, asyncio.Lock()):
@@ -100,17 +113,18 @@ class Chat:
                     return await self._database.write(chat.add(match_id, line, _KEPT))
         raise busy()
 
-    async def heard_by(self, table: Table, holder: str | None) -> list[Line]:
+    async def heard_by(self, table: Table, viewer: Viewer) -> list[Line]:
         """Oldest first."""
-        seat = _seat_in_the_chat(table, holder)
+        viewer.require_following()
         lines = await self._database.read(chat.lines_after(table.id, 0))
-        return [line for line in lines if channels.hears(table, holder, seat, line)]
+        return [line for line in lines if channels.hears(table, viewer, line)]
 
-    async def name_of(self, table: Table, speaker: str) -> str:
-        query = chat.name_of(table.id, speaker)
-        if speaker.isalnum() and (name := await self._database.read(query)):
-            return name
-        raise Refused(409, "no_such_player", "Nobody like that has talked at this table.")
+    async def name_of(self, table: Table, viewer: Viewer, speaker: str) -> str:
+        """Looks only among the lines that the viewer heard, or it would tell of the others."""
+        for line in await self.heard_by(table, viewer):
+            if line.speaker == speaker:
+                return line.name
+        raise Refused(409, "no_such_player", "You have heard nobody like that at this table.")
 
     async def last_number(self, match_id: str) -> int:
         room = self._rooms.get(match_id)
@@ -157,10 +171,3 @@ class Chat:
             log.exception("The chat of match %s could not be passed on.", match_id)
         finally:
             room.telling = None
-
-
-def _seat_in_the_chat(table: Table, holder: str | None) -> int | None:
-    seat = table.seat_of(holder)
-    if not table.is_run_by(holder):
-        refuse_spectators(table, seat)
-    return seat

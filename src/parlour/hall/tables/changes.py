@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -26,11 +26,15 @@ from parlour.store.changes import Advance, Change
 from parlour.store.database import WallClock, wall_time
 from parlour.store.matches import Entry, Seat
 from parlour.store.ratings import Rating, RatingChange
+from parlour.store.receipts import Receipt
 
 _BOT_PATIENCE = 3 * SECOND
 _TOO_LARGE = "The {} would take {:,} KB, and the setting largest_match_kb is {:,}."
 _encode = msgspec.json.Encoder().encode
 
+
+Mark = Literal["timed_out", "stand_in"]
+"""A move was made for its player: by the table's clock, or by a bot in their seat."""
 
 Purses = Mapping[str, int]
 """The chips that the players have. They are read only after a commit has found one short."""
@@ -85,6 +89,7 @@ class TableChanges(Struct):
     met: Counter[tuple[str, str]] | None = None
     refusal: Refused | None = None
     rated: Sequence[RatingChange] = ()
+    receipts: tuple[Receipt, ...] = ()
 
     @property
     def outcome(self) -> Update | Refused:
@@ -98,6 +103,7 @@ class TableChanges(Struct):
         self.latest, self.now = later.latest, later.now
         self.steps += later.steps
         self.entries += later.entries
+        self.receipts += later.receipts
         self._meet(later.met)
 
     @property
@@ -129,8 +135,9 @@ class TableChanges(Struct):
         body: bytes | None = None,
         key: str | None = None,
         met: Met | None = None,
+        mark: Mark | None = None,
     ) -> None:
-        """A step of the engine's."""
+        """Adds a step of the engine's. With a `mark`, its events say who really made the move."""
         match, events = outcome
         if (handled_at := self.conditions.handled_at) - self.now > LONGEST_PAUSE:
             # The step is timed by its arrival, and no clock may run while it waited to be made.
@@ -154,6 +161,8 @@ class TableChanges(Struct):
             revision=table.revision + 1,
             active_at=self.now,
         )
+        if result:
+            table = payouts.settled(table)
         update, logged = (
             Update(table, self.conditions.downtime, self.conditions.wall, [], seat, key),
             None,
@@ -164,15 +173,15 @@ class TableChanges(Struct):
             update.move = body
         if events:
             update.events = addressed(events, update.shift)
-            if kind == "timeout" and seat is not None:
-                _mark_as_timed_out(update.events, seat, table_before=self.table)
+            if mark and seat is not None and old:
+                _mark_events(update.events, mark, seat, old)
             logged = _encode(update.events)
             most_kb = self.conditions.settings.largest_match_kb
             if len(logged) > most_kb * 1024 and terms.limited:
                 raise FlowError(_TOO_LARGE.format("step's events", len(logged) // 1024, most_kb))
         if seat is not None and (seat in seats or seat == HOST):
             # A move whose outcome its own seat could not be shown must fail.
-            update.view_json(table.seat_of(terms.maker) if seat == HOST and terms.maker else seat)
+            update.prove(table.seat_of(terms.maker) if seat == HOST and terms.maker else seat)
         if result and match.game.unmet:
             met = Counter(met)
             met.update(met_by(players_of(table), _keys_in(match.game.unmet(match.state)), -1))
@@ -203,7 +212,8 @@ class TableChanges(Struct):
     @property
     def ends_a_rated_match(self) -> bool:
         table = self.table
-        return table.result is not None and table.is_rated and not (self.stored or table).result
+        has_just_ended = table.result is not None and not (self.stored or table).result
+        return has_just_ended and bool(rating.places_in(table))
 
     def rate(self, stored: Mapping[str, Rating]) -> None:
         """The players' ratings are read only once their match has ended."""
@@ -213,10 +223,12 @@ class TableChanges(Struct):
         }
         after, at = rating.rated(before, places), self.now + self.conditions.downtime
         self.rated = [
-            RatingChange(**asdict(after[each]), match_id=table.id, place=place, at=at)
+            RatingChange(
+                **asdict(after[each]), match_id=table.id, place=place, at=at, method=rating.METHOD
+            )
             for each, place in places.items()
         ]
-        ratings = {each: after[each].rating for each in places}
+        ratings = table.terms.ratings | {each: after[each].rating for each in places}
         changes = {each: after[each].rating - before[each].rating for each in places}
         for update in self.steps:
             if update.table.result is not None:
@@ -240,13 +252,14 @@ class TableChanges(Struct):
             and before.terms is after.terms
             and before.status == after.status
             and before.offset == after.offset
+            and not self.receipts
         ):
             advance = Advance(after.active_at, save, due_at, due_at != before.due_at)
             return Change(after.id, self.entries, advance, before.active_at)
 
         follows = before.active_at if before else 0
         change = Change(after.id, self.entries, after.row(save), follows, met=dict(self.met or {}))
-        previous, change.rated = before, list(self.rated)
+        previous, change.rated, change.receipts = before, list(self.rated), self.receipts
         for update in self.steps:
             change.transfers += payouts.transfers(previous, update.table, update.cashed_out or {})
             change.cashed_out |= update.cashed_out or {}
@@ -271,22 +284,22 @@ class TableChanges(Struct):
         # Rounded up, so that most moves leave the stored time, and its index, alone.
         span = self.conditions.idle_span
         grain = span // 100 + 1
-        times = [-(-(table.active_at + span) // grain) * grain]
+        times = [-(-(table.active_at + span) // grain) * grain] if table.can_idle else []
         if deadline := table.match.deadline:
             times.append(table.hall_time(deadline) + 1)
         if (turns := table.turns) and (out := turns.next_out()):
             times.append(table.hall_time(out[0]) + 1)
         if table.has_bots and any(table.seats[seat].bot for _, seat in table.awaited()):
             times.append(self.now + _BOT_PATIENCE)
-        return min(times)
+        return min(times) if times else None
 
 
-def _mark_as_timed_out(events: AddressedEvents, seat: int, table_before: Table) -> None:
+def _mark_events(events: AddressedEvents, mark: Mark, seat: int, before: Match[Any]) -> None:
     """Marks the first event that each audience sees. Of a secret wait, only the seat is told."""
-    is_secret = table_before.turns is not None and table_before.turns.clocks[seat].secret
+    is_secret = all(request.secret for request in before.requests(seat))
     for event, audience in events:
         if audience == [seat] or not is_secret:
-            event["timed_out"] = True
+            event[mark] = True
             if audience is None or is_secret:
                 return
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import Terms
 from parlour.store.matches import Seat
+from parlour.store.receipts import Receipt
 
 Met = Mapping[tuple[str, str], int]
 """By player and by the key of an item of content, how many more times they have met it."""
@@ -85,6 +86,12 @@ class Resign(Struct, frozen=True, tag=True):
     holder: str
 
 
+class Claim(Struct, frozen=True, tag=True):
+    """Ends the match as the others' resignation, when only their stand-ins are left."""
+
+    holder: str
+
+
 class Create(Struct, frozen=True, tag=True):
     """Does nothing if the match exists already."""
 
@@ -102,8 +109,6 @@ class Sit(Struct, frozen=True, tag=True):
     dealing: Dealing
     rating: int | None = None
     """Only someone who is signed in has one."""
-    key: str | None = None
-    """That of the request for a quick match."""
 
 
 class AddBot(Struct, frozen=True, tag=True):
@@ -181,8 +186,16 @@ class CloseRematch(Struct, frozen=True, tag=True):
         return cls(rematch.id, () if rematch.status == "done" else tuple(holders))
 
 
+class Once(Struct, frozen=True, tag=True):
+    """Carries out another command, and stores a receipt in the same commit."""
+
+    command: "Command"
+    receipt: Receipt
+
+
 Command = (
-    Look
+    Once
+    | Look
     | Refresh
     | Wake
     | Park
@@ -192,6 +205,7 @@ Command = (
     | Undo
     | ComeBack
     | Resign
+    | Claim
     | Create
     | Sit
     | AddBot

@@ -2,12 +2,23 @@
 
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from parlour.engine import watchdog
-from parlour.hall.errors import no_such_match, refusal_for
-from parlour.hall.tables import commands, hosting, leaving, playing, seating, upkeep
+from parlour.hall.errors import refusal_for
+from parlour.hall.tables import (
+    claiming,
+    commands,
+    hosting,
+    leaving,
+    playing,
+    seating,
+    timing,
+    upkeep,
+)
 from parlour.hall.tables.changes import Conditions, Purses, TableChanges
 from parlour.hall.tables.commands import Command
-from parlour.hall.tables.requiring import seat_held_by, seat_to_move
+from parlour.hall.tables.requiring import seat_held_by
 from parlour.hall.tables.table import Table
 
 
@@ -34,6 +45,8 @@ def handle(
 def _name_of(table: Table | None, command: Command) -> str:
     if table is not None:
         return f"{table.game_name} match {table.id}"
+    if isinstance(command, commands.Once):
+        command = command.command
     if isinstance(command, commands.Create):
         return f"the deal of {command.game} match {command.match_id}"
     return "a new match"
@@ -46,18 +59,18 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
         upkeep.park_or_resume(changes, command)
     match command:
         case commands.MakeMove():
-            if command.game not in (None, changes.table.game_name):
-                raise no_such_match()
-            seat = seat_to_move(changes.table, command.holder, command.move)
-            if changes.table.has_bots:
-                leaving.come_back(changes, seat)
-            playing.move(changes, seat, command.move, command.key, command.seq)
+            playing.move_for_a_person(changes, command)
         case commands.MakeBotMove():
             playing.move_for_a_bot(changes, command)
         case commands.Undo(holder, key, seq):
             playing.undo(changes, holder, key, seq)
         case commands.ComeBack(holder):
-            leaving.come_back(changes, seat_held_by(changes.table, holder))
+            seat = seat_held_by(changes.table, holder)
+            if seat in changes.table.terms.away:
+                timing.catch_up(changes)
+            leaving.come_back(changes, seat)
+        case commands.Claim(holder):
+            claiming.claim(changes, holder)
         case commands.Resign(holder):
             playing.resign(changes, holder)
         case commands.Wake():
@@ -85,16 +98,33 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
             hosting.carry_out(changes, command)
         case commands.CallOff(why, revision):
             if revision in (None, changes.table.revision):
-                seating.call_off(changes, why)
+                leaving.call_off(changes, why)
         case commands.OfferRematch(match_id, by):
             seating.offer_rematch(changes, match_id, by)
         case commands.CloseRematch(match_id, seated):
             seating.close_rematch(changes, match_id, seated)
+        case commands.Once():
+            _carry_out_once(command, changes)
         case commands.Look() | commands.Refresh() | commands.Resume():
             pass
         case _:
             assert_never(command)
     if changes.steps and changes.table.terms.former:
         seating.close_if_deserted(changes)
-    if table and table.seats is not changes.table.seats:
+    if (
+        table
+        and changes.steps
+        and (table.seats is not changes.table.seats or changes.table.terms.away)
+    ):
         hosting.pass_on_if_gone(changes)
+
+
+def _carry_out_once(once: commands.Once, changes: TableChanges) -> None:
+    is_made_already = isinstance(once.command, commands.Create) and changes.latest is not None
+    _carry_out(once.command, changes)
+    if is_made_already:
+        return  # That table is another request's doing.
+    if not changes.steps:
+        # Even so it is stored, since a repeat might have an effect once the table has changed.
+        changes.note(changes.table, quiet=True)
+    changes.receipts += (replace(once.receipt, match_id=changes.table.id),)

@@ -8,8 +8,9 @@ from parlour.hall.errors import Refused
 from parlour.hall.tables import leaving, seating, timing
 from parlour.hall.tables.changes import TableChanges
 from parlour.hall.tables.commands import HandOver, HostsCommand, Lock, Mute, Remove, Start
-from parlour.hall.tables.requiring import match_in_play, require_host
+from parlour.hall.tables.requiring import match_in_play
 from parlour.hall.tables.table import Table
+from parlour.hall.tables.viewer import Viewer
 from parlour.store.matches import Seat
 
 _MOST_NOTED = 200
@@ -17,7 +18,7 @@ _MOST_NOTED = 200
 
 def carry_out(changes: TableChanges, command: HostsCommand) -> None:
     table = changes.table
-    require_host(table, command.holder)
+    Viewer.of(table, command.holder).require_host()
     match command:
         case Start(_, dealing):
             seating.start_now(changes, dealing)
@@ -26,7 +27,7 @@ def carry_out(changes: TableChanges, command: HostsCommand) -> None:
         case Lock(_, locked):
             _set(changes, locked=locked)
         case HandOver(_, seat, name):
-            if not (heir := _seat_at(table, seat, name)).holder or heir.has_given_up:
+            if not _is_playing(table, seat, heir := _seat_at(table, seat, name)):
                 raise Refused(409, "no_such_player", "Only a person who is playing can host.")
             _set(changes, maker=heir.holder, maker_name=heir.name, maker_stands=False)
         case Mute(_, speaker, name):
@@ -62,11 +63,27 @@ def _remove(changes: TableChanges, number: int, name: str | None) -> None:
         seating.get_up(changes, number)
     elif seat.holder or (table.game and table.game.leave):
         if not seat.has_given_up:
-            leaving.give_up(changes, number, table.match_time(changes.now))
+            _see_out(changes, number)
     else:
         raise Refused(409, "cannot_remove", "This game has no way to free a bot's seat in play.")
     if seat.holder and seat.holder not in table.terms.removed:
         _set(changes, removed=(*table.terms.removed, seat.holder)[-_MOST_NOTED:])
+
+
+def _see_out(changes: TableChanges, seat: int) -> None:
+    """Takes a seat out of play, unless that would end the match or leave it stuck."""
+    table = changes.table
+    match, at = match_in_play(table), table.match_time(changes.now)
+    trial = replace(changes, steps=[], entries=[], met=None)
+    leaving.give_up(trial, seat, at)
+    if (result := trial.table.result) and result.winners:
+        raise Refused(409, "cannot_remove", "The match would end, and nobody may win by a removal.")
+    if match.game.leave is None and any(
+        not (request.deadline or match.legal(request.seat)) for request in match.waiting
+    ):
+        detail = "No bot can play this game, so it could not go on without them."
+        raise Refused(409, "cannot_remove", detail)
+    changes.extend(trial)
 
 
 def close(changes: TableChanges) -> None:
@@ -76,7 +93,7 @@ def close(changes: TableChanges) -> None:
         detail = "A match for chips or ratings is played to its end. You can hand it over."
         raise Refused(409, "already_started", detail)
     if table.status != "done":
-        seating.call_off(changes, "void")
+        leaving.call_off(changes, "void")
 
 
 def pass_on_if_gone(changes: TableChanges) -> None:
@@ -86,10 +103,14 @@ def pass_on_if_gone(changes: TableChanges) -> None:
         # Or a repeat of their leaving would close the table.
         changes.amend(replace(terms, maker_stands=False))
     if terms.maker and not terms.maker_stands and table.status != "done":
-        staying = [seat for seat in table.seats.values() if seat.holder and not seat.has_given_up]
+        staying = [seat for number, seat in table.seats.items() if _is_playing(table, number, seat)]
         if all(seat.holder != terms.maker for seat in staying):
             heir = staying[0] if staying else Seat(None, "")
             changes.amend(replace(terms, maker=heir.holder, maker_name=heir.name))
+
+
+def _is_playing(table: Table, number: int, seat: Seat) -> bool:
+    return bool(seat.holder) and not seat.has_given_up and number not in table.terms.away
 
 
 def _seat_at(table: Table, number: int, name: str | None) -> Seat:

@@ -5,9 +5,13 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from parlour.engine.messages import HOST
+from parlour.hall.errors import Refused
+from parlour.hall.tables import payouts
 from parlour.hall.tables.changes import TableChanges
+from parlour.hall.tables.commands import WhyCalledOff
 from parlour.hall.tables.requiring import match_in_play
 from parlour.hall.tables.table import Table
+from parlour.hall.time import to_microseconds
 from parlour.store.matches import Outcome
 
 STAND_IN = "search"
@@ -18,9 +22,21 @@ _MOST_NOTED = 64
 
 
 def has_left(table: Table, holder: str) -> bool:
-    """Or has asked to. Then a request to leave has been sent again, and is a success."""
-    seat = table.seat_of(holder)
-    return table.former_seat_of(holder) is not None if seat is None else seat in table.terms.leaving
+    """Whether this player has left the table, or has asked to leave. Asking twice is no error."""
+    seat, terms = table.seat_of(holder), table.terms
+    if seat is None:
+        return table.former_seat_of(holder) is not None
+    return seat in terms.leaving or seat in terms.away
+
+
+def step_away(changes: TableChanges, seat: int, at: datetime) -> None:
+    """A player leaves of their own will. A game with an `away` keeps their seat for them."""
+    table = changes.table
+    if (match := match_in_play(table)).game.away is None:
+        give_up(changes, seat, at)
+        return
+    terms = replace(table.terms, away=(*table.terms.away, seat))
+    changes.play(replace(table, terms=terms), "away", at, match.away(seat, True, at), seat)
 
 
 def give_up(changes: TableChanges, seat: int, at: datetime, outcome: Outcome = "resigned") -> None:
@@ -43,9 +59,12 @@ def give_up(changes: TableChanges, seat: int, at: datetime, outcome: Outcome = "
 
 
 def forfeit(changes: TableChanges, seat: int, at: datetime | None = None) -> None:
-    """Ends the match as that seat's loss."""
+    """Ends the match as that seat's loss. Nobody wins by a removal, so then it is called off."""
     table = changes.table
     at, held = at or table.match_time(changes.now), table.seats[seat]
+    if held.holder in table.terms.removed:
+        call_off(changes, "void")
+        return
     bot = held.bot if held.has_given_up or not held.holder else None
     ended = _with_seat(table, seat, bot=bot, outcome="resigned")
     changes.play(ended, "resign", at, match_in_play(table).resign(seat, at), seat)
@@ -57,15 +76,34 @@ def stand_in_if_away(changes: TableChanges, seat: int) -> None:
     if table.status == "playing" and table.turns and seat in table.seats:
         is_away = table.turns.clocks[seat].missed >= MOST_MISSED and not table.seats[seat].bot
         if is_away and _people_besides(table, seat):
+            since = table.terms.stood_in_at | {seat: to_microseconds(match_in_play(table).now)}
+            table = replace(table, terms=replace(table.terms, stood_in_at=since))
             changes.note(_with_seat(table, seat, bot=STAND_IN), seat)
 
 
 def come_back(changes: TableChanges, seat: int) -> None:
-    """Takes a seat back from the bot that stood in."""
+    """Takes a seat back from the bot that stood in, or returns to one that was kept."""
     table = changes.table
-    if table.status == "playing" and seat != HOST and table.seats[seat].bot:
+    if table.status != "playing" or seat == HOST:
+        return
+    if seat in table.terms.away:
+        at, away = table.match_time(changes.now), tuple(n for n in table.terms.away if n != seat)
+        outcome = match_in_play(table).away(seat, False, at)
+        changes.play(
+            replace(table, terms=replace(table.terms, away=away)), "back", at, outcome, seat
+        )
+    elif table.seats[seat].bot:
         terms = replace(table.terms, leaving=tuple(n for n in table.terms.leaving if n != seat))
         changes.note(_with_seat(replace(table, terms=terms), seat, bot=None), seat)
+
+
+def call_off(changes: TableChanges, why: WhyCalledOff) -> None:
+    """Ends the match with no result, and gives every stake back."""
+    table = changes.table
+    if table.status == "done":
+        raise Refused(409, "game_over", "That match is over, and has been paid.")
+    terms = replace(table.terms, called_off=why)
+    changes.note(replace(table, status="done", terms=terms, seats=payouts.refunded(table)))
 
 
 def _people_besides(table: Table, seat: int) -> bool:

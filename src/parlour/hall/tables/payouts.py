@@ -9,32 +9,44 @@ from parlour.engine.chips import held
 from parlour.engine.match import Match
 from parlour.engine.messages import Events
 from parlour.flows.errors import FlowError
+from parlour.hall.tables import ending
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import FormerSeat, Terms
 from parlour.store.ledger import ESCROW, HOUSE, MOST_CHIPS, PLAYER, RAKE, Transfer
-from parlour.store.matches import Outcome, Seat
+from parlour.store.matches import Seat
 
-_MOST_FORMER = 12
+_MOST_FORMER = 200
 
 
 def seats_after(table: Table, match: Match[Any]) -> dict[int, Seat]:
-    after, result = {}, match.result
+    """Gives the seats that are still in the match, each with its stake."""
+    after = {}
     stakes = {} if table.terms.practice else match.stakes
     for number in match.seats:
         seat = table.seats[number]
         if (stake := stakes.get(number, 0)) != seat.stake:
+            _check_size(stake)
             seat = replace(seat, stake=stake)
-        if result is not None:
-            outcome: Outcome = "won" if number in result.winners else "lost"
-            if not result.winners and len(match.seats) > 1:
-                outcome = "drawn"
-            if seat.holder and not seat.has_given_up:
-                seat = replace(seat, bot=None)  # It only stood in while they were away.
-            payout = payout_to(table, seat, result.payouts.get(number, 0))
-            seat = replace(seat, outcome=seat.outcome or outcome, payout=payout)
-        _check_size(seat.stake, seat.payout, result.rake if result else 0)
         after[number] = seat
     return after
+
+
+def settled(table: Table) -> Table:
+    """Fixes the standings of a match that has just ended, and each seat's outcome and payout."""
+    result = table.result
+    assert result is not None
+    standings = ending.work_out_standings(table, result, ending.who_left(table))
+    paid, seats = ending.work_out_payouts(table, result, standings), dict(table.seats)
+    for each in standings:
+        if (seat := seats.get(each.seat)) and each.outcome != "cashed_out":
+            payout = payout_to(table, seat, paid.get(each.seat, 0))
+            _check_size(payout, result.rake)
+            is_standing_in = seat.holder and not seat.has_given_up
+            bot = None if is_standing_in else seat.bot
+            seats[each.seat] = replace(seat, bot=bot, outcome=each.outcome, payout=payout)
+    payouts = None if paid == result.payouts else paid
+    terms = replace(table.terms, standings=tuple(standings), payouts=payouts)
+    return replace(table, seats=seats, terms=terms)
 
 
 def cashed_out(table: Table, events: Events) -> dict[int, Seat]:
@@ -49,19 +61,26 @@ def cashed_out(table: Table, events: Events) -> dict[int, Seat]:
 
 def terms_after(table: Table, match: Match[Any], events: Events, paid: dict[int, Seat]) -> Terms:
     """Notes who has left. A plugin keeps track of its own seats."""
-    terms, chips = table.terms, {number: each.chips for number, each in events.cashed_out.items()}
-    gone = [
-        FormerSeat(number, seat.holder, seat.name, chips.get(number))
-        for number, seat in table.seats.items()
-        if (seat.is_player or seat.bot) and number not in match.seats
-    ]
-    if match.result and terms.ratings:
-        terms = replace(terms, absent=tuple(n for n, seat in table.seats.items() if seat.bot))
+    terms, gone = table.terms, []
+    for number, seat in table.seats.items():
+        if (seat.is_player or seat.bot) and number not in match.seats:
+            former = FormerSeat(number, seat.holder, seat.name, None)
+            if cashed := events.cashed_out.get(number):
+                earlier = table.former_seat_of(seat.holder)
+                net = cashed.chips - cashed.stake + ((earlier and earlier.net) or 0)
+                former = replace(former, chips=cashed.chips, net=net)
+            gone.append(former)
     if not gone and not paid:
         return terms
-    left_behind = terms.left_behind + sum(seat.stake - seat.payout for seat in paid.values())
-    former = (*terms.former, *gone)[-_MOST_FORMER:]
-    return replace(terms, left_behind=left_behind, former=former, ratings={}, keys={})
+    holders = {each.holder for each in gone}
+    return replace(
+        terms,
+        left_behind=terms.left_behind + sum(seat.stake - seat.payout for seat in paid.values()),
+        former=(*terms.former, *gone)[-_MOST_FORMER:],
+        away=tuple(seat for seat in terms.away if seat in match.seats),
+        sat_at={holder: at for holder, at in terms.sat_at.items() if holder not in holders},
+        ratings={},
+    )
 
 
 def _check_size(*amounts: int) -> None:
@@ -70,7 +89,7 @@ def _check_size(*amounts: int) -> None:
 
 
 def payout_to(table: Table, seat: Seat, chips: int) -> int:
-    """Whoever resigned has lost their stake: what the bot in their seat wins is the house's."""
+    """Whoever resigned has lost their stake: they get nothing that the bot in their seat wins."""
     return 0 if seat.has_given_up or table.terms.practice else table.capped(seat, chips)
 
 

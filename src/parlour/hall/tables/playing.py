@@ -3,15 +3,16 @@
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from parlour.engine.internal import is_due
 from parlour.engine.match import Match
 from parlour.engine.messages import menu_of
-from parlour.hall.errors import Refused, check_key, log, not_your_seat
+from parlour.hall.errors import Refused, check_key, log, no_such_match, not_your_seat
 from parlour.hall.tables.changes import TableChanges
-from parlour.hall.tables.commands import MakeBotMove
-from parlour.hall.tables.leaving import forfeit, give_up, has_left
-from parlour.hall.tables.requiring import match_in_play, seat_held_by
+from parlour.hall.tables.commands import MakeBotMove, MakeMove
+from parlour.hall.tables.leaving import come_back, forfeit, has_left, step_away
+from parlour.hall.tables.requiring import match_in_play, seat_held_by, seat_to_move
 from parlour.hall.tables.timing import catch_up
 
 _RESIGNED = (
@@ -19,6 +20,19 @@ _RESIGNED = (
     " Give that wait `options`, in which `between` and `subset` can leave a field open."
 )
 _encode = msgspec.json.Encoder().encode
+
+
+def move_for_a_person(changes: TableChanges, command: MakeMove) -> None:
+    """Any move also takes the seat back, if its player has been away."""
+    table = changes.table
+    if command.game not in (None, table.game_name):
+        raise no_such_match()
+    seat = seat_to_move(table, command.holder, command.move)
+    if seat in table.terms.away:
+        catch_up(changes)
+    if table.terms.away or table.has_bots:
+        come_back(changes, seat)
+    move(changes, seat, command.move, command.key, command.seq)
 
 
 def move(changes: TableChanges, seat: int, given: Any, key: str | None, seq: int | None) -> None:
@@ -44,7 +58,14 @@ def move(changes: TableChanges, seat: int, given: Any, key: str | None, seq: int
         and _is_stale(table.match, seat, given, seq)
     ):
         raise Refused(409, "stale", "The game has moved on since you chose that move.")
-    changes.play(table, "move", at, match_in_play(table).apply(seat, given, at), seat, body, key)
+    outcome, held = match_in_play(table).apply(seat, given, at), table.seats.get(seat)
+    if held and held.bot and held.holder:
+        changes.play(table, "move", at, outcome, seat, body, key, mark="stand_in")
+        return
+    if seat in table.terms.unmoved:
+        unmoved = tuple(each for each in table.terms.unmoved if each != seat)
+        table = replace(table, terms=replace(table.terms, unmoved=unmoved))
+    changes.play(table, "move", at, outcome, seat, body, key)
 
 
 def move_for_a_bot(changes: TableChanges, command: MakeBotMove) -> None:
@@ -89,4 +110,4 @@ def resign(changes: TableChanges, holder: str) -> None:
     match_in_play(changes.table)
     if seat not in changes.table.seats:
         raise not_your_seat()
-    give_up(changes, seat, changes.table.match_time(changes.now))
+    step_away(changes, seat, changes.table.match_time(changes.now))

@@ -4,8 +4,9 @@ from typing import Any
 
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST
-from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.errors import Refused
 from parlour.hall.tables.table import Table
+from parlour.hall.tables.viewer import Viewer
 
 
 def match_in_play(table: Table) -> Match[Any]:
@@ -20,11 +21,7 @@ def match_in_play(table: Table) -> Match[Any]:
 
 
 def seat_held_by(table: Table, holder: str) -> int:
-    seat = table.seat_of(holder)
-    if table.terms.removed:
-        refuse_the_removed(table, holder)
-    if seat is None:
-        raise not_your_seat()
+    seat = Viewer.of(table, holder).require_seat()
     if seat != HOST and table.seats[seat].has_given_up and table.status != "done":
         raise Refused(403, "resigned", "You resigned, and a bot plays your seat now.")
     return seat
@@ -37,13 +34,3 @@ def seat_to_move(table: Table, holder: str, move: object) -> int:
     if table.is_staked:
         raise Refused(403, "staked", "At a table for chips, the host has no moves of their own.")
     return HOST
-
-
-def refuse_the_removed(table: Table, holder: str | None) -> None:
-    if holder in table.terms.removed:
-        raise Refused(403, "removed", "The host has removed you from this table.")
-
-
-def require_host(table: Table, holder: str) -> None:
-    if not table.is_run_by(holder):
-        raise Refused(403, "not_the_host", "Only this table's host can do that.")

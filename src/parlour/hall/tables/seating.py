@@ -1,28 +1,28 @@
 """The steps of a table around its play: sitting down, the start, leaving and calling it off."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine.game import Features
+from parlour.engine.errors import InvalidSetup
+from parlour.engine.game import Features, Game
 from parlour.engine.internal import features_of
 from parlour.engine.messages import HOST
 from parlour.engine.record import Record
 from parlour.hall.errors import Refused, key_reused, not_your_seat
 from parlour.hall.names import told_apart
-from parlour.hall.tables import leaving, payouts, playing, timing
+from parlour.hall.tables import leaving, playing, timing
 from parlour.hall.tables.changes import TableChanges, players_of
-from parlour.hall.tables.commands import AddBot, Create, Dealing, Sit, WhyCalledOff
-from parlour.hall.tables.requiring import (
-    match_in_play,
-    refuse_the_removed,
-    require_host,
-    seat_held_by,
-)
+from parlour.hall.tables.commands import AddBot, Create, Dealing, Sit
+from parlour.hall.tables.requiring import match_in_play, seat_held_by
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import FormerSeat, Terms
+from parlour.hall.tables.viewer import Viewer
 from parlour.store.matches import Seat
+
+_MOST_TRIAL_DEALS = 8
 
 
 def create(changes: TableChanges, command: Create) -> None:
@@ -41,7 +41,23 @@ def create(changes: TableChanges, command: Create) -> None:
     table = Table(
         command.match_id, game.name, game, "open", terms, staked, created_at, changes.now, offset
     )
+    if len(staked) < terms.seats:
+        _refuse_what_cannot_be_dealt(game, terms, command.dealing)
     _start_if_full(changes, table, first, command.dealing)
+
+
+def _refuse_what_cannot_be_dealt(game: Game[Any], terms: Terms, dealing: Dealing) -> None:
+    """Tries a deal now, or the maker's stake would wait at a table that nobody could join."""
+    # The host may start before the table is full, and a small deal is cheap.
+    *smaller, full = [count for count in game.seats if 0 < count <= terms.seats]
+    for count in (*smaller[:_MOST_TRIAL_DEALS], full):
+        try:
+            game.start(count, terms.options, dealing.house, dealing.seed)
+        except InvalidSetup:
+            if count == full:
+                raise
+        else:
+            return
 
 
 def check_same_request(table: Table, digest: str | None) -> None:
@@ -51,23 +67,25 @@ def check_same_request(table: Table, digest: str | None) -> None:
 
 def sit(changes: TableChanges, command: Sit) -> None:
     table, seat = changes.table, command.seat
-    refuse_the_removed(table, seat.holder)
-    if (held := table.seat_of(seat.holder)) is not None:
+    viewer = Viewer.of(table, seat.holder)
+    viewer.refuse_if_removed()
+    if (held := viewer.seat) is not None:
+        if held in table.terms.away:
+            timing.catch_up(changes)
+            leaving.come_back(changes, held)
         if held in table.terms.leaving and table.status == "playing":
             raise Refused(
                 409, "leaving", "You are leaving this table. Sit down again once you have."
             )
         return
-    if table.terms.locked and seat.holder and not table.is_run_by(seat.holder):
+    if table.terms.locked and seat.holder and not viewer.is_host:
         raise Refused(409, "locked", "The host has locked this table.")
     if table.status == "open":
         number = _place_for(seat, table.seats, table.terms)
         seats = dict(
             sorted({**table.seats, number: _seated(seat, table.seats, table.terms)}.items())
         )
-        table = replace(
-            table, seats=seats, terms=_noting(table.terms, command), active_at=changes.now
-        )
+        table = replace(table, seats=seats, terms=_noting(table, command), active_at=changes.now)
         _start_if_full(changes, table, number, command.dealing)
         return
     if table.terms.called_off:
@@ -88,7 +106,7 @@ def sit(changes: TableChanges, command: Sit) -> None:
         for each in table.terms.former
     )
     # A match whose players change is not rated.
-    terms = replace(table.terms, ratings={}, former=former)
+    terms = replace(_noting(table, command), ratings={}, former=former)
     changes.play(replace(table, seats=seats, terms=terms), "join", at, outcome, number)
 
 
@@ -101,11 +119,14 @@ def _place_for(seat: Seat, taken: Mapping[int, Seat], terms: Terms) -> int:
     return min(set(range(terms.seats)) - taken.keys(), key=lambda number: (number in kept, number))
 
 
-def _noting(terms: Terms, command: Sit) -> Terms:
-    holder = command.seat.holder or ""
+def _noting(table: Table, command: Sit) -> Terms:
+    """Gives the terms with a newcomer's rating, and with the moment from which they hear chat."""
+    terms, holder = table.terms, command.seat.holder or ""
     if command.rating is not None:
         terms = replace(terms, ratings={**terms.ratings, holder: command.rating})
-    return replace(terms, keys={**terms.keys, holder: command.key}) if command.key else terms
+    if command.seat.is_player and not table.is_run_by(holder):
+        terms = replace(terms, sat_at={**terms.sat_at, holder: table.revision + 1})
+    return terms
 
 
 def add_bot(changes: TableChanges, command: AddBot) -> None:
@@ -113,7 +134,8 @@ def add_bot(changes: TableChanges, command: AddBot) -> None:
         return
     table = changes.table
     if table.terms.maker_stands or table.terms.locked:
-        require_host(table, command.holder)  # Or a guest could fill the room, and so start it.
+        # Or a guest could fill the room, and so start it.
+        Viewer.of(table, command.holder).require_host()
     elif not table.is_run_by(command.holder):
         seat_held_by(table, command.holder)
     if table.status != "open" and not (table.free_seats and table.game and table.game.listed):
@@ -133,7 +155,7 @@ def leave(changes: TableChanges, holder: str) -> None:
     if leaving.has_left(table, holder):
         return
     seat = seat_held_by(table, holder)
-    if table.status == "playing" and table.game and table.game.leave:
+    if table.status == "playing" and table.game and (table.game.leave or table.game.away):
         playing.resign(changes, holder)
         return
     if table.status != "open":
@@ -146,11 +168,11 @@ def get_up(changes: TableChanges, place: int) -> None:
     table, holder = changes.table, changes.table.seats[place].holder
     seats = {number: seat for number, seat in table.seats.items() if number != place}
     ratings = {each: rating for each, rating in table.terms.ratings.items() if each != holder}
-    keys = {each: key for each, key in table.terms.keys.items() if each != holder}
-    terms = replace(table.terms, ratings=ratings, keys=keys)
+    sat_at = {each: at for each, at in table.terms.sat_at.items() if each != holder}
+    terms = replace(table.terms, ratings=ratings, sat_at=sat_at)
     changes.note(replace(table, seats=seats, terms=terms))
     if all(seat.bot for seat in seats.values()) and not terms.maker_stands:
-        call_off(changes, "abandoned")
+        leaving.call_off(changes, "abandoned")
 
 
 def close_if_deserted(changes: TableChanges) -> None:
@@ -159,23 +181,15 @@ def close_if_deserted(changes: TableChanges) -> None:
     if table.status == "playing" and not any(seat.holder for seat in table.seats.values()):
         has_cashed = any(each.chips is not None for each in table.terms.former)
         if has_cashed or (table.game and table.game.leave):
-            call_off(changes, "abandoned")
-
-
-def call_off(changes: TableChanges, why: WhyCalledOff) -> None:
-    table = changes.table
-    if table.status == "done":
-        raise Refused(409, "game_over", "That match is over, and has been paid.")
-    terms = replace(table.terms, called_off=why)
-    changes.note(replace(table, status="done", terms=terms, seats=payouts.refunded(table)))
+            leaving.call_off(changes, "abandoned")
 
 
 def check_rematch(table: Table, holder: str) -> None:
-    if table.seat_of(holder) in (None, HOST) and not table.is_run_by(holder):
+    viewer = Viewer.of(table, holder)
+    if not (viewer.is_host and table.is_a_party) and viewer.require_seat() == HOST:
         raise not_your_seat()
     if table.status != "done":
         raise Refused(409, "not_finished", "A rematch follows a finished match.")
-    refuse_the_removed(table, holder)
 
 
 def offer_rematch(changes: TableChanges, match_id: str, by: str) -> None:
@@ -237,6 +251,8 @@ def _start_if_full(changes: TableChanges, table: Table, seat: int | None, dealin
     if len(table.seats) < table.terms.seats:
         changes.note(table, seat)
         return
+    if table.is_rated:
+        table = replace(table, terms=replace(table.terms, unmoved=tuple(table.seats)))
     if table.game is None:
         raise Refused(409, "parked", f"This server has no game called {table.game_name}.")
     _check_someone_plays(table)

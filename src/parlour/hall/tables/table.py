@@ -6,13 +6,12 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from parlour.engine import watchdog
 from parlour.engine.chips import Result
 from parlour.engine.errors import IncompatibleSave
 from parlour.engine.game import Game
-from parlour.engine.internal import open_waits, run_of, with_clock
+from parlour.engine.internal import is_at_its_first_pause, open_waits, run_of, with_clock
 from parlour.engine.match import Match
 from parlour.engine.messages import HOST, menu_of
 from parlour.engine.turns import Turns
@@ -76,8 +75,11 @@ class Table(Struct, frozen=True):
     @property
     def is_for_a_crowd(self) -> bool:
         """It is large, or its game is run by a host for any number who turn up."""
-        game = self.game
-        return self.is_large or bool(game and game.hosted and game.seats[-1] > MOST_NAMED)
+        return self.is_large or self._is_a_hosted_crowd
+
+    @property
+    def _is_a_hosted_crowd(self) -> bool:
+        return bool(self.game and self.game.hosted and self.game.seats[-1] > MOST_NAMED)
 
     @property
     def is_a_party(self) -> bool:
@@ -106,6 +108,13 @@ class Table(Struct, frozen=True):
     @property
     def has_a_deadline(self) -> bool:
         return bool((self.match and self.match.deadline) or (self.turns and self.turns.next_out()))
+
+    @property
+    def can_idle(self) -> bool:
+        """Whether it ends if nobody plays. One that waits for a plugin's host to start does not."""
+        if self.status != "playing" or self.match is None:
+            return False
+        return self.terms.host is None or not is_at_its_first_pause(self.match)
 
     def awaited(self) -> list[tuple[datetime, int]]:
         """Since when each seat has been asked, and the seat. Secret waits are among them."""
@@ -137,14 +146,22 @@ class Table(Struct, frozen=True):
         return len(ratings) > 1 and all(seat.holder in ratings for seat in self.seats.values())
 
     @property
-    def announced_result(self) -> Result | None:
-        """Whoever gave up shares no win with the bot in their seat, and the host's cap holds."""
-        if (result := self.result) is None:
-            return None
-        gave_up = [number for number, seat in self.seats.items() if seat.has_given_up]
-        winners = [seat for seat in result.winners if seat not in gave_up]
-        paid = {n: self.capped(self.seats.get(n), chips) for n, chips in result.payouts.items()}
-        return replace(result, winners=winners, payouts=paid)
+    def is_for_cash(self) -> bool:
+        """Whether players leave this table one by one, each with their own chips."""
+        if self.game and self.game.leave and (self.terms.stake or self.terms.practice):
+            return True
+        return any(each.chips is not None for each in self.terms.former)
+
+    @property
+    def goes_by_chips(self) -> bool:
+        """Whether it is a cash table that ended with no winner named, so chips give the order."""
+        result = self.result
+        return result is not None and not (result.winners or result.places) and self.is_for_cash
+
+    @property
+    def has_private_marks(self) -> bool:
+        """Whether this may be a class, so that only its host may see how everyone did."""
+        return self.terms.host_stood or self._is_a_hosted_crowd
 
     def capped(self, seat: Seat | None, chips: int) -> int:
         """The host's cap is on the house's chips. A pot of like stakes is always paid whole."""
@@ -166,7 +183,7 @@ class Table(Struct, frozen=True):
             self.id,
             self.game_name,
             self.status,
-            int(not self.terms.private),
+            int(not (self.terms.private or (self.status == "done" and self.has_private_marks))),
             _encode(self.terms),
             _encode(self.result) if self.result else None,
             self.created_at,

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from parlour.engine.standings import Standing
 from parlour.engine.turns import TimeControl
 
 
@@ -18,6 +19,8 @@ class FormerSeat(Struct, frozen=True):
     name: str
     chips: int | None
     """What it cashed out with, if it did."""
+    net: int | None = None
+    """What its player has won here so far, over all the times that they have cashed out."""
 
 
 class Place(Struct, frozen=True):
@@ -54,13 +57,15 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     left_behind: int = 0
     """What those who have cashed out put in, less what they were paid."""
     former: tuple[FormerSeat, ...] = ()
-    """The last few that left in play."""
+    """The latest of the seats that left in play."""
     leaving: tuple[int, ...] = ()
     """Seats that asked to leave, and that the rules did not let go at once."""
+    away: tuple[int, ...] = ()
+    """The seats that are kept for players who have left, in a game with an `away`."""
+    stood_in_at: dict[int, int] = {}
+    """By seat, the match time at which a bot last took over from a player who was absent."""
 
     quick: bool = False
-    keys: dict[str, str] = {}
-    """By holder, the key of the request for a quick match that seated them."""
     rematch_by: str | None = None
     """The name of whoever offers `rematch`."""
     rematch_for: tuple[str, ...] | None = None
@@ -70,15 +75,26 @@ class Terms(Struct, frozen=True, omit_defaults=True):
 
     ratings: dict[str, int] = {}
     """By holder, for those who are signed in: as they sat down, and then as the match left it."""
-    absent: tuple[int, ...] = ()
-    """The seats for which a bot was standing in when a rated match ended."""
+    unmoved: tuple[int, ...] = ()
+    """In a rated match, the seats whose players have not yet made a move of their own."""
     rating_changes: dict[str, int] = {}
 
+    standings: tuple[Standing, ...] = ()
+    """They are fixed when the match ends. Read them through `ending.standings_at`."""
+    payouts: dict[int, int] | None = None
+    """What each seat is paid, where someone's leaving has made it differ from the rules' result."""
+
+    made_by: str | None = None
+    """The player who chose these terms. Unlike `maker`, this never changes."""
     maker: str | None = None
     """The player who runs the table: whoever made it, or has been handed it."""
     maker_name: str = ""
     maker_stands: bool = False
     """They took no seat, and so do not stop being the host by having none."""
+    host_stood: bool = False
+    """Whether the table was made by a host who took no seat, whatever they have done since."""
+    sat_at: dict[str, int] = {}
+    """By holder, the revision at which a newcomer sat down. They hear nothing said before it."""
     code: str | None = None
     locked: bool = False
     removed: tuple[str, ...] = ()

@@ -55,5 +55,5 @@ def _run_out(changes: TableChanges, match: Match[Any], seat: int, at: datetime) 
             outcome = RecordedStep("timeout", at, seat, msgspec.json.decode(body)).after(match)
         except IllegalMove as refusal:
             raise FlowError(f"The move made at a timeout was refused: {refusal.code}.") from None
-        changes.play(table, "timeout", at, outcome, seat, body)
+        changes.play(table, "timeout", at, outcome, seat, body, mark="timed_out")
         stand_in_if_away(changes, seat)

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from parlour.hall.errors import log
-from parlour.hall.tables import leaving, seating, timing
+from parlour.hall.tables import leaving, timing
 from parlour.hall.tables.changes import TableChanges
 from parlour.hall.tables.commands import Command, Park, Refresh, Resume
+from parlour.hall.tables.requiring import match_in_play
 from parlour.hall.time import SECOND
 
 _PARKED = (
@@ -58,15 +59,23 @@ def _do_what_is_due(changes: TableChanges) -> None:
     timing.catch_up(changes)
     table, now, conditions = changes.table, changes.now, changes.conditions
     if table.status == "open" and now >= conditions.expiry_of(table):
-        seating.call_off(changes, "expired")
-    elif (
-        table.status == "playing" and table.match and now >= table.active_at + conditions.idle_span
-    ):
-        if idlers := [seat for _, seat in sorted(table.awaited())] or table.match.seats:
-            seat = idlers[0]
-            if table.match.game.leave is None or table.seats[seat].bot:
-                leaving.forfeit(changes, seat)
-            else:
-                leaving.give_up(changes, seat, table.match_time(now))
-        else:
-            seating.call_off(changes, "abandoned")
+        leaving.call_off(changes, "expired")
+    elif now >= table.active_at + conditions.idle_span and table.can_idle:
+        _end_idleness(changes)
+
+
+def _end_idleness(changes: TableChanges) -> None:
+    """The seat that has kept the match waiting longest gives up."""
+    table = changes.table
+    match, at = match_in_play(table), table.match_time(changes.now)
+    idlers = [seat for _, seat in sorted(table.awaited())] or [*match.seats]
+    if match.game.away and (present := [n for n in match.seats if n not in table.terms.away]):
+        for seat in present:  # Nobody loses what they have scored.
+            if changes.table.status == "playing" and seat in changes.table.seats:
+                leaving.step_away(changes, seat, at)
+    elif not idlers:
+        leaving.call_off(changes, "abandoned")
+    elif match.game.leave is None or table.seats[idlers[0]].bot:
+        leaving.forfeit(changes, idlers[0])
+    else:
+        leaving.give_up(changes, idlers[0], at)

@@ -12,7 +12,7 @@ from parlour.hall.accounts.logins import BotToken
 from parlour.web.accounts.callers import accounts_of, caller_of, with_passwords
 from parlour.web.api.paging import Limit, read_cursor
 from parlour.web.api.players import Me, Welcome
-from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN
+from parlour.web.api.schemas import NO_KEY, OPTIONAL_TOKEN, PROBLEMS, TOKEN, Keyed
 from parlour.web.page_request import PageRequest
 
 
@@ -106,11 +106,10 @@ async def top_up_offer(request: PageRequest) -> TopUp:
 
 
 @post("/me/top-up", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take the top-up")
-async def top_up(request: PageRequest) -> Me:
+async def top_up(request: PageRequest, data: JSONBody[Keyed] = NO_KEY) -> Me:
     """Once in a UTC day, for a player who cannot pay the smallest bet and has nothing staked."""
     player = await request.player()
-    await request.no_fields()
-    return Me(player.id, player.name, await economy.top_up(request.hall, player))
+    return Me(player.id, player.name, await economy.top_up(request.hall, player, data.key))
 
 
 @get("/me/statement", security=TOKEN, responses=PROBLEMS, summary="Your statement")

@@ -44,7 +44,7 @@ def _rated_games(request: PageRequest) -> dict[str, str]:
 async def top_up(request: PageRequest) -> Response[Any]:
     player = await request.player()
     try:
-        await economy.top_up(request.hall, player)
+        await economy.top_up(request.hall, player, (await request.fields()).key)
     except Refused as refusal:
         # After a double click, or in an old tab, the front page shows how things stand.
         if refusal.code not in ("not_run_out", "topped_up_today"):

@@ -36,9 +36,9 @@ class Messages(Struct):
 @get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read the chat")
 async def read(request: PageRequest, id: FromPath[str]) -> Messages:
     """What you may hear, oldest first, and the `channels` in which you may talk now."""
-    holder, now = await request.holder(), await request.hall.look(id)
-    lines = await request.hall.chat.heard_by(now.table, holder)
-    return Messages([Message(**as_shown(x)) for x in lines], channels.offered_to(now, holder))
+    now, viewer = await request.table(id)
+    lines = await request.hall.chat.heard_by(now.table, viewer)
+    return Messages([Message(**as_shown(x)) for x in lines], [*channels.open_to(now, viewer)])
 
 
 @post("", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Say something")

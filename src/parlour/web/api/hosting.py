@@ -2,34 +2,43 @@
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, JSONBody
-from msgspec import Struct
 
 from parlour.web import bodies
-from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN, Match, Seq, match_reply
+from parlour.web.api.schemas import (
+    NO_KEY,
+    OPTIONAL_TOKEN,
+    PROBLEMS,
+    TOKEN,
+    Keyed,
+    Match,
+    Seq,
+    match_reply,
+)
 from parlour.web.page_request import PageRequest
 
 
-class WhichSeat(Struct, forbid_unknown_fields=True):
+class WhichSeat(Keyed, frozen=True):
     seat: Seq
     name: str | None = None
 
 
-class NewLock(Struct, forbid_unknown_fields=True):
+class NewLock(Keyed, frozen=True):
     locked: bool = True
 
 
-class NewMute(Struct, forbid_unknown_fields=True):
+class NewMute(Keyed, frozen=True):
     seat: Seq | None = None
     speaker: str | None = None
     muted: bool = True
 
 
 @post("/start", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Start now")
-async def start(request: PageRequest, id: FromPath[str]) -> Response[Match]:
+async def start(
+    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
+) -> Response[Match]:
     """Starts with those who are seated. Their numbers close up, so read yours again."""
     player = await request.player()
-    await request.no_fields()
-    return match_reply(request, await request.hall.lobby.start(id, player.id), player.id)
+    return match_reply(request, await request.hall.lobby.start(id, player.id, data.key), player.id)
 
 
 @post("/remove", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Remove a player")
@@ -38,14 +47,16 @@ async def remove(
 ) -> Response[Match]:
     """They cannot come back. With `name`, only while the seat has it, so it is safe to repeat."""
     host = (await request.player()).id
-    return match_reply(request, await request.hall.remove(id, host, data.seat, data.name), host)
+    return match_reply(
+        request, await request.hall.remove(id, host, data.seat, data.name, data.key), host
+    )
 
 
 @post("/lock", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Lock or unlock")
 async def lock(request: PageRequest, id: FromPath[str], data: JSONBody[NewLock]) -> Response[Match]:
     """Nobody can join a locked table."""
     host = (await request.player()).id
-    return match_reply(request, await request.hall.lock(id, host, data.locked), host)
+    return match_reply(request, await request.hall.lock(id, host, data.locked, data.key), host)
 
 
 @post("/host", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Hand over")
@@ -54,7 +65,9 @@ async def hand_over(
 ) -> Response[Match]:
     """Makes a seat's player the host in your place."""
     host = (await request.player()).id
-    return match_reply(request, await request.hall.hand_over(id, host, data.seat, data.name), host)
+    return match_reply(
+        request, await request.hall.hand_over(id, host, data.seat, data.name, data.key), host
+    )
 
 
 @post("/mute", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Mute or unmute")
@@ -63,7 +76,7 @@ async def mute(request: PageRequest, id: FromPath[str], data: JSONBody[NewMute])
     host, whom = (await request.player()).id, data.seat if data.speaker is None else data.speaker
     if whom is None:
         raise bodies.malformed("Say whom to mute, by `seat` or `speaker`.")
-    return match_reply(request, await request.hall.mute(id, host, whom, data.muted), host)
+    return match_reply(request, await request.hall.mute(id, host, whom, data.muted, data.key), host)
 
 
 @get(

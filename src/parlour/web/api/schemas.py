@@ -8,8 +8,11 @@ from litestar.openapi import ResponseSpec
 from msgspec import Meta, Struct
 
 from parlour.engine.chips import Result
+from parlour.engine.standings import Standing
+from parlour.hall.tables.pictures import Picture, events_for, picture_of
 from parlour.hall.tables.terms import TimeBank
-from parlour.hall.tables.updates import Update, is_hidden, no_play
+from parlour.hall.tables.updates import Update
+from parlour.hall.tables.viewer import Viewer
 from parlour.store.matches import Status
 from parlour.web.page_request import PageRequest
 
@@ -17,6 +20,15 @@ Seq = Annotated[int, Meta(ge=0, le=2**53)]
 
 TOKEN: list[dict[str, list[str]]] = [{"token": []}]
 OPTIONAL_TOKEN: list[dict[str, list[str]]] = [{}, *TOKEN]
+
+
+class Keyed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The body of a request that changes something. A repeated `key` has its effect once."""
+
+    key: str | None = None
+
+
+NO_KEY = Keyed()
 
 
 class Problem(Struct):
@@ -56,6 +68,7 @@ class SeatedPlayer(Struct):
     clock: SeatClock | None = None
     rating: int | None = None
     rating_change: int | None = None
+    away: bool = False
 
 
 class Muted(Struct):
@@ -86,7 +99,10 @@ class Match(Struct, kw_only=True):
     quick: bool = False
     free_seats: int = 0
     former: list[FormerPlayer] = []
+    standings: list[Standing] = []
     can_undo: bool = False
+    cannot_undo: str | None = None
+    claim_from: datetime | None = None
     private: bool = False
     called_off: str | None = None
     rematch: str | None = None
@@ -120,20 +136,14 @@ PROBLEMS = {
 }
 
 
-def picture_for(request: PageRequest, update: Update, holder: str | None) -> dict[str, Any]:
-    connected = request.hall.audience.connected(update.table.id)
-    table, seat = update.table, update.table.seat_of(holder)
-    if is_hidden(table, seat) and table.former_seat_of(holder) and not table.is_run_by(holder):
-        # Whoever has just left is told so, and may watch no more.
-        return update.public(connected) | no_play() | {"view": None}
-    return update.picture_for(holder, connected)
+def picture_for(request: PageRequest, update: Update, viewer: Viewer) -> Picture:
+    return picture_of(update, viewer, request.hall.audience.connected(update.table.id))
 
 
 def match_reply(
     request: PageRequest, update: Update, holder: str | None, status: int = 200
 ) -> Response[Match]:
     """The match, with the events of the step that this request made."""
-    picture = picture_for(request, update, holder)
-    may_see = picture["seat"] is not None or (update.table.game and update.table.game.spectators)
-    picture["events"] = update.events_for(picture["seat"]) if may_see else []
+    viewer = Viewer.of(update.table, holder)
+    picture = picture_for(request, update, viewer) | {"events": events_for(update, viewer)}
     return Response(cast(Match, picture), status_code=status)

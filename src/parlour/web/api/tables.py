@@ -10,13 +10,16 @@ from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.tables.updates import Update
+from parlour.hall.tables.viewer import Viewer
 from parlour.store.matches import Status
 from parlour.web import bodies
 from parlour.web.api.paging import Limit, cursor_after, read_cursor
 from parlour.web.api.schemas import (
+    NO_KEY,
     OPTIONAL_TOKEN,
     PROBLEMS,
     TOKEN,
+    Keyed,
     Match,
     match_reply,
     picture_for,
@@ -31,7 +34,7 @@ class MatchPage(Struct):
     next: str | None
 
 
-class NewBot(Struct, forbid_unknown_fields=True):
+class NewBot(Keyed, frozen=True):
     bot: str
     taken: int | None = None
 
@@ -83,17 +86,18 @@ async def find(
 
 def _picture(request: PageRequest, update: Update, holder: str | None) -> Any:
     try:
-        return picture_for(request, update, holder)
+        return picture_for(request, update, Viewer.of(update.table, holder))
     except Refused:
         return None  # It is closed to spectators, or its rules are at fault: the rest still list.
 
 
 @post("/{id:str}/join", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take a seat")
-async def join(request: PageRequest, id: FromPath[str]) -> Response[Match]:
+async def join(
+    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
+) -> Response[Match]:
     """Joining again changes nothing."""
     player = await request.player()
-    await request.no_fields()
-    return match_reply(request, await request.hall.lobby.join(id, player), player.id)
+    return match_reply(request, await request.hall.lobby.join(id, player, data.key), player.id)
 
 
 @post("/{id:str}/bots", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Seat a bot")
@@ -105,33 +109,45 @@ async def add_bot(
     With `taken`, it does so only while that many seats are taken, so it is safe to repeat.
     """
     player = await request.player()
-    return match_reply(
-        request, await request.hall.lobby.add_bot(id, player.id, data.bot, data.taken), player.id
-    )
+    added = await request.hall.lobby.add_bot(id, player.id, data.bot, data.taken, data.key)
+    return match_reply(request, added, player.id)
 
 
 @post("/{id:str}/leave", status_code=204, security=TOKEN, responses=PROBLEMS, summary="Leave")
-async def leave(request: PageRequest, id: FromPath[str]) -> None:
+async def leave(request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY) -> None:
     """Before the start, your stake comes back. In play, only where the game lets seats leave.
 
     When a host with no seat leaves, the table closes.
     """
-    await request.hall.lobby.leave(id, (await request.player()).id)
+    await request.hall.leave(id, (await request.player()).id, data.key)
 
 
 @post("/{id:str}/resign", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Resign")
-async def resign(request: PageRequest, id: FromPath[str]) -> Response[Match]:
+async def resign(
+    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
+) -> Response[Match]:
     """Where other people play on, a bot takes your seat. Otherwise the match ends."""
     player = await request.player()
-    return match_reply(request, await request.hall.resign(id, player.id), player.id)
+    return match_reply(request, await request.hall.resign(id, player.id, data.key), player.id)
+
+
+@post("/{id:str}/claim", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Claim a win")
+async def claim(
+    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
+) -> Response[Match]:
+    """Ends the match, once every other person has resigned or been absent for two minutes."""
+    player = await request.player()
+    return match_reply(request, await request.hall.claim(id, player.id, data.key), player.id)
 
 
 @post("/{id:str}/rematch", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Rematch")
-async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Match]:
+async def rematch(
+    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
+) -> Response[Match]:
     """Gives the new match. The first to ask makes it, and the others join it by asking."""
     player = await request.player()
-    return match_reply(request, await request.hall.lobby.rematch(id, player), player.id)
+    return match_reply(request, await request.hall.rematches.ask(id, player, data.key), player.id)
 
 
-_HANDLERS = [create, quick, find, join, add_bot, leave, resign, rematch]
+_HANDLERS = [create, quick, find, join, add_bot, leave, resign, claim, rematch]
 ROUTES = [Router("/api/matches", route_handlers=_HANDLERS, tags=["Tables"])]

@@ -6,10 +6,11 @@ from typing import Any
 
 from parlour.engine.display import as_json
 from parlour.engine.internal import waits_known_to
-from parlour.engine.messages import HOST
 from parlour.hall.errors import Refused
+from parlour.hall.tables.pictures import own_part
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import Update, seen_by
+from parlour.hall.tables.viewer import Viewer
 from parlour.hall.time import SECOND, to_datetime
 from parlour.web.changes import Parts
 from parlour.web.channel import Binary
@@ -18,7 +19,7 @@ from parlour.web.live.messages import FormMessage, Hello, MoveMessage, read_from
 from parlour.web.live.program import ProgramSocket, with_news
 from parlour.web.page_request import Form
 from parlour.web.pages.screen import render_screen
-from parlour.web.pages.table_view import Recent, render_table, standing_of
+from parlour.web.pages.table_view import Recent, render_table
 
 _BETWEEN_LOOKS = 0.5
 """Seconds, at a large table."""
@@ -44,7 +45,7 @@ class PageSocket(ProgramSocket):
 
     async def greet(self, update: Update) -> None:
         self.base_url = self.channel.site.base_url(self.channel.scope)
-        self.recent = await Recent.read(self.hall, update.table, self.seat_at(update.table))
+        self.recent = await Recent.read(self.hall, update.table, self.viewer_at(update.table).seat)
         self.shown = Parts() if self.channel.asks_for(b"changes") else None
         self.is_viewless = self.channel.asks_for(b"viewless")
         """The page has no script of a game's own, which might read the view."""
@@ -57,26 +58,21 @@ class PageSocket(ProgramSocket):
         is_rewound = not update.repeat and _has_lost_steps(self.heard.table, update.table)
         if is_rewound:
             self.recent = Recent()
-        seat, self.heard = self.seat_at(update.table), update
-        self.recent.follow(update, seat)
-        if update.table.is_large and not (is_rewound or self._is_news(update, seat)):
+        viewer, self.heard = self.viewer_at(update.table), update
+        self.recent.follow(update, viewer.seat)
+        if update.table.is_large and not (is_rewound or self._is_news(update, viewer)):
             self._look_soon()
         else:
             self.show(update)
         if is_rewound:
             self.channel.start_again()  # The log must be read afresh.
 
-    def _is_news(self, update: Update, seat: int | None) -> bool:
-        is_own = update.seat == seat or (update.seat == HOST and self._is_host)
+    def _is_news(self, update: Update, viewer: Viewer) -> bool:
         return bool(
-            (is_own and update.seat is not None)
+            viewer.is_the_mover(update.seat)
             or update.table.status != self.latest.table.status
-            or (update.events and seen_by(update.events, seat))
+            or (update.events and seen_by(update.events, viewer.seat))
         )
-
-    @property
-    def _is_host(self) -> bool:
-        return self.heard.table.is_run_by(self.holder)
 
     def _look_soon(self) -> None:
         if self._next_look is None:
@@ -86,20 +82,20 @@ class PageSocket(ProgramSocket):
 
     def _look(self) -> None:
         self._next_look, self._looked_at = None, asyncio.get_running_loop().time()
-        seat = self.seat_at(self.heard.table)
-        sees_the_room = seat is None or self._is_host
+        viewer = self.viewer_at(self.heard.table)
+        sees_the_room = viewer.seat is None or viewer.is_host
         if self.heard is self.latest:
             if sees_the_room and not self.is_waiting:
                 self._draw_soon()
-        elif sees_the_room or self._has_changed_for(seat):
+        elif sees_the_room or self._has_changed_for(viewer):
             self.show(self.heard)
 
-    def _has_changed_for(self, seat: int | None) -> bool:
+    def _has_changed_for(self, viewer: Viewer) -> bool:
         heard, shown = self.heard, self.latest
         if 0 < abs(heard.downtime - shown.downtime) < _CLOCK_DRIFT:
             heard = Update(heard.table, shown.downtime, heard.wall)
         try:
-            return _own_part(heard, seat) != _own_part(shown, seat)
+            return _own_part(heard, viewer) != _own_part(shown, viewer)
         except Refused:
             return True  # The drawing is refused too, and says why.
 
@@ -123,7 +119,7 @@ class PageSocket(ProgramSocket):
         if not self.is_greeted:
             return
         if self.heard.table.is_large:
-            if self._is_host:
+            if self.viewer_at(self.heard.table).is_host:
                 self._look_soon()
         elif not self.is_waiting:
             self._draw_soon()
@@ -143,12 +139,12 @@ class PageSocket(ProgramSocket):
         is_news, self.is_news, self.is_waiting = self.is_news, False, False
         update, now = self.latest, self.hall.time.wall()
         connected = self.hall.audience.connected(self.match_id)
-        seat = self.seat_at(update.table)
-        standing = standing_of(update.table, self.holder, seat)
+        viewer = self.viewer_at(update.table)
+        viewer.require_following()
         present: tuple[bool, ...] = ()
-        if standing.is_host or not update.table.is_large:  # No other page follows who is here.
+        if viewer.is_host or not update.table.is_large:  # No other page follows who is here.
             present = tuple([each.holder in connected for each in update.table.seats.values()])
-        visitor = type(self), seat, standing, self.recent.own_move
+        visitor = type(self), viewer.likeness, self.recent.own_move
         same_page = visitor, self.base_url, present, is_news, self.is_viewless, self.shown is None
         shared = self.channel.site.drawn(update)
         if self.shown is None:
@@ -165,12 +161,12 @@ class PageSocket(ProgramSocket):
 
     def _drawn(self, is_news: bool) -> dict[str, Any]:
         """An update, or with no news, word that someone came or went."""
-        update = self.latest
-        picture = update.picture_for(self.holder, self.hall.audience.connected(self.match_id))
+        update, viewer = self.latest, self.viewer_at(self.latest.table)
+        picture = self.picture(update, viewer)
         drawn = self.render(update, picture)
         if not is_news:
             return {"type": "presence"} | drawn
-        message = with_news(picture, update) | drawn
+        message = with_news(picture, update, viewer) | drawn
         if self.is_viewless:
             for name in ("view", "players", "waiting") if update.table.is_large else ("view",):
                 del message[name]
@@ -178,7 +174,8 @@ class PageSocket(ProgramSocket):
 
     def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
         site, root = self.channel.site, self.channel.root
-        return render_table(site, update, picture, self.holder, self.recent, root, self.base_url)
+        viewer = self.viewer_at(update.table)
+        return render_table(site, update, picture, viewer, self.recent, root, self.base_url)
 
 
 class ScreenSocket(PageSocket):
@@ -187,9 +184,9 @@ class ScreenSocket(PageSocket):
         return render_screen(site, update, picture, self.recent, root, self.base_url)
 
 
-def _own_part(update: Update, seat: int | None) -> object:
+def _own_part(update: Update, viewer: Viewer) -> object:
     """All that a seat's page at a large table must be up to date with."""
-    table, own = update.table, update.private(seat)
+    table, seat, own = update.table, viewer.seat, own_part(update, viewer)
     own["waiting"] = [request for request in own["waiting"] if request["seat"] == seat]
     # A form is `stale` once its wait has closed, even if one just like it has opened.
     waits = waits_known_to(table.match, seat) if table.match else ()

@@ -2,23 +2,18 @@
 
 from contextlib import ExitStack
 from functools import partial
-from typing import Any
 
 from parlour.engine.display import as_json
-from parlour.engine.messages import HOST
 from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
 from parlour.hall.realtime.channels import hears
 from parlour.hall.realtime.chat import as_shown
+from parlour.hall.tables import marks
 from parlour.hall.tables.commands import MakeMove
+from parlour.hall.tables.pictures import Picture, events_for, own_part, picture_of, public_part
 from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import (
-    AddressedEvents,
-    Update,
-    is_hidden,
-    refuse_spectators,
-    seen_by,
-)
+from parlour.hall.tables.updates import AddressedEvents, Update
+from parlour.hall.tables.viewer import Viewer
 from parlour.store.chat import Line
 from parlour.web import bodies
 from parlour.web.asgi import address_of
@@ -35,8 +30,7 @@ class ProgramSocket:
         self.hall = channel.site.hall
         self.is_greeted = False
         self.in_flight = 0
-        self._seats: object = None
-        self._seat: int | None = None
+        self._known: tuple[object, object, str, Viewer] | None = None
 
     async def run(self, hello: Hello) -> None:
         chat = self.hall.chat
@@ -48,8 +42,7 @@ class ProgramSocket:
         )
         with ExitStack() as stack:
             stack.callback(watch.close)
-            if not first.table.is_run_by(self.holder):
-                refuse_spectators(first.table, self.seat_at(first.table))
+            self.viewer_at(first.table).require_following()
             await self.greet(first.with_events(await self.missed(first, hello.after)))
             while early:
                 self.send(early.pop(0))
@@ -59,11 +52,16 @@ class ProgramSocket:
                 stack.enter_context(chat.listening(self.match_id, last_line, self.on_line))
             await self.channel.listen(self.on_message)
 
-    def seat_at(self, table: Table) -> int | None:
-        if table.seats is not self._seats:
-            self._seats, self._seat = table.seats, table.seat_of(self.holder)
-            self.channel.in_crowd = self._seat is None and not table.is_run_by(self.holder)
-        return self._seat
+    def viewer_at(self, table: Table) -> Viewer:
+        """Most steps change nobody's role, so the last answer is kept."""
+        if self._known is not None:
+            seats, terms, status, viewer = self._known
+            if table.seats is seats and table.terms is terms and table.status == status:
+                return viewer
+        viewer = Viewer.of(table, self.holder)
+        self._known = table.seats, table.terms, table.status, viewer
+        self.channel.in_crowd = not viewer.is_at_the_table
+        return viewer
 
     async def missed(self, now: Update, after: int | None) -> AddressedEvents:
         last = now.table.seq
@@ -85,7 +83,7 @@ class ProgramSocket:
     def on_line(self, line: Line) -> None:
         if latest := self.hall.audience.latest(self.match_id):
             table = latest.table
-            if hears(table, self.holder, self.seat_at(table), line):
+            if hears(table, self.viewer_at(table), line):
                 self.channel.post(as_json({"type": "chat"} | as_shown(line)))
 
     def send(self, update: Update) -> None:
@@ -96,19 +94,24 @@ class ProgramSocket:
 
     def message(self, update: Update) -> bytes:
         """One JSON object, spliced from a part that all seats share and one that is the seat's."""
-        seat, shared = self.seat_at(update.table), self.channel.site.drawn(update)
-        is_host = self.holder is not None and self.holder == update.table.terms.maker
-        made: bytes | None = shared.get(who := "host" if is_host else seat)
+        viewer, shared = self.viewer_at(update.table), self.channel.site.drawn(update)
+        viewer.require_following()
+        if update.table.result is not None and marks.hidden_from(update.table, viewer):
+            return as_json(with_news(self.picture(update, viewer), update, viewer))
+        made: bytes | None = shared.get(who := "host" if viewer.role == "host" else viewer.seat)
         if made is not None:
             return made
         opening = shared.get("opening")
         if opening is None:
-            public = update.public(self.hall.audience.connected(self.match_id))
+            public = public_part(update, self.hall.audience.connected(self.match_id))
             opening = shared["opening"] = as_json(public)[:-1]
-        own = as_json(with_news(update.hosting(seat) if is_host else update.private(seat), update))
-        view = b"null" if is_host and is_hidden(update.table, seat) else update.view_json(seat)
+        own = as_json(with_news(own_part(update, viewer), update, viewer))
+        view = update.view_json(viewer.seat) if viewer.may_watch else b"null"
         made = shared[who] = b'%b,"view":%b,%b' % (opening, view, own[1:])
         return made
+
+    def picture(self, update: Update, viewer: Viewer) -> Picture:
+        return picture_of(update, viewer, self.hall.audience.connected(self.match_id))
 
     def read(self, data: str | bytes) -> Hello | MoveMessage:
         return read_message(data)
@@ -144,13 +147,9 @@ class ProgramSocket:
             self.send(outcome)
 
 
-def with_news(picture: dict[str, Any], update: Update) -> dict[str, Any]:
-    seat = picture["seat"]
+def with_news(picture: Picture, update: Update, viewer: Viewer) -> Picture:
     picture["type"] = "update"
-    is_told = update.events and not is_hidden(update.table, seat)
-    picture["events"] = seen_by(update.events, seat) if is_told else ()
-    if update.key is not None and (
-        seat == update.seat or (update.seat == HOST and "is_host" in picture)
-    ):
+    picture["events"] = events_for(update, viewer) if update.events else ()
+    if update.key is not None and viewer.is_the_mover(update.seat):
         picture["key"] = update.key
     return picture

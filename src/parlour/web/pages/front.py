@@ -70,7 +70,8 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
     usual = f"{own_clock.default:.0f}" if own_clock and own_clock.default else ""
     clock = request.query_params.get("_clock", usual)
     context = {"settings": site.settings, "fields": {field.name: field for field in options}}
-    context |= {"menu": await request.hall.dealer.menu_of(found), "chosen": last_time}
+    menu = await request.hall.dealer.menu_of(found, await request.holder())
+    context |= {"menu": menu, "chosen": last_time}
     return await request.page(
         "game.html",
         game=found,
@@ -142,7 +143,7 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
         seats,
         options,
         [bot] * (min(seats, found.seats[-1]) - seated) if bot else [],
-        form.get("_key") or None,
+        form.key,
         private=not form.get("_listed"),
         clock=clock,
         time_bank=time_bank,

@@ -6,6 +6,7 @@ from litestar import Response, Router, get, post
 from litestar.params import FromQuery
 
 from parlour.hall.lobby.codes import LENGTH
+from parlour.hall.tables.viewer import Viewer
 from parlour.web.page_request import PageRequest, new_form_key
 
 
@@ -20,9 +21,10 @@ async def join(request: PageRequest) -> Response[Any]:
     form = await request.fields()
     now = await request.table_with(form.get("code"))
     table, player = now.table, await request.player_or_guest(form)
-    is_there = table.seat_of(player.id) is not None or table.is_run_by(player.id)
-    if table.can_be_joined and not (is_there or table.terms.stake or now.why_not_join()):
-        await request.hall.lobby.join(table.id, player)
+    viewer = Viewer.of(table, player.id)
+    has_room = table.can_be_joined and not (table.terms.stake or viewer.is_at_the_table)
+    if viewer.seat in table.terms.away or (has_room and not now.why_not_join()):
+        await request.hall.lobby.join(table.id, player, form.key)
     return request.go_to(f"/matches/{table.id}")
 
 

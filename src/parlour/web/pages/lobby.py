@@ -18,6 +18,7 @@ from parlour.hall.lobby.terms import terms_for
 from parlour.hall.settings import Settings
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import Terms
+from parlour.hall.tables.viewer import Viewer
 from parlour.store.matches import Cursor
 from parlour.web.api.paging import read_cursor
 from parlour.web.page_request import PageRequest, new_form_key
@@ -80,7 +81,7 @@ async def draw_lists(
         return public.rows[key]
 
     def is_anothers(table: Table) -> bool:
-        return table.seat_of(holder) is None and not table.is_run_by(holder)
+        return not Viewer.of(table, holder).is_at_the_table
 
     joinable = [*filter(is_anothers, public.joinable)]
     in_play = [*filter(is_anothers, public.in_play)]
@@ -144,7 +145,7 @@ async def play_now(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     form, found = await request.fields(), request.hall.lobby.game_named(game)
     if (terms := quick_terms(found, request.site.settings)) is None:
         return request.go_to(f"/games/{game}")
-    asked = QuickMatch(game, terms.seats, terms.options, form.get("_key") or None)
+    asked = QuickMatch(game, terms.seats, terms.options, form.key)
     update = await request.hall.pairing.seat(await request.player_or_guest(form), asked)
     return request.go_to(f"/matches/{update.table.id}")
 

@@ -6,7 +6,9 @@ from litestar import Response, get
 from litestar.params import FromPath
 from markupsafe import Markup
 
-from parlour.hall.tables.updates import Update, is_hidden
+from parlour.hall.tables.pictures import picture_of
+from parlour.hall.tables.updates import Update
+from parlour.hall.tables.viewer import Viewer
 from parlour.web.boards import has_screen
 from parlour.web.page_request import PageRequest
 from parlour.web.pages.table_view import Recent, join_address, render_board
@@ -33,11 +35,11 @@ def render_screen(
 async def screen(request: PageRequest, id: FromPath[str]) -> Response[str]:
     """It never asks who is looking, since the whole room is."""
     site, now = request.site, await request.hall.look(id)
-    table = now.table
-    if is_hidden(table, None):
+    table, viewer = now.table, Viewer.of(now.table, None)
+    if not viewer.may_watch:
         html = request.render("screen/page.html", table=table)
         return Response(html, status_code=403, media_type="text/html")
-    picture = now.picture(None, request.hall.audience.connected(id))
+    picture = picture_of(now, viewer, request.hall.audience.connected(id))
     recent = await Recent.read(request.hall, table, None)
     drawn = render_screen(site, now, picture, recent, request.root, request.link(""))
     html = request.render(

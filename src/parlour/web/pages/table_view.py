@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import msgspec
 from markupsafe import Markup
@@ -13,8 +13,8 @@ from parlour.hall.hall import Hall
 from parlour.hall.realtime import channels
 from parlour.hall.tables.hosting import why_nobody_can_be_removed
 from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import FormerSeat
-from parlour.hall.tables.updates import AddressedEvents, Update, is_hidden, seen_by, undone_by
+from parlour.hall.tables.updates import AddressedEvents, Update, seen_by, undone_by
+from parlour.hall.tables.viewer import Viewer
 from parlour.hall.time import SECOND, to_datetime
 from parlour.store import matches
 from parlour.web.site import Site
@@ -93,8 +93,8 @@ def render_board(
     table = update.table
     if table.game is None or table.match is None or table.status == "parked":
         return Markup()
-    if is_hidden(table, picture["seat"]):
-        return Markup()
+    if picture["seat"] is None and not table.game.spectators:
+        return Markup()  # A host with no seat has no view to draw.
     events, action = update.events_for(picture["seat"]), f"{root}/matches/{table.id}"
     move = msgspec.json.decode(own_move) if own_move else None
     try:
@@ -105,56 +105,32 @@ def render_board(
         raise update.fault(error, picture["seat"]) from None
 
 
-class Standing(NamedTuple):
-    """All that a page shows of its visitor, besides their seat."""
-
-    known: bool
-    """They are a player on this site."""
-    former: FormerSeat | None
-    is_host: bool
-    is_removed: bool
-    is_muted: bool
-
-
-def standing_of(table: Table, holder: str | None, seat: int | None) -> Standing:
-    return Standing(
-        holder is not None,
-        table.former_seat_of(holder) if seat is None else None,
-        table.is_run_by(holder),
-        holder in table.terms.removed,
-        channels.is_muted(table, holder),
-    )
-
-
 def _for_the_host(site: Site, update: Update, picture: dict[str, Any], here: str) -> dict[str, Any]:
     table, moves = update.table, Markup()
     if table.game and "host_moves" in picture:
         moves = site.boards.render_hosts_moves(table.game, picture, here)
-    return {"hosts_moves": moves, "may_remove": not why_nobody_can_be_removed(table)}
+    return {
+        "hosts_moves": moves,
+        "may_remove": not why_nobody_can_be_removed(table),
+        "is_a_new_host": table.terms.made_by not in (None, table.terms.maker),
+    }
 
 
-def _channels(
-    update: Update, holder: str | None, seat: int | None, standing: Standing
-) -> list[str] | None:
+def _channels(update: Update, viewer: Viewer) -> list[str] | None:
     """Those in which the visitor may talk. None where the page has no chat, as against bots."""
     table = update.table
-    if (
-        not channels.has_chat(table)
-        or (table.terms.seats < 2 and not table.is_a_party)
-        or standing.is_removed
-    ):
+    if not channels.has_chat(table) or viewer.is_removed:
+        return None
+    if table.terms.seats < 2 and not table.is_a_party:
         return None
     has_company = (
         table.terms.maker_stands
         or table.free_seats
         or table.terms.former
-        or any(each.holder and number != seat for number, each in table.seats.items())
+        or any(each.holder and number != viewer.seat for number, each in table.seats.items())
     )
-    if not has_company or (
-        seat is None and table.game and not table.game.spectators and not standing.is_host
-    ):
-        return None
-    return channels.offered_to(update, holder)
+    has_a_channel = viewer.is_at_the_table or (table.game and table.game.spectators)
+    return [*channels.open_to(update, viewer)] if has_company and has_a_channel else None
 
 
 def join_address(base_url: str) -> str:
@@ -176,15 +152,14 @@ def render_table(
     site: Site,
     update: Update,
     picture: dict[str, Any],
-    holder: str | None,
+    viewer: Viewer,
     recent: Recent,
     root: str,
     base_url: str,
 ) -> dict[str, Any]:
-    """It is the same for any two holders with one seat and one `standing_of`."""
-    table, seat = update.table, picture["seat"]
-    standing, here = standing_of(table, holder, seat), f"{root}/matches/{table.id}"
-    former = standing.former
+    """It is the same for any two viewers with one `likeness`."""
+    table, seat, former = update.table, viewer.seat, viewer.former
+    here = f"{root}/matches/{table.id}"
     mine = table.seats.get(seat) if seat is not None else None
     my_turn = any("name" in request for request in picture["waiting"])
     awaited: dict[int, Any] = {}
@@ -200,14 +175,14 @@ def render_table(
         mine=mine,
         my_turn=my_turn,
         awaited=awaited,
-        channels=_channels(update, holder, seat, standing),
+        channels=_channels(update, viewer),
         board=render_board(site, update, picture, recent.log(seat), root, own_move),
         here=here,
         link=f"{base_url}/matches/{table.id}",
         bots=site.hall.roster.offered(table.game) if table.game else {},
         join_at=join_address(base_url),
-        **standing._asdict(),
-        **(_for_the_host(site, update, picture, here) if standing.is_host else {}),
+        viewer=viewer,
+        **(_for_the_host(site, update, picture, here) if viewer.is_host else {}),
         **(_while_waiting(table) if table.status == "open" else {}),
     )
     sign = "● Your turn · " if my_turn and table.terms.seats > 1 else ""

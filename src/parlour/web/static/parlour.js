@@ -2,6 +2,7 @@
 
 import { watchChoices } from "./choices.js";
 import { startClocks } from "./clock.js";
+import { watchConfirmations } from "./confirming.js";
 import { watchForms } from "./forms.js";
 import { watchKeys } from "./keys.js";
 import { watchLinks } from "./links.js";
@@ -13,6 +14,7 @@ export { announce, toast } from "./speech.js";
 
 startClocks();
 watchChoices();
+watchConfirmations();
 watchForms();
 watchKeys();
 watchLinks();

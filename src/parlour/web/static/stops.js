@@ -7,7 +7,7 @@ export function tellOf({ code, detail }) {
   if (code === "bad_token") {
     // Another tab may have signed in since, and the page itself knows what to offer a stranger.
     toast("You have been signed out.", { text: "Reload", href: location.pathname + location.search });
-  } else if (code === "no_spectators" && document.querySelector(".board ~ [data-may-leave], [data-screen]")) {
+  } else if (code === "removed" || (code === "no_spectators" && document.querySelector(".board ~ [data-may-leave], [data-screen]"))) {
     location.reload(); // This player has left, or this is the big screen: another page says so.
   } else if (code === "no_spectators") {
     toast("Every seat is taken, and this game has no spectators.", { text: "All games", href: `${root}/` });

@@ -22,7 +22,7 @@ region.addEventListener("parlour:update", keepInSight);
 keepInSight();
 watchChat(region);
 
-// The offer of a bot waits for its time, so that the table need not be drawn again for it.
+// The offer of a bot, or of a claim, waits for its time, so that the table need not be drawn again for it.
 setInterval(() => {
   const offer = region.querySelector("[data-shown-from]");
   if (!offer || offer.style.display || serverNow() < Date.parse(offer.dataset.shownFrom)) return;

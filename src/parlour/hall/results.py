@@ -1,0 +1,53 @@
+"""A finished match's results, as the rows of a spreadsheet for its host."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from parlour.engine import watchdog
+from parlour.engine.game import Game
+from parlour.hall import history
+from parlour.hall.errors import Refused, rules_failed
+from parlour.hall.hall import Hall
+from parlour.hall.tables.ending import standings_at
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.updates import AddressedEvents
+from parlour.hall.tables.viewer import Viewer
+
+Columns = dict[str, Mapping[int, object]]
+
+
+async def results_for(hall: Hall, table: Table, viewer: Viewer) -> list[list[object]]:
+    """Gives a row of headings, and a row for each standing, with the game's own `report`."""
+    viewer.require_host()
+    if table.result is None:
+        raise Refused(409, "not_finished", "Only a match that was played out has results.")
+    standings, more = standings_at(table), await _report_of(hall, table)
+    if any(each.left for each in standings):
+        more = {"Left": {x.seat: x.left and x.left.replace("_", " ") for x in standings}} | more
+    rows: list[list[object]] = [["Rank", "Name", "Score", "Won", *more]]
+    for each in standings:
+        won = "yes" if each.outcome == "won" else "no"
+        cells = [column.get(each.seat) for column in more.values()]
+        rows.append([each.place, each.name, each.score, won, *cells])
+    return rows
+
+
+async def _report_of(hall: Hall, table: Table) -> Columns:
+    if table.game is None or table.game.report is None:
+        return {}
+    events: AddressedEvents = []
+    reached = 0
+    while reached < table.seq:
+        page, reached = await history.events_between(hall.database, table.id, reached, table.seq)
+        events += page
+    try:
+        return _columns(table.game, events)
+    except (Exception, SystemExit, watchdog.Runaway) as error:
+        raise rules_failed(f"the report of {table.game_name} match {table.id}", error) from None
+
+
+@watchdog.entry
+def _columns(game: Game[Any], events: AddressedEvents) -> Columns:
+    assert game.report is not None
+    report = game.report([event for event, _ in events])
+    return {str(heading): dict(cells) for heading, cells in report.items()}

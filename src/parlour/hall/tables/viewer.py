@@ -1,0 +1,106 @@
+"""Who is asking about a table, and what they may see and do there.
+
+Every route, page and socket that shows a table starts from a `Viewer`, and so does every command.
+The manual's table of roles, in `docs/tables.md`, says the same as this file.
+"""
+
+import hashlib
+from typing import Literal, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from parlour.engine.messages import HOST
+from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.tables.table import Table
+from parlour.hall.tables.terms import FormerSeat
+
+Role = Literal["stranger", "spectator", "removed", "player", "host"]
+"""A stranger has not said who they are, and a spectator has. A host may also have a seat."""
+
+
+class Viewer(Struct, frozen=True):
+    """A viewer is one person, as one table knows them at one moment."""
+
+    holder: str | None
+    role: Role
+    seat: int | None
+    """The seat whose view they get. Someone who was removed has none, though a bot plays on."""
+    may_watch: bool
+    """Whether they may see the play at all, from their seat or as a spectator."""
+    former: FormerSeat | None = None
+    """The seat that they last left, if they have none now."""
+    is_muted: bool = False
+
+    @classmethod
+    def of(cls, table: Table, holder: str | None) -> Self:
+        terms, seat = table.terms, table.seat_of(holder)
+        role: Role = "spectator" if seat is None else "player"
+        if holder is None:
+            role = "stranger"
+        elif holder in terms.removed:
+            role, seat = "removed", None
+        elif holder == terms.maker:
+            role = "host"
+        is_muted = bool(terms.muted and holder and speaker_of(table, holder) in terms.muted)
+        if seat is not None:
+            return cls(holder, role, seat, True, None, is_muted)
+        # Where the game is missing, nothing says that spectators are welcome.
+        may_watch = table.status == "open" or bool(table.game and table.game.spectators)
+        return cls(holder, role, None, may_watch, table.former_seat_of(holder), is_muted)
+
+    @property
+    def is_host(self) -> bool:
+        return self.role == "host"
+
+    @property
+    def is_at_the_table(self) -> bool:
+        """Whether they play or host. Only such people hear the table's chat."""
+        return self.role in ("player", "host")
+
+    @property
+    def is_known(self) -> bool:
+        return self.role != "stranger"
+
+    @property
+    def is_removed(self) -> bool:
+        return self.role == "removed"
+
+    @property
+    def likeness(self) -> "Viewer":
+        """This is equal for any two viewers who are shown the same, so they can share a drawing."""
+        return replace(self, holder=None)
+
+    def require_watching(self) -> None:
+        """Refuses anyone who may not see the play: its views, its events and its replay."""
+        if not self.may_watch:
+            self.refuse_if_removed()
+            raise Refused(403, "no_spectators", "Only those who play in this match may see it.")
+
+    def require_following(self) -> None:
+        """As `require_watching`. But a host may always follow their table, without its play."""
+        if not self.is_host:
+            self.require_watching()
+
+    def require_seat(self) -> int:
+        if self.seat is None:
+            self.refuse_if_removed()
+            raise not_your_seat()
+        return self.seat
+
+    def require_host(self) -> None:
+        if not self.is_host:
+            raise Refused(403, "not_the_host", "Only this table's host can do that.")
+
+    def refuse_if_removed(self) -> None:
+        if self.is_removed:
+            raise Refused(403, "removed", "The host has removed you from this table.")
+
+    def is_the_mover(self, seat: int | None) -> bool:
+        """Whether a step by that seat was this person's own. A host's moves are made as `HOST`."""
+        return seat is not None and (seat == self.seat or (seat == HOST and self.is_host))
+
+
+def speaker_of(table: Table, holder: str) -> str:
+    """Gives the word that stands for someone in one table's chat. It does not say who they are."""
+    return hashlib.sha256(f"{table.id} {holder}".encode()).hexdigest()[:12]
