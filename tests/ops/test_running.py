@@ -146,3 +146,19 @@ async def test_with_no_token_metrics_are_for_direct_local_callers(tmp_path):
         assert [await status(each) for each in ("127.0.0.1", "::1")] == [200, 200]
         assert [await status(each) for each in ("192.0.2.1", "")] == [403, 403]
         assert await status("127.0.0.1", **{"x-forwarded-for": "127.0.0.1"}) == 403
+        for host in ("games.example", "[", "[::1]:8010"):
+            assert await status("127.0.0.1", host=host) == (200 if "::1" in host else 403)
+
+
+@pytest.mark.parametrize(
+    ("settings", "status"),
+    [({}, 403), ({"trusted_proxies": ["127.0.0.1"]}, 200), ({"host": "0.0.0.0"}, 200)],
+)
+async def test_metrics_are_closed_behind_a_proxy_that_may_leave_no_trace(
+    settings, status, tmp_path
+):
+    settings = Settings(db=str(tmp_path / "db"), public_url="https://games.example", **settings)
+    app = App(settings, games=["tictactoe"])
+    client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
+    async with app.running(), client:  # No socket is opened.
+        assert (await client.get("/metrics")).status_code == status

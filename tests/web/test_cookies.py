@@ -72,6 +72,7 @@ def test_a_renewed_cookie_is_secure_behind_a_proxy_that_is_not_trusted(server):
     cookie, by_a_browser = first.partition(";")[0], {"sec-fetch-mode": "navigate"}
     assert first.endswith("; Secure")
     assert renewal(server, cookie, host="games.example", **by_a_browser) == first
+    assert renewal(server, cookie, host="[", **by_a_browser) == first
     # Over plain HTTP, a browser would throw a secure cookie away.
     assert renewal(server, cookie, host="192.168.1.5:8010") == first.removesuffix("; Secure")
     assert renewal(server, cookie, **by_a_browser) == first.removesuffix("; Secure")

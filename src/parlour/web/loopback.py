@@ -4,4 +4,7 @@ from urllib.parse import urlsplit
 
 
 def only_this_computer(url: str) -> bool:
-    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+    try:
+        return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+    except ValueError:  # A request's Host header may hold anything.
+        return False

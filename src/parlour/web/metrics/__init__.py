@@ -10,10 +10,10 @@ from prometheus_client.exposition import choose_encoder
 
 from parlour.hall.errors import Refused
 from parlour.web.extensions import Extension
+from parlour.web.loopback import only_this_computer
 from parlour.web.metrics.collector import registry_for
 from parlour.web.page_request import PageRequest
 
-# A proxy on the same machine calls from loopback, for anyone at all.
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip", "via")
 
 
@@ -30,9 +30,23 @@ def _admit(request: PageRequest) -> None:
         is_right = hmac.compare_digest(given.strip().encode("latin-1"), token.encode())
         if scheme.lower() != "bearer" or not is_right:
             raise Refused(401, "bad_token", "Send the metrics_token setting as a bearer token.")
-    elif not _is_loopback(request.address) or any(h in request.headers for h in _PROXY_HEADERS):
-        detail = "Metrics are for this machine alone, unless the host sets metrics_token."
+    elif not _is_loopback(request.address) or _may_be_from_a_proxy(request):
+        detail = "Metrics are only for callers known to be on this machine. Set metrics_token."
         raise Refused(403, "not_local", detail)
+
+
+def _may_be_from_a_proxy(request: PageRequest) -> bool:
+    """A proxy or a tunnel on this machine calls from loopback, for anyone at all."""
+    settings, headers = request.site.settings, request.headers
+    if any(name in headers for name in _PROXY_HEADERS):
+        return True
+    if not only_this_computer(f"//{headers.get('host', '')}"):
+        return True
+    # Only a proxy can lead from a public address to a server on loopback. One that the host has
+    # not declared may leave no trace in a request.
+    is_public = settings.public_url is not None and not only_this_computer(settings.public_url)
+    is_on_loopback = settings.host == "localhost" or _is_loopback(settings.host)
+    return is_public and is_on_loopback and not settings.trusted_proxies
 
 
 def _is_loopback(address: str) -> bool:
