@@ -12,6 +12,7 @@ from pathlib import Path
 import filetype
 import msgspec
 import pytest
+from PIL import ExifTags, Image, ImageOps
 
 from parlour import Record, find_game
 from tests.releases.comparing import ABSENT, TIME, differences
@@ -140,8 +141,14 @@ class StoredClub:
     def assert_that_the_scenarios_have_their_files(self):
         room = self.server.http.get(f"/api/escape/teams/{self.escape['teams']['Foxes']}")
         addresses = set(re.findall(r"/escape/team/\w+/files/\w+", room.text))
-        kinds = [filetype.guess_extension(self.server.http.get(x).content) for x in addresses]
-        assert sorted(kinds) == ["jpg", "mp3", "pdf"]
+        files = [self.server.http.get(each).content for each in addresses]
+        files.sort(key=filetype.guess_extension)
+        assert [*map(filetype.guess_extension, files)] == ["jpg", "mp3", "pdf"]
+        # They were stored with their titles, and the photo with its place and on its side.
+        assert not any(b"The answer is" in each or b"The keeper" in each for each in files)
+        photo = Image.open(io.BytesIO(files[0]))
+        assert ExifTags.IFD.GPSInfo not in photo.getexif()
+        assert ImageOps.exif_transpose(photo).size == (48, 64)
 
         author, draft = self.people[self.escape["host"]], self.escape["draft"]
         assert "The second lighthouse" in author.get(draft).text

@@ -48,6 +48,6 @@ def clean(media_type: str, data: bytes, *, is_new: bool = True) -> bytes:
     is refused. A file that is stored already only loses its metadata.
     """
     if media_type == "application/pdf":
-        return clean_pdf(data)
+        return clean_pdf(data, is_new)
     cleaner = clean_picture if media_type.startswith("image/") else clean_sound
     return cleaner(media_type, data, is_new)

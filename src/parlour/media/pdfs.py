@@ -10,9 +10,15 @@ REFUSED = 3
 """The exit status of a process whose output is the reason for a refusal."""
 
 
-def clean_pdf(data: bytes) -> bytes:
+def clean_pdf(data: bytes, is_new: bool) -> bytes:
     # With -P, no file in the working folder is taken for a module.
-    command = [sys.executable, "-P", "-m", "parlour.media.rewriting_pdfs"]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "parlour.media.rewriting_pdfs",
+        "new" if is_new else "stored",
+    ]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=MOST_SECONDS)
     except subprocess.TimeoutExpired:

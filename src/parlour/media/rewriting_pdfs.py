@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 from pypdf import PdfReader, PdfWriter
-from pypdf.errors import DependencyError, FileNotDecryptedError
+from pypdf.errors import FileNotDecryptedError
 from pypdf.generic import ArrayObject, DictionaryObject, StreamObject
 
 from parlour.media.chunks import Unfit, bare_jpeg
@@ -19,9 +19,9 @@ _OF_A_COMMENT = ("/T", "/M", "/CreationDate")
 """Who wrote it, and when."""
 
 
-def rewritten(data: bytes) -> bytes:
+def rewritten(data: bytes, is_new: bool) -> bytes:
     reader = PdfReader(io.BytesIO(data))
-    if len(reader.pages) > MOST_PAGES:
+    if is_new and len(reader.pages) > MOST_PAGES:
         raise Unfit(f"has more than {MOST_PAGES} pages.")
     _strip(reader.root_object)
     # Only what the pages still refer to is copied, so the file's earlier versions go too.
@@ -66,9 +66,9 @@ def _last(filters: Any) -> Any:
 
 def main() -> int:
     try:
-        sys.stdout.buffer.write(rewritten(sys.stdin.buffer.read()))
-    except (FileNotDecryptedError, DependencyError):
-        reason = "is protected, so its title and author cannot be removed. Print it to a new PDF."
+        sys.stdout.buffer.write(rewritten(sys.stdin.buffer.read(), sys.argv[1] == "new"))
+    except FileNotDecryptedError:
+        reason = "has a password, so its metadata cannot be removed. Print it to a new PDF."
     except Exception as error:  # A damaged file can make pypdf raise nearly anything.
         reason = str(error) if isinstance(error, Unfit) else ""
     else:

@@ -6,8 +6,11 @@ The sound itself is copied as it is.
 import zlib
 from collections.abc import Iterator
 
+import filetype
+
 from parlour.media.chunks import Unfit, bare_riff, damaged, number, steps
 
+_EMPTY_TAG = b"ID3\x03\0\0\0\0\0\x0a" + bytes(10)
 _FLAC_BLOCKS = (0, 3)
 """The stream's description, and its table for seeking."""
 _MP4_PARENTS = (b"moov", b"trak", b"mdia", b"moof", b"traf")
@@ -30,8 +33,8 @@ def clean_sound(media_type: str, data: bytes, is_new: bool) -> bytes:
             return _bare_mp4(data, is_new)
     if len(bare := without_tags(data)) < 4:
         raise damaged()
-    # An empty tag marks the file as an MP3, whatever its first frame looks like.
-    return b"ID3\x03\0\0\0\0\0\x0a" + bytes(10) + bare
+    # If its first frame is of a rarer kind, only a tag shows that the file is an MP3.
+    return bare if filetype.guess_extension(bare) == "mp3" else _EMPTY_TAG + bare
 
 
 def without_tags(data: bytes) -> bytes:
@@ -153,7 +156,10 @@ def _bare_ogg(data: bytes) -> bytes:
 def _no_comments(start: bytes) -> bytes:
     if start.startswith(b"\x03vorbis"):
         return b"\x03vorbis" + bytes(8) + b"\x01"
-    return start if start == b"OpusTags" else start[:4] if start[0] & 0x7F == 4 else b"\0"
+    if start == b"OpusTags":
+        return start
+    is_flac = start.startswith((b"\x04", b"\x84"))
+    return start[:4] if is_flac else b"\0"
 
 
 def _ogg_checksum(page: bytes) -> bytes:

@@ -95,8 +95,17 @@ def test_penalties_add_to_the_time_that_ranks_the_teams(server):
     ]
     assert int(rows[1]["Final seconds"]) == int(rows[1]["Seconds played"]) + 60
     assert (rows[2]["Final time"], rows[2]["Puzzle tides"]) == ("", "skipped")
+    assert rows[1]["Tie-break time"] == rows[1]["Final time"]
+    assert [row["Tie-break time"] for row in rows[3:]] == ["0:00:00", "0:00:00", ""]
     board = server.http.get(event.board).text
     assert board.index("Pure") < board.index("Hinted") < board.index("Halfway")
+
+
+def test_the_results_give_the_time_that_parts_teams_that_did_not_escape(server):
+    event = Event(server, "Hinted", "Idle")
+    event.teams[0].move("hint", puzzle="tides", tier=1)
+    rows = [(row["Rank"], row["Solved"], row["Tie-break seconds"]) for row in results(event)]
+    assert rows == [("1", "0", "0"), ("2", "0", "60")]
 
 
 def test_the_export_starts_no_formula(server):

@@ -84,6 +84,9 @@ async function refresh(isBehind) {
   const [form, before] = [current(), edits];
   const page = await fetchPage(addressOf(form));
   if (!page?.querySelector("form[data-draft]") || form !== current()) return;
+  // The two versions are shown at the top of the page, which may be out of sight.
+  const isNew = (each) => !document.getElementById(each.id);
+  if ([...page.querySelectorAll(".draft-clash")].some(isNew)) toast("This was changed elsewhere too. Both versions are at the top of the page.");
   for (const fresh of page.querySelectorAll("[data-follows]")) {
     const region = document.getElementById(fresh.id);
     if (!region) continue;
@@ -117,7 +120,8 @@ async function show(address, action = "") {
   document.title = page.querySelector("title").textContent;
   if (new URL(address, location).href !== location.href) history.pushState(null, "", address);
   const again = isSame && [...main.querySelectorAll("button[name=do]")].find((each) => each.value === action);
-  (again || main).focus({ preventScroll: true });
+  const undo = action.startsWith("remove") && document.querySelector("#just-deleted button");
+  (undo || again || main).focus({ preventScroll: !undo });
   if (!isSame) {
     scrollTo(0, 0);
     announce(document.title);
