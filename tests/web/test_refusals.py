@@ -108,7 +108,7 @@ def test_a_move_that_cannot_be_sent_is_not_called_kept_once_it_is_late(site, bro
     page.goto(f"/matches/{match_id}")
     page.get_by_role("button", name="Say: 1").click()
     expect(page.locator("#connection")).to_contain_text("Your move is kept.")
-    expect(page.locator("#connection")).to_contain_text("Time is up")
+    expect(page.locator("#connection")).to_contain_text("may be too late")
     expect(page.locator(".log")).to_contain_text("Timed out")
     page.unroute("**/matches/*")
     assert_refusal_shows(page, "Your move arrived too late to count.")

@@ -173,12 +173,16 @@ class Channel:
         finally:
             self._writer = None
 
-    def _pulse(self) -> None:
-        """Shows that the socket lives, and whether an outage has moved every deadline."""
+    def _post_pulse(self) -> None:
+        """Shows that the socket lives, and whether an outage has stopped or moved the clocks."""
         time = self.site.hall.time
         now, downtime = to_datetime(time.wall()), round(time.downtime / SECOND, 1)
+        stopped = {"stopped": True} if self.site.outages.clocks_are_stopped else {}
+        self.post(as_json({"type": "pulse", "now": now, "downtime": downtime} | stopped))
+
+    def _pulse(self) -> None:
         if not self._outbox:
-            self.post(as_json({"type": "pulse", "now": now, "downtime": downtime}))
+            self._post_pulse()
         self._next_pulse = asyncio.get_running_loop().call_later(PULSE_SECONDS, self._pulse)
 
     async def serve(self, handler: Callable[..., Awaitable[None]], *args: Any) -> None:
@@ -192,6 +196,7 @@ class Channel:
             async with self._life:
                 self._admit(open_now[address])
                 if self.asks_for(b"pulse"):
+                    self.site.outages.add(self._post_pulse)
                     self._pulse()
                 await handler(self, *args)
         except Closed:
@@ -205,6 +210,7 @@ class Channel:
         finally:
             if self._next_pulse is not None:
                 self._next_pulse.cancel()
+                self.site.outages.discard(self._post_pulse)
             self.site.token_sockets.pop(self, None)
             open_now[address] -= 1
             if not open_now[address]:

@@ -17,6 +17,7 @@ from parlour.web.asgi import Scope, cookie, header, is_secure, root_of
 from parlour.web.boards import Boards
 from parlour.web.extensions import Extension
 from parlour.web.origins import TOKEN_ONLY
+from parlour.web.outages import Outages
 from parlour.web.socket_writer import SocketWriter
 from parlour.web.templating import site_templates
 
@@ -63,6 +64,7 @@ class Site:
         self.parts: dict[str, Any] = {}
         self.templates = site_templates({each.name: each.folder for each in extensions})
         self.boards = Boards(forgiving=True)
+        self.outages = Outages(hall.time)
         self.socket_writer = SocketWriter()
         self.drawn: Callable[[Update], dict[object, Any]] = lru_cache(32)(lambda update: {})
         """What has been made of an update that is being sent, for sockets that get the same."""

@@ -103,7 +103,9 @@ def stopped_clock(seconds: float | None) -> Markup:
         return Markup()
     whole = ceil(seconds)
     text = duration(whole) if whole >= 60 else f"{whole} s"
-    return Markup('<span class="countdown stopped">{}</span>').format(text)
+    return Markup(
+        '<span class="countdown stopped">{}<span class="visually-hidden">, paused</span></span>'
+    ).format(text)
 
 
 def qr_code(text: str, label: str = "QR code of the link") -> Markup:

@@ -3,6 +3,8 @@
 const LEAST_SLEEP = 500;
 
 let ahead = Date.now() - performance.now();
+let stoppedAt;
+const stoppers = new Set();
 
 export function setServerNow(text) {
   if (!allowForSleep() && text) ahead = Date.parse(text) - performance.now();
@@ -10,7 +12,7 @@ export function setServerNow(text) {
 
 // For a message that may have been long on its way. The time cannot be earlier than it says.
 export function catchUpWith(text) {
-  if (Date.parse(text) > serverNow()) setServerNow(text);
+  if (Date.parse(text) > wallNow()) setServerNow(text);
 }
 
 // `performance.now()` stands still while a device sleeps, and `Date.now()` does not.
@@ -27,9 +29,38 @@ function allowForSleep() {
   return true;
 }
 
-export function serverNow() {
+// The server's time of day, which runs on through an outage.
+export function wallNow() {
   allowForSleep();
   return performance.now() + ahead;
+}
+
+// The time to measure the page's deadlines against. It stands still while they cannot be trusted.
+export function serverNow() {
+  const now = wallNow();
+  return stoppedAt ?? now;
+}
+
+// Each socket speaks for itself, and the clocks run when none of them says to stop.
+export function stopClocks(socket, isStopped) {
+  if (isStopped) stoppers.add(socket);
+  else stoppers.delete(socket);
+  stoppedAt = stoppers.size ? serverNow() : undefined;
+}
+
+// For deadlines that have come by another way while the clocks are stopped.
+export function stopClocksAfresh() {
+  stoppedAt &&= wallNow();
+}
+
+// This is apart from stopping them, so that a socket that is back at once makes nothing flicker.
+export function showClocksAsStopped(isShown) {
+  if (document.documentElement.hasAttribute("data-clocks-stopped") === isShown) return;
+  document.documentElement.toggleAttribute("data-clocks-stopped", isShown);
+  for (const clock of document.querySelectorAll('[role="timer"]')) {
+    if (isShown) clock.setAttribute("aria-label", "Paused on this page");
+    else clock.removeAttribute("aria-label");
+  }
 }
 
 function spell(seconds) {
@@ -45,7 +76,7 @@ export function drawClocks() {
     const left = Math.max(0, (Date.parse(clock.getAttribute("datetime")) - now) / 1000);
     const text = spell(Math.ceil(left));
     if (clock.textContent !== text) clock.textContent = text;
-    clock.toggleAttribute("data-urgent", left <= 5);
+    clock.toggleAttribute("data-urgent", left <= 5 && stoppedAt === undefined);
     clock.parentElement.style.setProperty("--seconds-left", left.toFixed(2));
   }
 }

@@ -1,6 +1,7 @@
 // Keeps a region up to date over a socket, and connects again for as long as it takes.
 
 import { readChanges } from "./changes.js";
+import { stopClocksAfresh } from "./clock.js";
 import { parse, patch } from "./patch.js";
 import { keepConnected } from "./socket.js";
 import { tellOf } from "./stops.js";
@@ -70,6 +71,7 @@ export async function refreshIfOffline() {
   const html = await fetch(location.href, options).then((reply) => reply.text()).catch(() => "");
   const fresh = parse(html).querySelector("[data-live]");
   if (!fresh || region.hasAttribute("data-connected")) return;
+  stopClocksAfresh();
   patch(region, fresh);
   await showChips();
 }

@@ -1,6 +1,6 @@
 // Posts a form until the server has answered, and meanwhile says truly what has become of it.
 
-import { serverNow } from "./clock.js";
+import { wallNow } from "./clock.js";
 import { tryOnSocket } from "./live.js";
 import { showConnection } from "./speech.js";
 
@@ -31,7 +31,7 @@ export function outlookOfMove(form) {
   return () => {
     if (document.querySelector(".board[data-over]")) return "";
     // Only the server can say: if it was down itself, its clocks stood still.
-    return serverNow() > deadline ? "Reconnecting… Time is up, so your move may not count." : "Reconnecting… Your move is kept.";
+    return wallNow() > deadline ? "Reconnecting… Your move may be too late." : "Reconnecting… Your move is kept.";
   };
 }
 

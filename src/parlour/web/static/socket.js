@@ -1,13 +1,19 @@
 // A socket that connects again for as long as it takes, and notices when it only looks open.
 
-import { catchUpWith, setServerNow } from "./clock.js";
+import { catchUpWith, setServerNow, showClocksAsStopped, stopClocks } from "./clock.js";
 import { showConnection } from "./speech.js";
 
 const REFUSED_FOR_GOOD = 1008;
+const TRY_AGAIN_LATER = 1013;
 const SHORTEST_PAUSE = 250;
 const LONGEST_PAUSE = 2000;
 const LONGEST_SILENCE = 12_000; // The server sends a pulse every five seconds.
 const LONGEST_HIDING = 30_000;
+const UNMENTIONED_LOSS = 600;
+
+// A page cannot tell the server's outage from its own bad connection, which stops no clock.
+const LOST_WITH_A_CLOCK = "Reconnecting… The clock may still be running.";
+const SERVER_HAS_STOPPED = "Server trouble. Play and clocks are paused.";
 
 // Gives `send`, which says whether it could, and `connectAfresh`, which opens another socket at once.
 // `patience` is how many refusals in a row to try past.
@@ -21,6 +27,29 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
   let hasBeenOpen = false;
   let socket;
   let timer; // For the next try, or for the silence that ends this one.
+  let isCurrent; // Whether the page is up to date. It is undefined until a socket has made it so.
+  let isServerStopped = false;
+  let mention;
+
+  // Stops or starts the page's clocks, and says why they stand still.
+  function showState() {
+    // Where sockets never get through, forms keep the page up to date, and its clocks are right.
+    const isStopped = isServerStopped || isCurrent === false;
+    stopClocks(url, isStopped);
+    if (isCurrent && !isStopped) {
+      clearTimeout(mention);
+      mention = undefined;
+      showClocksAsStopped(false);
+      return showConnection("");
+    }
+    mention ??= setTimeout(() => {
+      mention = undefined;
+      const hasClock = document.querySelector('[role="timer"]');
+      showClocksAsStopped(isServerStopped || isCurrent === false);
+      if (isRefused) showConnection(patience ? "This page has stopped. Reload it." : "");
+      else showConnection(isServerStopped ? SERVER_HAS_STOPPED : hasClock ? LOST_WITH_A_CLOCK : whileLost);
+    }, UNMENTIONED_LOSS);
+  }
 
   function after(milliseconds, act) {
     clearTimeout(timer);
@@ -43,8 +72,19 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
       throw error;
     }
 
+    function feel(pulse) {
+      const wasStopped = isServerStopped;
+      isServerStopped = Boolean(pulse.stopped);
+      // Once the server has given time back after an outage, the deadlines on the page are wrong.
+      if (!isServerStopped && Math.abs(pulse.downtime - downtime) >= 1) {
+        isCurrent &&= false;
+        connect();
+      }
+      if (isServerStopped || wasStopped) showState();
+    }
+
     own.binaryType = "arraybuffer";
-    after(LONGEST_SILENCE, lose);
+    after(LONGEST_SILENCE, loseToSilence);
     own.onopen = inTurn(() => {
       clearTimeout(timer); // Until there has been a pulse: not every server sends them.
       if (hasBeenOpen) onAgain?.();
@@ -57,32 +97,36 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
       if (own !== socket) return; // Reading the clock may also have shown a sleep.
       isFirst = false;
       if (message.type === "pulse") downtime ??= message.downtime;
-      if (downtime !== undefined) after(LONGEST_SILENCE, lose);
-      if (message.type === "pulse") {
-        // The server has given time back after an outage, so the deadlines on the page are wrong.
-        if (Math.abs(message.downtime - downtime) >= 1) connect();
-        return;
-      }
+      if (downtime !== undefined) after(LONGEST_SILENCE, loseToSilence);
+      if (message.type === "pulse") return feel(message);
       if (message.type !== "error") {
         pause = SHORTEST_PAUSE;
         refusals = 0;
-        showConnection("");
+        isCurrent = true;
+        showState();
       }
       onMessage(message);
     });
     own.onclose = inTurn(({ code }) => {
       isRefused = code === REFUSED_FOR_GOOD && ++refusals > patience;
+      // In an outage the server turns a new socket away, but only after a pulse that says why.
+      isServerStopped &&= code === TRY_AGAIN_LATER;
       lose();
     });
+  }
+
+  function loseToSilence() {
+    isServerStopped = false; // It may have gone on since it last spoke.
+    lose();
   }
 
   function lose() {
     socket.close();
     socket = undefined;
     onLost();
-    if (isRefused && patience) showConnection("This page has stopped. Reload it.");
+    isCurrent &&= false;
+    showState();
     if (isRefused) return clearTimeout(timer);
-    if (pause > SHORTEST_PAUSE) showConnection(whileLost);
     after(pause * (0.75 + Math.random() / 2), connect);
     pause = Math.min(pause * 2, LONGEST_PAUSE);
   }
