@@ -49,7 +49,7 @@ def test_through_a_kill_and_a_locked_database(serve, browse):
     page = connected(browse(server, ada, f"/matches/{match_id}", PHONE))
 
     server.kill()
-    stood_at = assert_stands_still(page, "Reconnecting… The clock may still be running.")
+    stood_at = assert_stands_still(page, "Reconnecting… Time may be running.")
     assert_accessible(page)
     assert page.evaluate(READINGS)[0] == stood_at
     server.start()
@@ -57,7 +57,7 @@ def test_through_a_kill_and_a_locked_database(serve, browse):
 
     with closing(sqlite3.connect(server.db, timeout=20)) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert_stands_still(page, "Server trouble. Play and clocks are paused.")
+        assert_stands_still(page, "Server trouble. The game is paused.")
     assert_goes_on(page, ada, match_id)
 
 
@@ -79,7 +79,7 @@ def test_a_players_own_bad_connection_wins_no_time(serve, browse):
     connected(page)
     is_cut.append(True)
     sockets[-1].close()
-    stood_at = assert_stands_still(page, "Reconnecting… The clock may still be running.")
+    stood_at = assert_stands_still(page, "Reconnecting… Time may be running.")
     is_cut.clear()
     assert_goes_on(page, ada, match_id)
     assert seconds_left(ada, match_id) < stood_at - 1.5

@@ -12,8 +12,8 @@ const LONGEST_HIDING = 30_000;
 const UNMENTIONED_LOSS = 600;
 
 // A page cannot tell the server's outage from its own bad connection, which stops no clock.
-const LOST_WITH_A_CLOCK = "Reconnecting… The clock may still be running.";
-const SERVER_HAS_STOPPED = "Server trouble. Play and clocks are paused.";
+const LOST_WITH_A_CLOCK = "Reconnecting… Time may be running.";
+const SERVER_HAS_STOPPED = "Server trouble. The game is paused.";
 
 // Gives `send`, which says whether it could, and `connectAfresh`, which opens another socket at once.
 // `patience` is how many refusals in a row to try past.
@@ -44,7 +44,7 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
     }
     mention ??= setTimeout(() => {
       mention = undefined;
-      const hasClock = document.querySelector('[role="timer"]');
+      const hasClock = [...document.querySelectorAll('[role="timer"]')].some((each) => each.getClientRects().length);
       showClocksAsStopped(isServerStopped || isCurrent === false);
       if (isRefused) showConnection(patience ? "This page has stopped. Reload it." : "");
       else showConnection(isServerStopped ? SERVER_HAS_STOPPED : hasClock ? LOST_WITH_A_CLOCK : whileLost);
