@@ -8,11 +8,14 @@ from .table import Player, Table
 
 
 def view(table: Table, seat: int | None) -> dict[str, object]:
+    # Someone who left while all in has been paid by now, but their hand is part of the showdown.
+    gone = [player for player in table.live if table.face_up and player not in table.players]
     return {
         "hand": table.hands,
         "buy_in": table.options.buy_in,
         "big_blind": table.options.big_blind,
         "players": [seen(table, player, player.seat == seat) for player in table.players],
+        "left_at_showdown": [seen(table, player, False) for player in gone],
         "board": table.board,
         "pot": table.pot,
         "pots": [chips for chips, _ in pots(table)],
@@ -25,6 +28,7 @@ def seen(table: Table, player: Player, is_own: bool) -> dict[str, object]:
     is_shown = bool(player.cards) and (is_own or table.face_up)
     return {
         "seat": player.seat,
+        "chair": player.chair,
         "stack": player.stack,
         "bet": player.bet,
         "to_call": table.to_call(player) if table.in_hand(player) else 0,

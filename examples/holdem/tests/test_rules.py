@@ -172,6 +172,7 @@ def test_a_leaver_who_is_all_in_sees_the_hand_out():
     match.leave(0)
     match.play(1, Call())
     assert cashed(match.wait(7)) == {0: 400}
+    assert [each["cards"] for each in match.view(1)["left_at_showdown"]] == [["A♠", "A♥"]]
 
 
 def test_two_timeouts_sit_a_player_out_and_five_minutes_cash_them_out():
