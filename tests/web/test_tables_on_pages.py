@@ -368,3 +368,4 @@ def test_the_table_piece_shows_every_seats_clock(tmp_path):
         cash_game(board=board), picture | {"players": players, "time_bank": {"seconds": 99}}
     )
     assert re.findall(r'class="countdown stopped">([^<]+)', drawn) == ["1:40", "40 s"]
+    assert drawn.count(", paused") == 2
