@@ -3,12 +3,17 @@ import asyncio
 import msgspec
 from msgspec import Struct
 
-from parlour import Game, State, ask, flow
+from parlour import Game, InvalidSetup, State, ask, flow
 from parlour.hall.accounts.owners import set_owner
+from parlour.hall.hall import Hall
 from parlour.hall.lobby import NewTable
 from parlour.hall.plugins.content import StoredContent
+from parlour.hall.settings import Settings
+from parlour.hall.time import SECOND
+from parlour.plugin import House
 from parlour.store.content import add_content, met
-from tests.hall.helpers import people, say
+from parlour.store.database import Sql, wall_time
+from tests.hall.helpers import code_of, people, say
 from tests.sample_games import Say
 
 
@@ -116,3 +121,74 @@ async def test_a_menu_follows_each_import_and_its_undoing(open_hall):
         await stored.undo("3")
         kinds, files = await hall.dealer.menu_of(borrower, owner.id)
         assert [*kinds["noun"]] == ["cat"] and [*dict(files)["a.csv"]] == ["run", "cat"]
+
+
+async def provide_from_a_draft(supply):
+    draft = await supply.draft(supply.options.draft)
+    if draft is None or not draft.fields:
+        raise InvalidSetup("bad_draft", "There is nothing to play.")
+    return Hand(draft.fields)
+
+
+async def list_drafts(supply):
+    return [each.id for each in await supply.drafts()]
+
+
+class Which(Struct):
+    draft: str
+
+
+from_a_draft = Game(
+    "drafted",
+    seats=2,
+    options=Which,
+    house=Hand,
+    provider=provide_from_a_draft,
+    menu=list_drafts,
+    setup=lambda deal: Dealt(list(deal.house.items)),
+    play=show_one,
+    view=lambda dealt, _: dealt.keys,
+)
+
+
+def opening(hall, player, draft_id, key=None):
+    return hall.lobby.create(player, NewTable("drafted", 2, {"draft": draft_id}, key=key))
+
+
+async def test_each_table_plays_its_makers_draft_as_it_was_when_the_table_was_opened(open_hall):
+    async with open_hall([from_a_draft]) as hall:
+        (ada, bo), drafts = await people(hall, 2), House(hall, from_a_draft).drafts
+        draft = await drafts.create(ada.id, {})
+        menus = [await hall.dealer.menu_of(from_a_draft, each) for each in (ada.id, bo.id, None)]
+        assert menus == [[draft.id], [], []]
+        assert await code_of(opening(hall, ada, draft.id, "first")) == "bad_draft"
+
+        tables = []
+        for word in ("first", "second"):
+            await drafts.change(draft.id, ada.id, lambda each, w=word: each.fields.update({w: 1}))
+            tables.append((await opening(hall, ada, draft.id, word)).table.id)
+        for other in (draft.id, "unknown", "\0"):
+            assert await code_of(opening(hall, bo, other)) == "bad_draft"
+        await drafts.delete(draft.id, ada.id, for_good=True)
+        played = [(await hall.lobby.join(each, bo)).view(0) for each in tables]
+        assert played == [["first"], ["first", "second"]]
+        assert await code_of(opening(hall, ada, draft.id)) == "bad_draft"
+
+
+async def test_a_tables_copy_of_a_draft_is_erased_only_once_the_table_has_started(tmp_path):
+    hours, settings = 0, Settings(db=str(tmp_path / "db"), open_table_minutes=600)
+
+    def copies():
+        return (yield Sql("SELECT count(*) FROM documents WHERE kind LIKE '%of-a-table%'"))[0][0]
+
+    async with Hall.open(
+        settings, [from_a_draft], clock=lambda: wall_time() + hours * 3600 * SECOND
+    ) as hall:
+        (ada, bo), drafts = await people(hall, 2), House(hall, from_a_draft).drafts
+        draft = await drafts.create(ada.id, {"word": 1})
+        started, waiting = [(await opening(hall, ada, draft.id)).table.id for _ in range(2)]
+        await hall.lobby.join(started, bo)
+        hours = 2
+        await drafts.create(bo.id, {})
+        assert await hall.database.read(copies()) == 1
+        assert (await hall.lobby.join(waiting, bo)).view(0) == ["word"]

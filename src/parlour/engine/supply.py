@@ -61,6 +61,16 @@ class Supply(Protocol):
         It is empty unless `player` is one of the server's owners, or a plugin makes the match.
         """
 
+    async def drafts(self) -> Sequence[Any]:
+        """The `Draft`s that `player` keeps in this game, for a menu. The last changed is first."""
+
+    async def draft(self, id: str) -> Any:
+        """The `Draft` of `player` that has this id, as it was when the table was opened.
+
+        It is None alike if there is no such draft and if it is someone else's. The table keeps the
+        draft until it starts, and the match keeps its files, whatever becomes of it meanwhile.
+        """
+
     def of(self, game: str) -> "Supply":
         """The same supply, but with the stored content of another game."""
 
@@ -94,6 +104,12 @@ class BareSupply:
 
     async def files(self) -> Mapping[str, Sequence[str]]:
         return {}
+
+    async def drafts(self) -> Sequence[Any]:
+        return []
+
+    async def draft(self, id: str) -> Any:
+        return None
 
     def of(self, game: str) -> "BareSupply":
         return self

@@ -71,8 +71,9 @@ class Drafts:
 
         return await self._storage.write(create)
 
-    async def get(self, id: str, owner: str | None) -> Draft:
-        return _own(await self._read(keeping.load(self._game, id)), owner)
+    async def get(self, id: str, owner: str | None, *, even_deleted: bool = False) -> Draft:
+        draft = await self._read(keeping.load(self._game, id))
+        return _own(draft, owner, even_deleted=even_deleted)
 
     async def peek(self, id: str) -> Draft | None:
         """A draft, whoever owns it. It is None if there is none, or if it has been deleted."""
@@ -81,9 +82,7 @@ class Drafts:
 
     async def list(self, owner: str | None, *, deleted: bool = False) -> list[Draft]:
         """A player's drafts, or those that they can still restore. The last changed is first."""
-        drafts = await self._read(keeping.drafts_of(self._game, owner)) if owner else []
-        wanted = [each for each in drafts if bool(each.deleted_at) == deleted]
-        return sorted(wanted, key=lambda each: each.changed_at, reverse=True)
+        return await self._read(keeping.listed(self._game, owner, deleted=deleted)) if owner else []
 
     async def change(
         self, id: str, owner: str | None, edit: Callable[[Draft], T], key: str | None = None

@@ -8,18 +8,21 @@ from msgspec.structs import replace
 from parlour.hall.drafts.draft import Draft
 from parlour.hall.drafts.holdings import EVERY, Holding, hold, holding_of, holdings_of
 from parlour.hall.time import SECOND, to_datetime
-from parlour.store import documents
+from parlour.store import documents, matches
 from parlour.store.database import Query
 
 _DRAFT = "parlour.draft/1"
 _TO_REVIEW = "parlour.to-review/1"
 """Such a document is named for a holder that keeps something only for the time being."""
+_OF_A_TABLE = "parlour.draft-of-a-table/1"
+"""Such a document is a draft as it was when a table was opened. It is needed until the start."""
 
 OF_A_DRAFT, OF_MATCHES, OF_A_PLUGIN = "draft/", "matches/", "plugin/"
 """A holder's name starts with one of these."""
 
 UNDO_DAYS = 30
 _UNDO_TIME = UNDO_DAYS * 86_400 * SECOND
+_HOUR = 3600 * SECOND
 _REVIEWS_AT_ONCE = 5
 
 
@@ -33,6 +36,13 @@ def load(game: str, id: str) -> Query[Draft | None]:
 def drafts_of(game: str, owner: str) -> Query[list[Draft]]:
     bodies = yield from documents.list_documents(_DRAFT, f"{game}/{owner}", EVERY)
     return [msgspec.json.decode(body, type=Draft) for body in bodies.values()]
+
+
+def listed(game: str, owner: str, *, deleted: bool = False) -> Query[list[Draft]]:
+    """A player's drafts, or those that they can still restore. The last changed is first."""
+    drafts = yield from drafts_of(game, owner)
+    wanted = [each for each in drafts if bool(each.deleted_at) == deleted]
+    return sorted(wanted, key=lambda each: each.changed_at, reverse=True)
 
 
 def store(draft: Draft, now: int, contents: dict[str, bytes] | None = None) -> Query[None]:
@@ -63,13 +73,44 @@ def keep_for_matches(draft: Draft, now: int) -> Query[None]:
     yield from _review_later(f"{draft.game}/{held.holder}", now, dealt_at=now)
 
 
+def keep_for_table(table: str, draft: Draft, now: int) -> Query[None]:
+    """Keeps a draft as it is now for an open table, and its files for the match to come."""
+    body = msgspec.json.encode(replace(draft, removed=[], clashes=[], pages={}, keys={}))
+    yield from _put_afresh(_OF_A_TABLE, f"{table}/{draft.id}", body, now)
+    if draft.files:
+        yield from keep_for_matches(draft, now)
+
+
+def kept_for_table(table: str, id: str) -> Query[Draft | None]:
+    if not (id.isascii() and id.isalnum()):
+        return None
+    body = yield from documents.get_document(_OF_A_TABLE, f"{table}/{id}")
+    return msgspec.json.decode(body, type=Draft) if body else None
+
+
+def _forget_started_tables(now: int) -> Query[None]:
+    for key in (yield from documents.older_documents(_OF_A_TABLE, now - _HOUR, _REVIEWS_AT_ONCE)):
+        found = yield from matches.load_matches([key.rpartition("/")[0]], saves=False)
+        if any(row.status == "open" for row, _ in found.values()):
+            body = yield from documents.get_document(_OF_A_TABLE, key)
+            yield from _put_afresh(_OF_A_TABLE, key, body or b"", now)
+        else:
+            yield from documents.remove_document(_OF_A_TABLE, key)
+
+
 def _review_later(key: str, now: int, dealt_at: int) -> Query[None]:
-    yield from documents.remove_document(_TO_REVIEW, key)
-    yield from documents.put_document(_TO_REVIEW, key, b"%d" % dealt_at, now)
+    yield from _put_afresh(_TO_REVIEW, key, b"%d" % dealt_at, now)
+
+
+def _put_afresh(kind: str, key: str, body: bytes, now: int) -> Query[None]:
+    """Stores a document as a new one. A put alone would keep the time of the old one."""
+    yield from documents.remove_document(kind, key)
+    yield from documents.put_document(kind, key, body, now)
 
 
 def tidy(now: int) -> Query[None]:
     """Erases a few of the things whose time is over. It runs whenever something is added."""
+    yield from _forget_started_tables(now)
     long_ago = now - _UNDO_TIME
     for key in (yield from documents.older_documents(_TO_REVIEW, long_ago, _REVIEWS_AT_ONCE)):
         game, _, holder = key.partition("/")
@@ -78,7 +119,7 @@ def tidy(now: int) -> Query[None]:
         if holder.startswith(OF_A_DRAFT):
             yield from erase_deleted(game, holder, to_datetime(long_ago), now)
         # A provider is not told its match, so any match that is old enough may be the one.
-        elif (yield from documents.has_match_from_before(game, int(body or 0) + 3600 * SECOND)):
+        elif (yield from documents.has_match_from_before(game, int(body or 0) + _HOUR)):
             yield from _review_later(key, now, int(body or 0))
         else:
             yield from hold(Holding(game, holder, ""), now)

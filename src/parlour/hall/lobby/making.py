@@ -107,7 +107,7 @@ class Lobby:
         new_id = match_id or self._ids.derived(secrets.token_hex())
         terms = Terms(len(seats), msgspec.to_builtins(options), private=True, host=host)
         if house is None:
-            dealing = await self._dealing(game, terms, [])
+            dealing = await self._dealer.dealing_for(game, terms, [], new_id, is_new=True)
         else:
             dealing = plain_dealing(house)
         return await self._ask(new_id, Create(new_id, game.name, terms, [*seats], dealing))
@@ -201,9 +201,8 @@ class Lobby:
             terms = replace(terms, code=await self._codes.reserve(match_id, maker))
         players = [seat.holder for seat in seats if seat.holder]
         # Even if the table is not full, so that what cannot be dealt is refused now.
-        command = Create(
-            match_id, game.name, terms, seats, await self._dealing(game, terms, players)
-        )
+        dealing = await self._dealer.dealing_for(game, terms, players, match_id, is_new=True)
+        command = Create(match_id, game.name, terms, seats, dealing)
         return await self._ask(match_id, with_receipt(command, receipt))
 
     async def _check_room_to_host(self, player: Player) -> None:
@@ -238,15 +237,14 @@ class Lobby:
         """Two deals at once would not know of each other's draws."""
         return self._dealing_to.setdefault(player_id, asyncio.Lock())
 
-    async def _dealing(self, game: Game[Any], terms: Terms, players: list[str]) -> Dealing:
-        return await self._dealer.dealing_for(game, terms, players)
-
     async def _dealing_after(self, table: Table, seat: Seat) -> Dealing:
         """Made for every newcomer, since others may sit down between now and their turn."""
         if table.status != "open" or table.game is None:
             return plain_dealing()
         players = [*players_of(table), *([seat.holder] if seat.holder else [])]
-        return await self._dealing(table.game, table.terms, players)
+        return await self._dealer.dealing_for(
+            table.game, table.terms, players, table.id, is_new=False
+        )
 
     def _bot_seat(self, game: Game[Any], name: str) -> Seat:
         self._roster.require(game, name)

@@ -1,4 +1,4 @@
-"""Runs a game's provider or its menu, and lends it settings and stored content."""
+"""Runs a game's provider or its menu, and lends it settings, stored content and drafts."""
 
 import asyncio
 import copy
@@ -15,6 +15,8 @@ from parlour.engine.errors import InvalidSetup
 from parlour.engine.game import Game
 from parlour.flows.errors import FlowError
 from parlour.hall.dispatch.slow_lane import SlowLane
+from parlour.hall.drafts.draft import Draft
+from parlour.hall.drafts.lending import Lending
 from parlour.hall.errors import Refused, rules_failed
 from parlour.hall.lobby.shelves import Shelves
 from parlour.hall.settings import Settings
@@ -39,8 +41,9 @@ class _Supply:
         players: list[str],
         player: str | None,
         sees_files: bool,
+        lending: Lending,
     ) -> None:
-        self.player, self._sees_files = player, sees_files
+        self.player, self._sees_files, self._lending = player, sees_files, lending
         self._shelves, self._game, self._players = shelves, game.name, players
         self._owner = game.name
         """The game whose content is drawn. What is met is always noted under the one played."""
@@ -79,6 +82,12 @@ class _Supply:
     async def files(self) -> Mapping[str, Sequence[str]]:
         return await self._shelves.files(self._owner) if self._sees_files else {}
 
+    async def drafts(self) -> Sequence[Draft]:
+        return await self._lending.list()
+
+    async def draft(self, id: str) -> Draft | None:
+        return await self._lending.get(id)
+
     def of(self, game: str) -> "_Supply":
         other = copy.copy(self)  # It shares `drawn`, so that its draws count as met too.
         other._owner = game
@@ -101,10 +110,18 @@ class Dealer:
         self._ran_away: set[str] = set()
         """The providers and menus that had to be interrupted the last time."""
 
-    async def dealing_for(self, game: Game[Any], terms: Terms, players: list[str]) -> Dealing:
+    async def dealing_for(
+        self, game: Game[Any], terms: Terms, players: list[str], table: str, *, is_new: bool
+    ) -> Dealing:
+        """`table` is the table's id. It `is_new` if it is being opened, and not dealt again."""
         if game.provider is None:
             return plain_dealing()
-        return await self._guarded(game, "provider", lambda: self._provide(game, terms, players))
+        lending = Lending(self._database, game.name, terms.made_by, None if is_new else table)
+        dealing = await self._guarded(
+            game, "provider", lambda: self._provide(game, terms, players, lending)
+        )
+        await lending.keep_for(table)
+        return dealing
 
     async def menu_of(self, game: Game[Any], player: str | None) -> object:
         """What the game's set-up form may offer. None if it has no `menu`."""
@@ -133,12 +150,16 @@ class Dealer:
         return given
 
     @watchdog.entry
-    async def _provide(self, game: Game[Any], terms: Terms, players: list[str]) -> Dealing:
+    async def _provide(
+        self, game: Game[Any], terms: Terms, players: list[str], lending: Lending
+    ) -> Dealing:
         assert game.provider is not None
         options, maker = game.read_options(terms.options), terms.made_by
         # A table that no player made is a plugin's, and so the server's own.
         sees_files = maker is None or await self._database.read(owners.is_owner(maker))
-        supply = _Supply(self._shelves, self._settings, game, options, players, maker, sees_files)
+        supply = _Supply(
+            self._shelves, self._settings, game, options, players, maker, sees_files, lending
+        )
         house = msgspec.to_builtins(await game.provider(supply))
         return replace(plain_dealing(house), met=met_by(players, supply.drawn, 1))
 
@@ -146,5 +167,6 @@ class Dealer:
     async def _menu(self, game: Game[Any], player: str | None) -> object:
         assert game.menu is not None
         sees_files = player is not None and await self._database.read(owners.is_owner(player))
-        supply = _Supply(self._shelves, self._settings, game, None, [], player, sees_files)
+        lending = Lending(self._database, game.name, player)
+        supply = _Supply(self._shelves, self._settings, game, None, [], player, sees_files, lending)
         return msgspec.to_builtins(await game.menu(supply))
