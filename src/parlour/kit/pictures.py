@@ -7,9 +7,8 @@ from markupsafe import Markup
 
 from parlour.engine.display import as_plain_data
 from parlour.engine.game import Game
-from parlour.engine.internal import turn_as_sent
 from parlour.engine.messages import HOST, Event
-from parlour.engine.standings import standings_of
+from parlour.engine.pictures import picture_without_a_table
 from parlour.kit.script import Position
 
 LOG_LENGTH = 100
@@ -49,28 +48,4 @@ def draw_hosts_moves(boards: Boards, position: Position) -> Markup:
 
 
 def _picture(position: Position, seat: int | None) -> dict[str, Any]:
-    """The match as the API would show it to a seat."""
-    match = position.match
-    names = {seat: f"Seat {seat}" for seat in range(match.next_seat)}
-    return {
-        "id": "dev",
-        "game": match.game.name,
-        "status": "playing" if match.result is None else "done",
-        "seq": match.seq,
-        "seat": seat,
-        "now": position.now,
-        "view": match.view(seat),
-        **turn_as_sent(match, seat),
-        "result": match.result,
-        **({"standings": standings_of(match.result, names)} if match.result else {}),
-        "seats": len(match.seats),
-        "players": [
-            {"seat": each, "name": names[each], "bot": None, "connected": True}
-            for each in match.seats
-        ],
-        "former": [
-            {"seat": each, "name": names[each], "chips": None}
-            for each in range(match.next_seat)
-            if each not in match.seats
-        ],
-    }
+    return picture_without_a_table(position.match, seat, position.now)

@@ -1,5 +1,6 @@
 """What a game's `Content` is written with. It loads no web library."""
 
+from parlour.content.archives import is_archive, unzipped
 from parlour.content.columns import Layout, Scheme, Sheet, layout_of, read_sheets
 from parlour.content.declaring import Choice, Content, Likeness
 from parlour.content.readings import Ambiguous, Doubt, Reading, one_reading
@@ -31,11 +32,13 @@ __all__ = [
     "Upload",
     "attempt",
     "column_name",
+    "is_archive",
     "is_respelling",
     "layout_of",
     "one_reading",
     "read_sheets",
     "tidy",
     "unescaped",
+    "unzipped",
     "workbook",
 ]

@@ -16,6 +16,8 @@ from parlour.web.serving_plugins import Request
 LARGEST_EDIT = LARGEST_UPLOAD + MB
 """The `request_max_body_size` for a route that calls `edit_draft`."""
 
+Action = Callable[[Draft, str], str]
+
 
 class Edit(Struct):
     """What `edit_draft` did."""
@@ -43,12 +45,14 @@ async def edit_draft(
     add: Callable[[Draft], str] = lambda draft: draft.add_part({}),
     mention: Callable[[File], str] = lambda file: file.name,
     check_files: Callable[[Draft], object] | None = None,
+    actions: Mapping[str, Action] | None = None,
 ) -> Edit:
     """Stores an editor's form and its files, and does what the pressed button says.
 
     `read` turns the form into the part's fields. `add` adds a new part, and gives its id.
     `mention` gives the text that stands for a new file in a field. `check_files` may refuse a
-    draft that has just gained a file.
+    draft that has just gained a file. `actions` has your own buttons' changes: for the value
+    "VERB:NAME", `actions[VERB](draft, NAME)` is called once, and gives the part to show next.
     """
     drafts, owner = request.server.drafts, (await request.player()).id
     form, uploads = await request.uploads()
@@ -81,16 +85,21 @@ async def edit_draft(
     if action:
         # With no script, each page is used for one press, however often that is sent.
         key = form.get("_key") or f"{Revision.read(revision).page} {digest_of(action)}"
-        following = await drafts.change(id, owner, lambda d: _act(d, part, action, add), key)
+        own = actions or {}
+        following = await drafts.change(id, owner, lambda d: _act(d, part, action, add, own), key)
     if refusal:
         raise refusal
     return Edit(action, following, request, news)
 
 
-def _act(draft: Draft, part: str, action: str, add: Callable[[Draft], str]) -> str:
+def _act(
+    draft: Draft, part: str, action: str, add: Callable[[Draft], str], own: Mapping[str, Action]
+) -> str:
     """Does what a button says, and gives the part to show next."""
     verb, _, name = action.partition(":")
     match verb:
+        case _ if verb in own:
+            part = own[verb](draft, name)
         case "go":
             part = name
         case "add":

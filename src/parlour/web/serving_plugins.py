@@ -1,7 +1,7 @@
 """What a plugin's routes and sockets are handed: `Server`, `Request` and `Socket`."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 from litestar import Response
@@ -12,6 +12,8 @@ from markupsafe import Markup
 
 from parlour.engine.display import as_json
 from parlour.engine.game import Game
+from parlour.engine.match import Match
+from parlour.engine.pictures import picture_without_a_table
 from parlour.hall.drafts.file import LARGEST_UPLOAD, MB, File
 from parlour.hall.errors import BrokenPlugin
 from parlour.hall.limits import RateLimit
@@ -68,6 +70,23 @@ class Request(PageRequest):
     def move_in(self, form: Form) -> dict[str, Any]:
         """The move that a form with a `type` and its fields stands for."""
         return move_in(form, self.server.game)
+
+    def draw_board(
+        self,
+        match: Match[Any],
+        seat: int | None,
+        names: Mapping[int, str] | None = None,
+        *,
+        screen: bool = False,
+        view: Any = None,
+    ) -> Markup:
+        """Draws the board, or the big screen, of a match that you have started yourself.
+
+        This is for a preview. `view` takes the place of the seat's own view.
+        """
+        picture = picture_without_a_table(match, seat, match.now, names)
+        picture |= {} if view is None else {"view": view}
+        return self.site.boards.render(match.game, picture, root=self.root, screen=screen)
 
     async def uploads(self) -> tuple[Form, list[tuple[str, bytes]]]:
         """A form's text fields, and the name and the bytes of each file that was chosen in it."""

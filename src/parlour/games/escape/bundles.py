@@ -2,20 +2,18 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from parlour.games.escape.files import MB, MOST_FILES, MOST_IN_ALL, Contents, read_files, unfit
 from parlour.plugin import file_key
-from parlour.puzzles import Fault, InvalidScenario, Scenario
+from parlour.plugin.content import Unreadable, is_archive, unzipped
+from parlour.puzzles import Fault, Scenario
 from parlour.textfiles import decode
 
 LARGEST_BUNDLE = MOST_IN_ALL + MB
-_MOST_ENTRIES = 10 * MOST_FILES
-_LITTER = ("thumbs.db", "desktop.ini", "scenario.schema.json")
-_UTF8_NAME = 0x800
+_SCHEMA = "scenario.schema.json"
 _WHAT_WILL_DO = (
     "A scenario is a .json file of plain text, or a ZIP that holds one. "
     "To make one from your notes, choose “Write a new scenario” and paste them in."
@@ -42,7 +40,7 @@ def may_be_a_scenario(name: str, data: bytes) -> bool:
 def read_bundle(given: Sequence[Named]) -> Bundle:
     """Raises `InvalidScenario`."""
     if len(given) == 1 and is_zip(given[0][1]):
-        given = list(_unzipped(given[0][1]))
+        given = _unzipped(given[0][1])
     scripts = [each for each in given if each[0].lower().endswith(".json")]
     scripts = scripts or [each for each in given if each[0].lower().endswith(".txt")]
     if len(given) == 1:
@@ -66,44 +64,14 @@ def _doubts(script: bytes) -> Iterator[Fault]:
         yield Fault("$", f"The file was read as {encoding}, which gives: {words}. {advice}")
 
 
-def _unzipped(data: bytes) -> Iterator[Named]:
-    if len(data) > LARGEST_BUNDLE or data.count(b"PK\x01\x02") > _MOST_ENTRIES:
-        raise unfit(f"A ZIP can hold up to {MOST_FILES} files, of {MOST_IN_ALL // MB} MB in all.")
+def _unzipped(data: bytes) -> list[Named]:
+    if not is_archive(data):
+        raise unfit(f"This is a word processor's file. {_WHAT_WILL_DO}")
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if {"[Content_Types].xml", "mimetype"} & {*archive.namelist()}:
-                raise unfit(f"This is a word processor's file. {_WHAT_WILL_DO}")
-            entries = [each for each in archive.infolist() if not _is_litter(each.filename)]
-            if sum(each.file_size for each in entries) > LARGEST_BUNDLE:
-                raise unfit(f"A scenario's files can be up to {MOST_IN_ALL // MB} MB in all.")
-            for entry in entries:
-                # Python bounds what only these two unpack at a time.
-                is_plain = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-                if not is_plain or entry.flag_bits & 1:
-                    raise unfit("Make the ZIP again, with no password and ordinary compression.")
-                with archive.open(entry) as opened:
-                    yield _name_of(entry), opened.read(LARGEST_BUNDLE)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-        raise unfit(f"This ZIP is damaged: {error}.") from None
-    except InvalidScenario:
-        raise
-    except (ValueError, OverflowError):
-        raise unfit("This ZIP is damaged.") from None
-
-
-def _is_litter(path: str) -> bool:
-    """Folders, and what systems and editors leave in them."""
-    name = file_key(path)
-    return not name or name.startswith(".") or name in _LITTER
-
-
-def _name_of(entry: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without setting the flag that says so."""
-    try:
-        is_flagged = entry.flag_bits & _UTF8_NAME
-        return entry.filename if is_flagged else entry.filename.encode("cp437").decode()
-    except UnicodeError:
-        return entry.filename
+        files = unzipped(data, MOST_FILES, MOST_IN_ALL // MB)
+        return [each for each in files if file_key(each[0]) != _SCHEMA]
+    except Unreadable as problem:
+        raise unfit(str(problem)) from None
 
 
 def zipped(name: str, script: bytes, contents: Contents) -> bytes:

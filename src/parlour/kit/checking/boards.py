@@ -41,7 +41,7 @@ def draw_what_is_beside(boards: Boards, game: Game[Any]) -> None:
                 fields = {field.name: field for field in fields_of(game.options)}
                 menu = game.menu and made_with(BareSupply(game.settings, None, 0), game.menu)
                 context = {"settings": Settings(), "fields": fields, "menu": menu, "chosen": {}}
-                boards.render_beside(game, name, **context)
+                boards.render_beside(game, name, root="", **context)
 
 
 @contextmanager

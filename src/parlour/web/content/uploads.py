@@ -52,9 +52,9 @@ class Sent:
         return " ".join([self.encoding, *map("=".join, sorted(self.choices.items()))])
 
     @staticmethod
-    def worded(message: object) -> str:
+    def worded(message: object, advice: str = "say which in the form below") -> str:
         """Words a message for a page, where there are no flags to pass."""
-        return _ADVICE_OF_A_FLAG.sub("say which in the form below", str(message))
+        return _ADVICE_OF_A_FLAG.sub(advice, str(message))
 
 
 async def sent_file(request: PageRequest, largest: int = LARGEST_UPLOAD) -> Sent:

@@ -71,7 +71,7 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
     clock = request.query_params.get("_clock", usual)
     context = {"settings": site.settings, "fields": {field.name: field for field in options}}
     menu = await request.hall.dealer.menu_of(found, await request.holder())
-    context |= {"menu": menu, "chosen": last_time}
+    context |= {"menu": menu, "chosen": last_time, "root": request.root}
     return await request.page(
         "game.html",
         game=found,

@@ -6,12 +6,17 @@ from typing import Literal, NamedTuple
 
 from parlour.games.trivia.bank import Question
 from parlour.games.trivia.importing.drafts import Draft
+from parlour.games.trivia.limits import (
+    LONGEST_ANSWER,
+    LONGEST_EXPLANATION,
+    LONGEST_QUESTION,
+    LONGEST_TIME,
+    MOST_ANSWERS,
+    MOST_TYPED_ANSWERS,
+    SHORTEST_TIME,
+)
 from parlour.games.trivia.ordering import labels_needed
 from parlour.plugin.content import Refusal, Unfit, Upload, column_name, tidy
-
-MOST_ANSWERS, MOST_TYPED_ANSWERS = 6, 20
-LONGEST_QUESTION, LONGEST_ANSWER, LONGEST_EXPLANATION = 400, 150, 1000
-SHORTEST_TIME, LONGEST_TIME = 5, 300
 
 Weight = Literal[0, 1, 2]
 
