@@ -99,7 +99,7 @@ async def test_a_match_that_was_called_off_is_as_old_as_its_end(db, end):
         if end == "void":
             await hall.void(match_id)
         elif end == "closed":
-            await hall.lobby.leave(match_id, ada.id)
+            await hall.leave(match_id, ada.id)
         await wait_until_stored(hall, match_id, lambda row: row.status == "done")
 
         assert await pruned(db) == "Matches removed: 0.\n"
