@@ -105,6 +105,11 @@ def host_of_every_kind(server, browse, names):
     return screen, *pages
 
 
+def places_of_controls(host):
+    controls = host.locator("#quiz-controls button").all()
+    return {each.inner_text(): each.bounding_box() for each in controls}
+
+
 def pause_and_resume(host, phone):
     """Each of these draws the phone's page again."""
     press(host, "Pause")
@@ -119,13 +124,19 @@ def test_every_kind_of_question_is_played_and_a_redrawing_loses_no_tick_or_word(
     bo.set_viewport_size(SIDEWAYS)
 
     expect(ada.locator(".quiz-answer bdi")).to_have_text(["True", "False"])
+    places = places_of_controls(host)
     ada.keyboard.press("1")
     press(bo, "False")
     all_show([ada], "#quiz-verdict", "Right!")
-    all_show([screen, bo], "#quiz-explanation", "near the equator")
+    all_show([screen, bo, host], "#quiz-explanation", "near the equator")
+    assert places_of_controls(host) == places
     press(host, "Next")
 
-    all_show([screen, ada], "#quiz-ready", "Double points")
+    expect(host.locator("#quiz-ready")).to_be_visible()
+    press(host, "Pause")
+    all_show([screen, ada, host], "#quiz-ready", "Double points")
+    assert places_of_controls(host) == places
+    press(host, "Resume")
     ada.locator("#quiz-send").click()
     expect(ada.locator("#toast")).to_contain_text("Choose at least 1")
     for river in ("Congo", "Niger"):
