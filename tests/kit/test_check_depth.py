@@ -63,6 +63,7 @@ async def three_steps(table):
         ("board.html", "{{ 1 // (seat - 1) if seat is not none }}", "for seat 1"),
         ("board.html", "{{ seat + 1 }}", "for a spectator"),
         ("board.html", "{{ view.winner.name if result }}", "no attribute 'winner'"),
+        ("host.html", "{{ view.nothing.at_all }}", "host.html cannot be drawn"),
         ("rules.html", "{{ settings.rake_percent|nonsense }}", "rules.html cannot be drawn"),
     ],
 )

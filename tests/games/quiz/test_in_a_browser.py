@@ -1,8 +1,9 @@
 """A quiz night in Chromium, from the set-up form to the podium."""
 
-import csv
+import io
 from pathlib import Path
 
+from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from tests.browsing import PHONE, assert_accessible, connected
@@ -35,7 +36,7 @@ def all_show(pages, selector, text):
 def test_a_host_a_screen_and_three_phones_play_to_the_podium_across_a_kill(serve, browse):
     server = serve()
     import_rivers(server)
-    host = browse(server, server.player("Hana"), "/games/quiz")
+    host = browse(server, server.owner, "/games/quiz")
     host.get_by_label("Or one imported file").select_option("rivers.csv")
     host.get_by_label("Seconds for each").fill("120")
     assert_accessible(host)
@@ -74,6 +75,9 @@ def test_a_host_a_screen_and_three_phones_play_to_the_podium_across_a_kill(serve
     press(cy, "<b>")
     expect(screen.locator("#quiz-count")).to_have_text("1 of 3 answered")
     press(host, "Skip")
+    question = host.get_by_role("alertdialog")
+    expect(question).to_contain_text("Skip question 2?")
+    press(question, "Skip")
 
     all_show([screen, ada], "#quiz-question", TEXTS[2])
     for phone, answer in [(ada, "No"), (bo, "Yes"), (cy, "No")]:
@@ -87,8 +91,14 @@ def test_a_host_a_screen_and_three_phones_play_to_the_podium_across_a_kill(serve
         assert_accessible(page)
     with host.expect_download() as download:
         host.get_by_role("link", name="Download the results").click()
-    _, *rows = csv.reader(Path(download.value.path()).read_text("utf-8-sig").splitlines())
-    assert [row[1] for row in rows] == ["<b>Bo", "Ada", "Cy"]
+    workbook = load_workbook(io.BytesIO(Path(download.value.path()).read_bytes()))
+    headings, *cells = workbook.active.values
+    rows = [dict(zip(headings, each, strict=True)) for each in cells]
+    assert [(row["Name"], row[f"Q1: {TEXTS[0]}"], row["Q3 mark"]) for row in rows] == [
+        ("<b>Bo", "Nile", "Right"),
+        ("Ada", "Nile", "Wrong"),
+        ("Cy", "Congo", "Wrong"),
+    ]
 
 
 def host_of_every_kind(server, browse, names):
@@ -178,6 +188,8 @@ def test_every_kind_of_question_is_played_and_a_redrawing_loses_no_tick_or_word(
     expect(ada.locator("[data-chosen]")).to_contain_text("Both A and B")
     press(host, "Reveal")
     all_show([ada], "#quiz-verdict", "Right! for no points")
-    press(host, "Next")
+    press(host, "Pause")
+    press(host, "Finish")
+    press(host.get_by_role("alertdialog"), "Finish")
     for page in (screen, ada, bo):
         assert page.locator("#quiz-podium bdi").first.evaluate(IS_WHOLE_ON_ONE_LINE)

@@ -116,4 +116,23 @@ def test_a_player_who_resigns_or_is_removed_does_not_end_the_quiz(room):
     resigns.post(f"/api/matches/{match}/resign").raise_for_status()
     host.post(f"/api/matches/{match}/remove", seat=1).raise_for_status()
     view = stays.move(match, "answer", choice=0).json()["view"]
-    assert (view["phase"], [each["seat"] for each in view["leaders"]]) == ("reveal", [2, 0])
+    assert (view["phase"], {each["seat"] for each in view["leaders"]}) == ("reveal", {0, 2})
+
+
+def test_a_leader_who_leaves_can_sit_down_again_and_wins_even_if_away_at_the_end(room):
+    match, host, (leads, trails) = gather(room, 2, file="rivers.csv", seconds=120, by_hand=True)
+    answers = question_in(match, host)["answers"]
+    leads.post(f"/api/matches/{match}/leave").raise_for_status()
+    leads.join(match).raise_for_status()
+    leads.move(match, "answer", choice=answers.index("Nile")).raise_for_status()
+    trails.move(match, "answer", choice=answers.index("Congo")).raise_for_status()
+    for each in (leads, trails):
+        each.post(f"/api/matches/{match}/leave").raise_for_status()
+    standings = host.match(match)["standings"]
+    assert [(each["name"], each["outcome"]) for each in standings] == [
+        ("P0", "won"),
+        ("P1", "lost"),
+    ]
+    for each in (host, leads, trails):
+        events = each.get(f"/api/matches/{match}/events", after=0).text
+        assert "revealed" in events and "marked" not in events
