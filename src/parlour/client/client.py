@@ -50,7 +50,7 @@ class Client:
     def top_up(self) -> Me:
         """Takes the daily top-up, if one is due."""
         try:
-            self._link.ask("POST", "/api/me/top-up")
+            self._link.ask("POST", "/api/me/top-up", {"key": _new_key()})
         except Refused as refusal:
             if refusal.code not in _NO_TOP_UP:
                 raise
@@ -105,7 +105,7 @@ class Client:
 
     def join(self, match: Match | str) -> Match:
         """Joining again changes nothing."""
-        return _match(self._link.ask("POST", f"{_path(match)}/join", {}))
+        return _match(self._once(match, "join"))
 
     def find(self, code: str) -> Match:
         """The match with this room code."""
@@ -114,7 +114,7 @@ class Client:
     def start(self, match: Match | str) -> Match:
         """As the host, starts with those who are seated. Starting again changes nothing."""
         try:
-            return _match(self._link.ask("POST", f"{_path(match)}/start", {}))
+            return _match(self._once(match, "start"))
         except Refused as refusal:
             if refusal.code != "already_started":
                 raise
@@ -152,7 +152,7 @@ class Client:
     def leave(self, match: Match | str) -> None:
         """Leaves a table that has not started, or a cash table."""
         try:
-            self._link.ask("POST", f"{_path(match)}/leave", {})
+            self._once(match, "leave")
         except Refused as refusal:
             if refusal.code != "not_your_seat":
                 raise
@@ -160,11 +160,18 @@ class Client:
     def resign(self, match: Match | str) -> Match:
         """Resigning again, or after the end, changes nothing."""
         try:
-            return _match(self._link.ask("POST", f"{_path(match)}/resign", {}))
+            return _match(self._once(match, "resign"))
         except Refused as refusal:
             if refusal.code not in ("game_over", "resigned"):
                 raise
         return self.match(match)
+
+    def claim(self, match: Match | str) -> Match:
+        """Ends the match as the others' resignation, once its `claim_from` has passed."""
+        return _match(self._once(match, "claim"))
+
+    def _once(self, match: Match | str, action: str) -> Any:
+        return self._link.ask("POST", f"{_path(match)}/{action}", {"key": _new_key()})
 
     def watch(self, match: Match | str, *, after: int = 0) -> Generator[Match, None, None]:
         """The match now, and whenever it changes, until it is done.

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from parlour.engine.chips import Result
+from parlour.engine.standings import Standing
 
 
 class Me(Struct, frozen=True):
@@ -51,6 +52,10 @@ class Match(Struct, frozen=True, kw_only=True):
     options: dict[str, Any] | None = None
     stake: int = 0
     called_off: str | None = None
+    standings: list[Standing] = []
+    """The final order, the best first, once the match has a result."""
+    claim_from: datetime | None = None
+    """From this time you may claim the win, since only stand-ins are left against you."""
     can_undo: bool = False
     code: str | None = None
     """The room code, while there is a seat to be had."""

@@ -34,6 +34,8 @@ export interface Player {
   clock?: { left: number; deadline: Time | null; missed: number };
   rating?: number;
   rating_change?: number;
+  /** They have left, and their seat is kept for them. */
+  away?: boolean;
 }
 
 /** An open request. Only your own have a name, moves, a prompt and data. */
@@ -67,6 +69,19 @@ export interface Result {
   payouts: { [seat: string]: number };
   rake: number;
   scores?: { [seat: string]: number };
+  places?: { [seat: string]: number };
+}
+
+/** One seat's line in the final order. Places run 1, 1, 3. */
+export interface Standing {
+  seat: number;
+  name: string;
+  place: number;
+  outcome: "won" | "lost" | "drawn" | "resigned" | "cashed_out";
+  /** At a cash table, the chips that the player won or lost. */
+  score?: number;
+  /** Why the seat did not finish. */
+  left?: "resigned" | "out_of_time" | "absent";
 }
 
 export interface TimeBank {
@@ -91,7 +106,13 @@ export interface Match<G extends AnyGame = UntypedGame> {
   result: Result | null;
   seats: number;
   players: Player[];
+  /** The best first, once the match has a result. */
+  standings?: Standing[];
   can_undo?: boolean;
+  /** Why the step that you have just made cannot be taken back. */
+  cannot_undo?: string;
+  /** From this time you may claim the win, since only stand-ins are left against you. */
+  claim_from?: Time;
   options?: G["options"];
   stake?: number;
   clock?: number;
@@ -206,6 +227,8 @@ export class Client<G extends AnyGame = UntypedGame> {
   start(match: Which): Promise<Match<G>>;
   leave(match: Which): Promise<void>;
   resign(match: Which): Promise<Match<G>>;
+  /** Ends the match as the others' resignation, once its `claim_from` has passed. */
+  claim(match: Which): Promise<Match<G>>;
   rematch(match: Which): Promise<Match<G>>;
 
   /** Given a match and not an id, the move is `stale` if the request that it answers has closed. */

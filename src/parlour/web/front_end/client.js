@@ -54,7 +54,7 @@ export class Client {
   }
 
   async topUp() {
-    await this.request("POST", "/api/me/top-up", {}).catch(ignoring(...NO_TOP_UP));
+    await this.request("POST", "/api/me/top-up", { key: newKey() }).catch(ignoring(...NO_TOP_UP));
     return this.me();
   }
 
@@ -84,7 +84,7 @@ export class Client {
   }
 
   join(match) {
-    return this.request("POST", `${pathOf(match)}/join`, {});
+    return this.request("POST", `${pathOf(match)}/join`, { key: newKey() });
   }
 
   start(match) {
@@ -92,20 +92,24 @@ export class Client {
   }
 
   async leave(match) {
-    await this.request("POST", `${pathOf(match)}/leave`, {}).catch(ignoring("not_your_seat"));
+    await this.request("POST", `${pathOf(match)}/leave`, { key: newKey() }).catch(ignoring("not_your_seat"));
   }
 
   resign(match) {
     return this.#ensure(match, "resign", "game_over", "resigned");
   }
 
-  rematch(match) {
-    return this.request("POST", `${pathOf(match)}/rematch`, {});
+  claim(match) {
+    return this.request("POST", `${pathOf(match)}/claim`, { key: newKey() });
   }
 
-  // For routes that take no key: a try whose reply was lost makes the next one fail with these codes.
+  rematch(match) {
+    return this.request("POST", `${pathOf(match)}/rematch`, { key: newKey() });
+  }
+
+  // These codes say that what was asked for is so already.
   async #ensure(match, action, ...codes) {
-    const reply = await this.request("POST", `${pathOf(match)}/${action}`, {}).catch(ignoring(...codes));
+    const reply = await this.request("POST", `${pathOf(match)}/${action}`, { key: newKey() }).catch(ignoring(...codes));
     return reply ?? this.match(match);
   }
 
