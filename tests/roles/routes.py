@@ -1,0 +1,130 @@
+"""Every route and socket of the application, with the right that it needs.
+
+A new route fails `test_roles.py` until it is listed here. The rights are those in the manual's
+table, "Who may do what".
+"""
+
+from typing import NamedTuple
+
+
+class Use(NamedTuple):
+    """A request that succeeds for anyone with the right, at a table in that stage."""
+
+    right: str
+    stage: str = "playing"
+    body: dict = {}
+    game: str = "plot"
+
+
+STEP, FINISH = {"type": "step"}, {"type": "finish"}
+
+
+def _by_api_and_form(action, right, stage="playing", body=None, form=None):
+    return [
+        (f"POST /api/matches/{{id}}/{action}", Use(right, stage, body or {})),
+        (f"POST /matches/{{id}}/{action}", Use(right, stage, form or body or {})),
+    ]
+
+
+AT_A_TABLE = [
+    ("GET /api/matches/{id}", Use("Watch")),
+    ("GET /api/matches/{id}/events", Use("Watch")),
+    ("GET /api/matches/{id}/chat", Use("Watch")),
+    ("GET /api/matches/{id}/replay", Use("Watch", "done")),
+    ("GET /api/codes/{code}", Use("Watch")),
+    ("GET /matches/{id}", Use("Watch")),
+    ("GET /matches/{id}", Use("Watch", "done")),
+    ("GET /matches/{id}/replay", Use("Watch", "done")),
+    ("GET /matches/{id}/screen", Use("Watch")),
+    ("SOCKET /api/matches/([^/]+)/live", Use("Watch")),
+    ("SOCKET /api/matches/([^/]+)/live", Use("Watch", body={"html": True})),
+    *(
+        (route, Use("Watch with no spectators", "done", game="unwatched"))
+        for route in (
+            "GET /api/matches/{id}",
+            "GET /api/matches/{id}/chat",
+            "SOCKET /api/matches/([^/]+)/live",
+        )
+    ),
+    *(
+        (route, Use("Play", "done", game="unwatched"))  # With no spectators, only a seat sees play.
+        for route in (
+            "GET /api/matches/{id}/events",
+            "GET /api/matches/{id}/replay",
+            "GET /matches/{id}/replay",
+        )
+    ),
+    *_by_api_and_form("join", "Join"),
+    ("POST /join", Use("Join", body={"code": "{code}"})),
+    *_by_api_and_form("chat", "Talk", body={"text": "Hello"}),
+    ("POST /api/matches/{id}/moves", Use("Play", body={"move": STEP})),
+    ("POST /matches/{id}", Use("Play", body=STEP)),
+    *_by_api_and_form("undo", "Play", "moved"),
+    *_by_api_and_form("return", "Play"),
+    *_by_api_and_form("resign", "Play"),
+    *_by_api_and_form("claim", "Play", "deserted"),
+    ("GET /api/matches/{id}/record", Use("Play", "done", game="recorded")),
+    *_by_api_and_form("leave", "Arrange", "open"),
+    *_by_api_and_form("rematch", "Arrange", "offered"),
+    # Where the host has no seat, as here, only they may add a bot.
+    *_by_api_and_form("bots", "Run", "open", {"bot": "random"}),
+    *_by_api_and_form("start", "Run", "open"),
+    *_by_api_and_form("remove", "Run", "open", {"seat": 2}, {"player": "2 Plotter"}),
+    *_by_api_and_form("host", "Run", body={"seat": 2}, form={"player": "2 Plotter"}),
+    *_by_api_and_form("lock", "Run", body={"locked": True}, form={"locked": "yes"}),
+    *_by_api_and_form("mute", "Run", body={"seat": 2}, form={"player": "2 Plotter"}),
+    ("POST /api/matches/{id}/moves", Use("Run", body={"move": FINISH})),
+    ("POST /matches/{id}", Use("Run", body=FINISH)),
+    ("GET /matches/{id}/results.csv", Use("Run", "done")),
+    ("GET /matches/{id}/results.xlsx", Use("Run", "done")),
+]
+
+# The rest give nobody a right at a table, whatever their role there, though some list tables.
+OPEN_TO_ALL = """
+GET /  GET /healthz  GET /metrics  GET /docs  GET /docs/{name}  GET /openapi.json  GET /schema
+GET /schema/openapi.json  GET /schema/{path}  GET /static/{name}  GET /games/{game}/{name}
+GET /api/client.js  GET /api/client.d.ts  GET /api/games  GET /api/matches  GET /api/leaderboard
+GET /lobby  GET /lobby/lists  GET /leaderboard  GET /join  GET /games/{game}  GET /games/{game}/now
+POST /games/{game}  POST /games/{game}/now  POST /enter  POST /api/players  POST /api/sign-in
+GET /sign-in  POST /sign-in  POST /sign-out
+"""
+ONES_OWN = """
+POST /api/matches  POST /api/matches/quick  POST /matches/{id}/practice  GET /api/me
+GET /api/me/account  POST /api/me/account  POST /api/sign-out  POST /api/me/password
+GET /api/me/tokens  POST /api/me/tokens  DELETE /api/me/tokens/{id}  GET /api/me/top-up
+POST /api/me/top-up  GET /api/me/statement  GET /api/me/history  GET /api/me/ratings
+GET /account  GET /account/login  POST /account/login  GET /account/tokens  POST /account/tokens
+GET /account/password  POST /account/password  POST /account/tokens/{id}/revoke  GET /chips
+POST /chips/top-up  GET /history
+"""
+"""A stranger is refused, or sent to another page."""
+FOR_OWNERS = """
+GET /content  GET /content/{name}  GET /content/{name}/export  POST /content/{name}/import
+POST /content/{name}/remove  POST /content/{name}/undo
+"""
+"""All five are refused, since none of them owns the server."""
+A_GAMES_OWN = """
+GET /escape  POST /escape  GET /escape/example.json  GET /escape/scenario.schema.json
+POST /api/escape/events  GET /game  POST /game  GET /products  GET /hopper  SOCKET /hopper/feed
+"""
+BY_A_GAMES_OWN_ID = """
+GET /api/escape/events/{id}  DELETE /api/escape/events/{id}  POST /api/escape/events/{id}/teams
+POST /api/escape/events/{id}/moves  GET /api/escape/teams/{token}
+POST /api/escape/teams/{token}/moves  GET /escape/drafts/{id}  POST /escape/drafts/{id}
+GET /escape/drafts/{id}/files/{digest}  GET /escape/drafts/{id}/scenario.json
+GET /escape/drafts/{id}/scenario.zip  POST /escape/drafts/{id}/delete
+POST /escape/drafts/{id}/restore  GET /escape/events/{id}  POST /escape/events/{id}
+POST /escape/events/{id}/delete  POST /escape/events/{id}/teams
+POST /escape/events/{id}/teams/{team}/remove  GET /escape/events/{id}/links
+GET /escape/events/{id}/results.csv  POST /escape/events/{id}/edit  GET /escape/team/{token}
+POST /escape/team/{token}  GET /escape/team/{token}/files/{digest}  GET /escape/board/{id}
+SOCKET /escape/team/([^/]+)/live  SOCKET /escape/events/([^/]+)/live
+SOCKET /escape/board/([^/]+)/live  GET /player/{id}  POST /player/{id}/product/purchase
+POST /player/{id}/move/{direction}
+"""
+"""These take ids that a plugin gave out. A table's id opens none of them, for any of the five."""
+
+
+def routes_in(text):
+    words = text.split()
+    return [f"{method} {path}" for method, path in zip(words[::2], words[1::2], strict=True)]
