@@ -76,12 +76,16 @@ async def test_only_the_house_can_cover_more_than_is_in_play(hall, game, code, c
     assert await chips_of(hall, ada) == chips
 
 
-async def test_a_void_shares_what_is_left_and_makes_no_chips(hall):
+@pytest.mark.parametrize(("has_rules", "chips"), [(True, [920, 1000]), (False, [960, 960])])
+async def test_a_void_returns_the_stacks_or_without_rules_shares_by_stakes(
+    hall, open_hall, has_rules, chips
+):
     match_id, ada, bo, cy = await table_for(hall, 3, "cash")
     await act(hall, match_id, ada, "give", to=2, chips=80)
     await hall.leave(match_id, cy.id)
-    await hall.void(match_id)
-    assert [await chips_of(hall, each) for each in (ada, bo, cy)] == [960, 960, 1080]
+    async with open_hall.func([hall.games["cash"]] * has_rules, serving=False) as beside:
+        await beside.void(match_id)
+    assert [await chips_of(hall, each) for each in (ada, bo, cy)] == [*chips, 1080]
 
 
 async def test_someone_without_the_stake_cannot_join(hall):

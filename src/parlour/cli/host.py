@@ -1,14 +1,15 @@
 """What a host does to players and matches. Each command is safe beside a running server."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Annotated
 
 import typer
 from rich.cells import cell_len
 
-from parlour.cli.common import ConfigOption, DbOption
+from parlour.cli.common import ConfigOption, DbOption, GamesOption
 from parlour.cli.hosting import load_settings, with_hall
+from parlour.engine.finding import find_game, working_games
 from parlour.hall.accounts import directory, economy, owners
 from parlour.hall.accounts.logins import Accounts
 from parlour.hall.hall import Hall
@@ -134,15 +135,21 @@ def owner(
 def void(
     match: Annotated[str, typer.Argument(help="Its id, or its page's address.")],
     db: DbOption = None,
+    game: GamesOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """End an unfinished match with no result, and return its stakes."""
+    """End an unfinished match with no result, and return its stakes, or a cash table's stacks."""
     match_id = match.strip().rstrip("/").rpartition("/")[2]
-    table = with_hall(load_settings(config, db=db), lambda hall: hall.void(match_id)).table
+    settings = load_settings(config, db=db, game=game or None)
+    games = [*working_games().values()]
+    for source in settings.game:
+        with suppress(Exception):  # Rules that are broken are the usual reason for a void.
+            games.append(find_game(source))
+    table = with_hall(settings, lambda hall: hall.void(match_id), games=games).table
     typer.echo(f"Voided {table.game_name} match {table.id}.")
     for seat in table.seats.values():
         if seat.stake and seat.is_player:
-            typer.echo(f"Returned {seat.stake:,} chips to {seat.name}.")
+            typer.echo(f"Returned {seat.payout:,} chips to {seat.name}.")
 
 
 def _match_row(stored: Stored) -> Sequence[str]:

@@ -1,6 +1,7 @@
 """Turns what the rules say of stakes and payouts into seats' records and ledger transfers."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from parlour.engine.chips import held
 from parlour.engine.match import Match
 from parlour.engine.messages import Events
+from parlour.engine.watchdog import Runaway
 from parlour.flows.errors import FlowError
 from parlour.hall.tables import ending
 from parlour.hall.tables.table import Table
@@ -94,8 +96,31 @@ def payout_to(table: Table, seat: Seat, chips: int) -> int:
 
 
 def refunded(table: Table) -> dict[int, Seat]:
+    """Gives the seats of a match that is called off, each with what it gets back."""
     back = held({n: seat.stake for n, seat in table.seats.items()}, table.terms.left_behind)
+    if table.match and table.match.game.leave and table.has_chips:
+        # Rules that fail must not keep chips from being returned.
+        with suppress(Exception, SystemExit, Runaway):
+            if (stacks := _stacks_in(table.match)).keys() == table.seats.keys():
+                back = {n: table.capped(seat, stacks[n]) for n, seat in table.seats.items()}
     return {n: replace(seat, outcome="void", payout=back[n]) for n, seat in table.seats.items()}
+
+
+def _stacks_in(match: Match[Any]) -> dict[int, int]:
+    """Asks a cash game's rules what each seat would have, if play stopped now."""
+    seats, stacks = match.seats, dict[int, int]()
+    result = match.resign(seats[0], match.now)[0].result if match.game.resign else None
+    if result is None or result.winners:
+        for seat in seats:
+            if match.result is None and seat in match.seats:
+                match, events = match.leave(seat, match.now)
+                stacks |= {number: each.chips for number, each in events.cashed_out.items()}
+        result = match.result
+    if result is not None and (stacks or not result.winners):
+        # A game whose `leave` simply hands the others a win has no stacks to tell of.
+        stacks = {seat: result.payouts.get(seat, 0) for seat in seats} | stacks
+    _check_size(0, *stacks.values())
+    return stacks
 
 
 def renumbered(old: dict[int, Seat], new: Mapping[int, Seat]) -> dict[int, Seat]:
