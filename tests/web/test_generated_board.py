@@ -139,7 +139,7 @@ def test_nothing_that_others_see_depends_on_a_secret_move_or_wait(games):
         assert ["Your last move" in page for page in pages] == [True, False, False]
         assert ["Name a victim" in page for page in pages] == [not yes, yes, False]
         others = pages[2] + games.http.get(f"/matches/{match_id}").text
-        assert "Waiting for the next move." in others
+        assert "In play." in others
         seen.append(re.sub(rf'{match_id}|(data-now|_key" value)="[^"]+"|moves-\w+', "", others))
     assert seen[0] == seen[1]
 
