@@ -112,7 +112,7 @@ def test_an_export_imports_as_the_same_bank_and_runs_no_formula(host, tmp_path):
     host.load(
         '[{"question": "=1+1, or \\"so\\"?", "correct_answer": "-40", "difficulty": "hard",'
         ' "incorrect_answers": ["@home", "&amp;lt;", "+a", "\'-\'", "a|b"]},'
-        ' {"question": "Which?", "correct_answer": "a", "incorrect_answers": ["b; c"],'
+        ' {"question": "Which?", "correct_answer": "a", "incorrect_answers": ["b; c", "5", "007"],'
         ' "difficulty": "easy"}]'
     )
     phrases = '"# is a hash"\n"""Quoted"" words"\nReady,steady,go\n1. is the first\nHangman phrase'

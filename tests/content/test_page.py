@@ -1,10 +1,15 @@
 """The owners' page, beside the matches that draw on it."""
 
+import io
+
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 from parlour.cli import host
 from tests.browsing import PHONE, assert_accessible
+from tests.content.commands import Host
+from tests.games.quiz.test_served import dealt
 from tests.games.trivia.banks import run
 from tests.serving import Server, refusal
 
@@ -51,6 +56,47 @@ def test_only_owners_get_in(room):
         assert "/content" not in player.get("/").text
 
 
+def test_a_sheet_of_known_questions_plays_in_its_own_order(owner, room, tmp_path):
+    rows = [f"easy,Is it {n}?,Yes,No,Never" for n in range(3)]
+    terminal = Host(tmp_path, room.db)
+    for name, order in (("a.csv", rows), ("b.csv", rows[1:]), ("a.csv", rows[::-1])):
+        terminal.sheet(*order, name=name)
+        match = owner.create("quiz", seats=9, seated=False, options={"file": name})
+        assert room.player().post(f"/api/matches/{match}/join").is_success
+        assert owner.post(f"/api/matches/{match}/start").is_success
+        assert [each["text"] for each in dealt(room, match)] == [r.split(",")[1] for r in order]
+
+
+def test_the_page_asks_for_the_columns_and_then_for_the_reading(owner, browse, room):
+    page = browse(room, owner, "/content", viewport=PHONE)
+    expect(page.get_by_role("link", name="/quiz/sets")).to_be_visible()
+    page.get_by_role("link", name="Trivia").click()
+    rows = [f"¿Cuál vuela {n}?;Vaca;Abeja;Pez;1" for n in range(8)]
+    data = "\n".join(["pregunta;opción 1;opción 2;opción 3;clave", *rows]).encode()
+    page.get_by_label("File").set_input_files({"name": "es.csv", "mimeType": "", "buffer": data})
+    page.get_by_role("button", name="Preview").click()
+    for number, part in enumerate(["question", "options", "options", "options", "correct"], 1):
+        page.get_by_label(f"Column {number}").select_option(part)
+    assert_accessible(page)
+    page.get_by_label("Difficulty, where").select_option("hard")
+    page.get_by_role("button", name="Use these columns").click()
+
+    expect(page.get_by_role("region", name="By its number")).to_contain_text("correct Vaca")
+    reading = page.get_by_role("region", name="By its index")
+    expect(reading).to_contain_text("correct Abeja")
+    assert_accessible(page)
+    reading.get_by_role("button").click()
+    expect(page.get_by_text("And 3 more rows.")).to_be_visible()
+    expect(page.get_by_text("Anyone here can meet these questions")).to_be_visible()
+    assert "Abeja" not in owner.get("/content/trivia/export").text
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Imported: es.csv")
+    sheet = openpyxl.load_workbook(
+        io.BytesIO(owner.get("/content/trivia/export", xlsx=True).content)
+    )
+    assert [row[3] for row in sheet.active.values if row[0] == "hard"] == ["Abeja"] * 8
+
+
 def test_an_owner_previews_imports_plays_removes_and_undoes(owner, browse, room):
     page = browse(room, owner, viewport=PHONE)
 
@@ -94,9 +140,10 @@ def test_an_owner_previews_imports_plays_removes_and_undoes(owner, browse, room)
     expect(page.get_by_role("heading", name="Found: 0")).to_be_visible()
     assert refusal(deal("medium")) == (422, "empty_bank")
     assert owner.get("/content/hangman/export").content.decode("utf-8-sig") == f"{HEBREW}\n"
-    page.get_by_text("Take it back…").click()
-    press("Take it back")
-    expect(page.get_by_role("heading", name="Imported phrases: 0")).to_be_visible()
+    for left in (2, 0):  # First the removal is taken back, and then the import.
+        page.get_by_text("Take it back…").click()
+        press("Take it back")
+        expect(page.get_by_role("heading", name=f"Imported phrases: {left}")).to_be_visible()
     assert refusal(deal("short")) == (422, "empty_bank")
 
     for last in ("Look before you leap", "Haste makes waste"):

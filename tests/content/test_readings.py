@@ -1,5 +1,6 @@
 """Files that can be read in several ways are asked about, and those with one reading are not."""
 
+import csv
 import json
 
 import pytest
@@ -61,7 +62,7 @@ def load(host, data, *flags):
 
 
 def rights(host):
-    return sorted(row.split(",")[2] for row in host.questions())
+    return sorted(row[3] for row in [*csv.reader(host.content("export").stdout.splitlines())][1:])
 
 
 @pytest.mark.parametrize(
@@ -117,6 +118,7 @@ def test_it_asks_and_the_flag_that_it_names_settles_it(host, data, answer, expec
         (FROM_ZERO + "Which is a fish?,Cod,Cow,Cat,Crow,0", "Mercury Ostrich Saturn Cod"),
         (FROM_ZERO + "Which is a fish?,Cow,Cat,Crow,Cod,4", "Tin Robin Mars Cod"),
         (BLOOKET, "2"),
+        ('question,answer,wrong1,wrong2\n"Pick:Oslo, Rome or Bern?",Oslo,Rome,Bern', "Oslo"),
         ("question,a,b,answer\nA?,One,Two,B\nB?,Six,Ten,Six", "Two Six"),
         (
             [
@@ -156,7 +158,7 @@ def test_it_asks_and_the_flag_that_it_names_settles_it(host, data, answer, expec
             "O A_and_D",
         ),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_with_one_reading_is_never_asked_about(host, data, expected):
     assert "refused 0." in load(host, data).output
@@ -172,6 +174,7 @@ def test_a_file_with_one_reading_is_never_asked_about(host, data, expected):
         ({"answers": [{"text": "This", "image": "a.png"}, {"text": "That"}]}, 'it needs "a.png"'),
         ({"code": "print(1 // 2)"}, 'it needs "print(1 // 2)"'),
         ({"solution": [0, 1]}, "it has more than one right answer"),
+        ({"solution": [0, 1, 0]}, "its key may be a flag for each option"),
         ({"type": "ordering"}, 'its type is "ordering"'),
         ({"answers": ["Whale", "Bat", "Both A and B"]}, "its answers must keep their order"),
         ({"answers": ["Whale", "Bat", "(a) and (b)"]}, "its answers must keep their order"),
@@ -182,7 +185,7 @@ def test_a_file_with_one_reading_is_never_asked_about(host, data, expected):
         ({"solution": None, "answer": 0, "correct_index": 2}, "its two keys disagree"),
         ({"question": "Capital of MÃ©xico?"}, '"Capital of MÃ©xico?" looks garbled'),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_row_that_the_bank_cannot_play_whole_is_refused_by_name(host, extra, cause):
     plain = {"question": "Fewest days?", "answers": ["February", "April", "June"], "solution": 0}

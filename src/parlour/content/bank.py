@@ -20,6 +20,7 @@ from parlour.hall.plugins.house import House
 from parlour.store.content import files, standing_imports
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*$))")
+_THOUSANDTHS = re.compile(r"0\d\d")
 
 
 def read_upload(content: Content, upload: Upload) -> Rows:
@@ -72,8 +73,12 @@ class Bank:
         if self._content.write is not None:
             return self._content.write(entries)
         text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerows(map(_inert, row) for row in self._table(entries))
+        plain = csv.writer(text, lineterminator="\n")
+        quoting = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
+        for row in self._table(entries):
+            # Without quotes, the cells 5 and 007 could be the one number 5,007.
+            writer = quoting if any(map(_THOUSANDTHS.match, row)) else plain
+            writer.writerow(map(_inert, row))
         return text.getvalue()
 
     def export_workbook(self, entries: Sequence[Entry]) -> bytes:

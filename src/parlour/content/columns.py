@@ -169,6 +169,10 @@ def _layout(header: Cells, named: Mapping[str, list[str]], scheme: Scheme) -> tu
         return {}, "One column is named twice."
     if len(rivals := [part for part in scheme.rivals if part in chosen]) > 1:
         return chosen, f"It cannot have columns of both {' and '.join(rivals)}."
+    # Columns that are named from left to right keep the order that their headings give them.
+    for part, places in scheme.known(tuple(header)).items():
+        if chosen.get(part) == _used({part: places}):
+            chosen[part] = places
     rest = scheme.known(tuple("" if at in taken else cell for at, cell in enumerate(header)))
     layout = {part: rest[part] for part in rest if not (rivals and part in scheme.rivals)} | chosen
     layout.pop(IGNORE, None)

@@ -25,6 +25,7 @@ Used = Callable[[Cells], Iterable[int]]
 _BROKEN_QUOTE = 'a quote is out of place; wrap the cell in " and double each " inside it'
 _TOO_WIDE = "it has more cells than the header; put quotes round a cell with a comma in it"
 _RULE = re.compile(r"(:?-{3,}:?)?")
+_QUOTED = re.compile(r'"[^"]*"')
 _THOUSANDS = re.compile(r"\D{0,2}\d{1,3}\n0\d\d\b.*")
 
 
@@ -184,6 +185,7 @@ def _marked(cells: Cells, source: str) -> Cells:
     """Marks the cells that follow a comma as in "Paris, France" or "1,000"."""
     if ", " not in source and ",0" not in source:
         return cells
+    source = _QUOTED.sub('""', source)
     marked = cells[:1]
     for before, cell in pairwise(cells):
         if before and cell and f"{before}, {cell}" in source:

@@ -62,7 +62,8 @@ class Upload:
         self.pictured: set[str] = set()
         """The places of a workbook's rows on which a picture lies, once its sheets are read."""
         self.most_cells = MOST_CELLS_IN_A_WORKBOOK
-        """A reader of strangers' files may lower this, before it reads."""
+        self.most_rows: int | None = None
+        """A reader of strangers' files should set both of these, before it reads."""
         self.is_workbook = data.startswith(b"PK\3\4")
         self._data, self._encoding = data, encoding
 
@@ -111,6 +112,7 @@ class Upload:
             return [Grid(rows, name * several, True) for name, rows in self.sheets.items()]
         if _XML.match(self.text):
             raise Unreadable("It is XML or HTML, which is not read. Save it as CSV or plain text.")
+        self.check_rows(self.text.count("\n"))
         return [grid_in_text(self.text, score)]
 
     @cached_property
@@ -121,7 +123,7 @@ class Upload:
         """
         from parlour.content.workbooks import sheets_in  # openpyxl is slow to import.
 
-        found = sheets_in(self._data, MOST_ROWS_IN_A_WORKBOOK, self.most_cells)
+        found = sheets_in(self._data, self.most_rows or MOST_ROWS_IN_A_WORKBOOK, self.most_cells)
         self.facts["Encoding"] = "an .xlsx workbook"
         sheets = {tidy(name): sheet for name, sheet in found.items() if sheet.rows}
         for name, sheet in sheets.items():
@@ -132,6 +134,11 @@ class Upload:
                 more = "; and more" * (len(numbers) > _ROWS_NAMED)
                 self.notes.append(f"Skipped for being {why}: {len(numbers):,}. {places}{more}.")
         return {name: sheet.rows for name, sheet in sheets.items()}
+
+    def check_rows(self, count: int) -> None:
+        """Raises `Unreadable` if this is more than `most_rows`."""
+        if self.most_rows is not None and count > self.most_rows:
+            raise Unreadable(f"It has over {self.most_rows:,} rows. Split it.")
 
     def check_text(self, *texts: str) -> None:
         """Raises `Unfit` if a row's text is garbled, unless the host has named the encoding."""

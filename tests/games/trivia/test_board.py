@@ -120,6 +120,13 @@ def test_each_question_comes_into_sight_on_a_short_phone(browse, server, room):
     expect(page.locator(".prize:visible")).to_contain_text([f"{n:,}" for n in view["pays_by_rung"]])
 
 
+def test_every_answer_shows_on_a_phone_held_sideways(browse, room):
+    sideways = {"width": 667, "height": 320}
+    page, _, _ = sit(browse, room, viewport=sideways, reduced_motion="reduce")
+    for each in [page.get_by_role("timer"), *page.locator("#question, #answers button").all()]:
+        expect(each).to_be_in_viewport(ratio=1)
+
+
 def test_a_reload_does_not_reset_the_countdown_and_time_runs_out(browse, room):
     page, player, _ = sit(browse, room)
 

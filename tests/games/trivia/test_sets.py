@@ -105,3 +105,11 @@ def test_shuffling_moves_every_right_answer_and_leaves_what_must_stay():
     }
     for fixed in (KINDS[2], replace(KINDS[1], keeps_order=True)):
         assert shuffled(fixed, rng=None) == fixed
+
+
+@pytest.mark.parametrize(
+    "data", ["question,answer" + "\nA?,b" * 10_002, json.dumps([{}] * 10_001)], ids=["CSV", "JSON"]
+)
+def test_a_file_of_too_many_rows_is_refused(data):
+    with pytest.raises(Unreadable, match="over 10,000 rows"):
+        read(data)

@@ -8,8 +8,8 @@ from parlour.games.trivia.importing.files import read_file
 from parlour.games.trivia.importing.questions import Found, quoted
 from parlour.plugin.content import Refusal, Unreadable, Upload, workbook
 
-MOST_CELLS = 200_000
-"""Anyone may upload a set, so its workbook must be much smaller than one for the bank."""
+MOST_ROWS, MOST_CELLS = 10_000, 200_000
+"""Anyone may upload a set, so its file must be much smaller than one for the bank."""
 
 _FEWEST_OPTIONS = 4
 _REFUSALS_QUOTED = 10
@@ -32,7 +32,7 @@ def read_questions(
     Raises `Ambiguous` if the file can be read in several ways: ask the host, and call again with
     their answer in `upload.choices`. Raises `Unreadable` if it gives no question at all.
     """
-    upload.most_cells = min(upload.most_cells, MOST_CELLS)
+    upload.most_rows, upload.most_cells = MOST_ROWS, MOST_CELLS
     questions, refused = [], []
     for row in read_file(upload):
         if not isinstance(row, Found):

@@ -11,6 +11,7 @@ HEADER = "difficulty,category,question,correct,wrong1,wrong2,wrong3"
 PARTS = {
     "question": "The question",
     "correct": "The right answer",
+    "also": "Another right answer",
     "options": "An option, right or wrong",
     "wrong": "A wrong answer",
     "difficulty": "The difficulty",

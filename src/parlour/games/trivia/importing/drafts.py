@@ -21,6 +21,7 @@ _UNPLAYABLE = re.compile(
 )
 _NOTHING = ("", "-", "no", "none", "null", "nan", "n/a", "false", "0")
 _ANSWERS = ("correct", "also", "wrong", "options")
+_MOST_PLACES = 100
 
 
 @dataclass
@@ -72,6 +73,8 @@ def draft_of(
         options = _answers(header, layout.get("options", ()), cells, right)
     except Unfit as error:
         return Refusal(place, str(error))
+    if max(len(options), len(draft.keys)) > _MOST_PLACES:
+        return Refusal(place, "it has far too many answers")
     draft.options = options if any(map(tidy, options)) else []
     return draft
 

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 from parlour.games.trivia.importing.drafts import Draft
 from parlour.games.trivia.importing.keys import with_keys
+from parlour.games.trivia.importing.questions import LONGEST_QUESTION
 from parlour.plugin.content import Doubt, Refusal, Upload, one_reading, tidy
 
 NUMBERS = Doubt(
@@ -60,7 +61,8 @@ def _drafts(text: str) -> Iterator[Draft | Refusal]:
         elif draft and option and ascii_lowercase.find(option[1].lower()) == len(draft.options):
             draft.options.append(option[2])
         elif draft and not draft.options and not after_gap and _runs_on(draft, line):
-            draft.question += f"\n{line}"
+            if len(draft.question) <= 2 * LONGEST_QUESTION:  # It is refused long before that.
+                draft.question += f"\n{line}"
         else:
             if draft:
                 yield _unfinished(draft)

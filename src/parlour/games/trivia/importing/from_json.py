@@ -27,7 +27,11 @@ _DEEPEST_WRAPPER = 5
 
 def read_json(upload: Upload) -> list[Draft | Refusal]:
     """Takes one reply of an API, several in a row or in a list, or a bare list of questions."""
-    results = [result for document in _documents(upload.text) for result in _results(document)]
+    results = []
+    for document in _documents(upload.text):
+        for result in _results(document):
+            results.append(result)
+            upload.check_rows(len(results))
     rows = _objects(results, 1)
     objects = [each for _, each in rows if isinstance(each, JsonRow)]
     header = [*{name: None for each in objects for name in each.cells}][:MOST_KEYS]

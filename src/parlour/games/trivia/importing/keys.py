@@ -25,6 +25,7 @@ _LETTER, _DIGITS = re.compile(_LABEL.format("[a-h]")), re.compile(_LABEL.format(
 _LETTERED = re.compile(r"\(?([A-Ha-h])[.)]\s+(.+)", re.DOTALL)
 _INITIAL = re.compile(r"[A-H]\. ")
 _BETWEEN_LABELS = re.compile(r"(?:[,;&/|+ ]|\band\b)+")
+_LONGEST_KEY = 1000
 _TRUTHS = {"1": "true", "0": "false", "t": "true", "f": "false"}
 
 
@@ -114,7 +115,8 @@ def _is_lettered(draft: Draft) -> bool:
 
 def _named(key: str, options: Sequence[str], reading: str) -> list[int]:
     """Gives the options that one cell names, which may be several, as in "1,3"."""
-    key = tidy(key)
+    if len(key := tidy(key)) > _LONGEST_KEY:
+        return []
     if reading == "text":
         splits = [[*map(str.strip, key.split(each))] for each in "|;," if each in key]
     else:
@@ -134,6 +136,9 @@ def _read(draft: Draft, reading: str) -> Draft | Refusal:
             given = quoted(tidy(key))
             return Refusal(draft.place, f"the right answer {given} is none of its options")
         right += found
+    is_one_for_each = len(right) == len([*filter(None, draft.options)])
+    if reading == "index" and is_one_for_each and {*right} == {0, 1}:  # As in "0,1,0".
+        return Refusal(draft.place, "its key may be a flag for each option; name the right ones")
     return replace(draft, right=tuple(dict.fromkeys(right)))
 
 
