@@ -6,7 +6,7 @@ from multiprocessing.connection import Connection
 
 import parlour.cli.serve
 from faults.hasty import acknowledge_early
-from parlour.engine.finding import working_games
+from parlour.engine.rules.finding import working_games
 
 working_games()
 

@@ -9,7 +9,7 @@ from typing import Any
 from faults.holdem import holdem
 from faults.notes import Hop, Json, Notes
 from parlour import Game
-from parlour.engine.finding import working_games
+from parlour.engine.rules.finding import working_games
 from parlour.hall.audit import audit_hall
 from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings

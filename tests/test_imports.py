@@ -12,7 +12,7 @@ SOURCE = Path(__file__).parents[1] / "src/parlour"
 
 def test_only_a_game_and_its_match_import_each_other():
     graph = grimp.build_graph("parlour", cache_dir=None)
-    graph.remove_import(importer="parlour.engine.match", imported="parlour.engine.game")
+    graph.remove_import(importer="parlour.engine.play.match", imported="parlour.engine.rules.game")
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert {*TopologicalSorter(imports).static_order()} == graph.modules  # It raises on a circle.
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from faults.holdem import holdem
 from faults.simulation.loop import RUNNING
 from parlour import Game, Move, Result, State, ask, flow, require
-from parlour.engine import watchdog
+from parlour.engine.play import watchdog
 from parlour.games.trivia import game as trivia
 
 ROUNDS, SECONDS, STAKE = 6, 10, 10

@@ -7,9 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine.choices import by_type_alone
-from parlour.engine.display import as_json
-from parlour.engine.messages import Move, tag_of
+from parlour.engine import Move, as_json, by_type_alone, tag_of
 from parlour.fields import Field, fields_of
 
 Json = dict[str, Any]

@@ -4,9 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, TypeVar
 
-from parlour.engine.finding import find_game
-from parlour.engine.game import Game
-from parlour.engine.state import State
+from parlour.engine import Game, State, find_game
 from parlour.kit.checking.report import Report, replay_of
 from parlour.kit.checking.session import STEPS
 from parlour.kit.examining import examine
@@ -46,7 +44,7 @@ def check(
     lock: Named | None = None,
 ) -> Report:
     """Does what `parlour check` does, and raises the first `Fault` that it finds."""
-    from parlour.web.boards import Boards  # Slow to import, and `start` does without it.
+    from parlour.web.drawing.boards import Boards  # Slow to import, and `start` does without it.
 
     __tracebackhide__ = True
     found = game if isinstance(game, Game) else find_game(game)

@@ -8,8 +8,7 @@ from typing import Any, TypeGuard
 
 import msgspec
 
-from parlour.engine.display import as_plain_data
-from parlour.engine.messages import HOST, Event
+from parlour.engine import HOST, Event, as_plain_data
 
 BARE_ANSWERS = ("yes", "answer", "value", "ok")
 """Names of a `bool` field that add nothing to its yes or no."""

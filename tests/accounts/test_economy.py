@@ -16,7 +16,7 @@ from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
 from parlour.hall.time import to_microseconds
 from parlour.store.economy import Purse
-from parlour.web.accounts.chart import chart_of
+from parlour.web.site.accounts.chart import chart_of
 from tests.accounts.people import every_page, lose
 from tests.serving import parlour, refusal
 

@@ -9,7 +9,7 @@ import httpx
 
 from parlour.hall.settings import Settings
 from parlour.web import App
-from parlour.web.site import User
+from parlour.web.site.shared import User
 from tests.accounts.people import PASSWORD
 from tests.serving import refusal
 

@@ -22,8 +22,8 @@ from parlour import (
     pay_out,
     require,
 )
-from parlour.engine.values.catalog import shape_of_type
-from parlour.engine.values.shape import Misfit, Walk
+from parlour.engine.saving.values.catalog import shape_of_type
+from parlour.engine.saving.values.shape import Misfit, Walk
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 

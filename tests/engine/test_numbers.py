@@ -6,7 +6,7 @@ import pytest
 from msgspec.json import encode
 
 from parlour import FlowError, Payout, Result, Rng, pay_out
-from parlour.engine.chips import checked_result
+from parlour.engine.rules.chips import checked_result
 
 
 def test_the_generator_is_a_keyed_hash_of_a_counter():

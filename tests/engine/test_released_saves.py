@@ -2,10 +2,11 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import pytest
 
-from parlour import find_game
+from parlour import Game, State, find_game, flow, pay_out, until
 from parlour.testing import check
 
 FOLDER = Path(__file__).parents[1] / "data/saves-1"
@@ -40,3 +41,18 @@ def test_a_replay_gives_what_a_load_gives_as_the_audit_demands():
 
 def test_the_lock_finds_nothing_broken():
     assert check(game, matches=1, lock=FOLDER / "released.lock").faults == []
+
+
+def test_the_engines_own_functions_keep_the_names_that_saves_know_them_by():
+    class Kept(State):
+        pay: Any
+
+    @flow
+    async def rest(state):
+        await until("never")
+
+    def setup(deal):
+        return Kept(pay_out)
+
+    match, _ = Game("kept", seats=1, setup=setup, play=rest, view=lambda *_: 0).start()
+    assert b'"parlour.engine.chips.pay_out"' in match.save()

@@ -3,8 +3,8 @@
 import pytest
 
 from parlour import FlowError, Result
-from parlour.engine.chips import checked_result
-from parlour.engine.standings import cash_standings, standings_of
+from parlour.engine.play.standings import cash_standings, standings_of
+from parlour.engine.rules.chips import checked_result
 
 
 def order(seats, left=None, **result):

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from parlour import Game, IllegalMove, ask, flow
-from parlour.engine.undo import MOST_STEPS
+from parlour.engine.play.undo import MOST_STEPS
 from parlour.testing import Fault, start
 from tests.table_games import Notes, Write, notes
 

@@ -7,7 +7,7 @@ import pytest
 
 BUSY = """
 import gc, threading, time
-from parlour.engine import watchdog
+from parlour.engine.play import watchdog
 
 def give_way(phase, info):
     # As a finalizer may.

@@ -14,7 +14,7 @@ import pytest
 from msgspec import Struct
 
 from parlour import Game, Move, Result, State, ask, find_game, flow
-from parlour.engine.display import as_json
+from parlour.engine.play.display import as_json
 from parlour.kit.typescript import UnreadableTypes, types_of
 from parlour.web.api import chat, schemas
 from tests.serving import parlour

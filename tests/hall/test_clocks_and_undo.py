@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
-from parlour.engine.game import Features
+from parlour.engine.rules.game import Features
 from parlour.hall.lobby import NewTable
 from parlour.hall.tables import seating
 from parlour.hall.tables.commands import Wake
 from parlour.hall.tables.terms import TimeBank
-from parlour.web.pages.table_view import Recent
+from parlour.web.site.pages.table_view import Recent
 from tests.hall.helpers import (
     TICK,
     assert_sound,

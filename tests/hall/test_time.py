@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from parlour.engine.display import as_json
+from parlour.engine.play.display import as_json
 from parlour.hall.lobby import NewTable
 from parlour.hall.tables.commands import Wake
 from parlour.hall.time import SECOND

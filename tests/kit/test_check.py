@@ -4,8 +4,8 @@ from textwrap import dedent
 import pytest
 
 from parlour import find_game
-from parlour.engine import watchdog
-from parlour.engine.finding import installed_games
+from parlour.engine.play import watchdog
+from parlour.engine.rules.finding import installed_games
 from parlour.testing import Fault, check
 from tests.kit import faulty
 

@@ -10,7 +10,7 @@ import pytest
 import parlour
 from parlour import Anytime, Game, Move, Result, State, ask, flow
 from parlour.bots import Search, choose
-from parlour.engine import watchdog
+from parlour.engine.play import watchdog
 from parlour.testing import Fault, check, start
 
 pytestmark = pytest.mark.slow

@@ -3,7 +3,7 @@
 import pytest
 
 from parlour import IllegalMove
-from parlour.engine import watchdog
+from parlour.engine.play import watchdog
 from parlour.kit.dev.studio import Studio
 from parlour.kit.faults import Fault
 from parlour.kit.scaffold import write_package

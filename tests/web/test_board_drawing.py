@@ -10,11 +10,11 @@ import pytest
 from markupsafe import Markup
 
 from parlour import Event, Game, Move, Result, ask, between, flow, subset
-from parlour.engine.internal import turn_as_sent
+from parlour.engine.play.internal import turn_as_sent
 from parlour.hall.errors import Refused
-from parlour.web.boards import Boards
-from parlour.web.forms import move_in
-from parlour.web.page_request import Form
+from parlour.web.drawing.boards import Boards
+from parlour.web.site.forms import move_in
+from parlour.web.site.page_request import Form
 from parlour.wording import Wording, duration
 from tests.web.small_games import GEMS, Fold, Gems, Name, Notes, Numbers, Raise, Words
 

@@ -9,7 +9,7 @@ import pytest
 import uvicorn
 
 from parlour.hall.settings import Settings
-from parlour.web import connections
+from parlour.web.transport import connections
 from tests.serving import eventually
 
 GET = b"GET / HTTP/1.1\r\nhost: here\r\n"

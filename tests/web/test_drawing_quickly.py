@@ -4,7 +4,7 @@ import jinja2
 import pytest
 from markupsafe import Markup
 
-from parlour.web.templating import environment
+from parlour.web.drawing.templating import environment
 
 
 def templates(**files):

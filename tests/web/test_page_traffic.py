@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed
 
-from parlour.web.changes import Parts
-from parlour.web.channel import MOST_BEHIND
+from parlour.web.live.changes import Parts
+from parlour.web.transport.channel import MOST_BEHIND
 from tests.page_socket import PageReader
 from tests.serving import Live, eventually
 from tests.web import big_view

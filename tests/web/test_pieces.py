@@ -9,12 +9,12 @@ from itertools import count
 import pytest
 from jinja2 import UndefinedError
 
-from parlour.engine.internal import turn_as_sent
-from parlour.web.boards import Boards
-from parlour.web.pieces.cards import CardReader
-from parlour.web.pieces.players import ranked, round_the_table
-from parlour.web.pieces.values import PieceError
-from parlour.web.templating import TEMPLATES
+from parlour.engine.play.internal import turn_as_sent
+from parlour.web.drawing.boards import Boards
+from parlour.web.drawing.pieces.cards import CardReader
+from parlour.web.drawing.pieces.players import ranked, round_the_table
+from parlour.web.drawing.pieces.values import PieceError
+from parlour.web.drawing.templating import TEMPLATES
 from tests.serving import parlour
 from tests.web import card_room
 from tests.web.pieces_manual import IMPORT, PAGE, SNIPPETS, card_room_in, five_in_a_row

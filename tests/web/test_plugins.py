@@ -11,13 +11,13 @@ import msgspec
 import pytest
 from jinja2 import TemplateNotFound
 
-from parlour.engine.finding import find_game
+from parlour.engine.rules.finding import find_game
 from parlour.hall.errors import BrokenPlugin
 from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
 from parlour.plugin import Document, House, Refused, Seat
 from parlour.web import App
-from parlour.web.problems import as_refusal
+from parlour.web.site.problems import as_refusal
 from tests.serving import Server, parlour
 
 RIDDLES = Path(__file__).parents[1] / "outside_game/riddles"

@@ -1,7 +1,7 @@
 import asyncio
 import time
 
-from parlour.web.socket_writer import SocketWriter
+from parlour.web.transport.socket_writer import SocketWriter
 
 
 def test_a_crowd_is_served_in_order_and_gives_way_to_players():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from parlour.web.boards import Boards
+from parlour.web.drawing.boards import Boards
 from tests.accounts.people import lose, member
 from tests.browsing import assert_accessible, assert_refusal_shows, connected
 from tests.serving import Server, eventually, refusal

@@ -11,10 +11,7 @@ from msgspec import Struct
 from parlour.bots.search import Search
 from parlour.bots.secrecy import unseen_part
 from parlour.bots.turn import Bot, NoMove, choose
-from parlour.engine.errors import IllegalMove
-from parlour.engine.game import Game
-from parlour.engine.match import Match
-from parlour.engine.standings import standings_of
+from parlour.engine import Game, IllegalMove, Match, standings_of
 
 LONGEST_GAME = 5000
 """Steps after which a game is given up as unfinished."""

@@ -7,8 +7,7 @@ from typing import Any, cast
 
 from parlour.bots.search import Search
 from parlour.bots.turn import Bot, at_random
-from parlour.engine.finding import share_rules_found_by_path
-from parlour.engine.game import Game
+from parlour.engine import Game, share_rules_found_by_path
 
 _BUILT_IN: dict[str, Bot] = {"random": at_random, "search": Search()}
 

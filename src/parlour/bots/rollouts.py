@@ -6,9 +6,7 @@ from random import Random
 from typing import Any
 
 from parlour.bots.turn import Turn
-from parlour.engine.display import as_plain_data
-from parlour.engine.messages import Move
-from parlour.engine.playout import Playout
+from parlour.engine import Move, Playout, as_plain_data
 from parlour.flows.errors import FlowError
 
 LONGEST_PLAYOUT = 300

@@ -7,9 +7,7 @@ from random import Random
 from typing import Any
 
 from parlour.bots.turn import Turn
-from parlour.engine.choices import MOST_LISTED
-from parlour.engine.display import as_json, as_plain_data
-from parlour.engine.messages import Move
+from parlour.engine import MOST_LISTED, Move, as_json, as_plain_data
 
 Described = dict[str, Any]
 """A choice, or one of its open fields, as `Turn.choices` has it."""

@@ -11,8 +11,7 @@ from msgspec import Struct
 from parlour.bots.sampling import only_spread
 from parlour.bots.tree import Tree
 from parlour.bots.turn import CannotImagine, Turn, at_random
-from parlour.engine.messages import Move
-from parlour.engine.playout import Playout
+from parlour.engine import Move, Playout
 
 ITERATIONS = 1500
 ITERATIONS_WITH_ESTIMATES = 200

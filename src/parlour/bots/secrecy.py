@@ -6,8 +6,7 @@ from typing import Any
 
 import msgspec
 
-from parlour.engine.display import as_json, for_display
-from parlour.engine.match import Match
+from parlour.engine import Match, as_json, for_display
 
 _NAMES_FOR_A_SEAT = ("seat", "player", "mover", "turn")
 _THE_STATE = {"$ref": ["state"]}

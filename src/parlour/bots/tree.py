@@ -15,8 +15,7 @@ import msgspec
 from parlour.bots.rollouts import Choice, Rollouts, first_suggestion, next_choice, reward, share
 from parlour.bots.sampling import Sampler, only_spread
 from parlour.bots.turn import Turn
-from parlour.engine.messages import Move
-from parlour.engine.playout import Playout
+from parlour.engine import Move, Playout
 
 EXPLORATION = 0.7
 

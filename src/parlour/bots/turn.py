@@ -8,16 +8,20 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.bots.secrecy import unseen_part
-from parlour.engine.errors import IllegalMove
-from parlour.engine.game import Game
-from parlour.engine.internal import run_of
-from parlour.engine.match import Match
-from parlour.engine.messages import Move, parse_move
-from parlour.engine.pending import Request
-from parlour.engine.playout import Playout
-from parlour.engine.rng import Rng, Seed
-from parlour.engine.routing import route_of
-from parlour.engine.run import Run
+from parlour.engine import (
+    Game,
+    IllegalMove,
+    Match,
+    Move,
+    Playout,
+    Request,
+    Rng,
+    Run,
+    Seed,
+    parse_move,
+    route_of,
+    run_of,
+)
 
 
 class NoMove(LookupError):

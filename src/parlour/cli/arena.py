@@ -16,7 +16,7 @@ from parlour.bots import Bot, CannotImagine, NoMove, Search, UnknownBot, find_bo
 from parlour.bots.arena import BotFault, Outcome, Tally, play_game, tally
 from parlour.cli.authoring import House, Options, game_called, provided_house
 from parlour.cli.common import GameArgument, fail, plain_errors
-from parlour.engine.errors import CannotEncode, IllegalMove
+from parlour.engine import CannotEncode, IllegalMove
 
 _PLAIN = UnknownBot, NoMove, CannotImagine, CannotEncode, IllegalMove, BotFault
 

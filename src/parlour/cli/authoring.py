@@ -6,9 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from parlour.cli.common import plain_errors
-from parlour.engine.game import Game
-from parlour.engine.rng import Seed
-from parlour.engine.supply import BareSupply
+from parlour.engine import BareSupply, Game, Seed
 from parlour.kit.faults import Fault
 from parlour.kit.loading import load_game, read_object
 

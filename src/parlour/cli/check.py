@@ -13,7 +13,7 @@ from parlour.kit.examining import examine
 from parlour.kit.setups import Wishes
 from parlour.kit.stored import try_stored_matches
 from parlour.store.database import CannotOpen, Unavailable
-from parlour.web.boards import Boards
+from parlour.web.drawing.boards import Boards
 
 
 def check(

@@ -8,8 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from parlour.engine.errors import InvalidSetup, UnknownGame
-from parlour.engine.finding import find_game
+from parlour.engine import InvalidSetup, UnknownGame, find_game
 from parlour.flows.errors import FlowError
 
 GameArgument = Annotated[str, typer.Argument(help="An installed game's name, or a rules file.")]

@@ -11,7 +11,7 @@ from parlour.cli.hosting import load_settings, with_house
 from parlour.cli.importing import DRY_RUN, DryRunOption, content_of, database_name
 from parlour.content.bank import Bank
 from parlour.content.rows import Entry
-from parlour.engine.finding import find_game
+from parlour.engine import find_game
 from parlour.hall.errors import Refused
 from parlour.hall.plugins.house import House
 from parlour.hall.time import to_datetime

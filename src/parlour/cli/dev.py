@@ -13,11 +13,11 @@ from parlour.kit.dev.app import dev_app
 from parlour.kit.dev.pages import Looks
 from parlour.kit.dev.studio import Studio
 from parlour.kit.setups import Wishes
-from parlour.web.boards import Boards, board_asset
-from parlour.web.connections import CannotListen, listen
-from parlour.web.forms import move_in
-from parlour.web.page_request import Form
-from parlour.web.templating import STATIC, file_in
+from parlour.web.drawing.boards import Boards, board_asset
+from parlour.web.drawing.templating import STATIC, file_in
+from parlour.web.site.forms import move_in
+from parlour.web.site.page_request import Form
+from parlour.web.transport.connections import CannotListen, listen
 
 
 def dev(

@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from parlour.cli.common import fail, plain_errors
-from parlour.engine.finding import find_game, installed_games
+from parlour.engine import find_game, installed_games
 from parlour.hall.errors import BrokenPlugin
 from parlour.hall.plugins.declaring import load_part, plugin_of
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from parlour.cli.common import ConfigOption, DbOption, GamesOption
 from parlour.cli.hosting import load_settings, with_hall
-from parlour.engine.finding import find_game, working_games
+from parlour.engine import find_game, working_games
 from parlour.hall.accounts import directory, economy, owners
 from parlour.hall.accounts.logins import Accounts
 from parlour.hall.hall import Hall

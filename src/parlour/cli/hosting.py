@@ -11,8 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from parlour.cli.common import plain_errors
-from parlour.engine.finding import find_game, installed_games, working_games
-from parlour.engine.game import Game
+from parlour.engine import Game, find_game, installed_games, working_games
 from parlour.hall.errors import BrokenPlugin, Refused
 from parlour.hall.hall import Hall
 from parlour.hall.plugins.house import House

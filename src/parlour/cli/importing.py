@@ -16,7 +16,7 @@ from parlour.content.declaring import Content, declared_content
 from parlour.content.report import ImportReport
 from parlour.content.rows import Rows, Unreadable
 from parlour.content.upload import LARGEST_FILE, Upload
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.hall.errors import BrokenPlugin
 from parlour.hall.plugins.house import House
 from parlour.store.opening import is_postgres

@@ -11,12 +11,16 @@ from parlour.cli.authoring import game_called, provided_house
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.cli.play_moves import MoveReader
 from parlour.cli.play_views import ViewDrawer
-from parlour.engine.errors import IllegalMove, IncompatibleSave
-from parlour.engine.game import Game
-from parlour.engine.match import Match
-from parlour.engine.messages import Events
-from parlour.engine.routing import handlers_of
-from parlour.engine.standings import Standing, standings_of
+from parlour.engine import (
+    Events,
+    Game,
+    IllegalMove,
+    IncompatibleSave,
+    Match,
+    Standing,
+    handlers_of,
+    standings_of,
+)
 from parlour.fields import Field, fields_of, read_fields
 from parlour.wording import Wording, duration
 

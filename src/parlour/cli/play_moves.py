@@ -5,9 +5,7 @@ from typing import Any
 import msgspec
 from rich.console import Console
 
-from parlour.engine.errors import IllegalMove
-from parlour.engine.match import Match
-from parlour.engine.routing import handlers_of
+from parlour.engine import IllegalMove, Match, handlers_of
 from parlour.fields import Field, read_fields
 from parlour.offers import Json, Offer, OpenMove, Range, Subset, offers_of
 from parlour.wording import Wording

@@ -13,7 +13,7 @@ from websockets.sync.client import ClientConnection
 
 from parlour.client.link import Link, Refused
 from parlour.client.replies import Match, Me
-from parlour.engine.messages import Move
+from parlour.engine import Move
 
 AnyMove = Move | Mapping[str, Any]
 

@@ -5,8 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from parlour.engine.chips import Result
-from parlour.engine.standings import Standing
+from parlour.engine import Result, Standing
 
 
 class Me(Struct, frozen=True):

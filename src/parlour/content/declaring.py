@@ -8,7 +8,7 @@ import msgspec
 
 from parlour.content.rows import Entry, Rows
 from parlour.content.upload import Upload
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.hall.errors import BrokenPlugin
 from parlour.hall.plugins.declaring import load_part, plugin_of
 

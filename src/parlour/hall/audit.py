@@ -5,8 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine.match import Match
-from parlour.engine.messages import CashOut
+from parlour.engine import CashOut, Match
 from parlour.hall import history, rating_audit
 from parlour.hall.hall import Hall
 from parlour.hall.tables import ending, rating

@@ -4,9 +4,7 @@ import logging
 import time
 import traceback
 
-from parlour.engine.display import CannotShow
-from parlour.engine.errors import IllegalMove, IncompatibleSave, InvalidSetup
-from parlour.engine.watchdog import Runaway
+from parlour.engine import CannotShow, IllegalMove, IncompatibleSave, InvalidSetup, Runaway
 from parlour.flows.errors import FlowError
 
 LONGEST_KEY = 128

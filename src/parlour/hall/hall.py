@@ -7,8 +7,7 @@ from typing import Any, Self
 
 from msgspec.structs import astuple
 
-from parlour.engine import watchdog
-from parlour.engine.game import Game
+from parlour.engine import Game, watchdog
 from parlour.hall.accounts.players import Players
 from parlour.hall.dispatch.background import Background
 from parlour.hall.dispatch.bots import BotRunner

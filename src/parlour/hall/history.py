@@ -4,7 +4,7 @@ from typing import Any, cast
 
 import msgspec
 
-from parlour.engine.record import Record, RecordedStep
+from parlour.engine import Record, RecordedStep
 from parlour.hall.tables.updates import AddressedEvents
 from parlour.hall.time import to_datetime
 from parlour.store import matches

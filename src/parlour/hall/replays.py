@@ -5,10 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from parlour.engine import watchdog
-from parlour.engine.match import Match
-from parlour.engine.messages import Events
-from parlour.engine.record import Record
+from parlour.engine import Events, Match, Record, watchdog
 from parlour.hall import history
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from parlour.engine import watchdog
-from parlour.engine.game import Game
+from parlour.engine import Game, watchdog
 from parlour.hall import history
 from parlour.hall.errors import Refused, rules_failed
 from parlour.hall.hall import Hall

@@ -6,7 +6,7 @@ from typing import Any
 
 from parlour.bots import BOT_NAMES, Bot, UnknownBot, find_bot
 from parlour.bots.finding import TIMED_SEARCH
-from parlour.engine.game import BOT_NAME, Game
+from parlour.engine import BOT_NAME, Game
 from parlour.hall.errors import Refused
 from parlour.hall.settings import InvalidSettings, Settings
 

@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from parlour.engine.game import Game
-from parlour.engine.supply import DEFAULT_RAKE_PERCENT
+from parlour.engine import DEFAULT_RAKE_PERCENT, Game
 
 Count = Annotated[int, Meta(ge=1, le=10**12)]
 Amount = Annotated[int, Meta(ge=0, le=10**12)]

@@ -4,10 +4,9 @@ import ast
 from contextlib import suppress
 from typing import Any
 
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of
-from parlour.engine.messages import MoveTypes, menu_of
-from parlour.engine.values.mentions import Mentions
+from parlour.engine import Game, menu_of, registry_of
+from parlour.engine.rules.messages import MoveTypes
+from parlour.engine.saving.values.mentions import Mentions
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import run_all, run_any
 from parlour.flows.runtime import Flow

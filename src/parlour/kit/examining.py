@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.session import STEPS, Session
 from parlour.kit.faults import Fault

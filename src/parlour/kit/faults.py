@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from parlour.engine import watchdog
-from parlour.engine.errors import IllegalMove, InvalidSetup
+from parlour.engine import IllegalMove, InvalidSetup, watchdog
 from parlour.flows.errors import FlowError
 from parlour.kit.script import Script
 

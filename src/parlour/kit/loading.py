@@ -4,10 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from parlour.engine import watchdog
-from parlour.engine.errors import UnknownGame
-from parlour.engine.finding import find_game
-from parlour.engine.game import Game
+from parlour.engine import Game, UnknownGame, find_game, watchdog
 from parlour.kit.faults import fault_for
 from parlour.textfiles import read_text
 

@@ -5,10 +5,7 @@ from typing import Any, Protocol
 
 from markupsafe import Markup
 
-from parlour.engine.display import as_plain_data
-from parlour.engine.game import Game
-from parlour.engine.messages import HOST, Event
-from parlour.engine.pictures import picture_without_a_table
+from parlour.engine import HOST, Event, Game, as_plain_data, picture_without_a_table
 from parlour.kit.script import Position
 
 LOG_LENGTH = 100

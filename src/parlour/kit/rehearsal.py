@@ -5,15 +5,10 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from parlour.engine.chips import Result
-from parlour.engine.errors import IllegalMove
-from parlour.engine.game import Game
-from parlour.engine.internal import run_of
-from parlour.engine.match import AnyMove, Match
-from parlour.engine.messages import Events, Move
-from parlour.engine.pending import Duration, as_timedelta
-from parlour.engine.sealing import copy_of, seal
-from parlour.engine.state import State
+from parlour.engine import Events, Game, IllegalMove, Match, Move, Result, State, run_of
+from parlour.engine.play.match import AnyMove
+from parlour.engine.play.pending import Duration, as_timedelta
+from parlour.engine.saving.sealing import copy_of, seal
 from parlour.kit.checking.differences import called
 from parlour.kit.checking.referee import Referee
 from parlour.kit.script import Action, Setup

@@ -6,7 +6,7 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
-from parlour.engine.finding import installed_games
+from parlour.engine import installed_games
 
 _STARTER = Path(__file__).with_name("starter")
 

@@ -6,9 +6,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from parlour.engine.game import Game
-from parlour.engine.match import Match
-from parlour.engine.messages import Events
+from parlour.engine import Events, Game, Match
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
 _INSTANT = timedelta(microseconds=1)

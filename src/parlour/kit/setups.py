@@ -9,9 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine.errors import InvalidSetup
-from parlour.engine.game import Game
-from parlour.engine.supply import BareSupply, Supply
+from parlour.engine import BareSupply, Game, InvalidSetup, Supply
 from parlour.kit.faults import Fault, running_rules
 from parlour.kit.guessing import guess
 from parlour.kit.script import Setup

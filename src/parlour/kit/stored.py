@@ -5,9 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
 
-from parlour.engine.errors import IllegalMove, IncompatibleSave
-from parlour.engine.game import Game
-from parlour.engine.messages import Events
+from parlour.engine import Events, Game, IllegalMove, IncompatibleSave
 from parlour.kit.checking.differences import players, shown
 from parlour.kit.checking.report import Report, counted
 from parlour.kit.faults import Fault, nearby, running_rules

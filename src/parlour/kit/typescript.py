@@ -22,10 +22,7 @@ from uuid import UUID
 
 from msgspec import Struct, UnsetType
 
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of
-from parlour.engine.messages import Event, Move, tag_of
-from parlour.engine.undo import StepUndone
+from parlour.engine import Event, Game, Move, StepUndone, registry_of, tag_of
 
 _UNKNOWN = "unknown"
 _SCALARS: dict[tuple[type, ...], str] = {

@@ -10,7 +10,7 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
-from parlour.engine.errors import CannotEncode
+from parlour.engine import CannotEncode
 from parlour.learning.one_seat import one_seat_env
 from parlour.learning.policies import as_bot
 

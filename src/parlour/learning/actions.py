@@ -7,12 +7,18 @@ from typing import Any
 
 from msgspec import Struct, inspect
 
-from parlour.engine.choices import Choice
-from parlour.engine.display import as_json
-from parlour.engine.errors import CannotEncode
-from parlour.engine.game import Game
-from parlour.engine.messages import Move, tag_of
-from parlour.engine.open_fields import Between, OneOf, Open, Subset
+from parlour.engine import (
+    Between,
+    CannotEncode,
+    Choice,
+    Game,
+    Move,
+    OneOf,
+    Open,
+    Subset,
+    as_json,
+    tag_of,
+)
 from parlour.learning.bounds import MOST_COMBINED, bare, count_of, values_of
 from parlour.learning.fields import Digits, Field, Items, Pick, Steps
 

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from parlour.engine.match import Match
+from parlour.engine import Match
 from parlour.learning.encoding import Observation
 from parlour.learning.episodes import Episodes, GameOrName, Terms, game_from
 

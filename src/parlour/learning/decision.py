@@ -5,11 +5,7 @@ from copy import deepcopy
 from itertools import islice
 from typing import Any
 
-from parlour.engine.choices import Choice
-from parlour.engine.errors import IllegalMove
-from parlour.engine.in_place import Sift
-from parlour.engine.messages import Move
-from parlour.engine.open_fields import Between, OneOf, Open, Subset
+from parlour.engine import Between, Choice, IllegalMove, Move, OneOf, Open, Sift, Subset
 from parlour.learning.actions import Actions, Stepped
 from parlour.learning.fields import Field, Steps
 

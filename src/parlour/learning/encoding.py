@@ -9,9 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from parlour.engine.errors import CannotEncode
-from parlour.engine.game import Game
-from parlour.engine.messages import Move
+from parlour.engine import CannotEncode, Game, Move
 from parlour.learning.actions import Actions
 from parlour.learning.decision import Decision
 from parlour.learning.typed_views import Unbounded, layout_of

@@ -8,12 +8,7 @@ from typing import Any, TypedDict
 from gymnasium import spaces
 
 from parlour.bots import NoMove
-from parlour.engine.display import as_json
-from parlour.engine.finding import find_game
-from parlour.engine.game import Game
-from parlour.engine.in_place import InPlace, Offered, offered
-from parlour.engine.match import Match
-from parlour.engine.messages import Move
+from parlour.engine import Game, InPlace, Match, Move, Offered, as_json, find_game, offered
 from parlour.learning.decision import Decision
 from parlour.learning.encoding import Encoding, Observation, Observe
 from parlour.learning.rewards import Reward, RewardName, find_reward

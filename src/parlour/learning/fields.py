@@ -4,8 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from parlour.engine.display import as_json
-from parlour.engine.open_fields import Between, Open, Subset
+from parlour.engine import Between, Open, Subset, as_json
 
 Steps = tuple[int, ...]
 """Action numbers, in the order in which they are taken."""

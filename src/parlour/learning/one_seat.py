@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from parlour.bots import Bot, NoMove, choose, find_bot
 from parlour.bots.arena import BotFault
-from parlour.engine.errors import IllegalMove
-from parlour.engine.match import Match
+from parlour.engine import IllegalMove, Match
 from parlour.learning.encoding import Observation
 from parlour.learning.episodes import MOST_DEALS, Episodes, GameOrName, Terms, game_from
 

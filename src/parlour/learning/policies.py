@@ -6,10 +6,7 @@ from functools import lru_cache
 from typing import Any, SupportsIndex
 
 from parlour.bots import Bot, CannotImagine, Turn
-from parlour.engine.choices import by_type_alone
-from parlour.engine.game import Game
-from parlour.engine.in_place import offered
-from parlour.engine.messages import Move
+from parlour.engine import Game, Move, by_type_alone, offered
 from parlour.learning.actions import Actions
 from parlour.learning.decision import Decision
 from parlour.learning.encoding import Encoding, Observation, Observe

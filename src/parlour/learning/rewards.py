@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from parlour.engine.chips import Result
+from parlour.engine import Result
 
 Reward = Callable[[Result, int], float]
 RewardName = Literal["winners", "scores"]

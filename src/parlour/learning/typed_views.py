@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, inspect
 
-from parlour.engine.display import as_json
+from parlour.engine import as_json
 from parlour.learning.bounds import MOST_COMBINED, bare, count_of, values_of
 
 MOST_FLAGGED = 12

@@ -2,6 +2,6 @@
 
 from parlour.hall.settings import Settings
 from parlour.web.app import App
-from parlour.web.site import User
+from parlour.web.site.shared import User
 
 __all__ = ["App", "Settings", "User"]

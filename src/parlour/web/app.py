@@ -9,18 +9,27 @@ from typing import Any, cast
 
 from litestar.exceptions import ImproperlyConfiguredException
 
-from parlour.engine.finding import find_game, working_games
-from parlour.engine.game import Game
+from parlour.engine import Game, find_game, working_games
 from parlour.hall.errors import BrokenPlugin, Refused
 from parlour.hall.hall import Hall
 from parlour.hall.settings import InvalidSettings, Settings
-from parlour.web import origins, problems
-from parlour.web.asgi import Message, Receive, Scope, Send, address_of, header, path_of, root_of
-from parlour.web.channel import Channel
-from parlour.web.compressing import compressing
-from parlour.web.mounting_plugins import plugins_of
 from parlour.web.routes import OUR_OWN, framework_app
-from parlour.web.site import SignIn, Site
+from parlour.web.site import problems
+from parlour.web.site.mounting_plugins import plugins_of
+from parlour.web.site.shared import SignIn, Site
+from parlour.web.transport import origins
+from parlour.web.transport.asgi import (
+    Message,
+    Receive,
+    Scope,
+    Send,
+    address_of,
+    header,
+    path_of,
+    root_of,
+)
+from parlour.web.transport.channel import Channel
+from parlour.web.transport.compressing import compressing
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "

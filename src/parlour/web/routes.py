@@ -9,13 +9,14 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
-from parlour.web import accounts, assets, bodies, content, metrics, problems
 from parlour.web.api import chat, docs, games, hosting, matches, players, tables
-from parlour.web.extensions import Extension
 from parlour.web.live import serve_match
-from parlour.web.page_request import PageRequest
-from parlour.web.pages import front, joining, lobby, replay, results, screen, table
-from parlour.web.pages import hosting as hosts_forms
+from parlour.web.site import accounts, assets, content, metrics, problems
+from parlour.web.site.extensions import Extension
+from parlour.web.site.page_request import PageRequest
+from parlour.web.site.pages import front, joining, lobby, replay, results, screen, table
+from parlour.web.site.pages import hosting as hosts_forms
+from parlour.web.transport import bodies
 
 _MODULES = (
     players,

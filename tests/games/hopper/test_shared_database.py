@@ -12,7 +12,7 @@ from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
 from parlour.plugin import House
 from parlour.plugin.web import Server
-from parlour.web.site import Site
+from parlour.web.site.shared import Site
 from tests.games.hopper.client import ways_to
 
 WAYS = ways_to((1, 1), 3, 3, ())

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from parlour import Result
-from parlour.engine.display import as_plain_data
-from parlour.engine.standings import standings_of
+from parlour.engine.play.display import as_plain_data
+from parlour.engine.play.standings import standings_of
 from parlour.games.splendor import game
-from parlour.web.boards import Boards
+from parlour.web.drawing.boards import Boards
 from tests.browsing import PHONE, assert_accessible, assert_refusal_shows, connected
 from tests.serving import eventually
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from parlour.engine.match import Match
+from parlour.engine import Match
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.thinkers import AS_AT_A_TIMEOUT, CutShort, Thinkers, think_in_a_thread
 from parlour.hall.errors import Refused, log

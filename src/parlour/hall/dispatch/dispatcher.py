@@ -9,8 +9,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from parlour.engine.game import Game
-from parlour.engine.watchdog import Runaway
+from parlour.engine import Game, Runaway
 from parlour.hall.dispatch.doubts import Doubts
 from parlour.hall.dispatch.jobs import Job, find_earlier_moves, may_be_an_unnoticed_repeat
 from parlour.hall.dispatch.queue import Batch, Queue, payer_of

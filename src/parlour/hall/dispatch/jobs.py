@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import msgspec
 from msgspec import Struct
 
-from parlour.engine.messages import HOST
+from parlour.engine import HOST
 from parlour.hall.errors import Refused, key_reused, log
 from parlour.hall.history import events_in
 from parlour.hall.tables.changes import Purses

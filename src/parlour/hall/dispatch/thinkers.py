@@ -16,11 +16,7 @@ from typing import Any
 import msgspec
 
 from parlour.bots import NoMove, choose
-from parlour.engine import watchdog
-from parlour.engine.finding import find_game
-from parlour.engine.game import Game
-from parlour.engine.internal import move_at_a_timeout
-from parlour.engine.match import Match
+from parlour.engine import Game, Match, find_game, move_at_a_timeout, watchdog
 from parlour.hall.errors import place_of
 from parlour.hall.roster import Roster, load
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.hall.drafts import holdings, keeping
 from parlour.hall.drafts.file import MB, File, clean_file
 from parlour.hall.errors import Refused

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.hall.dispatch.slow_lane import SlowLane
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.tables.changes import Conditions

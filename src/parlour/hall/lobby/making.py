@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.retry_keys import RetryKeys, receipt_for, with_receipt
 from parlour.hall.errors import Refused, check_key

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.errors import Refused, busy
 from parlour.hall.ids import Ids

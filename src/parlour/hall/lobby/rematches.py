@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.errors import Refused

@@ -10,9 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine import watchdog
-from parlour.engine.errors import InvalidSetup
-from parlour.engine.game import Game
+from parlour.engine import Game, InvalidSetup, watchdog
 from parlour.flows.errors import FlowError
 from parlour.hall.dispatch.slow_lane import SlowLane
 from parlour.hall.drafts.draft import Draft

@@ -7,8 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from parlour.engine import watchdog
-from parlour.engine.game import Game
+from parlour.engine import Game, watchdog
 from parlour.hall.errors import Refused, refusal_for
 from parlour.hall.settings import Settings
 from parlour.hall.tables.seating import no_bots_for_chips

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.hall.errors import BrokenPlugin
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.hall.drafts.drafts import Drafts
 from parlour.hall.drafts.files import Files
 from parlour.hall.drafts.storage import Storage

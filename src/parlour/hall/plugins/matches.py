@@ -6,8 +6,7 @@ from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from parlour.engine.chips import Result
-from parlour.engine.game import Game
+from parlour.engine import Game, Result
 from parlour.hall import history
 from parlour.hall.errors import BrokenPlugin, no_such_match
 from parlour.hall.hall import Hall

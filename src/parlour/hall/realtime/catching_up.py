@@ -6,9 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine import watchdog
-from parlour.engine.match import Match
-from parlour.engine.record import Record
+from parlour.engine import Match, Record, watchdog
 from parlour.hall import history
 from parlour.hall.tables.changes import Conditions
 from parlour.hall.tables.table import Table

@@ -1,7 +1,6 @@
 """Who may talk to whom at a table."""
 
-from parlour.engine import watchdog
-from parlour.engine.internal import channels_of
+from parlour.engine import channels_of, watchdog
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import Update
 from parlour.hall.tables.viewer import Viewer

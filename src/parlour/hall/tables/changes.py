@@ -9,10 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from parlour.engine import watchdog
-from parlour.engine.game import Game
-from parlour.engine.match import Match
-from parlour.engine.messages import HOST, Events
+from parlour.engine import HOST, Events, Game, Match, watchdog
 from parlour.flows.errors import FlowError
 from parlour.hall.errors import Refused, no_such_match
 from parlour.hall.settings import Settings

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from parlour.engine.chips import Result
-from parlour.engine.standings import Left, Standing, cash_standings, standings_of
+from parlour.engine import Left, Result, Standing, cash_standings, standings_of
 from parlour.hall.tables.table import Table
 
 

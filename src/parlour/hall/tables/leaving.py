@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from parlour.engine.messages import HOST
+from parlour.engine import HOST
 from parlour.hall.errors import Refused
 from parlour.hall.tables import payouts
 from parlour.hall.tables.changes import TableChanges

@@ -6,10 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine.chips import held
-from parlour.engine.match import Match
-from parlour.engine.messages import Events
-from parlour.engine.watchdog import Runaway
+from parlour.engine import Events, Match, Runaway, held
 from parlour.flows.errors import FlowError
 from parlour.hall.tables import ending
 from parlour.hall.tables.table import Table

@@ -3,10 +3,7 @@
 from collections.abc import Container
 from typing import Any
 
-from parlour.engine import watchdog
-from parlour.engine.internal import turn_as_sent, why_a_step_stands
-from parlour.engine.messages import HOST
-from parlour.engine.turns import SeatClock
+from parlour.engine import HOST, SeatClock, turn_as_sent, watchdog, why_a_step_stands
 from parlour.hall.tables import ending, marks
 from parlour.hall.tables.claiming import claim_from
 from parlour.hall.tables.updates import Update

@@ -5,9 +5,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine.internal import is_due
-from parlour.engine.match import Match
-from parlour.engine.messages import menu_of
+from parlour.engine import Match, is_due, menu_of
 from parlour.hall.errors import Refused, check_key, log, no_such_match, not_your_seat
 from parlour.hall.tables.changes import TableChanges
 from parlour.hall.tables.commands import MakeBotMove, MakeMove

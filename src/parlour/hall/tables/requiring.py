@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from parlour.engine.match import Match
-from parlour.engine.messages import HOST
+from parlour.engine import HOST, Match
 from parlour.hall.errors import Refused
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.viewer import Viewer

@@ -6,11 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine.errors import InvalidSetup
-from parlour.engine.game import Features, Game
-from parlour.engine.internal import features_of
-from parlour.engine.messages import HOST
-from parlour.engine.record import Record
+from parlour.engine import HOST, Features, Game, InvalidSetup, Record, features_of
 from parlour.hall.errors import Refused, key_reused, not_your_seat
 from parlour.hall.names import told_apart
 from parlour.hall.tables import leaving, playing, timing

@@ -7,14 +7,20 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import watchdog
-from parlour.engine.chips import Result
-from parlour.engine.errors import IncompatibleSave
-from parlour.engine.game import Game
-from parlour.engine.internal import is_at_its_first_pause, open_waits, run_of, with_clock
-from parlour.engine.match import Match
-from parlour.engine.messages import HOST, menu_of
-from parlour.engine.turns import Turns
+from parlour.engine import (
+    HOST,
+    Game,
+    IncompatibleSave,
+    Match,
+    Result,
+    Turns,
+    is_at_its_first_pause,
+    menu_of,
+    open_waits,
+    run_of,
+    watchdog,
+    with_clock,
+)
 from parlour.hall.errors import place_of
 from parlour.hall.tables.terms import FormerSeat, Terms
 from parlour.hall.time import to_datetime, to_microseconds

@@ -4,8 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from parlour.engine.standings import Standing
-from parlour.engine.turns import TimeControl
+from parlour.engine import Standing, TimeControl
 
 
 class TimeBank(Struct, frozen=True, forbid_unknown_fields=True):

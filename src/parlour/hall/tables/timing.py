@@ -5,10 +5,7 @@ from typing import Any
 
 import msgspec
 
-from parlour.engine.errors import IllegalMove
-from parlour.engine.internal import move_at_a_timeout
-from parlour.engine.match import Match
-from parlour.engine.record import RecordedStep
+from parlour.engine import IllegalMove, Match, RecordedStep, move_at_a_timeout
 from parlour.flows.errors import FlowError
 from parlour.hall.errors import log
 from parlour.hall.tables.changes import CannotPay, TableChanges

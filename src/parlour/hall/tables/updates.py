@@ -7,11 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import watchdog
-from parlour.engine.display import as_json, as_plain_data
-from parlour.engine.errors import IllegalMove
-from parlour.engine.internal import shown_to
-from parlour.engine.messages import Events
+from parlour.engine import Events, IllegalMove, as_json, as_plain_data, shown_to, watchdog
 from parlour.hall.errors import Refused, RulesFailed, rules_failed
 from parlour.hall.tables.table import Table
 from parlour.store.database import WallClock

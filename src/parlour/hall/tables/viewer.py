@@ -10,7 +10,7 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine.messages import HOST
+from parlour.engine import HOST
 from parlour.hall.errors import Refused, not_your_seat
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.terms import FormerSeat

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from parlour.engine.game import Game
-from parlour.engine.supply import BareSupply
+from parlour.engine import BareSupply, Game
 from parlour.fields import fields_of
 from parlour.hall.settings import Settings
 from parlour.kit.checking.differences import called, players

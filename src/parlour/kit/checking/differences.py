@@ -3,9 +3,7 @@
 import json
 from typing import Any
 
-from parlour.engine.display import as_json
-from parlour.engine.match import Match
-from parlour.engine.messages import HOST
+from parlour.engine import HOST, Match, as_json
 from parlour.kit.script import Position
 
 _ABSENT = object()

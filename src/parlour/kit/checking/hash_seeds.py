@@ -13,10 +13,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine.display import as_json
-from parlour.engine.errors import IllegalMove
-from parlour.engine.finding import find_game
-from parlour.engine.game import Game
+from parlour.engine import Game, IllegalMove, as_json, find_game
 from parlour.kit.checking.differences import difference, outcome, shown
 from parlour.kit.faults import Fault, running_rules
 from parlour.kit.script import Position, Script

@@ -14,19 +14,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine.display import as_json
-from parlour.engine.errors import IllegalMove
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of, run_of
-from parlour.engine.match import Match
-from parlour.engine.pending import Pending
-from parlour.engine.rng import key_for
-from parlour.engine.routing import offer_at
-from parlour.engine.sealing import copy_of, seal
-from parlour.engine.state import RNG, Deal
-from parlour.engine.values.objects import fields_in
-from parlour.engine.values.shape import COPIERS
-from parlour.engine.values.untyped import UNTYPED
+from parlour.engine import Deal, Game, IllegalMove, Match, as_json, registry_of, run_of
+from parlour.engine.play.pending import Pending
+from parlour.engine.play.routing import offer_at
+from parlour.engine.rules.rng import key_for
+from parlour.engine.rules.state import RNG
+from parlour.engine.saving.sealing import copy_of, seal
+from parlour.engine.saving.values.objects import fields_in
+from parlour.engine.saving.values.shape import COPIERS
+from parlour.engine.saving.values.untyped import UNTYPED
 from parlour.kit.checking.differences import called, difference, listed
 from parlour.kit.faults import Fault, fault_for
 from parlour.kit.script import Action, Position, Setup

@@ -11,8 +11,7 @@ from itertools import groupby
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple
 
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of
+from parlour.engine import Game, registry_of
 from parlour.flows.source import module_of
 from parlour.flows.syntax import blocks
 from parlour.kit.checking.modules import functions_of, sleeps

@@ -20,11 +20,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of
-from parlour.engine.values.mentions import PLAIN_DATA, Mentions, is_foreign, names_in
-from parlour.engine.values.objects import fields_in, has_identity
-from parlour.engine.watchdog import is_pythons
+from parlour.engine import Game, registry_of
+from parlour.engine.play.watchdog import is_pythons
+from parlour.engine.saving.values.mentions import PLAIN_DATA, Mentions, is_foreign, names_in
+from parlour.engine.saving.values.objects import fields_in, has_identity
 from parlour.flows.scopes import Function, locals_of
 from parlour.kit.faults import Fault, nearby
 

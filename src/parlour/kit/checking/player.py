@@ -8,10 +8,8 @@ from typing import Any
 from msgspec.inspect import StrType, type_info
 from msgspec.structs import fields
 
-from parlour.engine.choices import by_type_alone
-from parlour.engine.legality import Offer
-from parlour.engine.match import Match
-from parlour.engine.messages import Move
+from parlour.engine import Match, Move, by_type_alone
+from parlour.engine.choices.legality import Offer
 from parlour.kit.checking.differences import players
 from parlour.kit.checking.purity import offers
 from parlour.kit.guessing import EDGES, PLAUSIBLE, guess

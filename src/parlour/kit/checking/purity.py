@@ -5,12 +5,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from parlour.engine.errors import IllegalMove
-from parlour.engine.internal import run_of
-from parlour.engine.legality import Offer
-from parlour.engine.match import Match
-from parlour.engine.messages import parse_move
-from parlour.engine.routing import handlers_for, offer_at, offer_of, route_of
+from parlour.engine import IllegalMove, Match, parse_move, route_of, run_of
+from parlour.engine.choices.legality import Offer
+from parlour.engine.play.routing import handlers_for, offer_at, offer_of
 from parlour.kit.checking.differences import difference, players
 from parlour.kit.faults import Fault, nearby
 from parlour.kit.script import Action

@@ -5,12 +5,17 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from parlour.engine.display import as_json
-from parlour.engine.errors import IllegalMove, IncompatibleSave
-from parlour.engine.game import Game
-from parlour.engine.internal import channels_of, move_at_a_timeout, run_of
-from parlour.engine.match import Match
-from parlour.engine.rng import Rng
+from parlour.engine import (
+    Game,
+    IllegalMove,
+    IncompatibleSave,
+    Match,
+    Rng,
+    as_json,
+    channels_of,
+    move_at_a_timeout,
+    run_of,
+)
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking import leaks
 from parlour.kit.checking.boards import draw_for_everyone

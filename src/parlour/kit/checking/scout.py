@@ -6,14 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import steps
-from parlour.engine.errors import IllegalMove
-from parlour.engine.game import Game
-from parlour.engine.internal import run_of
-from parlour.engine.match import Match
-from parlour.engine.messages import Events, parse_move
-from parlour.engine.routing import route_of
-from parlour.engine.sealing import copy_of
+from parlour.engine import Events, Game, IllegalMove, Match, parse_move, route_of, run_of
+from parlour.engine.play import steps
+from parlour.engine.saving.sealing import copy_of
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.player import Player

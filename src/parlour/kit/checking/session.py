@@ -5,11 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from parlour.engine.display import as_json
-from parlour.engine.errors import IllegalMove
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of
-from parlour.engine.match import Match
+from parlour.engine import Game, IllegalMove, Match, as_json, registry_of
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.boards import draw_what_is_beside
 from parlour.kit.checking.differences import difference, outcome, shown

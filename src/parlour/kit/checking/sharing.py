@@ -7,13 +7,10 @@ equal the one that the cache gives next time.
 import copy
 from typing import Any
 
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of, run_of
-from parlour.engine.match import Match
-from parlour.engine.state import Deal
-from parlour.engine.values.objects import has_identity, is_plain_class
-from parlour.engine.values.shape import COPIERS, Memo
-from parlour.engine.values.untyped import UNTYPED
+from parlour.engine import Deal, Game, Match, registry_of, run_of
+from parlour.engine.saving.values.objects import has_identity, is_plain_class
+from parlour.engine.saving.values.shape import COPIERS, Memo
+from parlour.engine.saving.values.untyped import UNTYPED
 from parlour.kit.faults import Fault
 from parlour.kit.script import Setup
 

@@ -3,8 +3,7 @@
 import time
 from typing import Any
 
-from parlour.engine.errors import IllegalMove
-from parlour.engine.game import Game
+from parlour.engine import Game, IllegalMove
 from parlour.kit.checking.referee import Referee
 from parlour.kit.faults import Fault, running_rules
 from parlour.kit.pictures import Boards

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from parlour.engine.display import as_json
+from parlour.engine import as_json
 from parlour.kit.checking.differences import difference, listed
 from parlour.kit.checking.leaks import twin_of
 from parlour.kit.faults import Fault

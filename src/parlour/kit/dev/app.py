@@ -14,9 +14,7 @@ from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 from litestar.exceptions import NotFoundException, PermissionDeniedException, WebSocketDisconnect
 
-from parlour.engine.display import as_json
-from parlour.engine.errors import IllegalMove
-from parlour.engine.game import Game
+from parlour.engine import Game, IllegalMove, as_json
 from parlour.hall.errors import Refused
 from parlour.kit.checking.differences import players
 from parlour.kit.dev.gallery import GALLERY, draw_gallery

@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from parlour.engine.internal import run_of
-from parlour.engine.pending import Pending
+from parlour.engine import run_of
+from parlour.engine.play.pending import Pending
 from parlour.flows.cursors import Cursor
 from parlour.flows.runtime import UNBOUND, Frame, WaitSite, value_in
 from parlour.flows.syntax import waits_in

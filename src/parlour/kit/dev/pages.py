@@ -9,9 +9,7 @@ import msgspec
 from markupsafe import Markup
 from msgspec import Struct
 
-from parlour.engine.display import as_json, as_plain_data
-from parlour.engine.game import Game
-from parlour.engine.undo import StepUndone
+from parlour.engine import Game, StepUndone, as_json, as_plain_data
 from parlour.kit.checking.differences import called, players
 from parlour.kit.dev.inspector import parts_of, stacks_of
 from parlour.kit.dev.studio import Studio

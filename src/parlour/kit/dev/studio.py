@@ -2,7 +2,7 @@
 
 import asyncio
 
-from parlour.engine.errors import UnknownGame
+from parlour.engine import UnknownGame
 from parlour.kit.dev.watching import Sources
 from parlour.kit.dev.workbench import Workbench
 from parlour.kit.faults import Fault

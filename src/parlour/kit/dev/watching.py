@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.kit.loading import load_game
 
 _MOST_FILES = 2000

@@ -5,8 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine.errors import IllegalMove, IncompatibleSave, UnknownGame
-from parlour.engine.game import Game
+from parlour.engine import Game, IllegalMove, IncompatibleSave, UnknownGame
 from parlour.kit.checking.purity import look_without_touching
 from parlour.kit.checking.report import counted
 from parlour.kit.faults import Fault, running_rules

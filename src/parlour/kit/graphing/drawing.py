@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any, Literal
 
-from parlour.engine.game import Game
+from parlour.engine import Game
 from parlour.kit.graphing.machine import EDGE, Node, machine_of
 
 Notation = Literal["mermaid", "plantuml"]

@@ -6,10 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
-from parlour.engine.asks import ask, ask_all, until
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of
-from parlour.engine.messages import tag_of
+from parlour.engine import Game, ask, ask_all, registry_of, tag_of, until
 from parlour.flows.forks import run_all
 from parlour.flows.syntax import ANSWER, Wait, statements, waits_in
 from parlour.kit.calls import AnyFlow, callees, is_fork, meaning, moves_at

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from parlour.engine.errors import IncompatibleSave
-from parlour.engine.game import Game
-from parlour.engine.messages import Events
+from parlour.engine import Events, Game, IncompatibleSave
 from parlour.flows.syntax import is_temporary
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.session import Session

@@ -10,10 +10,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of, run_of
-from parlour.engine.match import Match
-from parlour.engine.values.shape import Misfit
+from parlour.engine import Game, Match, registry_of, run_of
+from parlour.engine.saving.values.shape import Misfit
 from parlour.kit.calls import AnyFlow
 from parlour.kit.faults import Fault, nearby
 from parlour.kit.locking.outline import Awaited, Outline, flatten, outline_of

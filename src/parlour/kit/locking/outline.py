@@ -10,8 +10,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of
+from parlour.engine import Game, registry_of
 from parlour.flows.syntax import Wait, blocks
 from parlour.kit.calls import AnyFlow, callees
 

@@ -11,16 +11,20 @@ from typing import Any, get_type_hints
 
 from msgspec import Struct
 
-from parlour.engine.chips import Payout, Result
-from parlour.engine.game import Game
-from parlour.engine.internal import registry_of
-from parlour.engine.values.catalog import is_declarable, shape_of_class, shape_of_type
-from parlour.engine.values.containers import DictShape, ListShape, RowShape, SetShape, TupleShape
-from parlour.engine.values.objects import DataclassShape
-from parlour.engine.values.records import MoveField, OptionalShape, StructShape, UnionShape
-from parlour.engine.values.scalars import Choice
-from parlour.engine.values.shape import Shape
-from parlour.engine.values.untyped import Untyped
+from parlour.engine import Game, Payout, Result, registry_of
+from parlour.engine.saving.values.catalog import is_declarable, shape_of_class, shape_of_type
+from parlour.engine.saving.values.containers import (
+    DictShape,
+    ListShape,
+    RowShape,
+    SetShape,
+    TupleShape,
+)
+from parlour.engine.saving.values.objects import DataclassShape
+from parlour.engine.saving.values.records import MoveField, OptionalShape, StructShape, UnionShape
+from parlour.engine.saving.values.scalars import Choice
+from parlour.engine.saving.values.shape import Shape
+from parlour.engine.saving.values.untyped import Untyped
 
 _SCALARS = {"None", "bool", "int", "float", "str"}
 _WIDER = {"bool": {"int", "float"}, "int": {"float"}}

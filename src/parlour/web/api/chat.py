@@ -9,7 +9,7 @@ from msgspec import Struct
 from parlour.hall.realtime import channels
 from parlour.hall.realtime.chat import as_shown
 from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN
-from parlour.web.page_request import PageRequest
+from parlour.web.site.page_request import PageRequest
 
 
 class NewMessage(Struct, forbid_unknown_fields=True):

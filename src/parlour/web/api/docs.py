@@ -7,9 +7,9 @@ from typing import Any
 from litestar import Response, get
 from litestar.params import FromPath
 
-from parlour.web.assets import send_file
-from parlour.web.page_request import PageRequest
-from parlour.web.templating import file_in
+from parlour.web.drawing.templating import file_in
+from parlour.web.site.assets import send_file
+from parlour.web.site.page_request import PageRequest
 
 DESCRIPTION = """\
 Make a player, and send its token as `Authorization: Bearer TOKEN`.

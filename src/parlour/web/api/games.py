@@ -8,10 +8,9 @@ from litestar import get
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine.game import Game
-from parlour.engine.messages import tag_of
+from parlour.engine import Game, tag_of
 from parlour.web.api.schemas import PROBLEMS
-from parlour.web.page_request import PageRequest
+from parlour.web.site.page_request import PageRequest
 
 
 class GameInfo(Struct):

@@ -3,7 +3,6 @@
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, JSONBody
 
-from parlour.web import bodies
 from parlour.web.api.schemas import (
     NO_KEY,
     OPTIONAL_TOKEN,
@@ -14,7 +13,8 @@ from parlour.web.api.schemas import (
     Seq,
     match_reply,
 )
-from parlour.web.page_request import PageRequest
+from parlour.web.site.page_request import PageRequest
+from parlour.web.transport import bodies
 
 
 class WhichSeat(Keyed, frozen=True):

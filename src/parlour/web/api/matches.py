@@ -6,7 +6,7 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from msgspec import Struct
 
-from parlour.engine.record import Record
+from parlour.engine import Record
 from parlour.hall import history, replays
 from parlour.hall.tables.updates import seen_by
 from parlour.web.api.schemas import (
@@ -19,7 +19,7 @@ from parlour.web.api.schemas import (
     Seq,
     match_reply,
 )
-from parlour.web.page_request import PageRequest
+from parlour.web.site.page_request import PageRequest
 
 
 class NewMove(Keyed, frozen=True):

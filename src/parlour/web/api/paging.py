@@ -7,7 +7,7 @@ from litestar.params import QueryParameter
 
 from parlour.hall.tables.updates import Update
 from parlour.store.matches import Cursor
-from parlour.web import bodies
+from parlour.web.transport import bodies
 
 Limit = Annotated[int, QueryParameter(ge=1, le=100)]
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from parlour.hall.errors import unavailable
 from parlour.store.heartbeat import last_beat
 from parlour.web.api.schemas import PROBLEMS, TOKEN
-from parlour.web.page_request import PageRequest
+from parlour.web.site.page_request import PageRequest
 
 
 class NewPlayer(Struct, forbid_unknown_fields=True):

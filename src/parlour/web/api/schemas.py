@@ -7,14 +7,13 @@ from litestar import Response
 from litestar.openapi import ResponseSpec
 from msgspec import Meta, Struct
 
-from parlour.engine.chips import Result
-from parlour.engine.standings import Standing
+from parlour.engine import Result, Standing
 from parlour.hall.tables.pictures import Picture, events_for, picture_of
 from parlour.hall.tables.terms import TimeBank
 from parlour.hall.tables.updates import Update
 from parlour.hall.tables.viewer import Viewer
 from parlour.store.matches import Status
-from parlour.web.page_request import PageRequest
+from parlour.web.site.page_request import PageRequest
 
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
 

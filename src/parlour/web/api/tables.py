@@ -12,7 +12,6 @@ from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.tables.updates import Update
 from parlour.hall.tables.viewer import Viewer
 from parlour.store.matches import Status
-from parlour.web import bodies
 from parlour.web.api.paging import Limit, cursor_after, read_cursor
 from parlour.web.api.schemas import (
     NO_KEY,
@@ -24,7 +23,8 @@ from parlour.web.api.schemas import (
     match_reply,
     picture_for,
 )
-from parlour.web.page_request import PageRequest
+from parlour.web.site.page_request import PageRequest
+from parlour.web.transport import bodies
 
 _STATUSES = ("open", "playing", "done", "parked")
 

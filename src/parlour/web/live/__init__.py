@@ -7,11 +7,11 @@ page        the same, with the table drawn as HTML; and the big screen's
 
 import asyncio
 
-from parlour.web import bodies
-from parlour.web.channel import Channel
 from parlour.web.live.messages import Hello, read_message
 from parlour.web.live.page import PageSocket, ScreenSocket
 from parlour.web.live.program import ProgramSocket
+from parlour.web.transport import bodies
+from parlour.web.transport.channel import Channel
 
 _HELLO_SECONDS = 10
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from parlour.web import bodies
 from parlour.web.api.schemas import Seq
-from parlour.web.page_request import MOST_FIELDS
+from parlour.web.site.page_request import MOST_FIELDS
+from parlour.web.transport import bodies
 
 
 class Hello(Struct, tag_field="type", tag="hello", forbid_unknown_fields=True):

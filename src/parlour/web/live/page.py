@@ -4,22 +4,21 @@ import asyncio
 import weakref
 from typing import Any
 
-from parlour.engine.display import as_json
-from parlour.engine.internal import waits_known_to
+from parlour.engine import as_json, waits_known_to
 from parlour.hall.errors import Refused
 from parlour.hall.tables.pictures import own_part
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import Update, seen_by
 from parlour.hall.tables.viewer import Viewer
 from parlour.hall.time import SECOND, to_datetime
-from parlour.web.changes import Parts
-from parlour.web.channel import Binary
-from parlour.web.forms import move_in
+from parlour.web.live.changes import Parts
 from parlour.web.live.messages import FormMessage, Hello, MoveMessage, read_from_page
 from parlour.web.live.program import ProgramSocket, with_news
-from parlour.web.page_request import Form
-from parlour.web.pages.screen import render_screen
-from parlour.web.pages.table_view import Recent, render_table
+from parlour.web.site.forms import move_in
+from parlour.web.site.page_request import Form
+from parlour.web.site.pages.screen import render_screen
+from parlour.web.site.pages.table_view import Recent, render_table
+from parlour.web.transport.channel import Binary
 
 _BETWEEN_LOOKS = 0.5
 """Seconds, at a large table."""

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from functools import partial
 
-from parlour.engine.display import as_json
+from parlour.engine import as_json
 from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
 from parlour.hall.realtime.channels import hears
@@ -15,10 +15,10 @@ from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import AddressedEvents, Update
 from parlour.hall.tables.viewer import Viewer
 from parlour.store.chat import Line
-from parlour.web import bodies
-from parlour.web.asgi import address_of
-from parlour.web.channel import Channel
 from parlour.web.live.messages import Hello, MoveMessage, key_in, read_message
+from parlour.web.transport import bodies
+from parlour.web.transport.asgi import address_of
+from parlour.web.transport.channel import Channel
 
 _MOST_IN_FLIGHT = 256
 _MOST_CATCH_UP = 5000

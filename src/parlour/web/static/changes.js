@@ -1,4 +1,4 @@
-// Rebuilds a table's messages from what changed since the last one. `web/changes.py` is the sender.
+// Rebuilds a table's messages from what changed since the last one. `web/live/changes.py` is the sender.
 
 const [TIME_AT, PLAN_SIZE_AT, PLAN_AT] = [0, 8, 12];
 const WINDOW = 2 ** 15;

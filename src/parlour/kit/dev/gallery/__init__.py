@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from parlour import Game, Move, Result, State, ask, between, flow, subset
-from parlour.engine.internal import turn_as_sent
+from parlour.engine import turn_as_sent
 
 _FOLDER = Path(__file__).parent
 _NAMES = ("Ada", "Bo", "Cyrus", "Dee", "Eleanor", "Finn", "Gus", "Hana", "Ivo", "Jun")

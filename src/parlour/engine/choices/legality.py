@@ -1,0 +1,193 @@
+"""What one seat may do at one wait. Moves, lists of moves, bots and forms all come through here."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import filterfalse
+from typing import Any
+
+from msgspec import Struct
+
+from parlour.engine.choices.listing import Choice, by_type_alone, is_open
+from parlour.engine.rules.errors import IllegalMove
+from parlour.engine.rules.messages import Move, MoveTypes, menu_of, parse_move
+from parlour.flows.errors import FlowError
+
+Verdict = bool | str | tuple[str, str] | None
+"""True or None accepts a move. False, a code, or a code and a sentence refuses it."""
+
+
+class Offer(Struct):
+    """A wait's move types and lambdas, for one seat."""
+
+    moves: Any
+    """As the author wrote them."""
+    options: Any
+    check: Callable[..., Any] | None
+    sample: Any
+    unless: Callable[[], object] | None = None
+    whom: int | None = None
+    """The seat, to pass on to the lambdas. None where they know it already."""
+    may_be_open: bool = False
+    """Whether the game uses `between` or `subset` at all."""
+
+    @property
+    def kinds(self) -> MoveTypes:
+        return menu_of(self.moves).kinds
+
+    def judge(self, move: Move) -> None:
+        """Raises `IllegalMove` unless the move is legal."""
+        is_vouched_for = self.may_be_open and self._fits_a_choice(move)
+        if self.check is not None:
+            verdict = self._for_seat(self.check, 1)(move)
+            if verdict is not True and verdict is not None:
+                raise _refusal(self.check, verdict)
+        elif self.options is not None and not is_vouched_for:
+            listed = self.listed(self.options)
+            if move not in listed and not self._is_among(move, listed):
+                raise _not_allowed()
+
+    def _fits_a_choice(self, move: Move) -> bool:
+        """Raises `IllegalMove` if its type is left open and it is out of bounds, `check` or not."""
+        listed = self.listed(self.options)
+        choices = [Choice.of(each) for each in listed if type(each) is type(move) and is_open(each)]
+        reasons = [each.refusal(move) for each in choices if each.is_like(move)]
+        if choices and all(reasons) and not self._is_among(move, listed):
+            raise _not_allowed(*reasons[:1])
+        return bool(choices)
+
+    def _is_among(self, move: Move, listed: list[Move]) -> bool:
+        return move in (self._as_if_sent(each) for each in listed if not is_open(each))
+
+    def _as_if_sent(self, listed: Move) -> Move:
+        """A listed move may hold a tuple where its type says list, and is the same move."""
+        try:
+            if type(listed) in self.kinds:
+                return parse_move(type(listed), listed)
+        except IllegalMove as refusal:
+            raise FlowError("`options` lists a move whose fields do not fit its type.") from refusal
+        expected = " or ".join(kind.__name__ for kind in self.kinds)
+        place = _place_of(self.options)
+        raise FlowError(f"{place}`options` lists {type(listed).__name__}, and not {expected}.")
+
+    def legal(self, samples: bool = False) -> list[Move]:
+        """Whole moves, each of which would be accepted."""
+        if self.check is None and self.options is not None and not self.may_be_open:
+            return self.listed(self.options)
+        check = self.check and self._for_seat(self.check, 1)
+        if self.options is None:
+            legal = _spelt_out(filter(None, map(by_type_alone, self.kinds)), check)
+        elif self.may_be_open:
+            legal = _spelt_out(self.listed(self.options), check)
+        else:
+            legal = _accepted(check, self.listed(self.options))
+        if samples and self.sample is not None and (check or self.options is None):
+            legal += filterfalse([*legal].__contains__, _spelt_out(self.listed(self.sample), check))
+        return legal
+
+    def choices(self) -> list[Choice]:
+        """The listed moves that have a field left open, and at least one way to fill it."""
+        choices = map(Choice.of, filter(is_open, self.listed(self.options)))
+        return [each for each in choices if not each.is_empty]
+
+    def whole_and_open(self) -> tuple[list[Move], list[Choice]]:
+        """As `legal`, but the open moves are set apart, neither spelt out nor checked."""
+        if self.options is None:
+            by_type = [*filter(None, map(by_type_alone, self.kinds))]
+            whole = [move for each in by_type for move in each.every() or ()]
+            return self.sifted(whole), [each for each in by_type if each.every() is None]
+        if not self.may_be_open:
+            return self.legal(), []
+        return self.sifted([*filterfalse(is_open, self.listed(self.options))]), self.choices()
+
+    def sifted(self, moves: list[Move]) -> list[Move]:
+        """Those that `check` accepts."""
+        return _accepted(self.check and self._for_seat(self.check, 1), moves)
+
+    def lists_every_move(self) -> bool:
+        """Whether `legal` tries all that `options`, or else the types, stand for."""
+        choices = [*map(by_type_alone, self.kinds)] if self.options is None else self.choices()
+        return all(each is not None and each.every() is not None for each in choices)
+
+    def listed(self, listing: Any) -> list[Move]:
+        """What `options` or `sample` gives, in a list of the caller's own."""
+        try:
+            if not callable(listing):
+                return [*(listing or ())]
+            moves = listing() if self.whom is None else self._for_seat(listing, 0)()
+            if moves is None:
+                raise FlowError(f"{_place_of(listing)}`{self._name_of(listing)}` returned no list.")
+            return [*moves] if moves else []
+        except IllegalMove as refusal:
+            problem = f"`{self._name_of(listing)}` lists moves; only `check` refuses one."
+            raise FlowError(problem) from refusal
+
+    def _name_of(self, listing: object) -> str:
+        return "options" if listing is self.options else "sample"
+
+    def _for_seat(self, function: Callable[..., Any], arguments: int) -> Callable[..., Any]:
+        if self.whom is None or parameter_count(function) == arguments:
+            return function
+        return partial(function, self.whom)
+
+
+def _accepted(check: Callable[[Move], object] | None, moves: list[Move]) -> list[Move]:
+    if check is None:
+        return moves
+    accepted = []
+    for move in moves:
+        try:
+            verdict = check(move)
+        except IllegalMove:
+            continue
+        if verdict is True or verdict is None:
+            accepted.append(move)
+        else:
+            _refusal(check, verdict)
+    return accepted
+
+
+def _spelt_out(
+    listed: Iterable[Move | Choice], check: Callable[[Move], object] | None
+) -> list[Move]:
+    """The whole moves that pass `check`, of a list in which some may be open."""
+    sift, moves = partial(_accepted, check), []
+    for each in listed:
+        if isinstance(each, Choice):
+            moves += each.listed(sift)
+        else:
+            moves += Choice.of(each).listed(sift) if is_open(each) else sift([each])
+    return moves
+
+
+def _refusal(check: Callable[..., Any], verdict: object) -> IllegalMove:
+    match verdict:
+        case False | "":
+            return _not_allowed()
+        case str(code):
+            return IllegalMove(code)
+        case (str(code), str(message)):
+            return IllegalMove(code, message)
+        case IllegalMove():
+            return verdict
+    raise FlowError(
+        f"{_place_of(check)}`check` returned {type(verdict).__name__}. Return True or None to "
+        'accept a move, and False or ("code", "A sentence.") to refuse it.'
+    )
+
+
+def parameter_count(function: Callable[..., Any]) -> int | None:
+    """Lets a lambda that has no use for the seat leave it out."""
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return None
+    with_defaults = len(getattr(function, "__defaults__", None) or ())
+    return int(code.co_argcount - with_defaults - hasattr(function, "__self__"))
+
+
+def _place_of(function: Callable[..., Any]) -> str:
+    code = getattr(getattr(function, "func", function), "__code__", None)
+    return "" if code is None else f"{code.co_filename}:{code.co_firstlineno}: "
+
+
+def _not_allowed(reason: str | None = None) -> IllegalMove:
+    return IllegalMove("not_allowed", reason or "That move is not allowed now.")

@@ -1,0 +1,153 @@
+"""Moves with open fields: the whole moves that they stand for, and how clients are told of them."""
+
+import types
+import typing
+from collections.abc import Callable, Iterator
+from enum import Enum, Flag
+from functools import lru_cache
+from itertools import chain, islice, product
+from math import prod
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from msgspec import structs
+
+from parlour.engine.choices.open_fields import OneOf, Open, Subset
+from parlour.engine.play.display import as_json, as_plain_data
+from parlour.engine.rules.errors import IllegalMove
+from parlour.engine.rules.messages import Move, tag_of
+
+MOST_LISTED = 100
+"""An open move that stands for more than this is listed as a spread."""
+_SPREAD = 24
+_TRIES = 2000
+"""How far a spread looks for moves that `check` accepts."""
+
+
+class Choice:
+    """A type of move, and for each field its value or the values that it may take."""
+
+    __slots__ = ("fields", "kind", "open")
+
+    def __init__(self, kind: type[Move], fields: dict[str, Any]) -> None:
+        self.kind, self.fields = kind, fields
+        self.open = {name: each for name, each in fields.items() if isinstance(each, Open)}
+
+    @classmethod
+    def of(cls, move: Move) -> "Choice":
+        return cls(type(move), structs.asdict(move))
+
+    @property
+    def is_empty(self) -> bool:
+        return any(not [*islice(each.every(), 1)] for each in self.open.values())
+
+    def every(self, most: int = MOST_LISTED) -> list[Move] | None:
+        """All the moves that it stands for, or None if they are too many."""
+        if any(each.is_more_than(most) for each in self.open.values()):
+            return [] if self.is_empty else None
+        values = [[*islice(each.every(), most + 1)] for each in self.open.values()]
+        return None if prod(map(len, values)) > most else [*self._moves(product(*values))]
+
+    def filled(self, values: dict[str, Any]) -> list[Move]:
+        """The move whose open fields have these values. It is left out if its class refuses."""
+        return [*self._moves(iter([tuple(values[name] for name in self.open)]))]
+
+    def listed(self, sift: Callable[[list[Move]], list[Move]]) -> list[Move]:
+        """All of its moves that `sift` lets through, or a spread of them."""
+        if (every := self.every()) is not None:
+            return sift(every)
+        fields = enumerate(self.open.values())
+        spreads = zip(*(_staggered(each.spread(), place) for place, each in fields), strict=True)
+        tried: set[bytes] = set()
+        found: list[Move] = []
+        for count, move in enumerate(self._moves(islice(spreads, _TRIES))):
+            if (text := as_json(move)) not in tried:
+                tried.add(text)
+                found += sift([move])
+            if len(found) == _SPREAD or (found and count > MOST_LISTED):
+                break
+        return found
+
+    def _moves(self, rows: Iterator[tuple[Any, ...]]) -> Iterator[Move]:
+        holders = _containers_of(self.kind)
+        makers = [holders[n] if type(x) is Subset else None for n, x in self.open.items()]
+        for row in rows:
+            filled = zip(self.open, makers, row, strict=True)
+            values = {name: make(value) if make else value for name, make, value in filled}
+            try:
+                yield self.kind(**self.fields | values)
+            except (IllegalMove, ValueError):  # Its `__post_init__` has ruled this one out.
+                continue
+
+    def is_like(self, move: Move) -> bool:
+        """Whether `move` has this type, and the values of the fields that are not open."""
+        return type(move) is self.kind and all(
+            name in self.open
+            or value == getattr(move, name)
+            or as_json(value) == as_json(getattr(move, name))
+            for name, value in self.fields.items()
+        )
+
+    def refusal(self, move: Move) -> str | None:
+        """Why the open fields of a move that `is_like` this will not do."""
+        reasons = (each.refusal(getattr(move, name)) for name, each in self.open.items())
+        return next(filter(None, reasons), None)
+
+    def described(self) -> dict[str, Any]:
+        names = zip(self.kind.__struct_encode_fields__, self.fields.values(), strict=True)
+        return {"type": tag_of(self.kind)} | {
+            name: value.described() if isinstance(value, Open) else as_plain_data(value)
+            for name, value in names
+        }
+
+
+def _staggered(spread: Iterator[Any], skipped: int) -> Iterator[Any]:
+    """After the extremes, each field starts further on, or two alike would always be equal."""
+    return chain(islice(spread, 2), islice(spread, skipped, None)) if skipped else spread
+
+
+def is_open(move: object) -> bool:
+    return isinstance(move, Move) and any(isinstance(x, Open) for x in structs.astuple(move))
+
+
+@lru_cache(maxsize=1024)
+def by_type_alone(kind: type[Move]) -> Choice | None:
+    """Every move of a type whose fields, if it has any, are all `bool`, enums or `Literal`s."""
+    values = {field.name: _values_of(field.type) for field in structs.fields(kind)}
+    if not all(values.values()):
+        return None
+    return Choice(kind, {name: OneOf(each) for name, each in values.items()})
+
+
+def _values_of(hint: Any) -> tuple[Any, ...]:
+    """Empty where they cannot be listed."""
+    hint = _bare(hint)
+    if get_origin(hint) is Literal:
+        return get_args(hint)
+    if get_origin(hint) in (typing.Union, types.UnionType):
+        members = [*map(_values_of, get_args(hint))]
+        return tuple(value for each in members for value in each) if all(members) else ()
+    if isinstance(hint, type) and issubclass(hint, Enum) and not issubclass(hint, Flag):
+        return tuple(hint)
+    return (True, False) if hint is bool else (None,) if hint is type(None) else ()
+
+
+@lru_cache(maxsize=1024)
+def _containers_of(kind: type[Move]) -> dict[str, Any]:
+    """For each field, the class that its items would arrive in."""
+
+    def container(hint: Any) -> Any:
+        hint = _bare(hint)
+        if get_origin(hint) in (typing.Union, types.UnionType):
+            hint = next(each for each in get_args(hint) if each is not type(None))
+        origin = get_origin(hint) or hint
+        return origin if origin in (tuple, set, frozenset) else list
+
+    return {field.name: container(field.type) for field in structs.fields(kind)}
+
+
+def _bare(hint: Any) -> Any:
+    """Without `Annotated`, `NewType` or an alias round it."""
+    if get_origin(hint) is Annotated:
+        return _bare(get_args(hint)[0])
+    inner = getattr(hint, "__supertype__", None) or getattr(hint, "__value__", None)
+    return hint if inner is None else _bare(inner)

@@ -1,0 +1,1 @@
+"""How a match is played: its steps, its timers, its record and its standings."""

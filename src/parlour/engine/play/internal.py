@@ -1,0 +1,142 @@
+"""What Parlour's own server and tools need of a game or a match, beyond the public names.
+
+Nothing here, or in any other module of `parlour.engine`, is kept from one release to the next.
+"""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from msgspec.structs import replace
+
+from parlour.engine.play.match import Match
+from parlour.engine.play.pending import Pending
+from parlour.engine.play.run import Run
+from parlour.engine.play.turns import TimeControl, Turns
+from parlour.engine.play.undo import STANDS
+from parlour.engine.rules.game import Features, Game
+from parlour.engine.rules.messages import Move, tag_of
+from parlour.engine.rules.rng import Rng
+from parlour.engine.saving.values.registry import Registry
+from parlour.flows.errors import FlowError
+from parlour.flows.tree import TRUNK
+
+
+def run_of(match: Match[Any]) -> Run:
+    """It is sealed, and shared with the match. To change it, take `sealing.copy_of` it."""
+    return match._run
+
+
+def registry_of(game: Game[Any]) -> Registry:
+    return game._registry
+
+
+def shown_to(match: Match[Any], seat: int | None) -> object:
+    """What the game's `view` returns. Unlike `match.view`, it may hold parts of the state."""
+    return match._shown_to(seat)
+
+
+def is_due(match: Match[Any], now: datetime) -> bool:
+    """Whether a deadline has passed."""
+    return match._is_due(now)
+
+
+def features_of(game: Game[Any], clock: TimeControl | None) -> Features:
+    """What a match that is dealt now has."""
+    return game._features(clock)
+
+
+def with_clock(match: Match[Any], control: TimeControl) -> Match[Any]:
+    """Gives a clock to a match that was saved before clocks were."""
+    run = replace(match._run, turns=Turns(control, is_saved=False))
+    run.follow_turns()
+    return Match(run)
+
+
+def move_at_a_timeout(match: Match[Any], seat: int) -> Move | None:
+    """The game's own choice, or a random one of those listed. None if there is neither."""
+    run = match._run
+    if run.game.on_timeout and (move := match._ask(run.game.on_timeout, match.state, seat)):
+        return move
+    kinds = tuple(kind for request in match.requests(seat) for kind in request.moves)
+    answers = [each for each in match.legal(seat) if isinstance(each, kinds)]
+    # From the match's own secret, so that it is the same each time and nobody can foresee it.
+    return Rng(b"%b turn clock %d" % (run.key, run.seq)).choice(answers) if answers else None
+
+
+def open_waits(match: Match[Any]) -> list[Pending]:
+    """Those that ask a seat, secret ones too, in the order of `match.waiting`."""
+    strands = match._run.tree.strands
+    if len(strands) == 1:
+        return [strands[TRUNK].request] if strands[TRUNK].request.seats else []
+    return [strands[path].request for path in sorted(strands) if strands[path].request.seats]
+
+
+def is_at_its_first_pause(match: Match[Any]) -> bool:
+    """Whether the rules are still at the wait that followed the deal, and it asks no seat."""
+    wait = match._run.tree.strands[TRUNK].request
+    return type(wait) is Pending and wait.opened == 1 and not wait.seats
+
+
+def why_a_step_stands(match: Match[Any], seat: int) -> str | None:
+    """Says why a seat that is still on its turn cannot take back the step that it just made."""
+    undoable = match._run.undoable
+    return (
+        STANDS[undoable.stands] if undoable and undoable.stands and undoable.seat == seat else None
+    )
+
+
+def waits_known_to(match: Match[Any], seat: int | None) -> list[Pending]:
+    """`open_waits`, less those that are other seats' secrets."""
+    strands = match._run.tree.strands
+    if len(strands) == 1:
+        wait = strands[TRUNK].request
+        return [wait] if wait.seats and (not wait.secret or seat in wait.seats) else []
+    known = [
+        path
+        for path, strand in strands.items()
+        if (wait := strand.request).seats and (not wait.secret or seat in wait.seats)
+    ]
+    return [strands[path].request for path in sorted(known)]
+
+
+def turn_as_sent(
+    match: Match[Any], seat: int | None, shift: timedelta = timedelta(), *, may_move: bool = True
+) -> dict[str, Any]:
+    """The API's `waiting`, `legal` and `choices`, for a seat or a spectator.
+
+    `shift` is added to each deadline. Whoever has resigned to a bot may not move.
+    """
+    waiting: list[dict[str, Any]] = []
+    own, turns = [], match._run.turns
+    for wait in waits_known_to(match, seat):
+        for asked in wait.seats:
+            if asked == seat or not wait.secret:
+                deadline = wait.deadline if turns is None else turns.ends(asked, wait.deadline)
+                waiting.append({"seat": asked, "deadline": deadline and deadline + shift})
+            if asked == seat:
+                own.append(waiting[-1])
+    if seat is None or not may_move or not (own or match.game.anytime):
+        return {"waiting": waiting, "legal": [], "choices": []}
+    requests, legal = match.turn(seat)
+    for entry, request in zip(own, requests, strict=True):
+        entry["name"], entry["moves"] = request.name, [*map(tag_of, request.moves)]
+        if request.prompt is not None:
+            entry["prompt"] = request.prompt
+        if request.data is not None:
+            entry["data"] = request.data
+    return {"waiting": waiting, "legal": legal, "choices": match.choices(seat)}
+
+
+def channels_of(match: Match[Any], seat: int) -> dict[str, list[int] | None]:
+    """Where the game's `chat` function lets a seat talk now, and which seats would hear."""
+    chat = match.game.chat
+    assert callable(chat)
+
+    def read() -> dict[str, list[int] | None]:
+        given = chat(match.state, seat)
+        if not isinstance(given, Mapping) or not all(type(name) is str for name in given):
+            raise FlowError('`chat` gives names and who hears, as in {"wolves": [1, 4]}, or {}.')
+        return {name: None if seats is None else [*seats] for name, seats in given.items()}
+
+    return match._ask(read)

@@ -1,0 +1,316 @@
+"""A match is a value: each step gives a new one, and leaves the old one as it was."""
+
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+import msgspec
+from msgspec.structs import replace
+
+from parlour.engine.play import steps
+from parlour.engine.play.display import as_json, as_plain_data
+from parlour.engine.play.pending import Pending, Request
+from parlour.engine.play.playout import Playout
+from parlour.engine.play.routing import legal_moves, open_choices, request_at, route_of
+from parlour.engine.play.run import Run, current
+from parlour.engine.play.turns import Turns
+from parlour.engine.play.undo import MOST_STEPS, STANDS, OwnStep, StepUndone, Undoable, others_part
+from parlour.engine.rules.anytime import Anytime
+from parlour.engine.rules.chips import Result
+from parlour.engine.rules.errors import IllegalMove, IncompatibleSave
+from parlour.engine.rules.messages import Events, Move
+from parlour.engine.rules.rng import Seed
+from parlour.engine.rules.state import State
+from parlour.engine.saving import saves
+from parlour.engine.saving.sealing import copy_of, seal
+from parlour.flows.errors import FlowError
+from parlour.flows.runtime import Frame
+from parlour.flows.tree import Path
+
+if TYPE_CHECKING:
+    # A game starts matches, and a match knows its game: the one circle that is meant.
+    from parlour.engine.rules.game import Game
+
+S = TypeVar("S", bound=State)
+T = TypeVar("T")
+
+AnyMove = Move | Mapping[str, Any]
+
+
+class Match(Generic[S]):
+    __slots__ = ("_run",)
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    @property
+    def game(self) -> "Game[S]":
+        return cast("Game[S]", self._run.game)
+
+    @property
+    def state(self) -> S:
+        """The true state, secrets and all. Read it; never change it or send it to a client."""
+        return cast(S, self._run.tree.root)
+
+    @property
+    def seq(self) -> int:
+        """How many steps have been taken, the deal being the first."""
+        return self._run.seq
+
+    @property
+    def now(self) -> datetime:
+        """The time of the last step."""
+        return self._run.now
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return self._run.seats
+
+    @property
+    def next_seat(self) -> int:
+        """The number that `join` would give out."""
+        return self._run.dealt
+
+    @property
+    def stakes(self) -> Mapping[int, int]:
+        return self._run.stakes
+
+    @property
+    def result(self) -> Result | None:
+        return self._run.result
+
+    @property
+    def deadline(self) -> datetime | None:
+        """After this time, `tick` has something to do."""
+        return self._run.quiet_until and self._run.nearest_deadline()
+
+    @property
+    def waiting(self) -> list[Request]:
+        """Every open request, secret ones too. Hand a client only its own."""
+        return [
+            request_at(self._run, strand, seat)
+            for _, strand in sorted(self._run.tree.strands.items())
+            for seat in strand.request.seats
+        ]
+
+    def requests(self, seat: int) -> list[Request]:
+        """One seat's part of `waiting`."""
+        return [request_at(self._run, strand, seat) for _, strand in self._run.asking(seat)]
+
+    def turn(self, seat: int) -> tuple[list[Request], list[Move]]:
+        """`requests(seat)` and `legal(seat)` together."""
+        requests: list[Request] = []
+        return requests, self._ask(legal_moves, self._run, seat, False, requests)
+
+    def awaited(self) -> list[tuple[int, datetime, datetime | None]]:
+        """What anyone may know of `waiting`: each seat, since when it is asked, and until when."""
+        return [(each.seat, each.since, each.deadline) for each in self.waiting if not each.secret]
+
+    def request_for(self, seat: int, move: AnyMove) -> Request | None:
+        """The request that `move` would answer. None for an any-time move, or out of turn.
+
+        A move of a type that nothing takes counts as an answer to the seat's first request.
+        """
+        path = self._path_for(seat, move)
+        return None if path is None else request_at(self._run, self._run.tree.strands[path], seat)
+
+    def legal(self, seat: int, *, samples: bool = False) -> list[Move]:
+        """The moves that can be listed. `samples` adds the game's examples of the others."""
+        return self._ask(legal_moves, self._run, seat, samples)
+
+    def choices(self, seat: int) -> list[dict[str, Any]]:
+        """The moves that have a field left open by `between` or `subset`, in their JSON form."""
+        run = self._run
+        return self._ask(open_choices, run, seat) if run.registry.has_open_fields else []
+
+    def view(self, seat: int | None) -> Any:
+        """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
+        return as_plain_data(self._shown_to(seat))
+
+    def apply(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
+        """Fires the deadlines that have passed, then makes the move.
+
+        A move whose own request has expired is dropped. Raises `IllegalMove` if it is refused.
+        """
+        run = copy_of(self._run, 1)
+        if now.tzinfo is not UTC:
+            now = in_utc(now)
+        token = current.set(run)
+        try:
+            if run.quiet_until is None or self._outlives_deadlines(run, seat, move, now):
+                if now > run.now:
+                    run.now = now
+                if run.turns is not None and seat in run.turns.clocks:
+                    run.turns = _answered(run.turns, seat, in_time=True)
+                steps.play(run, seat, move)
+                if run.allows_undo and not self._is_due(now):
+                    run.undoable = self._undoable_after(run, seat, move)
+        finally:
+            current.reset(token)
+        return Match(seal(run)), run.events
+
+    def _outlives_deadlines(self, run: Run, seat: int, move: AnyMove, now: datetime) -> bool:
+        """Fires those that have passed, and says whether the move still stands."""
+        if not self._is_due(now):
+            return True
+        path = self._path_for(seat, move)
+        steps.expire_before(run, now)
+        if path is None or _still_open(run, path, before := self._run.tree.strands[path]):
+            return True
+        return before.request.deadline is None or before.request.deadline >= now
+
+    def _undoable_after(self, run: Run, seat: int, move: AnyMove) -> Undoable | None:
+        before, so_far = self._run, self._run.undoable
+        if run.result is not None or seat not in run.seats:
+            return None
+        has_paid = (run.seats, run.stakes) != (before.seats, before.stakes)
+        if (
+            has_paid
+            or run.events.stands
+            or run.drawn != before.drawn
+            or others_part(run.tree, seat) != others_part(before.tree, seat)
+            or any(strand.request.secret for _, strand in before.asking(seat))
+        ):
+            waits = [each.request for each in run.tree.strands.values() if each.request.seats]
+            if {each for wait in waits if not wait.secret for each in wait.seats} != {seat}:
+                return None  # The turn has passed, which needs no explaining.
+            return Undoable(seat, None, (), "chips" if has_paid else "shown")
+        until = before.turns.ends(seat, self.deadline) if before.turns else self.deadline
+        step = OwnStep(run.seq, run.now, msgspec.json.decode(as_json(move)), until)
+        if so_far is not None and so_far.seat == seat and 0 < len(so_far.steps) < MOST_STEPS:
+            return Undoable(seat, so_far.start, (*so_far.steps, step))
+        return Undoable(seat, replace(before, undoable=None), (step,))
+
+    def can_undo(self, seat: int, now: datetime | None = None) -> bool:
+        undoable, now = self._run.undoable, now or self.now
+        if undoable is None or undoable.stands or undoable.seat != seat or self._is_due(now):
+            return False
+        return now <= (undoable.steps[-1].until or now)
+
+    def undo(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
+        """Takes back the seat's last step, as one more step. Time that has passed stays so."""
+        now, undoable = max(in_utc(now), self.now), self._run.undoable
+        if undoable is None or not self.can_undo(seat, now):
+            raise IllegalMove("cannot_undo", self._why_not_undo(seat))
+        start, (*kept, undone) = undoable.start, undoable.steps
+        try:
+            match = Match[S](start) if isinstance(start, Run) else self.game.load(start)
+            for step in kept:
+                at_that_step = Match[S](replace(match._run, seq=step.seq - 1))
+                match, _ = at_that_step.apply(seat, step.move, step.at)
+        except (IncompatibleSave, IllegalMove):
+            raise IllegalMove("cannot_undo", "The rules have changed since that move.") from None
+        run = copy_of(match._run)
+        run.seq, run.now, run.undoable = self.seq + 1, now, match._run.undoable
+        steps.ask_afresh(run, seat)
+        run.events.append(StepUndone(seat, undone.seq))
+        return Match(seal(run)), run.events
+
+    def _why_not_undo(self, seat: int) -> str:
+        undoable = self._run.undoable
+        if not self._run.allows_undo:
+            return "Moves cannot be taken back in this game."
+        if undoable is not None and undoable.seat == seat:
+            return STANDS.get(undoable.stands, "Time has run out since that move, so it stands.")
+        if self.requests(seat):
+            return "You have made no move this turn that could be taken back."
+        return "It is not your turn, so your moves so far stand."
+
+    def tick(self, now: datetime) -> "tuple[Match[S], Events]":
+        """Fires the deadlines that have passed. With none, it gives this very match."""
+        now = in_utc(now)
+        if not self._is_due(now):
+            return self, Events()
+        run = copy_of(self._run, 1)
+        run.within(steps.expire_before, run, now)
+        return Match(seal(run)), run.events
+
+    def join(self, now: datetime) -> "tuple[Match[S], Events]":
+        """Adds the seat `next_seat`, where the game allows it."""
+        return self._step(now, steps.join)
+
+    def resign(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
+        """Ends the match as a loss for `seat`."""
+        return self._step(now, steps.resign, seat)
+
+    def leave(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
+        """Tells the game's `leave` that a seat wants to go. With none, it is `resign`."""
+        return self._step(now, steps.leave, seat)
+
+    def away(self, seat: int, is_away: bool, now: datetime) -> "tuple[Match[S], Events]":
+        """Tells the game's `away` that a seat's player has gone for now, or has come back."""
+        return self._step(now, steps.set_away, seat, is_away)
+
+    def _run_out(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
+        """Makes a move for a seat whose time on the table's clock is up."""
+
+        def make(run: Run) -> None:
+            run.turns = run.turns and _answered(run.turns, seat, in_time=False)
+            steps.play(run, seat, move)
+
+        return self._step(now, make)
+
+    def playout(self, seat: int, seed: Seed | None = None) -> Playout[S]:
+        """A copy to play on in place. The generator and all that `seat` has not seen are new."""
+        return Playout(copy_of(self._run))._deal_unseen(seat, seed)
+
+    def save(self) -> bytes:
+        return saves.dump(self._run)
+
+    def _shown_to(self, seat: int | None) -> object:
+        """What the game's `view` returns. It may hold parts of the state."""
+        return self._ask(self._run.shown_to, seat)
+
+    def _step(
+        self, now: datetime, step: Callable[..., None], *args: int
+    ) -> "tuple[Match[S], Events]":
+        run, now = copy_of(self._run, 1), in_utc(now)
+        run.within(steps.expire_before, run, now)
+        run.now = max(run.now, now)
+        run.within(step, run, *args)
+        return Match(seal(run)), run.events
+
+    def _is_due(self, now: datetime) -> bool:
+        quiet_until = self._run.quiet_until
+        return quiet_until is not None and quiet_until < now and (self.deadline or now) < now
+
+    def _ask(self, question: Callable[..., T], *args: Any) -> T:
+        token = current.set(self._run)  # As `Run.within`, less one call for each view.
+        try:
+            return question(*args)
+        except IllegalMove as refusal:
+            raise FlowError("`require` was called where there is no move to refuse.") from refusal
+        finally:
+            current.reset(token)
+
+    def _path_for(self, seat: int, move: AnyMove) -> Path | None:
+        if route := self._ask(route_of, self._run, seat, move):
+            return None if isinstance(route[0], Anytime) else route[0]
+        return next((path for path, _ in self._run.asking(seat)), None)
+
+    def __repr__(self) -> str:
+        return f"<Match of {self.game.name} at step {self.seq}>"
+
+
+def _answered(turns: Turns, seat: int, in_time: bool) -> Turns:
+    clock = turns.clocks[seat]
+    if clock.secret or (in_time and not clock.missed):
+        return turns
+    return turns.with_clock(seat, missed=0 if in_time else clock.missed + 1)
+
+
+def _still_open(run: Run, path: Path, before: Frame) -> bool:
+    after = run.tree.strands.get(path)
+    return (
+        after is not None
+        and type(after.request) is Pending
+        and after.request.opened == before.request.opened
+    )
+
+
+def in_utc(now: datetime) -> datetime:
+    if now.tzinfo is UTC:
+        return now
+    if now.utcoffset() is None:
+        raise ValueError("`now` needs a time zone, as in datetime.now(UTC).")
+    return now.astimezone(UTC)

@@ -1,0 +1,64 @@
+"""An open wait, as a save holds it and as one seat is told of it."""
+
+from datetime import datetime, timedelta
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from parlour.engine.play.display import as_plain_data
+from parlour.engine.rules.messages import MoveTypes
+
+Kind = Literal["one", "any", "all", "until"]
+Duration = timedelta | float
+
+
+def as_timedelta(duration: Duration) -> timedelta:
+    return duration if isinstance(duration, timedelta) else timedelta(seconds=duration)
+
+
+class Request(Struct, frozen=True):
+    """One seat's part in an open wait."""
+
+    seat: int
+    name: str
+    moves: MoveTypes
+    deadline: datetime | None
+    opened: int
+    """The match's `seq` when the wait began."""
+    since: datetime
+    """The time when it began."""
+    prompt: str | None = None
+    data: Any = None
+    secret: bool = False
+    """Nobody else may be told that this seat is asked."""
+
+
+class Pending(Struct, frozen=True, gc=False, omit_defaults=True):
+    """An open wait, less its code."""
+
+    kind: Kind
+    seats: tuple[int, ...]
+    """Those who have yet to answer."""
+    opened: int
+    """The match's `seq` when the wait began."""
+    since: datetime
+    deadline: datetime | None
+    paused_with: timedelta | None
+    """The time that is left, while the deadline stands still."""
+    secret: bool = False
+    prompt: str | dict[int, str | None] | None = None
+    """One for all, or one for each seat."""
+    data: Any = None
+    data_is_by_seat: bool = False
+
+    def without(self, seat: int) -> tuple[int, ...]:
+        return tuple(each for each in self.seats if each != seat)
+
+    def request(self, seat: int, name: str, moves: MoveTypes) -> Request:
+        prompt = self.prompt.get(seat) if isinstance(self.prompt, dict) else self.prompt
+        data = self.data.get(seat) if self.data_is_by_seat else self.data
+        if data is not None:
+            data = as_plain_data(data)  # The caller's own copy.
+        return Request(
+            seat, name, moves, self.deadline, self.opened, self.since, prompt, data, self.secret
+        )

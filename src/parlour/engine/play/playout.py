@@ -1,0 +1,130 @@
+"""A match that is played on in place, unchecked and fast, for bots that look ahead."""
+
+from contextvars import copy_context
+from typing import Any, Generic, TypeVar, cast
+
+from msgspec.structs import replace
+
+from parlour.engine.play.display import as_plain_data
+from parlour.engine.play.pending import Pending, Request
+from parlour.engine.play.routing import (
+    legal_moves,
+    open_choices,
+    request_at,
+    route_of,
+    why_unrouted,
+)
+from parlour.engine.play.run import Run, current
+from parlour.engine.play.steps import expire, make, next_deadline
+from parlour.engine.rules.chips import Result
+from parlour.engine.rules.messages import Events, Move
+from parlour.engine.rules.rng import Seed, key_for
+from parlour.engine.rules.state import RNG, State
+from parlour.engine.saving.sealing import copy_of
+
+S = TypeVar("S", bound=State)
+
+
+class Playout(Generic[S]):
+    """Made by `Match.playout`. After any exception, drop it."""
+
+    __slots__ = ("_run", "_within")
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        # A context of its own is quicker to enter than `Run.within` is.
+        self._within = copy_context().run
+        self._within(current.set, run)
+
+    def _deal_unseen(self, seat: int, seed: Seed | None) -> "Playout[S]":
+        run = self._run
+        run.key, run.drawn, run.turns = key_for(seed), 0, None
+        for path, strand in [*run.tree.awake.items()]:
+            if strand.held and type(strand.request) is Pending:
+                # Others' answers to an `ask_all` are secret, so they are asked again.
+                own = {each: move for each, move in strand.held.items() if each == seat}
+                again = tuple(sorted({*strand.request.seats, *strand.held} - own.keys()))
+                run.tree.put(path, replace(strand, held=own))
+                run.change_wait(path, seats=again)
+        if run.game.resample is not None:
+            self._within(run.game.resample, run.tree.root, seat, RNG)
+        return self
+
+    def clone(self, seed: Seed | None = None) -> "Playout[S]":
+        """A copy of this very world. It will draw the same numbers, unless given a `seed`."""
+        run = copy_of(self._run)
+        if seed is not None:
+            run.key = key_for(seed)
+        return Playout(run)
+
+    @property
+    def state(self) -> S:
+        return cast(S, self._run.tree.root)
+
+    @property
+    def result(self) -> Result | None:
+        return self._run.result
+
+    @property
+    def used_chance(self) -> bool:
+        """Whether the generator has been drawn from, so that another playout might differ."""
+        return self._run.drawn > 0
+
+    @property
+    def to_move(self) -> int | None:
+        """The lowest seat that is being waited for."""
+        lowest, strands = None, self._run.tree.strands
+        for path in strands:
+            if (seats := strands[path].request.seats) and (lowest is None or seats[0] < lowest):
+                lowest = seats[0]
+        return lowest
+
+    def view(self, seat: int | None) -> Any:
+        """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
+        run = self._run
+        run.reading = True
+        return as_plain_data(self._within(run.shown_to, seat))
+
+    def requests(self, seat: int) -> list[Request]:
+        """What a seat is asked."""
+        run = self._run
+        run.reading = True
+        return [self._within(request_at, run, strand, seat) for _, strand in run.asking(seat)]
+
+    def legal(self, seat: int) -> list[Move]:
+        run = self._run
+        run.reading = True
+        return self._within(legal_moves, run, seat)
+
+    def choices(self, seat: int) -> list[dict[str, Any]]:
+        self._run.reading = True
+        return self._within(open_choices, self._run, seat)
+
+    def play(self, seat: int, move: Move) -> None:
+        """Makes a move that is legal, without judging it again."""
+        run = self._run
+        run.reading = False
+        if run.events:
+            run.events = Events()
+        asking = run.asking(seat)
+        if len(asking) == 1 and not run.game.anytime:  # Nothing else could take it.
+            self._within(make, run, asking[0][0], seat, move)
+        elif route := self._within(route_of, run, seat, move):
+            self._within(make, run, route[0], seat, move)
+        else:
+            raise self._within(why_unrouted, run, seat, move)
+
+    def time_out(self) -> bool:
+        """Lets the next deadline pass. False if there is none."""
+        due = next_deadline(self._run)
+        if due is not None:
+            self._run.reading = False
+            self._within(expire, self._run, *due)
+        return due is not None
+
+    def evaluate(self, seat: int) -> float | None:
+        """The game's own estimate of the seat's chances, from 0 to 1, if it has one."""
+        run = self._run
+        if run.game.evaluate is None:
+            return None
+        return float(self._within(run.look, run.game.evaluate, run.tree.root, seat))

@@ -1,0 +1,74 @@
+"""A match's record: enough to play it again, step by step, to the same end."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from parlour.engine.play.match import Match
+from parlour.engine.rules.game import Features, Game
+from parlour.engine.rules.messages import Events
+
+_FIRST_FORMAT_WITH = {"leave": 2, "undo": 2, "timeout": 2, "away": 3, "back": 3}
+
+
+class RecordedStep(Struct, frozen=True, omit_defaults=True):
+    kind: Literal["move", "tick", "join", "resign", "leave", "undo", "timeout", "away", "back"]
+    at: datetime
+    seat: int | None = None
+    move: dict[str, Any] | None = None
+
+    def after(self, match: Match[Any]) -> tuple[Match[Any], Events]:
+        if self.kind == "tick":
+            return match.tick(self.at)
+        if self.kind == "join":
+            return match.join(self.at)
+        if self.seat is None:
+            raise ValueError(f"A {self.kind} step needs a seat.")
+        if self.kind == "resign":
+            return match.resign(self.seat, self.at)
+        if self.kind == "leave":
+            return match.leave(self.seat, self.at)
+        if self.kind in ("away", "back"):
+            return match.away(self.seat, self.kind == "away", self.at)
+        if self.kind == "undo":
+            return match.undo(self.seat, self.at)
+        if self.kind == "timeout":
+            return match._run_out(self.seat, self.move or {}, self.at)
+        return match.apply(self.seat, self.move or {}, self.at)
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    """Read one with `msgspec.json.decode(data, type=Record)`. It holds all the match's secrets."""
+
+    format: Literal[1, 2, 3] = 1
+    """2 adds `features`, and the steps `leave`, `undo` and `timeout`. 3 adds `away` and `back`."""
+    game: str
+    version: int
+    seats: int
+    options: Any
+    house: Any
+    seed: str
+    started: datetime
+    steps: list[RecordedStep] = []
+    features: Features | UnsetType = UNSET
+
+    def fits(self, game: Game[Any]) -> bool:
+        """Whether the game has the version of the rules under which this match began."""
+        return game._as_of(self.version).version == self.version
+
+    def with_steps(self, steps: list[RecordedStep]) -> "Record":
+        """This record with these steps, in the oldest format that can hold them."""
+        needed = (_FIRST_FORMAT_WITH.get(step.kind, 1) for step in steps)
+        return replace(self, steps=steps, format=max(self.format, *needed, 1))
+
+    def replay(self, game: Game[Any]) -> Iterator[tuple[Match[Any], Events]]:
+        """The match and its events after the deal, and after each step."""
+        dealt = self.seats, self.options, self.house, self.seed, self.started
+        match, events = game._as_of(self.version)._start(*dealt, self.features or Features())
+        yield match, events
+        for step in self.steps:
+            match, events = step.after(match)
+            yield match, events

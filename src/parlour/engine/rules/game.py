@@ -1,0 +1,271 @@
+"""Everything that an author says about a game."""
+
+import os
+import re
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from parlour.engine.play import steps
+from parlour.engine.play.display import for_display
+from parlour.engine.play.match import Match, in_utc
+from parlour.engine.play.run import Run
+from parlour.engine.play.turns import TimeControl, Turns
+from parlour.engine.rules.anytime import Anytime
+from parlour.engine.rules.chips import Result
+from parlour.engine.rules.errors import IllegalMove, InvalidSetup
+from parlour.engine.rules.messages import Events, Move, MoveTypes, tag_of
+from parlour.engine.rules.rng import Rng, Seed, key_for
+from parlour.engine.rules.state import CLOCK, RNG, Deal, State
+from parlour.engine.rules.supply import Supply
+from parlour.engine.saving import saves
+from parlour.engine.saving.migrations import Save
+from parlour.engine.saving.sealing import copy_of, seal
+from parlour.engine.saving.values.objects import Codec
+from parlour.engine.saving.values.registry import Registry
+from parlour.flows.errors import FlowError
+from parlour.flows.runtime import Call, Flow
+from parlour.flows.tree import Tree
+
+S = TypeVar("S", bound=State)
+
+BOT_NAME = r"[\w-]{1,24}"
+_EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Features(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What is fixed at a match's deal besides its rules. Its record says, so that it replays."""
+
+    joiners_stake: bool = False
+    undo: bool = False
+    clock: TimeControl | None = None
+
+
+class Game(Generic[S]):
+    """A game's rules. The manual's reference page describes each argument."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        seats: int | range | tuple[int, int],
+        setup: Callable[[Deal[Any, Any]], S],
+        play: Callable[[S], Call[Result] | Call[Result | None] | Call[None]],
+        view: Callable[[S, Any], object],
+        options: type | None = None,
+        house: type | None = None,
+        stake: Callable[[Any], int] | None = None,
+        anytime: Sequence[Anytime[S]] = (),
+        join: Callable[[S, int], None] | None = None,
+        resign: Callable[[S, int], Result | None] | None = None,
+        provider: Callable[[Supply], Awaitable[object]] | None = None,
+        unmet: Callable[[S], Iterable[str]] | None = None,
+        settings: type | None = None,
+        resample: Callable[[S, int, Rng], None] | None = None,
+        evaluate: Callable[[S, int], float] | None = None,
+        spectators: bool = True,
+        open_record: bool = False,
+        listed: bool = True,
+        title: str = "",
+        blurb: str = "",
+        board: str | os.PathLike[str] | None = None,
+        version: int = 1,
+        migrations: Mapping[int, Callable[[Save], None]] | None = None,
+        types: Iterable[object] = (),
+        codecs: Mapping[type, Codec] | None = None,
+        invariant: Callable[[S], object] | None = None,
+        plugin: str | None = None,
+        leave: Callable[[S, int], Result | None] | None = None,
+        on_timeout: Callable[[S, int], Move | None] | None = None,
+        zero_sum: bool = False,
+        undo: bool = False,
+        rated: bool = True,
+        chat: bool | Callable[[S, int], Mapping[str, Iterable[int] | None]] = True,
+        bots: Mapping[str, Callable[[Any], Move]] | None = None,
+        rollout: Callable[[S, int, Any, Rng], Move] | None = None,
+        menu: Callable[[Supply], Awaitable[object]] | None = None,
+        actions: Iterable[Move] | None = None,
+        observation: Callable[[Any, int], Sequence[float]] | None = None,
+        away: Callable[[S, int, bool], Result | None] | None = None,
+        report: Callable[[list[dict[str, Any]]], Mapping[str, Mapping[int, object]]] | None = None,
+        earlier: Iterable["Game[Any]"] = (),
+    ) -> None:
+        if not re.fullmatch(r"[\w-]{1,64}", name):
+            raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
+        if not isinstance(play, Flow):
+            raise FlowError(f"{name}: `play` must be a flow. Write @flow above its `async def`.")
+        if not all(1 <= older < version for older in migrations or ()):
+            raise ValueError(f"{name}: a migration is keyed by the version that it starts from.")
+        self.earlier: list[Game[Any]] = sorted(earlier, key=lambda each: each.version)
+        if not all(each.name == name and each.version < version for each in self.earlier):
+            raise ValueError(f"{name}: `earlier` holds games of this name, with lower versions.")
+        for kind, codec in (codecs or {}).items():
+            is_a_pair = isinstance(codec, tuple | list) and [*map(callable, codec)] == [True, True]
+            if not isinstance(kind, type) or not is_a_pair:
+                raise ValueError(
+                    f"{name}: `codecs` gives a class two functions: {{Class: (dump, load)}}."
+                )
+        for called, bot in (bots or {}).items():
+            if not re.fullmatch(BOT_NAME, called) or not callable(bot):
+                raise ValueError(
+                    f"{name}: `bots` gives each bot a name of up to 24 letters, digits, - and _,"
+                    ' as in {"easy": function}.'
+                )
+        self.name: str = name
+        self.seats = _seat_counts(seats)
+        self.setup, self.view = setup, view
+        self.play: Callable[[S], Call[Any]] = play
+        self.options, self.house, self.stake = options, house, stake
+        self.anytime, self.join, self.resign = tuple(anytime), join, resign
+        self.provider, self.menu, self.unmet, self.settings = provider, menu, unmet, settings
+        self.resample, self.evaluate = resample, evaluate
+        self.spectators, self.open_record, self.listed = spectators, open_record, listed
+        self.title = title or name.replace("_", " ").replace("-", " ").capitalize()
+        self.blurb = blurb
+        self.board = None if board is None else Path(board).resolve()
+        self.version: int = version
+        self.migrations: Mapping[int, Callable[[Save], None]] = dict(migrations or {})
+        self.codecs, self.invariant, self.plugin = dict(codecs or {}), invariant, plugin
+        self.leave, self.away, self.on_timeout, self.report = leave, away, on_timeout, report
+        self.zero_sum, self.undo, self.rated = zero_sum, undo, rated
+        self.chat, self.bots, self.rollout = chat, dict(bots or {}), rollout
+        self.actions = None if actions is None else tuple(actions)
+        self.observation = observation
+        self.hosted = any(each.host for each in self.anytime)
+        self._types = tuple(types)
+
+    @cached_property
+    def _registry(self) -> Registry:
+        handlers = [(each.moves, each.handler, each._lambdas) for each in self.anytime]
+        rules = [self.setup, self.play, self.view, self.join, self.resign, handlers]
+        return Registry(
+            [rules, self.options, self.house, self.leave, self.on_timeout, self.away],
+            home=self.play.__module__,
+            listed=self._types,
+            codecs=self.codecs,
+            services={"state.rng": RNG, "state.clock": CLOCK},
+        )
+
+    @cached_property
+    def moves(self) -> MoveTypes:
+        """Every type of move that the rules mention."""
+        kinds = [kind for kind in self._registry.classes.values() if issubclass(kind, Move)]
+        return tuple(sorted(kinds, key=tag_of))
+
+    def start(
+        self,
+        seats: int | None = None,
+        options: object = None,
+        house: object = None,
+        seed: Seed | None = None,
+        now: datetime = _EPOCH,
+    ) -> tuple[Match[S], Events]:
+        """Deals a match, and runs it to its first wait. With no `seed`, a secret one is drawn."""
+        return self._start(seats, options, house, seed, now, self._features())
+
+    def _features(self, clock: TimeControl | None = None) -> Features:
+        return Features(bool(self.join and self.stake), self.undo, clock)
+
+    def _start(
+        self,
+        seats: int | None,
+        options: object,
+        house: object,
+        seed: Seed | None,
+        now: datetime,
+        features: Features,
+    ) -> tuple[Match[S], Events]:
+        count, chosen = self.read_seats(seats), self.read_options(options)
+        stake = self.stake_for(chosen)
+        stakes = dict.fromkeys(range(count), stake) if stake else {}
+        now, tree, seated = in_utc(now), Tree.of(None, {}), tuple(range(count))
+        run = Run(self, self._registry, tree, key_for(seed), 0, now, 1, seated, count, stakes, None)
+        run.buy_in, run.allows_undo = stake * features.joiners_stake, features.undo
+        run.turns = Turns(features.clock) if features.clock else None
+        deal = Deal(count, chosen, _read(self.house, house, "house"), RNG, now)
+        try:
+            run.tree.root = run.within(self.setup, deal)
+        except IllegalMove as refusal:
+            raise InvalidSetup(refusal.code, refusal.message) from None
+        if not isinstance(run.tree.root, State):
+            raise FlowError(f"{self.name}: `setup` must return an instance of a State subclass.")
+        # On a copy, so that play cannot change a list that `setup` took from a module.
+        dealt, run = run, copy_of(seal(run))
+        run.events = dealt.events
+        try:
+            run.within(steps.begin, run)
+        except IllegalMove as refusal:
+            raise InvalidSetup(refusal.code, refusal.message) from None
+        return Match(seal(run)), run.events
+
+    def load(self, data: bytes | str) -> Match[S]:
+        """Raises `IncompatibleSave` unless the save fits these rules, after their migrations."""
+        rules = self._as_of(saves.version_of(data)) if self.earlier else self
+        return Match(saves.load(rules, rules._registry, data))
+
+    def _as_of(self, version: int | None) -> "Game[Any]":
+        """The oldest rules that are kept, among those of this version or a later one."""
+        kept = (each for each in self.earlier if version is not None and each.version >= version)
+        return found._as_of(version) if (found := next(kept, None)) else self
+
+    def read_seats(self, seats: int | None) -> int:
+        if seats is None:
+            return self.seats[0]
+        if type(seats) is not int or seats not in self.seats:
+            least, most = self.seats[0], self.seats[-1]
+            allowed = f"{least}" if least == most else f"{least} to {most}"
+            players = "player" if most == 1 else "players"
+            raise InvalidSetup(
+                "bad_seats", f"{self.title} is for {allowed} {players}, not {seats}."
+            )
+        return seats
+
+    def read_options(self, options: object) -> Any:
+        """The options, checked and as the game's own type."""
+        return _read(self.options, options, "options")
+
+    def stake_for(self, options: object) -> int:
+        """What each seat puts in, given checked options."""
+        chips = 0 if self.stake is None else self.stake(options)
+        if type(chips) is not int or chips < 0:
+            raise InvalidSetup("bad_bet", "A stake is a whole number of chips, and not negative.")
+        return chips
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
+
+def _seat_counts(seats: int | range | tuple[int, int]) -> range:
+    if isinstance(seats, int):
+        seats = (seats, seats)
+    counts = seats if isinstance(seats, range) else range(seats[0], seats[-1] + 1)
+    if not counts or counts[0] < 0:
+        raise ValueError("`seats` is a number, or the least and the most, as in (2, 4).")
+    return counts
+
+
+def _read(kind: type | None, given: object, what: str) -> Any:
+    if kind is None:
+        if given:
+            raise InvalidSetup(f"bad_{what}", f"This game takes no {what}.")
+        return None
+    if isinstance(given, Mapping) and issubclass(kind, msgspec.Struct):
+        for name in given.keys() - set(kind.__struct_encode_fields__):
+            raise InvalidSetup(f"bad_{what}", f"There is no {name!r} among this game's {what}.")
+    try:
+        given = {} if given is None else given
+        plain = msgspec.to_builtins(given, enc_hook=for_display, str_keys=True)
+        return msgspec.convert(plain, kind, str_keys=True)
+    except IllegalMove as refusal:
+        raise InvalidSetup(refusal.code, refusal.message) from None
+    except (msgspec.ValidationError, TypeError) as error:
+        field = re.search(r"`\$\.(\w+)|required field `(\w+)", str(error))
+        name = (field[1] or field[2]) if field else what
+        problem = str(error).partition(" - at ")[0]
+        if what == "house" and not problem.startswith(("Expected", "Object missing")):
+            problem = "it is not among the allowed values"  # The message would quote a secret.
+        raise InvalidSetup(f"bad_{name}", f"The {name} will not do: {problem}.") from None

@@ -1,0 +1,1 @@
+"""How a match is checked, copied, saved and loaded."""

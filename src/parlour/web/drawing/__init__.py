@@ -1,0 +1,1 @@
+"""Draws boards and pages from templates, with the ready-made pieces."""

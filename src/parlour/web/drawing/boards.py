@@ -1,0 +1,166 @@
+"""Draws a game's board for one seat, from its template or, with none, from its view and types."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import msgspec
+from markupsafe import Markup
+
+from parlour.engine import HOST, Game
+from parlour.web.drawing.controls import Controls
+from parlour.web.drawing.generated.layout import Layout
+from parlour.web.drawing.generated.questions import questions_for
+from parlour.web.drawing.pieces import TOOLS, drawing, links_for
+from parlour.web.drawing.sentences import Sentences
+from parlour.web.drawing.templating import TEMPLATES, environment, file_in
+from parlour.wording import Wording, names_in
+
+_SCREEN, _HOSTS_MOVES = "screen.html", "host.html"
+
+
+def board_asset(game: Game[Any], name: str) -> Path | None:
+    """A file that browsers may have. The rest of a game's folder may hold its secrets."""
+    if game.board is None:
+        return None
+    public = (f"{game.board.stem}.css", f"{game.board.stem}.js", "screen.css", "cover.svg")
+    return (
+        file_in(game.board.parent, name) if name in public or name.startswith("static/") else None
+    )
+
+
+def has_screen(game: Game[Any]) -> bool:
+    return game.board is not None and game.board.with_name(_SCREEN).is_file()
+
+
+def _template_of(game: Game[Any], *, screen: bool = False) -> str:
+    if screen and has_screen(game):
+        return _SCREEN
+    return game.board.name if game.board else "parlour/generated/board.html"
+
+
+def _hosts_template_of(game: Game[Any]) -> str:
+    has_its_own = game.board is not None and game.board.with_name(_HOSTS_MOVES).is_file()
+    return _HOSTS_MOVES if has_its_own else "parlour/generated/hosts_moves.html"
+
+
+class Boards:
+    def __init__(self, *, forgiving: bool = False) -> None:
+        """If it is `forgiving`, a bug in an event's `sentence` is logged, and not raised."""
+        self._forgiving = forgiving
+        self._environments: dict[Path | None, jinja2.Environment] = {}
+
+    def assets(self, game: Game[Any], root: str) -> dict[str, str]:
+        """The URLs of the board's `css`, `js`, `screen_css` and `cover`, where it has them.
+
+        `pieces` holds the tags that link whatever ready-made pieces its templates use.
+        """
+        stem = game.board.stem if game.board else ""
+        names = {"css": f"{stem}.css", "js": f"{stem}.js"}
+        names |= {"screen_css": "screen.css", "cover": "cover.svg"}
+        templates = [_template_of(game), _SCREEN, "rules.html", "options.html"]
+        templates += [_hosts_template_of(game)] if game.hosted else []
+        return {"pieces": links_for(self._environment(game), templates, root)} | {
+            kind: f"{root}/games/{game.name}/{name}"
+            for kind, name in names.items()
+            if board_asset(game, name)
+        }
+
+    def render(
+        self,
+        game: Game[Any],
+        match: Mapping[str, Any],
+        events: Sequence[Any] = (),
+        log: Sequence[Any] = (),
+        *,
+        root: str = "",
+        action: str = "",
+        own_move: Mapping[str, Any] | None = None,
+        screen: bool = False,
+    ) -> Markup:
+        """`match` is the API's picture of it, for one seat. Its forms post to `action`.
+
+        `own_move` is that seat's last move, for a generated board to recall. With `screen`, the
+        game's `screen.html` is drawn, if it has one.
+        """
+        legal = msgspec.json.decode(msgspec.json.encode(match["legal"]))
+        choices = match.get("choices", [])
+        names = names_in(match)
+        wording, result = Wording(names), msgspec.to_builtins(match["result"])
+        controls = Controls(action, match["seq"], legal, choices)
+        sentences = Sentences(game, wording, self._forgiving)
+        if not self._forgiving:
+            # A template may use no sentence, and their bugs must be found all the same.
+            for event in events:
+                sentences.of(event)
+        context = {
+            "view": match["view"],
+            "seat": match["seat"],
+            "match": match,
+            "names": names,
+            "legal": legal,
+            "choices": choices,
+            "asked": next((request for request in match["waiting"] if "name" in request), None),
+            "result": result and {"scores": {}, "places": {}} | result,
+            "events": events,
+            "log": log,
+            "sentence": sentences.of,
+            "root": root,
+            "static": f"{root}/games/{game.name}/static",
+            "move_button": controls.button,
+            "move_form": controls.form,
+        }
+        if game.board is None:
+            context |= {
+                "wording": wording,
+                "layout": Layout(wording, match["now"]),
+                "questions": questions_for(game, match, wording),
+                "own_move": own_move,
+            }
+        with drawing(game, context):
+            template = self._environment(game).get_template(_template_of(game, screen=screen))
+            html = template.render(context)
+        return Markup(f"{controls.shared_form()}{html}")
+
+    def render_hosts_moves(self, game: Game[Any], match: Mapping[str, Any], action: str) -> Markup:
+        """Draws the controls for the game's `host=True` moves, from the host's picture.
+
+        They are the game's `host.html`, or else a button or a form for each move that is open.
+        """
+        legal = msgspec.json.decode(msgspec.json.encode(match["host_moves"]))
+        as_host = {**match, "seat": HOST, "waiting": [], "legal": legal}
+        as_host["choices"] = match["host_choices"]
+        names = names_in(match)
+        wording = Wording(names)
+        controls = Controls(action, match["seq"], legal, as_host["choices"], name="hosts-moves")
+        context = {
+            "view": match["view"],
+            "names": names,
+            "legal": legal,
+            "choices": as_host["choices"],
+            "questions": questions_for(game, as_host, wording),
+            "wording": wording,
+            "layout": Layout(wording, match["now"]),
+            "move_button": controls.button,
+            "move_form": controls.form,
+        }
+        with drawing(game, context):
+            html = self._environment(game).get_template(_hosts_template_of(game)).render(context)
+        return Markup(f"{controls.shared_form()}{html}" if html.strip() else "")
+
+    def render_beside(self, game: Game[Any], name: str, **context: Any) -> Markup:
+        """A template that lies beside the board, such as `rules.html`. Empty if there is none."""
+        if game.board is None or not game.board.with_name(name).is_file():
+            return Markup()
+        with drawing(game, {}):
+            return Markup(self._environment(game).get_template(name).render(context))
+
+    def _environment(self, game: Game[Any]) -> jinja2.Environment:
+        if (found := self._environments.get(game.board)) is None:
+            ours = jinja2.PrefixLoader({"parlour": jinja2.FileSystemLoader(TEMPLATES / "board")})
+            theirs = [jinja2.FileSystemLoader(game.board.parent)] if game.board else []
+            found = environment(jinja2.ChoiceLoader([ours, *theirs]), served=self._forgiving)
+            found.globals.update(TOOLS)
+            self._environments[game.board] = found
+        return found

@@ -1,0 +1,138 @@
+"""`move_button` and `move_form`: the controls with which a board sends moves."""
+
+import zlib
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from html.parser import HTMLParser
+from typing import Any
+
+import msgspec
+from markupsafe import Markup, escape
+
+from parlour.offers import open_fields_of
+from parlour.web.drawing.shortcuts import escaped
+
+_LONGEST_REMEMBERED = 200
+
+
+class Controls:
+    """Moves as ordinary forms, which work with or without the page's script."""
+
+    def __init__(
+        self, action: str, seq: int, legal: list[Any], choices: list[Any], name: str = "moves"
+    ) -> None:
+        self._legal, self._choices = legal, choices
+        self._sending = {"method": "post", "action": action or None, "data-send": "move"}
+        self._written = _attributes(self._sending)
+        self._id = f"{name}-{zlib.crc32(action.encode()):x}"
+        self._seq = _hidden("_seq", seq)
+
+    def shared_form(self) -> Markup:
+        return self._form({"id": self._id, "hidden": True}, "")
+
+    def button(
+        self,
+        move: Mapping[str, Any],
+        label: object = "",
+        *,
+        enabled: bool | None = None,
+        key: str | None = None,
+        why: str | None = None,
+        queue: bool = False,
+        caller: Callable[[], str] | None = None,
+        **attributes: object,
+    ) -> Markup:
+        text = msgspec.json.encode(move)
+        if enabled is None:
+            enabled = bool(self._legal) and self._is_legal(msgspec.json.decode(text))
+        ours = {
+            "form": self._id,
+            "name": "_move",
+            "value": text.decode(),
+            # Not `disabled`, which would drop the keyboard's focus and hide the reason.
+            "aria-disabled": None if enabled else "true",
+            "data-why": None if enabled else why,
+            "data-key": key,
+            "data-queue": queue,
+        }
+        content = caller() if caller else label
+        return Markup(f"<button{_attributes(ours | attributes)}>{escaped(content)}</button>")
+
+    def _is_legal(self, move: dict[str, Any]) -> bool:
+        """A move may leave fields out."""
+        if move in self._legal:
+            return True
+        alike = self._legal
+        for name, value in move.items():
+            alike = [each for each in alike if each.get(name) == value]
+        return bool(alike)
+
+    def form(
+        self,
+        move_type: str,
+        *,
+        queue: bool = False,
+        caller: Callable[[], str] = str,
+        **attributes: object,
+    ) -> Markup:
+        content = caller()
+        inputs = _hidden("type", move_type)
+        for name in self._ticked(move_type, content) if self._choices else ():
+            inputs += _hidden("_subset", name)
+        return self._form({"data-queue": queue, **attributes}, f"{inputs}{escaped(content)}")
+
+    def _ticked(self, move_type: str, content: str) -> list[str]:
+        """The type's subsets, but for any that the form has a person type, with commas."""
+        subsets = {
+            name
+            for choice in self._choices
+            if choice["type"] == move_type
+            for name, field in open_fields_of(choice).items()
+            if "subset" in field
+        }
+        return sorted(subsets and subsets - _TextBoxes(content).names)
+
+    def _form(self, attributes: dict[str, object], html: str) -> Markup:
+        if attributes.keys().isdisjoint(self._sending):
+            written = self._written + _attributes(attributes)
+        else:
+            written = _attributes(self._sending | attributes)
+        return Markup(f"<form{written}>{self._seq}{html}</form>")
+
+
+class _TextBoxes(HTMLParser):
+    """Finds the names of the text boxes in some HTML."""
+
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self.names: set[str | None] = set()
+        self.feed(str(html))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = dict(attrs)
+        if tag in ("input", "textarea") and given.get("type", "text") == "text":
+            self.names.add(given.get("name"))
+
+
+@lru_cache(1024)
+def _hidden(name: str, value: str | int) -> str:
+    return f'<input type="hidden" name="{name}" value="{escape(value)}">'
+
+
+def _attributes(attributes: Mapping[str, object]) -> str:
+    html = ""
+    for name, value in attributes.items():
+        if value is True:
+            html += _remembered_attribute(name, "")
+        elif type(value) is str and len(value) < _LONGEST_REMEMBERED:
+            html += _remembered_attribute(name, value)
+        elif value is not None and value is not False:
+            html += _attribute(name, value)
+    return html
+
+
+def _attribute(name: str, value: object) -> str:
+    return f' {escaped(name.rstrip("_").replace("_", "-"))}="{escaped(value)}"'
+
+
+_remembered_attribute = lru_cache(4096)(_attribute)

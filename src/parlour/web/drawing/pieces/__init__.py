@@ -1,0 +1,25 @@
+"""What the macros of `parlour/pieces.html` need from Python."""
+
+from parlour.web.drawing.pieces.blanks import COLUMN, INDEX, ITEM, ROW
+from parlour.web.drawing.pieces.grids import lay_out
+from parlour.web.drawing.pieces.links import links_for
+from parlour.web.drawing.pieces.options import Piece
+from parlour.web.drawing.pieces.players import ranked, round_the_table
+from parlour.web.drawing.pieces.scene import drawing, scene
+from parlour.web.drawing.pieces.values import colour_of, count_of, list_of, pips_of
+
+__all__ = ["TOOLS", "drawing", "links_for"]
+
+TOOLS = {
+    "_blanks": lambda: (ITEM, INDEX, ROW, COLUMN),
+    "_colour_of": colour_of,
+    "_count_of": count_of,
+    "_lay_out": lay_out,
+    "_list_of": list_of,
+    "_piece": Piece,
+    "_pips_of": pips_of,
+    "_ranked": ranked,
+    "_round_the_table": round_the_table,
+    "_scene": scene,
+}
+"""Globals of a board's templates. They are not for authors."""

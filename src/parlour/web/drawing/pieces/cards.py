@@ -1,0 +1,120 @@
+"""Reads a playing card from the forms in which views hold one."""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from typing import Any
+
+from msgspec import Struct
+
+from parlour.engine import as_json
+from parlour.web.drawing.pieces.values import defined, refuse
+
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_RANK_NAMES = {
+    "A": "ace",
+    **{str(number): name for number, name in enumerate(_NUMBERS, 2)},
+    **{name[0].upper(): name for name in ("jack", "queen", "king")},
+}
+_RANKS = {
+    spelling: rank
+    for number, (rank, name) in enumerate(_RANK_NAMES.items(), 1)
+    for spelling in (rank.lower(), name, str(number))
+} | {"t": "10", "14": "A", "deuce": "2", "knave": "J"}
+_SUITS = {
+    spelling: suit
+    for suit, signs in {"spades": "♠♤", "hearts": "♥♡", "diamonds": "♦♢", "clubs": "♣♧"}.items()
+    for spelling in (suit, suit[:-1], suit[0], *signs)
+}
+_RANK, _SUIT = "|".join(_RANKS), "|".join(_SUITS)
+_WHOLE = (
+    re.compile(rf"(?P<rank>{_RANK})[ _-]?(?:of[ _-]?)?(?P<suit>{_SUIT})"),
+    re.compile(rf"(?P<suit>{_SUIT})[ _-]?(?P<rank>{_RANK})"),
+)
+
+
+class Face(Struct, frozen=True):
+    rank: str
+    suit: str
+
+    @property
+    def name(self) -> str:
+        if self == JOKER:
+            return "Joker"
+        return f"{_RANK_NAMES[self.rank].capitalize()} of {self.suit}"
+
+    @property
+    def id(self) -> str:
+        return "card-joker" if self == JOKER else f"card-{self.rank}{self.suit[0].upper()}"
+
+
+JOKER = Face("★", "joker")
+
+
+class CardReader:
+    """Reads the cards of one game.
+
+    A view holds only an enum's value, and `TWO = auto()` is 1. So where the game has an enum
+    of ranks or of suits, a value is read by its member's name.
+    """
+
+    def __init__(self, enums: Iterable[type[Enum]] = ()) -> None:
+        enums = [*enums]
+        self._ranks = _by_value(enums, _RANKS, "K")
+        self._suits = _by_value(enums, _SUITS, "hearts")
+
+    def read(self, card: Any) -> Face:
+        face = self._read(defined(card))
+        if face is None:
+            refuse(
+                f'{card!r} is not a playing card. Write "AS", "10♥" or "queen of clubs", or give '
+                "a `rank` and a `suit` that is named, not numbered. A face-down card is none. "
+                "For a card of your own design, use `custom_card`."
+            )
+        return face
+
+    def _read(self, card: Any) -> Face | None:
+        match card:
+            case str() if _plain(card) == "joker":
+                return JOKER
+            case str():
+                found = next(filter(None, (x.fullmatch(_plain(card)) for x in _WHOLE)), None)
+                return Face(_RANKS[found["rank"]], _SUITS[found["suit"]]) if found else None
+            case {"rank": rank, "suit": suit} | {"value": rank, "suit": suit}:
+                return self._of(rank, suit)
+            case [first, second]:
+                # Two numbers are never tried the other way round, since both ways might read.
+                is_telling = isinstance(first, str) or isinstance(second, str)
+                return self._of(first, second) or (self._of(second, first) if is_telling else None)
+        return None
+
+    def _of(self, rank: Any, suit: Any) -> Face | None:
+        if "joker" in (_plain(rank), _plain(suit)):
+            return JOKER
+        rank = self._ranks.get(as_json(defined(rank)), _RANKS.get(_plain(rank)))
+        suit = self._suits.get(as_json(defined(suit)), _SUITS.get(_plain(suit)))
+        return Face(rank, suit) if rank and suit else None
+
+
+def _plain(value: object) -> str:
+    """In lower case, and without the marks that make a suit's sign an emoji or keep it text."""
+    return str(value).strip().lower().replace("\ufe0f", "").replace("\ufe0e", "")
+
+
+def _by_value(
+    enums: list[type[Enum]], spellings: Mapping[str, str], telltale: str
+) -> dict[bytes, str | None]:
+    """What each value means, in the enums that have a member named as `telltale` is spelt.
+
+    It is None where a member's name cannot be read, or two enums disagree.
+    """
+    meanings: dict[bytes, str | None] = {}
+    for kind in enums:
+        # A name cannot start with a digit, so people write R2 or _2.
+        named = {each: spellings.get(re.sub(r"^\D+(?=\d)", "", each.name.lower())) for each in kind}
+        found = [*filter(None, named.values())]
+        if telltale in found and len(found) * 2 > len(named):
+            for each, meaning in named.items():
+                value = as_json(each.value)
+                meanings[value] = meaning if meanings.get(value, meaning) == meaning else None
+    return meanings

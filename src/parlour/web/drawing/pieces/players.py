@@ -1,0 +1,51 @@
+"""Puts players in order: round a table, or by their scores."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from parlour.web.drawing.pieces.values import defined, list_of, refuse
+
+
+class Standing(Struct):
+    place: int
+    who: Any
+    """A seat, or a name such as a team's."""
+    score: Any
+    details: list[Any]
+
+
+def round_the_table(seats: Any, own: int | None) -> dict[str, list[int]]:
+    """The seats on each side, clockwise from the visitor's own, which is nearest."""
+    order = list_of(seats, "seats")
+    start = order.index(own) if own in order else 0
+    near, *others = order[start:] + order[:start] or [None]
+    far = len(others) if len(others) < 3 else 1 if len(others) == 3 else 2 + len(others) % 2
+    side = (len(others) - far) // 2
+    return {
+        "near": [] if near is None else [near],
+        "left": others[:side],
+        "far": others[side : side + far],
+        "right": others[side + far :],
+    }
+
+
+def ranked(scores: Any, columns: Mapping[str, Any], lowest_wins: bool) -> list[Standing]:
+    """Best first. Those who are level share a place."""
+    totals, details = _by_player(scores), [*map(_by_player, columns.values())]
+    for score in totals.values():
+        if type(score) not in (int, float):
+            refuse(f"A score must be a number, not {score!r}.")
+    standings: list[Standing] = []
+    for who, score in sorted(totals.items(), key=lambda pair: pair[1], reverse=not lowest_wins):
+        is_level = standings and standings[-1].score == score
+        place = standings[-1].place if is_level else len(standings) + 1
+        standings.append(Standing(place, who, score, [each.get(who) for each in details]))
+    return standings
+
+
+def _by_player(values: Any) -> Mapping[Any, Any]:
+    if isinstance(defined(values), Mapping):
+        return dict(values)
+    return dict(enumerate(list_of(values, "Scores")))

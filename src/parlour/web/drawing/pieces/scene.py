@@ -1,0 +1,142 @@
+"""The board that is being drawn, as its pieces see it.
+
+Macros that are imported cannot see a template's names. They find them here, so that an author
+need not write `with context` in every file that leads to a piece.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from enum import Enum
+from functools import cached_property, lru_cache
+from math import prod
+from typing import Any
+
+import msgspec
+
+from parlour.engine import MOST_LISTED, Game, Move, as_json, registry_of, tag_of
+from parlour.offers import Json, OpenMove, Range, offers_of, open_fields_of
+from parlour.web.drawing.pieces.cards import CardReader, Face
+from parlour.web.drawing.pieces.values import refuse
+from parlour.wording import Wording
+
+_canonical = msgspec.json.Encoder(order="sorted", enc_hook=str).encode
+
+
+class Scene:
+    def __init__(self, game: Game[Any], context: Mapping[str, Any]) -> None:
+        """`context` is what the template is given. Beside the board, it has no match."""
+        self._game, self.context = game, context
+        self.seat: int | None = context.get("seat")
+        self._ids = Counter[str]()
+        self._legal: dict[tuple[str, ...], set[bytes]] = {}
+        self._open: dict[str, list[OpenMove]] = {}
+
+    @cached_property
+    def seats(self) -> list[int]:
+        """Those that are here now. `names` also has those that have left."""
+        return sorted(each["seat"] for each in self.context.get("match", {}).get("players", ()))
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.context.get("names", {}))
+
+    @cached_property
+    def deadlines(self) -> dict[int, Any]:
+        """By seat, for each seat that this visitor knows to be asked."""
+        waiting = self.context["match"]["waiting"] if "match" in self.context else []
+        return {request["seat"]: request["deadline"] for request in reversed(waiting)}
+
+    @cached_property
+    def time_left(self) -> dict[int, float]:
+        """By seat, the seconds in its time bank. A limit for each turn shows only while it runs."""
+        match = self.context.get("match", {})
+        players = match["players"] if match.get("time_bank") else []
+        return {each["seat"]: each["clock"]["left"] for each in players if "clock" in each}
+
+    @cached_property
+    def notes(self) -> dict[int, str]:
+        """By seat, for each other seat that no person is sitting at."""
+        players = self.context["match"]["players"] if "match" in self.context else []
+        return {
+            each["seat"]: "bot" if each.get("bot") else "away"
+            for each in players
+            if each["seat"] != self.seat and not each.get("connected", True)
+        }
+
+    def face(self, card: Any) -> Face:
+        return _reader_for(self._game).read(card)
+
+    def unique(self, name: str) -> str:
+        """An id that is not yet taken, since two packs have two of each card."""
+        self._ids[name] += 1
+        return name if self._ids[name] == 1 else f"{name}-{self._ids[name]}"
+
+    def open_moves(self, tag: str) -> list[OpenMove]:
+        """The seat's moves of this type that have a `between` or a `subset`."""
+        if tag not in self._open:
+            (offer,) = offers_of([self._kind(tag)], [], self.context.get("choices", []))
+            self._open[tag] = offer.open
+        return self._open[tag]
+
+    def prompt_for(self, tag: str) -> str | None:
+        """That of the seat's wait which takes this type of move."""
+        waits = (each for each in self.context["match"]["waiting"] if tag in each.get("moves", ()))
+        return next((each.get("prompt") for each in waits), None)
+
+    def offers(self, cards: list[Any]) -> bool:
+        """Whether the seat is asked to choose some of exactly these."""
+        return any(
+            sorted(map(_canonical, field["subset"])) == sorted(map(_canonical, cards))
+            for choice in self.context.get("choices", ())
+            for field in open_fields_of(choice).values()
+            if cards and "subset" in field
+        )
+
+    def form_id(self, move: OpenMove) -> str:
+        """It changes with the question, so that old ticks go with their form."""
+        asked = self.context["asked"] or {}
+        question = [asked.get("name"), asked.get("prompt"), move]
+        return self.unique(f"picker-{zlib.crc32(as_json(question)):x}")
+
+    def allows(self, move: Json) -> bool:
+        fields = tuple(move)
+        if fields not in self._legal:
+            listed = self.context.get("legal", [])
+            self._legal[fields] = {_canonical([*map(each.get, fields)]) for each in listed}
+        if _canonical([*move.values()]) in self._legal[fields]:
+            return True
+        return any(_is_a_spread(x) and x.covers(move) for x in self.open_moves(move["type"]))
+
+    def _kind(self, tag: str) -> type[Move]:
+        kinds = {tag_of(kind): kind for kind in self._game.moves}
+        if tag not in kinds:
+            refuse(f"This game has no move {tag!r}. It has {', '.join(sorted(kinds))}.")
+        return kinds[tag]
+
+
+_current: ContextVar[Scene] = ContextVar("scene")
+scene = _current.get
+
+
+@contextmanager
+def drawing(game: Game[Any], context: Mapping[str, Any]) -> Iterator[None]:
+    token = _current.set(Scene(game, context))
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def _is_a_spread(move: OpenMove) -> bool:
+    """Whether its ranges make too many moves for `legal` to list."""
+    ranges = [each for each in move.open if isinstance(each, Range)]
+    return prod((each.high - each.low) // each.step + 1 for each in ranges) > MOST_LISTED
+
+
+@lru_cache(maxsize=64)
+def _reader_for(game: Game[Any]) -> CardReader:
+    known = registry_of(game).names
+    return CardReader(each for each in known if isinstance(each, type) and issubclass(each, Enum))

@@ -1,0 +1,116 @@
+"""The Jinja environments: always auto-escaped, with the filters that pages and boards share."""
+
+import re
+from collections.abc import Mapping, MutableMapping
+from datetime import datetime
+from math import ceil
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import jinja2
+import msgspec
+import segno
+from markupsafe import Markup
+
+from parlour.web.drawing.macros import RememberingContext, RememberingTemplate
+from parlour.web.drawing.shortcuts import QuickCode
+from parlour.web.transport.loopback import only_this_computer
+from parlour.wording import describe_move, duration, words
+
+TEMPLATES = Path(__file__).parents[1] / "templates"
+STATIC = Path(__file__).parents[1] / "static"
+
+
+def file_in(folder: Path, name: str) -> Path | None:
+    """Only plain names are looked up, so no request can climb out of `folder`."""
+    if not re.fullmatch(r"(?:\w[\w.-]{0,99}/){0,5}\w[\w.-]{0,99}", name, re.ASCII):
+        return None
+    return folder / name if (folder / name).is_file() else None
+
+
+class _Environment(jinja2.Environment):
+    template_class = RememberingTemplate
+    context_class = RememberingContext
+    code_generator_class = QuickCode
+
+    def __init__(self, loader: jinja2.BaseLoader, trusted_seconds: float) -> None:
+        super().__init__(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+        self._trusted_seconds = trusted_seconds
+        self._trusted: dict[object, tuple[float, jinja2.Template]] = {}
+
+    def get_template(
+        self,
+        name: str | jinja2.Template,
+        parent: str | None = None,
+        globals: MutableMapping[str, Any] | None = None,
+    ) -> jinja2.Template:
+        """Looks at a file's time only now and then: a page imports several files."""
+        until, template = self._trusted.get(name, (0, None))
+        if template is None or globals or monotonic() >= until:
+            template = super().get_template(name, parent, globals)
+            self._trusted[name] = monotonic() + self._trusted_seconds, template
+        return template
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Jinja's own is a `ChainMap`, which is slow to copy for each drawing."""
+        return {**self.globals, **(d or {})}
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """`view.items` is the view's own "items", where it has one, and not a dict's method."""
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.Environment:
+    """Where templates are `served`, an edit may take a second to show."""
+    templates = _Environment(loader, trusted_seconds=1 if served else 0)
+    templates.filters.update(
+        chips=lambda number: f"{number:,}",
+        signed=lambda number: f"{number:+,}".replace("-", "−") if number else "0",
+        words=words,
+        duration=duration,
+        stopped_clock=stopped_clock,
+        move_words=describe_move,
+        json=lambda value: msgspec.json.encode(value).decode(),
+        qr=qr_code,
+    )
+    templates.globals["countdown"] = countdown
+    templates.tests["for_this_computer"] = only_this_computer
+    return templates
+
+
+def site_templates(extensions: Mapping[str, Path]) -> jinja2.Environment:
+    theirs = {
+        name: jinja2.FileSystemLoader(path / "templates") for name, path in extensions.items()
+    }
+    loaders = [jinja2.FileSystemLoader(TEMPLATES), jinja2.PrefixLoader(theirs)]
+    return environment(jinja2.ChoiceLoader(loaders), served=True)
+
+
+def countdown(deadline: datetime | None) -> Markup:
+    """An element in which the page's script counts down, by the server's clock."""
+    if not deadline:
+        return Markup()
+    element = Markup('<time class="countdown" role="timer" datetime="{}" data-countdown></time>')
+    return element.format(deadline.isoformat(timespec="milliseconds"))
+
+
+def stopped_clock(seconds: float | None) -> Markup:
+    """A seat's time while it is not running, written as a countdown would write it."""
+    if seconds is None:
+        return Markup()
+    whole = ceil(seconds)
+    text = duration(whole) if whole >= 60 else f"{whole} s"
+    return Markup(
+        '<span class="countdown stopped">{}<span class="visually-hidden">, paused</span></span>'
+    ).format(text)
+
+
+def qr_code(text: str, label: str = "QR code of the link") -> Markup:
+    code = segno.make(text, error="m", micro=False)
+    source = code.svg_data_uri(border=3, dark="#241a12", light="#fff", omitsize=True)
+    return Markup('<img class="qr" src="{}" alt="{}" width="176" height="176">').format(
+        source, label
+    )

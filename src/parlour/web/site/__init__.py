@@ -1,0 +1,1 @@
+"""The pages, what every request shares, and what games add to the site."""

@@ -1,0 +1,38 @@
+"""Accounts to come back to, and the room's economy."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+
+from parlour.hall.accounts.logins import Accounts
+from parlour.web.site.accounts import account_pages, api, chip_pages
+from parlour.web.site.accounts.revocation import close_revoked_sockets
+from parlour.web.site.extensions import Extension
+from parlour.web.site.shared import Site
+
+
+@asynccontextmanager
+async def _running(site: Site) -> AsyncIterator[Accounts]:
+    sweep = asyncio.create_task(close_revoked_sockets(site))
+    try:
+        with closing(Accounts(site.hall)) as accounts:
+            yield accounts
+    finally:
+        sweep.cancel()
+        await asyncio.wait([sweep])
+
+
+extension = Extension(
+    name="accounts",
+    folder=Path(__file__).parent,
+    routes=[*api.ROUTES, *account_pages.ROUTES, *chip_pages.ROUTES],
+    running=_running,
+    links={
+        "Leaderboard": "/leaderboard",
+        "Chips": "/chips",
+        "History": "/history",
+        "Account": "/account",
+    },
+    panel=chip_pages.panel,
+)

@@ -1,0 +1,107 @@
+"""The form that brings a file: chosen afresh, or sent back from its preview."""
+
+import base64
+import re
+from dataclasses import dataclass
+
+from litestar.datastructures import UploadFile
+from litestar.exceptions import HTTPException
+
+from parlour.content.columns import IGNORE
+from parlour.content.upload import Upload
+from parlour.hall.errors import Refused
+from parlour.web.site.page_request import Form, PageRequest
+from parlour.web.transport.bodies import malformed
+
+LARGEST_UPLOAD = 5_000_000
+LARGEST_FORM = 3 * LARGEST_UPLOAD
+"""Room for one file in base64, and another that takes its place."""
+
+
+_MOST_CHOICES = 20
+_LONGEST_CHOICE = 1000
+_ADVICE_OF_A_FLAG = re.compile(r"pass --[\w -]+(?=\.$)", re.MULTILINE)
+
+
+@dataclass
+class Sent:
+    """A file that a form brought, with what its sender has said about how to read it.
+
+    The next page carries all of this, so that a server keeps nothing between two requests.
+    """
+
+    name: str
+    data: bytes
+    encoding: str
+    choices: dict[str, str]
+    form: Form
+    """The form's text fields, your own among them."""
+    is_confirmed: bool = False
+    """Whether a button named `confirm` was pressed, whose value was this same `reading`."""
+
+    def upload(self) -> Upload:
+        return Upload(self.name, self.data, self.encoding or None, self.choices)
+
+    @property
+    def carried(self) -> str:
+        return base64.b64encode(self.data).decode()
+
+    @property
+    def reading(self) -> str:
+        """How it is to be read. What is stored must have been previewed in this same way."""
+        return " ".join([self.encoding, *map("=".join, sorted(self.choices.items()))])
+
+    @staticmethod
+    def worded(message: object, advice: str = "say which in the form below") -> str:
+        """Words a message for a page, where there are no flags to pass."""
+        return _ADVICE_OF_A_FLAG.sub(advice, str(message))
+
+
+async def sent_file(request: PageRequest, largest: int = LARGEST_UPLOAD) -> Sent:
+    """Reads a multipart form that has a `file`, or that the macros of `content/asking.html` made.
+
+    It refuses a file of over `largest` bytes. The route must allow a body of three times that.
+    """
+    too_large = Refused(413, "too_large", f"The limit here is {largest / 10**6:g} MB. Split it.")
+    try:
+        parts = await request.form()
+        form = Form((name, value) for name, value in parts.items() if isinstance(value, str))
+        name, data = form.get("name"), base64.b64decode(form.get("carried"), validate=True)
+    except (HTTPException, ValueError) as error:
+        is_large = isinstance(error, HTTPException) and error.status_code == 413
+        raise (too_large if is_large else malformed("That form could not be read.")) from None
+    file = parts.get("file")
+    is_new = False
+    if isinstance(file, UploadFile) and file.filename:
+        name, data, is_new = file.filename, await file.read(), True
+    if not name:
+        raise malformed("Choose a file first.")
+    if len(data) > largest:
+        raise too_large
+    choices = _choices(form, is_new=is_new)
+    sent = Sent(name, data, form.get("encoding").strip()[:40], choices, form)
+    sent.is_confirmed = not is_new and form.get("confirm", "\0") == sent.reading
+    return sent
+
+
+def _choices(form: Form, *, is_new: bool) -> dict[str, str]:
+    """Gathers earlier answers, the form's own choices and the newest answer, in that order.
+
+    What was answered about one file is not applied to another that takes its place.
+    """
+
+    def starting(prefix: str) -> dict[str, str]:
+        return {name.removeprefix(prefix): each for name, each in form if name.startswith(prefix)}
+
+    choices = starting("choice-")
+    if not is_new:
+        choices = starting("kept-") | choices
+        name, _, value = form.get("reading").partition("=")
+        if name == "columns":
+            picked = starting("column-").items()
+            value = ",".join(f"{part or IGNORE}={number}" for number, part in picked)
+        choices[name] = value
+    chosen = {name: value for name, value in choices.items() if name and value}
+    if len(chosen) > _MOST_CHOICES or any(len(each) > _LONGEST_CHOICE for each in chosen.values()):
+        raise malformed("That form has too many choices.")
+    return chosen

@@ -1,0 +1,35 @@
+"""Reads a board's form as a move, and the set-up form as a table's options."""
+
+from typing import Any
+
+from parlour.engine import Game, type_among
+from parlour.fields import fields_of, read_fields
+from parlour.hall.errors import Refused
+from parlour.web.site.page_request import Form
+from parlour.web.transport import bodies
+
+
+def move_in(form: Form, game: Game[Any] | None) -> dict[str, Any]:
+    """A button sends its move as JSON in `_move`. A form sends a `type` and its fields.
+
+    Each `_subset` names a field whose items are ticked one by one.
+    """
+    move: dict[str, Any] = bodies.decode(form.get("_move") or "{}", dict[str, Any])
+    move.setdefault("type", form.get("type"))
+    subsets = {value for name, value in form if name == "_subset"}
+    kind = type_among(game.moves, move) if game else None
+    typed = read_fields(kind, form, subsets)
+    for field in fields_of(kind):
+        if complaint := field.complaint(typed.get(field.name)):
+            raise Refused(409, "unknown_move", complaint)
+    return typed | move
+
+
+def options_in(form: Form, game: Game[Any]) -> dict[str, Any]:
+    """Where chips are staked, a number that was left blank does not stand for its default."""
+    options = read_fields(game.options, form)
+    for field in fields_of(game.options):
+        is_blank = game.stake and not form.get(field.name, "unsent").strip()
+        if complaint := field.complaint(options.get(field.name, "" if is_blank else None)):
+            raise Refused(422, f"bad_{field.name}", complaint)
+    return options

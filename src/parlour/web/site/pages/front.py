@@ -1,0 +1,159 @@
+"""The front page, and the page on which a table is set up."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from litestar import Response, Router, get, post
+from litestar.params import FromPath
+from msgspec.structs import replace
+
+from parlour.fields import Field, fields_of, read_fields
+from parlour.hall.errors import Refused
+from parlour.hall.lobby import NewTable
+from parlour.hall.settings import Settings
+from parlour.hall.tables.table import MOST_NAMED
+from parlour.hall.tables.terms import TimeBank
+from parlour.web.site.forms import options_in
+from parlour.web.site.page_request import PageRequest, new_form_key
+from parlour.web.site.pages.lobby import USUAL_BET, draw_lists, quick_terms
+from parlour.web.transport import bodies
+
+_CLOCKS = ("30", "60", "180", "86400", "180+2", "300+3", "600+5", "1800+10")
+
+
+@get("/")
+async def front(request: PageRequest) -> Response[str]:
+    site = request.site
+    quick = [(game, quick_terms(game, site.settings)) for game in site.hall.games.values()]
+    pages = {game.name: f"/games/{game.name}" for game in site.hall.games.values() if game.listed}
+    pages |= {each.name: each.home for each in site.extensions if each.home}
+    games = [(site.hall.games[name], path, _cover(request, name)) for name, path in pages.items()]
+    return await request.page(
+        "front.html",
+        games=sorted(games, key=lambda card: (not card[0].listed, card[0].stake is None)),
+        quick=[(game, terms) for game, terms in quick if terms],
+        lists=await draw_lists(request, whole=False),
+        key=new_form_key(),
+        panels=[await each.panel(request) for each in site.extensions if each.panel],
+    )
+
+
+def _cover(request: PageRequest, name: str) -> str | None:
+    for each in request.site.extensions:
+        if each.home and each.name == name and (each.folder / "static/cover.svg").is_file():
+            return f"{request.root}/static/{each.name}/cover.svg"
+    return request.site.boards.assets(request.hall.games[name], request.root).get("cover")
+
+
+@post("/enter")
+async def enter(request: PageRequest) -> Response[Any]:
+    await request.player_or_guest(await request.fields())
+    return request.go_to("/")
+
+
+@get("/games/{game:str}")
+async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
+    site, found = request.site, request.hall.lobby.game_named(game)
+    last_time = read_fields(found.options, request.query_params.multi_items())
+    fields = [_starting_at(each, last_time.get(each.name)) for each in fields_of(found.options)]
+    player = await request.visitor()
+    purse = player.chips if player else site.settings.starting_chips
+    options = [
+        _within_limits(field, site.settings, purse)
+        if field.name == "bet" and found.stake
+        else field
+        for field in fields
+        if not _is_the_clock(field)
+    ]
+    own_clock = next(filter(_is_the_clock, fields), None)
+    usual = f"{own_clock.default:.0f}" if own_clock and own_clock.default else ""
+    clock = request.query_params.get("_clock", usual)
+    context = {"settings": site.settings, "fields": {field.name: field for field in options}}
+    menu = await request.hall.dealer.menu_of(found, await request.holder())
+    context |= {"menu": menu, "chosen": last_time, "root": request.root}
+    return await request.page(
+        "game.html",
+        game=found,
+        options=options,
+        own_options=site.boards.render_beside(found, "options.html", **context),
+        rules=site.boards.render_beside(found, "rules.html", **context),
+        assets=site.boards.assets(found, request.root),
+        bots=site.hall.roster.offered(found),
+        for_a_crowd=found.seats[-1] > MOST_NAMED,
+        clock=clock,
+        clocks=_clocks(clock),
+        needs_turn_clock=own_clock and not own_clock.nullable,
+        last_time=request.query_params,
+        key=new_form_key(),
+    )
+
+
+def _is_the_clock(option: Field) -> bool:
+    return option.name == "clock" and option.kind in ("integer", "number")
+
+
+def _read_clock(text: str) -> tuple[int | None, TimeBank | None]:
+    """Seconds for a turn, as "30", or a time bank and its increment, as "300+3"."""
+    if not text.strip():
+        return None, None
+    if not (found := re.fullmatch(r"(\d{1,15})(?:\+(\d{1,15}))?", text.strip(), re.ASCII)):
+        raise bodies.malformed("The clock must be a whole number, or two such as 300+3.")
+    seconds, increment = found.groups()
+    return (None, TimeBank(int(seconds), int(increment))) if increment else (int(seconds), None)
+
+
+def _clocks(last_time: str) -> dict[str, tuple[int | None, TimeBank | None]]:
+    """The usual ones, and the last table's, which may have been made through the API."""
+    clocks = {text: _read_clock(text) for text in _CLOCKS}
+    with suppress(Refused):
+        clocks[last_time] = _read_clock(last_time)
+    return clocks
+
+
+def _starting_at(field: Field, value: object) -> Field:
+    fits = {
+        "choice": value in field.choices,
+        "integer": type(value) is int,
+        "flag": type(value) is bool,
+    }
+    return replace(field, default=value) if fits.get(field.kind) and not field.many else field
+
+
+def _within_limits(bet: Field, settings: Settings, purse: int) -> Field:
+    """It starts at a bet that the player can afford, if there is one."""
+    least, most = settings.min_bet, settings.max_bet
+    hint = f"{least:,} to {most:,} chips"
+    default = max(min(bet.default or USUAL_BET, most, purse), least)
+    return replace(bet, least=least, most=most, hint=hint, default=default)
+
+
+@post("/games/{game:str}")
+async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
+    form, found = await request.fields(), request.hall.lobby.game_named(game)
+    seats = found.read_seats(None) if (given := form.integer("_seats")) is None else given
+    bot, (clock, time_bank) = form.get("_bot"), _read_clock(form.get("_clock"))
+    options = options_in(form, found)
+    own_clock = next(filter(_is_the_clock, fields_of(found.options)), None)
+    if own_clock and own_clock.nullable and own_clock.default and "_clock" in dict(form):
+        options.setdefault("clock", None)  # Or its default would stand in for "None".
+    seated = not form.get("_stands")
+    asked = NewTable(
+        game,
+        seats,
+        options,
+        [bot] * (min(seats, found.seats[-1]) - seated) if bot else [],
+        form.key,
+        private=not form.get("_listed"),
+        clock=clock,
+        time_bank=time_bank,
+        practice=bool(found.stake and (bot or form.get("_practice"))),
+        seated=seated,
+    )
+    update = await request.hall.lobby.create(
+        await request.player_or_guest(form), asked, form.get("_after")
+    )
+    return request.go_to(f"/matches/{update.table.id}")
+
+
+ROUTES = [Router("", route_handlers=[front, enter, set_up, create], include_in_schema=False)]

@@ -1,0 +1,56 @@
+"""The big screen: a table as a spectator sees it, with no site around it."""
+
+from typing import Any
+
+from litestar import Response, get
+from litestar.params import FromPath
+from markupsafe import Markup
+
+from parlour.hall.tables.pictures import picture_of
+from parlour.hall.tables.updates import Update
+from parlour.hall.tables.viewer import Viewer
+from parlour.web.drawing.boards import has_screen
+from parlour.web.site.page_request import PageRequest
+from parlour.web.site.pages.table_view import Recent, join_address, render_board
+from parlour.web.site.shared import Site
+
+
+def render_screen(
+    site: Site, update: Update, picture: dict[str, Any], recent: Recent, root: str, base_url: str
+) -> dict[str, Any]:
+    table = update.table
+    html = site.templates.get_template("screen/live.html").render(
+        root=root,
+        table=table,
+        match=picture,
+        board=render_board(site, update, picture, recent.log(None), root, screen=True),
+        is_its_own=table.game and has_screen(table.game),
+        link=f"{base_url}/matches/{table.id}",
+        join_at=join_address(base_url),
+    )
+    return {"html": html}
+
+
+@get("/matches/{id:str}/screen", include_in_schema=False)
+async def screen(request: PageRequest, id: FromPath[str]) -> Response[str]:
+    """It never asks who is looking, since the whole room is."""
+    site, now = request.site, await request.hall.look(id)
+    table, viewer = now.table, Viewer.of(now.table, None)
+    if not viewer.may_watch:
+        html = request.render("screen/page.html", table=table)
+        return Response(html, status_code=403, media_type="text/html")
+    picture = picture_of(now, viewer, request.hall.audience.connected(id))
+    recent = await Recent.read(request.hall, table, None)
+    drawn = render_screen(site, now, picture, recent, request.root, request.link(""))
+    html = request.render(
+        "screen/page.html",
+        table=table,
+        now=picture["now"],
+        live=Markup(drawn["html"]),
+        assets=site.boards.assets(table.game, request.root) if table.game else {},
+        is_its_own=table.game and has_screen(table.game),
+    )
+    return Response(html, media_type="text/html")
+
+
+ROUTES = [screen]

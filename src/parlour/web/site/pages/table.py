@@ -1,0 +1,156 @@
+"""A match's page, and the forms on it."""
+
+from typing import Any
+
+from litestar import Response, Router, get, post
+from litestar.params import FromPath
+from markupsafe import Markup
+
+from parlour.hall.lobby import NewTable
+from parlour.hall.tables.pictures import picture_of
+from parlour.web.site.forms import move_in
+from parlour.web.site.page_request import PageRequest, new_form_key
+from parlour.web.site.pages.table_view import Recent, render_table
+
+
+@get("")
+async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
+    now, viewer = await request.table(id)
+    site, table = request.site, now.table
+    if not (viewer.may_watch or viewer.is_host) and (game := table.game):
+        has_been_here = viewer.former or viewer.is_removed
+        if has_been_here or (table.free_seats and game.listed):
+            return await request.page(
+                "table/outside.html",
+                table=table,
+                viewer=viewer,
+                match={"cannot_join": now.why_not_join()},
+                here=f"{request.root}/matches/{id}",
+                key=new_form_key(),
+            )
+    viewer.require_following()
+    request.hall.attendance.note_read(table, viewer)
+    recent = await Recent.read(request.hall, table, viewer.seat)
+    picture = picture_of(now, viewer, request.hall.audience.connected(id))
+    drawn = render_table(site, now, picture, viewer, recent, request.root, request.link(""))
+    return await request.page(
+        "table.html",
+        table=table,
+        title=drawn["title"],
+        now=picture["now"],
+        key=new_form_key(),
+        live=Markup(drawn["html"]),
+        assets=site.boards.assets(table.game, request.root) if table.game else {},
+        rules=table.game
+        and site.boards.render_beside(table.game, "rules.html", settings=site.settings),
+    )
+
+
+@post("")
+async def move(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, hall = await request.fields(), request.hall
+    with hall.queue.arrival(id):
+        player = await request.player()
+        given = move_in(form, await hall.game_of(id))
+        made = hall.move(id, player.id, given, form.key, form.integer("_seq"))
+    await made
+    return request.stay(f"/matches/{id}")
+
+
+@post("/join")
+async def join(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form = await request.fields()
+    await request.hall.lobby.join(id, await request.player_or_guest(form), form.key)
+    return request.go_to(f"/matches/{id}")
+
+
+@post("/bots")
+async def add_bot(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player = await request.fields(), await request.player()
+    bot, taken = form.get("bot"), form.integer("taken")
+    await request.hall.lobby.add_bot(id, player.id, bot, taken, form.key)
+    return request.stay(f"/matches/{id}")
+
+
+@post("/leave")
+async def leave(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player = await request.fields(), await request.player()
+    update = await request.hall.leave(id, player.id, form.key)
+    return request.stay(f"/matches/{id}") if update.table.match else request.go_to("/")
+
+
+@post("/practice")
+async def practise_instead(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    """Gives up waiting at a staked table, for one like it with bots."""
+    form, player, hall = await request.fields(), await request.player(), request.hall
+    now, viewer = await request.table(id)
+    table, terms = now.table, now.table.terms
+    if viewer.seat is not None:
+        if table.status != "open":
+            return request.go_to(f"/matches/{id}")  # Someone came after all.
+        await hall.leave(id, player.id, form.key)
+    bots = [form.get("bot")] * (terms.seats - 1)
+    asked = NewTable(
+        table.game_name, terms.seats, terms.options, bots, form.key, True, practice=True
+    )
+    return request.go_to(f"/matches/{(await hall.lobby.create(player, asked)).table.id}")
+
+
+@post("/resign")
+async def resign(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player = await request.fields(), await request.player()
+    await request.hall.resign(id, player.id, form.key)
+    return request.stay(f"/matches/{id}")
+
+
+@post("/claim")
+async def claim(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player = await request.fields(), await request.player()
+    await request.hall.claim(id, player.id, form.key)
+    return request.stay(f"/matches/{id}")
+
+
+@post("/undo")
+async def undo(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player = await request.fields(), await request.player()
+    await request.hall.undo(id, player.id, form.key, form.integer("_seq"))
+    return request.stay(f"/matches/{id}")
+
+
+@post("/return")
+async def come_back(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player = await request.fields(), await request.player()
+    await request.hall.come_back(id, player.id, form.key)
+    return request.stay(f"/matches/{id}")
+
+
+@post("/chat")
+async def say(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player, hall = await request.fields(), await request.player(), request.hall
+    channel = form.get("channel") or None
+    await hall.chat.say(await hall.look(id), player, form.get("text"), channel, form.key)
+    return request.stay(f"/matches/{id}")
+
+
+@post("/rematch")
+async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Any]:
+    form, player = await request.fields(), await request.player()
+    update = await request.hall.rematches.ask(id, player, form.key)
+    return request.go_to(f"/matches/{update.table.id}")
+
+
+_HANDLERS = [
+    show,
+    move,
+    join,
+    add_bot,
+    leave,
+    practise_instead,
+    resign,
+    claim,
+    undo,
+    come_back,
+    say,
+    rematch,
+]
+ROUTES = [Router("/matches/{id:str}", route_handlers=_HANDLERS, include_in_schema=False)]

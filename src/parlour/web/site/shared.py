@@ -1,0 +1,120 @@
+"""What every request shares: the hall, the templates, the limits, and who is who."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from parlour.hall.errors import Refused
+from parlour.hall.hall import Hall
+from parlour.hall.limits import RateLimit
+from parlour.hall.tables.updates import Update
+from parlour.store.players import Player
+from parlour.web.drawing.boards import Boards
+from parlour.web.drawing.templating import site_templates
+from parlour.web.site.extensions import Extension
+from parlour.web.transport.asgi import Scope, cookie, header, is_secure, root_of
+from parlour.web.transport.origins import TOKEN_ONLY
+from parlour.web.transport.outages import Outages
+from parlour.web.transport.socket_writer import SocketWriter
+
+_WRONG_CODES = 30
+COOKIE = "parlour"
+CLEARED = "-"
+"""The value of a cookie that has been cleared, so that one under its bare name stays hidden."""
+
+
+class User(Struct, frozen=True):
+    """Someone whom the surrounding application has signed in."""
+
+    id: str
+    name: str
+
+
+SignIn = Callable[[Scope], Awaitable[User | None]]
+
+
+def bad_token() -> Refused:
+    return Refused(401, "bad_token", "That token is not known here. Make a player, or sign in.")
+
+
+def _bearer(scope: Scope) -> str | None:
+    scheme, _, token = (header(scope, b"authorization") or "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+class Site:
+    def __init__(
+        self,
+        hall: Hall,
+        extensions: Sequence[Extension],
+        sign_in: SignIn | None,
+        sign_in_url: str | None,
+        standalone: bool,
+    ) -> None:
+        self.hall, self.settings, self.extensions = hall, hall.settings, extensions
+        self.sign_in, self.sign_in_url = sign_in, sign_in_url
+        self.standalone = standalone
+        """The process is Parlour's own, so an extension may open a port."""
+        self.cookie_suffix = "-" + hall.ids.derived("cookies")[:8]
+        """Browsers do not keep cookies apart by port, so each database names its own."""
+        self.parts: dict[str, Any] = {}
+        self.templates = site_templates({each.name: each.folder for each in extensions})
+        self.boards = Boards(forgiving=True)
+        self.outages = Outages(hall.time)
+        self.socket_writer = SocketWriter()
+        self.drawn: Callable[[Update], dict[object, Any]] = lru_cache(32)(lambda update: {})
+        """What has been made of an update that is being sent, for sockets that get the same."""
+        self.sockets_by_address: Counter[str] = Counter()
+        self.token_sockets: dict[Any, str] = {}
+        """The hash of the token behind each open `Channel`, so that revoking it can end them."""
+        settings = self.settings
+        self.by_player = self.limit(settings.requests_per_minute, "requests by one player")
+        self.by_address = self.limit(
+            settings.address_requests_per_minute, "requests by one address"
+        )
+        self.new_players = self.limit(settings.new_players_per_minute, "new players by one address")
+        self.wrong_codes = self.limit(_WRONG_CODES, "wrong codes from one address")
+
+    def limit(self, per_minute: int, what: str) -> RateLimit:
+        return RateLimit(per_minute, what, unlimited=self.settings.unlimited)
+
+    def cookie(self, scope: Scope, name: str) -> str | None:
+        """Failing this database's own, the one under the bare name, as the first release set it."""
+        value = cookie(scope, name + self.cookie_suffix) or cookie(scope, name)
+        return None if value == CLEARED else value
+
+    def token_in(self, scope: Scope) -> str | None:
+        """The bearer token, or else the session's cookie."""
+        return _bearer(scope) or (self.cookie(scope, COOKIE) if self.sign_in is None else None)
+
+    async def identify(self, scope: Scope, token: str | None = None) -> Player | None:
+        """A token that was sent must be good. A cookie that has lapsed is just a stranger's."""
+        sent = _bearer(scope) if token is None else token
+        token = self.token_in(scope) if sent is None else sent
+        if token and (player := await self.hall.players.by_token(token)):
+            return player
+        # The surrounding application may have read its own cookie already.
+        if self.sign_in and TOKEN_ONLY not in scope and (user := await self.sign_in(scope)):
+            return await self.hall.players.by_outside_id(user.id, user.name)
+        if sent is not None:
+            raise bad_token()
+        return None
+
+    def base_url(self, scope: Scope) -> str:
+        """Where other devices reach this site, for links and QR codes."""
+        if self.settings.public_url:
+            return self.settings.public_url.rstrip("/")
+        scheme = "https" if is_secure(scope) else "http"
+        return f"{scheme}://{header(scope, b'host') or 'localhost'}{root_of(scope)}"
+
+    def is_from_elsewhere(self, scope: Scope) -> bool:
+        """Whether a browser sent this on behalf of another site's page."""
+        origin = header(scope, b"origin")
+        if origin is None:
+            return header(scope, b"sec-fetch-site") in ("cross-site", "same-site")
+        ours = {header(scope, b"host"), urlsplit(self.settings.public_url or "").netloc} - {""}
+        return origin.partition("://")[2] not in ours

@@ -1,0 +1,1 @@
+"""Connections, sockets and request bodies: what carries a message, whatever it says."""

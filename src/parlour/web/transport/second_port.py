@@ -1,0 +1,62 @@
+"""A second port for one plugin's socket, for protocols that expect it at the root of its own."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+
+from parlour.web.site.extensions import CannotStart
+from parlour.web.site.shared import Site
+from parlour.web.transport.asgi import Receive, Scope, Send
+from parlour.web.transport.bodies import LARGEST_BODY
+from parlour.web.transport.channel import Channel
+from parlour.web.transport.connections import CannotListen, configuration, listen
+
+
+class _SecondServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are the main server's."""
+        yield
+
+
+@asynccontextmanager
+async def second_port(
+    site: Site, serve: Callable[[Channel], Awaitable[None]]
+) -> AsyncIterator[None]:
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await Channel(site, scope, receive, send).serve(serve)
+            return
+        headers = [(b"upgrade", b"websocket"), (b"content-type", b"text/plain")]
+        await send({"type": "http.response.start", "status": 426, "headers": headers})
+        text = b"This port is a game's WebSocket feed. Its pages are on the main port.\n"
+        await send({"type": "http.response.body", "body": text})
+
+    config = configuration(
+        app,
+        site.settings,
+        ws="websockets-sansio",
+        ws_max_size=LARGEST_BODY,
+        timeout_graceful_shutdown=2,
+    )
+    server = _SecondServer(config)
+    with _listen(site.settings.host, site.settings.feed_port) as listener:
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            yield
+        finally:
+            server.should_exit = True
+            await serving
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return listen(host, port)
+    except CannotListen as error:
+        raise CannotStart(
+            f"The feed cannot listen on {error}. "
+            "Choose another --feed-port, or turn it off with --feed-port 0."
+        ) from None
