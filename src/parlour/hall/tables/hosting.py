@@ -66,15 +66,23 @@ def _remove(changes: TableChanges, number: int, name: str | None) -> None:
             _see_out(changes, number)
     else:
         raise Refused(409, "cannot_remove", "This game has no way to free a bot's seat in play.")
-    if seat.holder and seat.holder not in table.terms.removed:
-        _set(changes, removed=(*table.terms.removed, seat.holder)[-_MOST_NOTED:])
+    _set(changes, removed=_removed_with(table, seat))
+
+
+def _removed_with(table: Table, seat: Seat) -> tuple[str, ...]:
+    removed = table.terms.removed
+    if seat.holder is None or seat.holder in removed:
+        return removed
+    return (*removed, seat.holder)[-_MOST_NOTED:]
 
 
 def _see_out(changes: TableChanges, seat: int) -> None:
     """Takes a seat out of play, unless that would end the match or leave it stuck."""
     table = changes.table
     match, at = match_in_play(table), table.match_time(changes.now)
-    trial = replace(changes, steps=[], entries=[], met=None)
+    # The step may end the match, and then its standings must know of the removal.
+    terms = replace(table.terms, removed=_removed_with(table, table.seats[seat]))
+    trial = replace(changes, latest=replace(table, terms=terms), steps=[], entries=[], met=None)
     leaving.give_up(trial, seat, at)
     if (result := trial.table.result) and result.winners:
         raise Refused(409, "cannot_remove", "The match would end, and nobody may win by a removal.")

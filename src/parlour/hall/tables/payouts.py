@@ -94,12 +94,18 @@ def payout_to(table: Table, seat: Seat, chips: int) -> int:
 
 def refunded(table: Table) -> dict[int, Seat]:
     """Gives the seats of a match that is called off, each with what it gets back."""
-    back = held({n: seat.stake for n, seat in table.seats.items()}, table.terms.left_behind)
+    stakes, left_behind = {n: x.stake for n, x in table.seats.items()}, table.terms.left_behind
+    back = held(stakes, left_behind)
     if table.match and table.match.game.leave and table.has_chips:
         # Rules that fail must not keep chips from being returned.
         with suppress(Exception, SystemExit, Runaway):
-            if (stacks := _stacks_in(table.match)).keys() == table.seats.keys():
-                back = {n: table.capped(seat, stacks[n]) for n, seat in table.seats.items()}
+            stacks = _stacks_in(table.match)
+            # Seats that the rules would let go only later share what the others leave behind.
+            rest = {n: stake for n, stake in stakes.items() if n not in stacks}
+            if not rest or table.match.game.zero_sum:
+                left_behind += sum(stakes[n] - chips for n, chips in stacks.items())
+                back = {n: table.capped(table.seats[n], chips) for n, chips in stacks.items()}
+                back |= held(rest, left_behind)
     return {n: replace(seat, outcome="void", payout=back[n]) for n, seat in table.seats.items()}
 
 
