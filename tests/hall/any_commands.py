@@ -1,0 +1,193 @@
+"""Draws a table, and then commands for it: mostly the next move, and now and then anything."""
+
+from msgspec.structs import replace
+
+from faults.small_games import BLINDING, ENDLESS, GAMES
+from parlour.hall.lobby.making import run_by
+from parlour.hall.lobby.terms import NewTable, terms_for
+from parlour.hall.settings import Settings
+from parlour.hall.tables import commands as c
+from parlour.hall.tables.terms import TimeBank
+from parlour.hall.time import SECOND
+from parlour.store.matches import Seat
+from parlour.store.players import Player
+from parlour.store.receipts import Receipt
+
+PEOPLE = ["ada", "bo", "cy", "di", "ed", "flo"]
+MATCH_ID = "m"
+SETTINGS = Settings(max_bet=50, max_payout=100)
+_BOT = Seat(None, "Random", bot="random")
+_DAY = 86_400
+
+
+class Drawer:
+    """A drawer makes up the commands of one match.
+
+    Each match favours a few kinds of command, and some of its people never move. That reaches
+    long chains, such as three timeouts and then a claim, which an even draw would seldom make.
+    """
+
+    def __init__(self, rng, game):
+        self.rng, self.game, self.table = rng, GAMES[game], None
+        self.guests = rng.sample(PEOPLE, rng.choice([0, 0, 0, 3] if self.game.stake else [0, 3]))
+        self._sleepers = rng.sample(PEOPLE, rng.choice([0, 0, 2, 3, 4]))
+        self._favourites = rng.sample([*DRAWS], 3) + rng.sample(_DECISIVE, 2)
+        self._restlessness = rng.choice([0.1, 0.25, 0.5])
+        self.dealing = c.Dealing(str(rng.random()))
+
+    def draw(self, table, now):
+        """Gives the next command, and the time at which it arrives."""
+        self.table, rng = table, self.rng
+        now += round(rng.choices([0, 1, 11, 130, 31 * _DAY], [20, 70, 5, 3, 0.5])[0] * SECOND)
+        if table is None:
+            return self.maybe_once(self.create()), now
+        if table.status == "done" or rng.random() < self._restlessness:
+            kind = rng.choice(self._favourites if rng.random() < 0.7 else [*DRAWS])
+            return self.maybe_once(DRAWS[kind](self)), now
+        if (telling := self._telling_commands()) and rng.random() < 0.2:
+            return self.maybe_once(rng.choice(telling)), now + rng.choice([0, 0, 121]) * SECOND
+        if table.status == "parked":
+            return c.Resume(), now
+        if table.status == "open":
+            return (self.sit(), now) if rng.random() < 0.99 else (c.Wake(), max(now, table.due_at))
+        awaited = [table.seats[seat] for _, seat in table.awaited()]
+        if any(seat.bot for seat in awaited) and rng.random() < 0.7:
+            return self.bot_move(), now
+        if awake := [x.holder for x in awaited if not x.bot and x.holder not in self._sleepers]:
+            return self.move(rng.choice(awake)), now
+        return c.Wake(), max(now, table.due_at or now)
+
+    def _telling_commands(self):
+        """Gives the commands that can succeed only at rare moments, if this is such a moment."""
+        table, match = self.table, self.table.match
+        people = {number: seat for number, seat in table.seats.items() if seat.holder}
+        if match is None:
+            return [c.Start(self.host(), self.dealing)] if len(people) > 1 else []
+        present = [seat.holder for seat in people.values() if not seat.bot]
+        telling = [c.Claim(present[0])] * 6 if len(people) > len(present) == 1 else []
+        for number, seat in people.items():
+            if (seat.bot and not seat.outcome) or number in table.terms.away:
+                telling.append(c.ComeBack(seat.holder))
+            if match.can_undo(number):
+                telling.append(c.Undo(seat.holder, None, self.seq()))
+        if table.terms.former:
+            telling += [self.sit(self.rng.choice(table.terms.former).holder)] * 4
+            telling += [c.CallOff("void")]
+        if len(people) > 1 and not (table.is_staked or table.is_rated):
+            telling += [c.Remove(self.host(), self.seat())] * 3
+        if len(people) > len(present) > 1:
+            telling += [c.Resign(self.rng.choice(present))] * 2
+        return telling
+
+    def maybe_once(self, command):
+        if isinstance(command, c.Once) or self.rng.random() < 0.8:
+            return command
+        return self.once(command)
+
+    def once(self, command=None):
+        command = command or DRAWS[self.rng.choice([each for each in DRAWS if each != c.Once])](
+            self
+        )
+        return c.Once(command, Receipt("ada", MATCH_ID, str(self.rng.random()), "a request"))
+
+    def create(self):
+        rng, game = self.rng, self.game
+        stake = rng.choice([10, 25, 25, 0] if game.name == "pot" else [20]) if game.stake else 0
+        options = {"stake": stake, "rounds": rng.choice([1, 2, 5, 5]), "twist": rng.random() < 0.3}
+        options["seconds"] = rng.choice([None, None, 8, 300, 300])
+        clock = rng.choice([None, None, 10.0, 200.0])
+        bank = TimeBank(40.0, 1.0) if clock is None and rng.random() < 0.5 else None
+        seats = rng.choice([count for count in (1, 2, 2, 3, 3, 3, 4, 5) if count in game.seats])
+        asked = NewTable(game.name, seats, options, clock=clock, time_bank=bank)
+        asked = replace(asked, practice=rng.random() < 0.15, seated=rng.random() < 0.85)
+        terms, maker = terms_for(game, asked, SETTINGS), rng.choice(PEOPLE)
+        if not asked.seated or rng.random() < 0.85:  # A quick match has no host.
+            terms = run_by(Player(maker, maker.title(), 0), terms, stands=not asked.seated)
+        self._terms = terms = replace(terms, host_stood=terms.maker_stands)
+        if asked.seated and self.is_rated(maker):
+            terms = replace(terms, ratings={maker: 1000})
+        seated = [_seat_of(maker)] * asked.seated
+        return c.Create(MATCH_ID, game.name, terms, seated, self.dealing)
+
+    def is_rated(self, holder):
+        """The lobby decides this, and tells the table as each person sits down."""
+        terms = self.table.terms if self.table else self._terms
+        is_fair = not (terms.practice or (self.game.hosted and terms.maker))
+        return holder not in self.guests and terms.seats > 1 and is_fair
+
+    def sit(self, holder=None):
+        holder = holder or self.rng.choice(PEOPLE)
+        is_rated = self.table.status == "open" and self.is_rated(holder)
+        return c.Sit(_seat_of(holder), self.dealing, 1000 if is_rated else None)
+
+    def person(self):
+        seated = [seat.holder for seat in self.table.seats.values() if seat.holder]
+        return self.rng.choice(seated if seated and self.rng.random() < 0.9 else PEOPLE)
+
+    def host(self):
+        return (self.rng.random() < 0.9 and self.table.terms.maker) or self.person()
+
+    def seat(self):
+        return self.rng.choice([*self.table.seats] * 4 + [7])
+
+    def seat_and_name(self):
+        seat = self.table.seats.get(number := self.seat())
+        return number, self.rng.choice([None, None, seat and seat.name, seat and seat.name, "Zed"])
+
+    def seq(self):
+        return self.table.seq - (self.rng.random() < 0.05)
+
+    def move(self, holder):
+        move = {"type": "pick", "number": self.rng.randint(1, 3)}
+        if self.game.name == "captions":
+            move = {"type": "write", "text": "ha" * move["number"]}
+        return c.MakeMove(holder, move, None, self.seq())
+
+    def any_move(self):
+        if self.game.hosted and self.rng.random() < 0.4:
+            return c.MakeMove(self.host(), {"type": "finish"})
+        if self.game.name == "captions" or self.rng.random() < 0.1:
+            text = self.rng.choice(["a doodle", BLINDING, ENDLESS])
+            return c.MakeMove(self.person(), {"type": "scribble", "text": text})
+        return self.move(self.person())
+
+    def bot_move(self):
+        table = self.table
+        seats = [seat for _, seat in table.awaited() if table.seats[seat].bot]
+        seat = self.rng.choice(seats) if seats else self.seat()
+        legal = table.match.legal(seat) if seats else []
+        return c.MakeBotMove(seat, self.rng.choice(legal or [None]), self.seq())
+
+
+def _seat_of(holder):
+    return Seat(holder, holder.title(), is_player=True)
+
+
+DRAWS = {
+    c.Once: Drawer.once,
+    c.Look: lambda d: c.Look(),
+    c.Refresh: lambda d: c.Refresh(),
+    c.Wake: lambda d: c.Wake(),
+    c.Park: lambda d: c.Park(d.rng.choice([None, 5])),
+    c.Resume: lambda d: c.Resume(),
+    c.MakeMove: Drawer.any_move,
+    c.MakeBotMove: Drawer.bot_move,
+    c.Undo: lambda d: c.Undo(d.person(), None, d.seq()),
+    c.ComeBack: lambda d: c.ComeBack(d.person()),
+    c.Resign: lambda d: c.Resign(d.person()),
+    c.Claim: lambda d: c.Claim(d.person()),
+    c.Create: Drawer.create,
+    c.Sit: Drawer.sit,
+    c.AddBot: lambda d: c.AddBot(d.host(), _BOT, d.dealing, d.rng.choice([None, None, 1, 2])),
+    c.Leave: lambda d: c.Leave(d.rng.choice([d.person(), d.host()])),
+    c.Start: lambda d: c.Start(d.host(), d.dealing),
+    c.Remove: lambda d: c.Remove(d.host(), *d.seat_and_name()),
+    c.Lock: lambda d: c.Lock(d.host(), d.rng.random() < 0.3),
+    c.HandOver: lambda d: c.HandOver(d.host(), *d.seat_and_name()),
+    c.Mute: lambda d: c.Mute(d.host(), d.person(), d.rng.choice([None, "A name"])),
+    c.CallOff: lambda d: c.CallOff("void", d.rng.choice([None, d.table.revision, 0, 0])),
+    c.OfferRematch: lambda d: c.OfferRematch(d.rng.choice("no"), "Ada"),
+    c.CloseRematch: lambda d: c.CloseRematch(d.rng.choice("no"), (d.person(),)),
+}
+"""How each kind of command is drawn."""
+_DECISIVE = [c.Resign, c.Remove, c.Leave, c.Sit, c.MakeMove, c.AddBot]
