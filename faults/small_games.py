@@ -3,9 +3,9 @@
 from typing import Any
 
 from msgspec import Struct
+from parlour.engine.watchdog import Runaway
 
 from parlour import Anytime, Deal, Game, Move, Result, State, ask, ask_all, flow
-from parlour.engine.watchdog import Runaway
 
 
 class Options(Struct, frozen=True):

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from parlour.engine import Game, State, find_game
+from parlour.kit.checking.examining import examine
 from parlour.kit.checking.report import Report, replay_of
 from parlour.kit.checking.session import STEPS
-from parlour.kit.examining import examine
-from parlour.kit.faults import Fault
-from parlour.kit.rehearsal import Rehearsal
-from parlour.kit.setups import Wishes, find_setup
+from parlour.kit.testing.faults import Fault
+from parlour.kit.testing.rehearsal import Rehearsal
+from parlour.kit.testing.setups import Wishes, find_setup
 
 __all__ = ["Fault", "Rehearsal", "Report", "check", "start"]
 

@@ -7,8 +7,8 @@ from parlour.kit.checking.referee import sites_of
 from parlour.kit.checking.session import Session
 from parlour.kit.graphing.drawing import draw
 from parlour.kit.graphing.machine import machine_of
-from parlour.kit.script import Action
-from parlour.kit.setups import Wishes
+from parlour.kit.testing.script import Action
+from parlour.kit.testing.setups import Wishes
 
 pytestmark = pytest.mark.slow
 

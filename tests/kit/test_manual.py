@@ -12,8 +12,8 @@ import parlour.plugin.commands
 import parlour.plugin.content
 import parlour.plugin.web
 import parlour.testing
-from parlour.kit.faults import Kind
 from parlour.kit.graphing.drawing import draw
+from parlour.kit.testing.faults import Kind
 
 ROOT = Path(__file__).parents[2]
 

@@ -5,11 +5,11 @@ import itertools
 import pytest
 
 from parlour import IncompatibleSave, find_game
+from parlour.kit.checking.examining import lock_rules
 from parlour.kit.checking.report import Report
-from parlour.kit.examining import lock_rules
 from parlour.kit.locking.comparing import compare_with_lock
 from parlour.kit.locking.lockfile import read_lock
-from parlour.kit.setups import Wishes
+from parlour.kit.testing.setups import Wishes
 from parlour.testing import Fault, check, start
 
 RULES = """

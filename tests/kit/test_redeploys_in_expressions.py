@@ -5,8 +5,8 @@ from textwrap import dedent, indent
 import pytest
 
 from parlour import IncompatibleSave, find_game
-from parlour.kit.examining import lock_rules
-from parlour.kit.setups import Wishes
+from parlour.kit.checking.examining import lock_rules
+from parlour.kit.testing.setups import Wishes
 from parlour.testing import Fault, check
 
 pytestmark = pytest.mark.slow

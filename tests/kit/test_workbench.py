@@ -5,10 +5,10 @@ import pytest
 from parlour import IllegalMove
 from parlour.engine.play import watchdog
 from parlour.kit.dev.studio import Studio
-from parlour.kit.faults import Fault
 from parlour.kit.scaffold import write_package
-from parlour.kit.script import Action
-from parlour.kit.setups import Wishes
+from parlour.kit.testing.faults import Fault
+from parlour.kit.testing.script import Action
+from parlour.kit.testing.setups import Wishes
 from tests.kit.developing import edit
 
 

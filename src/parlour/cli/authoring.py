@@ -7,8 +7,8 @@ import typer
 
 from parlour.cli.common import plain_errors
 from parlour.engine import BareSupply, Game, Seed
-from parlour.kit.faults import Fault
 from parlour.kit.loading import load_game, read_object
+from parlour.kit.testing.faults import Fault
 
 
 def _json_option(about: str) -> Any:

@@ -8,10 +8,10 @@ import typer
 
 from parlour.cli.authoring import House, Options, Seats, game_called
 from parlour.cli.common import GameArgument, plain_errors
+from parlour.kit.checking.examining import examine
 from parlour.kit.checking.session import STEPS
-from parlour.kit.examining import examine
-from parlour.kit.setups import Wishes
-from parlour.kit.stored import try_stored_matches
+from parlour.kit.checking.stored import try_stored_matches
+from parlour.kit.testing.setups import Wishes
 from parlour.store.database import CannotOpen, Unavailable
 from parlour.web.drawing.boards import Boards
 

@@ -42,7 +42,7 @@ def plain_errors(*others: type[Exception]) -> Iterator[None]:
         calls = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
         if find_game.__code__ not in calls:
             raise
-        from parlour.kit.faults import fault_for  # Few commands need the kit.
+        from parlour.kit.testing.faults import fault_for  # Few commands need the kit.
 
         fault = fault_for(error)
         fail(f"The rules raised on import. {fault.message}\n{fault.detail}")

@@ -7,10 +7,10 @@ import typer
 
 from parlour.cli.authoring import House, Options, Seats, game_called
 from parlour.cli.common import GameArgument, fail
-from parlour.kit.examining import lock_rules
-from parlour.kit.faults import nearby
+from parlour.kit.checking.examining import lock_rules
 from parlour.kit.locking.lockfile import default_path
-from parlour.kit.setups import Wishes
+from parlour.kit.testing.faults import nearby
+from parlour.kit.testing.setups import Wishes
 
 
 def lock(

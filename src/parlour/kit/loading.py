@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from parlour.engine import Game, UnknownGame, find_game, watchdog
-from parlour.kit.faults import fault_for
+from parlour.kit.testing.faults import fault_for
 from parlour.textfiles import read_text
 
 

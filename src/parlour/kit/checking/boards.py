@@ -8,10 +8,10 @@ from parlour.engine import BareSupply, Game
 from parlour.fields import fields_of
 from parlour.hall.settings import Settings
 from parlour.kit.checking.differences import called, players
-from parlour.kit.faults import Fault, running_rules
-from parlour.kit.pictures import Boards, draw_board, draw_hosts_moves
-from parlour.kit.script import Position
-from parlour.kit.setups import made_with
+from parlour.kit.testing.faults import Fault, running_rules
+from parlour.kit.testing.pictures import Boards, draw_board, draw_hosts_moves
+from parlour.kit.testing.script import Position
+from parlour.kit.testing.setups import made_with
 
 
 def draw_for_everyone(boards: Boards, position: Position) -> None:

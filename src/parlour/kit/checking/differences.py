@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from parlour.engine import HOST, Match, as_json
-from parlour.kit.script import Position
+from parlour.kit.testing.script import Position
 
 _ABSENT = object()
 

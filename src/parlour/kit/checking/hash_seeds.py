@@ -15,8 +15,8 @@ from msgspec import Struct
 
 from parlour.engine import Game, IllegalMove, as_json, find_game
 from parlour.kit.checking.differences import difference, outcome, shown
-from parlour.kit.faults import Fault, running_rules
-from parlour.kit.script import Position, Script
+from parlour.kit.testing.faults import Fault, running_rules
+from parlour.kit.testing.script import Position, Script
 
 _HASH_SEEDS = ("1", "2", "3")
 _ON_AN_ERRAND = "_PARLOUR_REPLAYING"

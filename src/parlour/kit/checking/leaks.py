@@ -24,8 +24,8 @@ from parlour.engine.saving.values.objects import fields_in
 from parlour.engine.saving.values.shape import COPIERS
 from parlour.engine.saving.values.untyped import UNTYPED
 from parlour.kit.checking.differences import called, difference, listed
-from parlour.kit.faults import Fault, fault_for
-from parlour.kit.script import Action, Position, Setup
+from parlour.kit.testing.faults import Fault, fault_for
+from parlour.kit.testing.script import Action, Position, Setup
 
 _GLANCE, _WORLDS, _ENOUGH = 8, 48, 10
 """Worlds that raise a suspicion, worlds that try it, and how many of those must bear it out."""

@@ -15,7 +15,7 @@ from parlour.engine import Game, registry_of
 from parlour.flows.source import module_of
 from parlour.flows.syntax import blocks
 from parlour.kit.checking.modules import functions_of, sleeps
-from parlour.kit.faults import NO_SLEEP, Fault, nearby
+from parlour.kit.testing.faults import NO_SLEEP, Fault, nearby
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef
 

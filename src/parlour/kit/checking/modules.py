@@ -25,7 +25,7 @@ from parlour.engine.play.watchdog import is_pythons
 from parlour.engine.saving.values.mentions import PLAIN_DATA, Mentions, is_foreign, names_in
 from parlour.engine.saving.values.objects import fields_in, has_identity
 from parlour.flows.scopes import Function, locals_of
-from parlour.kit.faults import Fault, nearby
+from parlour.kit.testing.faults import Fault, nearby
 
 _DATA = (Struct, list, dict, set, deque, bytearray, tuple, int, float, str, type(None))
 _VALUES = (tuple, frozenset, str, bytes, int, float, Fraction, Decimal)

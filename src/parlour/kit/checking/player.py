@@ -12,8 +12,8 @@ from parlour.engine import Match, Move, by_type_alone
 from parlour.engine.choices.legality import Offer
 from parlour.kit.checking.differences import players
 from parlour.kit.checking.purity import offers
-from parlour.kit.guessing import EDGES, PLAUSIBLE, guess
-from parlour.kit.script import Action, Position
+from parlour.kit.testing.guessing import EDGES, PLAUSIBLE, guess
+from parlour.kit.testing.script import Action, Position
 
 _GUESSES = 40
 _CROWD = 6

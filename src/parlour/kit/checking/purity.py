@@ -9,8 +9,8 @@ from parlour.engine import IllegalMove, Match, parse_move, route_of, run_of
 from parlour.engine.choices.legality import Offer
 from parlour.engine.play.routing import handlers_for, offer_at, offer_of
 from parlour.kit.checking.differences import difference, players
-from parlour.kit.faults import Fault, nearby
-from parlour.kit.script import Action
+from parlour.kit.testing.faults import Fault, nearby
+from parlour.kit.testing.script import Action
 
 
 def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:

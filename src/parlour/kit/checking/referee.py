@@ -29,9 +29,9 @@ from parlour.kit.checking.purity import (
 )
 from parlour.kit.checking.sharing import require_own_objects, require_own_objects_at_the_deal
 from parlour.kit.checking.undos import compare_undoable
-from parlour.kit.faults import Fault, fault_for, nearby, running_rules
-from parlour.kit.pictures import Boards
-from parlour.kit.script import Action, Position, Setup
+from parlour.kit.testing.faults import Fault, fault_for, nearby, running_rules
+from parlour.kit.testing.pictures import Boards
+from parlour.kit.testing.script import Action, Position, Setup
 from parlour.store.ledger import MOST_CHIPS
 
 _EVENT_LOOKS = 6

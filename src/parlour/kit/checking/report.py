@@ -4,7 +4,7 @@ from textwrap import indent
 
 from msgspec import Struct
 
-from parlour.kit.faults import Fault
+from parlour.kit.testing.faults import Fault
 
 _MOST_LINES = 40
 

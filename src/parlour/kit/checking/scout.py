@@ -13,8 +13,8 @@ from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.player import Player
 from parlour.kit.checking.referee import require_invariant, sites_of
-from parlour.kit.faults import Fault, running_rules
-from parlour.kit.script import Action, Position, Script, Setup
+from parlour.kit.testing.faults import Fault, running_rules
+from parlour.kit.testing.script import Action, Position, Script, Setup
 
 
 class Trail(Struct):

@@ -17,10 +17,10 @@ from parlour.kit.checking.referee import Referee, differs_on_replay, sites_of
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.scout import replay_in_place, scout
 from parlour.kit.checking.shrinking import shrink
-from parlour.kit.faults import Fault, nearby, running_rules
-from parlour.kit.pictures import Boards
-from parlour.kit.script import Action, Position, Script, Setup
-from parlour.kit.setups import Wishes, find_setup
+from parlour.kit.testing.faults import Fault, nearby, running_rules
+from parlour.kit.testing.pictures import Boards
+from parlour.kit.testing.script import Action, Position, Script, Setup
+from parlour.kit.testing.setups import Wishes, find_setup
 
 MOST_MATCHES = 200
 SECONDS = 3.0

@@ -11,8 +11,8 @@ from parlour.engine import Deal, Game, Match, registry_of, run_of
 from parlour.engine.saving.values.objects import has_identity, is_plain_class
 from parlour.engine.saving.values.shape import COPIERS, Memo
 from parlour.engine.saving.values.untyped import UNTYPED
-from parlour.kit.faults import Fault
-from parlour.kit.script import Setup
+from parlour.kit.testing.faults import Fault
+from parlour.kit.testing.script import Setup
 
 
 def require_own_objects(one: Match[Any], other: Match[Any]) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 
 from parlour.engine import Game, IllegalMove
 from parlour.kit.checking.referee import Referee
-from parlour.kit.faults import Fault, running_rules
-from parlour.kit.pictures import Boards
-from parlour.kit.script import Action, Script
+from parlour.kit.testing.faults import Fault, running_rules
+from parlour.kit.testing.pictures import Boards
+from parlour.kit.testing.script import Action, Script
 
 _SECONDS = 2
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from parlour.engine import as_json
 from parlour.kit.checking.differences import difference, listed
 from parlour.kit.checking.leaks import twin_of
-from parlour.kit.faults import Fault
-from parlour.kit.script import Action, Position
+from parlour.kit.testing.faults import Fault
+from parlour.kit.testing.script import Action, Position
 
 
 def compare_undoable(before: Position, step: Action, after: Position, twins: int) -> None:

@@ -21,8 +21,8 @@ from parlour.kit.dev.gallery import GALLERY, draw_gallery
 from parlour.kit.dev.pages import Looks, Pages
 from parlour.kit.dev.studio import Studio
 from parlour.kit.dev.workbench import Workbench
-from parlour.kit.faults import Fault
-from parlour.kit.script import Action
+from parlour.kit.testing.faults import Fault
+from parlour.kit.testing.script import Action
 
 PageRequest = Request[Any, Any, State]
 Socket = WebSocket[Any, Any, State]

@@ -16,7 +16,7 @@ from parlour.flows.runtime import UNBOUND, Frame, WaitSite, value_in
 from parlour.flows.syntax import waits_in
 from parlour.flows.tree import Tree
 from parlour.kit.checking.differences import called
-from parlour.kit.script import Position
+from parlour.kit.testing.script import Position
 
 _LONGEST = 5000
 

@@ -13,9 +13,9 @@ from parlour.engine import Game, StepUndone, as_json, as_plain_data
 from parlour.kit.checking.differences import called, players
 from parlour.kit.dev.inspector import parts_of, stacks_of
 from parlour.kit.dev.studio import Studio
-from parlour.kit.faults import Fault, running_rules
-from parlour.kit.pictures import draw_board
-from parlour.kit.script import START
+from parlour.kit.testing.faults import Fault, running_rules
+from parlour.kit.testing.pictures import draw_board
+from parlour.kit.testing.script import START
 
 
 class Looks(Struct):

@@ -5,8 +5,8 @@ import asyncio
 from parlour.engine import UnknownGame
 from parlour.kit.dev.watching import Sources
 from parlour.kit.dev.workbench import Workbench
-from parlour.kit.faults import Fault
-from parlour.kit.setups import Wishes
+from parlour.kit.testing.faults import Fault
+from parlour.kit.testing.setups import Wishes
 
 _POLL_SECONDS = 0.25
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from parlour.engine import Game, IllegalMove, IncompatibleSave, UnknownGame
 from parlour.kit.checking.purity import look_without_touching
 from parlour.kit.checking.report import counted
-from parlour.kit.faults import Fault, running_rules
-from parlour.kit.script import Action, Position, Script, Setup
-from parlour.kit.setups import Wishes, find_setup
+from parlour.kit.testing.faults import Fault, running_rules
+from parlour.kit.testing.script import Action, Position, Script, Setup
+from parlour.kit.testing.setups import Wishes, find_setup
 
 
 class Workbench:

@@ -7,7 +7,7 @@ import ast
 from typing import Any, get_args
 
 from parlour.flows.scopes import Usage
-from parlour.kit.calls import AnyFlow, meaning
+from parlour.kit.graphing.calls import AnyFlow, meaning
 
 UNKNOWN: Any = ...
 

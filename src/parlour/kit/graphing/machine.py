@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 from parlour.engine import Game, ask, ask_all, registry_of, tag_of, until
 from parlour.flows.forks import run_all
 from parlour.flows.syntax import ANSWER, Wait, statements, waits_in
-from parlour.kit.calls import AnyFlow, callees, is_fork, meaning, moves_at
+from parlour.kit.graphing.calls import AnyFlow, callees, is_fork, meaning, moves_at
 from parlour.kit.graphing.knowledge import (
     UNKNOWN,
     Known,

@@ -8,12 +8,12 @@ from parlour.engine import Events, Game, IncompatibleSave
 from parlour.flows.syntax import is_temporary
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.session import Session
-from parlour.kit.faults import Fault, nearby, running_rules
 from parlour.kit.locking.lockfile import Lock, LockedWait, lock_of, read_lock, with_todays_names
 from parlour.kit.locking.outline import crossings
 from parlour.kit.locking.schema import type_changes
-from parlour.kit.script import Position
-from parlour.kit.setups import Wishes
+from parlour.kit.testing.faults import Fault, nearby, running_rules
+from parlour.kit.testing.script import Position
+from parlour.kit.testing.setups import Wishes
 
 _STEPS_ON = 30
 

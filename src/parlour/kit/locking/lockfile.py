@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from parlour.engine import Game, Match, registry_of, run_of
 from parlour.engine.saving.values.shape import Misfit
-from parlour.kit.calls import AnyFlow
-from parlour.kit.faults import Fault, nearby
+from parlour.kit.graphing.calls import AnyFlow
 from parlour.kit.locking.outline import Awaited, Outline, flatten, outline_of
 from parlour.kit.locking.schema import Types, describe_types
+from parlour.kit.testing.faults import Fault, nearby
 from parlour.textfiles import read_text
 
 FORMAT = 1

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from parlour.engine import Game, registry_of
 from parlour.flows.syntax import Wait, blocks
-from parlour.kit.calls import AnyFlow, callees
+from parlour.kit.graphing.calls import AnyFlow, callees
 
 
 class Awaited(Struct, tag="wait", omit_defaults=True):

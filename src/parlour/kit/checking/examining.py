@@ -6,11 +6,11 @@ from typing import Any
 from parlour.engine import Game
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.session import STEPS, Session
-from parlour.kit.faults import Fault
 from parlour.kit.locking.comparing import compare_with_lock
 from parlour.kit.locking.lockfile import Samples, default_path, lock_of, read_lock, write_lock
-from parlour.kit.pictures import Boards
-from parlour.kit.setups import Wishes
+from parlour.kit.testing.faults import Fault
+from parlour.kit.testing.pictures import Boards
+from parlour.kit.testing.setups import Wishes
 
 _MATCHES_TO_LOCK = 30
 

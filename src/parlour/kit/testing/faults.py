@@ -9,7 +9,7 @@ from typing import Literal
 
 from parlour.engine import IllegalMove, InvalidSetup, watchdog
 from parlour.flows.errors import FlowError
-from parlour.kit.script import Script
+from parlour.kit.testing.script import Script
 
 Kind = Literal[
     "exception",

@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Struct
 
 from parlour.engine import BareSupply, Game, InvalidSetup, Supply
-from parlour.kit.faults import Fault, running_rules
-from parlour.kit.guessing import guess
-from parlour.kit.script import Setup
+from parlour.kit.testing.faults import Fault, running_rules
+from parlour.kit.testing.guessing import guess
+from parlour.kit.testing.script import Setup
 
 _ATTEMPTS = 60
 _MOST_SEATS = 8

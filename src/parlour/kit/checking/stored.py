@@ -8,8 +8,8 @@ from typing import Any
 from parlour.engine import Events, Game, IllegalMove, IncompatibleSave
 from parlour.kit.checking.differences import players, shown
 from parlour.kit.checking.report import Report, counted
-from parlour.kit.faults import Fault, nearby, running_rules
-from parlour.kit.script import Action, Position
+from parlour.kit.testing.faults import Fault, nearby, running_rules
+from parlour.kit.testing.script import Action, Position
 from parlour.store import matches
 from parlour.store.opening import open_database
 

@@ -11,7 +11,7 @@ from parlour.engine.play.pending import Duration, as_timedelta
 from parlour.engine.saving.sealing import copy_of, seal
 from parlour.kit.checking.differences import called
 from parlour.kit.checking.referee import Referee
-from parlour.kit.script import Action, Setup
+from parlour.kit.testing.script import Action, Setup
 
 S = TypeVar("S", bound=State)
 

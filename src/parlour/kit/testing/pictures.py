@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from markupsafe import Markup
 
 from parlour.engine import HOST, Event, Game, as_plain_data, picture_without_a_table
-from parlour.kit.script import Position
+from parlour.kit.testing.script import Position
 
 LOG_LENGTH = 100
 

@@ -1,0 +1,1 @@
+"""Deals and plays a match with no server. `parlour.testing` and the other tools are built on it."""
