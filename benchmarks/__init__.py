@@ -1,1 +1,1 @@
-"""Parlour beside its peers, and at ten times its usual size. See docs/performance.md."""
+"""Parlour beside its peers, and at ten times its usual size. See docs/internals/performance.md."""

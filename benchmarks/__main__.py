@@ -13,8 +13,8 @@ from benchmarks.machine import hardware
 from benchmarks.report import write_section
 from benchmarks.sizes import TINY, Sizes
 
-PAGE = Path(__file__).parents[1] / "docs/performance.md"
-CHART = "images/throughput.svg"
+PAGE = Path(__file__).parents[1] / "docs/internals/performance.md"
+CHART = "../images/throughput.svg"
 SECTIONS = ("network", "pages", "engine", "scale")
 SCRIPTS = ("hopper", "quiz", "holdem", "bots", "choices", "earlier", "neighbours", "learning")
 
@@ -36,7 +36,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     )
     add = parser.add_argument
     add("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default, all")
-    add("--write", action="store_true", help="put the tables and the chart in docs/performance.md")
+    add("--write", action="store_true", help="put the figures in the manual and the README")
     add("--chart", type=Path, metavar="PATH", help="write the network section's chart here")
     add("--no-peers", action="store_true", help="measure Parlour alone, and install nothing")
     add("--server", action="append", choices=network.ENTRANTS, help="only this row of network")
@@ -50,7 +50,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     for name in set(asked.sections) - set(SECTIONS):
         parser.error(f"{name!r} is not one of {', '.join(SECTIONS)}. {parser.epilog}")
     if asked.write and asked.chart:
-        parser.error(f"--write puts the chart in docs/{CHART}, so it takes no --chart.")
+        parser.error("--write puts the chart in docs/images, so it takes no --chart.")
     return asked
 
 

@@ -78,7 +78,8 @@ def test_the_filled_database_passes_the_audit(tmp_path):
 
 def test_write_replaces_the_sections_that_ran_and_no_others(tmp_path, monkeypatch):
     needs.program("node")
-    page = shutil.copy(command.PAGE, tmp_path / "performance.md")
+    (tmp_path / "internals").mkdir()
+    page = shutil.copy(command.PAGE, tmp_path / "internals/performance.md")
     monkeypatch.setattr(command, "PAGE", page)
     for section in command.SECTIONS:
         write_section(page, section, f"The old {section} table.")
@@ -99,7 +100,7 @@ def test_write_replaces_the_sections_that_ran_and_no_others(tmp_path, monkeypatc
     assert text.count("listing the moves |") == 2
     assert text.endswith(below)
     assert f"]({command.CHART})" in text
-    chart = ElementTree.parse(tmp_path / command.CHART)
+    chart = ElementTree.parse(page.parent / command.CHART)
     assert len(chart.findall(".//{*}rect[@class='ours']")) == 1
 
 

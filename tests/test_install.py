@@ -25,7 +25,7 @@ runpy.run_path(sys.argv.pop(), run_name="__main__")"""
 def test_the_readme_and_the_manual_give_the_same_lines():
     readme, manual = (
         re.findall(r"`(\w+ install\.py && .*?)`", (ROOT / page).read_text("utf-8"))
-        for page in ("README.md", "docs/hosting.md")
+        for page in ("README.md", "docs/guides/hosting.md")
     )
     assert len(readme) == 2
     assert readme == manual

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.games.escape.media import png
 
-MANUAL = Path(__file__).parents[2] / "docs/plugins.md"
+MANUAL = Path(__file__).parents[2] / "docs/guides/plugins.md"
 
 
 def test_the_album_is_edited_in_a_browser(serve, browse, tmp_path):

@@ -104,7 +104,9 @@ def test_what_matches_send_fits_their_games_types(compile_):
 
 
 def test_the_manuals_typed_client_compiles_and_a_wrong_move_does_not(compile_):
-    code = re.search(r"```ts\n(.*?)```", (ROOT / "docs/front-ends.md").read_text("utf-8"), re.S)[1]
+    code = re.search(
+        r"```ts\n(.*?)```", (ROOT / "docs/guides/front-ends.md").read_text("utf-8"), re.S
+    )[1]
     code += """
         // @ts-expect-error
         client.move(match, { type: "take_two", color: "gold" });

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_example_plays_through_the_proxy(tool, serve, browse, tmp_path):
     vite, server = tool("vite"), serve("--allow-origin", "*")
-    manual = (ROOT / "docs/front-ends.md").read_text("utf-8")
+    manual = (ROOT / "docs/guides/front-ends.md").read_text("utf-8")
     config = re.search(r"// vite.config.js\n(.*?)```", manual, re.S)[1]
     (tmp_path / "vite.config.mjs").write_text(config.replace("http://127.0.0.1:8010", server.url))
     example = (ROOT / "examples/front_end/index.html").read_text("utf-8")

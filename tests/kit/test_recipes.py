@@ -9,7 +9,7 @@ from parlour.testing import check
 
 pytestmark = pytest.mark.slow
 
-PAGE = (Path(__file__).parents[2] / "docs/recipes.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/guides/recipes.md").read_text("utf-8")
 RECIPES = dict(re.findall(r"^## (.*?)\n.*?```python\n(.*?)```", PAGE, re.S | re.M))
 
 

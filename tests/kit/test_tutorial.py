@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md in an empty folder: its files, its commands and its edits."""
+"""Follows docs/tutorials/blackjack.md in an empty folder: its files, its commands and its edits."""
 
 import re
 import shlex
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
 BLOCKS = re.findall(
     r"^```(\w+)(?: file=(\S+))?\n(.*?)^```",
-    (ROOT / "docs/tutorial.md").read_text("utf-8"),
+    (ROOT / "docs/tutorials/blackjack.md").read_text("utf-8"),
     re.M | re.S,
 )
 

@@ -1,4 +1,4 @@
-"""Follows docs/learning.md in an empty folder: trains the agent, measures it and seats it."""
+"""Follows the tutorial on learning in an empty folder: trains an agent, measures and seats it."""
 
 import inspect
 import json
@@ -15,7 +15,7 @@ from parlour import learning
 from parlour.learning.episodes import Terms
 from tests.serving import Server, eventually, parlour
 
-PAGE = (Path(__file__).parents[2] / "docs/learning.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/tutorials/learning.md").read_text("utf-8")
 BLOCKS = re.findall(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", PAGE, re.M | re.S)
 
 

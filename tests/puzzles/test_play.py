@@ -203,7 +203,7 @@ def test_the_highest_count_can_be_played_on_and_read_back():
 
 
 def test_the_manuals_example_runs():
-    page = (Path(__file__).parents[2] / "docs" / "puzzles.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/puzzles.md").read_text("utf-8")
     names = {}
     exec(page.split("```python")[1].split("```")[0], names)
     assert names["progress"].guesses == {"city": 1}

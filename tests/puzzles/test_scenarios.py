@@ -207,12 +207,12 @@ def test_a_warning_for_a_puzzle_behind_the_finale():
 
 
 def test_the_published_schema_is_current():
-    published = Path(__file__).parents[2] / "docs" / "scenario.schema.json"
+    published = Path(__file__).parents[2] / "docs/reference/scenario.schema.json"
     assert json.loads(published.read_text("utf-8")) == json.loads(json.dumps(json_schema()))
 
 
 def test_the_hosts_manual_has_a_playable_example():
-    page = (Path(__file__).parents[2] / "docs" / "escape.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/guides/escape.md").read_text("utf-8")
     example = Scenario.from_json(page.split("```json")[1].split("```")[0])
     assert example.order() == ["trunk", "hatch"]
 

@@ -13,7 +13,7 @@ from tests.serving import Server
 
 pytestmark = pytest.mark.slow
 
-MANUAL = Path(__file__).parents[2] / "docs/tables.md"
+MANUAL = Path(__file__).parents[2] / "docs/guides/tables.md"
 ELSEWHERE = {
     route: kind
     for kind in ("OPEN_TO_ALL", "ONES_OWN", "FOR_OWNERS", "A_GAMES_OWN", "BY_A_GAMES_OWN_ID")

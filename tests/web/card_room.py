@@ -1,4 +1,4 @@
-"""A poker-like table of six, whose view and moves serve the examples in docs/pieces.md."""
+"""A poker-like table of six, whose view and moves serve the examples in docs/guides/pieces.md."""
 
 from parlour import Game, Move, Result, State, ask, between, flow, subset
 

@@ -1,4 +1,4 @@
-"""The examples in docs/pieces.md."""
+"""The examples in docs/guides/pieces.md."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.web import card_room
 
 IMPORT = '{% import "parlour/pieces.html" as pieces %}'
-PAGE = (Path(__file__).parents[2] / "docs/pieces.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/guides/pieces.md").read_text("utf-8")
 SNIPPETS = re.findall(r"^```html\n(.*?)^```", PAGE, re.M | re.S)
 FILES = dict(re.findall(r"^```\w+ file=(\S+)\n(.*?)^```", PAGE, re.M | re.S))
 

@@ -168,7 +168,7 @@ def test_the_manuals_bot_wins_a_prize(serve):
     bash, _ = needs.program("bash"), needs.program("curl")
     products = '[{id = "tea: \\"hot\\"", name = "Tea"}, {id = "pen", name = "A pen"}]'
     server = serve(config=config(selection_timeout=60, products=products))
-    manual = Path("docs/hopper.md").read_text(encoding="utf-8")
+    manual = Path("docs/guides/hopper.md").read_text(encoding="utf-8")
     script = re.search(r"```sh\n(while .*?)```", manual, re.DOTALL)[1]
     variables = os.environ | {"URL": server.url, "no_proxy": "*"}
     winner = Racer(server.http, "Early")

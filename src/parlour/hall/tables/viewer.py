@@ -1,7 +1,7 @@
 """Who is asking about a table, and what they may see and do there.
 
 Every route, page and socket that shows a table starts from a `Viewer`, and so does every command.
-The manual's table of roles, in `docs/tables.md`, says the same as this file.
+The manual's table of roles, in `docs/guides/tables.md`, says the same as this file.
 """
 
 import hashlib
