@@ -3,9 +3,9 @@
 from typing import Any
 
 from msgspec import Struct
-from parlour.engine.watchdog import Runaway
 
 from parlour import Anytime, Deal, Game, Move, Result, State, ask, ask_all, flow
+from parlour.engine import watchdog
 
 
 class Options(Struct, frozen=True):
@@ -13,6 +13,8 @@ class Options(Struct, frozen=True):
     rounds: int = 5
     seconds: int | None = None
     """The rules' own limit for each wait."""
+    clock: float | None = None
+    """This sets the table's clock, for a quick match."""
     twist: bool = False
     """This changes how `pot` and `golf` end."""
 
@@ -62,7 +64,7 @@ def see(tally: Tally, seat: int | None) -> dict[str, Any]:
     if tally.texts.get(seat) == BLINDING:
         raise KeyError
     if tally.texts.get(seat) == ENDLESS:
-        raise Runaway
+        raise watchdog.Runaway
     return {"turns": tally.turns}
 
 
@@ -201,7 +203,8 @@ def scribble(tally: Tally, seat: int, move: Scribble) -> None:
 
 def _game(name: str, play: Any, **more: Any) -> Game[Any]:
     usual = {"seats": (1, 5), "options": Options, "setup": deal_in, "view": see}
-    return Game(name, play=play, **usual | more)
+    # A real search depends on the machine's speed. This stand-in does not, and it often wins.
+    return Game(name, play=play, bots={"search": lambda turn: Pick(3)}, **usual | more)
 
 
 pot = _game("pot", play_pot, stake=lambda options: options.stake)
