@@ -37,6 +37,7 @@ from parlour.engine import (
 from parlour.flows.compiler import flow
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import run_all, run_any
+from parlour.textfiles import decode_text
 
 __all__ = [
     "HOST",
@@ -67,6 +68,7 @@ __all__ = [
     "ask_all",
     "ask_any",
     "between",
+    "decode_text",
     "find_game",
     "flow",
     "pay_out",

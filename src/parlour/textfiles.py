@@ -12,14 +12,21 @@ _NOT_TEXT = "This is not a text file. Save it as plain text, in UTF-8."
 
 
 class Decoded(NamedTuple):
+    """A file's text, and the name of the encoding in which it was read."""
+
     text: str
     encoding: str
 
 
-def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """The text, with lines that end in `\\n`, and the encoding that was named or else detected.
+def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
+    """Turns a file's bytes into text, and gives the text and the name of its encoding.
 
-    Raises ValueError, with words for a person.
+    The encoding is detected unless you name one. Every line of the text ends in a plain line feed.
+    A file that is not text raises `ValueError`, with a message that you can show to a person.
+
+    >>> text, encoding = decode_text("Zoë".encode("utf-16"))
+    >>> text
+    'Zoë'
     """
     import chardet  # It is slow to import, and most commands read no file.
 
@@ -47,7 +54,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 
 def read_text(data: bytes) -> str:
     """The text alone, in the encoding that is detected."""
-    return decode(data).text
+    return decode_text(data).text
 
 
 def _with_newlines(text: str) -> str:

@@ -3,8 +3,8 @@
 import pytest
 
 from parlour import IllegalMove
+from parlour.dev.studio import Studio
 from parlour.engine.play import watchdog
-from parlour.kit.dev.studio import Studio
 from parlour.kit.scaffold import write_package
 from parlour.kit.testing.faults import Fault
 from parlour.kit.testing.script import Action

@@ -9,9 +9,9 @@ import uvicorn
 
 from parlour.cli.authoring import House, Options, Seats
 from parlour.cli.common import GameArgument, fail, plain_errors
-from parlour.kit.dev.app import dev_app
-from parlour.kit.dev.pages import Looks
-from parlour.kit.dev.studio import Studio
+from parlour.dev.app import dev_app
+from parlour.dev.pages import Looks
+from parlour.dev.studio import Studio
 from parlour.kit.testing.setups import Wishes
 from parlour.web.drawing.boards import Boards, board_asset
 from parlour.web.drawing.templating import STATIC, file_in

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from parlour.content.rows import Unfit, Unreadable
 from parlour.content.tables import Grid, Score, Table, Used, grid_in_text, place_of
 from parlour.content.text_cleanup import tidy
-from parlour.textfiles import decode
+from parlour.textfiles import decode_text
 
 LARGEST_FILE = 20_000_000
 MOST_ROWS_IN_A_WORKBOOK = 100_000
@@ -74,7 +74,7 @@ class Upload:
                 "It is an office document or an archive. Save it as CSV or plain text."
             )
         try:
-            text, encoding = decode(self._data, self._encoding)
+            text, encoding = decode_text(self._data, self._encoding)
         except ValueError as error:
             raise Unreadable(str(error)) from None
         self.facts["Encoding"] = encoding.replace("cp125", "windows-125")

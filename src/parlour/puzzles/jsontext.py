@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from parlour import decode_text
 from parlour.puzzles.errors import Fault, InvalidScenario
 from parlour.puzzles.shapes import path_to, quoted
-from parlour.textfiles import read_text
 
 MAX_SCENARIO_BYTES = 256 * 1024
 MAX_DEPTH = 8
@@ -49,7 +49,7 @@ def parse(source: str | bytes) -> object:
             Fault("$", f"A scenario can be up to {MAX_SCENARIO_BYTES // 1024} KiB.")
         )
     try:
-        text = source if isinstance(source, str) else read_text(source)
+        text = source if isinstance(source, str) else decode_text(source).text
     except ValueError as error:
         raise InvalidScenario(Fault("$", str(error))) from None
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from parlour import decode_text
 from parlour.games.escape.files import MB, MOST_FILES, MOST_IN_ALL, Contents, read_files, unfit
 from parlour.plugin import file_key
 from parlour.plugin.content import Unreadable, is_archive, unzipped
 from parlour.puzzles import Fault, Scenario
-from parlour.textfiles import decode
 
 LARGEST_BUNDLE = MOST_IN_ALL + MB
 _SCHEMA = "scenario.schema.json"
@@ -57,7 +57,7 @@ def read_bundle(given: Sequence[Named]) -> Bundle:
 
 def _doubts(script: bytes) -> Iterator[Fault]:
     """A code page can only be guessed, and a wrong guess would change an answer."""
-    text, encoding = decode(script)
+    text, encoding = decode_text(script)
     if encoding.startswith("cp"):
         words = ", ".join([word[:30] for word in text.split() if not word.isascii()][:3])
         advice = "If that is garbled, save it as UTF-8."

@@ -2,9 +2,9 @@
 
 import asyncio
 
+from parlour.dev.watching import Sources
+from parlour.dev.workbench import Workbench
 from parlour.engine import UnknownGame
-from parlour.kit.dev.watching import Sources
-from parlour.kit.dev.workbench import Workbench
 from parlour.kit.testing.faults import Fault
 from parlour.kit.testing.setups import Wishes
 

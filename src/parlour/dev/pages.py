@@ -9,10 +9,10 @@ import msgspec
 from markupsafe import Markup
 from msgspec import Struct
 
+from parlour.dev.inspector import parts_of, stacks_of
+from parlour.dev.studio import Studio
 from parlour.engine import Game, StepUndone, as_json, as_plain_data
 from parlour.kit.checking.differences import called, players
-from parlour.kit.dev.inspector import parts_of, stacks_of
-from parlour.kit.dev.studio import Studio
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.pictures import draw_board
 from parlour.kit.testing.script import START

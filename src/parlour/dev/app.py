@@ -14,13 +14,13 @@ from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 from litestar.exceptions import NotFoundException, PermissionDeniedException, WebSocketDisconnect
 
+from parlour.dev.gallery import GALLERY, draw_gallery
+from parlour.dev.pages import Looks, Pages
+from parlour.dev.studio import Studio
+from parlour.dev.workbench import Workbench
 from parlour.engine import Game, IllegalMove, as_json
 from parlour.hall.errors import Refused
 from parlour.kit.checking.differences import players
-from parlour.kit.dev.gallery import GALLERY, draw_gallery
-from parlour.kit.dev.pages import Looks, Pages
-from parlour.kit.dev.studio import Studio
-from parlour.kit.dev.workbench import Workbench
 from parlour.kit.testing.faults import Fault
 from parlour.kit.testing.script import Action
 
