@@ -272,3 +272,7 @@ def test_an_export_from_anki_gives_no_markup(host):
     report = host.load(ANKI, "--columns", "phrase=1", game="hangman", name="anki.txt").output
     assert "Row 4: its card has several lines" in report
     assert host.phrases() == ["the lighthouse"]
+
+
+def test_columns_of_a_file_with_only_commas_are_refused(host):
+    assert "rows are empty" in host.load(",", "--columns", "phrase=2", game="hangman").output

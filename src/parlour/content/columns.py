@@ -62,8 +62,11 @@ def read_sheets(upload: Upload, scheme: Scheme) -> list[Sheet]:
         return 100 * is_whole + 50 * by_heading + is_wide + 2 * len(layout) * (len(layout) > 1)
 
     sheets: list[Sheet] = []
-    faults: list[tuple[int, Grid, str, Picker]] = []
+    faults: list[tuple[int, Grid, str, Picker | None]] = []
     for grid in upload.grids(score):
+        if not any(any(row) for row in grid.rows[:HEADER_WITHIN] if row):
+            faults.append((0, grid, f"Its first {HEADER_WITHIN} rows are empty.", None))
+            continue
         points, at = grid.header(score)
         at = at if points else grid.first_full_row()
         first = grid.cells(at, grid.width(at) if points else grid.widest())
@@ -88,7 +91,7 @@ def read_sheets(upload: Upload, scheme: Scheme) -> list[Sheet]:
         if not faults:
             raise Unreadable("It is empty.")
         _, _, fault, upload.picker = max(faults, key=lambda each: each[0])
-        raise Ambiguous(fault, picker=upload.picker)
+        raise Ambiguous(fault, picker=upload.picker) if upload.picker else Unreadable(fault)
     upload.notes += [f'The sheet "{grid.name}" was left out. {why}' for _, grid, why, _ in faults]
     return sheets
 
