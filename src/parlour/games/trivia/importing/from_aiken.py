@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 from parlour.games.trivia.importing.drafts import Draft
 from parlour.games.trivia.importing.keys import with_keys
-from parlour.games.trivia.importing.questions import LONGEST_QUESTION
+from parlour.games.trivia.limits import LONGEST_QUESTION
 from parlour.plugin.content import Doubt, Refusal, Upload, one_reading, tidy
 
 NUMBERS = Doubt(
