@@ -21,7 +21,11 @@ T = TypeVar("T")
 
 
 def flow(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Call[T]]:
-    """Compiles an `async def` into a state machine that can be saved wherever it waits."""
+    """Makes an `async def` into a [flow](flows.md), which can be saved wherever it waits.
+
+    Write `@flow` directly above the `async def`, in a `.py` file. A flow may await the waits and
+    other flows. What cannot be saved is refused at import, with a `FlowError`.
+    """
     native = _plain_async_function(function)
     source = source_of(native)
     body, sites = _analyse(source)

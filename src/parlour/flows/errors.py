@@ -2,4 +2,7 @@
 
 
 class FlowError(Exception):
-    """The rules are written in a way that cannot be run or saved. The message says what to do."""
+    """The rules have a bug, such as a flow that cannot be compiled or a state that cannot be saved.
+
+    The message says what to do.
+    """

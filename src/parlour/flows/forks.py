@@ -37,7 +37,7 @@ class Branching(Struct):
 def run_all(
     name: str, seats: Iterable[int], branch: Callable[[int], Call[T]], *, joiners: bool = False
 ) -> Awaitable[dict[int, T]]:
-    """Runs `branch(seat)` for each seat, and gives every result once all have finished.
+    """Runs the flow `branch(seat)` for each seat side by side, and returns `{seat: result}`.
 
     With `joiners`, a seat that joins the match in the meantime gets a branch too.
     """
@@ -75,10 +75,10 @@ def run_any(
     where: Callable[[Any], object] | None = None,
     joiners: bool = False,
 ) -> Any:
-    """Runs `branch(seat)` for each seat, and gives the seat and result of the first to finish.
+    """Runs the flow `branch(seat)` for each seat, and returns the first `(seat, result)`.
 
-    The others are cancelled. A branch whose result fails `where` just drops out; when all have
-    dropped out and none can join, the wait gives None.
+    The other branches are cancelled. A branch whose result fails `where(result)` just drops out,
+    and the wait returns `None` when all have and none can join. `joiners` is as for `run_all`.
     """
     spawn = _spawn(Fork(True, joiners), seats, branch)
     if not (spawn.calls or joiners or where):

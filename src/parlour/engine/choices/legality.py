@@ -13,7 +13,10 @@ from parlour.engine.rules.messages import Move, MoveTypes, menu_of, parse_move
 from parlour.flows.errors import FlowError
 
 Verdict = bool | str | tuple[str, str] | None
-"""True or None accepts a move. False, a code, or a code and a sentence refuses it."""
+"""A `Verdict` is what a `check` returns.
+
+`True` or `None` accepts the move. `False`, a code, or `(code, sentence)` refuses it.
+"""
 
 
 class Offer(Struct):

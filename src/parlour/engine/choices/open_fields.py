@@ -175,14 +175,20 @@ _NONE = "That move is not allowed now."
 
 
 def between(low: int, high: int, step: int = 1) -> int:
-    """In `options`, any whole number from `low` to `high`, both included."""
+    """Leaves a number open in a wait's `options`, as in `Raise(to=between(20, 500))`.
+
+    The player may choose `low`, `low + step` and so on, up to and including `high`.
+    """
     if not all(type(each) is int for each in (low, high, step)) or step < 1:
         raise FlowError("between(low, high, step) takes whole numbers, and a step of 1 or more.")
     return cast(int, Between(range(low, high + 1, step)))
 
 
 def subset(items: Iterable[T], least: int = 0, most: int | None = None) -> list[T]:
-    """In `options`, any `least` to `most` of the items, each at most as often as it is given."""
+    """Leaves a list open in a wait's `options`, as in `Discard(cards=subset(hand, 2, 2))`.
+
+    The player may choose from `least` to `most` of the items, each at most as often as it is given.
+    """
     if type(least) is not int or not (most is None or type(most) is int):
         raise FlowError("subset(items, least, most) takes whole numbers for its sizes.")
     given = sorted(items, key=as_json) if isinstance(items, set | frozenset) else list(items)

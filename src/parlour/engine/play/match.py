@@ -38,6 +38,21 @@ AnyMove = Move | Mapping[str, Any]
 
 
 class Match(Generic[S]):
+    """A `Match` is one playing of a game, at one moment. `Game.start` and `Game.load` make one.
+
+    It never changes. Each step returns `(match, events)`, and leaves the old match as it was. Every
+    step is given the time, and first fires the deadlines that have passed.
+
+    >>> match, _ = find_game("tictactoe").start()
+    >>> match.legal(0)[:2]
+    [Mark(cell=0), Mark(cell=1)]
+    >>> after, events = match.apply(0, {"type": "mark", "cell": 1}, match.now)
+    >>> after.view(1)["cells"][:3], match.view(1)["cells"][:3]
+    ([None, 0, None], [None, None, None])
+    >>> match.game.load(after.save()).waiting[0].seat
+    1
+    """
+
     __slots__ = ("_run",)
 
     def __init__(self, run: Run) -> None:
@@ -45,6 +60,7 @@ class Match(Generic[S]):
 
     @property
     def game(self) -> "Game[S]":
+        """The `Game` that is being played."""
         return cast("Game[S]", self._run.game)
 
     @property
@@ -64,6 +80,7 @@ class Match(Generic[S]):
 
     @property
     def seats(self) -> tuple[int, ...]:
+        """The numbers of the seats that are in play."""
         return self._run.seats
 
     @property
@@ -73,20 +90,22 @@ class Match(Generic[S]):
 
     @property
     def stakes(self) -> Mapping[int, int]:
+        """The chips that each seat has put in."""
         return self._run.stakes
 
     @property
     def result(self) -> Result | None:
+        """The `Result`, or `None` while the match goes on."""
         return self._run.result
 
     @property
     def deadline(self) -> datetime | None:
-        """After this time, `tick` has something to do."""
+        """The next deadline, after which `tick` has something to do, or `None`."""
         return self._run.quiet_until and self._run.nearest_deadline()
 
     @property
     def waiting(self) -> list[Request]:
-        """Every open request, secret ones too. Hand a client only its own."""
+        """Every open `Request`, secret ones too. Send a client only its own."""
         return [
             request_at(self._run, strand, seat)
             for _, strand in sorted(self._run.tree.strands.items())
@@ -94,20 +113,20 @@ class Match(Generic[S]):
         ]
 
     def requests(self, seat: int) -> list[Request]:
-        """One seat's part of `waiting`."""
+        """Returns the open requests of one seat."""
         return [request_at(self._run, strand, seat) for _, strand in self._run.asking(seat)]
 
     def turn(self, seat: int) -> tuple[list[Request], list[Move]]:
-        """`requests(seat)` and `legal(seat)` together."""
+        """Returns `requests(seat)` and `legal(seat)` together."""
         requests: list[Request] = []
         return requests, self._ask(legal_moves, self._run, seat, False, requests)
 
     def awaited(self) -> list[tuple[int, datetime, datetime | None]]:
-        """What anyone may know of `waiting`: each seat, since when it is asked, and until when."""
+        """Returns `(seat, since, deadline)` for each request that is not secret."""
         return [(each.seat, each.since, each.deadline) for each in self.waiting if not each.secret]
 
     def request_for(self, seat: int, move: AnyMove) -> Request | None:
-        """The request that `move` would answer. None for an any-time move, or out of turn.
+        """Returns the request that `move` would answer: `None` out of turn or for an any-time move.
 
         A move of a type that nothing takes counts as an answer to the seat's first request.
         """
@@ -115,22 +134,30 @@ class Match(Generic[S]):
         return None if path is None else request_at(self._run, self._run.tree.strands[path], seat)
 
     def legal(self, seat: int, *, samples: bool = False) -> list[Move]:
-        """The moves that can be listed. `samples` adds the game's examples of the others."""
+        """Returns the seat's moves that can be listed. Each of them would be accepted.
+
+        `samples` adds the game's examples of the moves that cannot be listed.
+        """
         return self._ask(legal_moves, self._run, seat, samples)
 
     def choices(self, seat: int) -> list[dict[str, Any]]:
-        """The moves that have a field left open by `between` or `subset`, in their JSON form."""
+        """Returns the seat's moves that have a field left open by `between` or `subset`, as JSON.
+
+        A range looks like `{"type": "raise", "to": {"between": [20, 500], "step": 1}}`, and a
+        subset like `{"type": "discard", "cards": {"subset": [...], "least": 2, "most": 2}}`.
+        """
         run = self._run
         return self._ask(open_choices, run, seat) if run.registry.has_open_fields else []
 
     def view(self, seat: int | None) -> Any:
-        """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
+        """Returns what a seat sees, or with `None` a spectator, as a fresh copy in plain data."""
         return as_plain_data(self._shown_to(seat))
 
     def apply(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
-        """Fires the deadlines that have passed, then makes the move.
+        """Makes a move, given as a `Move` or as its JSON form. Raises `IllegalMove` if refused.
 
-        A move whose own request has expired is dropped. Raises `IllegalMove` if it is refused.
+        Either form is read as JSON, so an infinite float counts as null. A move whose own request
+        has expired by `now` is dropped.
         """
         run = copy_of(self._run, 1)
         if now.tzinfo is not UTC:
@@ -182,13 +209,17 @@ class Match(Generic[S]):
         return Undoable(seat, replace(before, undoable=None), (step,))
 
     def can_undo(self, seat: int, now: datetime | None = None) -> bool:
+        """Returns whether the seat has a step that it may take back."""
         undoable, now = self._run.undoable, now or self.now
         if undoable is None or undoable.stands or undoable.seat != seat or self._is_due(now):
             return False
         return now <= (undoable.steps[-1].until or now)
 
     def undo(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
-        """Takes back the seat's last step, as one more step. Time that has passed stays so."""
+        """Takes back the seat's last step, or refuses with the code `cannot_undo`.
+
+        The undo is itself a step, and it gives back no time.
+        """
         now, undoable = max(in_utc(now), self.now), self._run.undoable
         if undoable is None or not self.can_undo(seat, now):
             raise IllegalMove("cannot_undo", self._why_not_undo(seat))
@@ -217,7 +248,7 @@ class Match(Generic[S]):
         return "It is not your turn, so your moves so far stand."
 
     def tick(self, now: datetime) -> "tuple[Match[S], Events]":
-        """Fires the deadlines that have passed. With none, it gives this very match."""
+        """Fires the deadlines that have passed. If none has, it returns this very match."""
         now = in_utc(now)
         if not self._is_due(now):
             return self, Events()
@@ -251,10 +282,11 @@ class Match(Generic[S]):
         return self._step(now, make)
 
     def playout(self, seat: int, seed: Seed | None = None) -> Playout[S]:
-        """A copy to play on in place. The generator and all that `seat` has not seen are new."""
+        """Returns a `Playout`, in which all that `seat` has not seen is dealt again."""
         return Playout(copy_of(self._run))._deal_unseen(seat, seed)
 
     def save(self) -> bytes:
+        """Returns the match as JSON, secrets and all, for `Game.load`."""
         return saves.dump(self._run)
 
     def _shown_to(self, seat: int | None) -> object:

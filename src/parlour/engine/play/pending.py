@@ -17,20 +17,26 @@ def as_timedelta(duration: Duration) -> timedelta:
 
 
 class Request(Struct, frozen=True):
-    """One seat's part in an open wait."""
+    """A `Request` is what one seat is being asked at an open wait."""
 
     seat: int
+    """The seat that is asked."""
     name: str
+    """The name of the wait."""
     moves: MoveTypes
+    """The `Move` classes that would answer it."""
     deadline: datetime | None
+    """When its time runs out, or `None`."""
     opened: int
     """The match's `seq` when the wait began."""
     since: datetime
-    """The time when it began."""
+    """The time when the wait began."""
     prompt: str | None = None
+    """The wait's words for this seat."""
     data: Any = None
+    """The wait's `data` for this seat."""
     secret: bool = False
-    """Nobody else may be told that this seat is asked."""
+    """Whether it must be hidden from everyone else that this seat is asked."""
 
 
 class Pending(Struct, frozen=True, gc=False, omit_defaults=True):

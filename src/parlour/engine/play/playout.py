@@ -26,7 +26,17 @@ S = TypeVar("S", bound=State)
 
 
 class Playout(Generic[S]):
-    """Made by `Match.playout`. After any exception, drop it."""
+    """A `Playout` is a copy of a match that a [bot](bots.md) plays on, to look ahead.
+
+    It is fast because it changes in place and checks nothing. After any exception, drop it.
+
+    >>> match, _ = find_game("tictactoe").start()
+    >>> playout = match.playout(seat=0)
+    >>> while playout.result is None:
+    ...     playout.play(playout.to_move, playout.legal(playout.to_move)[0])
+    >>> playout.result.winners
+    [0]
+    """
 
     __slots__ = ("_run", "_within")
 
@@ -51,7 +61,7 @@ class Playout(Generic[S]):
         return self
 
     def clone(self, seed: Seed | None = None) -> "Playout[S]":
-        """A copy of this very world. It will draw the same numbers, unless given a `seed`."""
+        """Returns an exact copy, which will draw the same numbers unless it is given a `seed`."""
         run = copy_of(self._run)
         if seed is not None:
             run.key = key_for(seed)
@@ -59,10 +69,12 @@ class Playout(Generic[S]):
 
     @property
     def state(self) -> S:
+        """The imagined state."""
         return cast(S, self._run.tree.root)
 
     @property
     def result(self) -> Result | None:
+        """How the imagined match ended, or `None` while it goes on."""
         return self._run.result
 
     @property
@@ -72,7 +84,7 @@ class Playout(Generic[S]):
 
     @property
     def to_move(self) -> int | None:
-        """The lowest seat that is being waited for."""
+        """The lowest seat that is being waited for, or `None`."""
         lowest, strands = None, self._run.tree.strands
         for path in strands:
             if (seats := strands[path].request.seats) and (lowest is None or seats[0] < lowest):
@@ -80,28 +92,30 @@ class Playout(Generic[S]):
         return lowest
 
     def view(self, seat: int | None) -> Any:
-        """What a seat sees, or with None a spectator, as plain data that is the caller's own."""
+        """Returns what a seat sees of the imagined match, as `Match.view` does."""
         run = self._run
         run.reading = True
         return as_plain_data(self._within(run.shown_to, seat))
 
     def requests(self, seat: int) -> list[Request]:
-        """What a seat is asked."""
+        """Returns the open requests of one seat."""
         run = self._run
         run.reading = True
         return [self._within(request_at, run, strand, seat) for _, strand in run.asking(seat)]
 
     def legal(self, seat: int) -> list[Move]:
+        """Returns the seat's moves that can be listed."""
         run = self._run
         run.reading = True
         return self._within(legal_moves, run, seat)
 
     def choices(self, seat: int) -> list[dict[str, Any]]:
+        """Returns the seat's moves that have a field left open, as `Match.choices` does."""
         self._run.reading = True
         return self._within(open_choices, self._run, seat)
 
     def play(self, seat: int, move: Move) -> None:
-        """Makes a move that is legal, without judging it again."""
+        """Makes a move that is listed or that fits a choice, without judging it again."""
         run = self._run
         run.reading = False
         if run.events:
@@ -115,7 +129,7 @@ class Playout(Generic[S]):
             raise self._within(why_unrouted, run, seat, move)
 
     def time_out(self) -> bool:
-        """Lets the next deadline pass. False if there is none."""
+        """Lets the next deadline pass. Returns `False` if there is none."""
         due = next_deadline(self._run)
         if due is not None:
             self._run.reading = False
@@ -123,7 +137,7 @@ class Playout(Generic[S]):
         return due is not None
 
     def evaluate(self, seat: int) -> float | None:
-        """The game's own estimate of the seat's chances, from 0 to 1, if it has one."""
+        """Returns the game's own estimate of the seat's chances, from 0 to 1, or else `None`."""
         run = self._run
         if run.game.evaluate is None:
             return None

@@ -41,19 +41,31 @@ class RecordedStep(Struct, frozen=True, omit_defaults=True):
 
 
 class Record(Struct, frozen=True, kw_only=True):
-    """Read one with `msgspec.json.decode(data, type=Record)`. It holds all the match's secrets."""
+    """A `Record` holds all that is needed to play a finished match again, secrets included.
+
+    Read one with `msgspec.json.decode(data, type=Record)`.
+    """
 
     format: Literal[1, 2, 3] = 1
-    """2 adds `features`, and the steps `leave`, `undo` and `timeout`. 3 adds `away` and `back`."""
+    """The version of this layout. 2 added `features`, `leave`, `undo` and `timeout`; 3, `away`."""
     game: str
+    """The game's name."""
     version: int
+    """The version of the rules under which the match began."""
     seats: int
+    """How many seats were dealt in."""
     options: Any
+    """What the players chose."""
     house: Any
+    """What the server supplied."""
     seed: str
+    """The seed of the match's `Rng`."""
     started: datetime
+    """The time of the deal."""
     steps: list[RecordedStep] = []
+    """Each step after the deal, with its `kind`, its time `at`, and any `seat` and `move`."""
     features: Features | UnsetType = UNSET
+    """What else was fixed at the deal, such as the table's clock."""
 
     def fits(self, game: Game[Any]) -> bool:
         """Whether the game has the version of the rules under which this match began."""
@@ -65,7 +77,7 @@ class Record(Struct, frozen=True, kw_only=True):
         return replace(self, steps=steps, format=max(self.format, *needed, 1))
 
     def replay(self, game: Game[Any]) -> Iterator[tuple[Match[Any], Events]]:
-        """The match and its events after the deal, and after each step."""
+        """Yields `(match, events)` after the deal, and after each step."""
         dealt = self.seats, self.options, self.house, self.seed, self.started
         match, events = game._as_of(self.version)._start(*dealt, self.features or Features())
         yield match, events

@@ -16,10 +16,16 @@ M = TypeVar("M", bound=Move)
 
 
 class Anytime(Generic[S]):
-    """`handler(state, seat, move)` makes the move. If it returns a `Result`, the match ends.
+    """An `Anytime` declares moves that are legal whatever the flow is waiting for.
 
-    To wake the flow, it changes what the flow's `until` is watching. With `host`, the move is the
-    host's and no seat's. It is among a seat's `legal` moves only if it has `options`.
+    Args:
+        moves: A `Move` class, or several joined by `|`.
+        handler: `handler(state, seat, move)` makes the move. It may end the match by returning a
+            `Result`, or wake the flow by changing what an `until` watches.
+        options: `options(state, seat)` lists the moves. Without it, `Match.legal` leaves them out.
+        check: `check(state, seat, move)` judges a move, and returns a `Verdict`.
+        sample: `sample(state, seat)` returns examples of moves that cannot be listed.
+        host: Whether these are [the host's moves](parties.md), made under the seat number `HOST`.
     """
 
     def __init__(

@@ -57,11 +57,33 @@ def ask(
 ) -> Awaitable[M | None]: ...
 @_asking
 def ask(name: str, seat: int, moves: Any, **terms: Any) -> Any:
-    """Waits for one seat's move. Gives None if `timeout` passes first, or `unless` comes to hold.
+    """Waits for one seat's move, and returns it. Returns `None` if the wait ends without one.
 
-    `options` lists candidates and `check` judges any move; with no `check`, the list decides.
-    `sample` gives tests and bots some of the moves that cannot be listed. `prompt` and `data` go to
-    the seat that is asked, and with `secret` nobody else learns which seat that is.
+    >>> class Quiz(State): ...
+    >>> class Guess(Move):
+    ...     word: str
+    >>> @flow
+    ... async def play(state):
+    ...     guess = await ask("guess", 0, Guess, prompt="Name a fruit", timeout=20)
+    ...     return Result(winners=[0] if guess and guess.word == "fig" else [])
+    >>> game = Game("fruit", seats=1, setup=lambda deal: Quiz(), play=play, view=lambda *_: {})
+    >>> match, _ = game.start()
+    >>> match.apply(0, Guess("fig"), match.now)[0].result.winners
+    [0]
+
+    Args:
+        name: The wait's name, which saves hold. It is literal text, and unique in its flow.
+        seat: The seat that is asked.
+        moves: A `Move` class, or several joined by `|`.
+        options: The moves to list, or a function that returns them. With no `check`, only these are
+            accepted.
+        check: `check(move)` judges any move, and returns a `Verdict`.
+        sample: Examples of moves that cannot be listed, for tests and bots. No client sees them.
+        prompt: Words for the seat that is asked.
+        data: Anything else that only that seat needs.
+        secret: Whether to hide from everyone else which seat is asked.
+        timeout: How long to wait, in seconds or as a `timedelta`.
+        unless: A function. The wait is withdrawn as soon as it returns true after any step.
     """
     menu_of(moves)  # Here, so that a slip is reported at the author's line.
     run = current.get(None) or running()
@@ -103,7 +125,11 @@ def ask_any(
 ) -> Awaitable[tuple[int, M] | None]: ...
 @_asking
 def ask_any(name: str, seats: Iterable[int], moves: Any, **terms: Any) -> Any:
-    """Waits for the first of several seats, and gives that seat and its move."""
+    """Waits for the first of several seats to move, and returns `(seat, move)`.
+
+    It takes the keywords of `ask`, and like it returns `None` if the wait ends without a move. The
+    functions among them, but for `unless`, may take the seat as their first argument.
+    """
     asked = tuple(sorted(set(seats)))
     if not asked and terms.get("timeout") is None and terms.get("unless") is None:
         raise FlowError(f"ask_any({name!r}) has no seats and no timeout, so it could never end.")
@@ -125,9 +151,23 @@ def ask_all(
     timeout: Duration | None = None,
     unless: Condition | None = None,
 ) -> Awaitable[dict[int, M]]:
-    """Waits for each seat, and gives the moves by seat. The late are left out.
+    """Waits for a move from each of several seats, and returns `{seat: move}`.
 
-    The rules see no answer until all are in, so none can leak.
+    The rules see no answer until all are in, so none can leak. A seat that is too late is left out.
+    The keywords are those of `ask_any`.
+
+    >>> class Sale(State): ...
+    >>> class Bid(Move):
+    ...     chips: int
+    >>> @flow
+    ... async def play(state):
+    ...     bids = await ask_all("bid", [0, 1], Bid)
+    ...     return Result(winners=[max(bids, key=lambda seat: bids[seat].chips)])
+    >>> game = Game("auction", seats=2, setup=lambda deal: Sale(), play=play, view=lambda *_: {})
+    >>> match, _ = game.start()
+    >>> match, _ = match.apply(1, Bid(7), match.now)
+    >>> [request.seat for request in match.waiting]
+    [0]
     """
     asked = tuple(sorted(set(seats)))
     pending = _with_terms(
@@ -146,9 +186,10 @@ class Awaited(Struct):
 def until(
     name: str, condition: Condition | None = None, *, timeout: Duration | None = None
 ) -> Awaitable[bool]:
-    """Asks nobody. Gives True once `condition` holds, or False if `timeout` passes first.
+    """Waits until `condition()` holds and returns `True`, or `False` if `timeout` passes first.
 
-    This is how an any-time move, a new seat or another branch wakes a flow.
+    It asks nobody. An any-time move, a new seat or another branch wakes the flow by changing what
+    the condition reads. With no condition it is a plain pause.
     """
     if condition is not None and not callable(condition):
         raise FlowError(f"until({name!r}) takes a function, as in `lambda: room.solved`.")

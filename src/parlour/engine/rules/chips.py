@@ -14,27 +14,44 @@ Exact = int | float | Fraction | Decimal
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
-    """How a match ended."""
+    """A `Result` says how a match ended. The root flow returns one.
+
+    Chips are whole numbers from 0 to 10¹⁵. The house covers what the stakes do not, unless the game
+    is `zero_sum`.
+    """
 
     # Its JSON always has these three, as msgspec omits no default that such a factory made.
     winners: list[int] = field(default_factory=list[int]().copy)
+    """The seats that won."""
     payouts: dict[int, int] = field(default_factory=dict[int, int]().copy)
-    """Chips that each seat gets, its own stake included. A stake that is not paid back is lost."""
+    """The chips that each seat gets, its own stake included. A stake that is not paid is lost."""
     rake: int = field(default_factory=int)
-    """Chips that were won but kept by the house."""
+    """The chips that the house kept out of the winnings."""
     scores: Mapping[int, int | float] = {}
-    """Each seat's final score, in a game that has them."""
+    """Each seat's final score, as any finite number, in a game that has scores."""
     places: Mapping[int, int] = {}
-    """Each seat's place, where the rules know better than the default. Equal numbers tie."""
+    """Each seat's place from 1, to replace [the default order](results.md). Equal numbers tie."""
 
 
 class Payout(Struct, frozen=True):
+    """A `Payout` is what `pay_out` returns."""
+
     payout: int
+    """The chips that the player gets, the bet included."""
     rake: int
+    """The chips that the house keeps."""
 
 
 def pay_out(bet: int, multiple: Exact, rake_percent: Exact, most: int | None = None) -> Payout:
-    """What a win pays: at `most` so much, never less than the bet, and raked on the winnings."""
+    """Works out what a winning bet pays, and what the house rakes.
+
+    The total is `bet × multiple`, rounded down and never below the bet, and only the winnings are
+    raked. The arithmetic is exact: `2.6` counts as 13/5. With `most`, the payout stops there, and
+    the rake shrinks with it.
+
+    >>> pay_out(100, 2.6, rake_percent=5)
+    Payout(payout=252, rake=8)
+    """
     total = max(bet, floor(bet * _exact(multiple)))
     rake = floor((total - bet) * _exact(rake_percent) / 100)
     won = total - rake - bet

@@ -14,16 +14,22 @@ _Setting = tuple[datetime | None, timedelta | None]
 
 
 class Clock:
-    """Each method works on the waits that are open now: all, or those of one name or seat."""
+    """The `Clock`, which is `state.clock`, reads and changes the deadlines of the open waits.
+
+    That includes the table's clock for the seats that they ask. Each method works on every open
+    wait, unless `wait` (a name) or `seat` picks some.
+    """
 
     def left(self, *, wait: str | None = None, seat: int | None = None) -> timedelta | None:
-        """The time to the nearest deadline, running or paused. None if there is none."""
+        """Returns the time to the nearest deadline, running or paused, or `None` if none is set."""
         return min((_left(each) for each, _ in _timers(wait, seat)), default=None)
 
     def pause(self, *, wait: str | None = None, seat: int | None = None) -> None:
+        """Stops the deadlines. Moves are still taken, and the next wait's time runs as usual."""
         _change(wait, seat, lambda each: (None, _left(each)))
 
     def resume(self, *, wait: str | None = None, seat: int | None = None) -> None:
+        """Starts the deadlines again, with the time that they had left."""
         _change(wait, seat, lambda each: (running().now + _left(each), None))
 
     def extend(self, by: Duration, *, wait: str | None = None, seat: int | None = None) -> None:

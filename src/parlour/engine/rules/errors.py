@@ -14,11 +14,18 @@ class _Coded(Exception):
 
 
 class IllegalMove(_Coded):
-    """The player's move is refused, and the match is as it was. A bug never raises this."""
+    """A move was refused, and the match is as it was. A bug in the rules never raises this.
+
+    The engine's own codes are `game_over`, `not_your_turn`, `unknown_move`, `not_allowed`,
+    `table_full` and `cannot_undo`.
+    """
 
 
 class InvalidSetup(_Coded):
-    """A match cannot start with these seats, options or house input."""
+    """A match cannot start with these seats, options or house input.
+
+    The code names the field at fault: a bad `bet` gives `bad_bet`.
+    """
 
 
 class IncompatibleSave(Exception):
@@ -30,7 +37,16 @@ class UnknownGame(LookupError):
 
 
 def require(ok: object, code: str, message: str = "") -> None:
-    """Refuses the move in hand unless `ok`. In `setup`, it refuses the match instead."""
+    """Refuses the move in hand unless `ok` is true, and undoes all that the move did.
+
+    In `setup`, it refuses the match instead.
+
+    >>> try:
+    ...     require(3 >= 5, "too_poor", "That card costs 5.")
+    ... except IllegalMove as refusal:
+    ...     print(refusal.code, refusal.message)
+    too_poor That card costs 5.
+    """
     if not ok:
         raise IllegalMove(code, message)
 

@@ -42,7 +42,14 @@ def working_games() -> dict[str, Game[Any]]:
 
 
 def find_game(name_or_path: str | os.PathLike[str]) -> Game[Any]:
-    """An installed game, or the `game` that a file defines. A file is read afresh each time."""
+    """Returns an installed game by its name, or the `game` that a file defines.
+
+    An installed game is an entry point in the group `parlour.games`. A file is read afresh each
+    time. For a folder, the file is the `rules.py` in it or one level below.
+
+    >>> find_game("tictactoe").title
+    'Tic-tac-toe'
+    """
     installed = _entry_points()
     path = Path(name_or_path)
     if name_or_path in installed:

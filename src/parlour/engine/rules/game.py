@@ -46,7 +46,108 @@ class Features(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Game(Generic[S]):
-    """A game's rules. The manual's reference page describes each argument."""
+    """A `Game` holds a game's rules, and all else that its author says about it.
+
+    Only the name and four keywords are needed. In this game, the first to say 3 wins:
+
+    >>> class Count(State):
+    ...     total: int = 0
+    >>> class Add(Move):
+    ...     n: int
+    >>> @flow
+    ... async def play(count):
+    ...     for seat in [0, 1, 0]:
+    ...         move = await ask("add", seat, Add, options=[Add(1), Add(2)])
+    ...         count.total += move.n
+    ...         if count.total >= 3:
+    ...             return Result(winners=[seat])
+    >>> game = Game("three", seats=2, setup=lambda deal: Count(), play=play,
+    ...             view=lambda count, seat: {"total": count.total})
+    >>> match, events = game.start()
+    >>> match, events = match.apply(0, Add(2), match.now)
+    >>> match.view(1)
+    {'total': 2}
+
+    Args: What every game needs
+        name: Up to 64 letters, digits, `-` and `_`. Saves and URLs carry it.
+        seats: How many play: a number, `(least, most)` or a `range`.
+        setup: `setup(deal)` returns the `State`. A `require` in it refuses the match.
+        play: The root [flow](flows.md), which is given the state.
+        view: `view(state, seat)` returns what a seat sees, as anything that msgspec can encode.
+            `seat` is `None` for a spectator.
+
+    Args: How it is shown
+        title: What pages call the game. By default it is made from `name`.
+        blurb: A sentence for the front page.
+        board: The path of the [board](boards.md) template. Without one, a board is made from the
+            view and the moves.
+        listed: Whether the front page shows the game and the API makes its matches. An unlisted
+            game has no chat, and its matches are never pruned.
+        plugin: The `"module:name"` of a [`Plugin`](plugins.md), which adds pages, sockets and
+            commands. A leading dot starts from the rules' package.
+
+    Args: What a match is dealt from
+        options: A Struct of what players choose, such as a bet. Clients are sent its schema.
+        house: A Struct of what only the server may supply, such as a secret phrase.
+        provider: `async provider(supply)` returns that house input. It runs outside the rules.
+        menu: `async menu(supply)` returns what `options.html` may offer, such as the categories in
+            stock. Anyone may see it.
+        unmet: `unmet(state)` returns, at the end, the keys of drawn items that no player saw.
+        settings: A Struct for the game's section of the host's settings. Every field needs a
+            default.
+
+    Args: Moves outside the flow
+        anytime: The `Anytime` moves, which are legal whatever the flow waits for.
+        undo: Whether a seat may take back its own steps.
+        on_timeout: `on_timeout(state, seat)` returns the move to make for a seat whose time on the
+            table's clock has run out.
+
+    Args: Coming and going
+        join: `join(state, seat)` takes in a new seat. With it, players can join a running match, up
+            to the most seats. Each puts in the stake.
+        leave: `leave(state, seat)` is called in place of `resign` when a seat wants to go. The
+            match goes on, unless it returns a `Result`.
+        away: `away(state, seat, is_away)` is called when a player steps away or comes back. Their
+            seat is kept, and `leave` is then called only for a removal.
+        resign: `resign(state, seat)` is called when a resignation ends the match, and may return
+            the `Result`. Otherwise the others win, and share that seat's stake.
+
+    Args: Chips and results
+        stake: `stake(options)` returns the chips that each seat puts in.
+        zero_sum: Whether the house covers nothing. A step that would pay out more than was staked
+            then fails.
+        rated: Whether its matches change [ratings](results.md).
+        report: `report(events)` returns further columns for the host's results, as `{heading:
+            {seat: cell}}`. It is given every event as JSON, secret ones too.
+
+    Args: Who may see and say what
+        spectators: Whether someone with no seat may watch.
+        chat: `False` closes the table's chat. A function `chat(state, seat)` returns the channels
+            in which a seat may talk now.
+        open_record: Whether players may download a finished match's `Record`, which has its seed
+            and house input.
+
+    Args: Bots and learning
+        bots: The game's own [bots](bots.md) by name, as in `{"easy": function}`.
+        resample: `resample(state, seat, rng)` deals again whatever a seat [cannot
+            know](hidden-information.md).
+        evaluate: `evaluate(state, seat)` returns a seat's chances from 0 to 1, for search bots.
+        rollout: `rollout(state, seat, legal, rng)` returns the move that `search` makes in the
+            games that it imagines.
+        actions: Every move that may ever be listed, for a [learning environment](learning.md). By
+            default they are worked out from the moves' types.
+        observation: `observation(view, seat)` returns a view as a fixed count of numbers. By
+            default it is worked out from the view's type.
+
+    Args: Saving and checking
+        version: Raise it for an edit that saves do not fit. See [Redeploys](redeploys.md).
+        migrations: For each older version, a function that brings a `Save` to the next.
+        earlier: The `Game`s of earlier versions, under which older matches play on and replay.
+        types: Classes, flows and functions that saves hold but the rules' code never mentions.
+        codecs: `{Class: (dump, load)}`, to save [another library's objects](recipes.md).
+        invariant: `invariant(state)` must not return `False` or raise. `parlour check` and the test
+            helpers call it after every step.
+    """
 
     def __init__(
         self,
@@ -56,43 +157,43 @@ class Game(Generic[S]):
         setup: Callable[[Deal[Any, Any]], S],
         play: Callable[[S], Call[Result] | Call[Result | None] | Call[None]],
         view: Callable[[S, Any], object],
-        options: type | None = None,
-        house: type | None = None,
-        stake: Callable[[Any], int] | None = None,
-        anytime: Sequence[Anytime[S]] = (),
-        join: Callable[[S, int], None] | None = None,
-        resign: Callable[[S, int], Result | None] | None = None,
-        provider: Callable[[Supply], Awaitable[object]] | None = None,
-        unmet: Callable[[S], Iterable[str]] | None = None,
-        settings: type | None = None,
-        resample: Callable[[S, int, Rng], None] | None = None,
-        evaluate: Callable[[S, int], float] | None = None,
-        spectators: bool = True,
-        open_record: bool = False,
-        listed: bool = True,
         title: str = "",
         blurb: str = "",
         board: str | os.PathLike[str] | None = None,
+        listed: bool = True,
+        plugin: str | None = None,
+        options: type | None = None,
+        house: type | None = None,
+        provider: Callable[[Supply], Awaitable[object]] | None = None,
+        menu: Callable[[Supply], Awaitable[object]] | None = None,
+        unmet: Callable[[S], Iterable[str]] | None = None,
+        settings: type | None = None,
+        anytime: Sequence[Anytime[S]] = (),
+        undo: bool = False,
+        on_timeout: Callable[[S, int], Move | None] | None = None,
+        join: Callable[[S, int], None] | None = None,
+        leave: Callable[[S, int], Result | None] | None = None,
+        away: Callable[[S, int, bool], Result | None] | None = None,
+        resign: Callable[[S, int], Result | None] | None = None,
+        stake: Callable[[Any], int] | None = None,
+        zero_sum: bool = False,
+        rated: bool = True,
+        report: Callable[[list[dict[str, Any]]], Mapping[str, Mapping[int, object]]] | None = None,
+        spectators: bool = True,
+        chat: bool | Callable[[S, int], Mapping[str, Iterable[int] | None]] = True,
+        open_record: bool = False,
+        bots: Mapping[str, Callable[[Any], Move]] | None = None,
+        resample: Callable[[S, int, Rng], None] | None = None,
+        evaluate: Callable[[S, int], float] | None = None,
+        rollout: Callable[[S, int, Any, Rng], Move] | None = None,
+        actions: Iterable[Move] | None = None,
+        observation: Callable[[Any, int], Sequence[float]] | None = None,
         version: int = 1,
         migrations: Mapping[int, Callable[[Save], None]] | None = None,
+        earlier: Iterable["Game[Any]"] = (),
         types: Iterable[object] = (),
         codecs: Mapping[type, Codec] | None = None,
         invariant: Callable[[S], object] | None = None,
-        plugin: str | None = None,
-        leave: Callable[[S, int], Result | None] | None = None,
-        on_timeout: Callable[[S, int], Move | None] | None = None,
-        zero_sum: bool = False,
-        undo: bool = False,
-        rated: bool = True,
-        chat: bool | Callable[[S, int], Mapping[str, Iterable[int] | None]] = True,
-        bots: Mapping[str, Callable[[Any], Move]] | None = None,
-        rollout: Callable[[S, int, Any, Rng], Move] | None = None,
-        menu: Callable[[Supply], Awaitable[object]] | None = None,
-        actions: Iterable[Move] | None = None,
-        observation: Callable[[Any, int], Sequence[float]] | None = None,
-        away: Callable[[S, int, bool], Result | None] | None = None,
-        report: Callable[[list[dict[str, Any]]], Mapping[str, Mapping[int, object]]] | None = None,
-        earlier: Iterable["Game[Any]"] = (),
     ) -> None:
         if not re.fullmatch(r"[\w-]{1,64}", name):
             raise ValueError(f"A game's name is up to 64 letters, digits, - and _, not {name!r}.")
@@ -136,6 +237,7 @@ class Game(Generic[S]):
         self.actions = None if actions is None else tuple(actions)
         self.observation = observation
         self.hosted = any(each.host for each in self.anytime)
+        """Whether any of the game's moves is the host's."""
         self._types = tuple(types)
 
     @cached_property
@@ -152,7 +254,7 @@ class Game(Generic[S]):
 
     @cached_property
     def moves(self) -> MoveTypes:
-        """Every type of move that the rules mention."""
+        """Every `Move` class that the rules mention."""
         kinds = [kind for kind in self._registry.classes.values() if issubclass(kind, Move)]
         return tuple(sorted(kinds, key=tag_of))
 
@@ -164,7 +266,11 @@ class Game(Generic[S]):
         seed: Seed | None = None,
         now: datetime = _EPOCH,
     ) -> tuple[Match[S], Events]:
-        """Deals a match, and runs it to its first wait. With no `seed`, a secret one is drawn."""
+        """Deals a match and runs it to its first wait. Returns `(match, events)`.
+
+        By default it has the fewest seats and a secret seed, and starts in the year 2000: pass
+        `now` if you will pass real times later. `options` and `house` are Structs or their JSON.
+        """
         return self._start(seats, options, house, seed, now, self._features())
 
     def _features(self, clock: TimeControl | None = None) -> Features:
@@ -203,7 +309,10 @@ class Game(Generic[S]):
         return Match(seal(run)), run.events
 
     def load(self, data: bytes | str) -> Match[S]:
-        """Raises `IncompatibleSave` unless the save fits these rules, after their migrations."""
+        """Returns the match that `Match.save` wrote, after any migrations.
+
+        Raises `IncompatibleSave` if the save does not fit these rules.
+        """
         rules = self._as_of(saves.version_of(data)) if self.earlier else self
         return Match(saves.load(rules, rules._registry, data))
 
@@ -213,6 +322,7 @@ class Game(Generic[S]):
         return found._as_of(version) if (found := next(kept, None)) else self
 
     def read_seats(self, seats: int | None) -> int:
+        """Returns the count of seats, by default the fewest, or raises `InvalidSetup`."""
         if seats is None:
             return self.seats[0]
         if type(seats) is not int or seats not in self.seats:
@@ -225,11 +335,11 @@ class Game(Generic[S]):
         return seats
 
     def read_options(self, options: object) -> Any:
-        """The options, checked and as the game's own type."""
+        """Returns the options as the game's own type, checked and with their defaults."""
         return _read(self.options, options, "options")
 
     def stake_for(self, options: object) -> int:
-        """What each seat puts in, given checked options."""
+        """Returns the chips that each seat puts in, given checked options."""
         chips = 0 if self.stake is None else self.stake(options)
         if type(chips) is not int or chips < 0:
             raise InvalidSetup("bad_bet", "A stake is a whole number of chips, and not negative.")

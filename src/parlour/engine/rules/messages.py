@@ -14,7 +14,7 @@ from parlour.engine.saving.values.shape import ByClass
 from parlour.flows.errors import FlowError
 
 HOST: Final = -1
-"""Stands where a seat's number would, for whoever runs the match without playing in it."""
+"""The number, -1, that stands in place of a seat for a host who makes one of the host's moves."""
 
 
 def _snake_case(name: str) -> str:
@@ -25,12 +25,27 @@ def _snake_case(name: str) -> str:
 # Type checkers do not know that a subclass of a frozen Struct is frozen, unless told so.
 @dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
 class Move(Struct, frozen=True, tag_field="type", tag=_snake_case, forbid_unknown_fields=True):
-    """What a seat sends. Its JSON form has its class name, in snake case, as `type`."""
+    """`Move` is the base class of what a seat sends. It is a frozen msgspec Struct.
+
+    Its JSON form has the class's name in snake case as `type`, unless the class gives another, as
+    in `class TakeTwo(Move, tag="take")`. Its fields are checked against their types, and their
+    `msgspec.Meta` bounds, before the rules see it.
+
+    >>> import msgspec
+    >>> class TakeTwo(Move):
+    ...     colour: str
+    >>> msgspec.to_builtins(TakeTwo("red"))
+    {'type': 'take_two', 'colour': 'red'}
+    """
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
 class Event(Struct, frozen=True, tag_field="type", tag=_snake_case):
-    """What the rules announce. Its JSON form has its class name, in snake case, as `type`."""
+    """`Event` is the base class of what the rules announce with `State.emit`.
+
+    It is a frozen Struct, whose JSON form is made as a `Move`'s is. A subclass may have a method
+    `sentence(names)`, which returns its line in [the log](boards.md).
+    """
 
 
 class CashOut(Struct, frozen=True):
@@ -40,18 +55,19 @@ class CashOut(Struct, frozen=True):
 
 
 class Events(list[Event]):
-    """The events of one step, for every audience. Hand a client only `seen_by(its seat)`."""
+    """`Events` is the list of one step's events, secret ones too. Send a client only `seen_by`."""
 
     audiences: Mapping[int, frozenset[int]] = MappingProxyType({})
     """For each event that is not public, by its index, the seats that may see it."""
     cashed_out: Mapping[int, CashOut] = MappingProxyType({})
-    """The seats that left in this step by `cash_out`."""
+    """The `stake` and `chips` of each seat that cashed out in this step, by seat."""
     prepaid: Mapping[int, int] = MappingProxyType({})
     """What a joiner has staked unasked. The rules' own `raise_stake` counts against it."""
     stands: bool = False
     """The step cannot be undone."""
 
     def seen_by(self, seat: int | None) -> list[Event]:
+        """Returns the events that a seat may see, or with `None` those that a spectator may."""
         private = self.audiences
         return [event for i, event in enumerate(self) if i not in private or seat in private[i]]
 

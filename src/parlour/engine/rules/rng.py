@@ -30,13 +30,23 @@ def block_of(key: bytes, counter: int) -> int:
 
 
 class Rng:
-    """A counter, hashed with a secret key."""
+    """An `Rng` draws random numbers that cannot be predicted from those before them.
+
+    It refuses to draw from a set, whose order differs from run to run.
+
+    >>> Rng(seed=1).shuffled("abc") == Rng(seed=1).shuffled("abc")
+    True
+
+    Args:
+        seed: The same seed gives the same draws on every Python. By default it is a secret one.
+    """
 
     __slots__ = ("_key", "drawn")
 
     def __init__(self, seed: Seed | None = None) -> None:
         self._key = key_for(seed)
         self.drawn = 0
+        """A counter that grows with every draw."""
 
     def _block(self) -> int:
         self.drawn += 1
@@ -52,24 +62,26 @@ class Rng:
         return number % bound
 
     def random(self) -> float:
-        """From 0 up to, but not including, 1."""
+        """Returns a float from 0 up to, but not including, 1."""
         return (self._block() >> (_BLOCK_BITS - 53)) / (1 << 53)
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        """Returns one of the numbers in `range(start, stop, step)`, or in `range(start)`."""
         start, stop = (0, start) if stop is None else (start, stop)
         return start + step * self._below(-((start - stop) // step))
 
     def randint(self, low: int, high: int) -> int:
-        """From `low` to `high`, both included."""
+        """Returns a whole number from `low` to `high`, both included."""
         return self.randrange(low, high + 1)
 
     def choice(self, items: Sequence[T]) -> T:
+        """Returns one of the items."""
         return _ordered(items)[self._below(len(items))]
 
     def choices(
         self, items: Sequence[T], weights: Iterable[float] | None = None, *, k: int = 1
     ) -> list[T]:
-        """`k` of the items, each drawn afresh, with chances in proportion to `weights`."""
+        """Returns `k` items, each drawn afresh, with chances in proportion to `weights`."""
         if weights is None:
             return [self.choice(items) for _ in range(k)]
         given = list(weights)
@@ -84,12 +96,13 @@ class Rng:
         return [items[bisect(bounds, self._below(bounds[-1]))] for _ in range(k)]
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
+        """Shuffles the items in place."""
         for last in range(len(items) - 1, 0, -1):
             other = self._below(last + 1)
             items[last], items[other] = items[other], items[last]
 
     def sample(self, items: Sequence[T], k: int) -> list[T]:
-        """`k` of the items in random order, none of them twice."""
+        """Returns `k` of the items in random order, none of them twice."""
         pool = list(_ordered(items))
         if not 0 <= k <= len(pool):
             raise ValueError(f"Cannot take {k} of {len(pool)} items.")
@@ -99,6 +112,7 @@ class Rng:
         return pool[:k]
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
+        """Returns a new list of the items in random order."""
         return self.sample(items, len(items))
 
 

@@ -55,29 +55,41 @@ CLOCK = Clock()
 
 
 class State(Struct):
-    """The base of a game's state. Its fields are saved; what it brings itself is the engine's."""
+    """`State` is the base class of a game's state. It is a msgspec Struct, whose fields are saved.
+
+    Fields may hold [most Python values](flows.md). Do not name one after a member below, which it
+    would hide. The members work only while the engine is running the rules.
+
+    >>> class Table(State):
+    ...     hands: list[list[str]]
+    ...     pot: int = 0
+    >>> Table(hands=[["ace"], ["king"]]).pot
+    0
+    """
 
     @property
     def rng(self) -> Rng:
+        """The match's `Rng`. Draw from nothing else, or the match cannot be replayed."""
         acting("the generator")
         return RNG
 
     @property
     def now(self) -> datetime:
-        """Match time: that of the move in hand, or of the deadline that has passed."""
+        """The [match time](time.md) of the move in hand, or of the deadline that has passed."""
         return running().now
 
     @property
     def clock(self) -> Clock:
+        """The `Clock`, which reads, pauses and extends open deadlines."""
         return CLOCK
 
     @property
     def seats_in_play(self) -> tuple[int, ...]:
-        """Those dealt in or joined, less those that have left."""
+        """The seats that were dealt in or have joined, less those that have left."""
         return running().seats
 
     def emit(self, event: Event, to: int | Iterable[int] | None = None) -> None:
-        """Announces `event` to everyone, or only to the given seats."""
+        """Announces `event` to everyone, or only to the seat or seats in `to`."""
         acting("emit").emit(event, to)
 
     def raise_stake(self, seat: int, chips: int) -> None:
@@ -98,7 +110,10 @@ class State(Struct):
 
 
 class Deal(Generic[Options, House]):
-    """What `setup` is given."""
+    """A `Deal` is what a game's `setup` is given.
+
+    Annotate it as `Deal[Options, House]`, with `None` for whichever the game lacks.
+    """
 
     if not TYPE_CHECKING:
         # Lets `Deal[Options]` leave the house out on Pythons whose type variables have no defaults.
@@ -106,9 +121,12 @@ class Deal(Generic[Options, House]):
 
     def __init__(self, seats: int, options: Options, house: House, rng: Rng, now: datetime) -> None:
         self.seats = seats
+        """How many seats the match starts with."""
         self.options = options
-        """What the players chose."""
+        """What the players chose, as the game's `options` type."""
         self.house = house
-        """What only the server may supply."""
+        """What only the server may supply, as the game's `house` type."""
         self.rng = rng
+        """The match's `Rng`."""
         self.now = now
+        """The time at which the match starts."""

@@ -13,26 +13,27 @@ DEFAULT_RAKE_PERCENT = 5.0
 
 
 class Supply(Protocol):
-    """A provider is `async def provide(supply) -> house`. It runs outside the rules."""
+    """A `Supply` lends settings and stored content to a game's `provider` and `menu`."""
 
     @property
     def options(self) -> Any:
-        """The table's options, checked and typed. None for a `menu`, as there is no table yet."""
+        """The table's options, checked and typed. In a `menu` it is `None`: there is no table."""
 
     @property
     def player(self) -> str | None:
-        """The id of the player who is setting the table up. None for a stranger or a plugin."""
+        """The id of the player who is setting the table up. `None` for a stranger or a plugin."""
 
     @property
     def settings(self) -> Any:
         """The game's own section of the host's settings, as its `settings` type."""
 
     @property
-    def rake_percent(self) -> float: ...
+    def rake_percent(self) -> float:
+        """The host's rake, in per cent of the winnings."""
 
     @property
     def max_payout(self) -> int | None:
-        """The host's cap on what one match pays a player, for `pay_out`."""
+        """The host's cap on a payout, or `None`. Pass it in the house input, for `pay_out`."""
 
     async def draw(
         self,
@@ -43,36 +44,37 @@ class Supply(Protocol):
         *,
         among: Collection[str] | None = None,
     ) -> dict[str, T]:
-        """Up to `count` random items by key, from the stored collections and `built_in` together.
+        """Returns up to `count` random items by key, from stored collections and `built_in`.
 
-        Those that the table's players have met least often come first. What is drawn counts
-        as met once the match starts; `Game(unmet=...)` gives back what it never showed.
-        With `among`, only those keys are drawn.
+        Those that the table's players have met least often come first. An item counts as met once
+        the match starts, unless `Game(unmet=...)` gives it back. With `among`, only those keys are
+        drawn.
         """
 
     async def keys_by(
         self, collections: str | Sequence[str], field: str
     ) -> Mapping[str, Sequence[str]]:
-        """The keys of the collections' stored items, by the text in one of their fields."""
+        """Returns the keys of the stored items, grouped by the text in one of their fields."""
 
     async def files(self) -> Mapping[str, Sequence[str]]:
-        """The keys that each imported file had, in its own order. The newest file is first.
+        """Returns the keys of each imported file's rows in order, by the file's name, newest first.
 
-        It is empty unless `player` is one of the server's owners, or a plugin makes the match.
+        Some of those items may since have been removed. It is empty unless `player` is one of the
+        server's owners, or a plugin makes the match.
         """
 
     async def drafts(self) -> Sequence[Any]:
-        """The `Draft`s that `player` keeps in this game, for a menu. The last changed is first."""
+        """Returns the `Draft`s that `player` keeps in this game. The last changed is first."""
 
     async def draft(self, id: str) -> Any:
-        """The `Draft` of `player` that has this id, as it was when the table was opened.
+        """Returns one of the player's [drafts](drafts.md), as it was when the table was opened.
 
-        It is None alike if there is no such draft and if it is someone else's. The table keeps the
-        draft until it starts, and the match keeps its files, whatever becomes of it meanwhile.
+        It returns `None` both for an unknown id and for someone else's draft. The match keeps the
+        draft's files, whatever becomes of the draft.
         """
 
     def of(self, game: str) -> "Supply":
-        """The same supply, but with the stored content of another game."""
+        """Returns this supply with another game's content. Draws count as met in your game only."""
 
 
 class BareSupply:

@@ -8,18 +8,25 @@ from parlour.engine.rules.errors import IncompatibleSave
 
 
 class Save:
-    """What a migration edits, in place.
+    """A `Save` is a saved match as JSON, which a [migration](redeploys.md) edits in place.
 
-    An object that the match held in two places is one dict or list here too, so it can be moved
-    or changed, and whatever referred to it still does.
+    An object that the match held in two places is one dict or list here too. It can be moved or
+    changed, and whatever referred to it still does.
+
+    >>> save = Save({}, [{"frames": [{"flow": "play", "wait": "bet", "locals": {}}]}])
+    >>> save.rename_wait("play", "bet", "bid")
+    >>> save.frames("play")
+    [{'flow': 'play', 'wait': 'bid', 'locals': {}}]
     """
 
     def __init__(self, state: dict[str, Any], strands: list[dict[str, Any]]) -> None:
         self.state = state
+        """The game's state."""
         self.strands = strands
+        """The stack of the root flow, and of each branch. Each has `frames`, outermost first."""
 
     def frames(self, flow: str | None = None, wait: str | None = None) -> list[dict[str, Any]]:
-        """The frames of one flow or wait, or all. Each is a dict of `flow`, `wait` and `locals`."""
+        """Returns all frames, or one flow's or wait's, as dicts of `flow`, `wait` and `locals`."""
         return [
             frame
             for strand in self.strands
@@ -28,11 +35,12 @@ class Save:
         ]
 
     def rename_wait(self, flow: str, old: str, new: str) -> None:
+        """Moves a match that is at the wait `old` of a flow to its wait `new`."""
         for frame in self.frames(flow, old):
             frame["wait"] = new
 
     def rename_flow(self, old: str, new: str) -> None:
-        """Also renames the waits at which other flows await it."""
+        """Renames a flow, and the waits at which other flows await it."""
         for frame in self.frames():
             if frame["flow"] == old:
                 frame["flow"] = new
@@ -42,7 +50,10 @@ class Save:
                     caller["wait"] = new + caller["wait"].removeprefix(old)
 
     def add_loop(self, flow: str, wait: str, target: str, rest: Iterable[Any]) -> None:
-        """For a new `for target in ...` round a wait. `rest` is what follows the round in hand."""
+        """Places a match within a new `for target in ...` loop that has been put round a wait.
+
+        `rest` holds the items that are still to come after the current round.
+        """
         items = list(rest)
         for frame in self.frames(flow, wait):
             cursor = {"$type": "SequenceCursor", "items": list(items), "index": 0, "step": 1}
