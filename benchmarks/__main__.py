@@ -10,10 +10,11 @@ from pathlib import Path
 
 from benchmarks import engine, network, pages, scale
 from benchmarks.machine import hardware
-from benchmarks.report import write_section
+from benchmarks.report import headlines, write_section
 from benchmarks.sizes import TINY, Sizes
 
 PAGE = Path(__file__).parents[1] / "docs/internals/performance.md"
+README = Path(__file__).parents[1] / "README.md"
 CHART = "../images/throughput.svg"
 SECTIONS = ("network", "pages", "engine", "scale")
 SCRIPTS = ("hopper", "quiz", "holdem", "bots", "choices", "earlier", "neighbours", "learning")
@@ -41,7 +42,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     add("--no-peers", action="store_true", help="measure Parlour alone, and install nothing")
     add("--server", action="append", choices=network.ENTRANTS, help="only this row of network")
     add("--part", action="append", choices=scale.PARTS, help="only this part of scale")
-    add("--against", default=pages.RELEASE, metavar="COMMIT", help="what pages is set beside")
+    add("--against", metavar="COMMIT", help="also measure the pages of this commit")
     add("--tiny", action="store_true", help="sizes that only show that everything runs")
     for size in dataclasses.fields(Sizes):
         flag, meaning = size.name.replace("_", "-"), f"{size.metadata['help']} ({size.default:,})"
@@ -81,6 +82,7 @@ def main(argv: list[str]) -> int:
         if asked.write:
             picture = f"![Moves a second, as in the table below]({CHART})\n\n"
             write_section(PAGE, section, picture + text if section == "network" else text)
+            write_section(README, "figures", headlines(PAGE))
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Four Splendor pages at a table, on the path that a browser takes, beside the first release."""
+"""Four Splendor pages at a table, on the path that a browser takes."""
 
 import asyncio
 import gc
@@ -16,7 +16,6 @@ from benchmarks.sizes import Sizes
 from benchmarks.splendor_table import Table
 from tests.serving import Server
 
-RELEASE = "2be2086"
 _MOST_HEAD_START = 20
 
 
@@ -90,12 +89,15 @@ async def _keeping_a_pace(server: Server, sizes: Sizes) -> tuple[float, list[flo
     return seconds / len(latencies) * 1000, latencies
 
 
-def report(sizes: Sizes, commit: str) -> str:
-    def earlier() -> Run:
-        with servers.source_at(commit) as source:
-            return measure(source, sizes)
+def _measure_at(commit: str, sizes: Sizes) -> Run:
+    with servers.source_at(commit) as source:
+        return measure(source, sizes)
 
-    work = {"then": earlier, "now": partial(measure, None, sizes)}
+
+def report(sizes: Sizes, commit: str | None = None) -> str:
+    """The table of figures. With a commit, it also has that commit's, and the ratios."""
+    work = {commit: partial(_measure_at, commit, sizes)} if commit else {}
+    work["Result"] = partial(measure, None, sizes)
     results, skipped = interleave(work, sizes.repeats)
     paced = f"{sizes.tables:,} tables that each move every {sizes.pace:g} s"
     figures: dict[str, Callable[[Run], float]] = {
@@ -106,16 +108,13 @@ def report(sizes: Sizes, commit: str) -> str:
         "Server CPU for a move among those tables, ms": lambda run: run.paced_milliseconds,
         "Server CPU for a move with four JSON sockets, ms": lambda run: run.json_milliseconds,
     }
+    is_compared = len(results) == 2
     rows = []
     for name, figure in figures.items():
-        then, now = (list(map(figure, results.get(when, ()))) for when in work)
-        ratios = [after / before for before, after in zip(then, now, strict=False) if before]
-        cells = [spread(each) if each else "" for each in (then, now)]
-        rows.append([name, *cells, f"{median(ratios):.3g}" if ratios else ""])
-    heads = [
-        "Four Splendor pages",
-        "First release" if commit == RELEASE else commit,
-        "Now",
-        "Ratio",
-    ]
+        columns = [list(map(figure, runs)) for runs in results.values()]
+        rows.append([name, *map(spread, columns)])
+        if is_compared:
+            ratios = [after / before for before, after in zip(*columns, strict=True) if before]
+            rows[-1].append(f"{median(ratios):.3g}" if ratios else "")
+    heads = ["Four Splendor pages", *results, *(["Ratio"] if is_compared else [])]
     return table(heads, rows, [f"Runs of each: {sizes.repeats}.", *skipped])

@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from benchmarks.pages import RELEASE
 from benchmarks.servers import source_at
 from parlour import Move
 from parlour.bots import Turn
+
+RELEASE = "2be2086"
 
 
 @cache

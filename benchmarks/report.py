@@ -1,4 +1,4 @@
-"""Figures as Markdown, and their places in the page of results."""
+"""Figures as Markdown, and their places in the page of results and in the README."""
 
 import math
 import re
@@ -57,12 +57,30 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]], notes: Sequence[s
     return "\n\n".join(["\n".join(lines), *notes])
 
 
+def _split(page: Path, section: str) -> list[str]:
+    """The page's text before, between and after the section's two marks."""
+    start, end = f"<!-- {section} -->\n", f"\n<!-- /{section} -->"
+    parts = re.split(f"(?<={start})(.*?)(?={end})", page.read_text("utf-8"), flags=re.DOTALL)
+    if len(parts) != 3:
+        raise ValueError(f"{page} should have one place marked {start.strip()} and {end.strip()}.")
+    return parts
+
+
+def read_section(page: Path, section: str) -> str:
+    return _split(page, section)[1]
+
+
 def write_section(page: Path, section: str, text: str) -> None:
     """Replaces what lies between the section's two marks."""
-    start, end = f"<!-- {section} -->", f"<!-- /{section} -->"
-    before = page.read_text(encoding="utf-8")
-    between = re.compile(f"{start}.*?{end}", re.DOTALL)
-    after, found = between.subn(lambda _: f"{start}\n{text}\n{end}", before)
-    if found != 1:
-        raise ValueError(f"{page} should have one place marked {start} and {end}.")
-    page.write_text(after, encoding="utf-8")
+    before, _, after = _split(page, section)
+    page.write_text(before + text + after, encoding="utf-8")
+
+
+def headlines(page: Path) -> str:
+    """The README's figures. They are taken from the page of results, so the two cannot differ."""
+    network = read_section(page, "network")
+    heads, *rows = (line[2:-2].split(" | ") for line in network.splitlines() if line[:2] == "| ")
+    shown = ["Server", "Moves/s", "p99, ms"]
+    medians = [[row[heads.index(head)].partition(" (")[0] for head in shown] for row in rows]
+    conditions = network.rpartition("|")[2].split()
+    return table(shown, medians, [" ".join(conditions)])

@@ -24,7 +24,7 @@ from benchmarks import bots, learning, network, pages, quiz, scale
 from benchmarks.filling import fill
 from benchmarks.installing import Missing
 from benchmarks.released_search import released_search
-from benchmarks.report import interleave, percentile, spread, write_section
+from benchmarks.report import headlines, interleave, percentile, read_section, spread, write_section
 from benchmarks.sizes import TINY
 
 pytestmark = pytest.mark.slow
@@ -80,7 +80,9 @@ def test_write_replaces_the_sections_that_ran_and_no_others(tmp_path, monkeypatc
     needs.program("node")
     (tmp_path / "internals").mkdir()
     page = shutil.copy(command.PAGE, tmp_path / "internals/performance.md")
+    readme = shutil.copy(command.README, tmp_path / "README.md")
     monkeypatch.setattr(command, "PAGE", page)
+    monkeypatch.setattr(command, "README", readme)
     for section in command.SECTIONS:
         write_section(page, section, f"The old {section} table.")
     below = page.read_text(encoding="utf-8").partition("<!-- /engine -->")[2]
@@ -102,6 +104,20 @@ def test_write_replaces_the_sections_that_ran_and_no_others(tmp_path, monkeypatc
     assert f"]({command.CHART})" in text
     chart = ElementTree.parse(page.parent / command.CHART)
     assert len(chart.findall(".//{*}rect[@class='ours']")) == 1
+    rate = re.search(r"\| Parlour, SQLite \| [\d,.]+", text)[0]
+    assert rate in read_section(readme, "figures")
+    assert "Colyseus" not in read_section(readme, "figures")
+
+
+def test_the_readmes_figures_are_those_that_the_benchmark_wrote():
+    assert read_section(command.README, "figures") == headlines(command.PAGE)
+
+
+def test_pages_are_set_beside_a_commit_only_when_one_is_named(monkeypatch):
+    monkeypatch.setattr(pages, "measure", lambda *_: pages.Run(2, 2, 2, 2, [2]))
+    monkeypatch.setattr(pages, "_measure_at", lambda *_: pages.Run(8, 8, 8, 8, [8]))
+    assert "| Server CPU for a move, ms | 2.00 |\n" in pages.report(TINY)
+    assert "| Server CPU for a move, ms | 8.00 | 2.00 | 0.25 |\n" in pages.report(TINY, "abc")
 
 
 def test_rows_take_turns_and_a_missing_one_is_skipped_with_its_reason():
