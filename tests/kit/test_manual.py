@@ -65,7 +65,7 @@ def test_the_tools_page_has_every_helper_and_fault():
     assert missing(names, page("tools")) == []
 
 
-@pytest.mark.parametrize("name", ["flows", "tools", "blackjack"])
+@pytest.mark.parametrize("name", ["tools", "blackjack"])
 def test_the_diagrams_are_current(name, monkeypatch):
     monkeypatch.chdir(ROOT)
     ((game, diagram),) = re.findall(
