@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed
 
 from parlour.web.live.changes import Parts
-from parlour.web.transport.channel import MOST_BEHIND
+from parlour.web.transport.sockets import MOST_BEHIND
 from tests.page_socket import PageReader
 from tests.serving import Live, eventually
 from tests.web import big_view

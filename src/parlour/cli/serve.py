@@ -20,10 +20,10 @@ from parlour.cli.logs import start_logging
 from parlour.cli.qr import print_qr
 from parlour.hall.settings import Settings
 from parlour.web import App
-from parlour.web.site.extensions import CannotStart
 from parlour.web.transport.bodies import LARGEST_BODY
 from parlour.web.transport.connections import CannotListen, configuration, listen
 from parlour.web.transport.direct import DirectSocket
+from parlour.web.transport.second_port import CannotStart
 
 _SECONDS_TO_EXIT = 3
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}

@@ -6,9 +6,10 @@ from parlour.web.site.content.uploads import LARGEST_FORM, Sent, sent_file
 from parlour.web.site.editing import LARGEST_EDIT, Edit, edit_draft
 from parlour.web.site.page_request import Form
 from parlour.web.site.problems import as_problem
-from parlour.web.site.serving_plugins import Request, Server, Socket
+from parlour.web.site.serving_plugins import Request, Server
 from parlour.web.site.spreadsheets import spreadsheet
 from parlour.web.transport.loopback import only_this_computer
+from parlour.web.transport.sockets import Socket
 
 __all__ = [
     "LARGEST_EDIT",

@@ -15,7 +15,8 @@ from parlour.hall.hall import Hall
 from parlour.hall.settings import InvalidSettings, Settings
 from parlour.web.routes import OUR_OWN, framework_app
 from parlour.web.site import problems
-from parlour.web.site.mounting_plugins import plugins_of
+from parlour.web.site.admitting_sockets import admit
+from parlour.web.site.mounting_plugins import plugins_of, start
 from parlour.web.site.shared import SignIn, Site
 from parlour.web.transport import origins
 from parlour.web.transport.asgi import (
@@ -28,8 +29,8 @@ from parlour.web.transport.asgi import (
     path_of,
     root_of,
 )
-from parlour.web.transport.channel import Channel
 from parlour.web.transport.compressing import compressing
+from parlour.web.transport.sockets import Socket
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -75,18 +76,17 @@ class App:
         for game in self._games.values():
             settings.of_game(game)
 
-        plugins = plugins_of(self._games.values(), named, OUR_OWN)
-        self._extensions = [*OUR_OWN, *plugins]
+        self._plugins = plugins = plugins_of(self._games.values(), named, OUR_OWN)
         self._sockets = [
-            (re.compile(path), serve)
-            for extension in self._extensions
-            for path, serve in extension.sockets.items()
+            (re.compile(path), name, handler)
+            for name, plugin in plugins.items()
+            for path, handler in plugin.sockets.items()
         ]
-        open_paths = [each.open_paths for each in self._extensions if each.open_paths]
+        open_paths = [each.open_paths for each in plugins.values() if each.open_paths]
         self._is_open = re.compile("|".join(open_paths) or "(?!)").fullmatch
         self._allowed_origins = origins.AllowedOrigins(settings.allowed_origins)
         try:
-            self._framework = framework_app(self._extensions)
+            self._framework = framework_app(plugins.values())
         except ImproperlyConfiguredException as error:  # It names the handler.
             raise BrokenPlugin(f"A plugin has a route that will not do: {error.detail}") from error
         self._site: Site | None = None
@@ -104,11 +104,9 @@ class App:
         async with AsyncExitStack() as stack:
             opening = Hall.open(self._settings, self._games.values(), sources=sources)
             hall = await stack.enter_async_context(opening)
-            site = Site(hall, self._extensions, self._sign_in, self._sign_in_url, standalone)
-            for extension in self._extensions:
-                if extension.running is not None:
-                    part = await stack.enter_async_context(extension.running(site))
-                    site.parts[extension.name] = part
+            site = Site(hall, self._plugins, self._sign_in, self._sign_in_url, standalone)
+            for name in self._plugins:
+                await start(site, name, None if name in OUR_OWN else self._games[name], stack)
             self._site = site
             try:
                 yield
@@ -130,16 +128,17 @@ class App:
                 return
         try:
             if is_guarded:
-                _admit(site, scope, path)
+                _check_request(site, scope, path)
         except Refused as refusal:
             await _turn_away(scope, send, refusal)
             return
         if scope["type"] == "http":
             await self._http(site, scope, path, receive, compressing(scope, send))
             return
-        for pattern, serve in self._sockets:
+        for pattern, plugin, handler in self._sockets:
             if found := pattern.fullmatch(path):
-                await Channel(site, scope, receive, send).serve(serve, *found.groups())
+                socket = Socket(scope, receive, send, site.socket_writer)
+                await socket.serve(admit, site, plugin, handler, *found.groups())
                 return
         await send({"type": "websocket.close"})
 
@@ -192,7 +191,7 @@ class App:
         await send({"type": "lifespan.shutdown.complete"})
 
 
-def _admit(site: Site, scope: Scope, path: str) -> None:
+def _check_request(site: Site, scope: Scope, path: str) -> None:
     site.by_address.spend(address_of(scope))
     only_reads = scope.get("method") in ("GET", "HEAD", "OPTIONS")
     if not only_reads and origins.TOKEN_ONLY not in scope and site.is_from_elsewhere(scope):

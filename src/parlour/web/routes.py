@@ -1,6 +1,6 @@
 """Every HTTP route, gathered into the framework's application."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
@@ -9,10 +9,10 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
+from parlour.hall.plugins.declaring import Plugin
 from parlour.web.api import chat, docs, games, hosting, matches, players, tables
 from parlour.web.live import serve_match
 from parlour.web.site import accounts, assets, content, metrics, problems
-from parlour.web.site.extensions import Extension
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.pages import front, joining, lobby, replay, results, screen, table
 from parlour.web.site.pages import hosting as hosts_forms
@@ -36,18 +36,22 @@ _MODULES = (
     replay,
     results,
 )
-_CORE = Extension(
-    name="parlour",
+_CORE = Plugin(
     folder=Path(__file__).parent,
     routes=[route for module in _MODULES for route in module.ROUTES],
     sockets={r"/api/matches/([^/]+)/live": serve_match},
 )
 
-OUR_OWN = (_CORE, accounts.extension, content.extension, metrics.extension)
+OUR_OWN = {
+    "parlour": _CORE,
+    "accounts": accounts.plugin,
+    "content": content.plugin,
+    "metrics": metrics.plugin,
+}
 
 
-def framework_app(extensions: Sequence[Extension]) -> Litestar:
-    routes = [route for extension in extensions for route in extension.routes]
+def framework_app(plugins: Iterable[Plugin]) -> Litestar:
+    routes = [route for plugin in plugins for route in plugin.routes]
     description = OpenAPIConfig(
         title="Parlour",
         version=version("parlour"),

@@ -29,6 +29,10 @@ class Plugin(Struct, frozen=True, kw_only=True):
     """`hand_over(server, guest, account)` is awaited when a guest signs in to an account."""
     home: str | None = None
     """The path to which the game's card on the front page leads."""
+    links: Mapping[str, str] = {}
+    """Links for the header of every page: each is a label, and the path to which it leads."""
+    panel: Callable[[Any], Awaitable[str]] | None = None
+    """`await panel(request)` gives markup, which is added to the front page."""
     folder: Path | None = None
     """Where `templates/` and `static/` are. By default, beside the plugin's module."""
     commands: Any = None

@@ -81,10 +81,8 @@ def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.En
     return templates
 
 
-def site_templates(extensions: Mapping[str, Path]) -> jinja2.Environment:
-    theirs = {
-        name: jinja2.FileSystemLoader(path / "templates") for name, path in extensions.items()
-    }
+def site_templates(folders: Mapping[str, Path]) -> jinja2.Environment:
+    theirs = {name: jinja2.FileSystemLoader(path / "templates") for name, path in folders.items()}
     loaders = [jinja2.FileSystemLoader(TEMPLATES), jinja2.PrefixLoader(theirs)]
     return environment(jinja2.ChoiceLoader(loaders), served=True)
 

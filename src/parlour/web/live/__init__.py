@@ -11,23 +11,23 @@ from parlour.web.live.messages import Hello, read_message
 from parlour.web.live.page import PageSocket, ScreenSocket
 from parlour.web.live.program import ProgramSocket
 from parlour.web.transport import bodies
-from parlour.web.transport.channel import Channel
+from parlour.web.transport.sockets import Socket
 
 _HELLO_SECONDS = 10
 
 
-async def serve_match(channel: Channel, match_id: str) -> None:
+async def serve_match(socket: Socket, match_id: str) -> None:
     try:
         async with asyncio.timeout(_HELLO_SECONDS):
-            hello = read_message(await channel.receive())
+            hello = read_message(await socket.receive())
     except TimeoutError:
         raise bodies.malformed(f"No hello came within {_HELLO_SECONDS} seconds.") from None
     if not isinstance(hello, Hello):
         raise bodies.malformed('The first message is {"type": "hello"}.')
-    if hello.html and channel.asks_for(b"screen"):
+    if hello.html and socket.asks_for(b"screen"):
         # It is nobody's, though the browser that shows it has the host's cookie.
-        await ScreenSocket(channel, match_id, None).run(hello)
+        await ScreenSocket(socket, match_id, None).run(hello)
         return
-    player = await channel.identify(hello.token)
+    player = await socket.visitor(hello.token)
     kind = PageSocket if hello.html else ProgramSocket
-    await kind(channel, match_id, player.id if player else None).run(hello)
+    await kind(socket, match_id, player.id if player else None).run(hello)

@@ -18,7 +18,7 @@ from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import Form
 from parlour.web.site.pages.screen import render_screen
 from parlour.web.site.pages.table_view import Recent, render_table
-from parlour.web.transport.channel import Binary
+from parlour.web.transport.sockets import Binary
 
 _BETWEEN_LOOKS = 0.5
 """Seconds, at a large table."""
@@ -43,10 +43,10 @@ class PageSocket(ProgramSocket):
                 self._next_look.cancel()
 
     async def greet(self, update: Update) -> None:
-        self.base_url = self.channel.site.base_url(self.channel.scope)
+        self.base_url = self.socket.site.base_url(self.socket.scope)
         self.recent = await Recent.read(self.hall, update.table, self.viewer_at(update.table).seat)
-        self.shown = Parts() if self.channel.asks_for(b"changes") else None
-        self.is_viewless = self.channel.asks_for(b"viewless")
+        self.shown = Parts() if self.socket.asks_for(b"changes") else None
+        self.is_viewless = self.socket.asks_for(b"viewless")
         """The page has no script of a game's own, which might read the view."""
         self.is_waiting = False
         """A drawing is in the outbox, to be made when its turn comes."""
@@ -64,7 +64,7 @@ class PageSocket(ProgramSocket):
         else:
             self.show(update)
         if is_rewound:
-            self.channel.start_again()  # The log must be read afresh.
+            self.socket.start_again()  # The log must be read afresh.
 
     def _is_news(self, update: Update, viewer: Viewer) -> bool:
         return bool(
@@ -101,7 +101,7 @@ class PageSocket(ProgramSocket):
     def show(self, update: Update) -> None:
         if self.is_waiting:
             # A page that is behind needs every event, but only the last drawing.
-            self.channel.settle(self.draw, self._undrawn() if self.is_news else b"")
+            self.socket.settle(self.draw, self._undrawn() if self.is_news else b"")
         self.latest: Update = update
         self.is_news: bool = True
         self._draw_soon()
@@ -125,7 +125,7 @@ class PageSocket(ProgramSocket):
 
     def _draw_soon(self) -> None:
         self.is_waiting = True
-        self.channel.post(self.draw)
+        self.socket.post(self.draw)
 
     def _undrawn(self) -> bytes:
         try:
@@ -145,7 +145,7 @@ class PageSocket(ProgramSocket):
             present = tuple([each.holder in connected for each in update.table.seats.values()])
         visitor = type(self), viewer.likeness, self.recent.own_move
         same_page = visitor, self.base_url, present, is_news, self.is_viewless, self.shown is None
-        shared = self.channel.site.drawn(update)
+        shared = self.socket.site.drawn(update)
         if self.shown is None:
             if same_page not in shared:
                 shared[same_page] = self._drawn(is_news)
@@ -172,14 +172,14 @@ class PageSocket(ProgramSocket):
         return message
 
     def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
-        site, root = self.channel.site, self.channel.root
+        site, root = self.socket.site, self.socket.root
         viewer = self.viewer_at(update.table)
         return render_table(site, update, picture, viewer, self.recent, root, self.base_url)
 
 
 class ScreenSocket(PageSocket):
     def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
-        site, root = self.channel.site, self.channel.root
+        site, root = self.socket.site, self.socket.root
         return render_screen(site, update, picture, self.recent, root, self.base_url)
 
 

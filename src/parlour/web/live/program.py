@@ -17,17 +17,16 @@ from parlour.hall.tables.viewer import Viewer
 from parlour.store.chat import Line
 from parlour.web.live.messages import Hello, MoveMessage, key_in, read_message
 from parlour.web.transport import bodies
-from parlour.web.transport.asgi import address_of
-from parlour.web.transport.channel import Channel
+from parlour.web.transport.sockets import Socket
 
 _MOST_IN_FLIGHT = 256
 _MOST_CATCH_UP = 5000
 
 
 class ProgramSocket:
-    def __init__(self, channel: Channel, match_id: str, holder: str | None) -> None:
-        self.channel, self.match_id, self.holder = channel, match_id, holder
-        self.hall = channel.site.hall
+    def __init__(self, socket: Socket, match_id: str, holder: str | None) -> None:
+        self.socket, self.match_id, self.holder = socket, match_id, holder
+        self.hall = socket.site.hall
         self.is_greeted = False
         self.in_flight = 0
         self._known: tuple[object, object, str, Viewer] | None = None
@@ -50,7 +49,7 @@ class ProgramSocket:
             del first
             if hello.chat:
                 stack.enter_context(chat.listening(self.match_id, last_line, self.on_line))
-            await self.channel.listen(self.on_message)
+            await self.socket.listen(self.on_message)
 
     def viewer_at(self, table: Table) -> Viewer:
         """Most steps change nobody's role, so the last answer is kept."""
@@ -60,7 +59,7 @@ class ProgramSocket:
                 return viewer
         viewer = Viewer.of(table, self.holder)
         self._known = table.seats, table.terms, table.status, viewer
-        self.channel.in_crowd = not viewer.is_at_the_table
+        self.socket.in_crowd = not viewer.is_at_the_table
         return viewer
 
     async def missed(self, now: Update, after: int | None) -> AddressedEvents:
@@ -84,17 +83,17 @@ class ProgramSocket:
         if latest := self.hall.audience.latest(self.match_id):
             table = latest.table
             if hears(table, self.viewer_at(table), line):
-                self.channel.post(as_json({"type": "chat"} | as_shown(line)))
+                self.socket.post(as_json({"type": "chat"} | as_shown(line)))
 
     def send(self, update: Update) -> None:
         try:
-            self.channel.post(self.message(update))
+            self.socket.post(self.message(update))
         except Refused as refusal:
-            self.channel.post_error(refusal)
+            self.socket.post_error(refusal)
 
     def message(self, update: Update) -> bytes:
         """One JSON object, spliced from a part that all seats share and one that is the seat's."""
-        viewer, shared = self.viewer_at(update.table), self.channel.site.drawn(update)
+        viewer, shared = self.viewer_at(update.table), self.socket.site.drawn(update)
         viewer.require_following()
         if update.table.result is not None and marks.hidden_from(update.table, viewer):
             return as_json(with_news(self.picture(update, viewer), update, viewer))
@@ -125,13 +124,13 @@ class ProgramSocket:
             key = message.key
             if self.holder is None:
                 raise not_your_seat()
-            self.channel.site.by_player.spend(self.holder)
+            self.socket.site.by_player.spend(self.holder)
             if self.in_flight >= _MOST_IN_FLIGHT:
                 detail = f"A socket may have {_MOST_IN_FLIGHT} moves unanswered."
                 raise Refused(429, "rate_limited", detail, retry_after=1)
         except Refused as refusal:
-            self.channel.post_error(refusal, key or key_in(data))
-            self.channel.site.by_address.spend(address_of(self.channel.scope))
+            self.socket.post_error(refusal, key or key_in(data))
+            self.socket.site.by_address.spend(self.socket.address)
             return
         self.in_flight += 1
         reply = partial(self.on_reply, key)
@@ -141,7 +140,7 @@ class ProgramSocket:
     def on_reply(self, key: str | None, outcome: Update | Refused) -> None:
         self.in_flight -= 1
         if isinstance(outcome, Refused):
-            self.channel.post_error(outcome, key)
+            self.socket.post_error(outcome, key)
         elif outcome.repeat:
             outcome.events = []  # They were sent when the move was made, or with the hello.
             self.send(outcome)

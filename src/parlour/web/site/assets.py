@@ -1,4 +1,4 @@
-"""Style sheets, scripts and pictures: the site's own, each extension's and each board's."""
+"""Style sheets, scripts and pictures: the site's own, each plugin's and each board's."""
 
 import mimetypes
 from pathlib import Path
@@ -48,9 +48,8 @@ def send_file(request: PageRequest, path: Path | None) -> Response[Any]:
 @get("/static/{name:path}", include_in_schema=False)
 async def site_file(request: PageRequest, name: FromPath[str]) -> Response[Any]:
     first, _, rest = name.lstrip("/").partition("/")
-    for extension in request.site.extensions:
-        if extension.name == first:
-            return send_file(request, file_in(extension.folder / "static", rest))
+    if folder := request.site.folders.get(first):
+        return send_file(request, file_in(folder / "static", rest))
     return send_file(request, file_in(STATIC, name.lstrip("/")))
 
 

@@ -1,89 +1,80 @@
-"""Makes each game's plugin a part of the site, and sees that no two parts want one path."""
+"""Loads and starts the site's plugins, and refuses two that want the same path.
+
+Parlour's own parts, such as accounts, are plugins too. They belong to no game, so their `lifespan`
+is given the `Site` in place of a `Server`.
+"""
 
 import inspect
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import AsyncExitStack
 from typing import Any
 
 from litestar import Router
+from msgspec.structs import replace
 
 from parlour.engine import Game
 from parlour.hall.errors import BrokenPlugin, log
 from parlour.hall.plugins.declaring import Plugin, plugin_of
 from parlour.store.players import Player
-from parlour.web.site.extensions import Extension
-from parlour.web.site.serving_plugins import OWNER, Request, Server, Socket
+from parlour.web.site.serving_plugins import OWNER, Request, Server
 from parlour.web.site.shared import Site
-from parlour.web.transport.channel import Channel
 from parlour.web.transport.second_port import second_port
 
 
 def plugins_of(
-    games: Iterable[Game[Any]], named: Collection[str], ours: Collection[Extension]
-) -> list[Extension]:
-    """A plugin that fails or clashes is left out and logged, unless the host `named` its game."""
-    extensions: list[Extension] = []
+    games: Iterable[Game[Any]], named: Collection[str], ours: Mapping[str, Plugin]
+) -> dict[str, Plugin]:
+    """Gives the games' plugins by name, after our own.
+
+    A plugin that fails or clashes is logged and left out. If the host `named` its game, it raises.
+    """
+    theirs: dict[str, Plugin] = {}
     for game in sorted(games, key=lambda game: game.name not in named):
         try:
             if plugin := plugin_of(game):
-                extension = _as_extension(game, plugin)
-                _refuse_clashes(ours, [*extensions, extension])
-                extensions.append(extension)
+                with_this_one = theirs | {game.name: _checked(game.name, plugin)}
+                _refuse_clashes(ours, with_this_one)
+                theirs = with_this_one
         except BrokenPlugin as error:
             if game.name in named:
                 raise
             log.error("%s", error)
-    return extensions
+    return {**ours, **theirs}
 
 
-def _as_extension(game: Game[Any], plugin: Plugin) -> Extension:
-    async def serve(
-        handler: Callable[..., Awaitable[None]], channel: Channel, *groups: str
-    ) -> None:
-        await handler(Socket(channel, channel.site.parts[game.name]), *groups)
+async def start(site: Site, name: str, game: Game[Any] | None, stack: AsyncExitStack) -> None:
+    """Starts the plugin of this name. It stops when `stack` closes."""
+    plugin = site.plugins[name]
+    if game is None:
+        if plugin.lifespan is not None:
+            site.parts[name] = await stack.enter_async_context(plugin.lifespan(site))
+        return
+    server = site.servers[name] = Server(site, game)
+    if plugin.lifespan is not None:
+        server.state = await stack.enter_async_context(plugin.lifespan(server))
+    if plugin.second_port and site.standalone and site.settings.feed_port:
+        await stack.enter_async_context(second_port(site, name, plugin.second_port))
 
-    @asynccontextmanager
-    async def running(site: Site) -> AsyncIterator[Server]:
-        async with AsyncExitStack() as stack:
-            server = site.parts[game.name] = Server(site, game)
-            if plugin.lifespan is not None:
-                server.state = await stack.enter_async_context(plugin.lifespan(server))
-            if plugin.second_port and site.standalone and site.settings.feed_port:
-                await stack.enter_async_context(
-                    second_port(site, partial(serve, plugin.second_port))
-                )
-            yield server
 
-    async def hand_over(server: Server, guest: Player, account: Player) -> None:
-        if plugin.hand_over is not None:
-            await plugin.hand_over(server, guest, account)
+async def hand_over(site: Site, guest: Player, account: Player) -> None:
+    """Gives an account all that a guest kept in any game's plugin."""
+    for name, server in site.servers.items():
+        if own_step := site.plugins[name].hand_over:
+            await own_step(server, guest, account)
         await server.storage.hand_over(guest.id, account.id)
 
-    assert plugin.folder is not None
+
+def _checked(name: str, plugin: Plugin) -> Plugin:
+    """Checks a game's plugin's paths, and gathers its routes under a router that names the game."""
     try:
-        routes = Router(
-            "/", route_handlers=plugin.routes, request_class=Request, opt={OWNER: game.name}
-        )
+        router = Router("/", route_handlers=plugin.routes, request_class=Request, opt={OWNER: name})
         re.compile(plugin.open_paths or "")
         for pattern, handler in plugin.sockets.items():
             _check_takes_groups(handler, pattern)
     except Exception as error:
-        raise BrokenPlugin(
-            f"The plugin of {game.name} has a path that will not do: {error}"
-        ) from error
-    return Extension(
-        name=game.name,
-        folder=plugin.folder,
-        home=plugin.home,
-        routes=[routes] if plugin.routes else [],
-        sockets={path: partial(serve, handler) for path, handler in plugin.sockets.items()},
-        open_paths=plugin.open_paths,
-        running=running,
-        hand_over=hand_over,
-        has_second_port=plugin.second_port is not None,
-    )
+        raise BrokenPlugin(f"The plugin of {name} has a path that will not do: {error}") from error
+    return replace(plugin, routes=[router] if plugin.routes else [])
 
 
 def _check_takes_groups(handler: Callable[..., object], pattern: str) -> None:
@@ -95,29 +86,27 @@ def _check_takes_groups(handler: Callable[..., object], pattern: str) -> None:
         raise TypeError(f"{problem}, and its handler must take a socket and those.") from None
 
 
-def _refuse_clashes(ours: Iterable[Extension], plugins: Collection[Extension]) -> None:
-    owners = {claim: "Parlour itself" for each in ours for claim in _claims_of(each)}
-    for plugin in plugins:
-        for claim in sorted(set(_claims_of(plugin))):
+def _refuse_clashes(ours: Mapping[str, Plugin], theirs: Mapping[str, Plugin]) -> None:
+    owners = {claim: "Parlour itself" for each in ours.items() for claim in _claims_of(*each)}
+    for name, plugin in theirs.items():
+        for claim in sorted(set(_claims_of(name, plugin))):
             if claim in owners:
-                raise BrokenPlugin(
-                    f"The plugin of {plugin.name} and {owners[claim]} both want {claim}."
-                )
-            owners[claim] = f"the plugin of {plugin.name}"
-    for plugin in (each for each in plugins if each.open_paths):
+                raise BrokenPlugin(f"The plugin of {name} and {owners[claim]} both want {claim}.")
+            owners[claim] = f"the plugin of {name}"
+    for name, plugin in theirs.items():
         for claim, owner in owners.items():
             path = claim.rpartition(" ")[2].replace("{…}", "x").replace("([^/]+)", "x")
-            is_own = owner == f"the plugin of {plugin.name}"
-            if not is_own and re.fullmatch(plugin.open_paths or "", path):
-                raise BrokenPlugin(
-                    f"The plugin of {plugin.name} would open {claim}, which is of {owner}."
-                )
+            is_opened = plugin.open_paths and re.fullmatch(plugin.open_paths, path)
+            if is_opened and owner != f"the plugin of {name}":
+                raise BrokenPlugin(f"The plugin of {name} would open {claim}, which is of {owner}.")
 
 
-def _claims_of(extension: Extension) -> Iterator[str]:
-    yield f"/static/{extension.name}"
-    yield from (f"the socket {path}" for path in extension.sockets)
-    yield from ["the second port"] * extension.has_second_port
-    for route in Router("/", route_handlers=extension.routes).routes:
+def _claims_of(name: str, plugin: Plugin) -> Iterator[str]:
+    """Describes each address that a plugin needs for itself alone."""
+    yield f"/static/{name}"
+    yield from (f"the socket {path}" for path in plugin.sockets)
+    if plugin.second_port:
+        yield "the second port"
+    for route in Router("/", route_handlers=plugin.routes).routes:
         path = re.sub(r"\{.*?\}", "{…}", route.path)
         yield from (f"{method} {path}" for method in route.methods if method != "OPTIONS")

@@ -1,7 +1,6 @@
-"""What a plugin's routes and sockets are handed: `Server`, `Request` and `Socket`."""
+"""`Server` and `Request` are what the routes of a game's plugin are given."""
 
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, cast
 
 from litestar import Response
@@ -10,22 +9,18 @@ from litestar.exceptions import HTTPException
 from litestar.response import Stream
 from markupsafe import Markup
 
-from parlour.engine import Game, Match, as_json, picture_without_a_table
+from parlour.engine import Game, Match, picture_without_a_table
 from parlour.hall.drafts.file import LARGEST_UPLOAD, MB, File
-from parlour.hall.errors import BrokenPlugin
 from parlour.hall.limits import RateLimit
 from parlour.hall.plugins.house import House
-from parlour.store.players import Player
 from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import Form, PageRequest
 from parlour.web.site.shared import Site
-from parlour.web.transport.asgi import address_of
 from parlour.web.transport.bodies import malformed
-from parlour.web.transport.channel import Channel, Outgoing
 from parlour.web.transport.ranges import part_asked
 
 OWNER = "parlour.game"
-"""The option by which a route says whose plugin it is of."""
+"""The name of the route option that says which game's plugin the route belongs to."""
 
 
 class Server(House):
@@ -59,7 +54,7 @@ class Server(House):
 class Request(PageRequest):
     @property
     def server(self) -> Server:
-        return cast(Server, self.site.parts[self.route_handler.opt[OWNER]])
+        return cast(Server, self.site.servers[self.route_handler.opt[OWNER]])
 
     def cookie(self, name: str) -> str | None:
         return self.site.cookie(self.asgi, name)
@@ -120,39 +115,3 @@ class Request(PageRequest):
             headers["content-disposition"] = f'attachment; filename="handout-{file.id[:6]}.pdf"'
         pieces = self.server.files.pieces(file, start, end)
         return Stream(pieces, media_type=file.type, status_code=status, headers=headers)
-
-
-class Socket:
-    """An open WebSocket. A `Refused` that its handler raises is sent, and closes it."""
-
-    def __init__(self, channel: Channel, server: Server) -> None:
-        self._channel, self.server = channel, server
-        self.root, self.address = channel.root, address_of(channel.scope)
-
-    async def visitor(self) -> Player | None:
-        return await self._channel.identify()
-
-    def post(self, message: Outgoing | dict[str, Any] | list[Any]) -> None:
-        """Sends JSON, or what a function gives when its turn comes. It never blocks."""
-        self._channel.post(
-            message if callable(message) or type(message) is bytes else as_json(message)
-        )
-
-    async def receive(self) -> str | bytes:
-        """The next message. When the client goes, it ends the handler."""
-        return await self._channel.receive()
-
-    @property
-    def backlog(self) -> int:
-        """How many messages have yet to be written."""
-        return self._channel.backlog
-
-    async def listen(self, on_message: Callable[[str | bytes], None]) -> None:
-        """Passes on each message. When the client goes, it ends the handler."""
-        if inspect.iscoroutinefunction(on_message):
-            raise BrokenPlugin("`listen` takes a plain function. To await, loop on `receive`.")
-        await self._channel.listen(on_message)
-
-    async def wait_until_closed(self) -> None:
-        """As `listen`, for a socket that only talks."""
-        await self._channel.wait_until_closed()

@@ -1,7 +1,7 @@
 """What every request shares: the hall, the templates, the limits, and who is who."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,11 +11,11 @@ from msgspec import Struct
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.limits import RateLimit
+from parlour.hall.plugins.declaring import Plugin
 from parlour.hall.tables.updates import Update
 from parlour.store.players import Player
 from parlour.web.drawing.boards import Boards
 from parlour.web.drawing.templating import site_templates
-from parlour.web.site.extensions import Extension
 from parlour.web.transport.asgi import Scope, cookie, header, is_secure, root_of
 from parlour.web.transport.origins import TOKEN_ONLY
 from parlour.web.transport.outages import Outages
@@ -50,19 +50,23 @@ class Site:
     def __init__(
         self,
         hall: Hall,
-        extensions: Sequence[Extension],
+        plugins: Mapping[str, Plugin],
         sign_in: SignIn | None,
         sign_in_url: str | None,
         standalone: bool,
     ) -> None:
-        self.hall, self.settings, self.extensions = hall, hall.settings, extensions
+        self.hall, self.settings, self.plugins = hall, hall.settings, plugins
         self.sign_in, self.sign_in_url = sign_in, sign_in_url
         self.standalone = standalone
-        """The process is Parlour's own, so an extension may open a port."""
+        """Whether the process is Parlour's own. Only then may a plugin open a second port."""
         self.cookie_suffix = "-" + hall.ids.derived("cookies")[:8]
         """Browsers do not keep cookies apart by port, so each database names its own."""
         self.parts: dict[str, Any] = {}
-        self.templates = site_templates({each.name: each.folder for each in extensions})
+        """By name, what each of Parlour's own plugins keeps while the site runs."""
+        self.servers: dict[str, Any] = {}
+        """By name, the `Server` of each game that has a plugin."""
+        self.folders = {name: each.folder for name, each in plugins.items() if each.folder}
+        self.templates = site_templates(self.folders)
         self.boards = Boards(forgiving=True)
         self.outages = Outages(hall.time)
         self.socket_writer = SocketWriter()
@@ -70,7 +74,7 @@ class Site:
         """What has been made of an update that is being sent, for sockets that get the same."""
         self.sockets_by_address: Counter[str] = Counter()
         self.token_sockets: dict[Any, str] = {}
-        """The hash of the token behind each open `Channel`, so that revoking it can end them."""
+        """The hash of the token behind each open `Socket`, so that revoking it can end them."""
         settings = self.settings
         self.by_player = self.limit(settings.requests_per_minute, "requests by one player")
         self.by_address = self.limit(

@@ -1,7 +1,7 @@
 """Lets a socket be read and written at once, with no task and no turn of the event loop.
 
 ASGI can only `await` a message, which costs more than the rest of a move's transport does. Under
-any other server this extension is absent, and `Channel` works the usual way.
+any other server this extension is absent, and `Socket` works the usual way.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from websockets.frames import apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 from websockets.protocol import State
 
-from parlour.web.transport.channel import DIRECT, Binary
+from parlour.web.transport.sockets import DIRECT, Binary
 
 _OPEN = State.OPEN
 _LAST = _MASKED = 0x80

@@ -7,28 +7,36 @@ from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
 
-from parlour.web.site.extensions import CannotStart
+from parlour.web.site.admitting_sockets import admit
 from parlour.web.site.shared import Site
 from parlour.web.transport.asgi import Receive, Scope, Send
 from parlour.web.transport.bodies import LARGEST_BODY
-from parlour.web.transport.channel import Channel
 from parlour.web.transport.connections import CannotListen, configuration, listen
+from parlour.web.transport.sockets import Socket
+
+
+class CannotStart(Exception):
+    """The server cannot start. The message tells the host which setting to change."""
 
 
 class _SecondServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals are the main server's."""
+        """Leaves signals to the main server."""
         yield
 
 
 @asynccontextmanager
 async def second_port(
-    site: Site, serve: Callable[[Channel], Awaitable[None]]
+    site: Site, plugin: str, handler: Callable[..., Awaitable[None]]
 ) -> AsyncIterator[None]:
+    """Listens on the host's `feed_port`, and gives each socket to the named plugin's handler."""
+
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
-            await Channel(site, scope, receive, send).serve(serve)
+            await Socket(scope, receive, send, site.socket_writer).serve(
+                admit, site, plugin, handler
+            )
             return
         headers = [(b"upgrade", b"websocket"), (b"content-type", b"text/plain")]
         await send({"type": "http.response.start", "status": 426, "headers": headers})

@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from parlour.hall.accounts.logins import Accounts
+from parlour.hall.plugins.declaring import Plugin
 from parlour.web.site.accounts import account_pages, api, chip_pages
 from parlour.web.site.accounts.revocation import close_revoked_sockets
-from parlour.web.site.extensions import Extension
 from parlour.web.site.shared import Site
 
 
@@ -23,11 +23,10 @@ async def _running(site: Site) -> AsyncIterator[Accounts]:
         await asyncio.wait([sweep])
 
 
-extension = Extension(
-    name="accounts",
+plugin = Plugin(
     folder=Path(__file__).parent,
     routes=[*api.ROUTES, *account_pages.ROUTES, *chip_pages.ROUTES],
-    running=_running,
+    lifespan=_running,
     links={
         "Leaderboard": "/leaderboard",
         "Chips": "/chips",

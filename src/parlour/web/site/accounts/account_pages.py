@@ -11,6 +11,7 @@ from parlour.hall.accounts.passwords import SHORTEST_PASSWORD
 from parlour.hall.errors import Refused
 from parlour.store.economy import Purse
 from parlour.web.site.accounts.callers import accounts_of, caller_if_any, caller_of, with_passwords
+from parlour.web.site.mounting_plugins import hand_over
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.problems import headers_of
 from parlour.web.site.returning import came_from, own_path
@@ -86,9 +87,7 @@ async def sign_in(request: PageRequest) -> Response[Any]:
         return await _sign_in_page(request, back, refusal, login)
     if before is not None:
         if before.player.login is None and before.token and before.token.kind == "session":
-            for each in request.site.extensions:
-                if each.hand_over is not None:
-                    await each.hand_over(request.site.parts[each.name], before.player, account)
+            await hand_over(request.site, before.player, account)
         await accounts.sign_out(before, abandon=True)
     request.keep_session(token)
     return request.go_to(back)

@@ -19,6 +19,6 @@ async def close_revoked_sockets(site: Site) -> None:
             for start in range(0, len(sockets), _BATCH):
                 batch = dict(sockets[start : start + _BATCH])
                 revoked = await site.hall.database.read(revoked_among(list(batch.values())))
-                for channel, token_hash in batch.items():
+                for socket, token_hash in batch.items():
                     if token_hash in revoked:
-                        channel.end(bad_token())
+                        socket.end(bad_token())

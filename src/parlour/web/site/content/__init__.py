@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
+from parlour.hall.plugins.declaring import Plugin
 from parlour.web.site.content import pages
-from parlour.web.site.extensions import Extension
 
-extension = Extension(
-    name="content", folder=Path(__file__).parent, routes=pages.ROUTES, panel=pages.panel
-)
+plugin = Plugin(folder=Path(__file__).parent, routes=pages.ROUTES, panel=pages.panel)

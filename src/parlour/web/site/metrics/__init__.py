@@ -9,7 +9,7 @@ from litestar import Response, get
 from prometheus_client.exposition import choose_encoder
 
 from parlour.hall.errors import Refused
-from parlour.web.site.extensions import Extension
+from parlour.hall.plugins.declaring import Plugin
 from parlour.web.site.metrics.collector import registry_for
 from parlour.web.site.page_request import PageRequest
 from parlour.web.transport.loopback import only_this_computer
@@ -56,9 +56,8 @@ def _is_loopback(address: str) -> bool:
         return False
 
 
-extension = Extension(
-    name="metrics",
+plugin = Plugin(
     folder=Path(__file__).parent,
     routes=[metrics],
-    running=lambda site: nullcontext(registry_for(site)),
+    lifespan=lambda site: nullcontext(registry_for(site)),
 )

@@ -27,7 +27,7 @@ async def front(request: PageRequest) -> Response[str]:
     site = request.site
     quick = [(game, quick_terms(game, site.settings)) for game in site.hall.games.values()]
     pages = {game.name: f"/games/{game.name}" for game in site.hall.games.values() if game.listed}
-    pages |= {each.name: each.home for each in site.extensions if each.home}
+    pages |= {name: each.home for name, each in site.plugins.items() if each.home}
     games = [(site.hall.games[name], path, _cover(request, name)) for name, path in pages.items()]
     return await request.page(
         "front.html",
@@ -35,14 +35,14 @@ async def front(request: PageRequest) -> Response[str]:
         quick=[(game, terms) for game, terms in quick if terms],
         lists=await draw_lists(request, whole=False),
         key=new_form_key(),
-        panels=[await each.panel(request) for each in site.extensions if each.panel],
+        panels=[await each.panel(request) for each in site.plugins.values() if each.panel],
     )
 
 
 def _cover(request: PageRequest, name: str) -> str | None:
-    for each in request.site.extensions:
-        if each.home and each.name == name and (each.folder / "static/cover.svg").is_file():
-            return f"{request.root}/static/{each.name}/cover.svg"
+    plugin = request.site.plugins.get(name)
+    if plugin and plugin.home and (request.site.folders[name] / "static/cover.svg").is_file():
+        return f"{request.root}/static/{name}/cover.svg"
     return request.site.boards.assets(request.hall.games[name], request.root).get("cover")
 
 

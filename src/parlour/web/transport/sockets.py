@@ -1,6 +1,7 @@
-"""One WebSocket, on bare ASGI: a framework's route costs too much for each move."""
+"""`Socket` is one open WebSocket. It uses bare ASGI, as a framework costs too much for a move."""
 
 import asyncio
+import inspect
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -8,49 +9,59 @@ from typing import Any
 
 from parlour.engine import as_json
 from parlour.hall.accounts.players import token_hash
-from parlour.hall.errors import Refused
-from parlour.hall.time import SECOND, to_datetime
+from parlour.hall.errors import BrokenPlugin, Refused
 from parlour.store.players import Player
 from parlour.web.site.problems import as_refusal
+from parlour.web.site.serving_plugins import Server
 from parlour.web.site.shared import Site
 from parlour.web.transport.asgi import Receive, Scope, Send, address_of, root_of
+from parlour.web.transport.socket_writer import SocketWriter
 
 DIRECT = "parlour.direct"
 MOST_BEHIND = 1000
 MOST_BYTES_BEHIND = 8 * 2**20
-PULSE_SECONDS = 5
 REFUSED = 1008
 TRY_AGAIN_LATER = 1013
 
 Outgoing = bytes | Callable[[], bytes | None]
-"""JSON, or a function that makes it when its turn comes. That may decide to send nothing."""
+"""A message in an outbox: JSON, or a function that makes JSON or None when its turn comes."""
 
 
 class Binary(bytes):
-    """A message that is not text."""
+    """A message that is sent as a binary frame. Plain `bytes` are sent as text."""
 
 
 class Closed(Exception):
-    """The client has gone."""
+    """Raised in a socket's handler when the client has gone."""
 
 
-class Channel:
-    def __init__(self, site: Site, scope: Scope, receive: Receive, send: Send) -> None:
-        self.site, self.scope, self.root = site, scope, root_of(scope)
+class Socket:
+    """An open WebSocket, which closes when its handler ends.
+
+    If the handler raises `Refused`, the client is sent an `error` message first.
+    """
+
+    site: Site
+    """The site that accepted the socket. The sockets of `parlour dev` have none."""
+    server: Server
+    """The server, as the plugin that handles this socket sees it."""
+
+    def __init__(self, scope: Scope, receive: Receive, send: Send, writer: SocketWriter) -> None:
+        self.scope, self.root, self.address = scope, root_of(scope), address_of(scope)
+        self._rounds = writer
         self._receive, self._send = receive, send
         self._direct = (scope.get("extensions") or {}).get(DIRECT)
         self._outbox: deque[Outgoing] = deque()
         self._bytes_waiting = 0
-        self._next_pulse: asyncio.TimerHandle | None = None
         self._writer: asyncio.Task[None] | None = None
         self._life = asyncio.timeout(None)
         self._closed = False
         self._code = TRY_AGAIN_LATER
         self.in_crowd = False
-        """It only watches, so its messages give way to other work."""
+        """Whether the client only watches. If so, its messages give way to other work."""
 
-    async def identify(self, token: str | None = None) -> Player | None:
-        """Who is at the other end. The socket ends if their token is later revoked."""
+    async def visitor(self, token: str | None = None) -> Player | None:
+        """The player at the other end, or None. The socket ends if their token is revoked."""
         site = self.site
         player = await site.identify(self.scope, token)
         token = token or site.token_in(self.scope)
@@ -59,7 +70,7 @@ class Channel:
         return player
 
     def asks_for(self, flag: bytes) -> bool:
-        """Flags are in the URL, where a server that does not know them takes no notice."""
+        """Whether the URL's query has this flag. A server ignores flags that it does not know."""
         return flag in self.scope.get("query_string", b"").split(b"&")
 
     def start_again(self) -> None:
@@ -67,7 +78,7 @@ class Channel:
         self._interrupt(TRY_AGAIN_LATER)
 
     def end(self, refusal: Refused) -> None:
-        """Says why, and closes the socket."""
+        """Sends the refusal as an `error` message, and closes the socket."""
         self.post_error(refusal)
         self._interrupt(_close_code(refusal))
 
@@ -77,6 +88,7 @@ class Channel:
             self._life.reschedule(0)
 
     async def receive(self) -> str | bytes:
+        """Waits for the next message. When the client goes, it ends the handler by raising."""
         message = await self._receive()
         if message["type"] != "websocket.receive":
             raise Closed
@@ -84,7 +96,9 @@ class Channel:
         return data
 
     async def listen(self, on_message: Callable[[str | bytes], None]) -> None:
-        """Passes on every later message. It ends by raising `Closed`."""
+        """Calls a plain function with each message, until the client goes. It then raises."""
+        if inspect.iscoroutinefunction(on_message):
+            raise BrokenPlugin("`listen` takes a plain function. To await, loop on `receive`.")
 
         def deliver(data: str | bytes) -> None:
             try:
@@ -103,31 +117,37 @@ class Channel:
                 self._direct.on_text = None
 
     async def wait_until_closed(self) -> None:
-        """For a socket that only talks. It ends by raising `Closed`."""
+        """Ignores what the client sends. When the client goes, it ends the handler by raising."""
         while True:
             await self.receive()
 
     @property
     def backlog(self) -> int:
+        """How many messages have yet to be written."""
         return len(self._outbox)
 
-    def post(self, outgoing: Outgoing) -> None:
-        """Never blocks. A client that falls too far behind is closed, and may connect again."""
+    def post(self, message: Outgoing | dict[str, Any] | list[Any]) -> None:
+        """Sends a dict, a list or JSON bytes, and never blocks.
+
+        `message` may also be a function. It is called when its turn comes, and gives bytes, or
+        None to send nothing. A client that falls too far behind is closed, and may connect again.
+        """
         if self._closed:
             return
         outbox = self._outbox
         if not outbox:
-            self.site.socket_writer.call(self._flush, self.in_crowd)
+            self._rounds.call(self._flush, self.in_crowd)
         elif len(outbox) >= MOST_BEHIND or self._bytes_behind() > MOST_BYTES_BEHIND:
             self._drop_outbox()
             self.start_again()
             return
-        if type(outgoing) is bytes:
-            self._bytes_waiting += len(outgoing)
-        outbox.append(outgoing)
+        if type(message) is bytes or not callable(message):
+            message = message if type(message) is bytes else as_json(message)
+            self._bytes_waiting += len(message)
+        outbox.append(message)
 
     def settle(self, waiting: Outgoing, text: bytes) -> None:
-        """Puts text, or with none nothing, in the place of a function that has not had its turn."""
+        """Replaces a function that is still in the outbox with `text`. Empty text sends nothing."""
         with suppress(ValueError):
             self._outbox[self._outbox.index(waiting)] = text
             self._bytes_waiting += len(text)
@@ -145,10 +165,13 @@ class Channel:
 
     def _take(self) -> bytes | None:
         outgoing = self._outbox.popleft()
-        if type(outgoing) is not bytes:
-            return _made(outgoing)
-        self._bytes_waiting -= len(outgoing)
-        return outgoing
+        if type(outgoing) is bytes:
+            self._bytes_waiting -= len(outgoing)
+            return outgoing
+        try:
+            return outgoing()  # type: ignore[operator]
+        except Exception as error:
+            return _error(as_refusal(error), None)
 
     def _flush(self) -> None:
         """Writes at once where the server allows it, and leaves the rest to a task."""
@@ -173,31 +196,13 @@ class Channel:
         finally:
             self._writer = None
 
-    def _post_pulse(self) -> None:
-        """Shows that the socket lives, and whether an outage has stopped or moved the clocks."""
-        time = self.site.hall.time
-        now, downtime = to_datetime(time.wall()), round(time.downtime / SECOND, 1)
-        stopped = {"stopped": True} if self.site.outages.clocks_are_stopped else {}
-        self.post(as_json({"type": "pulse", "now": now, "downtime": downtime} | stopped))
-
-    def _pulse(self) -> None:
-        if not self._outbox:
-            self._post_pulse()
-        self._next_pulse = asyncio.get_running_loop().call_later(PULSE_SECONDS, self._pulse)
-
     async def serve(self, handler: Callable[..., Awaitable[None]], *args: Any) -> None:
         """Accepts the socket, and runs `handler`. A refusal that it raises is sent, and ends it."""
         await self._receive()
         await self._send({"type": "websocket.accept"})
-        address, open_now = address_of(self.scope), self.site.sockets_by_address
-        open_now[address] += 1
         code = 1000
         try:
             async with self._life:
-                self._admit(open_now[address])
-                if self.asks_for(b"pulse"):
-                    self.site.outages.add(self._post_pulse)
-                    self._pulse()
                 await handler(self, *args)
         except Closed:
             self._drop_outbox()
@@ -208,20 +213,7 @@ class Channel:
             self._outbox.append(_error(refusal, None))
             code = _close_code(refusal)
         finally:
-            if self._next_pulse is not None:
-                self._next_pulse.cancel()
-                self.site.outages.discard(self._post_pulse)
-            self.site.token_sockets.pop(self, None)
-            open_now[address] -= 1
-            if not open_now[address]:
-                del open_now[address]
             await self._close(code)
-
-    def _admit(self, open_from_here: int) -> None:
-        settings = self.site.settings
-        if open_from_here > settings.sockets_per_address and not settings.unlimited:
-            detail = f"One address may have {settings.sockets_per_address:,} sockets open."
-            raise Refused(429, "too_many_sockets", detail, retry_after=5)
 
     async def _close(self, code: int) -> None:
         self._closed = True
@@ -234,14 +226,7 @@ class Channel:
                 await self._send({"type": "websocket.close", "code": code})
                 return
         if self._direct:
-            self._direct.transport.abort()  # Or it would keep what is unsent.
-
-
-def _made(outgoing: Outgoing) -> bytes | None:
-    try:
-        return outgoing() if callable(outgoing) else outgoing
-    except Exception as error:
-        return _error(as_refusal(error), None)
+            self._direct.transport.abort()  # Otherwise the transport keeps its unsent bytes.
 
 
 def _close_code(refusal: Refused) -> int:

@@ -1,0 +1,60 @@
+"""The site's checks on each socket that opens, and the pulses that show a page that it lives."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, nullcontext
+
+from parlour.hall.errors import Refused
+from parlour.hall.time import SECOND, to_datetime
+from parlour.web.site.shared import Site
+from parlour.web.transport.sockets import Socket
+
+PULSE_SECONDS = 5
+
+
+async def admit(
+    socket: Socket, site: Site, plugin: str, handler: Callable[..., Awaitable[None]], *groups: str
+) -> None:
+    """Runs the named plugin's handler, unless the client's address has too many sockets open."""
+    socket.site = site
+    if plugin in site.servers:
+        socket.server = site.servers[plugin]
+    open_now, most = site.sockets_by_address, site.settings.sockets_per_address
+    open_now[socket.address] += 1
+    try:
+        if open_now[socket.address] > most and not site.settings.unlimited:
+            detail = f"One address may have {most:,} sockets open."
+            raise Refused(429, "too_many_sockets", detail, retry_after=5)
+        with _pulsing(socket) if socket.asks_for(b"pulse") else nullcontext():
+            await handler(socket, *groups)
+    finally:
+        site.token_sockets.pop(socket, None)
+        open_now[socket.address] -= 1
+        if not open_now[socket.address]:
+            del open_now[socket.address]
+
+
+@contextmanager
+def _pulsing(socket: Socket) -> Iterator[None]:
+    """Sends a pulse every few seconds, and at once when an outage stops or restarts the clocks."""
+    time, outages = socket.site.hall.time, socket.site.outages
+    timer: asyncio.TimerHandle
+
+    def post() -> None:
+        now, downtime = to_datetime(time.wall()), round(time.downtime / SECOND, 1)
+        stopped = {"stopped": True} if outages.clocks_are_stopped else {}
+        socket.post({"type": "pulse", "now": now, "downtime": downtime} | stopped)
+
+    def beat() -> None:
+        nonlocal timer
+        if not socket.backlog:
+            post()
+        timer = asyncio.get_running_loop().call_later(PULSE_SECONDS, beat)
+
+    outages.add(post)
+    beat()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        outages.discard(post)
