@@ -80,6 +80,10 @@ CHANGES = [
     Changed("quiz: *status=done*", "body.matches.0", changelog="in no public list"),
     Added("options.by_hand", changelog="`by_hand`"),
     Added("quiz.options.properties.by_hand", changelog="`by_hand`"),
+    Added("options.set", changelog="the option `set`"),
+    Added("quiz.options.properties.set", changelog="the option `set`"),
+    Added("* /api/quiz/sets*", changelog="`/api/quiz/sets`"),
+    Changed("site: *", "body.quiz.options.properties.questions.*", changelog="`questions` is null"),
     Added("quiz.moves.skip.properties.number", changelog="`skip` may name its question"),
     Changed("site: *", "body.quiz.moves.*.description", changelog="The quiz's new moves"),
     *(

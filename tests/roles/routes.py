@@ -106,6 +106,7 @@ POST /content/{name}/remove  POST /content/{name}/undo
 A_GAMES_OWN = """
 GET /escape  POST /escape  GET /escape/example.json  GET /escape/scenario.schema.json
 POST /api/escape/events  GET /game  POST /game  GET /products  GET /hopper  SOCKET /hopper/feed
+GET /quiz/sets  POST /quiz/sets  POST /quiz/sets/new  GET /api/quiz/sets  POST /api/quiz/sets
 """
 BY_A_GAMES_OWN_ID = """
 GET /api/escape/events/{id}  DELETE /api/escape/events/{id}  POST /api/escape/events/{id}/teams
@@ -121,6 +122,10 @@ POST /escape/team/{token}  GET /escape/team/{token}/files/{digest}  GET /escape/
 SOCKET /escape/team/([^/]+)/live  SOCKET /escape/events/([^/]+)/live
 SOCKET /escape/board/([^/]+)/live  GET /player/{id}  POST /player/{id}/product/purchase
 POST /player/{id}/move/{direction}
+GET /api/quiz/sets/{id}  DELETE /api/quiz/sets/{id}  GET /api/quiz/sets/{id}/download
+GET /quiz/sets/{id}  POST /quiz/sets/{id}  GET /quiz/sets/{id}/download  GET /quiz/sets/{id}/preview
+GET /quiz/sets/{id}/pictures/{digest}  POST /quiz/sets/{id}/restore  POST /quiz/sets/{id}/erase
+GET /quiz/copies/{id}/{secret}  POST /quiz/copies/{id}/{secret}  GET /quiz/pictures/{id}
 """
 """These take ids that a plugin gave out. A table's id opens none of them, for any of the five."""
 

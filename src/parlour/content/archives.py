@@ -23,7 +23,7 @@ def is_archive(data: bytes) -> bool:
     if data.count(b"PK\1\2") <= _MOST_ENTRIES_OF_A_DOCUMENT:
         with (
             suppress(zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError),
-            zipfile.ZipFile(io.BytesIO(data)) as archive,
+            _opened(data) as archive,
         ):
             return _OF_AN_OFFICE.isdisjoint(archive.namelist())
     return True  # `unzipped` says what is wrong with it.
@@ -40,7 +40,7 @@ def unzipped(data: bytes, most_files: int, most_mb: int) -> Iterator[tuple[str, 
     if len(data) > largest or data.count(b"PK\1\2") > 10 * most_files:
         raise too_large
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with _opened(data) as archive:
             entries = [each for each in archive.infolist() if not _is_litter(each.filename)]
             if sum(each.file_size for each in entries) > largest:
                 raise too_large
@@ -59,6 +59,14 @@ def unzipped(data: bytes, most_files: int, most_mb: int) -> Iterator[tuple[str, 
         raise Unreadable(f"This ZIP is damaged: {error}.") from None
     except (ValueError, OverflowError):
         raise Unreadable("This ZIP is damaged.") from None
+
+
+def _opened(data: bytes) -> zipfile.ZipFile:
+    """If a ZIP is cut short, `zipfile` may open a workbook that lies inside it instead."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if all(each.header_offset for each in archive.infolist()):
+        raise zipfile.BadZipFile("its end is missing")
+    return archive
 
 
 def _is_litter(path: str) -> bool:

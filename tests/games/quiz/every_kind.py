@@ -49,4 +49,4 @@ async def provide(supply):
 
 
 game = copy.copy(quiz.game)
-game.name, game.provider = "every-kind", provide
+game.name, game.provider, game.plugin = "every-kind", provide, None

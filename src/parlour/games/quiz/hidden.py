@@ -27,7 +27,7 @@ def resample(quiz: Quiz, seat: int, rng: Rng) -> None:
             typed = given.typed if other == seat else alike
             quiz.answers[other] = given_by(question, AnswerTyped(typed), given.points)
 
-    later = rng.sample(bank, len(quiz.questions) - quiz.number)
+    later = [rng.choice(bank) for _ in quiz.questions[quiz.number :]]
     earlier = quiz.questions[: quiz.number - 1]
     quiz.questions = (*earlier, question, *(shuffled(each, rng) for each in later))
 

@@ -1,27 +1,41 @@
-"""What the host can choose from the trivia bank, and the drawing of a quiz's questions."""
+"""A quiz's questions come from a set of its host's own, or are drawn from the trivia bank."""
 
 from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from parlour import InvalidSetup, Supply, require
+from parlour.games.quiz.sets.quiz_set import NO_SUCH_SET, QuizSet
 from parlour.games.trivia import COLLECTIONS, Question, starter_questions
+
+USUAL_COUNT = 10
+"""This many questions are drawn from the bank, unless the host asks for another number."""
 
 
 class Options(Struct, frozen=True):
     categories: Annotated[tuple[str, ...], Meta(description="With none, all are played.")] = ()
     file: Annotated[str | None, Meta(description="An imported file, to play alone.")] = None
-    questions: Annotated[int, Meta(ge=1, le=100, title="Questions")] = 10
+    questions: Annotated[
+        Annotated[int, Meta(ge=1, le=100)] | None,
+        Meta(title="Questions", description=f"By default {USUAL_COUNT}, or the whole of a set."),
+    ] = None
     seconds: Annotated[int, Meta(ge=5, le=120, title="Seconds for each")] = 20
     by_hand: Annotated[
         bool,
         Meta(title="Move on by hand", description="Each answer stays up until the host goes on."),
     ] = False
+    set: Annotated[str | None, Meta(description="The id of a quiz set of your own.")] = None
 
     def __post_init__(self) -> None:
         has_both = self.categories and self.file is not None
         require(not has_both, "bad_file", "Choose categories or a file, but not both.")
+        if self.set is not None:
+            is_alone = not self.categories and self.file is None
+            require(is_alone, "bad_set", "A set is played alone, with no categories and no file.")
+        elif self.questions is None:
+            force_setattr(self, "questions", USUAL_COUNT)
 
 
 class House(Struct, frozen=True):
@@ -32,12 +46,16 @@ class House(Struct, frozen=True):
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     starter_bank: bool = True
     """False plays only the questions that have been imported."""
+    storage_mb: Annotated[int, Meta(ge=0, le=5000)] = 1000
+    """The room for the pictures of everyone's sets together."""
 
 
-async def menu(supply: Supply) -> dict[str, dict[str, int]]:
-    """How many questions each category and each file has."""
-    categories = await _categories(supply)
+async def menu(supply: Supply) -> dict[str, object]:
+    """Gives the player's sets and the bank's categories and files, each with its size."""
+    categories, sets = await _categories(supply), map(QuizSet, await supply.drafts())
     return {
+        "sets": {each.id: {"title": each.title, "count": len(each.draft.parts)} for each in sets},
+        "usual_count": USUAL_COUNT,
         "categories": {name: len(categories[name]) for name in sorted(categories, key=str.lower)},
         "files": {name: len(keys) for name, keys in (await _files(supply)).items()},
     }
@@ -45,6 +63,10 @@ async def menu(supply: Supply) -> dict[str, dict[str, int]]:
 
 async def provide(supply: Supply) -> House:
     options, among = supply.options, None
+    if options.set is not None:
+        if (draft := await supply.draft(options.set)) is None:
+            raise InvalidSetup("bad_set", NO_SUCH_SET)
+        return House(tuple(QuizSet(draft).to_play()[: options.questions]))
     if options.file is not None:
         among = _find(await _files(supply), options.file, "file")
     elif options.categories:
@@ -59,6 +81,8 @@ async def provide(supply: Supply) -> House:
 
 def from_starter_bank(options: Options) -> list[Question]:
     """All that fit the options, for a match that is dealt with no server."""
+    if options.set is not None:
+        raise InvalidSetup("bad_set", NO_SUCH_SET)
     if options.file is not None:
         _find({}, options.file, "file")
     questions = starter_questions()

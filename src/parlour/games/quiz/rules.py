@@ -49,7 +49,14 @@ def setup(deal: Deal[Options, House]) -> Quiz:
     drawn = deal.house.questions or deal.rng.shuffled(from_starter_bank(deal.options))
     questions = tuple(shuffled(each, deal.rng) for each in drawn[: deal.options.questions])
     standings = dict.fromkeys(range(deal.seats), Standing())
-    return Quiz(questions, deal.options.seconds, standings, deal.now, by_hand=deal.options.by_hand)
+    return Quiz(
+        questions,
+        deal.options.seconds,
+        standings,
+        deal.now,
+        by_hand=deal.options.by_hand,
+        is_from_a_set=deal.options.set is not None,
+    )
 
 
 @flow
@@ -240,8 +247,9 @@ game = Game(
     report=report,
     provider=provide,
     menu=menu,
-    unmet=lambda quiz: [question.key for question in quiz.questions[quiz.shown :]],
+    unmet=lambda quiz: quiz.unmet,
     settings=Settings,
+    plugin=".sets.plugin:plugin",
     rated=False,
     title="Quiz night",
     blurb="A big screen, a room code and up to 200 phones. Be right, and be quick.",

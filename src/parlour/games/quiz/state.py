@@ -43,6 +43,12 @@ class Quiz(State):
     """Whether a reveal stays until the host goes on."""
     away: tuple[int, ...] = ()
     """The seats whose players have left for now. They keep their scores."""
+    is_from_a_set: bool = False
+
+    @property
+    def unmet(self) -> list[str]:
+        """The keys of the bank's questions that were drawn for this quiz, and never shown."""
+        return [] if self.is_from_a_set else [each.key for each in self.questions[self.shown :]]
 
     @property
     def question(self) -> Question:

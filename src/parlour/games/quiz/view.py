@@ -55,6 +55,8 @@ def _as_asked(question: Question) -> dict[str, object]:
     # A typed question has only right answers, so they wait for the reveal.
     answers = () if question.typed else question.answers
     is_back_to_front = kind == "true_or_false" and answers[0].lower() == "false"
+    # An import writes the labels into answers that speak of one another. They need no second set.
+    has_labels = all(each[1:3] == ") " for each in answers)
     return {
         "kind": kind,
         "text": question.text,
@@ -63,7 +65,7 @@ def _as_asked(question: Question) -> dict[str, object]:
         "longest": MAX_ANSWER_LENGTH if question.typed else None,
         "answers": answers,
         "order": (1, 0) if is_back_to_front else tuple(range(len(answers))),
-        "lettered": question.keeps_order and kind in ("one", "several"),
+        "lettered": question.keeps_order and kind in ("one", "several") and not has_labels,
     }
 
 
