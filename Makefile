@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test test-fast lint bench
+.PHONY: run test test-fast lint reference bench
 
 run: .venv/ready
 	$(BIN)/parlour serve $(FLAGS)
@@ -19,6 +19,9 @@ lint: .venv/ready-to-develop
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: .venv/ready-to-develop
+	$(BIN)/python docs/reference/generate.py
 
 bench: .venv/ready-to-develop
 	$(BIN)/python -m compileall -q src

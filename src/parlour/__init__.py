@@ -1,4 +1,4 @@
-"""Turn-based games, written top to bottom and served durably."""
+"""These are the names with which a game's rules are written, and its matches are played."""
 
 from parlour.engine import (
     HOST,

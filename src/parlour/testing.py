@@ -1,4 +1,4 @@
-"""For a game's own tests: `start` plays a match step by step, and `check` plays many at random."""
+"""These helpers are for a game's own tests. [Tools](tools.md) shows them at work."""
 
 import os
 from pathlib import Path
@@ -27,7 +27,18 @@ def start(
     house: object = None,
     seed: int | str = 0,
 ) -> Rehearsal[S]:
-    """Deals a match. Options and house input that are needed, but not given, are made up."""
+    """Deals a match for a test, and returns a `Rehearsal` of it.
+
+    `game` is a `Game`, a name or a path. Options and house input that the game needs, but that are
+    not given, are made up.
+
+    >>> match = start("tictactoe")
+    >>> events = match.play(0, {"type": "mark", "cell": 4})
+    >>> match.refuses(1, {"type": "mark", "cell": 4}).code
+    'not_allowed'
+    >>> match.waiting
+    {1: 'mark'}
+    """
     found: Game[Any] = game if isinstance(game, Game) else find_game(game)
     return Rehearsal(found, find_setup(found, Wishes(seats, options, house), seed, vary=False))
 
@@ -43,7 +54,13 @@ def check(
     house: object = None,
     lock: Named | None = None,
 ) -> Report:
-    """Does what `parlour check` does, and raises the first `Fault` that it finds."""
+    """Plays random matches, as `parlour check` does, and raises the first `Fault` that it finds.
+
+    Its keywords are [that command's flags](tools.md). If it finds no fault, it returns a `Report`.
+
+    >>> check("tictactoe", matches=2).finished
+    2
+    """
     from parlour.web.drawing.boards import Boards  # Slow to import, and `start` does without it.
 
     __tracebackhide__ = True

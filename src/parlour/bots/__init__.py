@@ -1,4 +1,4 @@
-"""Players that are programs. A bot is any callable that takes a `Turn` and returns a move."""
+"""A bot is a player that is a program. [Bots](bots.md) shows how to write and measure one."""
 
 from parlour.bots.finding import BOT_NAMES, UnknownBot, find_bot
 from parlour.bots.search import Search

@@ -12,6 +12,7 @@ from parlour.engine import Game, share_rules_found_by_path
 _BUILT_IN: dict[str, Bot] = {"random": at_random, "search": Search()}
 
 BOT_NAMES = tuple(_BUILT_IN)
+"""The names of the bots that any table accepts: `random` and `search`."""
 
 TIMED_SEARCH = "timed-search"
 """What `search` is at a table, where there is no seed to be true to."""
@@ -22,9 +23,10 @@ class UnknownBot(LookupError):
 
 
 def find_bot(name: str, game: Game[Any] | None = None) -> Bot:
-    """One of the game's own bots, one of `BOT_NAMES`, `timed-search`, or `FILE:NAME`.
+    """Returns the bot that has this name, or raises `UnknownBot`.
 
-    That runs the file, so never pass a stranger's words.
+    The name is one of the game's own, one of `BOT_NAMES`, `timed-search`, or `FILE:NAME`. The last
+    runs that file with no sandbox, so never pass a stranger's words.
     """
     named = _BUILT_IN | {TIMED_SEARCH: Search(timed=True)} | (game.bots if game else {})
     if name in named:

@@ -21,12 +21,17 @@ SHARED_WORLDS = 256
 
 
 class Search(Struct, frozen=True):
-    """A bot that looks ahead. One seed gives one move, unless the clock ends the search."""
+    """A `Search` is a bot that looks ahead, by information-set Monte Carlo tree search.
+
+    One seed gives one move, unless the search is `timed` or the turn's seconds run out first.
+    """
 
     iterations: int | None = None
+    """How many worlds it imagines. By default 1,500, or 200 where the game has `evaluate`."""
     timed: bool = False
-    """With no `iterations`, it thinks for the turn's seconds, and not for the usual count."""
+    """Whether, with no `iterations`, it thinks for the turn's seconds and not for that count."""
     clock: Callable[[], float] = time.monotonic
+    """What measures those seconds. `time.process_time` would count processor time."""
 
     def __call__(self, turn: Turn) -> Move:
         if len(turn.legal) == 1 and not only_spread(turn.choices):

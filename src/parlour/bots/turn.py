@@ -33,34 +33,54 @@ class CannotImagine(Exception):
 
 
 class Turn(Struct, frozen=True):
-    """All that a bot may know."""
+    """A `Turn` is all that a bot may know when it is asked for a move."""
 
     game: Game[Any]
+    """The rules."""
     seat: int
+    """The seat to move for."""
     view: Any
+    """What that seat sees, as plain data."""
     legal: tuple[Move, ...]
-    """Never empty."""
+    """The seat's listed moves. There is always at least one."""
     rng: Rng
-    """The bot's own generator, which has nothing to do with the match's."""
+    """The bot's own generator. If a bot draws only from this, one seed gives one game."""
     seconds: float
-    """How long the bot may think."""
+    """How long the bot may think. It must keep to this by itself."""
     imagine: Callable[[], Playout[Any]]
-    """Gives a fresh copy to play on, with the unseen reshuffled, or raises `CannotImagine`."""
+    """`imagine()` returns a fresh `Playout`, with all that the seat has not seen dealt anew.
+
+    It raises `CannotImagine` if that would give a secret away.
+    """
     choices: tuple[dict[str, Any], ...] = ()
-    """The moves with a field left open. Of a large one, `legal` has only a spread."""
+    """The moves with a field left open, as `Match.choices` describes them.
+
+    Of a large one, `legal` has only a spread, but the bot may return any move that fits.
+    """
     requests: tuple[Request, ...] = ()
-    """What the seat is asked, with each wait's name, prompt and data."""
+    """What the seat is asked, with each wait's `name`, `prompt` and `data`."""
     read: Callable[[Mapping[str, Any]], Move | None] = lambda _: None
-    """Gives the move that has this JSON form, or None if the seat's wait would refuse it."""
+    """`read(data)` returns the move with this JSON form, or `None` if the wait would refuse it."""
 
 
 Bot = Callable[[Turn], Move]
+"""A `Bot` is any function that takes a `Turn` and returns a move."""
 
 
 def choose(
     bot: Bot, match: Match[Any], seat: int, seed: Seed | None = None, seconds: float = 1.0
 ) -> Move:
-    """Asks `bot` for the seat's move. The match is only read, so any thread may call this."""
+    """Asks a bot for a seat's move, and returns it. Raises `NoMove` if the seat has none listed.
+
+    The match is only read, so any thread may call this.
+
+    >>> from parlour import find_game
+    >>> def centre(turn):
+    ...     return min(turn.legal, key=lambda mark: abs(mark.cell - 4))
+    >>> match, _ = find_game("tictactoe").start()
+    >>> choose(centre, match, seat=0)
+    Mark(cell=4)
+    """
     requests, legal = match.turn(seat)
     if not legal:
         raise NoMove(f"{match.game.title} lists no move for seat {seat} here.")

@@ -15,15 +15,18 @@ GameArgument = Annotated[str, typer.Argument(help="An installed game's name, or 
 DbOption = Annotated[
     str | None, typer.Option(metavar="PATH_OR_URL", help="The database. [default: parlour.db]")
 ]
+"""The type of a command's `--db` parameter."""
 ConfigOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Settings. [default: parlour.toml]")
 ]
+"""The type of a command's `--config` parameter."""
 GamesOption = Annotated[
     list[str] | None, typer.Option("--game", metavar="FILE", help="A further game. Repeatable.")
 ]
 
 
 def fail(message: object, status: int = 1) -> NoReturn:
+    """Prints an error, and exits with `status`."""
     typer.echo(f"Error: {message}", err=True)
     raise typer.Exit(status)
 

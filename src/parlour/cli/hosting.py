@@ -146,12 +146,16 @@ def with_house(
     *,
     create: bool = False,
 ) -> T:
-    """Runs a plugin's command on the host's database. It is safe beside a running server."""
+    """Runs `await work(house)` on the host's database, and returns its result.
+
+    It is safe beside a running server, and runs no timers or bots. `create` makes a missing
+    database.
+    """
     settings = load_settings(config, db=db)
     return with_hall(settings, lambda hall: work(House(hall, game)), games=[game], create=create)
 
 
 def settings_of(game: Game[Any], config: Path | None = None) -> Any:
-    """The game's own section of the host's settings."""
+    """Returns the game's own section of the host's settings."""
     with plain_errors(InvalidSettings):
         return load_settings(config).of_game(game)

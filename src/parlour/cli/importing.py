@@ -30,6 +30,7 @@ class FirstRow(StrEnum):
 EncodingOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="Such as mac-roman. [default: detected]")
 ]
+"""The type of an import's `--encoding` parameter."""
 ColumnsOption = Annotated[
     str | None,
     typer.Option(
@@ -37,10 +38,13 @@ ColumnsOption = Annotated[
         help="Which column is which, by heading or by number from 1. Join several with +.",
     ),
 ]
+"""The type of `--columns`, for a reader that calls `read_sheets`. It is the choice `columns`."""
 FirstRowOption = Annotated[
     FirstRow | None, typer.Option(help="What the first row is, where the file leaves that open.")
 ]
+"""The type of `--first-row`, for a reader that calls `read_sheets`: the choice `first_row`."""
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")]
+"""The type of an import's `--dry-run` parameter."""
 
 DRY_RUN = "This was a dry run: nothing was changed."
 
@@ -60,7 +64,7 @@ def import_content(
     dry_run: bool = False,
     **choices: str | None,
 ) -> Rows:
-    """Stores what the game's `Content` reads in the file, and prints the report."""
+    """Does what `import_file` does, but reads the file with the game's `Content`."""
     return _import(game, content_of(game), path, db, config, encoding, dry_run, choices)
 
 
@@ -74,7 +78,10 @@ def import_file(
     encoding: str | None = None,
     dry_run: bool = False,
 ) -> Rows:
-    """The same for a game with no `Content`: `read` is given the file's text."""
+    """Stores the `Rows` that `read(text)` finds in a text file, prints a report, and returns them.
+
+    The file may have up to 20 MB. A missing database is made.
+    """
     content = Content(read=lambda upload: read(upload.text))
     return _import(game, content, path, db, config, encoding, dry_run, {})
 

@@ -1,4 +1,7 @@
-"""Plays on a Parlour server from another program, through restarts and lost replies."""
+"""The client plays on a Parlour server from another program, through restarts and lost replies.
+
+[The Python client](client.md) shows how to use it.
+"""
 
 from parlour.client.client import Client
 from parlour.client.link import Refused, Unreachable

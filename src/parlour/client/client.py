@@ -23,15 +23,23 @@ _MOST_SKIPPED = 1000
 
 
 class Client:
-    """One player on one server. Any method may raise `Refused`, or `Unreachable` once the server
-    has been away for `patience` seconds."""
+    """A `Client` is one player on one server. Its methods block.
+
+    Where a method takes a match, its id will do. A move is its JSON form, or the game's own `Move`.
+    Any method may raise `Refused` or `Unreachable`.
+
+    Args:
+        url: The server's address, with any prefix.
+        token: The player's token. With none, the client can only watch.
+        patience: For how many seconds to keep trying while the server is away.
+    """
 
     def __init__(self, url: str, token: str | None = None, *, patience: float = 300) -> None:
         self._link = Link(url, token and token.strip(), patience)
 
     @classmethod
     def guest(cls, url: str, name: str, *, patience: float = 300) -> Self:
-        """Makes a new player. Keep its `token` to be that player again."""
+        """Returns the client of a new player. Keep its `token` to be that player again."""
         client = cls(url, patience=patience)
         try:
             client._link.token = client._link.ask("POST", "/api/players", {"name": name})["token"]
@@ -42,13 +50,15 @@ class Client:
 
     @property
     def token(self) -> str | None:
+        """The secret by which the server knows this player."""
         return self._link.token
 
     def me(self) -> Me:
+        """Returns this player's `Me`."""
         return msgspec.convert(self._link.ask("GET", "/api/me"), Me)
 
     def top_up(self) -> Me:
-        """Takes the daily top-up, if one is due."""
+        """Takes the daily top-up if one is due, and returns `me()`."""
         try:
             self._link.ask("POST", "/api/me/top-up", {"key": _new_key()})
         except Refused as refusal:
@@ -70,9 +80,10 @@ class Client:
         practice: bool = False,
         seated: bool = True,
     ) -> Match:
-        """You are the host, and take seat 0 if `seated`.
+        """Makes a match with you as its host, and in seat 0 unless `seated` is false.
 
-        With a `key` of your own, a second run finds the same match.
+        The keywords are [the API's](api.md), and `time_bank` is `(seconds, increment)`. With a
+        `key` of your own, a second run finds the same match.
         """
         body: dict[str, object] = {
             "game": game,
@@ -104,11 +115,11 @@ class Client:
         return _match(self._link.ask("POST", "/api/matches/quick", body))
 
     def join(self, match: Match | str) -> Match:
-        """Joining again changes nothing."""
+        """Takes a seat. Joining again changes nothing."""
         return _match(self._once(match, "join"))
 
     def find(self, code: str) -> Match:
-        """The match with this room code."""
+        """Returns the match that has this room code."""
         return _match(self._link.ask("GET", f"/api/codes/{quote(code, safe='')}"))
 
     def start(self, match: Match | str) -> Match:
@@ -121,16 +132,18 @@ class Client:
         return self.match(match)
 
     def say(self, match: Match | str, text: str, *, channel: str | None = None) -> None:
+        """Talks in the table's chat."""
         body = {"text": text, "channel": channel, "key": _new_key()}
         self._link.ask("POST", f"{_path(match)}/chat", body)
 
     def match(self, match: Match | str) -> Match:
+        """Returns the match as it is now."""
         return _match(self._link.ask("GET", _path(match)))
 
     def matches(
         self, *, game: str = "", status: str = "", mine: bool = False
     ) -> Generator[Match, None, None]:
-        """Open tables, or with `mine` your own matches, newest first."""
+        """Yields the open tables, or with `mine` your own matches, newest first."""
         query = {"game": game, "status": status, "mine": mine, "cursor": ""}
         while query["cursor"] is not None:
             page = self._link.ask("GET", f"/api/matches?{urlencode(query)}")
@@ -138,7 +151,7 @@ class Client:
             query["cursor"] = page["next"]
 
     def move(self, match: Match | str, move: AnyMove, *, key: str | None = None) -> Match:
-        """Given a `Match`, the move is `stale` if the request that it answers has closed since."""
+        """Makes one move. Given a `Match`, it is refused as `stale` if that turn has passed."""
         seq = match.seq if isinstance(match, Match) else None
         given = move if isinstance(move, Move) else dict(move)
         body = {"move": given, "key": key or _new_key(), "seq": seq}
@@ -150,7 +163,7 @@ class Client:
         return _match(self._link.ask("POST", f"{_path(match)}/undo", body))
 
     def leave(self, match: Match | str) -> None:
-        """Leaves a table that has not started, or a cash table."""
+        """Leaves a table that has not started, or a cash table. Leaving again changes nothing."""
         try:
             self._once(match, "leave")
         except Refused as refusal:
@@ -158,7 +171,7 @@ class Client:
                 raise
 
     def resign(self, match: Match | str) -> Match:
-        """Resigning again, or after the end, changes nothing."""
+        """Resigns the match. Resigning again, or after the end, changes nothing."""
         try:
             return _match(self._once(match, "resign"))
         except Refused as refusal:
@@ -167,17 +180,17 @@ class Client:
         return self.match(match)
 
     def claim(self, match: Match | str) -> Match:
-        """Ends the match as the others' resignation, once its `claim_from` has passed."""
+        """[Claims the win](results.md), once the match's `claim_from` has passed."""
         return _match(self._once(match, "claim"))
 
     def _once(self, match: Match | str, action: str) -> Any:
         return self._link.ask("POST", f"{_path(match)}/{action}", {"key": _new_key()})
 
     def watch(self, match: Match | str, *, after: int = 0) -> Generator[Match, None, None]:
-        """The match now, and whenever it changes, until it is done.
+        """Yields the match now, and whenever it changes, until it is done.
 
-        Steps that came while you were busy or cut off arrive as one, with all of their events.
-        So each event after the step `after` is given once, in order.
+        Steps that came while you were busy or cut off arrive as one, with all of their events. So
+        each event after the step `after` is given once, in order.
         """
         retries = self._link.retries()
         while True:
@@ -194,9 +207,10 @@ class Client:
                 retries.wait(repr(error))
 
     def play(self, match: Match | str, choose: Callable[[Match], AnyMove | None]) -> Match:
-        """Makes `choose`'s move whenever your seat is asked for one, and gives the finished match.
+        """Makes the move that `choose(match)` returns, at each of your turns.
 
-        `choose` gets the events since its last call. It may return None, to wait for a change.
+        `choose` gets the events since its last call, and may return `None` to wait for a change.
+        `play` returns the match once it is finished, or you have left it.
         """
         events: list[dict[str, Any]] = []
         reached, has_sat = 0, False
@@ -222,6 +236,7 @@ class Client:
         return replace(update, events=events)
 
     def close(self) -> None:
+        """Closes the client's connections, as the end of a `with` does."""
         self._link.http.close()
 
     def __enter__(self) -> Self:

@@ -20,7 +20,7 @@ _LARGEST_MESSAGE = 64 * 2**20
 
 
 class Refused(Exception):
-    """The server said no. `code` is a stable word, and `detail` is for a person."""
+    """The server said no. It has an HTTP `status`, a stable `code`, and a `detail` for people."""
 
     def __init__(self, status: int, code: str, detail: str) -> None:
         super().__init__(status, code, detail)

@@ -17,7 +17,7 @@ _MOST_ENTRIES_OF_A_DOCUMENT = 10_000
 
 
 def is_archive(data: bytes) -> bool:
-    """Whether a file is a ZIP of other files, and not a workbook or another office document."""
+    """Returns whether a file is a ZIP of other files, and not a workbook or an office document."""
     if not data.startswith(b"PK\3\4"):
         return False
     if data.count(b"PK\1\2") <= _MOST_ENTRIES_OF_A_DOCUMENT:

@@ -11,7 +11,7 @@ from parlour.content.text_cleanup import tidy
 from parlour.content.upload import Column, Picker, Upload
 
 Layout = Mapping[str, Sequence[int | None]]
-"""Where each part's columns are, in order and counted from 0. None stands for a missing one."""
+"""A `Layout` has each part's columns, in order and counted from 0. `None` is a missing one."""
 
 IGNORE = "ignore"
 ROWS_IN_A_PICKER = 4
@@ -24,32 +24,38 @@ FIRST_ROW = Doubt(
 
 
 class Scheme(NamedTuple):
-    """What a game knows about the columns of its sheets."""
+    """A `Scheme` is what a game knows about the columns of its sheets."""
 
     parts: Mapping[str, str]
     """The label of each part that a column may hold, by the name that `--columns` has for it."""
     known: Callable[[tuple[str, ...]], Layout]
-    """Gives the layout that a row of headings stands for, as far as the game knows them."""
+    """`known(header)` returns the `Layout` of those headings that the game knows."""
     fault: Callable[[Sequence[str], Layout], str]
-    """Says in a sentence why a header with this layout is not enough. Otherwise it gives ''."""
+    """`fault(header, layout)` says in a sentence why the layout is not enough, or returns ""."""
     example: str
     """A value of `--columns`, for messages."""
     is_data: Callable[[Sequence[Cells], Layout], bool | None] = lambda rows, layout: None
-    """Says whether the first of these rows is for play, and gives None if it cannot tell."""
+    """`is_data(rows, layout)` says whether the first row is for play, or returns `None` to ask."""
     rivals: Sequence[str] = ()
     """Parts of which a sheet has only one. Naming one of them puts the others out of use."""
 
 
 class Sheet(NamedTuple):
-    """A table whose columns are known. If it has no headings, its header is blank."""
+    """A `Sheet` is a table whose columns are known."""
 
     header: Cells
+    """Its headings, which are blank if the file has none."""
     layout: Layout
+    """Which column is which."""
     rows: list[Row | Refusal]
+    """A `Row` or a `Refusal` for each row."""
 
 
 def read_sheets(upload: Upload, scheme: Scheme) -> list[Sheet]:
-    """Gives the tables of a CSV file or a workbook. Raises `Ambiguous` to ask for the columns."""
+    """Returns a `Sheet` for a CSV file, or for each sheet of a workbook.
+
+    It obeys the choice `columns`, and raises `Ambiguous` where the headings are not enough.
+    """
     named = _named(upload, scheme)
 
     def score(cells: Cells) -> int:

@@ -14,22 +14,25 @@ from parlour.hall.plugins.declaring import load_part, plugin_of
 
 
 class Likeness(IntEnum):
-    """Whether a new item is a correction of a stored one."""
+    """A `Likeness` says whether a new item is a correction of a stored one."""
 
     NONE = 0
+    """It is another item."""
     SAME_WORDS = 1
-    """Only if it comes in the same sheet, under the same name."""
+    """It is a correction only if it comes in the same sheet, under the same name."""
     LIKELY = 2
-    """If it comes in the same sheet."""
+    """It is a correction if it comes in the same sheet."""
     CERTAIN = 3
-    """Wherever it comes from."""
+    """It is a correction wherever it comes from."""
 
 
 class Choice(NamedTuple):
-    """Something that a host may say about a file."""
+    """A `Choice` is something that a host may say about how to read a file."""
 
     label: str
+    """What the page calls it."""
     values: Sequence[str]
+    """The answers that the host may give."""
 
 
 def _fields(entry: Entry) -> dict[str, str]:
@@ -42,26 +45,39 @@ def _fields(entry: Entry) -> dict[str, str]:
 
 
 class Content(msgspec.Struct, frozen=True, kw_only=True):
+    """A `Content` tells `parlour content` and the owners' page how to handle a game's items.
+
+    Without one, they list, export, remove and undo any game's items, with a column for each field.
+    It adds uploads, an export that the game's import reads, and corrections that change a key.
+    """
+
     kind: Any = Any
     """The Struct that each item is."""
     read: Callable[[Upload], Rows] | None = None
+    """`read(upload)` returns the `Rows` in a host's file."""
     cells: Callable[[Entry], Mapping[str, str]] = _fields
-    """An item by column, for lists, reports and exports."""
+    """`cells(entry)` returns an item's text by column, for lists, reports and the CSV export."""
     columns: Sequence[str] = ()
-    """Those that an export has even if no item fills them."""
+    """The columns that an export has even if no item fills them."""
     write: Callable[[Sequence[Entry]], str] | None = None
-    """An export as plain text, where CSV will not do."""
+    """`write(entries)` returns an export as plain text, in place of CSV."""
     clues: Callable[[Any], Sequence[Hashable]] = lambda item: ()
-    """An item is compared only with those that share its key, or one of these."""
+    """`clues(item)` returns hashable values. Only items that share a key or a clue are compared."""
     likeness: Callable[[Any, Any], Likeness] = lambda new, old: Likeness.LIKELY
+    """`likeness(new, old)` returns the `Likeness` of two items that are compared."""
     choices: Mapping[str, Choice] = {}
+    """Each `Choice` that a host may make about a file, by name."""
     noun: str = "items"
+    """What the owners' page calls the items."""
     headline: str = ""
     """The column that leads an item on the owners' page. By default, its first."""
     hint: str = ""
-    """Which files it reads, for the owners' page."""
+    """Words for the owners' page, on which files can be read."""
     notice: str = ""
-    """What a host must know before importing, such as who will meet the items."""
+    """What a host must know before importing, such as who will meet the items.
+
+    The page and the report both show it. A path in it becomes a link.
+    """
 
 
 def declared_content(game: Game[Any]) -> Content | None:

@@ -17,10 +17,10 @@ ROWS_SHOWN = 3
 
 
 class Doubt(NamedTuple):
-    """Something that a file may leave open, and that the host can settle with a choice."""
+    """A `Doubt` is something that a file may leave open, and that the host settles by a choice."""
 
     choice: str
-    """The name of the choice. `answer_is` is the flag `--answer-is`."""
+    """The name of the choice. Give your command a flag to match: `--answer-is` for `answer_is`."""
     cause: str
     """A sentence that says what is open."""
     meanings: Mapping[str, str]
@@ -28,11 +28,14 @@ class Doubt(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """One way to read a file, as it is shown to the host."""
+    """A `Reading` is one way to read a file, as it is shown to the host."""
 
     choice: str
+    """The name of the choice that selects it."""
     value: str
+    """The value of that choice."""
     meaning: str
+    """What the value means, in words for a button."""
     rows: list[Mapping[str, str] | Refusal]
     """The first rows on which the readings differ, by column."""
 
@@ -44,8 +47,8 @@ class Reading(NamedTuple):
 class Ambiguous(Unreadable):
     """The file can be read in several ways, so the host must choose. Nothing has been stored.
 
-    It has either `readings` to choose among, or a `picker` for saying which column is which.
-    Its text is for a terminal, and names the flags that settle it.
+    It is a kind of `Unreadable`. It has a `cause`, and either `readings` to choose among or a
+    `picker` for the columns. Its text is for a terminal, and names the flags that settle it.
     """
 
     def __init__(
@@ -77,12 +80,18 @@ def one_reading(
     stated: str = "",
     may_mix: Collection[str] = (),
 ) -> tuple[str, Sequence[T | Refusal]]:
-    """Gives the value and the rows of the host's choice, or else of the only reading that fits.
+    """Returns `(value, rows)` for the host's choice, or else for the only reading that fits.
 
-    `readings` has the same rows in the same order under each value, with a `Refusal` wherever that
-    reading makes no sense of a row. `cells` shows a row to the host. `stated` is the value that
-    the file's own format lays down, if any. The readings in `may_mix` can share one file, so long
-    as they disagree on no row.
+    If the whole file allows several readings, it raises `Ambiguous`.
+
+    Args:
+        upload: The file.
+        doubt: What the file may leave open.
+        readings: The rows under each value of the choice. Each has the same rows in the same order,
+            with a `Refusal` wherever it makes no sense of one.
+        cells: `cells(row)` returns a row's text by column, to show to the host.
+        stated: The value that the file's own format lays down, if any.
+        may_mix: Readings that can share one file, so long as they disagree on no row.
     """
     if chosen := upload.choices.get(doubt.choice):
         if chosen not in readings:

@@ -14,14 +14,19 @@ EXAMPLES = 5
 
 @dataclass
 class ImportReport:
-    """Each row is counted once: as added, corrected, repeated or refused."""
+    """An `ImportReport` counts each row once: as added, corrected, repeated or refused.
+
+    Make one yourself for rows that come from no file, and print it for the report.
+    """
 
     added: Counter[str] = field(default_factory=Counter)
-    """By collection."""
+    """How many items are new, by collection."""
     repeated: int = 0
+    """How many were stored already."""
     refused: list[Refusal] = field(default_factory=list)
+    """The rows that were left out."""
     corrected: list[str] = field(default_factory=list)
-    """What changed in each."""
+    """What changed in each item that was corrected."""
     facts: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     first: list[Entry] = field(default_factory=list)
@@ -39,7 +44,7 @@ class ImportReport:
     """Stored items that the host may want gone: by the reason, each one's key and cells."""
 
     async def store(self, house: House, rows: Rows) -> None:
-        """Adds rows that come from no file. All that one report stores is undone together."""
+        """Stores rows, 500 to a commit. All that one report stores is undone together."""
         self.refused += [row for row in rows if isinstance(row, Refusal)]
         entries = [(*row, None) for row in rows if isinstance(row, Entry)]
         added = await house.content.store(self.id, self.name, entries)

@@ -30,7 +30,7 @@ _THOUSANDS = re.compile(r"\D{0,2}\d{1,3}\n0\d\d\b.*")
 
 
 class Unread(str):
-    """A workbook's cell that cannot be read as it is shown. Its text says why."""
+    """An `Unread` stands for a workbook's cell that cannot be read as shown. Its text says why."""
 
 
 class Merged(str):
@@ -38,7 +38,7 @@ class Merged(str):
 
 
 class RunOn(str):
-    """A CSV cell that follows a comma which may have been meant as text, as in Paris, France."""
+    """A `RunOn` is a CSV cell after a comma that may have been meant as text, as in `1,000`."""
 
     joint = ", "
     """What stood between it and the cell before."""
@@ -49,18 +49,29 @@ class _Thousands(RunOn):
 
 
 class Row(NamedTuple):
+    """A `Row` is one row of a table, below its header."""
+
     place: str
+    """Where it is in the file, in words for the host."""
     cells: Cells
-    """As many as the header has."""
+    """Its cells, which are as many as the header has."""
 
 
 class Table(NamedTuple):
+    """A `Table` is a CSV file, or one sheet of a workbook."""
+
     header: Cells
+    """Its headings."""
     rows: list[Row | Refusal]
+    """A `Row` or a `Refusal` for each row below them."""
 
 
 def column_name(heading: str) -> str:
-    """A heading without case, spacing or remarks: `answer3` for "Answer 3 (optional)"."""
+    """Returns a heading without its case, spacing or remarks.
+
+    >>> column_name("Answer 3 (optional)")
+    'answer3'
+    """
     bare = re.sub(r"\([^()]*\)|\s[-–]\s+\D{3}.*", "", tidy(heading[:200]))
     return re.sub(r"[\W_]", "", bare.lower().replace("#", "no"))
 

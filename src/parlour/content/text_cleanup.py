@@ -14,7 +14,7 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,
 
 
 def tidy(text: str) -> str:
-    """Without stray spaces, and without characters that cannot be seen."""
+    """Returns the text without stray spaces, and without characters that cannot be seen."""
     if not text.isprintable():
         kept = filter(_is_kept, _COLOUR_CODE.sub("", text))
         text = _STRAY_JOINERS.sub("", "".join(kept))
@@ -31,6 +31,7 @@ def line_of(cells: Mapping[str, str]) -> str:
 
 
 def unescaped(text: str) -> str:
+    """Returns the text with HTML entities, such as `&amp;`, turned into characters."""
     return _ENTITY.sub(lambda entity: _character(entity[0]), text)
 
 
@@ -40,7 +41,7 @@ def _character(entity: str) -> str:
 
 
 def is_respelling(one: str, other: str) -> bool:
-    """Whether two texts differ by a few letters at most, and in none of their numbers."""
+    """Returns whether two texts differ by a few letters at most, and in none of their numbers."""
     if abs(len(one) - len(other)) > 4 or re.findall(r"\d+", one) != re.findall(r"\d+", other):
         return False
     matcher = SequenceMatcher(None, one.casefold(), other.casefold(), autojunk=False)

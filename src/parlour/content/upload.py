@@ -39,7 +39,7 @@ class Picker(NamedTuple):
 
 
 class Upload:
-    """A host's file, with the choices that they have made about how to read it."""
+    """An `Upload` is a host's file, with the choices that they have made about how to read it."""
 
     def __init__(
         self,
@@ -51,6 +51,7 @@ class Upload:
         if len(data) > LARGEST_FILE:
             raise Unreadable(f"It is over {LARGEST_FILE // 10**6} MB. Split it.")
         self.name = tidy(name)[:200]
+        """The file's name."""
         self.choices = {name: str(value) for name, value in (choices or {}).items() if value}
         """What the host has said about the file, by the name of each choice."""
         self.facts: dict[str, str] = {}
@@ -62,13 +63,16 @@ class Upload:
         self.pictured: set[str] = set()
         """The places of a workbook's rows on which a picture lies, once its sheets are read."""
         self.most_cells = MOST_CELLS_IN_A_WORKBOOK
+        """The most cells that a workbook may have. Set it before reading a stranger's file."""
         self.most_rows: int | None = None
-        """A reader of strangers' files should set both of these, before it reads."""
+        """The most rows that the file may have. Set this too for a stranger's file."""
         self.is_workbook = data.startswith(b"PK\3\4")
+        """Whether the file is a workbook, which has `sheets` and no `text`."""
         self._data, self._encoding = data, encoding
 
     @cached_property
     def text(self) -> str:
+        """The file's text. It raises `Unreadable` if the file has none."""
         if self.is_workbook or self._data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf")):
             raise Unreadable(
                 "It is an office document or an archive. Save it as CSV or plain text."
@@ -89,13 +93,14 @@ class Upload:
 
     @property
     def is_json(self) -> bool:
-        """By its start, whatever it is called. A comment counts, to be named as the fault."""
+        """Whether the text starts as JSON does, or with a comment, whatever the file is called."""
         return not self.is_workbook and _JSON.match(self.text) is not None
 
     def tables(self, score: Score, used: Used | None = None) -> list[Table]:
-        """The table of a CSV file, or of each sheet, under the row that scores best as a header.
+        """Returns a `Table` for a CSV file, or for each sheet of a workbook.
 
-        A row is refused if a cell that is `used`, by default any, cannot be read as it is shown.
+        Its header is the row for which `score(cells)` is highest, and above 0. A row is refused for
+        an `Unread` cell in a column that `used(header)` lists, or by default in any.
         """
         tables = []
         for grid in self.grids(score):
@@ -136,7 +141,7 @@ class Upload:
         return {name: sheet.rows for name, sheet in sheets.items()}
 
     def check_rows(self, count: int) -> None:
-        """Raises `Unreadable` if this is more than `most_rows`."""
+        """Raises `Unreadable` if `count` is over `most_rows`. Call it in a reader of your own."""
         if self.most_rows is not None and count > self.most_rows:
             raise Unreadable(f"It has over {self.most_rows:,} rows. Split it.")
 

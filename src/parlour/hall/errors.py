@@ -17,7 +17,14 @@ class BrokenPlugin(Exception):
 
 
 class Refused(Exception):
-    """A request is turned down, and nothing has changed."""
+    """Raise `Refused` to turn a request down. When Parlour raises it, nothing has changed.
+
+    Args:
+        status: An HTTP status.
+        code: A stable word for programs.
+        detail: A sentence for people.
+        retry_after: How many seconds the client should wait before it tries again.
+    """
 
     def __init__(self, status: int, code: str, detail: str, retry_after: int | None = None) -> None:
         super().__init__(detail)
@@ -48,6 +55,7 @@ def not_your_seat() -> Refused:
 
 
 def check_key(key: str | None) -> None:
+    """Refuses a retry key unless it is `None`, or 1 to 128 printable characters."""
     if key is not None and not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
         raise Refused(422, "bad_key", f"A key has 1 to {LONGEST_KEY} printable characters.")
 

@@ -17,7 +17,13 @@ _UNSEEN = re.compile("[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U
 
 
 def clean_name(text: str) -> str:
-    """One line of visible text. Joiners stay, since emoji and some scripts are spelt with them."""
+    """Returns a name as one line of visible text. Refuses it unless it has 1 to 40 characters.
+
+    Joiners stay, since emoji and some scripts are spelt with them.
+
+    >>> clean_name("  Ada   Lovelace ")
+    'Ada Lovelace'
+    """
     visible = "".join(
         each
         for each in " ".join(_BLANKS.sub(" ", unicodedata.normalize("NFC", text)).split())
@@ -30,7 +36,7 @@ def clean_name(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same text for names that differ only in case, width, spacing or unseen characters."""
+    """Returns a key that ignores a name's case, width, spacing and unseen characters."""
     drawn = _UNSEEN.sub("", _BLANKS.sub(" ", name))
     drawn = "".join(each for each in drawn if unicodedata.category(each) != "Cf")
     return " ".join(unicodedata.normalize("NFKC", drawn).casefold().split())

@@ -21,6 +21,8 @@ class InvalidSettings(Exception):
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """`Settings` has a field for each of [the host's settings](hosting.md)."""
+
     host: str = "127.0.0.1"
     port: Port = 8010
     feed_port: Port = 8011

@@ -1,4 +1,7 @@
-"""Any game that lists its moves, as a PettingZoo or Gymnasium environment."""
+"""Any game that lists its moves can be a PettingZoo or Gymnasium environment.
+
+This module needs the extra `learning`. [Learning](learning.md) trains an agent with it.
+"""
 
 try:
     from parlour.learning.all_seats import env

@@ -17,9 +17,32 @@ def env(
     house: object = None,
     **terms: Unpack[Terms],
 ) -> "AllSeats":
-    """A PettingZoo `AECEnv` for a game, or for its name or path.
+    """Returns a PettingZoo `AECEnv` in which every seat is an agent.
 
-    Raises `CannotEncode` if the game's actions or observation are neither bounded nor given.
+    Its `action_names` say what each action is, and its `match` is a copy of the `Match` as it
+    stands, secrets and all. Raises `CannotEncode` if the game's actions or observation are neither
+    bounded nor given.
+
+    >>> table = env("tictactoe")
+    >>> table.reset(seed=1)
+    >>> table.step(table.action_names.index("mark cell=4"))
+    >>> table.agent_selection, table.observe("seat_1")["action_mask"].tolist()
+    ('seat_1', [1, 1, 1, 1, 0, 1, 1, 1, 1])
+
+    Args:
+        game: A `Game`, a name or a path. If you import its moves, import and pass its `game` too,
+            since a path runs the rules afresh.
+        seats: How many play. By default, the fewest.
+        options: As for `Game.start`.
+        house: As for `Game.start`. No `provider` is run, so a game that has one needs this.
+        actions: Every move that may ever be listed. By default, the game's.
+        observation: `observation(view, seat)` returns a view as numbers. By default, the game's.
+        reward: What is given at the end. The default, `"winners"`, is 1 for each winner and -1 for
+            the others, or 0 for all if nobody won. `"scores"` gives the `Result`'s scores. A
+            function is called as `reward(result, seat)`.
+        max_moves: A match is truncated, with no reward, after this many moves and timeouts. The
+            default is 5,000.
+        render_mode: With `"ansi"`, `render()` returns a spectator's view as JSON.
     """
     return AllSeats(Episodes(game_from(game), seats, options, house, **terms))
 

@@ -25,9 +25,21 @@ def one_seat_env(
     illegal_reward: float | None = None,
     **terms: Unpack[Terms],
 ) -> "OneSeat":
-    """A Gymnasium `Env` against a bot for each other seat, or one bot for the fewest seats.
+    """Returns a Gymnasium `Env` in which one seat is the agent, and bots have the others.
 
-    With no `seat`, the agent's is drawn for each match.
+    It has the spaces of `env`, and takes its keywords too. Its `action_masks()` returns the mask as
+    booleans.
+
+    Args:
+        game: As for `env`.
+        against: A list of bots or their names, from the agent's left. One bot alone fills the
+            smallest table that has a seat for it.
+        options: As for `env`.
+        house: As for `env`.
+        seat: The agent's seat. By default it is drawn for each match. It is in `info["seat"]`.
+        seconds: How long a bot may think.
+        illegal_reward: With a number, a masked action ends the episode with that reward, and does
+            not raise.
     """
     rules = game_from(game)
     if isinstance(against, str) or callable(against):

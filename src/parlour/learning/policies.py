@@ -18,9 +18,10 @@ def as_bot(
     actions: Iterable[Move] | None = None,
     observation: Observe | None = None,
 ) -> Bot:
-    """A bot that shows `policy` what an environment would, and asks it for each action.
+    """Returns a bot that plays as a trained policy does.
 
-    Give it the same `actions` and `observation` as the environment had, if it had any.
+    `policy(seen)` takes an observation and returns an action, once for each step of a move. If you
+    gave the environment `actions` or `observation`, give the same here.
     """
     given = None if actions is None else tuple(actions)
 

@@ -1,4 +1,4 @@
-"""What a game may add to the server and the command line. See the manual's page on plugins.
+"""A [plugin](plugins.md) adds a game's own pages, sockets and commands to the server.
 
 This module loads no web library. `parlour.plugin.web` is for routes and sockets,
 `parlour.plugin.commands` for commands, and `parlour.plugin.content` for reading hosts' files.

@@ -1,4 +1,4 @@
-"""What a plugin's commands are written with. They are a Typer application."""
+"""A [plugin's](plugins.md) commands are a Typer application, written with these names."""
 
 from parlour.cli.common import ConfigOption, DbOption, fail
 from parlour.cli.hosting import settings_of, with_house

@@ -1,4 +1,4 @@
-"""What a game's `Content` is written with. It loads no web library."""
+"""These names read a host's files into a game's [content](content.md). They load no web library."""
 
 from parlour.content.archives import is_archive, unzipped
 from parlour.content.columns import Layout, Scheme, Sheet, layout_of, read_sheets

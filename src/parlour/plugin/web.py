@@ -1,4 +1,4 @@
-"""What a plugin's routes and sockets are written with. Routes are Litestar's handlers."""
+"""A [plugin's](plugins.md) routes and sockets are written with these names."""
 
 from parlour.engine import as_json
 from parlour.web.api.schemas import PROBLEMS, TOKEN, Problem

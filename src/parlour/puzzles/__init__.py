@@ -1,4 +1,7 @@
-"""Escape-room puzzles: scenarios, answers, hints and progress. It stores and draws nothing."""
+"""This library has an escape room's scenarios, answers, hints and progress.
+
+It stores and draws nothing. [The puzzle library](puzzles.md) shows how to use it.
+"""
 
 from parlour.puzzles.answers import MAX_ANSWER_LENGTH, AnswerKey, Judgement, Outcome, is_accepted
 from parlour.puzzles.engine import GuessResult, HintResult, PuzzleEngine, Status, Step

@@ -12,6 +12,7 @@ from parlour.puzzles.normalizer import Normalizer
 from parlour.puzzles.shapes import is_unicode, path_to, quoted, shape_faults
 
 MAX_ANSWER_LENGTH = 200
+"""The most characters that a guess may have: 200."""
 
 Answer = Annotated[str, Meta(min_length=1, max_length=MAX_ANSWER_LENGTH)]
 Message = Annotated[str, Meta(min_length=1, max_length=2000)]
@@ -29,19 +30,42 @@ _OPERATOR = re.compile(r".[+#=<>^*×÷]|[<>√]")
 
 
 class Outcome(StrEnum):
+    """An `Outcome` is what became of a guess. Each equals its string."""
+
     CORRECT = "correct"
+    """The guess solves the puzzle."""
     PARTIAL = "partial"
+    """The guess is nearly right, and has a message."""
     WRONG = "wrong"
+    """The guess is neither."""
     THROTTLED = "throttled"
+    """The team has guessed too often, so this guess was not checked."""
 
 
 class Judgement(Struct, frozen=True):
+    """A `Judgement` says how good a guess is."""
+
     outcome: Outcome
+    """Whether it is correct, partial or wrong."""
     message: str | None = None
+    """What to tell a team whose guess is partial."""
 
 
 class AnswerKey:
-    """Judges guesses. Its repr shows no answer, so that none reaches a log."""
+    """An `AnswerKey` judges guesses. Its repr shows no answer, so that none reaches a log.
+
+    It raises `InvalidScenario` if normalising empties an entry, or makes a partial equal to any
+    other entry.
+
+    >>> key = AnswerKey(["Łódź"], {"Poland": "Which city?"})
+    >>> key.check("lodz").outcome == "correct", key.check("poland").message
+    (True, 'Which city?')
+
+    Args:
+        answers: The right answers.
+        partials: For each guess that is nearly right, the message that it gets.
+        normalizer: What counts when a guess is compared.
+    """
 
     def __init__(
         self,
@@ -60,7 +84,7 @@ class AnswerKey:
             raise InvalidScenario(*faults)
 
     def check(self, text: str) -> Judgement:
-        """Raises `InvalidAnswer` for what is no guess at all."""
+        """Returns the `Judgement` of a guess, or raises `InvalidAnswer`."""
         return self._known.get(read_guess(text, self.normalizer), Judgement(Outcome.WRONG))
 
     def _learn(self, answers: Sequence[str], partials: Mapping[str, str]) -> Iterator[Fault]:
@@ -88,7 +112,7 @@ class AnswerKey:
 
 
 def is_accepted(typed: str, accepted: Iterable[str]) -> bool:
-    """Whether the typed text matches one of the accepted answers.
+    """Returns whether the typed text matches one of the accepted answers. It never raises.
 
     Capitals, accents, spaces and punctuation are ignored, but a number's sign, point and slash
     count. Every sign counts in an answer that has an operator, as C++ has, or nothing but signs.

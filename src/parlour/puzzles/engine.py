@@ -16,41 +16,76 @@ from parlour.puzzles.scenario import Scenario
 
 
 class Status(StrEnum):
+    """A `Status` is where a team stands with one puzzle. Each equals its string."""
+
     LOCKED = "locked"
+    """The team cannot play it yet."""
     OPEN = "open"
+    """The team may guess, and ask for hints."""
     SOLVED = "solved"
+    """The team has solved it, or it was skipped."""
 
 
 class Step(Struct, frozen=True):
+    """A `Step` says what one action changed in a team's progress."""
+
     progress: Progress
+    """The team's progress after the step."""
     opened: tuple[str, ...] = ()
-    """The puzzles that this step opened, in the scenario's order."""
+    """The puzzles that this step opened, in the scenario's `order()`."""
     completed: bool = False
-    """True only on the step that ends the scenario."""
+    """Whether this is the one step that ends the scenario. What is open can still be played."""
 
 
 class GuessResult(Step, frozen=True, kw_only=True):
+    """A `GuessResult` is the `Step` that a guess made, with these fields besides."""
+
     outcome: Outcome
+    """How the guess was judged, or that it was throttled."""
     message: str | None = None
+    """The message for a guess that is nearly right."""
     retry_after: timedelta | None = None
+    """How long a throttled team must wait."""
 
 
 class HintResult(Struct, frozen=True):
+    """A `HintResult` says which hint a team has uncovered."""
+
     hint: Hint
+    """The `Hint`."""
     tier: int
+    """Its place among the puzzle's hints, from 1."""
     left: int
+    """How many hints the puzzle still has."""
     pushed: bool
+    """Whether the hint was given without the team's asking."""
     progress: Progress
+    """The team's progress after the hint."""
 
 
 class PuzzleEngine:
-    """Plays one scenario, for any number of teams."""
+    """A `PuzzleEngine` plays one scenario, for any number of teams.
+
+    Each action takes a team's `Progress` and a puzzle's id, and its result has the next `progress`.
+    Storing that, and letting one of two racing writes win, is the caller's job. The engine adds up
+    no penalties. `now` is an aware `datetime`.
+
+    >>> from datetime import UTC, datetime
+    >>> engine = PuzzleEngine(Scenario("vault", [Puzzle("city", "The postcard", ["Łódź"])]))
+    >>> engine.guess(Progress(), "city", "lodz", team="red", now=datetime.now(UTC)).completed
+    True
+
+    Args:
+        scenario: The `Scenario` to play.
+        limiter: What counts each team's attempts. By default, a `WindowLimiter`.
+    """
 
     def __init__(self, scenario: Scenario, limiter: Limiter | None = None) -> None:
         self.scenario = scenario
         self.limiter = WindowLimiter() if limiter is None else limiter
 
     def status(self, progress: Progress, puzzle: str) -> Status:
+        """Returns whether a puzzle is locked, open or solved."""
         unlock = self.scenario.puzzle(puzzle).unlock
         if puzzle in progress.solved:
             return Status.SOLVED
@@ -58,6 +93,7 @@ class PuzzleEngine:
         return Status.OPEN if is_open else Status.LOCKED
 
     def require_open(self, progress: Progress, puzzle: str) -> Puzzle:
+        """Returns the `Puzzle` if it is open, or else raises `PuzzleRefused`."""
         status = self.status(progress, puzzle)
         if status is Status.LOCKED:
             raise PuzzleRefused("locked", "That puzzle is still locked.")
@@ -68,6 +104,7 @@ class PuzzleEngine:
     def guess(
         self, progress: Progress, puzzle: str, text: str, *, team: str, now: datetime
     ) -> GuessResult:
+        """Spends one of the team's attempts on a guess, and returns a `GuessResult`."""
         key, now = self._key(team, puzzle), in_utc(now)
         self.require_open(progress, puzzle)
         if (wait := self.limiter.spend(key, now)) is not None:
@@ -86,12 +123,13 @@ class PuzzleEngine:
         )
 
     def retry_after(self, puzzle: str, *, team: str, now: datetime) -> timedelta | None:
-        """How long a throttled team must wait. None if it may guess now."""
+        """Returns how long a throttled team must wait, or `None`. It spends nothing."""
         return self.limiter.wait(self._key(team, puzzle), in_utc(now))
 
     def hint(
         self, progress: Progress, puzzle: str, *, now: datetime, pushed: bool = False
     ) -> HintResult:
+        """Uncovers a puzzle's next hint, and returns a `HintResult`."""
         hints = self.require_open(progress, puzzle).hints
         tier = progress.tier(puzzle) + 1
         if tier > len(hints):
@@ -101,6 +139,7 @@ class PuzzleEngine:
         return HintResult(hints[tier - 1], tier, len(hints) - tier, pushed, after)
 
     def open(self, progress: Progress, puzzle: str, *, now: datetime) -> Step:
+        """Opens a manual puzzle, and returns the `Step`."""
         if not self.scenario.puzzle(puzzle).unlock.manual:
             raise PuzzleRefused("not_manual", "That puzzle is not one that the host opens.")
         if self.status(progress, puzzle) is not Status.LOCKED:
@@ -108,11 +147,17 @@ class PuzzleEngine:
         return Step(replace(progress, opened={**progress.opened, puzzle: in_utc(now)}), (puzzle,))
 
     def skip(self, progress: Progress, puzzle: str, *, now: datetime) -> Step:
+        """Counts an open puzzle as solved, marks it as skipped, and returns the `Step`."""
         self.require_open(progress, puzzle)
         return self._solve(progress, puzzle, Solve(in_utc(now), skipped=True))
 
     def view(self, progress: Progress) -> dict[str, Any]:
-        """All that a team may know, ready for JSON."""
+        """Returns all that a team may know, as JSON: `scenario`, `completed` and `puzzles`.
+
+        The puzzles are in `order()`, each with `id`, `status`, `title`, `hints` (the uncovered
+        texts), `hints_left`, `guesses`, `solved_at` and `skipped`. A locked puzzle gives away only
+        its id, so do not name a puzzle after its answer.
+        """
         return {
             "scenario": self.scenario.id,
             "completed": self.scenario.is_completed_by(progress.solved),

@@ -4,18 +4,23 @@ from msgspec import Struct
 
 
 class Fault(Struct, frozen=True):
-    """Something wrong, or doubtful, at one place in a scenario."""
+    """A `Fault` is something wrong, or doubtful, at one place in a scenario."""
 
     path: str
     """A JSON path, such as `$.puzzles[2].hints[0].text`."""
     message: str
+    """A sentence for the scenario's author."""
 
     def __str__(self) -> str:
         return f"{self.path}: {self.message}"
 
 
 class InvalidScenario(ValueError):
-    """A scenario or an answer key cannot be played. `faults` says where and why."""
+    """A scenario or an answer key cannot be played. Its `faults` say where and why.
+
+    Faults of type or size come first, up to 50 at once. Then come those of keys and of the graph:
+    an unknown id, a loop of `requires`, or a puzzle that can never open.
+    """
 
     def __init__(self, *faults: Fault) -> None:
         super().__init__(*faults)
@@ -26,7 +31,10 @@ class InvalidScenario(ValueError):
 
 
 class InvalidAnswer(ValueError):
-    """A guess is empty once normalised, too long, or not valid Unicode."""
+    """A guess is empty once normalised, longer than `MAX_ANSWER_LENGTH`, or not valid Unicode.
+
+    It spends an attempt, though the progress's `guesses` stays the same.
+    """
 
 
 class InvalidProgress(ValueError):
@@ -34,16 +42,16 @@ class InvalidProgress(ValueError):
 
 
 class InvalidTeam(ValueError):
-    """A team's id is empty, or looks like an email address."""
+    """A team's id is empty or holds an `@`: use an opaque id. No attempt was spent."""
 
 
 class PuzzleRefused(Exception):
-    """That cannot be done to this puzzle now. Nothing was spent."""
+    """That cannot be done to this puzzle now. No attempt was spent."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
         self.code = code
-        """A stable word for programs."""
+        """`unknown_puzzle`, `locked`, `solved`, `no_hints_left`, `not_manual` or `already_open`."""
         self.message = message
         """A sentence for people."""
 

@@ -10,6 +10,7 @@ from parlour.puzzles.errors import Fault, InvalidScenario
 from parlour.puzzles.shapes import path_to, quoted
 
 MAX_SCENARIO_BYTES = 256 * 1024
+"""The most bytes that a scenario's JSON may have: 256 KiB."""
 MAX_DEPTH = 8
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}:,]|[^\s"\[\]{}:,]+')

@@ -7,13 +7,13 @@ from msgspec import Struct, field
 
 
 class Limiter(Protocol):
-    """Counts attempts by key. Write your own to share the counts between processes."""
+    """A `Limiter` counts attempts by key. Write your own to share the counts between processes."""
 
     def wait(self, key: str, now: datetime) -> timedelta | None:
-        """How long until an attempt is allowed, or None if one is now. It spends nothing."""
+        """Returns how long it is until an attempt is allowed, or `None`. It spends nothing."""
 
     def spend(self, key: str, now: datetime) -> timedelta | None:
-        """Spends an attempt and gives None. With none left, it gives the wait instead."""
+        """Spends an attempt and returns `None`. If none is left, it returns the wait instead."""
 
 
 class Window(Struct, frozen=True):
@@ -22,12 +22,18 @@ class Window(Struct, frozen=True):
 
 
 class WindowLimiter(Struct):
-    """`limit` attempts in a window that opens with the first. As plain data, it can be saved."""
+    """A `WindowLimiter` is the default `Limiter`. It is a msgspec Struct, so it can be saved.
+
+    Each scenario, team and puzzle has its own window, which opens with the first attempt. Once it
+    is used up, guesses are throttled: they are not checked or counted, and do not delay its end.
+    """
 
     limit: int = 10
+    """How many attempts a window allows."""
     window: timedelta = timedelta(seconds=60)
+    """How long a window lasts."""
     windows: dict[str, Window] = field(default_factory=dict)
-    """Oldest first."""
+    """Each key's window, oldest first."""
 
     def __post_init__(self) -> None:
         if self.limit < 1 or self.window <= timedelta():

@@ -24,6 +24,7 @@ class Hint(Part, frozen=True):
     """Help for a team that is stuck."""
 
     text: Message
+    """What the team is told."""
     penalty: Annotated[
         int, Meta(ge=0, le=86_400, description="Seconds added to the time of a team that asks.")
     ] = 0
@@ -36,7 +37,10 @@ class Hint(Part, frozen=True):
         ]
         | None
     ) = None
-    """The hosted game then shows it unasked. The library, which has no clock, ignores this."""
+    """Seconds from the puzzle's opening until the hosted game shows the hint unasked and free.
+
+    The library has no clock, and ignores this.
+    """
 
 
 class Unlock(Part, frozen=True):
@@ -64,17 +68,28 @@ class Puzzle(Part, frozen=True):
     """One question, its answers and its hints."""
 
     id: Id
+    """The name by which other puzzles and stored progress refer to it."""
     title: Title
+    """What the team sees it called."""
     answers: Answers = ()
+    """The right answers."""
     partials: Partials = field(default_factory=dict)
+    """For each guess that is nearly right, the message that it gets."""
     hints: Annotated[
         tuple[Hint, ...], Meta(max_length=10, description="Uncovered one at a time, in order.")
     ] = ()
     unlock: Unlock = Unlock()
+    """When it opens. By default it is open from the start."""
     normalize: Normalizer = Normalizer()
+    """What counts when a guess is compared."""
     body: Markdown = ""
+    """The question, in Markdown."""
     judge: Judge | None = None
-    """In place of `answers`: it is given each valid guess, as typed."""
+    """A function that takes the place of `answers`. It is given each valid guess as it was typed.
+
+    It returns a bool, or `Judgement(Outcome.PARTIAL, "message")`. The hosted game takes only JSON,
+    so it has no judges.
+    """
 
     def __repr__(self) -> str:
         return f"<Puzzle {self.id}>"

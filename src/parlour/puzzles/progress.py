@@ -32,19 +32,23 @@ class Uncovered(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Progress(Struct, frozen=True, forbid_unknown_fields=True):
-    """A value: the engine gives a new one, and never changes this."""
+    """A `Progress` is how far one team has come. It never changes: the engine returns a new one."""
 
     solved: dict[str, Solve] = field(default_factory=dict)
+    """Each solved puzzle by its id, with the time `at` and whether it was `skipped`."""
     opened: dict[str, Moment] = field(default_factory=dict)
-    """The manual puzzles that the host has opened."""
+    """When each manual puzzle was opened by the host."""
     hints: tuple[Uncovered, ...] = ()
+    """The hints that have been uncovered, in order."""
     guesses: dict[str, Annotated[int, Meta(ge=0, le=MAX_GUESSES)]] = field(default_factory=dict)
+    """How many guesses each puzzle has had."""
 
     def tier(self, puzzle: str) -> int:
-        """How many of a puzzle's hints are uncovered."""
+        """Returns how many of a puzzle's hints are uncovered."""
         return sum(each.puzzle == puzzle for each in self.hints)
 
     def to_dict(self) -> dict[str, Any]:
+        """Returns the progress as plain JSON, for your own database."""
         return {
             "solved": {
                 puzzle: {"at": stamp(solve.at), "skipped": solve.skipped}
@@ -59,7 +63,7 @@ class Progress(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def from_dict(cls, scenario: Scenario, values: object) -> Self:
-        """Reads what `to_dict` gave. Raises `InvalidProgress` if no play could have led to it."""
+        """Reads what `to_dict` wrote. Raises `InvalidProgress` if no play could have led to it."""
         if isinstance(values, Mapping):  # PHP writes an empty map as [].
             values = {k: {} if k in _MAPS and v == [] else v for k, v in values.items()}
         try:

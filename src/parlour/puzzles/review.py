@@ -17,6 +17,11 @@ _OPERATOR = re.compile(r"[+#=<>^*%×÷√]|\b\w-$")
 
 
 def warnings_for(scenario: Scenario) -> list[Fault]:
+    """Returns a `Fault` for each thing in a scenario that is allowed but is probably a mistake.
+
+    Those are answers that lose meaning when normalised, and puzzles that open only after the
+    finale.
+    """
     others = [each for each in scenario.puzzles if each.id != scenario.finale]
     before_the_end = {*solving_order(others), scenario.finale}
     found: list[Fault] = []
@@ -49,7 +54,10 @@ def _lost_meanings(puzzle: Puzzle, path: str) -> Iterator[Fault]:
 
 
 def to_mermaid(scenario: Scenario) -> str:
-    """The unlock graph. A dotted arrow is one of several, of which only some are needed."""
+    """Returns a Mermaid diagram of which puzzles unlock which.
+
+    A dotted arrow is one of several, of which only some are needed.
+    """
     # Numbered, since an id such as "end" is a word of Mermaid's own.
     nodes = {each: f"p{number}" for number, each in enumerate(scenario.order(), 1)}
     boxes, arrows = [], []

@@ -19,17 +19,23 @@ class Scenario(Part, frozen=True, dict=True):
     """An escape room for Parlour."""
 
     id: Id
+    """The scenario's name, for programs."""
     puzzles: Annotated[tuple[Puzzle, ...], Meta(min_length=1, max_length=MAX_PUZZLES)]
+    """Its `Puzzle`s."""
     finale: (
         Annotated[Id, Meta(description="The puzzle that ends it. With none, solving all does.")]
         | None
     ) = None
     title: Title | None = None
+    """What teams see it called."""
     intro: Markdown = ""
+    """The Markdown that teams read at the start."""
     ending: Markdown = ""
+    """The Markdown that a team reads once it has escaped."""
     minutes: Annotated[int, Meta(ge=1, le=10_080, description="The time limit.")] | None = None
     format: Annotated[int, Meta(ge=1, le=1, description="The version of this format.")] = 1
     schema: Annotated[str, Meta(max_length=2000)] = field(default="", name="$schema")
+    """The file's `$schema`, which only editors read."""
 
     def __post_init__(self) -> None:
         faults = shape_faults(self, Scenario, built=True) or [
@@ -41,11 +47,16 @@ class Scenario(Part, frozen=True, dict=True):
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Bytes may be in any encoding that a text editor saves."""
+        """Reads a scenario from JSON of up to `MAX_SCENARIO_BYTES`, or raises `InvalidScenario`.
+
+        Bytes may be Unicode or a common Windows code page. `from_dict` and the constructor run the
+        same checks.
+        """
         return cls.from_dict(jsontext.parse(text))
 
     @classmethod
     def from_dict(cls, values: Any) -> Self:
+        """Reads a scenario from parsed JSON, or raises `InvalidScenario`."""
         values = _with_empty_maps(values)
         if faults := shape_faults(values, Scenario, built=False):
             raise InvalidScenario(*faults)
@@ -54,24 +65,29 @@ class Scenario(Part, frozen=True, dict=True):
         return cls(**fields)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `from_dict` reads, answers and all. A `judge` has no such form."""
+        """Returns what `from_dict` reads, answers and all. A `judge` has no such form."""
         values: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
         return values
 
     def order(self) -> list[str]:
-        """The ids, in an order in which a team can solve them."""
+        """Returns the puzzles' ids in an order in which a team can solve them.
+
+        It sweeps the list from the top, takes each puzzle that has opened, and repeats.
+        """
         return list(self._by_id)
 
     def puzzle(self, puzzle_id: str) -> Puzzle:
+        """Returns the `Puzzle` with this id, or raises `PuzzleRefused`."""
         if puzzle_id not in self._by_id:
             raise PuzzleRefused("unknown_puzzle", f"There is no puzzle {quoted(puzzle_id)}.")
         return self._by_id[puzzle_id]
 
     def is_completed_by(self, solved: Collection[str]) -> bool:
+        """Returns whether solving these ids ends the scenario. An unknown id counts for nothing."""
         return self.finale in solved if self.finale else all(each in solved for each in self._by_id)
 
     def check(self, puzzle_id: str, text: str) -> Judgement:
-        """Judges a guess, whether or not the puzzle is open. Raises `InvalidAnswer`."""
+        """Returns the `Judgement` of a guess, with no lock or limiter. Raises `InvalidAnswer`."""
         puzzle = self.puzzle(puzzle_id)
         if puzzle.judge is None:
             return self._keys[puzzle_id].check(text)

@@ -8,7 +8,7 @@ from parlour.puzzles.scenario import Scenario
 
 
 def json_schema() -> dict[str, Any]:
-    """The scenario format, for editors. The graph's rules are beyond what a schema can say."""
+    """Returns the JSON schema of a scenario's file, for editors. It cannot check the unlocks."""
     schema = msgspec.json.schema(Scenario, schema_hook=lambda _: {"description": "A function."})
     puzzle = schema["$defs"]["Puzzle"]
     # Only Python can give a judge, so a file must give answers.

@@ -12,9 +12,14 @@ OUTSIDE = "x"
 
 
 class Player(Struct, frozen=True):
+    """A `Player` is a guest or an account."""
+
     id: str
+    """The player's id, which never changes."""
     name: str
+    """The name that others see."""
     chips: int
+    """The chips that the player has."""
     login: str | None = None
     """What they sign in with, once they have set a password."""
 

@@ -1,4 +1,7 @@
-"""The API, the sockets and the pages, as one ASGI application."""
+"""Parlour's API, sockets and pages are one ASGI application, which you can mount in your own.
+
+[Hosting](hosting.md) has an example.
+"""
 
 from parlour.hall.settings import Settings
 from parlour.web.app import App

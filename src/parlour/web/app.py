@@ -45,10 +45,14 @@ _HEADERS = [
 
 
 class App:
-    """Parlour as an ASGI application, to run alone or to mount under a prefix.
+    """An `App` is Parlour as an ASGI application, to run alone or to mount under a prefix.
 
-    `games` are `Game`s, names or paths; by default, every installed game. `sign_in` is
-    `async def (scope) -> User | None`, and replaces Parlour's own guests and accounts.
+    Args:
+        settings: The host's `Settings`.
+        games: `Game`s, names or paths. By default, every installed game.
+        sign_in: `async sign_in(scope)` returns the `User` who is asking, or `None`. It replaces
+            Parlour's own guests and accounts.
+        sign_in_url: Where pages send someone who is not signed in.
     """
 
     def __init__(

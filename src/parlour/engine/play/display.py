@@ -36,3 +36,4 @@ def as_plain_data(shown: object) -> Any:
 
 
 as_json = msgspec.json.Encoder(enc_hook=for_display).encode
+"""`as_json(value)` returns JSON bytes, encoded as views are."""

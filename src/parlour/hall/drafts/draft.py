@@ -40,18 +40,28 @@ class Removal(Struct):
 
 
 class Draft(Struct, kw_only=True):
-    """Named fields, parts in order that have fields of their own, and files."""
+    """A `Draft` is something that one player is writing. Edit it within `Drafts.change`."""
 
     id: str
+    """The draft's id."""
     game: str
+    """The name of the game that it is for."""
     owner: str
+    """The id of its player."""
     fields: Fields = {}
+    """Its own fields, by name. Their values are any JSON data."""
     parts: dict[str, Fields] = {}
+    """Each part's fields by the part's id, in order."""
     files: list[File] = []
+    """Its `File`s."""
     clashes: list[Clash] = []
+    """The values that a save replaced unseen. Each has an `id`, `part`, `field` and `value`."""
     removed: list[Removal] = []
+    """The parts and files that were deleted. Each has an `id`, for `undo`."""
     changed_at: datetime
+    """When it was last changed."""
     deleted_at: datetime | None = None
+    """When it was deleted, or `None`."""
     pages: dict[str, Revision] = {}
     """What each of the latest pages last sent. This is for `save` alone."""
     keys: dict[str, Any] = {}
@@ -59,17 +69,17 @@ class Draft(Struct, kw_only=True):
     format: Literal[1] = 1
 
     def part(self, id: str) -> Fields:
-        """The fields of one part. The id "" stands for the draft's own fields."""
+        """Returns the fields of one part. The id "" stands for the draft's own fields."""
         if id and id not in self.parts:
             raise Refused(404, "no_such_part", "That part of the draft has been deleted.")
         return self.parts[id] if id else self.fields
 
     def file(self, name: str) -> File | None:
-        """The file of that name, whatever its capitals."""
+        """Returns the file of that name, whatever its capitals, or `None`."""
         return next((each for each in self.files if file_key(each.name) == file_key(name)), None)
 
     def revision_of(self, part: str = "") -> str:
-        """Names one part as it is now. A page that shows the part sends this with each save."""
+        """Returns text that names a part as it is now, for its page to send with each save."""
         return str(Revision(secrets.token_hex(8), 0, digests_of(self.part(part))))
 
     def save(self, part: str, fields: Mapping[str, Any], revision: str) -> None:
@@ -147,11 +157,13 @@ class Draft(Struct, kw_only=True):
         self.parts = dict(parts)
 
     def remove_part(self, id: str) -> None:
+        """Deletes a part, and lists it in `removed`."""
         if id in self.parts:
             place = [*self.parts].index(id)
             self._note(Removal(secrets.token_hex(6), id, self.parts.pop(id), place=place))
 
     def remove_file(self, name: str) -> None:
+        """Deletes a file, and lists it in `removed`."""
         if file := self.file(name):
             self._note(Removal(secrets.token_hex(6), file=file, place=self.files.index(file)))
             self.files.remove(file)

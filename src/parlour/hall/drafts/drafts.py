@@ -23,9 +23,10 @@ _MOST_KEYS = 50
 
 
 class Drafts:
-    """One game's drafts. `owner` is the id of the player who is asking, or None for a stranger.
+    """`Drafts`, which is `house.drafts`, keeps what one game's players [are writing](drafts.md).
 
-    A method that takes an owner refuses anyone else's draft.
+    `owner` is the id of the player who is asking, as `request.holder()` returns it. A method that
+    takes one refuses with `no_such_draft` (404) or `not_the_author` (401 or 403).
     """
 
     def __init__(self, storage: Storage) -> None:
@@ -41,9 +42,11 @@ class Drafts:
         id: str | None = None,
         is_new: bool = True,
     ) -> Draft:
-        """Makes a draft, unless the owner has one with that `id` already.
+        """Makes a draft and returns it, or returns the owner's draft that has this `id` already.
 
-        With `is_new=False` no limit refuses it. That is for what you stored in another way before.
+        Make the id from the form's key with `secret_id`. `parts` has each part's fields by its id.
+        `files` is a list of stored `File`s, or a dict of new ones with their bytes. With
+        `is_new=False` no limit refuses it, which is for what you stored in another way before.
         """
         draft_id = id or secrets.token_hex(10)
         if not (draft_id.isascii() and draft_id.isalnum()):
@@ -72,25 +75,26 @@ class Drafts:
         return await self._storage.write(create)
 
     async def get(self, id: str, owner: str | None, *, even_deleted: bool = False) -> Draft:
+        """Returns one of the owner's drafts."""
         draft = await self._read(keeping.load(self._game, id))
         return _own(draft, owner, even_deleted=even_deleted)
 
     async def peek(self, id: str) -> Draft | None:
-        """A draft, whoever owns it. It is None if there is none, or if it has been deleted."""
+        """Returns a draft whoever owns it, or `None` if there is none or it has been deleted."""
         draft = await self._read(keeping.load(self._game, id))
         return None if draft is None or draft.deleted_at else draft
 
     async def list(self, owner: str | None, *, deleted: bool = False) -> list[Draft]:
-        """A player's drafts, or those that they can still restore. The last changed is first."""
+        """Returns a player's drafts, or those that can be restored. The last changed is first."""
         return await self._read(keeping.listed(self._game, owner, deleted=deleted)) if owner else []
 
     async def change(
         self, id: str, owner: str | None, edit: Callable[[Draft], T], key: str | None = None
     ) -> T:
-        """Calls `edit` on the latest draft inside the transaction, and stores what it leaves.
+        """Calls the plain function `edit(draft)` inside a transaction, and stores the draft.
 
-        It gives what `edit` gives. If `edit` raises, nothing is stored. A repeated `key` changes
-        nothing and gives the same again, so with a key `edit` must give plain JSON data.
+        It returns what `edit` returns. If `edit` raises, nothing is stored. A repeated `key`
+        changes nothing and returns the same again, so with a key `edit` must return plain JSON.
         """
         check_key(key)
 
@@ -117,9 +121,10 @@ class Drafts:
         data: bytes,
         check: Callable[[Draft], object] | None = None,
     ) -> File:
-        """Cleans an upload and adds it. Gives the file, which may have had to take another name.
+        """Cleans an upload, adds it to a draft, and returns its `File`.
 
-        `check` is called with the draft as it would then be, and may refuse it.
+        A different file with a name that is taken gets a number, as in `map-2.png`. `check(draft)`
+        is given the draft as it would then be, and may refuse it.
         """
         await self.get(id, owner)
         cleaned, data = await self._storage.clean(name, data)
@@ -145,9 +150,10 @@ class Drafts:
         return await self.create(to, draft.fields, draft.parts, draft.files, id=new_id)
 
     async def deal(self, id: str, owner: str | None) -> Draft | None:
-        """A draft from which a match is being made. Its files then outlast it, for the match.
+        """Returns a draft for a match that your plugin is making, or `None` unless it is `owner`'s.
 
-        It is None alike if there is no such draft and if it is someone else's.
+        Its files stay until the game's matches of that time have been pruned, whatever becomes of
+        the draft. A provider has `Supply.draft` for this.
         """
 
         def deal(now: int) -> Query[Draft | None]:
@@ -171,10 +177,11 @@ class Drafts:
         await self._storage.write(delete)
 
     async def restore(self, id: str, owner: str | None) -> None:
+        """Brings back a draft that was deleted."""
         await self.change(id, owner, lambda draft: setattr(draft, "deleted_at", None))
 
     async def usage(self, owner: str) -> tuple[int, int]:
-        """The bytes that a player keeps in all games together, and their allowance."""
+        """Returns the bytes that a player keeps in all games together, and their allowance."""
         return await self._read(holdings.used_by_player(owner)), self._storage.allowance
 
 

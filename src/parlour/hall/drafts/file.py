@@ -20,17 +20,18 @@ LARGEST_UPLOAD = 25 * MB
 
 
 class File(Struct, frozen=True):
-    """A picture, a sound or a PDF, without its bytes."""
+    """A `File` describes a stored picture, sound or PDF. `Files.read` returns its bytes."""
 
     name: str
     """The author's name for the file. It may give an answer away, so show it to nobody else."""
     type: str
     """The media type, which the file's bytes decide."""
     size: int
+    """Its length in bytes."""
     digest: str
-    """This is equal for files with the same bytes."""
+    """A hash that is equal for files with the same bytes."""
     id: str
-    """This cannot be guessed, so it may stand in the file's address."""
+    """An id that cannot be guessed, so it may stand in the file's address."""
 
     @property
     def kind(self) -> str:
@@ -39,7 +40,7 @@ class File(Struct, frozen=True):
 
 
 def file_key(name: str) -> str:
-    """A key that is equal for names that differ only in their folder or their capitals."""
+    """Returns a key that is equal for names that differ only in their folder or their capitals."""
     return _bare(name).casefold()
 
 
@@ -48,11 +49,11 @@ def _bare(name: str) -> str:
 
 
 def clean_file(name: str, data: bytes, *, is_new: bool = True) -> tuple[File, bytes]:
-    """Checks an upload, takes its metadata out, and scales it down if it is a large photo.
+    """Returns an upload's `File` and its bytes, with no metadata and a large photo scaled down.
 
-    This can take seconds, so call it in a thread. It refuses a file with the code `bad_file`.
-    Pass `is_new=False` for a file that you stored in some other way before. Such a file is not
-    scaled, and is kept as it is if it cannot be read.
+    This can take seconds, so call it in a thread. It refuses a file with the code `bad_file`. Pass
+    `is_new=False` for a file that you stored in some other way before. Such a file is not scaled,
+    and is kept as it is if it cannot be read.
     """
     name = _bare(name)
     if not re.fullmatch(r"[^\x00-\x1f<>\ud800-\udfff]{1,100}\.[A-Za-z]\w{2,3}", name) and is_new:

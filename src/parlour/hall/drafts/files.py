@@ -20,20 +20,23 @@ def bytes_in(files: Contents) -> dict[str, bytes]:
 
 
 class Files:
-    """One game's stored files. A holder is a name that you choose, such as an event's id."""
+    """`Files`, which is `house.files`, reads one game's files, and keeps them outside drafts.
+
+    A holder is a name that you choose, such as an event's id.
+    """
 
     def __init__(self, storage: Storage) -> None:
         self._storage, self._game, self._read = storage, storage.game, storage.database.read
 
     async def get(self, id: str) -> File:
-        """The file with this id. It refuses with a 404 if nothing holds such a file."""
+        """Returns the `File` with this id. It refuses with a 404 if nothing holds such a file."""
         is_an_id = id.isascii() and id.isalnum()
         if is_an_id and (file := await self._read(holdings.file_with(self._game, id))):
             return file
         raise no_such_file()
 
     async def read(self, file: File) -> bytes:
-        """The whole of a file's bytes."""
+        """Returns a file's bytes."""
         return b"".join([piece async for piece in self.pieces(file, 0, file.size)])
 
     async def pieces(self, file: File, start: int, end: int) -> AsyncIterator[bytes]:
@@ -44,13 +47,14 @@ class Files:
             yield piece[max(start - at, 0) : end - at]
 
     async def held_by(self, holder: str) -> list[File]:
+        """Returns the files that are kept under a holder."""
         return (await self._read(holdings.holding_of(self._game, OF_A_PLUGIN + holder))).files
 
     async def keep(self, holder: str, owner: str, files: Contents, *, is_new: bool = True) -> None:
         """Keeps files until `release`, whatever becomes of the draft that they came from.
 
-        All are kept or none, and they count against the allowance of the player `owner`.
-        With `is_new=False` no limit refuses them.
+        All are kept or none, and they count against the allowance of the player `owner`. `files`
+        and `is_new` are as for `Drafts.create`.
         """
         await self._storage.write(partial(self._keep, OF_A_PLUGIN + holder, owner, files, is_new))
 

@@ -15,28 +15,44 @@ from parlour.hall.errors import BrokenPlugin
 
 
 class Plugin(Struct, frozen=True, kw_only=True):
+    """A `Plugin` declares what a game adds to the server. Every field is an optional keyword."""
+
     routes: Sequence[Any] = ()
     """Litestar handlers or routers, whose `request` is a `Request`."""
     sockets: Mapping[str, Callable[..., Awaitable[None]]] = {}
-    """By a regular expression for the path: `async def serve(socket, *groups)`."""
+    """For each regular expression of a whole path, an `async def serve(socket, *groups)`."""
     second_port: Callable[..., Awaitable[None]] | None = None
-    """Serves each socket that is opened on the host's `feed_port`."""
+    """An `async def serve(socket)` for every socket on the host's `feed_port`.
+
+    That port is not opened when it is 0, or when Parlour is mounted.
+    """
     open_paths: str | None = None
-    """A regular expression for paths that any origin may call. They set their own rate limits."""
+    """A regular expression for whole paths that any origin may call. Limit their rate yourself."""
     lifespan: Callable[[Any], AbstractAsyncContextManager[object]] | None = None
-    """Entered with the `Server` once the database is open. What it gives is `server.state`."""
+    """`lifespan(server)` returns an async context manager, entered once the database is open.
+
+    What it yields becomes `server.state`.
+    """
     hand_over: Callable[[Any, Any, Any], Awaitable[None]] | None = None
-    """`hand_over(server, guest, account)` is awaited when a guest signs in to an account."""
+    """`await hand_over(server, guest, account)` runs when a guest signs in on the sign-in page.
+
+    It is given both `Player`s, to move whatever the guest owns. Drafts and files follow by
+    themselves. If it raises, the guest stays a guest.
+    """
     home: str | None = None
-    """The path to which the game's card on the front page leads."""
+    """The path to which the game's card on the front page leads. A card shows `static/cover.svg`.
+    """
     links: Mapping[str, str] = {}
     """Links for the header of every page: each is a label, and the path to which it leads."""
     panel: Callable[[Any], Awaitable[str]] | None = None
     """`await panel(request)` gives markup, which is added to the front page."""
     folder: Path | None = None
-    """Where `templates/` and `static/` are. By default, beside the plugin's module."""
+    """The folder that holds `templates/` and `static/`. By default, that of the plugin's module."""
     commands: Any = None
-    """A Typer application, run as `parlour GAME ...`, or its name as "module:name"."""
+    """A Typer application, which is run as `parlour GAME ...`, or its name as "module:name".
+
+    A leading dot starts from the rules' package.
+    """
     content: Any = None
     """A `Content`, for `parlour content` and the owners' page, or its name as "module:name"."""
 

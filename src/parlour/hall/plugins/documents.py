@@ -9,25 +9,33 @@ from parlour.store.database import Database, Query, WallClock
 
 
 class Document(NamedTuple):
+    """A `Document` is one small record. Storing it again changes only its body."""
+
     kind: str
-    """Such as "team/1". Put its format's version in it."""
+    """What sort of record it is. Put its format's version in it, as in "team/1"."""
     key: str
+    """Its name among those of its kind."""
     body: bytes
+    """Its contents, as bytes."""
     parent: str = ""
-    """What it is listed under."""
+    """The name under which `Documents.list` finds it."""
 
 
 class Documents:
-    """One game's. No other game's plugin sees them."""
+    """`Documents`, which is `house.documents`, keeps a plugin's small records, such as teams.
+
+    No other game's plugin sees them.
+    """
 
     def __init__(self, database: Database, game: str, clock: WallClock) -> None:
         self._database, self._game, self._clock = database, game, clock
 
     async def get(self, kind: str, key: str) -> bytes | None:
+        """Returns a document's body, or `None`."""
         return await self._database.read(documents.get_document(self._own(kind), key))
 
     async def list(self, kind: str, parent: str = "", limit: int = 1000) -> dict[str, bytes]:
-        """The newest `limit` of one parent by key, oldest first."""
+        """Returns the bodies of one parent's newest `limit` documents by key, oldest first."""
         return await self._database.read(documents.list_documents(self._own(kind), parent, limit))
 
     async def change(
@@ -36,7 +44,7 @@ class Documents:
         remove: Sequence[tuple[str, str]] = (),
         erase: Sequence[str] = (),
     ) -> None:
-        """All or nothing. `remove` has kinds and keys, and `erase` the ids of matches.
+        """Stores `Document`s, removes `(kind, key)` pairs and erases matches by id: all or nothing.
 
         A match of another game, or one that holds stakes, is not erased.
         """

@@ -18,6 +18,12 @@ from parlour.hall.time import to_datetime
 
 
 class House:
+    """A `House` is the part of the host's database and settings that one game's plugin may use.
+
+    A command gets one from `with_house`, and a `Server` is one. Besides the members below, it has
+    the `game`, and that game's `matches`, `documents`, `drafts` and `files`.
+    """
+
     def __init__(self, hall: Hall, game: Game[Any]) -> None:
         self._hall, self.game = hall, game
         self.matches = Matches(hall, game)
@@ -30,17 +36,24 @@ class House:
 
     @cached_property
     def settings(self) -> Any:
-        """The game's own section of the host's settings."""
+        """The game's own section of the host's settings, as its `settings` type."""
         return self._hall.settings.of_game(self.game)
 
     def now(self) -> datetime:
-        """The wall time, in which views and events give theirs."""
+        """Returns the wall time. The times in views and events are wall times too."""
         return to_datetime(self._hall.time.wall())
 
     def secret_id(self, *parts: str) -> str:
-        """An id that is the same for the same parts, and that nobody outside can work out."""
+        """Returns an id that is the same for the same strings, and that no outsider can work out.
+
+        All games share these ids, so make your game's name one of the parts.
+        """
         return self._hall.ids.derived(*parts)
 
     async def add_content(self, items: Iterable[tuple[str, str, object]]) -> Counter[str]:
-        """Stores each collection, key and item for `Supply.draw`. Counts the new, by collection."""
+        """Stores each `(collection, key, item)` for `Supply.draw`. Counts the new by collection.
+
+        A key is unique within the game, and a known one is left alone. If an item does not fit its
+        own type, none is stored.
+        """
         return await self.content.add(items)

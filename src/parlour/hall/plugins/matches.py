@@ -20,15 +20,19 @@ from parlour.store.matches import Status
 
 
 class Seat(NamedTuple):
-    """Someone in a match who needs no account. The house stands behind any stake of theirs."""
+    """A `Seat` is a player who needs no account. The house stands behind any stake of theirs."""
 
     holder: str
-    """Whoever knows this may move for the seat."""
+    """A secret of your choosing. Whoever knows it may move for the seat."""
     name: str
+    """The name that others see. Pass a visitor's name through `clean_name` first."""
 
 
 class Snapshot:
-    """A match just after one step. It knows every secret: ask only for a client's own seat."""
+    """A `Snapshot` is a match just after one step.
+
+    It knows every secret, so ask it only about a client's own seat.
+    """
 
     __slots__ = ("_time", "_update")
 
@@ -37,50 +41,58 @@ class Snapshot:
 
     @property
     def id(self) -> str:
+        """The match's id."""
         return self._update.table.id
 
     @property
     def status(self) -> Status:
+        """`"open"`, `"playing"`, `"done"` or `"parked"`."""
         return self._update.table.status
 
     @property
     def seq(self) -> int:
+        """The number of the step."""
         return self._update.table.seq
 
     @property
     def revision(self) -> int:
-        """Rises with every change, even one that is no step of play."""
+        """A number that rises with every change, even one that is no step of play."""
         return self._update.table.revision
 
     @property
     def result(self) -> Result | None:
+        """The `Result`, or `None`."""
         return self._update.table.result
 
     @property
     def mover(self) -> int | None:
-        """The seat that made this step, or sat down in it."""
+        """The seat that made this step or sat down in it, or `None`."""
         return self._update.seat
 
     @property
     def seats(self) -> Sequence[int]:
+        """The numbers of the seats that are taken."""
         return [*self._update.table.seats]
 
     def seated(self, seat: int) -> Seat:
+        """Returns the `Seat` that has this number."""
         held = self._update.table.seats[seat]
         return Seat(held.holder or "", held.name)
 
     def seat_of(self, holder: str) -> int | None:
+        """Returns the number of a holder's seat, or `None`."""
         return self._update.table.seat_of(holder)
 
     def view(self, seat: int | None) -> Any:
-        """None while the match is parked, or has not begun."""
+        """Returns what a seat sees, or `None` while the match is parked or has not begun."""
         return self._update.view(seat)
 
     def events_for(self, seat: int | None) -> list[dict[str, Any]]:
+        """Returns this step's events that a seat may see."""
         return self._update.events_for(seat)
 
     def time_left(self, seat: int) -> timedelta | None:
-        """From now until the seat's first deadline."""
+        """Returns the time from now until the seat's first deadline, or `None`."""
         table = self._update.table
         requests = table.match.requests(seat) if table.match else []
         deadline = min((each.deadline for each in requests if each.deadline), default=None)
@@ -88,9 +100,10 @@ class Snapshot:
 
 
 class Matches:
-    """Each method may raise `Refused`, and returns once what it did is on disk.
+    """`Matches`, which is `house.matches`, makes and plays one game's matches.
 
-    An id may have come from a stranger, so another game's match is as good as none.
+    Each method may raise `Refused`, and returns once what it did is on disk. Most return a
+    `Snapshot`. An id may have come from a stranger, so another game's match is treated as unknown.
     """
 
     def __init__(self, hall: Hall, game: Game[Any]) -> None:
@@ -105,8 +118,9 @@ class Matches:
         house: object = None,
         host: str | None = None,
     ) -> Snapshot:
-        """Starts a private match, unless `id` exists already. `host` is the holder of its host.
+        """Starts a private match for a list of `Seat`s, unless `id` exists already.
 
+        `host` is the holder of the seat `HOST`, which makes the host's moves and has its own view.
         With no `house`, the game's provider is asked for one.
         """
         if len({seat.holder for seat in seats if isinstance(seat, Seat)}) < len(seats):
@@ -118,32 +132,45 @@ class Matches:
         return await self._snapshot(made)
 
     async def get(self, id: str) -> Snapshot:
+        """Returns the match as it is."""
         return await self._snapshot(self._hall.look(id))
 
     async def join(self, id: str, seat: Seat) -> Snapshot:
+        """Seats a `Seat`, unless its holder sits there already."""
         await self._check_is_own(id)
         return await self._snapshot(self._hall.lobby.sit(id, matches.Seat(*seat)))
 
     def move(
         self, id: str, holder: str, move: object, key: str | None = None
     ) -> Awaitable[Snapshot]:
-        """The move is queued and timed by this call, and not by the `await`."""
+        """Makes a move, given as a `Move` or its JSON form. Await it for the `Snapshot`.
+
+        The move is queued and timed by the call, and not by the `await`. A repeated `key` makes no
+        second move.
+        """
         command = MakeMove(holder, move, key, game=self._game.name)
         return self._snapshot(self._hall.queue.ask(id, command))
 
     def arrival(self, id: str) -> AbstractContextManager[None]:
-        """Holds a match's time still while the sender of a move is being identified."""
+        """Holds a match's time still within a `with`, while you identify the sender of a move.
+
+        No deadline can then overtake the move.
+        """
         return self._hall.queue.arrival(id)
 
     async def cancel(self, id: str, revision: int | None = None) -> Snapshot:
-        """Ends a match with no result, unless it has changed since `revision`."""
+        """Ends a match with no result and refunds it, unless it has changed since `revision`."""
         await self._check_is_own(id)
         return await self._snapshot(self._hall.void(id, revision))
 
     async def watch(
         self, id: str, watcher: Callable[[Snapshot], None]
     ) -> tuple[Subscription, Snapshot]:
-        """Gives the match as it is. `watcher` gets each later step, perhaps before this returns."""
+        """Returns a `Subscription`, and the match as it is.
+
+        `watcher(snapshot)` gets each later step, perhaps before this returns. It is a plain
+        function, and must not block.
+        """
         if inspect.iscoroutinefunction(watcher):
             raise BrokenPlugin("A watcher is a plain function, and not an `async def`.")
         await self._check_is_own(id)
@@ -152,7 +179,7 @@ class Matches:
         return subscription, Snapshot(first, time)
 
     async def peek(self, id: str) -> Snapshot | None:
-        """A match as it is stored, or None. It is quicker than `get`, and has no view."""
+        """Returns a match as it is stored, or `None`. It is quicker than `get`, and has no view."""
         stored = (await self._hall.database.read(matches.load_matches([id]))).get(id)
         if stored is None or stored[0].game != self._game.name:
             return None
@@ -160,7 +187,7 @@ class Matches:
         return Snapshot(update, self._hall.time)
 
     async def events(self, id: str, seq: int, seat: int | None) -> list[dict[str, Any]]:
-        """Those of one past step that a seat may see."""
+        """Returns the events of one past step that a seat may see."""
         if await self.peek(id) is None:
             return []
         events, _ = await history.events_between(self._hall.database, id, seq - 1, seq)

@@ -7,7 +7,7 @@ from parlour.hall.tables.updates import Update, Watcher
 
 
 class Subscription:
-    """One watcher of one match. Close it when done."""
+    """A `Subscription` keeps one watcher informed of one match."""
 
     __slots__ = ("_audience", "holder", "match_id", "on_presence", "watcher")
 
@@ -24,6 +24,7 @@ class Subscription:
         self.holder, self.on_presence = holder, on_presence
 
     def close(self) -> None:
+        """Stops the watching. Call it when you are done."""
         self._audience.remove(self)
 
 

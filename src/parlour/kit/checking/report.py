@@ -10,17 +10,23 @@ _MOST_LINES = 40
 
 
 class Report(Struct):
+    """A `Report` says what `check` played, and what it did not reach."""
+
     game: str
+    """The game's name."""
     matches: int = 0
+    """How many matches were played."""
     finished: int = 0
     """How many of the matches came to a result before the limit on steps."""
     steps: int = 0
+    """How many steps were taken in all."""
     faults: list[Fault] = []
     unreached: list[str] = []
     """The waits at which no match stood, each as `flow: wait`."""
     unrun: list[str] = []
     """The lines of the rules that never ran, each as `file:line: its text`."""
     notes: list[str] = []
+    """Sentences about what is no fault, but is worth a look."""
 
     def describe(self, game: str = "game") -> str:
         """`game` is the expression by which a printed match finds its game."""

@@ -47,12 +47,14 @@ NO_SLEEP = (
 
 
 class Fault(AssertionError):
-    """Something is wrong with a game. `kind` is a stable word for what."""
+    """A `Fault` is something wrong with a game. It is a kind of `AssertionError`."""
 
     def __init__(self, kind: Kind, message: str, *, where: str = "", detail: str = "") -> None:
         super().__init__(kind, message)
         self.kind = kind
+        """A stable word for what is wrong. [Tools](tools.md) lists them."""
         self.message = message
+        """A sentence for people."""
         self.where = where
         """What tells this fault from others of its kind, whichever match shows it."""
         self.detail = detail

@@ -17,7 +17,11 @@ S = TypeVar("S", bound=State)
 
 
 class Rehearsal(Generic[S]):
-    """Made by `start`. Each step is probed as in `parlour check`, and gives its events."""
+    """A `Rehearsal` is a match that a test plays in place. `start` makes one.
+
+    Every step is also taken from a save, probed for leaks, and held to the game's `invariant`, so
+    each test tries those too. A step returns its events, unless it says otherwise.
+    """
 
     def __init__(self, game: Game[S], setup: Setup) -> None:
         self._referee = Referee(game, thorough=True)
@@ -25,23 +29,27 @@ class Rehearsal(Generic[S]):
 
     @property
     def match(self) -> Match[S]:
+        """The `Match` as it stands."""
         return self._position.match
 
     @property
     def state(self) -> S:
+        """The true state."""
         return self.match.state
 
     @property
     def result(self) -> Result | None:
+        """The `Result`, or `None` while the match goes on."""
         return self.match.result
 
     @property
     def events(self) -> Events:
-        """Those of the last step."""
+        """The events of the last step."""
         return self._position.events
 
     @property
     def now(self) -> datetime:
+        """The match's time, which passes only when the test says so."""
         return self._position.now
 
     @property
@@ -50,22 +58,25 @@ class Rehearsal(Generic[S]):
         return {request.seat: request.name for request in self.match.waiting}
 
     def view(self, seat: int | None) -> Any:
+        """Returns what a seat sees, or with `None` a spectator."""
         return self.match.view(seat)
 
     def legal(self, seat: int) -> list[Move]:
+        """Returns the seat's moves that can be listed."""
         return self.match.legal(seat)
 
     def choices(self, seat: int) -> list[dict[str, Any]]:
+        """Returns the seat's moves that have a field left open."""
         return self.match.choices(seat)
 
     def play(self, seat: int, *moves: AnyMove) -> Events:
-        """Makes one move, or several in a row."""
+        """Makes one move, or several in a row, and returns the last one's events."""
         for move in moves:
             self._take(Action.play(seat, move))
         return self.events
 
     def refuses(self, seat: int, move: AnyMove, code: str | None = None) -> IllegalMove:
-        """Asserts that a move is refused, with `code` if one is given."""
+        """Asserts that a move is refused, with `code` if given, and returns the `IllegalMove`."""
         __tracebackhide__ = True
         try:
             self._position.after(Action.play(seat, move))
@@ -76,7 +87,7 @@ class Rehearsal(Generic[S]):
         raise AssertionError(f"{move!r} from {called(seat)} was not refused.")
 
     def wait(self, time: Duration) -> Events:
-        """Lets time pass. A deadline that falls at the very end is still open."""
+        """Lets seconds or a `timedelta` pass. A deadline that falls at the very end stays open."""
         return self._take(Action("wait", seconds=as_timedelta(time).total_seconds()))
 
     def time_out(self) -> Events:
@@ -86,15 +97,17 @@ class Rehearsal(Generic[S]):
         return self._take(Action("time_out"))
 
     def join(self) -> int:
-        """Adds a seat, and gives its number."""
+        """Adds a seat, and returns its number."""
         seat = self.match.next_seat
         self._take(Action("join"))
         return seat
 
     def resign(self, seat: int) -> Events:
+        """Ends the match as a loss for `seat`."""
         return self._take(Action("resign", seat))
 
     def leave(self, seat: int) -> Events:
+        """Tells the rules that a seat wants to go."""
         return self._take(Action("leave", seat))
 
     def away(self, seat: int) -> Events:
@@ -106,20 +119,25 @@ class Rehearsal(Generic[S]):
         return self._take(Action("back", seat))
 
     def can_undo(self, seat: int) -> bool:
+        """Returns whether the seat has a step that it may take back."""
         return self.match.can_undo(seat, self.now)
 
     def undo(self, seat: int) -> Events:
+        """Takes back the seat's last step."""
         return self._take(Action("undo", seat))
 
     def restart(self, game: Game[Any] | None = None) -> None:
-        """Saves the match and loads it, as a restart does. With `game`, as a redeploy does."""
+        """Saves the match and loads it, under the rules of `game` if given. Returns nothing."""
         game = game or self.match.game
         self._position = self._position.holding(game.load(self.match.save()))
         self._referee = Referee(game, thorough=True)
 
     @contextmanager
     def rigged(self) -> Iterator[S]:
-        """Lends the state for editing, to stack a deck or to skip to an ending."""
+        """Lends the state for editing, as to stack a deck: `with match.rigged() as state:`.
+
+        The flow's locals stay as they are, and the game's `invariant` must still hold.
+        """
         match: Match[S] = Match(copy_of(run_of(self.match)))
         yield match.state
         seal(run_of(match))

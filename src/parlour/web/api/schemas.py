@@ -18,6 +18,7 @@ from parlour.web.site.page_request import PageRequest
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
 
 TOKEN: list[dict[str, list[str]]] = [{"token": []}]
+"""A route's `security=`, which says in OpenAPI that it takes a token. It checks nothing itself."""
 OPTIONAL_TOKEN: list[dict[str, list[str]]] = [{}, *TOKEN]
 
 
@@ -31,11 +32,18 @@ NO_KEY = Keyed()
 
 
 class Problem(Struct):
+    """A `Problem` is the body of an error, for a route's OpenAPI description."""
+
     type: str
+    """A URI for the kind of problem."""
     title: str
+    """The status in words."""
     status: int
+    """The HTTP status."""
     code: str
+    """A stable word for programs."""
     detail: str
+    """A sentence for people."""
 
 
 class Waiting(Struct):
@@ -133,6 +141,7 @@ PROBLEMS = {
     )
     for status, meaning in _MEANINGS.items()
 }
+"""A route's `responses=`, which describes Parlour's errors in OpenAPI."""
 
 
 def picture_for(request: PageRequest, update: Update, viewer: Viewer) -> Picture:

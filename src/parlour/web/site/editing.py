@@ -20,7 +20,7 @@ Action = Callable[[Draft, str], str]
 
 
 class Edit(Struct):
-    """What `edit_draft` did."""
+    """An `Edit` says what `edit_draft` did. Return its `answer` from your route."""
 
     action: str
     """The value of the button that was pressed, or "" if the page was only saving."""
@@ -30,7 +30,7 @@ class Edit(Struct):
     _news: dict[str, Any]
 
     def answer(self, path: str) -> Response[Any]:
-        """The reply to the form. `path` is that of the page to show next."""
+        """Returns the reply to the form. `path` is that of the page to show next."""
         if not self._request.wants_json:
             return self._request.go_to(path)
         return Response({**self._news, "location": self._request.root + path}, status_code=200)
@@ -47,12 +47,20 @@ async def edit_draft(
     check_files: Callable[[Draft], object] | None = None,
     actions: Mapping[str, Action] | None = None,
 ) -> Edit:
-    """Stores an editor's form and its files, and does what the pressed button says.
+    """Stores an [editor's](drafts.md) form and its files, and does what the pressed button says.
 
-    `read` turns the form into the part's fields. `add` adds a new part, and gives its id.
-    `mention` gives the text that stands for a new file in a field. `check_files` may refuse a
-    draft that has just gained a file. `actions` has your own buttons' changes: for the value
-    "VERB:NAME", `actions[VERB](draft, NAME)` is called once, and gives the part to show next.
+    Args:
+        request: The POST that the editor's form made.
+        id: The draft's id.
+        part: The id of the part that the page shows.
+        read: `read(form, draft)` returns the part's fields. With no script, the form has an
+            `_added` for each file that came with it.
+        add: `add(draft)` adds a new part, and returns its id.
+        mention: `mention(file)` returns the text that stands for a new file in a field. By default
+            it is the file's name.
+        check_files: `check_files(draft)` may refuse a draft that has just gained a file.
+        actions: What your own buttons do. For the value `VERB:NAME`, `actions[VERB](draft, NAME)`
+            is called once however often it is sent, and returns the part to show next.
     """
     drafts, owner = request.server.drafts, (await request.player()).id
     form, uploads = await request.uploads()

@@ -30,7 +30,10 @@ def new_form_key() -> str:
 
 
 class Form(list[tuple[str, str]]):
+    """A `Form` is a posted form, as a list of `(name, value)` pairs."""
+
     def get(self, name: str, default: str = "") -> str:
+        """Returns the last value that has this name, or else `default`."""
         return next((value for each, value in reversed(self) if each == name), default)
 
     @property
@@ -39,6 +42,7 @@ class Form(list[tuple[str, str]]):
         return self.get("_key") or None
 
     def integer(self, name: str) -> int | None:
+        """Returns a field as a whole number, or `None` if it is empty. It refuses anything else."""
         text = self.get(name).strip()
         if text and not (text.isascii() and text.isdigit() and len(text) < 16):
             raise bodies.malformed(f"The {name.strip('_')} must be a whole number.")
@@ -64,15 +68,17 @@ class PageRequest(Request[Any, Any, State]):
 
     @property
     def root(self) -> str:
+        """The prefix under which Parlour is mounted."""
         return str(self.asgi["parlour.root"])
 
     @property
     def address(self) -> str:
+        """The client's network address."""
         return address_of(self.asgi)
 
     @property
     def wants_json(self) -> bool:
-        """The page's script sends forms this way, and shows the outcome itself."""
+        """Whether the client accepts JSON, as the page's script does when it sends a form."""
         return "application/json" in self.headers.get("accept", "")
 
     @property
@@ -83,6 +89,7 @@ class PageRequest(Request[Any, Any, State]):
         return (is_form or is_page) and not self.asgi["path"].startswith("/api/")
 
     async def visitor(self) -> Player | None:
+        """Returns the `Player` who is asking, or `None` for a stranger."""
         if "parlour.visitor" not in self.asgi:
             player = await self.site.identify(self.asgi["parlour.scope"])
             self.asgi["parlour.visitor"] = player
@@ -111,6 +118,7 @@ class PageRequest(Request[Any, Any, State]):
             self.keep_session(token)
 
     async def player(self) -> Player:
+        """Returns the `Player` who is asking. It refuses a stranger with a 401."""
         if player := await self.visitor():
             return player
         if self.is_from_a_page:
@@ -119,6 +127,7 @@ class PageRequest(Request[Any, Any, State]):
         raise Refused(401, "no_token", detail)
 
     async def holder(self) -> str | None:
+        """Returns the id of the player who is asking, or `None` for a stranger."""
         player = await self.visitor()
         return player.id if player else None
 
@@ -135,7 +144,7 @@ class PageRequest(Request[Any, Any, State]):
         return await self.hall.players.add(name, key)
 
     async def player_or_guest(self, form: Form) -> Player:
-        """The visitor, or a new guest with the form's `_name`.
+        """Returns the visitor, or else a new guest who is named by the form's `_name`.
 
         A form that is sent again gives the same guest, if its `_key` is too long to be guessed.
         """
@@ -161,7 +170,10 @@ class PageRequest(Request[Any, Any, State]):
         self.set_cookie(COOKIE, token)
 
     def set_cookie(self, name: str, value: str | None, seconds: int = _A_YEAR) -> None:
-        """`value` must be URL-safe text of our own making."""
+        """Sets an `HttpOnly` cookie, by default for a year, or with `None` clears it.
+
+        `value` must be URL-safe text of your own making.
+        """
         https = self._is_over_https()
         if not value and cookie(self.asgi, name):
             value = CLEARED
@@ -183,15 +195,16 @@ class PageRequest(Request[Any, Any, State]):
         return not is_local or self.link("").startswith("https")
 
     async def json(self) -> Any:
-        """The framework's own reading would coerce "1" to 1, and crash on deep nesting."""
+        """Returns the body, read strictly: "1" is no number, and deep nesting is refused."""
         wanted = self.route_handler.parsed_fn_signature.parameters.get("data")
         return bodies.decode(await self.body(), wanted.annotation if wanted else Any)
 
     async def no_fields(self) -> None:
-        """For a route whose body is `{}`, or nothing."""
+        """Refuses the request unless its body is `{}` or empty."""
         bodies.decode(await self.body() or b"{}", _Nothing)
 
     async def fields(self) -> Form:
+        """Returns the posted `Form`."""
         try:
             text = (await self.body()).decode()
             return Form(parse_qsl(text, True, errors="strict", max_num_fields=MOST_FIELDS))
@@ -199,15 +212,20 @@ class PageRequest(Request[Any, Any, State]):
             raise bodies.malformed("That form is not UTF-8, or has too many fields.") from None
 
     def link(self, path: str) -> str:
-        """A whole URL, for another device."""
+        """Returns the whole URL of a path, for another device."""
         return self.site.base_url(self.asgi["parlour.scope"]) + path
 
     def render(self, template: str, **context: Any) -> str:
+        """Returns a template's text. The template also gets `root` and `path`."""
         return self.site.templates.get_template(template).render(
             context, root=self.root, site=self.site, path=self.asgi["path"]
         )
 
     async def page(self, template: str, status: int = 200, **context: Any) -> Response[str]:
+        """Returns an HTML response from a template, which may extend `base.html`.
+
+        The template also gets `root`, `path` and `player`.
+        """
         if player := await self.visitor():
             self._renew_the_cookie()
         html = self.render(template, player=player, **context)
@@ -220,7 +238,7 @@ class PageRequest(Request[Any, Any, State]):
         return Response(b"", status_code=303, headers={"Location": self.root + path})
 
     def stay(self, path: str, message: str = "") -> Response[Any]:
-        """Answers a form on a live page. Only a browser with no script needs to load it again."""
+        """Answers a form as `go_to` does, but a page whose script sent it is not loaded again."""
         return (
             Response({"message": message}, status_code=200) if self.wants_json else self.go_to(path)
         )

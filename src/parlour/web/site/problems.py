@@ -70,7 +70,7 @@ def headers_of(refusal: Refused) -> dict[str, str]:
 
 
 def as_problem(error: Exception) -> tuple[int, list[tuple[bytes, bytes]], bytes]:
-    """The status, headers and body with which to answer an error on bare ASGI."""
+    """Returns the status, headers and body with which to answer an error on bare ASGI."""
     refusal = as_refusal(error)
     named = {"content-type": PROBLEM, **headers_of(refusal)}
     headers = [(name.lower().encode(), value.encode()) for name, value in named.items()]

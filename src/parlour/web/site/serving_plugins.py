@@ -24,22 +24,29 @@ OWNER = "parlour.game"
 
 
 class Server(House):
-    """A running server, as one game's plugin sees it."""
+    """A `Server` is the `House` of a running server, with these members besides.
+
+    It is `request.server` and `socket.server`, and the plugin's `lifespan` is given it.
+    """
 
     def __init__(self, site: Site, game: Game[Any]) -> None:
         super().__init__(site.hall, game)
         self._site = site
         self.state: Any = None
-        """What the plugin's `lifespan` gave."""
+        """What the plugin's `lifespan` yielded."""
         self._megabytes = site.limit(100, "MB of files for one address")
 
     def count_bytes(self, address: str, size: int) -> None:
-        """Holds an address to the limit on what it may upload, or have copied, in a minute."""
+        """Counts heavy work, such as making a ZIP, against an address's limit on uploads."""
         for _ in range(size // MB):
             self._megabytes.spend(address)
 
     def limit(self, per_minute: int, what: str) -> RateLimit:
-        """Its `spend(key)` refuses with a 429 once `key` has had its share of `what`."""
+        """Returns a new rate limit, whose `spend(key)` refuses with a 429 past that key's share.
+
+        Make it once, in `lifespan`. It is kept in this server's memory, and the host's `unlimited`
+        turns it off.
+        """
         return self._site.limit(per_minute, what)
 
     def count_request(self, sender: str) -> None:
@@ -47,20 +54,24 @@ class Server(House):
         self._site.by_player.spend(sender)
 
     def render(self, template: str, **context: Any) -> Markup:
-        """A piece of a page, from a template named as "GAME/file.html"."""
+        """Returns the markup of a template, which gets only the context that you pass."""
         return Markup(self._site.templates.get_template(template).render(context))
 
 
 class Request(PageRequest):
+    """A `Request` is what a plugin's route is given: Litestar's request, with these besides."""
+
     @property
     def server(self) -> Server:
+        """The plugin's `Server`."""
         return cast(Server, self.site.servers[self.route_handler.opt[OWNER]])
 
     def cookie(self, name: str) -> str | None:
+        """Returns the value of a cookie that `set_cookie` set, or `None`."""
         return self.site.cookie(self.asgi, name)
 
     def move_in(self, form: Form) -> dict[str, Any]:
-        """The move that a form with a `type` and its fields stands for."""
+        """Returns the move that a form with a `type` and its fields stands for."""
         return move_in(form, self.server.game)
 
     def draw_board(
@@ -72,16 +83,17 @@ class Request(PageRequest):
         screen: bool = False,
         view: Any = None,
     ) -> Markup:
-        """Draws the board, or the big screen, of a match that you have started yourself.
+        """Draws the board, or the big screen, of a `Match` that you have started yourself.
 
-        This is for a preview. `view` takes the place of the seat's own view.
+        This is for a preview. `names` has the seats' names, and `view` takes the place of the
+        seat's own. Put it in an element with `data-frozen`, so that its buttons send nothing.
         """
         picture = picture_without_a_table(match, seat, match.now, names)
         picture |= {} if view is None else {"view": view}
         return self.site.boards.render(match.game, picture, root=self.root, screen=screen)
 
     async def uploads(self) -> tuple[Form, list[tuple[str, bytes]]]:
-        """A form's text fields, and the name and the bytes of each file that was chosen in it."""
+        """Returns the posted `Form`, and the name and the bytes of each file in it."""
         is_streamed = "transfer-encoding" in self.headers
         size = LARGEST_UPLOAD if is_streamed else min(self.content_length or 0, LARGEST_UPLOAD)
         self.server.count_bytes(self.address, size)
@@ -102,7 +114,7 @@ class Request(PageRequest):
         return form, files
 
     def send_file(self, file: File) -> Response[Any]:
-        """Answers with a stored file, or the range that was asked for. Its name is not sent."""
+        """Returns the response that serves a `File`, without its name. You decide who may ask."""
         status, start, end, headers = part_asked(self, file.size)
         if status == 416:
             return Response(b"", status_code=status, headers=headers)

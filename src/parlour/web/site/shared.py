@@ -28,10 +28,12 @@ CLEARED = "-"
 
 
 class User(Struct, frozen=True):
-    """Someone whom the surrounding application has signed in."""
+    """A `User` is someone whom the surrounding application has signed in."""
 
     id: str
+    """Your application's own lasting id for them."""
     name: str
+    """The name that other players see."""
 
 
 SignIn = Callable[[Scope], Awaitable[User | None]]

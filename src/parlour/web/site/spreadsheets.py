@@ -10,7 +10,10 @@ _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])")
 
 
 def spreadsheet(rows: Iterable[Iterable[object]]) -> bytes:
-    """The bytes of a CSV file. Text that would be run as a formula gets an apostrophe."""
+    """Returns the bytes of a CSV file that Excel opens.
+
+    Text that would be run as a formula gets an apostrophe.
+    """
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.

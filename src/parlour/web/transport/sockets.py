@@ -36,9 +36,10 @@ class Closed(Exception):
 
 
 class Socket:
-    """An open WebSocket, which closes when its handler ends.
+    """A `Socket` is an open WebSocket, which closes when its handler ends.
 
-    If the handler raises `Refused`, the client is sent an `error` message first.
+    If the handler raises `Refused`, the client is sent an `error` message first. A socket has a
+    `root` and an `address`, as a `Request` does.
     """
 
     site: Site
@@ -61,7 +62,7 @@ class Socket:
         """Whether the client only watches. If so, its messages give way to other work."""
 
     async def visitor(self, token: str | None = None) -> Player | None:
-        """The player at the other end, or None. The socket ends if their token is revoked."""
+        """Returns the `Player` at the other end, or `None`. Revoking their token ends it."""
         site = self.site
         player = await site.identify(self.scope, token)
         token = token or site.token_in(self.scope)
@@ -96,7 +97,10 @@ class Socket:
         return data
 
     async def listen(self, on_message: Callable[[str | bytes], None]) -> None:
-        """Calls a plain function with each message, until the client goes. It then raises."""
+        """Calls a plain function with each message, as `str` or `bytes`, until the client goes.
+
+        It then ends the handler by raising, so clean up in a `with` or a `finally`.
+        """
         if inspect.iscoroutinefunction(on_message):
             raise BrokenPlugin("`listen` takes a plain function. To await, loop on `receive`.")
 
@@ -123,7 +127,7 @@ class Socket:
 
     @property
     def backlog(self) -> int:
-        """How many messages have yet to be written."""
+        """How many messages have yet to be written. At 1,000, or 8 MB, the client is cut off."""
         return len(self._outbox)
 
     def post(self, message: Outgoing | dict[str, Any] | list[Any]) -> None:

@@ -15,7 +15,10 @@ from parlour.web.transport.bodies import malformed
 
 LARGEST_UPLOAD = 5_000_000
 LARGEST_FORM = 3 * LARGEST_UPLOAD
-"""Room for one file in base64, and another that takes its place."""
+"""The `request_max_body_size` for a route that calls `sent_file` with its default limit.
+
+It has room for one file in base64, and for another that takes its place.
+"""
 
 
 _MOST_CHOICES = 20
@@ -25,21 +28,26 @@ _ADVICE_OF_A_FLAG = re.compile(r"pass --[\w -]+(?=\.$)", re.MULTILINE)
 
 @dataclass
 class Sent:
-    """A file that a form brought, with what its sender has said about how to read it.
+    """A `Sent` is a file that a form brought, with what its sender has said about how to read it.
 
     The next page carries all of this, so that a server keeps nothing between two requests.
     """
 
     name: str
+    """The file's name."""
     data: bytes
+    """The file's bytes."""
     encoding: str
+    """The encoding that the sender has named, or ""."""
     choices: dict[str, str]
+    """The sender's answers so far, by the name of each choice."""
     form: Form
     """The form's text fields, your own among them."""
     is_confirmed: bool = False
     """Whether a button named `confirm` was pressed, whose value was this same `reading`."""
 
     def upload(self) -> Upload:
+        """Returns the file as an `Upload`, for a reader."""
         return Upload(self.name, self.data, self.encoding or None, self.choices)
 
     @property
@@ -53,14 +61,15 @@ class Sent:
 
     @staticmethod
     def worded(message: object, advice: str = "say which in the form below") -> str:
-        """Words a message for a page, where there are no flags to pass."""
+        """Returns a message for a page, with `advice` in place of any about a flag."""
         return _ADVICE_OF_A_FLAG.sub(advice, str(message))
 
 
 async def sent_file(request: PageRequest, largest: int = LARGEST_UPLOAD) -> Sent:
     """Reads a multipart form that has a `file`, or that the macros of `content/asking.html` made.
 
-    It refuses a file of over `largest` bytes. The route must allow a body of three times that.
+    It returns a `Sent`, and refuses a form with no file or one of over `largest` bytes, by default
+    5,000,000. The route must allow a body of three times that, as `LARGEST_FORM` does.
     """
     too_large = Refused(413, "too_large", f"The limit here is {largest / 10**6:g} MB. Split it.")
     try:
