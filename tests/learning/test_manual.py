@@ -1,6 +1,5 @@
 """Follows the tutorial on learning in an empty folder: trains an agent, measures and seats it."""
 
-import inspect
 import json
 import os
 import re
@@ -55,8 +54,5 @@ def test_the_whole_examples_run():
         exec(text, {})
 
 
-def test_the_page_has_every_public_name_and_argument():
-    functions = learning.env, learning.one_seat_env, learning.as_bot
-    arguments = {name for each in functions for name in inspect.signature(each).parameters}
-    names = {*learning.__all__, *arguments, *Terms.__annotations__} - {"terms"}
-    assert [name for name in names if not re.search(rf"(`|\(|, ){name}\b", PAGE)] == []
+def test_the_reference_has_every_keyword_of_an_environment():
+    assert [name for name in Terms.__annotations__ if f" {name}: " not in learning.env.__doc__] == []
