@@ -55,4 +55,6 @@ def test_the_whole_examples_run():
 
 
 def test_the_reference_has_every_keyword_of_an_environment():
-    assert [name for name in Terms.__annotations__ if f" {name}: " not in learning.env.__doc__] == []
+    assert [
+        name for name in Terms.__annotations__ if f" {name}: " not in learning.env.__doc__
+    ] == []
