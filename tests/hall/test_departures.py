@@ -3,7 +3,16 @@
 import pytest
 
 from faults import small_games
-from tests.hall.helpers import assert_sound, chips_of, picture_at, table_for
+from parlour.hall.lobby import NewTable
+from parlour.hall.tables.viewer import Viewer
+from tests.hall.helpers import (
+    assert_sound,
+    chips_of,
+    people,
+    picture_at,
+    table_for,
+    wait_until_stored,
+)
 
 pytestmark = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 
@@ -29,3 +38,23 @@ async def test_a_void_pays_the_stack_of_a_seat_that_could_not_have_left_at_once(
     await hall.move(match_id, players[0].id, {"type": "pick", "number": 2})
     await hall.void(match_id)
     assert [await chips_of(hall, each) for each in players] == [986, 1014, 1000]
+
+
+@pytest.mark.parametrize(("game", "seats"), [("pot", 3), ("cash", 2)], ids=["open", "in play"])
+async def test_a_newcomer_who_is_the_last_host_hears_no_older_talk(hall, game, seats):
+    ada, bo = await people(hall, 2)
+    update = await hall.lobby.create(ada, NewTable(game, seats, {"stake": 20}))
+    match_id = update.table.id
+    await hall.chat.say(update, ada, "Before", None, None)
+    await hall.chat.say(await hall.lobby.join(match_id, bo), ada, "After", None, None)
+    await hall.hand_over(match_id, ada.id, 1)
+    if game == "cash":
+        await hall.move(match_id, ada.id, {"type": "pick", "number": 1})
+        await hall.leave(match_id, bo.id)  # The match ends as the stand-in pays, and Bo goes.
+        await wait_until_stored(hall, match_id, lambda row: row.status == "done")
+    else:
+        await hall.leave(match_id, ada.id)
+        await hall.leave(match_id, bo.id)
+    table = (await hall.look(match_id)).table
+    assert table.is_run_by(bo.id) and table.seat_of(bo.id) is None
+    assert [x.text for x in await hall.chat.heard_by(table, Viewer.of(table, bo.id))] == ["After"]

@@ -71,13 +71,12 @@ def terms_after(table: Table, match: Match[Any], events: Events, paid: dict[int,
             gone.append(former)
     if not gone and not paid:
         return terms
-    holders = {each.holder for each in gone}
     return replace(
         terms,
         left_behind=terms.left_behind + sum(seat.stake - seat.payout for seat in paid.values()),
         former=(*terms.former, *gone)[-_MOST_FORMER:],
         away=tuple(seat for seat in terms.away if seat in match.seats),
-        sat_at={holder: at for holder, at in terms.sat_at.items() if holder not in holders},
+        sat_at=terms.sat_at_among({table.seats[seat].holder for seat in match.seats}),
         ratings={},
     )
 

@@ -166,7 +166,7 @@ def get_up(changes: TableChanges, place: int) -> None:
     table, holder = changes.table, changes.table.seats[place].holder
     seats = {number: seat for number, seat in table.seats.items() if number != place}
     ratings = {each: rating for each, rating in table.terms.ratings.items() if each != holder}
-    sat_at = {each: at for each, at in table.terms.sat_at.items() if each != holder}
+    sat_at = table.terms.sat_at_among({seat.holder for seat in seats.values()})
     terms = replace(table.terms, ratings=ratings, sat_at=sat_at)
     changes.note(replace(table, seats=seats, terms=terms))
     if all(seat.bot for seat in seats.values()) and not terms.maker_stands:

@@ -1,5 +1,6 @@
 """All that is stored of a table besides its seats and its match."""
 
+from collections.abc import Container
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -100,6 +101,10 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     """The holders who may not come back."""
     muted: dict[str, str] = {}
     """Their names, by the word that stands for them in the chat."""
+
+    def sat_at_among(self, staying: Container[str | None]) -> dict[str, int]:
+        """Gives `sat_at` without those who have left. A host stays in it, as a host still hears."""
+        return {x: at for x, at in self.sat_at.items() if x in staying or x == self.maker}
 
     @property
     def time_control(self) -> TimeControl | None:
