@@ -4,6 +4,7 @@ It uses none of the hall's code for them, so that a mistake there is not repeate
 """
 
 from collections.abc import Collection, Mapping
+from math import inf
 from typing import NamedTuple
 
 from parlour import Result
@@ -28,9 +29,10 @@ class Rated(NamedTuple):
 
 def standings(result: Result, seats: Collection[int], left: Left) -> dict[int, Line]:
     """Gives each seat's line. A place is one more than the number of seats that beat it."""
-    winners, scores = set(result.winners), result.scores
+    winners = set(result.winners)
+    scores = {seat: result.scores.get(seat, -inf) for seat in (*seats, *winners)}
     rest = set(seats) - winners - left.keys()
-    is_more_better = bool(winners and scores) and not any(
+    is_more_better = bool(winners) and not any(
         scores[other] > scores[winner] for other in rest for winner in winners
     )
 

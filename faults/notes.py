@@ -36,6 +36,8 @@ class Notes:
     """By player, what they should hold by their own sums."""
     circles: dict[tuple[str, ...], int] = field(default_factory=dict)
     """Players who only win from each other, and the chips that they have between them."""
+    signed_in: set[str] = field(default_factory=set)
+    """The players whose matches may be rated."""
     surprises: list[str] = field(default_factory=list)
     """Replies that no sound server gives."""
     moves: Counter[str] = field(default_factory=Counter)
@@ -53,10 +55,10 @@ class Notes:
         self.moves[game] += 1
         self.on_a_move.set()
 
-    def shown(self, match: Json) -> Json:
-        """Each match has one client, which waits for every reply: so it never sees the past."""
+    def shown(self, match: Json, *, is_shared: bool = False) -> Json:
+        """A client that has a match to itself waits for every reply, so it never sees the past."""
         match_id, seq = match["id"], match["seq"]
-        if seq < (before := self.furthest.get(match_id, 0)):
+        if seq < (before := self.furthest.get(match_id, 0)) and not is_shared:
             self.surprises.append(f"Match {match_id} went back from step {before} to {seq}.")
         self.furthest[match_id] = max(seq, before)
         if match["result"]:

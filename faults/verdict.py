@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from faults import small_games
+from faults.endings import judge_endings, read_endings
 from faults.holdem import holdem
 from faults.notes import Hop, Json, Notes
 from parlour import Game
@@ -27,7 +29,7 @@ class Stored:
 
 def _read() -> Query[Stored]:
     return Stored(
-        (yield Sql("SELECT id, seq, result FROM matches")),
+        (yield Sql("SELECT id, seq, game FROM matches")),
         (yield Sql("SELECT match_id, seat, holder, is_player FROM seats")),
         (
             yield Sql(
@@ -47,12 +49,15 @@ async def examine(
     games = games or [*working_games().values(), holdem]
     async with Hall.open(Settings(db=db), games, serving=False, create=False) as hall:
         stored = await hall.database.read(_read())
+        endings = await hall.database.read(read_endings())
         audit = await audit_hall(hall)
+    counts: Counter[str] = Counter()
     problems = [
         *_keyed_moves(stored, notes),
         *_hops(stored, notes),
         *_matches(stored, notes),
         *_chips(stored, notes),
+        *judge_endings(endings, notes, hall.games, counts),
         *audit.faults,
         *audit.notes,
         *notes.surprises,
@@ -60,13 +65,15 @@ async def examine(
     payouts = sum(reason == "payout" and amount > 0 for _, _, amount, reason in stored.ledger)
     cashed = sum(reason == "cash_out" and amount > 0 for _, _, amount, reason in stored.ledger)
     undos = sum(body is None for *_, body in stored.moves)
-    counts = {"matches replayed": audit.matches, "payouts": payouts}
-    return problems, Counter({**counts, "cash-outs": cashed, "undos": undos})
+    counts.update({"matches replayed": audit.matches, "payouts": payouts})
+    return problems, counts + Counter({"cash-outs": cashed, "undos": undos})
 
 
 def _keyed_moves(stored: Stored, notes: Notes) -> Iterator[str]:
     """Every key was sent until it was answered, so the two lists must be the very same."""
-    people = {(match_id, seat) for match_id, seat, _, is_player in stored.seats if is_player}
+    # In the small games a stand-in may move for a person, and its moves have no keys.
+    plain = {match_id for match_id, _, game in stored.matches if game not in small_games.GAMES}
+    people = {(m, seat) for m, seat, _, is_player in stored.seats if is_player and m in plain}
     made = Counter(
         (match_id, seat, key, _canonical(json.loads(body or "null")))
         for match_id, seat, key, body in stored.moves
@@ -106,29 +113,17 @@ def could_have_made(hops: list[Hop], stored: list[Json]) -> bool:
 
 
 def _matches(stored: Stored, notes: Notes) -> Iterator[str]:
-    rows = {match_id: (seq, result) for match_id, seq, result in stored.matches}
+    rows = {row[0]: row[1] for row in stored.matches}
     for match_id, shown in notes.furthest.items():
         if match_id not in rows:
             yield f"Lost: match {match_id} was shown, and is not stored."
-            continue
-        seq, result = rows[match_id]
-        if seq < shown:
+        elif (seq := rows[match_id]) < shown:
             yield f"Lost: match {match_id} was shown at step {shown}, and is stored at {seq}."
-        if match_id in notes.results and notes.results[match_id] != json.loads(result or "null"):
-            yield f"Match {match_id} was shown with another result than is stored."
 
 
 def _chips(stored: Stored, notes: Notes) -> Iterator[str]:
     if total := sum(amount for _, _, amount, _ in stored.ledger):
         yield f"The ledger sums to {total}."
-    paid = defaultdict(list)
-    for match_id, account, amount, reason in stored.ledger:
-        if reason == "payout" and account.startswith("player:"):
-            paid[match_id].append(amount)
-    for match_id, _, result in stored.matches:
-        owed = json.loads(result or "{}").get("payouts", {}).values()
-        if sorted(paid[match_id]) != sorted(filter(None, owed)):
-            yield f"Match {match_id} owed {list(owed)}, and paid {paid[match_id]}."
     held = {row[0]: row[1] for row in stored.players}
     for circle, chips in notes.circles.items():
         if (total := sum(held[player] for player in circle)) != chips:

@@ -1,8 +1,10 @@
 """What must hold of a simulation, beyond what the fault harness checks."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 
+from faults.simulation.callers import Diary
 from faults.simulation.games import GAMES, LIMITS
 from faults.simulation.nodes import SETTINGS
 from faults.simulation.standstills import UNNOTICED
@@ -10,13 +12,15 @@ from faults.simulation.store import MOST_ATTEMPTS
 from faults.simulation.world import World
 
 
-def problems_in(world: World, logged: list[str]) -> Iterator[str]:
+def problems_in(world: World, diary: Diary, logged: list[str]) -> Iterator[str]:
     """It is called once every match has had ample time to end by its clock."""
     yield from _clocks(world)
     yield from _deadlines(world.store.reader)
     yield from _unfinished(world.store.reader, logged)
     yield from _floods(world)
     yield from _purses(world.store.reader)
+    yield from _stakes(world.store.reader, diary)
+    yield from _leavers(world.store.reader, diary)
 
 
 def timeouts_in(stored: sqlite3.Connection) -> list[tuple[str, str, int]]:
@@ -87,3 +91,30 @@ def _purses(stored: sqlite3.Connection) -> Iterator[str]:
     for player_id, chips, net in stored.execute(query):
         if chips != SETTINGS.starting_chips + net:
             yield f"Player {player_id} won {net:.0f} chips in all, and holds {chips}."
+
+
+def _stakes(stored: sqlite3.Connection, diary: Diary) -> Iterator[str]:
+    query = "SELECT DISTINCT match_id, account FROM ledger WHERE reason = 'stake' AND amount < 0"
+    for match_id, account in stored.execute(query):
+        player_id = account.removeprefix("player:")
+        if player_id != account and (match_id, player_id) not in diary.answered_with:
+            yield f"A second stake: player {player_id} was never told of match {match_id}."
+
+
+def _leavers(stored: sqlite3.Connection, diary: Diary) -> Iterator[str]:
+    """The model of the standings is told who did not finish, so that much is checked here."""
+    query = "SELECT count(*) FROM log WHERE match_id = ? AND seat = ? AND kind = 'timeout'"
+    for match_id, terms in stored.execute("SELECT id, terms FROM matches WHERE game != 'faulty'"):
+        terms = json.loads(terms)
+        for line in terms.get("standings", ()):
+            seat, why = line["seat"], line.get("left")
+            gave_up = (match_id, seat) in diary.gave_up
+            (timeouts,) = stored.execute(query, [match_id, seat]).fetchone()
+            is_borne_out = {
+                None: not gave_up,
+                "resigned": gave_up,
+                "out_of_time": "time_bank" in terms,
+                "absent": timeouts >= 3 and not gave_up,
+            }
+            if not is_borne_out[why]:
+                yield f"Seat {seat} of match {match_id} is wrongly said to have left as {why}."

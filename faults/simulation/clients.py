@@ -1,99 +1,71 @@
 """People who play one match after another, through whichever node answers."""
 
 import asyncio
-import itertools
-import secrets
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from faults.holdem import TERMS
-from faults.notes import Json, Notes, Sent
+from faults.notes import Sent
+from faults.simulation.callers import Caller, is_awaited, part_of
 from faults.simulation.games import BUGS
-from faults.simulation.loop import true_time
 from faults.simulation.nodes import NoAnswer, Node
-from faults.simulation.world import World
 from parlour.hall.errors import Refused
-from parlour.hall.hall import Hall
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables.pictures import own_part, public_part
+from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer
-from parlour.store.database import Unavailable
 from parlour.store.players import Player
 
-_ORDINARY = ("stale", "late", "game_over")
 _MOST_STEPS = 40
-_LINGERING = 6
-"""For so many seconds after its own line has failed, a node may still refuse."""
 
 
-class Client:
-    def __init__(self, world: World, notes: Notes, game: str) -> None:
-        self._world, self._rng, self._notes, self._game = world, world.rng, notes, game
-        self._numbers = itertools.count()
-        self.is_leaving = False
-        """It walks away from its match, and leaves the rest to the clock."""
+class Client(Caller):
+    """Two people play short matches, and are sometimes too slow for the rules' own deadlines."""
 
     async def play(self) -> None:
         people = [await self._new_player() for _ in range(2)]
         while not self.is_leaving:
             await self._play_a_match(people)
 
-    async def _new_player(self) -> Player:
-        key = secrets.token_hex()
-        player, _ = await self._ask(lambda hall: hall.players.add("Someone", key))
-        return replace(player, login=player.id)  # So that their matches are rated.
-
     async def _play_a_match(self, people: list[Player]) -> None:
-        asked = self._terms()
-        update = await self._ask(lambda hall: hall.lobby.create(people[0], asked))
+        update = await self._create(people[0], self._terms())
         match_id = update.table.id
         if update.table.status == "open":
-            update = await self._ask(lambda hall: hall.lobby.join(match_id, people[1]))
+            await self._join(match_id, people[1])
         await self._watch(self._rng.choice(self._world.nodes), match_id)
-        while self._shown(update)["status"] == "playing" and not self.is_leaving:
+        while (update := await self._look(match_id)).table.status == "playing":
+            if self.is_leaving:
+                return
             is_away = self._rng.random() < 0.1
             await asyncio.sleep(self._rng.uniform(8, 22) if is_away else self._rng.expovariate(1))
-            seats = [seat for _, seat in update.table.awaited() if not update.table.seats[seat].bot]
-            if seats and _own_part(update, seats[0])["can_undo"] and self._rng.random() < 0.2:
-                await self._undo(update, people[0])
-            elif seats:
-                await self._move(update, seats[0], people[seats[0]])
-            update = await self._ask(lambda hall: hall.look(match_id))
+            if mover := next((each for each in people if is_awaited(update, each)), None):
+                wants_undo = part_of(update, mover)["can_undo"] and self._rng.random() < 0.2
+                await (self._undo if wants_undo else self._move)(update, mover)
+            await self._perhaps_repeat(0 if self._game == "faulty" else 0.05)
 
     def _terms(self) -> NewTable:
-        key = f"table {next(self._numbers)}"
         if self._game == "trivia":
-            return NewTable("trivia", options={"bet": 7}, key=key)
+            return NewTable("trivia", options={"bet": 7})
         if self._game == "faulty":
-            return NewTable("faulty", 1, {"bug": self._rng.choice(BUGS)}, key=key)
+            return NewTable("faulty", 1, {"bug": self._rng.choice(BUGS)})
         seats, bots = self._rng.choice([(1, []), (2, []), (2, ["random"])])
-        return NewTable("sound", seats, {"stake": 0} if bots else None, bots, key=key)
+        return NewTable("sound", seats, {"stake": 0} if bots else None, bots)
 
-    async def _move(self, update: Update, seat: int, player: Player) -> None:
-        table, key = update.table, f"move {next(self._numbers)}"
-        move = self._rng.choice(msgspec.to_builtins(_own_part(update, seat)["legal"]))
-        try:
-            await self._ask(lambda hall: hall.move(table.id, player.id, move, key, table.seq))
-        except Refused as refusal:
-            has_left = self._game == "holdem" and refusal.code == "not_your_seat"
-            if refusal.code not in _ORDINARY and not has_left and self._game != "faulty":
-                self._notes.surprises.append(f"Sound match {table.id} got {refusal.code}.")
-        else:
-            self._notes.acknowledge(Sent(self._game, table.id, seat, key, move))
+    async def _create(self, player: Player, asked: NewTable) -> Update:
+        return await self._send(
+            "tables", player, lambda hall, key: hall.lobby.create(player, replace(asked, key=key))
+        )
+
+    async def _join(self, match_id: str, player: Player) -> None:
+        await self._send("joins", player, lambda hall, key: hall.lobby.join(match_id, player, key))
 
     async def _undo(self, update: Update, player: Player) -> None:
-        table, key = update.table, f"undo {next(self._numbers)}"
+        table, key = update.table, self._new_key()
         with suppress(Refused):  # A deadline may have come first.
-            await self._ask(lambda hall: hall.undo(table.id, player.id, key, table.seq))
+            await self._send(
+                "undos", player, lambda hall, _: hall.undo(table.id, player.id, key, table.seq)
+            )
             self._notes.acknowledge(Sent(self._game, table.id, 0, key, None))
-
-    def _shown(self, update: Update) -> Json:
-        return self._notes.shown(msgspec.json.decode(msgspec.json.encode(public_part(update, ()))))
 
     async def _watch(self, node: Node, match_id: str) -> None:
         told = [0]
@@ -106,28 +78,9 @@ class Client:
         with suppress(NoAnswer, Refused):
             await node.ask(lambda hall: hall.watch(match_id, hear))
 
-    async def _ask(self, request: Callable[[Hall], Awaitable[Any]]) -> Any:
-        """Sends it again until it is answered."""
-        while True:
-            node, sent_at = self._rng.choice(self._world.nodes), true_time()
-            try:
-                return await node.ask(request)
-            except (NoAnswer, Unavailable):
-                pass
-            except Refused as refusal:
-                if refusal.status != 503:
-                    raise
-                self._notes.unavailable += 1
-                if node.line.failed_at < sent_at - _LINGERING and self._game != "faulty":
-                    self._notes.surprises.append(
-                        f"A sound match got 503 at {true_time():.3f} s, with the store in order."
-                    )
-            self._notes.retries += 1
-            await asyncio.sleep(self._rng.uniform(0.1, 0.5))
-
 
 class CashClient(Client):
-    """Four people who come and go at one hold'em table after another."""
+    """Four people come and go at one hold'em table after another."""
 
     async def play(self) -> None:
         people = [await self._new_player() for _ in range(4)]
@@ -136,29 +89,60 @@ class CashClient(Client):
             await self._play_a_match(people)
 
     async def _play_a_match(self, people: list[Player]) -> None:
-        asked = NewTable("holdem", 2, TERMS | {"clock": 10}, key=f"table {next(self._numbers)}")
-        update = await self._ask(lambda hall: hall.lobby.create(people[0], asked))
+        update = await self._create(people[0], NewTable("holdem", 2, TERMS | {"clock": 10}))
         while update.table.status != "done":
-            await asyncio.sleep(self._rng.uniform(8, 22) if self._rng.random() < 0.02 else 0.2)
+            await asyncio.sleep(self._rng.uniform(8, 22) if self._rng.random() < 0.02 else 0.3)
             await self._act(update, self._rng.choice(people))
-            update = await self._ask(lambda hall, match_id=update.table.id: hall.look(match_id))
-            self._shown(update)
+            await self._perhaps_repeat(0.05)
+            update = await self._look(update.table.id)
 
     async def _act(self, update: Update, player: Player) -> None:
-        table, seat = update.table, update.table.seat_of(player.id)
+        table = update.table
         is_closing = self.is_leaving or table.seq > _MOST_STEPS
         try:
-            if seat is None:
+            if table.seat_of(player.id) is None:
                 if not is_closing:
-                    await self._ask(lambda hall: hall.lobby.join(table.id, player))
+                    await self._join(table.id, player)
             elif is_closing or self._rng.random() < 0.05:
-                await self._ask(lambda hall: hall.leave(table.id, player.id))
-            elif seat in [asked for _, asked in table.awaited()]:
-                await self._move(update, seat, player)
+                await self._send(
+                    "leavings", player, lambda hall, key: hall.leave(table.id, player.id, key)
+                )
+            elif is_awaited(update, player):
+                await self._move(update, player, "not_your_seat")
         except Refused as refusal:
             if table.status != "open" and refusal.code != "game_over":
                 raise
 
 
-def _own_part(update: Update, seat: int) -> dict[str, Any]:
-    return own_part(update, Viewer.of(update.table, update.table.seats[seat].holder))
+class QuickClient(Caller):
+    """One person presses Play now again and again, and so races the others who do."""
+
+    async def play(self) -> None:
+        player = await self._new_player()
+        while not self.is_leaving:
+            game = self._rng.choice(["pot", "pot", "cash"])
+            asked = QuickMatch(game, 2, {"stake": 10, "rounds": 2, "clock": 5})
+            update = await self._try(
+                "quick matches",
+                player,
+                lambda hall, key, asked=asked: hall.pairing.seat(player, replace(asked, key=key)),
+            )
+            await asyncio.sleep(self._rng.expovariate(0.3))
+            if update is not None:
+                await self._play_a_match(update.table.id, player)
+
+    async def _play_a_match(self, match_id: str, player: Player) -> None:
+        while True:
+            await self._perhaps_repeat()
+            update = await self._look(match_id, is_shared=True)
+            table = update.table
+            if table.status == "done" or table.seat_of(player.id) is None:
+                return
+            may_go = table.status == "open" or table.game_name == "cash"
+            if may_go and (self.is_leaving or self._rng.random() < 0.12):
+                await self._try(
+                    "leavings", player, lambda hall, key: hall.leave(match_id, player.id, key)
+                )
+            elif is_awaited(update, player):
+                await self._move(update, player, "not_your_seat")
+            await asyncio.sleep(self._rng.uniform(0.5, 2))

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from faults import small_games
 from faults.holdem import holdem
 from faults.simulation.loop import RUNNING
 from parlour import Game, Move, Result, State, ask, flow, require
@@ -77,6 +78,6 @@ def _game(name: str) -> Game[Any]:
     )
 
 
-GAMES = (_game("sound"), _game("faulty"), trivia, holdem)
+GAMES = (_game("sound"), _game("faulty"), trivia, holdem, *small_games.GAMES.values())
 LIMITS = {"sound": SECONDS, "faulty": SECONDS, "trivia": 20}
 """The seconds that each gives for a move."""

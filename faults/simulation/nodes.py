@@ -12,13 +12,18 @@ from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
 from parlour.store.database import Unavailable
 
-SETTINGS = Settings(starting_chips=1_000_000, unfinished_matches=1000)
+# Rate limits go by the real clock, so they would make one run differ from the next.
+SETTINGS = Settings(starting_chips=1_000_000, unfinished_matches=1000, unlimited=True)
 LINE: contextvars.ContextVar[Line] = contextvars.ContextVar("line")
 _PATIENCE = 8
 
 
 class NoAnswer(Exception):
-    pass
+    """A node was down, or too slow."""
+
+    def __init__(self, request: asyncio.Task[Any] | None = None) -> None:
+        self.request = request
+        """This is the request, if a node that is only slow may yet carry it out."""
 
 
 async def open_line(*_: object, **__: object) -> Line:
@@ -70,7 +75,7 @@ class Node:
         task = self.process.start(answer(self.hall))
         await asyncio.wait([task], timeout=_PATIENCE)
         if self.is_dead or not task.done():
-            raise NoAnswer
+            raise NoAnswer(None if self.is_dead else task)
         if isinstance(task.result(), Exception):
             raise task.result()
         return task.result()

@@ -14,18 +14,21 @@ from pathlib import Path
 from unittest.mock import patch
 
 from faults.notes import Notes
+from faults.simulation.callers import Diary
 from faults.simulation.checks import problems_in, timeouts_in
-from faults.simulation.clients import CashClient, Client
+from faults.simulation.clients import CashClient, Client, QuickClient
 from faults.simulation.games import GAMES, ROUNDS, SECONDS
 from faults.simulation.loop import VirtualLoop, true_time
 from faults.simulation.nodes import open_line
+from faults.simulation.parties import Party
 from faults.simulation.undoing import UNDOINGS
 from faults.simulation.world import World
 from faults.verdict import examine
 from parlour.store.opening import open_database
 
 CRASHES = 25
-_CLIENTS = ["sound"] * 5 + ["trivia"] + ["faulty"] * 2
+_CLIENTS = ["sound"] * 2 + ["trivia"] + ["faulty"] * 2
+_QUICK_PLAYERS = 3
 _LONGEST_FAULT = 30
 
 
@@ -38,13 +41,13 @@ class Outcome:
     """Of when each step was committed. A seed always gives the same."""
 
 
-def simulate(seed: int, undo: str | None = None) -> Outcome:
+def simulate(seed: int, undo: str | None = None, crashes: int = CRASHES) -> Outcome:
     outcome, loop = Outcome(), VirtualLoop()
     with tempfile.TemporaryDirectory(prefix="parlour-simulation-") as folder:
         path, notes, rng = Path(folder, "parlour.db"), Notes(), random.Random(seed)
         asyncio.run(_create(path))
         with _make_believe(loop, rng, outcome.logged, undo):
-            loop.run(_play(path, rng, notes, outcome))
+            loop.run(_play(path, rng, notes, outcome, crashes))
         problems, counts = asyncio.run(examine(str(path), notes, GAMES))
     outcome.problems += [each for each in problems if "of faulty is parked" not in each]
     outcome.problems += loop.errors
@@ -79,12 +82,19 @@ def _make_believe(
         yield
 
 
-async def _play(path: Path, rng: random.Random, notes: Notes, outcome: Outcome) -> None:
-    world = World(path, rng)
-    clients = [Client(world, notes, game) for game in _CLIENTS]
-    clients.append(CashClient(world, notes, "holdem"))
+async def _play(
+    path: Path, rng: random.Random, notes: Notes, outcome: Outcome, crashes: int
+) -> None:
+    world, diary = World(path, rng), Diary(notes)
+    clients = [
+        *(Client(world, diary, game) for game in _CLIENTS),
+        *(QuickClient(world, diary, "pot") for _ in range(_QUICK_PLAYERS)),
+        CashClient(world, diary, "holdem"),
+        Party(world, diary, "pot"),
+        Party(world, diary, "party"),
+    ]
     playing = [asyncio.create_task(client.play()) for client in clients]
-    await world.break_things(CRASHES)
+    await world.break_things(crashes)
     await asyncio.sleep(_LONGEST_FAULT)
     for client in clients:
         client.is_leaving = True
@@ -96,9 +106,9 @@ async def _play(path: Path, rng: random.Random, notes: Notes, outcome: Outcome) 
             break
     for task in playing:
         if why := "It was never answered." if task.cancel() else task.exception():
-            outcome.problems.append(f"A client could not go on. {why}")
-    outcome.problems += problems_in(world, outcome.logged)
-    outcome.counts += world.faults
+            outcome.problems.append(f"A client could not go on. {why!r}")
+    outcome.problems += problems_in(world, diary, outcome.logged)
+    outcome.counts += world.faults + diary.counts
     outcome.counts["deadlines"] = len(timeouts_in(stored))
     outcome.counts["seconds simulated"] = round(true_time())
     outcome.digest = hashlib.sha256(repr(world.store.committed_at).encode()).hexdigest()[:16]

@@ -1,0 +1,220 @@
+"""A host and their friends, who talk, come and go, and use every one of the host's powers."""
+
+import asyncio
+
+from msgspec.structs import replace
+
+from faults.simulation.callers import Caller, Keyed, is_awaited
+from faults.simulation.hearing import Hearing
+from parlour.hall.errors import Refused
+from parlour.hall.hall import Hall
+from parlour.hall.lobby import NewTable
+from parlour.hall.tables.terms import TimeBank
+from parlour.hall.tables.updates import Update
+from parlour.hall.tables.viewer import Viewer
+from parlour.store.players import Player
+
+_MOST_DEEDS_BEFORE_THE_START = 20
+
+
+class Party(Caller):
+    """A party's tables are private, so only its own people and the clock act at them."""
+
+    async def play(self) -> None:
+        # A table with the guest at it is not rated, so its host may remove people in play.
+        self._people = [await self._new_player(signs_in=number > 0) for number in range(5)]
+        match_id = None
+        while match_id or not self.is_leaving:
+            await self._play_a_match(match_id or await self._open_a_table())
+            match_id = await self._rematch() if not self.is_leaving else None
+
+    async def _open_a_table(self) -> str:
+        rng, host = self._rng, self._rng.choice(self._people)
+        options = {"stake": rng.choice([10, 10, 0]), "rounds": rng.choice([2, 4])}
+        asked = NewTable(self._game, rng.choice([3, 3, 4]), options, private=True, clock=2)
+        if self._game == "pot" and rng.random() < 0.25:
+            asked = replace(asked, clock=None, time_bank=TimeBank(6))
+        asked = replace(asked, seated=rng.random() < 0.7)
+        update = await self._send(
+            "tables", host, lambda hall, key: hall.lobby.create(host, replace(asked, key=key))
+        )
+        return update.table.id
+
+    async def _play_a_match(self, match_id: str) -> None:
+        rng, self._hearing = self._rng, Hearing()
+        self._sleeper = rng.choice(self._people)
+        self._gloom = rng.choice([0.5, 0.5, 15])  # Where most resign, the last one can claim.
+        self._is_locked, self._muted = False, set[str]()
+        deeds = 0
+        while (await self._catch_up(match_id)).table.status != "done":
+            deeds += 1
+            if self._table.status == "playing":
+                await rng.choices(*self._deeds_in_play())[0]()
+            elif self.is_leaving or deeds > _MOST_DEEDS_BEFORE_THE_START:
+                await self._void()
+            else:
+                await rng.choices(*self._deeds_before_the_start())[0]()
+            await self._perhaps_repeat(0.15)
+            await asyncio.sleep(rng.expovariate(2))
+        for person in self._people:
+            await self._listen(person)
+
+    def _deeds_before_the_start(self) -> tuple[list, list[float]]:
+        weights = {self._join: 8, self._say: 4, self._leave: 2, self._start: 1, self._void: 0.2}
+        weights |= {self._remove: 0.5, self._lock: 1, self._hand_over: 1, self._mute: 1}
+        return [*weights], [*weights.values()]
+
+    def _deeds_in_play(self) -> tuple[list, list[float]]:
+        weights = {self._take_a_turn: 12, self._say: 3, self._listen: 1, self._void: 0.3}
+        weights |= {
+            self._resign: self._gloom,
+            self._come_back: 0.3,
+            self._join: 1,
+            self._leave: 0.5,
+        }
+        weights |= {self._remove: 0.7, self._lock: 0.5, self._hand_over: 0.5, self._mute: 0.5}
+        playing = [seat for seat in self._table.seats.values() if not seat.bot]
+        weights[self._claim] = 40 if len(playing) == 1 else 0.2
+        return [*weights], [*weights.values()]
+
+    async def _catch_up(self, match_id: str) -> Update:
+        self._update = await self._look(match_id)
+        self._table = table = self._update.table
+        self._hearing.see_who_is_left(table)
+        if (table.terms.locked, len(table.terms.muted)) != (self._is_locked, len(self._muted)):
+            self._notes.surprises.append(f"Match {match_id} is not as its host locked or muted it.")
+        return self._update
+
+    def _person(self, holder: str | None) -> Player:
+        """Gives the person with this id, or else anyone."""
+        found = [each for each in self._people if each.id == holder]
+        return self._rng.choice(found or self._people)
+
+    def _seated(self) -> tuple[int, Player]:
+        number = self._rng.choice([*self._table.seats] or [0])
+        seat = self._table.seats.get(number)
+        return number, self._person(seat and seat.holder)
+
+    async def _do(self, kind: str, player: Player, method: str, *arguments: object) -> bool:
+        """Calls a method of the hall that takes a match, a holder, `arguments` and a key."""
+        match_id = self._table.id
+
+        async def request(hall: Hall, key: str) -> Update:
+            return await getattr(hall, method)(match_id, player.id, *arguments, key=key)
+
+        return await self._try(kind, player, request) is not None
+
+    @property
+    def _host(self) -> Player:
+        return self._person(self._table.terms.maker)
+
+    async def _take_a_turn(self) -> None:
+        for person in self._people:
+            if person is not self._sleeper and is_awaited(self._update, person):
+                await self._move(self._update, person, "resigned")
+                return
+        await asyncio.sleep(1)
+
+    async def _join(self) -> None:
+        match_id, person = self._table.id, self._person(None)
+        is_new = self._table.seat_of(person.id) is None and person is not self._host
+        joined = await self._try(
+            "joins", person, lambda hall, key: hall.lobby.join(match_id, person, key)
+        )
+        if joined and (person.id in self._table.terms.removed or (is_new and self._is_locked)):
+            self._notes.surprises.append(f"Match {match_id} let in someone who was shut out.")
+
+    async def _leave(self) -> None:
+        """A host with no seat closes the table by leaving it."""
+        person = self._host if self._rng.random() < 0.3 else self._seated()[1]
+        is_closing = self._table.terms.maker_stands and person is self._host
+        await self._do("closings" if is_closing else "leavings", person, "leave")
+
+    async def _resign(self) -> None:
+        seat, person = self._seated()
+        # At the other game, whoever resigns only steps away, and counts as finishing.
+        if await self._do("resignations", person, "resign") and self._game == "pot":
+            self._diary.gave_up.add((self._table.id, seat))
+
+    async def _come_back(self) -> None:
+        await self._do("returns", self._seated()[1], "come_back")
+
+    async def _claim(self) -> None:
+        playing = [seat.holder for seat in self._table.seats.values() if not seat.bot]
+        person = self._person(playing[0] if playing else None)
+        if await self._do("claims", person, "claim"):
+            table = (await self._catch_up(self._table.id)).table
+            if [x.holder for x in table.seats.values() if x.outcome == "won"] != [person.id]:
+                self._notes.surprises.append(f"A claim did not win match {table.id}.")
+
+    async def _start(self) -> None:
+        match_id, host = self._table.id, self._host
+        await self._try("starts", host, lambda hall, key: hall.lobby.start(match_id, host.id, key))
+
+    async def _remove(self) -> None:
+        seat, _ = self._seated()
+        if await self._do("removals", self._host, "remove", seat) and self._table.seq:
+            self._diary.gave_up.add((self._table.id, seat))
+
+    async def _lock(self) -> None:
+        if await self._do("locks", self._host, "lock", not self._is_locked):
+            self._is_locked = not self._is_locked
+
+    async def _hand_over(self) -> None:
+        await self._do("handovers", self._host, "hand_over", self._seated()[0])
+
+    async def _mute(self) -> None:
+        seat, person = self._seated()
+        if await self._do("mutes", self._host, "mute", seat, person.id not in self._muted):
+            self._muted ^= {person.id}
+
+    async def _void(self) -> None:
+        """This is `parlour host void`, which takes no key."""
+        match_id = self._table.id
+        try:
+            await self._ask(lambda hall: hall.void(match_id))
+        except Refused as refusal:
+            if refusal.code != "game_over":
+                raise
+
+    async def _say(self) -> None:
+        table, rng, text = self._table, self._rng, f"Line {next(self._numbers)}"
+        person = self._seated()[1] if rng.random() < 0.8 else self._person(None)
+        channel = rng.choice(["table", "side"]) if self._game == "party" and table.seq else "table"
+        if table.seat_of(person.id) is None and person is not self._host:
+            channel = "spectators"
+
+        async def say(hall: Hall, key: str) -> Update:
+            now = await hall.look(table.id)
+            await hall.chat.say(now, person, text, channel, key)
+            return now
+
+        if await self._try("lines of chat", person, say):
+            self._hearing.said(table, person.id, channel, text)
+            if person.id in self._muted:
+                self._notes.surprises.append(f"Someone who was muted spoke in match {table.id}.")
+
+    async def _listen(self, person: Player | None = None) -> None:
+        table, listener = self._table, (person or self._person(None)).id
+        lines = await self._ask(lambda hall: hall.chat.heard_by(table, Viewer.of(table, listener)))
+        heard = [line.text for line in lines]
+        self._notes.surprises += self._hearing.problems_in(table, listener, heard)
+
+    async def _rematch(self) -> str | None:
+        """Some of those who played ask for a rematch, and they must all be led to one table."""
+        old, tables = self._table, {}
+        askers = [self._person(seat.holder) for seat in old.seats.values()]
+        if old.result is None or self._rng.random() < 0.5:
+            return None
+        for person in (self._host, *askers[1:]):
+            if update := await self._try("rematches", person, _asking_again(old.id, person)):
+                tables[update.table.id] = update.table.status
+                if update.table.status != "open":
+                    break  # If it ended meanwhile, the next to ask would rightly get another.
+        if len(tables) > 1:
+            self._notes.surprises.append(f"Match {old.id} had {len(tables)} rematches at once.")
+        return next(iter(tables), None)
+
+
+def _asking_again(match_id: str, player: Player) -> Keyed:
+    return lambda hall, key: hall.rematches.ask(match_id, player, key)
