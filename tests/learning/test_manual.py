@@ -14,7 +14,8 @@ from parlour import learning
 from parlour.learning.episodes import Terms
 from tests.serving import Server, eventually, parlour
 
-PAGE = (Path(__file__).parents[2] / "docs/tutorials/learning.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "tutorials/learning.md").read_text("utf-8")
 BLOCKS = re.findall(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", PAGE, re.M | re.S)
 
 
@@ -48,7 +49,8 @@ def test_the_tutorial_trains_an_agent_that_beats_random_and_takes_a_seat(tmp_pat
 
 
 def test_the_whole_examples_run():
-    examples = [text for _, _, text in BLOCKS if text.startswith("from parlour.learning")]
+    guide = (DOCS / "guides/environments.md").read_text("utf-8")
+    examples = re.findall(r"^```python\n(from parlour.learning .*?)^```", guide, re.M | re.S)
     assert len(examples) == 2
     for text in examples:
         exec(text, {})
