@@ -1,13 +1,12 @@
 """Sorts a seat's `legal` and `choices` into what a person picks from and what they fill in."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import Move, as_json, by_type_alone, tag_of
+from parlour.engine import Domain, Move, as_json, by_type_alone, domains_in, tag_of
 from parlour.fields import Field, fields_of
 
 Json = dict[str, Any]
@@ -15,60 +14,22 @@ Json = dict[str, Any]
 _FEW = 6
 
 
-class Range(Struct, frozen=True):
-    """A field that `between` left open."""
-
-    field: Field
-    low: int
-    high: int
-    step: int
-
-    def allows(self, value: Any) -> bool:
-        return type(value) is int and value in range(self.low, self.high + 1, self.step)
-
-    @property
-    def terms(self) -> str:
-        steps = f", in steps of {self.step:,}" if self.step > 1 else ""
-        return f"{self.low:,} to {self.high:,}{steps}"
-
-
-class Subset(Struct, frozen=True):
-    """A field that `subset` left open."""
-
-    field: Field
-    items: list[Any]
-    least: int
-    most: int
-
-    def allows(self, value: Any) -> bool:
-        if not isinstance(value, list) or not self.least <= len(value) <= self.most:
-            return False
-        return Counter(map(as_json, value)) <= Counter(map(as_json, self.items))
-
-    @property
-    def terms(self) -> str:
-        if self.least == self.most:
-            return str(self.least or "none")
-        if self.most == len(self.items):
-            return f"at least {self.least}" if self.least else "any number, or none"
-        return f"{self.least} to {self.most}" if self.least else f"up to {self.most}, or none"
-
-
 class OpenMove(Struct, frozen=True):
-    """One of `choices`."""
+    """One of a seat's `choices`, as a form asks for it."""
 
+    described: Json
     given: Json
     """Its `type`, and the fields that are not open."""
-    open: list[Range | Subset]
+    open: list[tuple[Field, Domain]]
 
     def covers(self, move: Json) -> bool:
         return all(move.get(name) == value for name, value in self.given.items()) and all(
-            each.allows(move.get(each.field.name)) for each in self.open
+            move.get(field.name) in domain for field, domain in self.open
         )
 
 
-class Offer(Struct, frozen=True):
-    """The ways to make one type of move."""
+class MoveForm(Struct, frozen=True):
+    """The ways in which a person can make one type of move."""
 
     kind: type[Move]
     whole: list[Json]
@@ -90,10 +51,10 @@ class Offer(Struct, frozen=True):
 
 def offers_of(
     kinds: Iterable[type[Move]], legal: Sequence[Any], choices: Sequence[Json]
-) -> list[Offer]:
-    """An offer for each of `kinds`, in the order in which the rules list their moves."""
+) -> list[MoveForm]:
+    """Gives a form for each of `kinds`, in the order in which the rules list their moves."""
     listed, choices = _distinct(legal), _distinct(choices)
-    offers: dict[str, Offer] = {}
+    offers: dict[str, MoveForm] = {}
     for kind in kinds:
         tag = tag_of(kind)
         moves = [move for move in listed if move["type"] == tag]
@@ -102,28 +63,15 @@ def offers_of(
         is_free = not opened and (not moves or _is_a_spread(kind, moves))
         # A few moves that look like a spread may be all that `options` lists.
         whole = [] if is_free and len(whole) > _FEW else whole
-        offers.setdefault(tag, Offer(kind, whole, opened, bool(moves or opened), is_free))
+        offers.setdefault(tag, MoveForm(kind, whole, opened, bool(moves or opened), is_free))
     order = [*dict.fromkeys([*(move["type"] for move in listed), *offers])]
     return [offers[tag] for tag in order if tag in offers]
 
 
-def open_fields_of(choice: Mapping[str, Any]) -> dict[str, Json]:
-    """The fields of one of `choices` that are a range or a subset."""
-    shapes = ({"between", "step"}, {"subset", "least", "most"})
-    return {n: x for n, x in choice.items() if isinstance(x, dict) and x.keys() in shapes}
-
-
 def _open_move(kind: type[Move], choice: Json) -> OpenMove:
-    fields, opened = {field.name: field for field in fields_of(kind)}, open_fields_of(choice)
-    return OpenMove(
-        {name: value for name, value in choice.items() if name not in opened},
-        [
-            Range(fields[name], each["between"][0], each["between"][1], each["step"])
-            if "between" in each
-            else Subset(fields[name], each["subset"], each["least"], each["most"])
-            for name, each in opened.items()
-        ],
-    )
+    fields, domains = {field.name: field for field in fields_of(kind)}, domains_in(choice)
+    given = {name: value for name, value in choice.items() if name not in domains}
+    return OpenMove(choice, given, [(fields[name], each) for name, each in domains.items()])
 
 
 def _is_a_spread(kind: type[Move], moves: list[Json]) -> bool:

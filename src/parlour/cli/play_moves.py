@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 from rich.console import Console
 
-from parlour.engine import IllegalMove, Match, handlers_of
+from parlour.engine import Domain, IllegalMove, Match, Subset, handlers_of
 from parlour.fields import Field, read_fields
-from parlour.offers import Json, Offer, OpenMove, Range, Subset, offers_of
+from parlour.offers import Json, MoveForm, OpenMove, offers_of
 from parlour.wording import Wording
 
 _MOST_SHOWN = 40
@@ -42,7 +42,7 @@ class MoveReader:
     def show(self) -> None:
         say, first = self._console.print, self._offers[0]
         if self._is_one_choice:
-            return self._show_field(self._opened[0].open[0])
+            return self._show_field(*self._opened[0].open[0])
         for number, move in enumerate(self._menu, start=1):
             say(f"  {number:>2}. {self._in_words(move)}")
         if not self._menu and first.whole:
@@ -76,32 +76,32 @@ class MoveReader:
     def _in_words(self, move: Json | OpenMove) -> str:
         if not isinstance(move, OpenMove):
             return self._wording.move(move)
-        terms = "; ".join(f"{each.field.label.lower()}: {each.terms}" for each in move.open)
+        terms = "; ".join(f"{field.label.lower()}: {each.in_words}" for field, each in move.open)
         return f"{self._wording.move(move.given)} ({terms})"
 
-    def _show_field(self, field: Range | Subset) -> None:
+    def _show_field(self, field: Field, domain: Domain) -> None:
         say = self._console.print
-        if isinstance(field, Range):
-            return say(f"{field.field.label}: type a number from {field.terms}.", style="dim")
-        if _are_numbers(field):
-            say("  " + "  ".join(map(str, field.items)))
+        if not isinstance(domain, Subset):
+            return say(f"{field.label}: type a number from {domain.in_words}.", style="dim")
+        if _are_numbers(domain):
+            say("  " + "  ".join(map(str, domain.items)))
         else:
-            for number, item in enumerate(field.items, start=1):
-                say(f"  {number:>2}. {self._wording.item(item, field.field.name)}")
+            for number, item in enumerate(domain.items, start=1):
+                say(f"  {number:>2}. {self._wording.item(item, field.name)}")
         how = "Type their numbers, with spaces between" + "; Enter alone for none" * (
-            not field.least
+            not domain.least
         )
-        return say(f"{field.field.label}: choose {field.terms}. {how}.", style="dim")
+        return say(f"{field.label}: choose {domain.in_words}. {how}.", style="dim")
 
     def _filled(self, move: OpenMove, typed: str | None) -> Json:
         """`typed` answers the first open field, if it is given."""
         filled = dict(move.given)
-        for each in move.open:
+        for field, domain in move.open:
             if typed is None:
-                self._show_field(each)
-                typed = self._console.input(f"{each.field.label}> ").strip()
-            read = _number(each, typed) if isinstance(each, Range) else _items(each, typed)
-            filled[each.field.name], typed = read, None
+                self._show_field(field, domain)
+                typed = self._console.input(f"{field.label}> ").strip()
+            read = _items(domain, typed) if isinstance(domain, Subset) else _number(domain, typed)
+            filled[field.name], typed = read, None
         return filled
 
 
@@ -113,7 +113,7 @@ def _as_typed(value: Any) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
-def _from_fields(offer: Offer, typed: str) -> Json:
+def _from_fields(offer: MoveForm, typed: str) -> Json:
     answers = [*zip(offer.fields, typed.split(maxsplit=len(offer.fields) - 1), strict=False)]
     if any(_is_neither(field, text) for field, text in answers):
         raise IllegalMove("unknown_move", "Type yes or no.")
@@ -126,24 +126,24 @@ def _is_neither(field: Field, text: str) -> bool:
     return field.kind == "flag" and not field.many and text.lower() not in _YES_OR_NO
 
 
-def _number(field: Range, typed: str) -> int:
+def _number(domain: Domain, typed: str) -> int:
     try:
         return int(typed.replace(",", ""))
     except ValueError:
-        raise IllegalMove("unknown_move", f"Type a number from {field.terms}.") from None
+        raise IllegalMove("unknown_move", f"Type a number from {domain.in_words}.") from None
 
 
-def _are_numbers(field: Subset) -> bool:
+def _are_numbers(domain: Subset) -> bool:
     """Then each is typed as itself, and not by its place."""
-    return all(type(item) in (int, float) for item in field.items)
+    return all(type(item) in (int, float) for item in domain.items)
 
 
-def _items(field: Subset, typed: str) -> list[Any]:
+def _items(domain: Subset, typed: str) -> list[Any]:
     """Each word is an item's number in the list, or the item itself."""
-    left, picked = dict(enumerate(field.items, start=1)), []
+    left, picked = dict(enumerate(domain.items, start=1)), []
     for word in typed.replace(",", " ").split():
         places = [place for place, item in left.items() if str(item).lower() == word.lower()]
-        if word.isdecimal() and not _are_numbers(field):
+        if word.isdecimal() and not _are_numbers(domain):
             places = [place for place in left if str(place) == word]
         if not places:
             raise IllegalMove("not_allowed", f"{word} is not on offer, or is chosen twice.")

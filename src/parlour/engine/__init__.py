@@ -4,8 +4,17 @@ Authors import from `parlour`. Nothing else here is kept from one release to the
 """
 
 from parlour.engine.choices.legality import Verdict
-from parlour.engine.choices.listing import MOST_LISTED, Choice, by_type_alone
-from parlour.engine.choices.open_fields import Between, OneOf, Open, Subset, between, subset
+from parlour.engine.choices.listing import Choice, by_type_alone
+from parlour.engine.choices.open_fields import (
+    Between,
+    Domain,
+    OneOf,
+    Subset,
+    between,
+    domains_in,
+    subset,
+    values_if_few,
+)
 from parlour.engine.play import watchdog
 from parlour.engine.play.display import CannotShow, as_json, as_plain_data, for_display
 from parlour.engine.play.in_place import InPlace, Offered, Sift, offered
@@ -74,7 +83,6 @@ __all__ = [
     "BOT_NAME",
     "DEFAULT_RAKE_PERCENT",
     "HOST",
-    "MOST_LISTED",
     "Anytime",
     "BareSupply",
     "Between",
@@ -84,6 +92,7 @@ __all__ = [
     "Choice",
     "Clock",
     "Deal",
+    "Domain",
     "Event",
     "Events",
     "Features",
@@ -97,7 +106,6 @@ __all__ = [
     "Move",
     "Offered",
     "OneOf",
-    "Open",
     "Payout",
     "Playout",
     "Record",
@@ -129,6 +137,7 @@ __all__ = [
     "by_type_alone",
     "cash_standings",
     "channels_of",
+    "domains_in",
     "features_of",
     "find_game",
     "for_display",
@@ -156,6 +165,7 @@ __all__ = [
     "turn_as_sent",
     "type_among",
     "until",
+    "values_if_few",
     "waits_known_to",
     "watchdog",
     "why_a_step_stands",

@@ -1,8 +1,7 @@
 """A game's fixed action numbers: one for each whole move, and a few for each move made in steps."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from math import prod
 from typing import Any
 
 from msgspec import Struct, inspect
@@ -11,16 +10,17 @@ from parlour.engine import (
     Between,
     CannotEncode,
     Choice,
+    Domain,
     Game,
     Move,
     OneOf,
-    Open,
     Subset,
     as_json,
     tag_of,
+    values_if_few,
 )
 from parlour.learning.bounds import MOST_COMBINED, bare, count_of, values_of
-from parlour.learning.fields import Digits, Field, Items, Pick, Steps
+from parlour.learning.fields import Digits, FieldActions, Items, Pick, Steps
 
 MOST_WHOLE = 400
 """An open move that stands for more than this is made in steps."""
@@ -33,7 +33,7 @@ class Stepped(Struct, frozen=True):
 
     pattern: Choice
     first: int
-    fields: list[Field]
+    fields: list[FieldActions]
 
     def spell(self, move: Move) -> Steps | None:
         if not self.pattern.is_like(move):
@@ -72,7 +72,7 @@ class Actions:
         return next(filter(None, (each.spell(move) for each in self.stepped)), None)
 
     def lacks(self, move: Move | Choice) -> CannotEncode:
-        shown = move.described() if isinstance(move, Choice) else move
+        shown = move.describe() if isinstance(move, Choice) else move
         return CannotEncode(
             f"{self._title} lists {as_json(shown).decode()}, which is not among its `actions`."
         )
@@ -123,7 +123,7 @@ def _never_listed(game: Game[Any]) -> set[type[Move]]:
     return kinds.difference(*(each.moves for each in listed)) | {Move}
 
 
-def _open_field(kind: inspect.Type) -> Open | None:
+def _open_field(kind: inspect.Type) -> Domain | None:
     if isinstance(kind := bare(kind), inspect.CollectionType):
         items = values_of(kind.item_type)
         is_small = items and count_of(items) <= MOST_COMBINED
@@ -136,24 +136,19 @@ def _open_field(kind: inspect.Type) -> Open | None:
 def _needs_steps(pattern: Choice) -> bool:
     if any(isinstance(each, Subset) for each in pattern.open.values()):
         return True
-    return prod(count_of(_values(each)) for each in pattern.open.values()) > MOST_WHOLE
+    return values_if_few(pattern.open.values(), MOST_WHOLE) is None
 
 
 def _whole_moves(pattern: Choice) -> list[Move]:
     return [] if _needs_steps(pattern) else pattern.every(MOST_WHOLE) or []
 
 
-def _values(field: Open) -> Sequence[Any]:
-    assert isinstance(field, Between | OneOf)
-    return field.values
-
-
-def _field_for(name: str, first: int, field: Open) -> Field:
+def _field_for(name: str, first: int, field: Domain) -> FieldActions:
     if isinstance(field, Subset):
         return Items(name, first, field.items)
     if isinstance(field, Between) and field.is_more_than(MOST_PICKED):
         return Digits(name, first, field.values)
-    return Pick(name, first, field.every())
+    return Pick(name, first, field.each())
 
 
 def _name_of(pattern: Choice) -> str:

@@ -5,9 +5,9 @@ from copy import deepcopy
 from itertools import islice
 from typing import Any
 
-from parlour.engine import Between, Choice, IllegalMove, Move, OneOf, Open, Sift, Subset
+from parlour.engine import Between, Choice, Domain, IllegalMove, Move, OneOf, Sift, Subset
 from parlour.learning.actions import Actions, Stepped
-from parlour.learning.fields import Field, Steps
+from parlour.learning.fields import FieldActions, Steps
 
 TRIES = 500
 """How many ways to finish a move are put to `check` before a step is ruled out."""
@@ -107,14 +107,12 @@ class Decision:
 
 
 def _fits(move: Move, choice: Choice) -> bool:
-    if not choice.is_like(move):
-        return False
-    fields = ((getattr(move, name), each) for name, each in choice.open.items())
-    return all(_has(each, value) for value, each in fields)
+    return choice.is_like(move) and all(getattr(move, n) in x for n, x in choice.open.items())
 
 
-def _has(offer: Open, value: Any) -> bool:
-    return value in offer.values if isinstance(offer, OneOf) else offer.refusal(value) is None
+def _domain_of(choice: Choice, name: str) -> Domain:
+    """A field that is not open has a domain of one value."""
+    return choice.open.get(name) or OneOf((choice.fields[name],))
 
 
 def _narrowed(choice: Choice, stepped: Stepped) -> Choice | None:
@@ -122,7 +120,7 @@ def _narrowed(choice: Choice, stepped: Stepped) -> Choice | None:
     pattern = stepped.pattern
     fixed = {name: each for name, each in pattern.fields.items() if name not in pattern.open}
     for name, value in fixed.items():
-        if not _has(choice.open.get(name) or OneOf((choice.fields[name],)), value):
+        if value not in _domain_of(choice, name):
             return None
     return Choice(choice.kind, choice.fields | fixed)
 
@@ -130,27 +128,26 @@ def _narrowed(choice: Choice, stepped: Stepped) -> Choice | None:
 def _require_reach(actions: Actions, stepped: Stepped, choice: Choice) -> None:
     """Raises unless the actions reach all that a move leaves open."""
     for field in stepped.fields:
-        match offer := choice.fields[field.name]:
+        match domain := _domain_of(choice, field.name):
             case Subset(items):
                 extremes: Sequence[Any] = [items]
             case Between(values):
                 extremes = [values[0], values[-1]]
-            case OneOf(values):
-                extremes = values
             case _:
-                extremes = [offer]
+                extremes = [*domain.each()]
         if not all(map(field.spell, extremes)):
             raise actions.lacks(choice)
 
 
-def _completions(fields: list[Field], choice: Choice, begun: Steps) -> Iterator[dict[str, Any]]:
+def _completions(
+    fields: list[FieldActions], choice: Choice, begun: Steps
+) -> Iterator[dict[str, Any]]:
     """As `itertools.product`, which would first read each field's values to the end."""
     if not fields:
         yield {}
         return
     field, *others = fields
-    offer = choice.open.get(field.name) or OneOf((choice.fields[field.name],))
-    for value in field.completions(offer, _part(begun, field)):
+    for value in field.completions(_domain_of(choice, field.name), _part(begun, field)):
         rest = None
         for rest in _completions(others, choice, begun):
             yield {field.name: value, **rest}
@@ -158,5 +155,5 @@ def _completions(fields: list[Field], choice: Choice, begun: Steps) -> Iterator[
             return
 
 
-def _part(steps: Steps, field: Field) -> Steps:
+def _part(steps: Steps, field: FieldActions) -> Steps:
     return tuple(step for step in steps if step in field.actions)

@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from parlour.engine import Between, Open, Subset, as_json
+from parlour.engine import Between, Domain, Subset, as_json
 
 Steps = tuple[int, ...]
 """Action numbers, in the order in which they are taken."""
 
 
-class Field(ABC):
-    """A field that has a run of action numbers to itself."""
+class FieldActions(ABC):
+    """The run of action numbers by which one field of a move is chosen."""
 
     def __init__(self, name: str, first: int, labels: list[str]) -> None:
         self.name, self.labels = name, labels
@@ -25,14 +25,14 @@ class Field(ABC):
     def following(self, taken: Steps) -> Sequence[int]:
         """The actions that could come next. There are none once the field is filled."""
 
-    def completions(self, offer: Open, taken: Steps) -> Iterator[Any]:
-        """The values on offer whose steps begin with `taken`."""
-        for value in offer.every():
+    def completions(self, domain: Domain, taken: Steps) -> Iterator[Any]:
+        """Yields the values of `domain` whose steps begin with `taken`."""
+        for value in domain.each():
             if (steps := self.spell(value)) and steps[: len(taken)] == taken:
                 yield value
 
 
-class Pick(Field):
+class Pick(FieldActions):
     """One of a few values, in one step."""
 
     def __init__(self, name: str, first: int, values: Iterable[Any]) -> None:
@@ -48,7 +48,7 @@ class Pick(Field):
         return () if taken else self.actions
 
 
-class Digits(Field):
+class Digits(FieldActions):
     """A number, a decimal digit at a time from the highest. Each place has ten actions."""
 
     def __init__(self, name: str, first: int, values: range) -> None:
@@ -66,18 +66,18 @@ class Digits(Field):
     def following(self, taken: Steps) -> Sequence[int]:
         return self.actions[10 * len(taken) :][:10]
 
-    def completions(self, offer: Open, taken: Steps) -> Iterator[Any]:
-        if not isinstance(offer, Between):
-            return super().completions(offer, taken)
+    def completions(self, domain: Domain, taken: Steps) -> Iterator[Any]:
+        if not isinstance(domain, Between):
+            return super().completions(domain, taken)
         low, span = self._zero, 10 * self._places[0]
         for step, span in zip(taken, self._places, strict=False):
             low += (step - self.actions.start) % 10 * span
-        values = offer.values
+        values = domain.values
         start = max(values.start, low + (values.start - low) % values.step)
         return iter(range(start, min(values.stop, low + span, self._last + 1), values.step))
 
 
-class Items(Field):
+class Items(FieldActions):
     """A list, an item at a time, and then an action that ends it."""
 
     def __init__(self, name: str, first: int, items: Iterable[Any]) -> None:
@@ -98,12 +98,12 @@ class Items(Field):
     def following(self, taken: Steps) -> Sequence[int]:
         return () if self._done in taken else self.actions
 
-    def completions(self, offer: Open, taken: Steps) -> Iterator[Any]:
+    def completions(self, domain: Domain, taken: Steps) -> Iterator[Any]:
         """A subset's items may be taken in any order."""
-        if not isinstance(offer, Subset):
-            yield from super().completions(offer, taken)
+        if not isinstance(domain, Subset):
+            yield from super().completions(domain, taken)
             return
-        left, chosen = [*offer.items], []
+        left, chosen = [*domain.items], []
         numbers = [self._numbers.get(as_json(item)) for item in left]
         for step in taken:
             if step in numbers:
@@ -111,6 +111,6 @@ class Items(Field):
                 numbers.remove(step)
             elif step != self._done:
                 return
-        room = min(offer.most - len(chosen), 0 if self._done in taken else len(left))
-        for rest in Subset(tuple(left), max(offer.least - len(chosen), 0), room).every():
+        room = min(domain.most - len(chosen), 0 if self._done in taken else len(left))
+        for rest in Subset(tuple(left), max(domain.least - len(chosen), 0), room).each():
             yield chosen + rest

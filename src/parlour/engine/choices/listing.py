@@ -6,31 +6,28 @@ from collections.abc import Callable, Iterator
 from enum import Enum, Flag
 from functools import lru_cache
 from itertools import chain, islice, product
-from math import prod
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from msgspec import structs
 
-from parlour.engine.choices.open_fields import OneOf, Open, Subset
+from parlour.engine.choices.open_fields import MOST_LISTED, Domain, OneOf, Subset, values_if_few
 from parlour.engine.play.display import as_json, as_plain_data
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import Move, tag_of
 
-MOST_LISTED = 100
-"""An open move that stands for more than this is listed as a spread."""
 _SPREAD = 24
 _TRIES = 2000
 """How far a spread looks for moves that `check` accepts."""
 
 
 class Choice:
-    """A type of move, and for each field its value or the values that it may take."""
+    """An open move: a type of move, and for each field either its value or its `Domain`."""
 
     __slots__ = ("fields", "kind", "open")
 
     def __init__(self, kind: type[Move], fields: dict[str, Any]) -> None:
         self.kind, self.fields = kind, fields
-        self.open = {name: each for name, each in fields.items() if isinstance(each, Open)}
+        self.open = {name: each for name, each in fields.items() if isinstance(each, Domain)}
 
     @classmethod
     def of(cls, move: Move) -> "Choice":
@@ -38,14 +35,13 @@ class Choice:
 
     @property
     def is_empty(self) -> bool:
-        return any(not [*islice(each.every(), 1)] for each in self.open.values())
+        return any(not [*islice(domain.each(), 1)] for domain in self.open.values())
 
     def every(self, most: int = MOST_LISTED) -> list[Move] | None:
-        """All the moves that it stands for, or None if they are too many."""
-        if any(each.is_more_than(most) for each in self.open.values()):
+        """Lists all the moves that it stands for, or gives None if they are too many."""
+        if (values := values_if_few(self.open.values(), most)) is None:
             return [] if self.is_empty else None
-        values = [[*islice(each.every(), most + 1)] for each in self.open.values()]
-        return None if prod(map(len, values)) > most else [*self._moves(product(*values))]
+        return [*self._moves(product(*values))]
 
     def filled(self, values: dict[str, Any]) -> list[Move]:
         """The move whose open fields have these values. It is left out if its class refuses."""
@@ -92,10 +88,10 @@ class Choice:
         reasons = (each.refusal(getattr(move, name)) for name, each in self.open.items())
         return next(filter(None, reasons), None)
 
-    def described(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         names = zip(self.kind.__struct_encode_fields__, self.fields.values(), strict=True)
         return {"type": tag_of(self.kind)} | {
-            name: value.described() if isinstance(value, Open) else as_plain_data(value)
+            name: value.describe() if isinstance(value, Domain) else as_plain_data(value)
             for name, value in names
         }
 
@@ -106,7 +102,7 @@ def _staggered(spread: Iterator[Any], skipped: int) -> Iterator[Any]:
 
 
 def is_open(move: object) -> bool:
-    return isinstance(move, Move) and any(isinstance(x, Open) for x in structs.astuple(move))
+    return isinstance(move, Move) and any(isinstance(x, Domain) for x in structs.astuple(move))
 
 
 @lru_cache(maxsize=1024)

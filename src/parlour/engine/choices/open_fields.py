@@ -1,11 +1,16 @@
-"""`between` and `subset`: what stands in a move's field, in `options`, for many values at once."""
+"""A domain is the set of values that an open field of a move may take.
 
-from collections.abc import Callable, Iterable, Iterator
+An author leaves a field open with `between` or `subset`. To add another kind, write a subclass of
+`Domain` and list it in `DOMAINS`. Lists of moves, bots, environments and saves need nothing more.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count, cycle, islice
-from math import comb
+from math import comb, prod
 from random import Random
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from msgspec import Struct
 
@@ -14,38 +19,68 @@ from parlour.flows.errors import FlowError
 
 T = TypeVar("T")
 
+MOST_LISTED = 100
+"""An open move that stands for more moves than this is listed as a spread."""
 _REMEMBERED = 32
 _MARKS = 8
 """Into how many parts a long range, or the sizes of a subset, are cut for a spread."""
 
 
-class Open(Struct, frozen=True):
-    """The values that one field may take. None of its methods costs more when there are more."""
+class Domain(Struct, frozen=True):
+    """The values that one field may take. There may be billions, so no method lists them all."""
 
-    def every(self) -> Iterator[Any]:
+    keys: ClassVar[set[str]]
+    """The keys of the JSON that `describe` gives."""
+
+    def __contains__(self, value: Any) -> bool:
+        return self.refusal(value) is None
+
+    def refusal(self, value: Any) -> str | None:
+        """Gives a sentence that says why `value` is not among them, or None if it is."""
+        raise NotImplementedError
+
+    def each(self) -> Iterator[Any]:
+        """Yields the values one at a time."""
         raise NotImplementedError
 
     def is_more_than(self, count: int) -> bool:
-        """True only if there are surely more values than that. It spares counting them."""
+        """Is true only if there are surely more values than that. It spares counting them."""
         return False
 
     def spread(self) -> Iterator[Any]:
-        """The two extremes, then values from all over, without end. It is the same each time."""
+        """Yields the two extremes, then values from all over for ever, the same ones each time."""
         raise NotImplementedError
 
-    def refusal(self, value: Any) -> str | None:
-        """A sentence that says why `value` will not do."""
+    def sample(self, dice: Random) -> Any:
+        """Draws one of the values at random."""
         raise NotImplementedError
 
-    def described(self) -> dict[str, Any]:
-        """As clients are told of it."""
+    def sample_near(self, value: Any, dice: Random) -> Any:
+        """Draws a value that differs little from this one."""
+        return self.sample(dice)
+
+    def describe(self) -> dict[str, Any]:
+        """Gives the JSON form that clients find in `choices`."""
+        raise NotImplementedError
+
+    @classmethod
+    def from_description(cls, described: Mapping[str, Any]) -> Self:
+        """Reads what `describe` gave."""
+        raise NotImplementedError
+
+    @property
+    def in_words(self) -> str:
+        """The limits as a person is told them, such as "1 to 10"."""
         raise NotImplementedError
 
 
-class Between(Open, frozen=True):
+class Between(Domain, frozen=True):
+    """A range of whole numbers."""
+
+    keys = {"between", "step"}
     values: range
 
-    def every(self) -> Iterator[int]:
+    def each(self) -> Iterator[int]:
         return iter(self.values)
 
     def is_more_than(self, count: int) -> bool:
@@ -62,14 +97,36 @@ class Between(Open, frozen=True):
             value = int(value)
         if type(value) is int and value in values:
             return None
-        steps = f", in steps of {values.step:,}" if values.step > 1 else ""
-        return f"Choose a number from {values[0]:,} to {values[-1]:,}{steps}." if values else _NONE
+        return f"Choose a number from {self.in_words}." if values else _NONE
 
-    def described(self) -> dict[str, Any]:
+    def sample(self, dice: Random) -> int:
+        return dice.randrange(self.values[0], self.values[-1] + 1, self.values.step)
+
+    def sample_near(self, value: int, dice: Random) -> int:
+        """Each order of magnitude is as likely a distance as the next."""
+        low, high, step = self.values[0], self.values[-1], self.values.step
+        longest = 1 << dice.randrange(((high - low) // step).bit_length() or 1)
+        distance = step * dice.randint(longest // 2 + 1, longest)
+        return min(max(value + dice.choice((-distance, distance)), low), high)
+
+    def describe(self) -> dict[str, Any]:
         return {"between": [self.values[0], self.values[-1]], "step": self.values.step}
 
+    @classmethod
+    def from_description(cls, described: Mapping[str, Any]) -> Self:
+        low, high = described["between"]
+        return cls(range(low, high + 1, described["step"]))
 
-class Subset(Open, frozen=True):
+    @property
+    def in_words(self) -> str:
+        steps = f", in steps of {self.values.step:,}" if self.values.step > 1 else ""
+        return f"{self.values[0]:,} to {self.values[-1]:,}{steps}"
+
+
+class Subset(Domain, frozen=True):
+    """The lists of `least` to `most` of some items."""
+
+    keys = {"subset", "least", "most"}
     items: tuple[Any, ...]
     least: int
     most: int
@@ -81,7 +138,7 @@ class Subset(Open, frozen=True):
             groups.setdefault(as_json(item), []).append(item)
         return groups
 
-    def every(self) -> Iterator[list[Any]]:
+    def each(self) -> Iterator[list[Any]]:
         groups = list(self.alike().values())
         items = [item for group in groups for item in group]
         # Where the next group starts, since taking a later twin instead gives nothing new.
@@ -121,16 +178,50 @@ class Subset(Open, frozen=True):
             group.pop()
         return None
 
-    def described(self) -> dict[str, Any]:
+    def sample(self, dice: Random) -> list[Any]:
+        places = dice.sample(range(len(self.items)), dice.randint(self.least, self.most))
+        return [self.items[place] for place in sorted(places)]
+
+    def sample_near(self, value: Sequence[Any], dice: Random) -> list[Any]:
+        """It adds an item, drops one or exchanges one, and keeps the order of `items`."""
+        wanted = Counter(map(as_json, value))
+        inside: list[int] = []
+        outside: list[int] = []
+        for place, text in enumerate(map(as_json, self.items)):
+            (inside if wanted[text] > 0 else outside).append(place)
+            wanted[text] -= 1
+        room = range(self.least - len(inside), self.most - len(inside) + 1)
+        changes = [pair for pair in ((0, 1), (1, 0), (1, 1)) if pair[0] - pair[1] in room]
+        more, fewer = dice.choice(changes or [(0, 0)])
+        kept = dice.sample(inside, max(len(inside) - fewer, 0))
+        added = dice.sample(outside, min(more, len(outside)))
+        return [self.items[place] for place in sorted(kept + added)]
+
+    def describe(self) -> dict[str, Any]:
         return {"subset": as_plain_data([*self.items]), "least": self.least, "most": self.most}
 
+    @classmethod
+    def from_description(cls, described: Mapping[str, Any]) -> Self:
+        return cls(tuple(described["subset"]), described["least"], described["most"])
 
-class OneOf(Open, frozen=True):
-    """The values of a `bool`, an enum or a `Literal`."""
+    @property
+    def in_words(self) -> str:
+        if self.least == self.most:
+            return str(self.least or "none")
+        if self.most == len(self.items):
+            return f"at least {self.least}" if self.least else "any number, or none"
+        return f"{self.least} to {self.most}" if self.least else f"up to {self.most}, or none"
+
+
+class OneOf(Domain, frozen=True):
+    """The values of a `bool`, an enum or a `Literal`. Only the engine makes one."""
 
     values: tuple[Any, ...]
 
-    def every(self) -> Iterator[Any]:
+    def __contains__(self, value: Any) -> bool:
+        return value in self.values
+
+    def each(self) -> Iterator[Any]:
         return iter(self.values)
 
     def spread(self) -> Iterator[Any]:
@@ -138,6 +229,29 @@ class OneOf(Open, frozen=True):
         dice = Random(repr(self.values))
         while True:
             yield dice.choice(self.values)
+
+
+DOMAINS = (Between, Subset)
+"""The domains that authors can make. A save names each by its class, as in `parlour.Between`."""
+
+
+def domains_in(choice: Mapping[str, Any]) -> dict[str, Domain]:
+    """Gives the open fields of one of a seat's `choices`, which is in its JSON form."""
+    return {
+        name: kind.from_description(value)
+        for name, value in choice.items()
+        if isinstance(value, dict)
+        for kind in DOMAINS
+        if value.keys() == kind.keys
+    }
+
+
+def values_if_few(domains: Collection[Domain], most: int = MOST_LISTED) -> list[list[Any]] | None:
+    """Lists each domain's values, or gives None if they combine in more than `most` ways."""
+    if any(domain.is_more_than(most) for domain in domains):
+        return None
+    values = [[*islice(domain.each(), most + 1)] for domain in domains]
+    return None if prod(map(len, values)) > most else values
 
 
 def _steps_in_a_range(last: int) -> Iterator[int]:

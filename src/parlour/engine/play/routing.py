@@ -71,7 +71,7 @@ def legal_moves(
 def open_choices(run: Run, seat: int) -> list[dict[str, Any]]:
     if not run.registry.has_open_fields:
         return []
-    return [each.described() for offer in offers_to(run, seat) for each in offer.choices()]
+    return [each.describe() for offer in offers_to(run, seat) for each in offer.choices()]
 
 
 def offers_to(run: Run, seat: int) -> list[Offer]:

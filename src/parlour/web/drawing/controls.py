@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from markupsafe import Markup, escape
 
-from parlour.offers import open_fields_of
+from parlour.engine import Subset, domains_in
 from parlour.web.drawing.shortcuts import escaped
 
 _LONGEST_REMEMBERED = 200
@@ -87,8 +87,8 @@ class Controls:
             name
             for choice in self._choices
             if choice["type"] == move_type
-            for name, field in open_fields_of(choice).items()
-            if "subset" in field
+            for name, domain in domains_in(choice).items()
+            if isinstance(domain, Subset)
         }
         return sorted(subsets and subsets - _TextBoxes(content).names)
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import NODEFAULT, Struct
 from msgspec.structs import FieldInfo, force_setattr
 
-from parlour.engine.choices.open_fields import Open
+from parlour.engine.choices.open_fields import DOMAINS, Domain
 from parlour.engine.saving.values.generated import methods_of
 from parlour.engine.saving.values.scalars import JsonScalar
 from parlour.engine.saving.values.shape import JsonPath, Memo, Misfit, Naming, Shape, Walk
@@ -40,6 +40,8 @@ def compare_fields(
 
 
 _set_class = vars(object)["__class__"].__set__
+
+_DOMAIN_NAMES = [f"parlour.{kind.__name__}" for kind in DOMAINS]
 
 
 class StructShape(Shape):
@@ -138,16 +140,16 @@ class MoveField(Shape):
         return self.inner.quick_test(value, name)
 
     def verify(self, value: Any, walk: Walk) -> None:
-        (UNTYPED if isinstance(value, Open) else self.inner).verify(value, walk)
+        (UNTYPED if isinstance(value, Domain) else self.inner).verify(value, walk)
 
     def copy(self, value: Any, memo: Memo) -> Any:
-        return (UNTYPED if isinstance(value, Open) else self.inner).copy(value, memo)
+        return (UNTYPED if isinstance(value, Domain) else self.inner).copy(value, memo)
 
     def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
-        return (UNTYPED if isinstance(value, Open) else self.inner).dump(value, path, walk)
+        return (UNTYPED if isinstance(value, Domain) else self.inner).dump(value, path, walk)
 
     def load(self, node: Any, walk: Walk) -> Any:
-        is_open = type(node) is dict and node.get("$type") in ("parlour.Between", "parlour.Subset")
+        is_open = type(node) is dict and node.get("$type") in _DOMAIN_NAMES
         return (UNTYPED if is_open else self.inner).load(node, walk)
 
 

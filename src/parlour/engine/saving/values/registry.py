@@ -11,7 +11,7 @@ from functools import partial, reduce
 from types import BuiltinFunctionType, CellType, FunctionType
 from typing import Any, get_args
 
-from parlour.engine.choices.open_fields import Between, Open, Subset, between, subset
+from parlour.engine.choices.open_fields import DOMAINS, Domain, between, subset
 from parlour.engine.rules.chips import Payout, Result
 from parlour.engine.saving.values.catalog import BUILT_IN, is_declarable, shape_of_class
 from parlour.engine.saving.values.constants import Constants, ConstantShape
@@ -50,7 +50,7 @@ _METHODS = (
 )
 _OURS: dict[str, type] = {
     **{kind.__name__: kind for kind in (*BUILT_IN, *CURSORS)},
-    **{f"parlour.{kind.__name__}": kind for kind in (Result, Payout, Between, Subset)},
+    **{f"parlour.{kind.__name__}": kind for kind in (Result, Payout, *DOMAINS)},
     **{f"{kind.__module__}.{kind.__name__}": kind for kind in (*COLLECTIONS, partial)},
     CELL: CellType,
 }
@@ -100,7 +100,7 @@ class Registry:
         self._flows |= self.flows
         self._closures = ClosureShape(each for each in own if isinstance(each, FunctionType | Flow))
         self.has_open_fields = bool({id(between), id(subset)} & mentions.foreign.keys()) or any(
-            isinstance(each, Open) for each in mentions.all
+            isinstance(each, Domain) for each in mentions.all
         )
         """Whether any list of options may hold `between` or `subset`. Most games' need no look."""
         self._by_class = ByClass(self._unnamed_shape)

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.engine import Game, as_json, handlers_of, tag_of
-from parlour.offers import Json, Offer, offers_of
+from parlour.offers import Json, MoveForm, offers_of
 from parlour.wording import BARE_ANSWERS, Wording, words
 
 
@@ -23,7 +23,7 @@ class Button(Struct):
 class Group(Struct):
     """The controls for one type of move."""
 
-    offer: Offer
+    offer: MoveForm
     caption: str
     buttons: list[Button]
     form_ids: list[str]
@@ -36,7 +36,7 @@ class Question(Struct):
     groups: list[Group]
     data: Any = None
     deadline: datetime | None = None
-    doubtful: list[Offer] = []
+    doubtful: list[MoveForm] = []
     """Types that the wait lists none of, though it lists others. Only `check` could allow one."""
 
 
@@ -65,7 +65,7 @@ def questions_for(game: Game[Any], match: Mapping[str, Any], wording: Wording) -
     return questions
 
 
-def _question(request: Json, offers: list[Offer], wording: Wording) -> Question:
+def _question(request: Json, offers: list[MoveForm], wording: Wording) -> Question:
     heading = request.get("prompt") or words(request["name"])
     shown = [offer for offer in offers if offer.is_listed] or offers
     groups = [_group(offer, wording, heading, len(shown) == 1) for offer in shown]
@@ -74,9 +74,9 @@ def _question(request: Json, offers: list[Offer], wording: Wording) -> Question:
     return Question(heading, groups, request.get("data"), request["deadline"], doubtful)
 
 
-def _group(offer: Offer, wording: Wording, heading: str, is_alone: bool) -> Group:
+def _group(offer: MoveForm, wording: Wording, heading: str, is_alone: bool) -> Group:
     title, fields = words(offer.tag), offer.fields
-    group = Group(offer, "", [], [_id_of([heading, each]) for each in offer.open])
+    group = Group(offer, "", [], [_id_of([heading, each.described]) for each in offer.open])
     is_yes_or_no = len(fields) == 1 and fields[0].kind == "flag" and not fields[0].many
     if is_yes_or_no:
         if fields[0].name not in BARE_ANSWERS:

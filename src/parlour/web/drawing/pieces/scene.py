@@ -11,13 +11,22 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
 from functools import cached_property, lru_cache
-from math import prod
 from typing import Any
 
 import msgspec
 
-from parlour.engine import MOST_LISTED, Game, Move, as_json, registry_of, tag_of
-from parlour.offers import Json, OpenMove, Range, offers_of, open_fields_of
+from parlour.engine import (
+    Between,
+    Game,
+    Move,
+    Subset,
+    as_json,
+    domains_in,
+    registry_of,
+    tag_of,
+    values_if_few,
+)
+from parlour.offers import Json, OpenMove, offers_of
 from parlour.web.drawing.pieces.cards import CardReader, Face
 from parlour.web.drawing.pieces.values import refuse
 from parlour.wording import Wording
@@ -89,16 +98,16 @@ class Scene:
     def offers(self, cards: list[Any]) -> bool:
         """Whether the seat is asked to choose some of exactly these."""
         return any(
-            sorted(map(_canonical, field["subset"])) == sorted(map(_canonical, cards))
+            sorted(map(_canonical, domain.items)) == sorted(map(_canonical, cards))
             for choice in self.context.get("choices", ())
-            for field in open_fields_of(choice).values()
-            if cards and "subset" in field
+            for domain in domains_in(choice).values()
+            if cards and isinstance(domain, Subset)
         )
 
     def form_id(self, move: OpenMove) -> str:
         """It changes with the question, so that old ticks go with their form."""
         asked = self.context["asked"] or {}
-        question = [asked.get("name"), asked.get("prompt"), move]
+        question = [asked.get("name"), asked.get("prompt"), move.described]
         return self.unique(f"picker-{zlib.crc32(as_json(question)):x}")
 
     def allows(self, move: Json) -> bool:
@@ -132,8 +141,7 @@ def drawing(game: Game[Any], context: Mapping[str, Any]) -> Iterator[None]:
 
 def _is_a_spread(move: OpenMove) -> bool:
     """Whether its ranges make too many moves for `legal` to list."""
-    ranges = [each for each in move.open if isinstance(each, Range)]
-    return prod((each.high - each.low) // each.step + 1 for each in ranges) > MOST_LISTED
+    return values_if_few([each for _, each in move.open if isinstance(each, Between)]) is None
 
 
 @lru_cache(maxsize=64)
