@@ -1,6 +1,6 @@
 """The table's clock, and undo as the hall serves it, on a clock that each test sets."""
 
-import json
+from datetime import timedelta
 from functools import partial
 
 import pytest
@@ -10,6 +10,7 @@ from parlour.hall.lobby import NewTable
 from parlour.hall.tables import seating
 from parlour.hall.tables.commands import Wake
 from parlour.hall.tables.terms import TimeBank
+from parlour.store.migrations import clocks_4
 from parlour.web.site.pages.table_view import Recent
 from tests.hall.helpers import (
     TICK,
@@ -134,12 +135,29 @@ async def test_a_match_saved_before_clocks_were_keeps_its_clock(open_hall, clock
             released.setattr(seating, "features_of", lambda *_: Features())
             match_id, *_ = await table_for(hall, 2, "notes", clock=30)
         await clock.run(hall, 10)
+        await hall.database.write(clocks_4.rewrite())
     async with open_hall() as hall:
-        assert clocks(await hall.look(match_id))[0] == (20, True)
+        assert clocks(await hall.look(match_id)) == [(20, True), (30, False)]
+        await assert_sound(hall)
         await after(hall, clock, match_id, 20 + TICK)
         assert (await view_of(hall, match_id))["written"] == ["meekly"]
-        assert json.loads((await stored(hall, match_id)).save)["format"] == 1
         await assert_sound(hall)
+
+
+@pytest.mark.parametrize("terms", [{"clock": 30}, {"time_bank": TimeBank(30)}])
+async def test_tick_runs_a_saved_matchs_clock_as_the_hall_does(hall, clock, terms):
+    match_id, *_ = await table_for(hall, 2, "notes", **terms)
+    match = notes.load((await stored(hall, match_id)).save)
+    assert match.deadline == match.now + timedelta(seconds=30)
+    assert match.tick(match.deadline)[0] is match
+
+    await after(hall, clock, match_id, 70)
+    in_the_hall = notes.load((await stored(hall, match_id)).save)
+    later = match.now + timedelta(seconds=70)
+    assert in_the_hall.seq > match.seq
+    assert match.tick(later)[0].save() == in_the_hall.save()
+    late, _ = match.apply(0, {"type": "write", "word": "late"}, later)
+    assert late.save() == in_the_hall.save()
 
 
 @pytest.mark.parametrize(

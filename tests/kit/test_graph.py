@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 from parlour import Anytime, Game, Move, State, ask, ask_any, find_game, flow, run_all, until
+from parlour.engine import TIME_OUT
 from parlour.kit.checking.referee import sites_of
 from parlour.kit.checking.session import Session
 from parlour.kit.graphing.drawing import draw
 from parlour.kit.graphing.machine import machine_of
-from parlour.kit.testing.script import Action
 from parlour.kit.testing.setups import Wishes
 
 pytestmark = pytest.mark.slow
@@ -168,7 +168,7 @@ def test_every_step_of_real_play_is_an_arrow(name, monkeypatch):
         assert ("", place(position)) in machine
         for step in script.steps:
             before, position = position, position.after(step)
-            if step.act == "play" or step == Action("time_out"):
+            if step.kind == "move" or step == TIME_OUT:
                 label = step.move["type"] if step.move else "timeout"
                 assert label in machine[place(before), place(position)]
 

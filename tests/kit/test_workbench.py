@@ -4,10 +4,10 @@ import pytest
 
 from parlour import IllegalMove
 from parlour.dev.studio import Studio
+from parlour.engine import TIME_OUT, Step
 from parlour.engine.play import watchdog
 from parlour.kit.scaffold import write_package
 from parlour.kit.testing.faults import Fault
-from parlour.kit.testing.script import Action
 from parlour.kit.testing.setups import Wishes
 from tests.kit.developing import edit
 
@@ -23,7 +23,7 @@ def studio(rules):
     """Two tricks into a match."""
     studio = Studio(str(rules), Wishes(), 0)
     for _ in range(2):
-        studio.bench.take(Action("time_out"))
+        studio.bench.take(TIME_OUT)
     return studio
 
 
@@ -41,7 +41,7 @@ def tricks(bench):
 def test_new_rules_run_from_the_wait_on_and_a_replay_reaches_the_past(studio, rules):
     bench = save(studio, rules, "tricks[winner] += 1", "tricks[winner] += 10")
     assert bench.notice == "Reloaded. The match goes on."
-    bench.take(Action("time_out"))
+    bench.take(TIME_OUT)
     assert tricks(bench) == 12
     bench.replay()
     assert tricks(bench) == 30
@@ -50,7 +50,7 @@ def test_new_rules_run_from_the_wait_on_and_a_replay_reaches_the_past(studio, ru
 def test_a_step_back_is_played_on_under_the_new_rules(studio, rules):
     bench = save(studio, rules, "tricks[winner] += 1", "tricks[winner] += 10")
     bench.go_back(1)
-    bench.take(Action("time_out"))
+    bench.take(TIME_OUT)
     assert tricks(bench) == 11
 
 
@@ -64,7 +64,7 @@ def test_a_match_that_does_not_fit_is_replayed(studio, rules):
 def test_broken_rules_leave_the_last_good_ones_in_play(studio, rules):
     bench = save(studio, rules, "HAND = 5", "HAND = = 5")
     assert "SyntaxError" in bench.broken
-    bench.take(Action("time_out"))
+    bench.take(TIME_OUT)
     save(studio, rules, "HAND = = 5", "HAND = 5")
     assert (bench.broken, tricks(bench)) == ("", 3)
 
@@ -80,13 +80,13 @@ def test_a_crash_a_runaway_and_a_refusal_change_nothing(studio, rules, monkeypat
     monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
     bench = save(studio, rules, "hand.remove(card)", "hand.remove(-card)")
     with pytest.raises(Fault):
-        bench.take(Action("time_out"))
+        bench.take(TIME_OUT)
     assert "hand.remove(-card)" in bench.notice
     save(studio, rules, "hand.remove(-card)", "any(False for _ in iter(int, 1))")
     with pytest.raises(Fault, match="without waiting"):
-        bench.take(Action("time_out"))
+        bench.take(TIME_OUT)
     with pytest.raises(IllegalMove):
-        bench.take(Action("play", 0, {"type": "lay", "card": 99}))
+        bench.take(Step("move", 0, 0, {"type": "lay", "card": 99}))
     assert "not_allowed" in bench.notice
     assert len(bench.script.steps) == tricks(bench) == 2
 
@@ -96,5 +96,5 @@ def test_a_neighbouring_module_is_read_afresh(studio, rules):
     edit(rules, "CARDS =", "from .prizes import PRIZE\nCARDS =")
     save(studio, rules, "tricks[winner] += 1", "tricks[winner] += PRIZE")
     bench = save(studio, prizes, "2", "7")
-    bench.take(Action("time_out"))
+    bench.take(TIME_OUT)
     assert tricks(bench) == 9

@@ -1,7 +1,7 @@
 """Plays bots against each other, and counts."""
 
-from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from math import sqrt
 from time import perf_counter
 from typing import Any
@@ -11,7 +11,7 @@ from msgspec import Struct
 from parlour.bots.search import Search
 from parlour.bots.secrecy import unseen_part
 from parlour.bots.turn import Bot, NoMove, choose
-from parlour.engine import Game, IllegalMove, Match, standings_of
+from parlour.engine import Game, IllegalMove, Match, Position, Step, drive, standings_of
 
 LONGEST_GAME = 5000
 """Steps after which a game is given up as unfinished."""
@@ -56,25 +56,36 @@ def play_game(
     house: object = None,
 ) -> Outcome:
     """Plays the game of that number in a series. Each game moves every bot on by one seat."""
-    match, _ = game.start(len(bots), options, house, seed=f"deal {seed} {number}")
+    match, events = game.start(len(bots), options, house, seed=f"deal {seed} {number}")
     bot_at = [(seat - number) % len(bots) for seat in range(len(bots))]
     longest, blind_spot = [0.0] * len(bots), None
-    while match.result is None and match.seq < LONGEST_GAME:
-        seat = _next_to_move(match)
-        if seat is None:
-            match = _after_deadline(match)
-            continue
+
+    def propose(position: Position) -> Iterator[Step[datetime]]:
+        nonlocal blind_spot
+        if (seat := _next_to_move(match := position.match)) is None:
+            return
         bot, began = bot_at[seat], perf_counter()
-        move = choose(bots[bot], match, seat, f"bot {seed} {number} {match.seq}", seconds)
+        move: Any = choose(bots[bot], match, seat, f"bot {seed} {number} {match.seq}", seconds)
         longest[bot] = max(longest[bot], perf_counter() - began)
         if isinstance(bots[bot], Search) and game.resample is None:
             blind_spot = blind_spot or unseen_part(match, seat)
+        yield Step("move", match.now, seat, move)
+
+    def take(position: Position, step: Step[Any]) -> Position:
         try:
-            match, _ = match.apply(seat, move, match.now)
+            return position.after(step)
         except IllegalMove as refusal:
-            raise BotFault(
-                f"In game {number + 1}, bot {bot + 1} chose {move!r}, which was refused: {refusal}"
-            ) from None
+            chose = f"bot {bot_at[step.seat or 0] + 1} chose {step.move!r}"
+            raise BotFault(f"In game {number + 1}, {chose}, which was refused: {refusal}") from None
+
+    for position in drive(Position(match, events, match.now), propose, take):
+        if (match := position.match).seq >= LONGEST_GAME:
+            break
+    if match.result is None and match.seq < LONGEST_GAME:
+        raise NoMove(
+            f"Bots cannot play {game.title}: it waits for a move that it does not list. "
+            "A wait lists its moves with `options`."
+        )
     if match.result is None:
         return Outcome(None, longest, blind_spot)
     standings = standings_of(match.result, dict.fromkeys(range(len(bots)), ""))
@@ -87,15 +98,6 @@ def _next_to_move(match: Match[Any]) -> int | None:
     seats = [request.seat for request in match.waiting] or match.seats
     able = [seat for seat in seats if match.legal(seat)]
     return able[match.seq % len(able)] if able else None
-
-
-def _after_deadline(match: Match[Any]) -> Match[Any]:
-    if match.deadline is None:
-        raise NoMove(
-            f"Bots cannot play {match.game.title}: it waits for a move that it does not list. "
-            "A wait lists its moves with `options`."
-        )
-    return match.tick(match.deadline + timedelta(microseconds=1))[0]
 
 
 def tally(outcomes: Iterable[Outcome]) -> Tally:

@@ -1,6 +1,8 @@
 """Plays a game in the terminal, with no server and no database."""
 
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 import typer
@@ -17,7 +19,10 @@ from parlour.engine import (
     IllegalMove,
     IncompatibleSave,
     Match,
+    Position,
     Standing,
+    Step,
+    drive,
     handlers_of,
     standings_of,
 )
@@ -75,24 +80,32 @@ def _question(field: Field) -> str:
 def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:
     people = [seat for seat in match.seats if seat not in bots]
     wording = Wording({seat: f"Seat {seat}" for seat in match.seats})
-    unseen = [events]
+    unseen: list[Events] = []
     seat = people[0] if people else None
-    while match.result is None:
-        waiting = match.waiting
+
+    def propose(position: Position) -> Iterator[Step[datetime]]:
+        nonlocal seat
+        match, waiting = position.match, position.match.waiting
         if robot := next((each for each in waiting if each.seat in bots), None):
             move: Any = choose(bots[robot.seat], match, robot.seat)
             if not robot.secret:
                 console.print(f"Seat {robot.seat}, a bot, has moved.", style="dim")
-            match, events = match.apply(robot.seat, move, datetime.now(UTC))
+            yield Step("move", datetime.now(UTC), robot.seat, move)
         elif waiting or (people and handlers_of(match.game, people[0])):
             seat = waiting[0].seat if waiting else people[0]
             _tell(seat, unseen, wording)
-            match, events = _turn(match, seat, wording)
-        elif match.deadline is not None:
-            match, events = match.tick(match.deadline + timedelta(microseconds=1))
-        else:
-            fail(f"{match.game.title} is waiting for something that a terminal cannot give.")
-        unseen.append(events)
+            yield from _typed_steps(match, seat, wording)
+
+    def take(position: Position, step: Step[datetime]) -> Position | None:
+        with nullcontext() if step.seat in bots else _refusal_shown():
+            return position.after(step)
+        return None
+
+    for position in drive(Position(match, events, match.now), propose, take):
+        match = position.match
+        unseen.append(position.events)
+    if match.result is None:
+        fail(f"{match.game.title} is waiting for something that a terminal cannot give.")
     _tell(seat, unseen, wording)
     console.print(ViewDrawer(wording).drawn(match.view(seat)))
     _tell_the_end(
@@ -116,7 +129,8 @@ def _tell(seat: int | None, unseen: list[Events], wording: Wording) -> None:
     unseen.clear()
 
 
-def _turn(match: Match[Any], seat: int, wording: Wording) -> tuple[Match[Any], Events]:
+def _typed_steps(match: Match[Any], seat: int, wording: Wording) -> Iterator[Step[datetime]]:
+    """Shows a seat its turn, and yields each step that it types, until one is accepted."""
     requests, reader = match.requests(seat), MoveReader(match, seat, wording, console)
     drawer = ViewDrawer(wording, reader.numbers)
     console.print(drawer.drawn(match.view(seat)))
@@ -133,12 +147,18 @@ def _turn(match: Match[Any], seat: int, wording: Wording) -> tuple[Match[Any], E
         if requests and (deadline := requests[0].deadline):
             left = max((deadline - datetime.now(UTC)).total_seconds(), 0)
             prompt += f", {duration(left)} left" if left >= 60 else f", {left:.0f} s left"
-        try:
+        with _refusal_shown():
             typed = console.input(f"{prompt}> ").strip()
-            if typed.lower() == "undo" and match.game.undo:
-                return match.undo(seat, datetime.now(UTC))
-            return match.apply(seat, reader.read(typed), datetime.now(UTC))
-        except IllegalMove as refusal:
-            console.print(refusal.message, style="red")
-            if match.deadline and match.deadline < datetime.now(UTC):
-                return match.tick(datetime.now(UTC))
+            is_undo = typed.lower() == "undo" and match.game.undo
+            move = None if is_undo else reader.read(typed)
+            yield Step("undo" if is_undo else "move", datetime.now(UTC), seat, move)
+        if match.deadline and match.deadline < datetime.now(UTC):
+            yield Step("tick", datetime.now(UTC))
+
+
+@contextmanager
+def _refusal_shown() -> Iterator[None]:
+    try:
+        yield
+    except IllegalMove as refusal:
+        console.print(refusal.message, style="red")

@@ -18,11 +18,10 @@ from parlour.dev.gallery import GALLERY, draw_gallery
 from parlour.dev.pages import Looks, Pages
 from parlour.dev.studio import Studio
 from parlour.dev.workbench import Workbench
-from parlour.engine import Game, IllegalMove, as_json
+from parlour.engine import TIME_OUT, Game, IllegalMove, Step, as_json
 from parlour.hall.errors import Refused
 from parlour.kit.checking.differences import players
 from parlour.kit.testing.faults import Fault
-from parlour.kit.testing.script import Action
 
 PageRequest = Request[Any, Any, State]
 Socket = WebSocket[Any, Any, State]
@@ -93,7 +92,7 @@ class _Routes(Controller):
         pages, seat = _pages(request), _seat(request, who)
         if seat is None:
             raise Refused(403, "not_your_seat", "A spectator has no moves.")
-        step = Action("play", seat, pages.looks.read_move(await _fields(request), _game(request)))
+        step = Step("move", 0, seat, pages.looks.read_move(await _fields(request), _game(request)))
         try:
             (pages.bench.explain if request.url.path.endswith("/why") else pages.bench.take)(step)
         finally:
@@ -143,19 +142,19 @@ def _operate(bench: Workbench, form: dict[str, str]) -> None:
         case {"wait": seconds}:
             if not 0 <= float(seconds) <= _LONGEST_WAIT:
                 raise ValueError("a wait is from 0 seconds to a year")
-            bench.take(Action("wait", seconds=float(seconds)))
+            bench.take(Step("tick", float(seconds)))
         case {"do": "time_out"}:
-            bench.take(Action("time_out"))
+            bench.take(TIME_OUT)
         case {"do": "join"}:
-            bench.take(Action("join"))
+            bench.take(Step("join", 0))
         case {"do": "replay"}:
             bench.replay()
         case {"resign": seat}:
-            bench.take(Action("resign", int(seat)))
+            bench.take(Step("resign", 0, int(seat)))
         case {"leave": seat}:
-            bench.take(Action("leave", int(seat)))
+            bench.take(Step("leave", 0, int(seat)))
         case {"undo": seat}:
-            bench.take(Action("undo", int(seat)))
+            bench.take(Step("undo", 0, int(seat)))
         case {"seed": seed}:
             bench.deal(int(seed), int(form["seats"]) if form.get("seats") else None)
         case _:

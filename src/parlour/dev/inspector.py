@@ -9,14 +9,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from parlour.engine import run_of
+from parlour.engine import Position, run_of
 from parlour.engine.play.pending import Pending
 from parlour.flows.cursors import Cursor
 from parlour.flows.runtime import UNBOUND, Frame, WaitSite, value_in
 from parlour.flows.syntax import waits_in
 from parlour.flows.tree import Tree
 from parlour.kit.checking.differences import called
-from parlour.kit.testing.script import Position
 
 _LONGEST = 5000
 

@@ -15,7 +15,7 @@ from parlour.engine import Game, StepUndone, as_json, as_plain_data
 from parlour.kit.checking.differences import called, players
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.pictures import draw_board
-from parlour.kit.testing.script import START
+from parlour.kit.testing.script import START, as_call
 
 
 class Looks(Struct):
@@ -35,7 +35,7 @@ class Pages:
         self.templates = jinja2.Environment(
             loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
         )
-        self.templates.filters.update(parts=parts_of, called=called, json=_json)
+        self.templates.filters.update(parts=parts_of, called=called, json=_json, as_call=as_call)
 
     def page(self, template: str, **context: Any) -> str:
         game = self.bench.game

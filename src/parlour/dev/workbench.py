@@ -5,11 +5,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine import Game, IllegalMove, IncompatibleSave, UnknownGame
+from parlour.engine import (
+    Delay,
+    Game,
+    IllegalMove,
+    IncompatibleSave,
+    Position,
+    Step,
+    UnknownGame,
+)
 from parlour.kit.checking.purity import look_without_touching
 from parlour.kit.checking.report import counted
 from parlour.kit.testing.faults import Fault, running_rules
-from parlour.kit.testing.script import Action, Position, Script, Setup
+from parlour.kit.testing.script import Script, Setup, as_call
 from parlour.kit.testing.setups import Wishes, find_setup
 
 
@@ -29,26 +37,26 @@ class Workbench:
     def position(self) -> Position:
         return self.positions[-1]
 
-    def take(self, step: Action) -> None:
+    def take(self, step: Step[Delay]) -> None:
         """Raises `IllegalMove` or `Fault` after noting it. Then nothing has changed."""
         try:
             with running_rules():
                 self.positions.append(_shown(self.position.after(step)))
         except IllegalMove as refusal:
-            self.say(f"{step} is refused as {refusal.code}: {refusal}", trouble=True)
+            self.say(f"{as_call(step)} is refused as {refusal.code}: {refusal}", trouble=True)
             raise
         except Fault as fault:
-            self.say(f"{step} failed.\n{fault}", trouble=True)
+            self.say(f"{as_call(step)} failed.\n{fault}", trouble=True)
             raise
         self.script.steps.append(step)
         self.say("")
 
-    def explain(self, step: Action) -> None:
+    def explain(self, step: Step[Delay]) -> None:
         """Says why a move would be refused, and does not make it."""
         with suppress(IllegalMove, Fault):
             self.take(step)
             self.go_back(len(self.script.steps) - 1)
-            self.say(f"The rules would accept {step}, though the board disables it.")
+            self.say(f"The rules would accept {as_call(step)}, though the board disables it.")
 
     def go_back(self, steps: int) -> None:
         """Keeps only the first `steps`."""
@@ -127,7 +135,7 @@ class Workbench:
                 with running_rules():
                     positions.append(_shown(positions[-1].after(step)))
             except (IllegalMove, Fault) as error:
-                why = f"Then {step} gave: {error}"
+                why = f"Then {as_call(step)} gave: {error}"
                 break
         self.positions = positions
         self.script = Script(script.setup, script.steps[: len(positions) - 1])

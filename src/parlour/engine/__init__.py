@@ -17,13 +17,12 @@ from parlour.engine.choices.open_fields import (
 )
 from parlour.engine.play import watchdog
 from parlour.engine.play.display import CannotShow, as_json, as_plain_data, for_display
+from parlour.engine.play.driver import TIME_OUT, Delay, Position, drive
 from parlour.engine.play.in_place import InPlace, Offered, Sift, offered
 from parlour.engine.play.internal import (
     channels_of,
     features_of,
     is_at_its_first_pause,
-    is_due,
-    move_at_a_timeout,
     open_waits,
     registry_of,
     run_of,
@@ -31,16 +30,17 @@ from parlour.engine.play.internal import (
     turn_as_sent,
     waits_known_to,
     why_a_step_stands,
-    with_clock,
 )
 from parlour.engine.play.match import Match
 from parlour.engine.play.pending import Request
 from parlour.engine.play.pictures import picture_without_a_table
 from parlour.engine.play.playout import Playout
-from parlour.engine.play.record import Record, RecordedStep
+from parlour.engine.play.record import Record
 from parlour.engine.play.routing import handlers_of, route_of
 from parlour.engine.play.run import Run
 from parlour.engine.play.standings import Left, Standing, cash_standings, standings_of
+from parlour.engine.play.step import Step
+from parlour.engine.play.timer import move_at_a_timeout, step_due
 from parlour.engine.play.turns import SeatClock, TimeControl, Turns
 from parlour.engine.play.undo import StepUndone
 from parlour.engine.play.watchdog import Runaway
@@ -83,6 +83,7 @@ __all__ = [
     "BOT_NAME",
     "DEFAULT_RAKE_PERCENT",
     "HOST",
+    "TIME_OUT",
     "Anytime",
     "BareSupply",
     "Between",
@@ -92,6 +93,7 @@ __all__ = [
     "Choice",
     "Clock",
     "Deal",
+    "Delay",
     "Domain",
     "Event",
     "Events",
@@ -108,8 +110,8 @@ __all__ = [
     "OneOf",
     "Payout",
     "Playout",
+    "Position",
     "Record",
-    "RecordedStep",
     "Request",
     "Result",
     "Rng",
@@ -121,6 +123,7 @@ __all__ = [
     "Sift",
     "Standing",
     "State",
+    "Step",
     "StepUndone",
     "Subset",
     "Supply",
@@ -138,6 +141,7 @@ __all__ = [
     "cash_standings",
     "channels_of",
     "domains_in",
+    "drive",
     "features_of",
     "find_game",
     "for_display",
@@ -145,7 +149,6 @@ __all__ = [
     "held",
     "installed_games",
     "is_at_its_first_pause",
-    "is_due",
     "menu_of",
     "move_at_a_timeout",
     "offered",
@@ -160,6 +163,7 @@ __all__ = [
     "share_rules_found_by_path",
     "shown_to",
     "standings_of",
+    "step_due",
     "subset",
     "tag_of",
     "turn_as_sent",
@@ -169,6 +173,5 @@ __all__ = [
     "waits_known_to",
     "watchdog",
     "why_a_step_stands",
-    "with_clock",
     "working_games",
 ]

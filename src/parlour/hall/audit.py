@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import CashOut, Match
+from parlour.engine import CashOut, Match, Record
 from parlour.hall import history, rating_audit
 from parlour.hall.hall import Hall
 from parlour.hall.tables import ending, rating
@@ -82,7 +82,7 @@ async def _audit_table(hall: Hall, table: Table) -> tuple[str, str]:
     cashed: dict[int, CashOut] = {}
     for replayed, events in record.replay(table.game):  # noqa: B007 (the last is compared below)
         cashed |= events.cashed_out
-    if _as_compared(replayed, table) != _as_compared(table.match, table):
+    if _as_compared(replayed, table, record) != _as_compared(table.match, table, record):
         return "replays to another state. If the rules were edited, they needed a new version.", ""
     if cashed or table.terms.left_behind:
         return await _cash_out_fault(hall, table, cashed), ""
@@ -108,11 +108,13 @@ async def _is_rated_as_it_ended(hall: Hall, table: Table) -> bool:
     return await hall.database.read(query) == rating.places_in(table)
 
 
-def _as_compared(match: Match[Any], table: Table) -> Any:
+def _as_compared(match: Match[Any], table: Table, record: Record) -> Any:
     """Gives a save, less what may differ between the stored match and a replay of it today."""
     save = msgspec.json.decode(match.save())
     # The point to undo to is an earlier save, as the rules of that day wrote it.
-    save.get("table", {}).pop("undoable", None)
+    save.setdefault("table", {}).pop("undoable", None)
+    if not record.features:  # A migration may have given it a clock, which its deal never had.
+        save["table"].pop("turns", None)
     del save["format"]
     if table.result and (result := save["match"]["result"]):
         # Rules may have gained scores or places since. The stored match never had them.

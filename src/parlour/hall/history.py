@@ -1,10 +1,11 @@
 """Reads a match's log: its events, and its record."""
 
+from datetime import datetime
 from typing import Any, cast
 
 import msgspec
 
-from parlour.engine import Record, RecordedStep
+from parlour.engine import Record, Step
 from parlour.hall.tables.updates import AddressedEvents
 from parlour.hall.time import to_datetime
 from parlour.store import matches
@@ -46,6 +47,6 @@ async def record_of(database: Database, match_id: str, last: int) -> Record | No
     return start.with_steps([step_in(entry) for entry in entries[1:]])
 
 
-def step_in(entry: Entry) -> RecordedStep:
+def step_in(entry: Entry) -> Step[datetime]:
     move = msgspec.json.decode(entry.body) if entry.body else None
-    return RecordedStep(cast(Any, entry.kind), to_datetime(entry.at), entry.seat, move)
+    return Step(cast(Any, entry.kind), to_datetime(entry.at), entry.seat, move)

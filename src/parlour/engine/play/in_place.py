@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from parlour.engine.choices.listing import Choice
-from parlour.engine.play import steps
+from parlour.engine.play import stepping
 from parlour.engine.play.match import Match
 from parlour.engine.play.playout import Playout
 from parlour.engine.play.routing import offers_to
@@ -40,7 +40,7 @@ class InPlace(Playout[Any]):
 
     def judge_and_play(self, seat: int, move: object) -> None:
         """As `play`, for a move that may be refused."""
-        self._within(steps.play, self._run, seat, move)
+        self._within(stepping.play, self._run, seat, move)
 
     def as_match(self, steps_taken: int) -> Match[Any]:
         """A copy of it as it stands. It does not count its own steps."""

@@ -4,19 +4,16 @@ Nothing here, or in any other module of `parlour.engine`, is kept from one relea
 """
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
-
-from msgspec.structs import replace
 
 from parlour.engine.play.match import Match
 from parlour.engine.play.pending import Pending
 from parlour.engine.play.run import Run
-from parlour.engine.play.turns import TimeControl, Turns
+from parlour.engine.play.turns import TimeControl
 from parlour.engine.play.undo import STANDS
 from parlour.engine.rules.game import Features, Game
-from parlour.engine.rules.messages import Move, tag_of
-from parlour.engine.rules.rng import Rng
+from parlour.engine.rules.messages import tag_of
 from parlour.engine.saving.values.registry import Registry
 from parlour.flows.errors import FlowError
 from parlour.flows.tree import TRUNK
@@ -36,32 +33,9 @@ def shown_to(match: Match[Any], seat: int | None) -> object:
     return match._shown_to(seat)
 
 
-def is_due(match: Match[Any], now: datetime) -> bool:
-    """Whether a deadline has passed."""
-    return match._is_due(now)
-
-
 def features_of(game: Game[Any], clock: TimeControl | None) -> Features:
     """What a match that is dealt now has."""
     return game._features(clock)
-
-
-def with_clock(match: Match[Any], control: TimeControl) -> Match[Any]:
-    """Gives a clock to a match that was saved before clocks were."""
-    run = replace(match._run, turns=Turns(control, is_saved=False))
-    run.follow_turns()
-    return Match(run)
-
-
-def move_at_a_timeout(match: Match[Any], seat: int) -> Move | None:
-    """The game's own choice, or a random one of those listed. None if there is neither."""
-    run = match._run
-    if run.game.on_timeout and (move := match._ask(run.game.on_timeout, match.state, seat)):
-        return move
-    kinds = tuple(kind for request in match.requests(seat) for kind in request.moves)
-    answers = [each for each in match.legal(seat) if isinstance(each, kinds)]
-    # From the match's own secret, so that it is the same each time and nobody can foresee it.
-    return Rng(b"%b turn clock %d" % (run.key, run.seq)).choice(answers) if answers else None
 
 
 def open_waits(match: Match[Any]) -> list[Pending]:

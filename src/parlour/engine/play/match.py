@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine.play import steps
+from parlour.engine.play import stepping
 from parlour.engine.play.display import as_json, as_plain_data
 from parlour.engine.play.pending import Pending, Request
 from parlour.engine.play.playout import Playout
 from parlour.engine.play.routing import legal_moves, open_choices, request_at, route_of
 from parlour.engine.play.run import Run, current
+from parlour.engine.play.timer import step_due
 from parlour.engine.play.turns import Turns
 from parlour.engine.play.undo import MOST_STEPS, STANDS, OwnStep, StepUndone, Undoable, others_part
 from parlour.engine.rules.anytime import Anytime
@@ -101,7 +102,11 @@ class Match(Generic[S]):
     @property
     def deadline(self) -> datetime | None:
         """The next deadline, after which `tick` has something to do, or `None`."""
-        return self._run.quiet_until and self._run.nearest_deadline()
+        run = self._run
+        deadline = run.quiet_until and run.nearest_deadline()
+        if run.turns is not None and (out := run.turns.next_out()):
+            return min(out[0], deadline or out[0])
+        return deadline
 
     @property
     def waiting(self) -> list[Request]:
@@ -168,9 +173,13 @@ class Match(Generic[S]):
                 if now > run.now:
                     run.now = now
                 if run.turns is not None and seat in run.turns.clocks:
+                    if (run.turns.clocks[seat].deadline or now) < now and self._path_for(
+                        seat, move
+                    ) is not None:
+                        return self.tick(now)
                     run.turns = _answered(run.turns, seat, in_time=True)
-                steps.play(run, seat, move)
-                if run.allows_undo and not self._is_due(now):
+                stepping.play(run, seat, move)
+                if run.allows_undo and not self._has_a_late_wait(now):
                     run.undoable = self._undoable_after(run, seat, move)
         finally:
             current.reset(token)
@@ -178,10 +187,10 @@ class Match(Generic[S]):
 
     def _outlives_deadlines(self, run: Run, seat: int, move: AnyMove, now: datetime) -> bool:
         """Fires those that have passed, and says whether the move still stands."""
-        if not self._is_due(now):
+        if not self._has_a_late_wait(now):
             return True
         path = self._path_for(seat, move)
-        steps.expire_before(run, now)
+        stepping.expire_before(run, now)
         if path is None or _still_open(run, path, before := self._run.tree.strands[path]):
             return True
         return before.request.deadline is None or before.request.deadline >= now
@@ -202,7 +211,8 @@ class Match(Generic[S]):
             if {each for wait in waits if not wait.secret for each in wait.seats} != {seat}:
                 return None  # The turn has passed, which needs no explaining.
             return Undoable(seat, None, (), "chips" if has_paid else "shown")
-        until = before.turns.ends(seat, self.deadline) if before.turns else self.deadline
+        until = before.quiet_until and before.nearest_deadline()
+        until = before.turns.ends(seat, until) if before.turns else until
         step = OwnStep(run.seq, run.now, msgspec.json.decode(as_json(move)), until)
         if so_far is not None and so_far.seat == seat and 0 < len(so_far.steps) < MOST_STEPS:
             return Undoable(seat, so_far.start, (*so_far.steps, step))
@@ -211,7 +221,12 @@ class Match(Generic[S]):
     def can_undo(self, seat: int, now: datetime | None = None) -> bool:
         """Returns whether the seat has a step that it may take back."""
         undoable, now = self._run.undoable, now or self.now
-        if undoable is None or undoable.stands or undoable.seat != seat or self._is_due(now):
+        if (
+            undoable is None
+            or undoable.stands
+            or undoable.seat != seat
+            or self._has_a_late_wait(now)
+        ):
             return False
         return now <= (undoable.steps[-1].until or now)
 
@@ -233,7 +248,7 @@ class Match(Generic[S]):
             raise IllegalMove("cannot_undo", "The rules have changed since that move.") from None
         run = copy_of(match._run)
         run.seq, run.now, run.undoable = self.seq + 1, now, match._run.undoable
-        steps.ask_afresh(run, seat)
+        stepping.ask_afresh(run, seat)
         run.events.append(StepUndone(seat, undone.seq))
         return Match(seal(run)), run.events
 
@@ -249,37 +264,51 @@ class Match(Generic[S]):
 
     def tick(self, now: datetime) -> "tuple[Match[S], Events]":
         """Fires the deadlines that have passed. If none has, it returns this very match."""
+        match, events, now = self, Events(), in_utc(now)
+        leavers: set[int] = set()  # The rules may keep them for a while, and then they time out.
+        while step := step_due(match, now, leavers):
+            if step.kind == "leave" and step.seat is not None:
+                leavers.add(step.seat)
+            match, more = step.after(match)
+            events._add(more)
+        return match, events
+
+    def _end_waits(self, now: datetime) -> "tuple[Match[S], Events]":
+        """Ends the waits whose own deadlines have passed, as one step."""
         now = in_utc(now)
-        if not self._is_due(now):
+        if not self._has_a_late_wait(now):
             return self, Events()
         run = copy_of(self._run, 1)
-        run.within(steps.expire_before, run, now)
+        run.within(stepping.expire_before, run, now)
         return Match(seal(run)), run.events
 
     def join(self, now: datetime) -> "tuple[Match[S], Events]":
         """Adds the seat `next_seat`, where the game allows it."""
-        return self._step(now, steps.join)
+        return self._step(now, stepping.join)
 
     def resign(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
         """Ends the match as a loss for `seat`."""
-        return self._step(now, steps.resign, seat)
+        return self._step(now, stepping.resign, seat)
 
     def leave(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
         """Tells the game's `leave` that a seat wants to go. With none, it is `resign`."""
-        return self._step(now, steps.leave, seat)
+        return self._step(now, stepping.leave, seat)
 
     def away(self, seat: int, is_away: bool, now: datetime) -> "tuple[Match[S], Events]":
         """Tells the game's `away` that a seat's player has gone for now, or has come back."""
-        return self._step(now, steps.set_away, seat, is_away)
+        return self._step(now, stepping.set_away, seat, is_away)
 
     def _run_out(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
         """Makes a move for a seat whose time on the table's clock is up."""
 
         def make(run: Run) -> None:
             run.turns = run.turns and _answered(run.turns, seat, in_time=False)
-            steps.play(run, seat, move)
+            stepping.play(run, seat, move)
 
-        return self._step(now, make)
+        try:
+            return self._step(now, make)
+        except IllegalMove as refusal:
+            raise FlowError(f"The move made at a timeout was refused: {refusal.code}.") from None
 
     def playout(self, seat: int, seed: Seed | None = None) -> Playout[S]:
         """Returns a `Playout`, in which all that `seat` has not seen is dealt again."""
@@ -297,14 +326,16 @@ class Match(Generic[S]):
         self, now: datetime, step: Callable[..., None], *args: int
     ) -> "tuple[Match[S], Events]":
         run, now = copy_of(self._run, 1), in_utc(now)
-        run.within(steps.expire_before, run, now)
+        run.within(stepping.expire_before, run, now)
         run.now = max(run.now, now)
         run.within(step, run, *args)
         return Match(seal(run)), run.events
 
-    def _is_due(self, now: datetime) -> bool:
-        quiet_until = self._run.quiet_until
-        return quiet_until is not None and quiet_until < now and (self.deadline or now) < now
+    def _has_a_late_wait(self, now: datetime) -> bool:
+        run = self._run
+        if run.quiet_until is None or run.quiet_until >= now:
+            return False
+        return (run.nearest_deadline() or now) < now
 
     def _ask(self, question: Callable[..., T], *args: Any) -> T:
         token = current.set(self._run)  # As `Run.within`, less one call for each view.

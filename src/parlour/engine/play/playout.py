@@ -15,7 +15,7 @@ from parlour.engine.play.routing import (
     why_unrouted,
 )
 from parlour.engine.play.run import Run, current
-from parlour.engine.play.steps import expire, make, next_deadline
+from parlour.engine.play.stepping import expire, make, next_deadline
 from parlour.engine.rules.chips import Result
 from parlour.engine.rules.messages import Events, Move
 from parlour.engine.rules.rng import Seed, key_for

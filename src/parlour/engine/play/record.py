@@ -8,36 +8,11 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from parlour.engine.play.match import Match
+from parlour.engine.play.step import Step
 from parlour.engine.rules.game import Features, Game
 from parlour.engine.rules.messages import Events
 
 _FIRST_FORMAT_WITH = {"leave": 2, "undo": 2, "timeout": 2, "away": 3, "back": 3}
-
-
-class RecordedStep(Struct, frozen=True, omit_defaults=True):
-    kind: Literal["move", "tick", "join", "resign", "leave", "undo", "timeout", "away", "back"]
-    at: datetime
-    seat: int | None = None
-    move: dict[str, Any] | None = None
-
-    def after(self, match: Match[Any]) -> tuple[Match[Any], Events]:
-        if self.kind == "tick":
-            return match.tick(self.at)
-        if self.kind == "join":
-            return match.join(self.at)
-        if self.seat is None:
-            raise ValueError(f"A {self.kind} step needs a seat.")
-        if self.kind == "resign":
-            return match.resign(self.seat, self.at)
-        if self.kind == "leave":
-            return match.leave(self.seat, self.at)
-        if self.kind in ("away", "back"):
-            return match.away(self.seat, self.kind == "away", self.at)
-        if self.kind == "undo":
-            return match.undo(self.seat, self.at)
-        if self.kind == "timeout":
-            return match._run_out(self.seat, self.move or {}, self.at)
-        return match.apply(self.seat, self.move or {}, self.at)
 
 
 class Record(Struct, frozen=True, kw_only=True):
@@ -62,7 +37,7 @@ class Record(Struct, frozen=True, kw_only=True):
     """The seed of the match's `Rng`."""
     started: datetime
     """The time of the deal."""
-    steps: list[RecordedStep] = []
+    steps: list[Step[datetime]] = []
     """Each step after the deal, with its `kind`, its time `at`, and any `seat` and `move`."""
     features: Features | UnsetType = UNSET
     """What else was fixed at the deal, such as the table's clock."""
@@ -71,7 +46,7 @@ class Record(Struct, frozen=True, kw_only=True):
         """Whether the game has the version of the rules under which this match began."""
         return game._as_of(self.version).version == self.version
 
-    def with_steps(self, steps: list[RecordedStep]) -> "Record":
+    def with_steps(self, steps: list[Step[datetime]]) -> "Record":
         """This record with these steps, in the oldest format that can hold them."""
         needed = (_FIRST_FORMAT_WITH.get(step.kind, 1) for step in steps)
         return replace(self, steps=steps, format=max(self.format, *needed, 1))

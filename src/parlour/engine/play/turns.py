@@ -40,8 +40,6 @@ class SeatClock(Struct, frozen=True, omit_defaults=True):
 class Turns(Struct, frozen=True):
     control: TimeControl
     clocks: dict[int, SeatClock] = {}
-    is_saved: bool = True
-    """False in a match that began before its clock was part of it. The rules cannot reach it."""
 
     def next_out(self) -> tuple[datetime, int] | None:
         """When the first running clock ends, and its seat."""
@@ -70,7 +68,7 @@ class Turns(Struct, frozen=True):
                 kept = self._kept(clock, now, seat == mover and self._passes_on(seat, asked))
                 clock = SeatClock(kept, missed=clock.missed)
                 if wait_ is not None:
-                    ends = (now if self.is_saved else wait_.since) + kept
+                    ends = now + kept
                     clock = replace(clock, opened=wait_.opened, deadline=ends, secret=wait_.secret)
             clocks[seat] = clock
         return replace(self, clocks=clocks)

@@ -51,7 +51,7 @@ def _left(timer: _Timer) -> timedelta:
 def _timers(wait: str | None, seat: int | None) -> Iterator[tuple[_Timer, Callable[..., None]]]:
     """Each with the function that sets it."""
     run = running()
-    clocks = dict(run.turns.clocks) if run.turns and run.turns.is_saved else {}
+    clocks = dict(run.turns.clocks) if run.turns else {}
     for path, strand in list(run.tree.strands.items()):
         pending = strand.request
         if type(pending) is not Pending or wait not in (None, strand.site.name):

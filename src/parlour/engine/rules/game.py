@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from parlour.engine.play import steps
+from parlour.engine.play import stepping
 from parlour.engine.play.display import for_display
 from parlour.engine.play.match import Match, in_utc
 from parlour.engine.play.run import Run
@@ -303,7 +303,7 @@ class Game(Generic[S]):
         dealt, run = run, copy_of(seal(run))
         run.events = dealt.events
         try:
-            run.within(steps.begin, run)
+            run.within(stepping.begin, run)
         except IllegalMove as refusal:
             raise InvalidSetup(refusal.code, refusal.message) from None
         return Match(seal(run)), run.events

@@ -71,6 +71,13 @@ class Events(list[Event]):
         private = self.audiences
         return [event for i, event in enumerate(self) if i not in private or seat in private[i]]
 
+    def _add(self, later: "Events") -> None:
+        """Appends the events of a later step."""
+        shifted = {len(self) + index: seats for index, seats in later.audiences.items()}
+        self.audiences = {**self.audiences, **shifted}
+        self.cashed_out = {**self.cashed_out, **later.cashed_out}
+        self.extend(later)
+
 
 _encode = msgspec.json.Encoder().encode
 _DECODERS = ByClass(lambda kind: msgspec.json.Decoder(kind).decode)

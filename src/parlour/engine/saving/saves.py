@@ -82,12 +82,11 @@ def dump(run: Run) -> bytes:
         run.result,
     )
     document = _Document(1, header, UNTYPED.dump(root, _STATE, walk), [])
-    turns = run.turns if run.turns and run.turns.is_saved else None
-    if turns or run.allows_undo or run.buy_in or run.left_behind:
+    if run.turns or run.allows_undo or run.buy_in or run.left_behind:
         if (undoable := run.undoable) and isinstance(undoable.start, Run):
             undoable.start = dump(undoable.start).decode()
         document.format = 3 if undoable and undoable.stands else 2
-        document.table = _Table(run.buy_in, run.left_behind, turns, run.allows_undo, undoable)
+        document.table = _Table(run.buy_in, run.left_behind, run.turns, run.allows_undo, undoable)
     strands = run.tree.strands
     for branch in sorted(strands):
         path = ("strands", len(document.strands))

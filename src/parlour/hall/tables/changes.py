@@ -284,8 +284,6 @@ class TableChanges(Struct):
         times = [-(-(table.active_at + span) // grain) * grain] if table.can_idle else []
         if deadline := table.match.deadline:
             times.append(table.hall_time(deadline) + 1)
-        if (turns := table.turns) and (out := turns.next_out()):
-            times.append(table.hall_time(out[0]) + 1)
         if table.has_bots and any(table.seats[seat].bot for _, seat in table.awaited()):
             times.append(self.now + _BOT_PATIENCE)
         return min(times) if times else None

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine import Match, is_due, menu_of
+from parlour.engine import Match, menu_of, step_due
 from parlour.hall.errors import Refused, check_key, log, no_such_match, not_your_seat
 from parlour.hall.tables.changes import TableChanges
 from parlour.hall.tables.commands import MakeBotMove, MakeMove
@@ -41,7 +41,7 @@ def move(changes: TableChanges, seat: int, given: Any, key: str | None, seq: int
         raise Refused(422, "bad_request", "A move must be JSON, in valid Unicode.") from None
     table = before = changes.table
     at = table.match_time(changes.now)
-    if table.turns or (table.match and is_due(table.match, at)):
+    if table.match and step_due(table.match, at):
         catch_up(changes)
         table = changes.table
         at = table.match_time(changes.now)

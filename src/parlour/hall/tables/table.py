@@ -19,7 +19,6 @@ from parlour.engine import (
     open_waits,
     run_of,
     watchdog,
-    with_clock,
 )
 from parlour.hall.errors import place_of
 from parlour.hall.tables.terms import FormerSeat, Terms
@@ -113,7 +112,7 @@ class Table(Struct, frozen=True):
 
     @property
     def has_a_deadline(self) -> bool:
-        return bool((self.match and self.match.deadline) or (self.turns and self.turns.next_out()))
+        return bool(self.match and self.match.deadline)
 
     @property
     def can_idle(self) -> bool:
@@ -218,8 +217,6 @@ def table_from(stored: Stored, games: Mapping[str, Game[Any]]) -> Table:
     elif row.save is not None:
         try:
             match = game.load(row.save)
-            if (control := terms.time_control) and run_of(match).turns is None:
-                match = with_clock(match, control)
         except IncompatibleSave as error:
             why_unfit = str(error)
         except BaseException as error:  # A migration or a codec may exit, or be interrupted.

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from parlour.engine import BareSupply, Game
+from parlour.engine import BareSupply, Game, Position
 from parlour.fields import fields_of
 from parlour.hall.settings import Settings
 from parlour.kit.checking.differences import called, players
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.pictures import Boards, draw_board, draw_hosts_moves
-from parlour.kit.testing.script import Position
 from parlour.kit.testing.setups import made_with
 
 

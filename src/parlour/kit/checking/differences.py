@@ -3,8 +3,7 @@
 import json
 from typing import Any
 
-from parlour.engine import HOST, Match, as_json
-from parlour.kit.testing.script import Position
+from parlour.engine import HOST, Match, Position, as_json
 
 _ABSENT = object()
 

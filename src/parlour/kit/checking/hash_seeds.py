@@ -13,10 +13,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import Game, IllegalMove, as_json, find_game
+from parlour.engine import Game, IllegalMove, Position, as_json, find_game
 from parlour.kit.checking.differences import difference, outcome, shown
 from parlour.kit.testing.faults import Fault, running_rules
-from parlour.kit.testing.script import Position, Script
+from parlour.kit.testing.script import Script
 
 _HASH_SEEDS = ("1", "2", "3")
 _ON_AN_ERRAND = "_PARLOUR_REPLAYING"

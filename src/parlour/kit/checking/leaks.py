@@ -14,7 +14,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine import Deal, Game, IllegalMove, Match, as_json, registry_of, run_of
+from parlour.engine import (
+    Deal,
+    Delay,
+    Game,
+    IllegalMove,
+    Match,
+    Position,
+    Step,
+    as_json,
+    registry_of,
+    run_of,
+)
 from parlour.engine.play.pending import Pending
 from parlour.engine.play.routing import offer_at
 from parlour.engine.rules.rng import key_for
@@ -25,7 +36,7 @@ from parlour.engine.saving.values.shape import COPIERS
 from parlour.engine.saving.values.untyped import UNTYPED
 from parlour.kit.checking.differences import called, difference, listed
 from parlour.kit.testing.faults import Fault, fault_for
-from parlour.kit.testing.script import Action, Position, Setup
+from parlour.kit.testing.script import Setup, move_step
 
 _GLANCE, _WORLDS, _ENOUGH = 8, 48, 10
 """Worlds that raise a suspicion, worlds that try it, and how many of those must bear it out."""
@@ -67,30 +78,34 @@ def compare_views(match: Match[Any], seat: int, seed: str) -> None:
             )
 
 
-def worlds_after(before: Position, step: Action) -> World:
+def worlds_after(before: Position, step: Step[Delay]) -> World:
     def world(seat: int, seed: str) -> Position | None:
         twin, taken = twin_of(before.match, seat, seed), step
-        if step.act == "play" and step.seat != seat:
+        if (mover := step.mover) is not None and mover != seat:
             # Which move another seat chose may be the very secret.
-            moves = [Action.play(step.seat, move) for move in twin.legal(step.seat, samples=True)]
-            alike = [each for each in moves if each.move["type"] == step.move["type"]]
+            moves = [move_step(mover, move) for move in twin.legal(mover, samples=True)]
+            alike = [each for each in moves if _type_of(each) == _type_of(step)]
             taken = Random(seed).choice(alike or [step])
         return _played_on(before.holding(twin), taken)
 
     return world
 
 
-def _played_on(twin: Position, step: Action) -> Position | None:
+def _type_of(step: Step[Delay]) -> object:
+    return step.move and step.move["type"]
+
+
+def _played_on(twin: Position, step: Step[Delay]) -> Position | None:
     """`resample` cannot reach a flow's locals, so a twin may be a match that could never arise."""
     with suppress(Exception):
         return twin.after(step)
     return None
 
 
-def trouble_in_a_twin(before: Position, step: Action, seed: str) -> Fault | None:
+def trouble_in_a_twin(before: Position, step: Step[Delay], seat: int, seed: str) -> Fault | None:
     """What goes wrong if the seat that moves imagines its step, as a search bot does."""
     try:
-        before.holding(twin_of(before.match, step.seat, seed)).after(step)
+        before.holding(twin_of(before.match, seat, seed)).after(step)
     except IllegalMove:
         return None
     except Exception as error:
@@ -211,7 +226,9 @@ def _leaves(value: Any, exact: str, loose: str, depth: int = 0) -> Iterator[tupl
             yield from _leaves(each, f"{exact}[{index}]", f"{exact}[…]", depth + 1)
 
 
-def waits_that_tell(before: Position, step: Action, after: Position, seat: int, seed: str) -> bool:
+def waits_that_tell(
+    before: Position, step: Step[Delay], after: Position, seat: int, seed: str
+) -> bool:
     """Whether who is waited for is the only sign of a secret, as when only blockers are asked."""
     twin = twin_of(before.match, seat, seed)
     real = run_of(before.match)

@@ -8,12 +8,12 @@ from typing import Any
 from msgspec.inspect import StrType, type_info
 from msgspec.structs import fields
 
-from parlour.engine import Match, Move, by_type_alone
+from parlour.engine import TIME_OUT, Delay, Match, Move, Position, Step, by_type_alone
 from parlour.engine.choices.legality import Offer
 from parlour.kit.checking.differences import players
 from parlour.kit.checking.purity import offers
 from parlour.kit.testing.guessing import EDGES, PLAUSIBLE, guess
-from parlour.kit.testing.script import Action, Position
+from parlour.kit.testing.script import move_step
 
 _GUESSES = 40
 _CROWD = 6
@@ -56,26 +56,26 @@ class Player:
         self.undoing = Random(f"{seed} undo").choice((0, 0.1))
         self.takes_first_sample = random.choice((0, 0.95))
 
-    def choices(self, position: Position) -> Iterator[Action]:
+    def choices(self, position: Position) -> Iterator[Step[Delay]]:
         """Steps to try, until one is not refused."""
         match, chance, self._last = position.match, self.random.random, None
         can_join = match.game.join is not None and len(match.seats) < match.game.seats[-1]
         if match.seats and chance() < self.quitting:
-            yield Action("resign", self.random.choice(match.seats))
+            yield Step("resign", 0, self.random.choice(match.seats))
         if match.game.leave and match.seats and chance() < 0.02:
-            yield Action("leave", self.random.choice(match.seats))
+            yield Step("leave", 0, self.random.choice(match.seats))
         if match.game.away and match.seats and chance() < 0.04:
             self._away ^= {seat := self.random.choice(match.seats)}
-            yield Action("away" if seat in self._away else "back", seat)
+            yield Step("away" if seat in self._away else "back", 0, seat)
         for seat in filter(match.can_undo, match.seats):
             if chance() < self.undoing:
-                yield Action("undo", seat)
+                yield Step("undo", 0, seat)
         if can_join and len(match.seats) < _CROWD and chance() < 0.1:
-            yield Action("join")
+            yield Step("join", 0)
         if match.deadline is not None and chance() < self.lateness:
-            yield Action("time_out")
+            yield TIME_OUT
         if chance() < self.pauses:
-            yield Action("wait", seconds=self.random.choice((0.25, 1, 3, 7)))
+            yield Step("tick", self.random.choice((0.25, 1, 3, 7)))
         known = self._known(match)
         if chance() < 0.03:
             yield from self.guesses(match, 1)
@@ -85,13 +85,13 @@ class Player:
             (group,) = self.random.choices(groups, weights)
             moves, (seat, self._last, is_sample) = known[group], group
             first = is_sample and chance() < self.takes_first_sample
-            yield Action.play(seat, moves[0] if first else self.random.choice(moves))
+            yield move_step(seat, moves[0] if first else self.random.choice(moves))
         self._last = None
         yield from self.guesses(match, _GUESSES, PLAUSIBLE)
         if match.deadline is not None:
-            yield Action("time_out")
+            yield TIME_OUT
         if can_join:
-            yield Action("join")
+            yield Step("join", 0)
 
     def learn(self, match: Match[Any]) -> None:
         """Takes note of where the last of its `choices` led."""
@@ -105,15 +105,15 @@ class Player:
         bulk = count if self.patience else 1
         return float(self.liking[sort] * bulk * goes_on**self.patience) + 1e-200
 
-    def asides(self, match: Match[Any]) -> list[Action]:
+    def asides(self, match: Match[Any]) -> list[Step[Delay]]:
         """Moves to try and then take back: a few that are listed, and one that a client made up."""
         listed = [(seat, move) for seat in players(match) for move in match.legal(seat)]
         some = self.random.sample(listed, min(2, len(listed)))
-        return [*(Action.play(*each) for each in some), *self.guesses(match, 1)]
+        return [*(move_step(*each) for each in some), *self.guesses(match, 1)]
 
     def guesses(
         self, match: Match[Any], count: int, numbers: Sequence[int] = EDGES
-    ) -> Iterator[Action]:
+    ) -> Iterator[Step[Delay]]:
         kinds = [
             (seat, kind)
             for seat in players(match)
@@ -121,7 +121,7 @@ class Player:
             for kind in offer.kinds
         ]
         for seat, kind in self.random.choices(kinds, k=count) if kinds else ():
-            yield Action("play", seat, guess(kind, self.random, numbers=numbers))
+            yield Step("move", 0, seat, guess(kind, self.random, numbers=numbers))
 
     def _known(self, match: Match[Any]) -> dict[tuple[int, Sort, bool], list[Move]]:
         """By seat, sort, and whether they are only samples."""

@@ -5,12 +5,19 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from parlour.engine import IllegalMove, Match, parse_move, route_of, run_of
+from parlour.engine import (
+    Delay,
+    IllegalMove,
+    Match,
+    Step,
+    parse_move,
+    route_of,
+    run_of,
+)
 from parlour.engine.choices.legality import Offer
 from parlour.engine.play.routing import handlers_for, offer_at, offer_of
 from parlour.kit.checking.differences import difference, players
 from parlour.kit.testing.faults import Fault, nearby
-from parlour.kit.testing.script import Action
 
 
 def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:
@@ -43,10 +50,10 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
         require_unchanged(match, saved, name, place)
 
 
-def judge_without_touching(match: Match[Any], saved: bytes, step: Action) -> None:
+def judge_without_touching(match: Match[Any], saved: bytes, step: Step[Delay]) -> None:
     """A move that is in no list reaches `check` only when it is sent."""
     run = run_of(match)
-    if step.act == "play" and (route := run.within(route_of, run, step.seat, step.move)):
+    if step.mover is not None and (route := run.within(route_of, run, step.mover, step.move)):
         with suppress(IllegalMove):
             run.within(route[1].judge, parse_move(route[2], step.move))
         require_unchanged(match, saved, "check", "")

@@ -6,11 +6,14 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from parlour.engine import (
+    Delay,
     Game,
     IllegalMove,
     IncompatibleSave,
     Match,
+    Position,
     Rng,
+    Step,
     as_json,
     channels_of,
     move_at_a_timeout,
@@ -31,7 +34,7 @@ from parlour.kit.checking.sharing import require_own_objects, require_own_object
 from parlour.kit.checking.undos import compare_undoable
 from parlour.kit.testing.faults import Fault, fault_for, nearby, running_rules
 from parlour.kit.testing.pictures import Boards
-from parlour.kit.testing.script import Action, Position, Setup
+from parlour.kit.testing.script import Setup, move_step
 from parlour.store.ledger import MOST_CHIPS
 
 _EVENT_LOOKS = 6
@@ -75,7 +78,7 @@ class Referee:
         self._compare_events(position, leaks.worlds_at_the_deal(self.game, setup))
         return position
 
-    def step(self, before: Position, step: Action, *, draw: bool = False) -> Position:
+    def step(self, before: Position, step: Step[Delay], *, draw: bool = False) -> Position:
         with running_rules():
             saved = before.match.save()
             after = self.attempt(before, step, saved)
@@ -85,27 +88,27 @@ class Referee:
             self._inspect(after)
             self._compare_waits(before, step, after)
             self._imagine(before, step)
-            if self.game.resample and step.act == "play" and after.match.can_undo(step.seat):
-                compare_undoable(before, step, after, 8 if self.thorough else 2)
+            if self.game.resample and step.mover is not None and after.match.can_undo(step.mover):
+                compare_undoable(before, step, after, step.mover, 8 if self.thorough else 2)
         self._draw(after, draw)
         self._compare_events(after, leaks.worlds_after(before, step))
         return after
 
-    def attempt(self, before: Position, step: Action, saved: bytes) -> Position:
+    def attempt(self, before: Position, step: Step[Delay], saved: bytes) -> Position:
         """Only takes the step. A refusal passes through, unless the move was listed as legal."""
         judge_without_touching(before.match, saved, step)
         try:
             with self._watching():
                 return before.after(step)
         except IllegalMove as refusal:
-            legal = before.match.legal(step.seat) if step.act == "play" else []
-            if step not in [Action.play(step.seat, move) for move in legal]:
+            seat = step.mover
+            if seat is None or step not in [move_step(seat, x) for x in before.match.legal(seat)]:
                 raise
             malformed = refusal.code == "unknown_move"
             advice = refusal if malformed else "Refuse it in `check`, where the list can see it."
             raise Fault(
                 "refused",
-                f"{as_json(step.move).decode()} is listed as legal for {called(step.seat)}, but is "
+                f"{as_json(step.move).decode()} is listed as legal for {called(seat)}, but is "
                 f"refused ({refusal.code}). {advice}",
                 where=refusal.code,
             ) from refusal
@@ -165,7 +168,7 @@ class Referee:
             raise Fault("save", f"The match does not load from its own save. {error}") from error
 
     def _compare_with_loaded(
-        self, before: Position, step: Action, after: Position, saved: bytes
+        self, before: Position, step: Step[Delay], after: Position, saved: bytes
     ) -> None:
         live = outcome(after)
 
@@ -219,16 +222,17 @@ class Referee:
                 with running_rules():
                     leaks.compare_events(world, seat, str(after.match.seq))
 
-    def _imagine(self, before: Position, step: Action) -> None:
-        is_due = self.game.resample and not self.thorough and step.act == "play" and step.seat >= 0
-        if is_due and (trouble := leaks.trouble_in_a_twin(before, step, str(before.match.seq))):
+    def _imagine(self, before: Position, step: Step[Delay]) -> None:
+        if self.thorough or not self.game.resample or (seat := step.mover) is None or seat < 0:
+            return
+        if trouble := leaks.trouble_in_a_twin(before, step, seat, str(before.match.seq)):
             self.warnings.add(
                 f"{nearby(trouble.where)}: the rules raise here once `resample` has dealt the "
                 "secrets again, so the search bot sees less far. A local probably holds a secret "
                 "across this wait. Keep it in the state, where `resample` can reach it."
             )
 
-    def _compare_waits(self, before: Position, step: Action, after: Position) -> None:
+    def _compare_waits(self, before: Position, step: Step[Delay], after: Position) -> None:
         match = after.match
         if self.game.resample and not self.thorough and not match.result and len(match.seats) > 1:
             seat = match.seats[match.seq // 2 % len(match.seats)]

@@ -6,19 +6,31 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import Events, Game, IllegalMove, Match, parse_move, route_of, run_of
-from parlour.engine.play import steps
+from parlour.engine import (
+    Delay,
+    Events,
+    Game,
+    IllegalMove,
+    Match,
+    Position,
+    Step,
+    drive,
+    parse_move,
+    route_of,
+    run_of,
+)
+from parlour.engine.play import stepping
 from parlour.engine.saving.sealing import copy_of
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.player import Player
 from parlour.kit.checking.referee import require_invariant, sites_of
 from parlour.kit.testing.faults import Fault, running_rules
-from parlour.kit.testing.script import Action, Position, Script, Setup
+from parlour.kit.testing.script import Script, Setup
 
 
 class Trail(Struct):
-    steps: list[Action] = []
+    steps: list[Step[Delay]] = []
     new: set[int] = set()
     """The steps that ran a line for the first time or went wrong, and so deserve a closer look."""
     reached: set[WaitSite] = set()
@@ -28,17 +40,16 @@ class Trail(Struct):
 def scout(game: Game[Any], setup: Setup, player: Player, most_steps: int, lines: Lines) -> Trail:
     trail = Trail()
     with _ending_at_trouble(trail):
-        position = _own(setup.deal(game))
-        while position.match.result is None and len(trail.steps) < most_steps:
-            unrun = len(lines.missing)
-            if (after := _advance(position, player, trail.steps)) is None:
-                break
-            position = after
+        start = _own(setup.deal(game))
+        unrun = len(lines.missing)
+        for position in drive(start, player.choices, _after, trail.steps):
             player.learn(position.match)
             require_invariant(position.match)
             trail.reached.update(sites_of(position.match))
-            if len(lines.missing) < unrun:
+            if unrun > (unrun := len(lines.missing)):
                 trail.new.add(len(trail.steps) - 1)
+            if len(trail.steps) >= most_steps:
+                break
         if position.match.result is not None:
             trail.finished = True
             for seat in position.match.seats:
@@ -66,30 +77,21 @@ def _ending_at_trouble(trail: Trail) -> Iterator[None]:
         trail.new.add(len(trail.steps) - 1)
 
 
-def _advance(position: Position, player: Player, taken: list[Action]) -> Position | None:
-    for step in player.choices(position):
-        taken.append(step)
-        if after := _after(position, step):
-            return after
-        taken.pop()
-    return None
-
-
-def _after(position: Position, step: Action) -> Position | None:
+def _after(position: Position, step: Step[Delay]) -> Position | None:
     """None if the step is refused. Only a move with no deadline in its way is made in place."""
     run, now = run_of(position.match), position.now
     deadline = position.match.deadline
     try:
-        if step.act != "play" or (deadline is not None and deadline < now):
+        if (seat := step.mover) is None or (deadline is not None and deadline < now):
             return _own(position.after(step))
-        if (route := run.within(route_of, run, step.seat, step.move)) is None:
+        if (route := run.within(route_of, run, seat, step.move)) is None:
             return None
         move = parse_move(route[2], step.move)
         run.within(route[1].judge, move)
     except IllegalMove:
         return None
     run.seq, run.now, run.events, run.reading = run.seq + 1, max(run.now, now), Events(), False
-    run.within(steps.make, run, route[0], step.seat, move)
+    run.within(stepping.make, run, route[0], seat, move)
     run.reading, run.quiet_until = True, run.nearest_deadline()
     return Position(position.match, run.events, now)
 

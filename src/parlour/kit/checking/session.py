@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from parlour.engine import Game, IllegalMove, Match, as_json, registry_of
+from parlour.engine import (
+    Delay,
+    Game,
+    IllegalMove,
+    Match,
+    Position,
+    Step,
+    as_json,
+    drive,
+    registry_of,
+)
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.boards import draw_what_is_beside
 from parlour.kit.checking.differences import difference, outcome, shown
@@ -19,7 +29,7 @@ from parlour.kit.checking.scout import replay_in_place, scout
 from parlour.kit.checking.shrinking import shrink
 from parlour.kit.testing.faults import Fault, nearby, running_rules
 from parlour.kit.testing.pictures import Boards
-from parlour.kit.testing.script import Action, Position, Script, Setup
+from parlour.kit.testing.script import Script, Setup
 from parlour.kit.testing.setups import Wishes, find_setup
 
 MOST_MATCHES = 200
@@ -75,22 +85,30 @@ class Session:
         ]
         return report
 
-    def play_on(self, position: Position, seed: str, taken: list[Action]) -> Position:
+    def play_on(self, start: Position, seed: str, taken: list[Step[Delay]]) -> Position:
         """Plays to the end, or to the limit. After a fault, `taken` ends with the step at fault."""
         player = Player(seed, self.experience)
-        while True:
+
+        def propose(position: Position) -> Iterator[Step[Delay]]:
+            self._try_asides(position, player, taken)
+            choices = player.choices(position)
+            while True:
+                with running_rules():
+                    step = next(choices, None)
+                if step is None:
+                    return
+                yield step
+
+        for count, position in enumerate(drive(start, propose, self._unless_refused, taken)):
+            player.learn(position.match)
+            self.report.steps += count > 0
             self.reached.update(sites_of(position.match))
             self.visit(position.match)
-            if position.match.result is not None or len(taken) >= self.steps:
+            if len(taken) >= self.steps:
                 return position
-            self._try_asides(position, player, taken)
-            after = self._advance(position, player, taken)
-            if after is None:
-                self._dead_end(position.match)
-                return position
-            position = after
-            player.learn(position.match)
-            self.report.steps += 1
+        if position.match.result is None:
+            self._dead_end(position.match)
+        return position
 
     def _setup(self, seed: int) -> Setup:
         with self.lines.watched():
@@ -136,7 +154,7 @@ class Session:
             fault.script = script
             raise
 
-    def _try_asides(self, position: Position, player: Player, taken: list[Action]) -> None:
+    def _try_asides(self, position: Position, player: Player, taken: list[Step[Delay]]) -> None:
         with running_rules():
             saved = position.match.save()
             for step in player.asides(position.match):
@@ -145,17 +163,10 @@ class Session:
                     self.referee.attempt(position, step, saved)
                 taken.pop()
 
-    def _advance(self, position: Position, player: Player, taken: list[Action]) -> Position | None:
-        choices = player.choices(position)
-        while True:
-            with running_rules():
-                step = next(choices, None)
-            if step is None:
-                return None
-            taken.append(step)
-            with suppress(IllegalMove):
-                return self.referee.step(position, step)
-            taken.pop()
+    def _unless_refused(self, position: Position, step: Step[Delay]) -> Position | None:
+        with suppress(IllegalMove):
+            return self.referee.step(position, step)
+        return None
 
     def _dead_end(self, match: Match[Any]) -> None:
         place = nearby(str(sites_of(match)[-1]))
@@ -174,7 +185,7 @@ class Session:
             if outcome(position) != outcome(last):
                 raise differs_on_replay(outcome(last), outcome(position))
             # A match that is played in place has no earlier copy to go back to.
-            if len(self.scripts) < _FEW and all(step.act != "undo" for step in script.steps):
+            if len(self.scripts) < _FEW and all(step.kind != "undo" for step in script.steps):
                 self._replay_in_place(script, last)
 
     def _replay_in_place(self, script: Script, last: Position) -> None:

@@ -3,11 +3,11 @@
 import time
 from typing import Any
 
-from parlour.engine import Game, IllegalMove
+from parlour.engine import Delay, Game, IllegalMove, Step
 from parlour.kit.checking.referee import Referee
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.pictures import Boards
-from parlour.kit.testing.script import Action, Script
+from parlour.kit.testing.script import Script
 
 _SECONDS = 2
 
@@ -20,7 +20,7 @@ def shrink(game: Game[Any], fault: Fault, boards: Boards | None = None) -> Fault
     setup, steps = fault.script.setup, fault.script.steps
     give_up = time.process_time() + _SECONDS
 
-    def fails(steps: list[Action]) -> Fault | None:
+    def fails(steps: list[Step[Delay]]) -> Fault | None:
         try:
             if not steps:
                 referee.deal(setup)

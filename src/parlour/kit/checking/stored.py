@@ -5,11 +5,18 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
 
-from parlour.engine import Events, Game, IllegalMove, IncompatibleSave
+from parlour.engine import (
+    TIME_OUT,
+    Events,
+    Game,
+    IllegalMove,
+    IncompatibleSave,
+    Position,
+)
 from parlour.kit.checking.differences import players, shown
 from parlour.kit.checking.report import Report, counted
 from parlour.kit.testing.faults import Fault, nearby, running_rules
-from parlour.kit.testing.script import Action, Position
+from parlour.kit.testing.script import move_step
 from parlour.store import matches
 from parlour.store.opening import open_database
 
@@ -55,11 +62,11 @@ def _problem_with(game: Game[Any], save: bytes) -> str:
             match = game.load(save)
             shown(match)
             steps = {
-                (seat, type(move)): Action.play(seat, move)
+                (seat, type(move)): move_step(seat, move)
                 for seat in players(match)
                 for move in match.legal(seat, samples=True)
             }
-            for step in (*steps.values(), Action("time_out")):
+            for step in (*steps.values(), TIME_OUT):
                 with suppress(IllegalMove):
                     Position(match, Events(), match.now).after(step)
     except Fault as fault:

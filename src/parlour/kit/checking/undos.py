@@ -2,29 +2,30 @@
 
 from contextlib import suppress
 
-from parlour.engine import as_json
+from parlour.engine import Delay, Position, Step, as_json
 from parlour.kit.checking.differences import difference, listed
 from parlour.kit.checking.leaks import twin_of
 from parlour.kit.testing.faults import Fault
-from parlour.kit.testing.script import Action, Position
 
 
-def compare_undoable(before: Position, step: Action, after: Position, twins: int) -> None:
+def compare_undoable(
+    before: Position, step: Step[Delay], after: Position, seat: int, twins: int
+) -> None:
     """The same step is taken in twins. The seat must not be able to tell them apart afterwards."""
-    real = _learnt(after, step.seat)
+    real = _learnt(after, seat)
     for round in range(twins):
-        twin = before.holding(twin_of(before.match, step.seat, f"undo {before.match.seq} {round}"))
+        twin = before.holding(twin_of(before.match, seat, f"undo {before.match.seq} {round}"))
         other = real
         with suppress(Exception):  # `resample` cannot reach a flow's locals.
-            other = _learnt(twin.after(step), step.seat)
+            other = _learnt(twin.after(step), seat)
         if other != real:
             place, here, there = difference(real, other, "")
             raise Fault(
                 "undo",
-                f"Seat {step.seat} can take back {as_json(step.move).decode()}, though it showed a "
+                f"Seat {seat} can take back {as_json(step.move).decode()}, though it showed a "
                 f"secret: {place.lstrip('.')} is {here}, and {there} once the secrets are dealt "
                 "again. Call state.no_undo() where the secret is shown.",
-                where=step.move["type"],
+                where=(step.move or {})["type"],
             )
 
 

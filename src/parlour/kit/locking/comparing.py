@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from parlour.engine import Events, Game, IncompatibleSave
+from parlour.engine import Events, Game, IncompatibleSave, Position
 from parlour.flows.syntax import is_temporary
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.session import Session
@@ -12,7 +12,6 @@ from parlour.kit.locking.lockfile import Lock, LockedWait, lock_of, read_lock, w
 from parlour.kit.locking.outline import crossings
 from parlour.kit.locking.schema import type_changes
 from parlour.kit.testing.faults import Fault, nearby, running_rules
-from parlour.kit.testing.script import Position
 from parlour.kit.testing.setups import Wishes
 
 _STEPS_ON = 30

@@ -5,8 +5,14 @@ from typing import Any, Protocol
 
 from markupsafe import Markup
 
-from parlour.engine import HOST, Event, Game, as_plain_data, picture_without_a_table
-from parlour.kit.testing.script import Position
+from parlour.engine import (
+    HOST,
+    Event,
+    Game,
+    Position,
+    as_plain_data,
+    picture_without_a_table,
+)
 
 LOG_LENGTH = 100
 

@@ -5,13 +5,25 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from parlour.engine import Events, Game, IllegalMove, Match, Move, Result, State, run_of
+from parlour.engine import (
+    TIME_OUT,
+    Delay,
+    Events,
+    Game,
+    IllegalMove,
+    Match,
+    Move,
+    Result,
+    State,
+    Step,
+    run_of,
+)
 from parlour.engine.play.match import AnyMove
 from parlour.engine.play.pending import Duration, as_timedelta
 from parlour.engine.saving.sealing import copy_of, seal
 from parlour.kit.checking.differences import called
 from parlour.kit.checking.referee import Referee
-from parlour.kit.testing.script import Action, Setup
+from parlour.kit.testing.script import Setup, move_step
 
 S = TypeVar("S", bound=State)
 
@@ -72,14 +84,14 @@ class Rehearsal(Generic[S]):
     def play(self, seat: int, *moves: AnyMove) -> Events:
         """Makes one move, or several in a row, and returns the last one's events."""
         for move in moves:
-            self._take(Action.play(seat, move))
+            self._take(move_step(seat, move))
         return self.events
 
     def refuses(self, seat: int, move: AnyMove, code: str | None = None) -> IllegalMove:
         """Asserts that a move is refused, with `code` if given, and returns the `IllegalMove`."""
         __tracebackhide__ = True
         try:
-            self._position.after(Action.play(seat, move))
+            self._position.after(move_step(seat, move))
         except IllegalMove as refusal:
             if code not in (None, refusal.code):
                 raise AssertionError(f"It was refused as {refusal.code}, not {code}.") from refusal
@@ -88,35 +100,35 @@ class Rehearsal(Generic[S]):
 
     def wait(self, time: Duration) -> Events:
         """Lets seconds or a `timedelta` pass. A deadline that falls at the very end stays open."""
-        return self._take(Action("wait", seconds=as_timedelta(time).total_seconds()))
+        return self._take(Step("tick", as_timedelta(time).total_seconds()))
 
     def time_out(self) -> Events:
         """Lets the next deadline pass."""
         if self.match.deadline is None:
             raise AssertionError("No deadline is running.")
-        return self._take(Action("time_out"))
+        return self._take(TIME_OUT)
 
     def join(self) -> int:
         """Adds a seat, and returns its number."""
         seat = self.match.next_seat
-        self._take(Action("join"))
+        self._take(Step("join", 0))
         return seat
 
     def resign(self, seat: int) -> Events:
         """Ends the match as a loss for `seat`."""
-        return self._take(Action("resign", seat))
+        return self._take(Step("resign", 0, seat))
 
     def leave(self, seat: int) -> Events:
         """Tells the rules that a seat wants to go."""
-        return self._take(Action("leave", seat))
+        return self._take(Step("leave", 0, seat))
 
     def away(self, seat: int) -> Events:
         """Tells the game's `away` that the seat's player has left for now."""
-        return self._take(Action("away", seat))
+        return self._take(Step("away", 0, seat))
 
     def back(self, seat: int) -> Events:
         """Tells the game's `away` that the seat's player has come back."""
-        return self._take(Action("back", seat))
+        return self._take(Step("back", 0, seat))
 
     def can_undo(self, seat: int) -> bool:
         """Returns whether the seat has a step that it may take back."""
@@ -124,7 +136,7 @@ class Rehearsal(Generic[S]):
 
     def undo(self, seat: int) -> Events:
         """Takes back the seat's last step."""
-        return self._take(Action("undo", seat))
+        return self._take(Step("undo", 0, seat))
 
     def restart(self, game: Game[Any] | None = None) -> None:
         """Saves the match and loads it, under the rules of `game` if given. Returns nothing."""
@@ -143,6 +155,6 @@ class Rehearsal(Generic[S]):
         seal(run_of(match))
         self._position = self._position.holding(match)
 
-    def _take(self, step: Action) -> Events:
+    def _take(self, step: Step[Delay]) -> Events:
         self._position = self._referee.step(self._position, step)
         return self.events

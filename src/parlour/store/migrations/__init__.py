@@ -1,7 +1,7 @@
 """The steps that bring a database from each version to the next. A released one is never edited.
 
-A step is a numbered SQL file. Where it must also rewrite stored JSON, `_REWRITES` names a function
-that runs after it, in the same transaction.
+A step is a numbered SQL file. Where it must also rewrite stored JSON, `_REWRITES` names functions
+that run after it, in the same transaction.
 """
 
 import re
@@ -10,7 +10,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 from parlour.store.database import Query, Sql
-from parlour.store.migrations import terms_4
+from parlour.store.migrations import clocks_4, terms_4
 
 _TYPES = {
     "sqlite": {"bytes": "BLOB", "serial": "INTEGER PRIMARY KEY", "clustered": "WITHOUT ROWID"},
@@ -22,7 +22,7 @@ _TYPES = {
 }
 _SCRIPT = re.compile(r"\d{4}_[a-z0-9_]+\.sql")
 """A migration's name. An editor or a file manager may leave other files beside them."""
-_REWRITES: dict[int, Callable[[], Query[None]]] = {4: terms_4.rewrite}
+_REWRITES: dict[int, list[Callable[[], Query[None]]]] = {4: [clocks_4.rewrite, terms_4.rewrite]}
 
 
 def scripts_in(folder: Traversable) -> list[Traversable]:
@@ -45,5 +45,5 @@ def upgrade_from(version: int, dialect: str) -> Query[None]:
     for number in range(version + 1, LATEST + 1):
         for statement in statements_of(number, dialect):
             yield Sql(statement)
-        if number in _REWRITES:
-            yield from _REWRITES[number]()
+        for rewrite in _REWRITES.get(number, ()):
+            yield from rewrite()

@@ -1,6 +1,6 @@
-"""The steps that change a run: the deal, a move, a deadline, and seats that come and go.
+"""How each kind of step changes a run: the deal, a move, a deadline, and seats that come and go.
 
-Each is called within the run, on a copy that is dropped if it raises.
+Each function is called within the run, on a copy that is dropped if the function raises.
 """
 
 from datetime import datetime
