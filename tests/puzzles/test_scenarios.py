@@ -212,7 +212,7 @@ def test_the_published_schema_is_current():
 
 
 def test_the_hosts_manual_has_a_playable_example():
-    page = (Path(__file__).parents[2] / "docs/guides/escape.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/scenario.md").read_text("utf-8")
     example = Scenario.from_json(page.split("```json")[1].split("```")[0])
     assert example.order() == ["trunk", "hatch"]
 
