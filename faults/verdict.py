@@ -15,16 +15,16 @@ from parlour.engine.rules.finding import working_games
 from parlour.hall.audit import audit_hall
 from parlour.hall.hall import Hall
 from parlour.hall.settings import Settings
-from parlour.store.database import Query, Rows, Sql
+from parlour.store.database import Query, Sql, SqlRows
 
 
 @dataclass
 class Stored:
-    matches: Rows
-    seats: Rows
-    moves: Rows
-    players: Rows
-    ledger: Rows
+    matches: SqlRows
+    seats: SqlRows
+    moves: SqlRows
+    players: SqlRows
+    ledger: SqlRows
 
 
 def _read() -> Query[Stored]:

@@ -92,8 +92,8 @@ INTERNAL = {
 DESCRIBED_ELSEWHERE = {"parlour.web.Settings"}
 
 CONVENTIONS = """\
-The other public modules are {others}. Any module that the manual does not name is internal, and \
-may change between releases.
+The other public modules are {others}. [Trivia's guide](trivia.md) has the names that other games \
+may import from it. Every other module is internal, and may change between releases.
 
 Seats count from 0. A time is an aware `datetime`, and a duration is a `timedelta` or seconds. \
 Each example assumes that the names on its page have been imported."""
@@ -157,7 +157,12 @@ def text_of(thing: griffe.Object) -> str:
             blocks.append("\n".join(["| Argument | Meaning |", "|---|---|", *rows]))
         else:
             blocks += map(paragraph, section.value.split("\n\n"))
-    return re.sub(r"(?<=\]\()[\w.-]+\.md", path_of_page, "\n\n".join(blocks))
+    return with_paths("\n\n".join(blocks))
+
+
+def with_paths(text: str) -> str:
+    """Turns each link to a page by its name into one by its path."""
+    return re.sub(r"(?<=\]\()[\w.-]+\.md", path_of_page, text)
 
 
 def paragraph(text: str) -> str:
@@ -238,7 +243,8 @@ def page(path: str) -> str:
     ]
     if path == "parlour":
         others = [f"[`{each}`]({page_of(each).name})" for each in MODULES if each != path]
-        blocks.append(CONVENTIONS.format(others=f"{', '.join(others[:-1])} and {others[-1]}"))
+        listed = f"{', '.join(others[:-1])} and {others[-1]}"
+        blocks.append(with_paths(CONVENTIONS).format(others=listed))
     for heading, names in {**sections, "Other names": rest}.items():
         entries = [entry(f"{path}.{name}") for name in names.split() if name in exported]
         blocks += [f"## {heading}", *(block for each in entries for block in each)] * bool(entries)

@@ -17,7 +17,7 @@ from typing import Any
 
 from faults.simulation.loop import true_time
 from faults.simulation.standstills import Standstills
-from parlour.store.database import Many, Notify, Query, Rows, Statement, Unavailable
+from parlour.store.database import Many, Notify, Query, SqlRows, SqlStatement, Unavailable
 from parlour.store.sqlite import execute
 
 EPOCH = 1_800_000_000
@@ -111,7 +111,7 @@ class Line:
         store.lines[self] = None
 
     async def read(self, query: Query[Any]) -> Any:
-        async def run(statement: Statement) -> Rows:
+        async def run(statement: SqlStatement) -> SqlRows:
             return execute(self._store.reader, statement, self._store.wall)
 
         await self._trip()
@@ -122,7 +122,7 @@ class Line:
     async def write(self, query: Query[Any]) -> Any:
         store, transaction, changed = self._store, object(), []
 
-        async def run(statement: Statement) -> Rows:
+        async def run(statement: SqlStatement) -> SqlRows:
             table = _table_written_by(getattr(statement, "text", ""))
             await self._trip()
             if table in store.locked:
@@ -205,7 +205,7 @@ class Line:
         self.hang_up()
 
 
-async def _drive(query: Query[Any], run: Callable[[Statement], Awaitable[Rows]]) -> Any:
+async def _drive(query: Query[Any], run: Callable[[SqlStatement], Awaitable[SqlRows]]) -> Any:
     try:
         statement = next(query)
         while True:

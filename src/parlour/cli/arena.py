@@ -14,7 +14,7 @@ from rich.text import Text
 
 from parlour.bots import Bot, CannotImagine, NoMove, Search, UnknownBot, find_bot
 from parlour.bots.arena import BotFault, Outcome, Tally, play_game, tally
-from parlour.cli.authoring import House, Options, game_called, provided_house
+from parlour.cli.authoring import HouseOption, Options, game_called, provided_house
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.engine import CannotEncode, IllegalMove
 
@@ -36,7 +36,7 @@ def arena(
         int | None, typer.Option(min=1, help="How many worlds search imagines for one move.")
     ] = None,
     options: Options = None,
-    house: House = None,
+    house: HouseOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the score as JSON.")] = False,
 ) -> None:
     """Play bots against each other, rotating seats."""
@@ -66,7 +66,7 @@ def arena(
 
 
 def _with_budget(bot: Bot, iterations: int | None) -> Bot:
-    """A search with a count of its own keeps it, since that count is its strength."""
+    """Gives a `Search` its iterations, unless it has a count of its own, which is its strength."""
     if isinstance(bot, Search) and bot.iterations is None:
         return msgspec.structs.replace(bot, iterations=iterations)
     return bot

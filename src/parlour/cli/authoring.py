@@ -23,7 +23,7 @@ def _json_option(about: str) -> Any:
 
 Seats = Annotated[int | None, typer.Option(min=0, help="How many seats to deal.")]
 Options = Annotated[object, _json_option("What the players choose")]
-House = Annotated[object, _json_option("What the server supplies")]
+HouseOption = Annotated[object, _json_option("What the server supplies")]
 
 
 def game_called(name: str) -> Game[Any]:
@@ -32,7 +32,7 @@ def game_called(name: str) -> Game[Any]:
 
 
 def provided_house(game: Game[Any], options: object, seed: Seed | None) -> object:
-    """What a new server would supply for a table with these checked options."""
+    """Returns the house input that a new server would supply for these checked options."""
 
     async def provide() -> object:
         return (

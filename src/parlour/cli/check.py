@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from parlour.cli.authoring import House, Options, Seats, game_called
+from parlour.cli.authoring import HouseOption, Options, Seats, game_called
 from parlour.cli.common import GameArgument, plain_errors
 from parlour.kit.checking.examining import examine
 from parlour.kit.checking.session import STEPS
@@ -25,7 +25,7 @@ def check(
     seed: Annotated[int, typer.Option(help="The first match's seed.")] = 0,
     seats: Seats = None,
     options: Options = None,
-    house: House = None,
+    house: HouseOption = None,
     lock: Annotated[
         Path | None, typer.Option(help="The lock to compare with. By default, beside the rules.")
     ] = None,

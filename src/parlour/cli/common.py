@@ -33,7 +33,7 @@ def fail(message: object, status: int = 1) -> NoReturn:
 
 @contextmanager
 def plain_errors(*others: type[Exception]) -> Iterator[None]:
-    """Errors whose messages are written for people end the command with no traceback."""
+    """Ends the command with no traceback at an error whose message is written for people."""
     plain: tuple[type[Exception], ...] = (UnknownGame, FlowError, InvalidSetup, *others)
     try:
         yield

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 import uvicorn
 
-from parlour.cli.authoring import House, Options, Seats
+from parlour.cli.authoring import HouseOption, Options, Seats
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.dev.app import dev_app
 from parlour.dev.pages import Looks
@@ -26,7 +26,7 @@ def dev(
     seed: Annotated[int, typer.Option(help="The first match's seed.")] = 0,
     seats: Seats = None,
     options: Options = None,
-    house: House = None,
+    house: HouseOption = None,
 ) -> None:
     """Play every seat of a game in a browser. It reloads when you save."""
     boards = Boards()

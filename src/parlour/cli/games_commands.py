@@ -12,7 +12,7 @@ from parlour.hall.plugins.declaring import load_part, plugin_of
 
 
 def add_commands_of(name: str, app: typer.Typer) -> None:
-    """`name` is an installed game's, or the path of one. Typer refuses anything else."""
+    """Adds the commands of the game with this name or path. Typer refuses any other word."""
     if name not in installed_games() and not Path(name).exists():
         return
     try:

@@ -165,7 +165,7 @@ def _match_row(stored: Stored) -> Sequence[str]:
 def _print_table(
     headings: Sequence[str], rows: Sequence[Sequence[str]], limit: int, if_empty: str
 ) -> None:
-    """Never wraps or shortens a cell, since ids are there to be copied."""
+    """Prints rows in columns. It never wraps or shortens a cell, as ids are there to be copied."""
     if not rows:
         typer.echo(if_empty)
         return

@@ -1,4 +1,7 @@
-"""Settings from flags, then `PARLOUR_*` variables, then `parlour.toml`; and a hall with them."""
+"""Loads the host's settings, and opens a hall with them for a command.
+
+A flag overrides a `PARLOUR_*` variable, and a variable overrides `parlour.toml`.
+"""
 
 import asyncio
 import difflib
@@ -29,7 +32,7 @@ _LISTS = {"game": os.pathsep, "bot": ",", "trusted_proxies": ",", "allowed_origi
 
 
 def load_settings(config: Path | None = None, **flags: object) -> Settings:
-    """A flag that is None was not given."""
+    """Returns the settings, with these flags on top. A flag that is None was not given."""
     with plain_errors(InvalidSettings):
         named = config or os.environ.get(f"{_PREFIX}CONFIG")
         path = Path(named or "parlour.toml")
@@ -83,7 +86,7 @@ def _from_file(path: Path) -> dict[str, Any]:
 
 
 def _add_variables(values: dict[str, Any]) -> dict[str, str]:
-    """Gives those that are none of Parlour's own settings."""
+    """Adds the `PARLOUR_*` variables to `values`, and returns those that may be a game's."""
     others = {}
     for variable, text in os.environ.items():
         if variable.startswith(_PREFIX) and text:
@@ -96,7 +99,7 @@ def _add_variables(values: dict[str, Any]) -> dict[str, str]:
 
 
 def _add_games_variables(values: dict[str, Any], variables: dict[str, str]) -> None:
-    """`PARLOUR_MY_GAME_WIDTH` is the `width` of `my_game` or `my-game`, before that of `my`."""
+    """Adds games' variables. `PARLOUR_MY_GAME_WIDTH` goes to `my_game` or `my-game` before `my`."""
     if not variables:
         return
     files = values["game"] if isinstance(values.get("game"), list) else []
@@ -109,7 +112,7 @@ def _add_games_variables(values: dict[str, Any], variables: dict[str, str]) -> N
 
 
 def _structured(text: str) -> object:
-    """A list or a table is written as JSON. Other values are read as their setting's type."""
+    """Reads a list or a table as JSON. Other text is converted later, to its setting's type."""
     try:
         return msgspec.json.decode(text) if text.startswith(("[", "{")) else text
     except msgspec.DecodeError:

@@ -23,6 +23,8 @@ from parlour.store.opening import is_postgres
 
 
 class FirstRow(StrEnum):
+    """A `FirstRow` is a value of `--first-row`."""
+
     HEADINGS = "headings"
     DATA = "data"
 
@@ -87,7 +89,7 @@ def import_file(
 
 
 def database_name(db: str | None, config: Path | None) -> str:
-    """Its whole path, or its address without the password."""
+    """Returns the database's whole path, or its address without the password."""
     location = load_settings(config, db=db).db
     if not is_postgres(location):
         return str(Path(location).absolute())

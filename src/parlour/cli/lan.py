@@ -17,7 +17,7 @@ _WIRELESS = re.compile(r"^(wl|wi-?fi|en0$)", re.IGNORECASE)
 
 
 def interfaces() -> list[tuple[str, str]]:
-    """The name and IPv4 address of each interface that is up."""
+    """Returns the name and IPv4 address of each interface that is up."""
     down = {name for name, state in psutil.net_if_stats().items() if not state.isup}
     return [
         (name, each.address)
@@ -28,7 +28,7 @@ def interfaces() -> list[tuple[str, str]]:
 
 
 def lan_addresses(found: Iterable[tuple[str, str]]) -> list[str]:
-    """Those that another device might reach, the likeliest for a phone first."""
+    """Returns the addresses that another device might reach, the likeliest for a phone first."""
     doubts = {}
     for name, text in found:
         address = IPv4Address(text)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from parlour.cli.authoring import House, Options, Seats, game_called
+from parlour.cli.authoring import HouseOption, Options, Seats, game_called
 from parlour.cli.common import GameArgument, fail
 from parlour.kit.checking.examining import lock_rules
 from parlour.kit.locking.lockfile import default_path
@@ -23,7 +23,7 @@ def lock(
     ] = False,
     seats: Seats = None,
     options: Options = None,
-    house: House = None,
+    house: HouseOption = None,
 ) -> None:
     """Record what saved matches depend on, for `parlour check` to compare with."""
     found = game_called(game)

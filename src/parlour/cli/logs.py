@@ -8,6 +8,8 @@ from parlour.hall.errors import lines_and_type
 
 
 class _Lines(logging.Formatter):
+    """This formatter leaves an exception's message out, since it could quote a secret."""
+
     def __init__(self, as_json: bool) -> None:
         super().__init__()
         self._as_json = as_json

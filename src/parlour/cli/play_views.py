@@ -12,15 +12,17 @@ _LONGEST_COLUMN = 6
 
 
 class ViewDrawer:
-    def __init__(self, wording: Wording, numbers: Collection[int] | None = None) -> None:
-        """`numbers` are those that the seat's moves are known to take, or None if they take none.
+    """A `ViewDrawer` lays out plain data for the terminal, as tables and lines."""
 
-        A list that they fit is numbered, however short its items are.
+    def __init__(self, wording: Wording, numbers: Collection[int] | None = None) -> None:
+        """Takes the `numbers` that the seat's moves accept, or None if its moves take no number.
+
+        A list that those numbers could index is drawn numbered, however short its items are.
         """
         self._wording, self._numbers = wording, numbers
 
     def drawn(self, value: Any, name: object = "", depth: int = 0) -> Table | str:
-        """Two levels as a table, and the rest in line."""
+        """Draws a value's first two levels as a table, and the rest in line."""
         if isinstance(value, list | tuple):
             texts = [self.inline(each, item_name(name)) for each in value]
             are_words = not any(" " in text for text in texts)
@@ -50,7 +52,7 @@ class ViewDrawer:
         return value not in (0, None, [], (), {}) or self._wording.is_seat(value, name)
 
     def _is_indexed(self, items: list[Any] | tuple[Any, ...]) -> bool:
-        """A list of numbers is left alone: a move is as likely to take them as their places."""
+        """Whether moves name these items by their places. They may name numbers directly."""
         if not self._numbers or all(type(each) in (int, float) for each in items):
             return False
         return all(0 <= number < len(items) for number in self._numbers)

@@ -12,7 +12,7 @@ from parlour.hall.time import SECOND
 from parlour.store import pruning
 
 _AT_A_TIME = 50
-"""Few enough that a running server's moves do not wait."""
+"""How many matches one commit removes: few enough that a running server's moves do not wait."""
 
 
 def prune(

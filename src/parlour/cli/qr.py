@@ -9,7 +9,7 @@ _BLOCKS = "▀▄█"
 
 
 def print_qr(text: str) -> None:
-    """Light squares are the ones drawn, so with no colours it suits a dark background."""
+    """Prints a QR code. It draws the light squares, so with no colours it suits a dark screen."""
     code = segno.make(text, error="m", micro=False)
     console = Console(highlight=False, markup=False, soft_wrap=True)
     if _can_encode(_BLOCKS, console.encoding):

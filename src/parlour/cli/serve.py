@@ -123,7 +123,7 @@ def _url(host: str, port: int) -> str:
 
 
 def _lan_urls(listener: socket.socket) -> list[str]:
-    """Where other devices may reach it, the likeliest first."""
+    """Returns the URLs at which other devices may reach the server, the likeliest first."""
     host, port = listener.getsockname()[:2]
     hosts = lan_addresses(interfaces()) if host in _EVERYWHERE else [host]
     return [_url(each, port) for each in hosts]
@@ -145,6 +145,8 @@ def _invite_phones(urls: list[str]) -> None:
 
 
 class _Server(uvicorn.Server):
+    """This is uvicorn's server, which also prints its address once it has started."""
+
     def __init__(self, config: uvicorn.Config, settings: Settings, lan: list[str] | None) -> None:
         super().__init__(config)
         self.settings, self.lan = settings, lan

@@ -1,1 +1,1 @@
-"""Importing, correcting, listing and removing any game's content. It names no game."""
+"""This package imports, corrects, lists and removes any game's content. It names no game."""

@@ -30,7 +30,7 @@ def is_archive(data: bytes) -> bool:
 
 
 def unzipped(data: bytes, most_files: int, most_mb: int) -> Iterator[tuple[str, bytes]]:
-    """Gives the name and the bytes of each file in a ZIP. Raises `Unreadable`.
+    """Returns the name and the bytes of each file in a ZIP. Raises `Unreadable`.
 
     Folders are left out, and so is what systems and editors leave in them. The ZIP may hold one
     more megabyte than `most_mb`, for the text that goes with its files.
@@ -62,7 +62,7 @@ def unzipped(data: bytes, most_files: int, most_mb: int) -> Iterator[tuple[str, 
 
 
 def _opened(data: bytes) -> zipfile.ZipFile:
-    """If a ZIP is cut short, `zipfile` may open a workbook that lies inside it instead."""
+    """Opens a ZIP. It refuses one that is cut short, lest `zipfile` open a workbook inside it."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     if all(each.header_offset for each in archive.infolist()):
         raise zipfile.BadZipFile("its end is missing")
@@ -75,7 +75,7 @@ def _is_litter(path: str) -> bool:
 
 
 def _name_of(entry: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without setting the flag that says so."""
+    """Returns an entry's name. macOS writes names in UTF-8, without the flag that says so."""
     try:
         is_flagged = entry.flag_bits & _UTF8_NAME
         return entry.filename if is_flagged else entry.filename.encode("cp437").decode()

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
-from parlour.content.corrections import Plan, Sheet, plan
+from parlour.content.corrections import EarlierImport, Plan, plan
 from parlour.content.declaring import Content
 from parlour.content.report import EXAMPLES, ImportReport
 from parlour.content.rows import Entry, Refusal, Rows, Unreadable
@@ -24,7 +24,7 @@ _THOUSANDTHS = re.compile(r"0\d\d")
 
 
 def read_upload(content: Content, upload: Upload) -> Rows:
-    """Raises `Unreadable` unless at least one row can be used."""
+    """Returns the rows that a game reads in a file. Raises `Unreadable` if none can be used."""
     if content.read is None:
         raise Unreadable("This game reads no files.")
     rows = content.read(upload)
@@ -38,23 +38,24 @@ def read_upload(content: Content, upload: Upload) -> Rows:
 
 
 class Bank:
-    """With no `house`, it is the empty bank of a database that does not exist yet.
+    """A `Bank` searches, exports and adds to one game's stored content.
 
-    The long work is done in a thread, so that a server's matches go on.
+    With no `house`, it is the empty bank of a database that does not exist yet. The long work is
+    done in a thread, so that a server's matches go on.
     """
 
     def __init__(self, content: Content, house: House | None) -> None:
         self._content, self._house = content, house
 
     async def entries(self, words: str = "") -> list[Entry]:
-        """Those that have all the words, whatever their case and accents, in a steady order."""
+        """Returns the items that have all the words, whatever their case and accents, in order."""
         stored = await self._stored()
         return await asyncio.to_thread(self._search, stored.values(), _folded(words).split())
 
     async def take(self, upload: Upload, rows: Rows, *, dry_run: bool) -> ImportReport:
         stored = await self._stored()
         history = await self._house.content.history() if self._house else []
-        sheets = [Sheet(each.name, {*each.keys}) for each in standing_imports(history)]
+        sheets = [EarlierImport(each.name, {*each.keys}) for each in standing_imports(history)]
         entries = [row for row in rows if isinstance(row, Entry)]
         planned = await asyncio.to_thread(plan, self._content, upload.name, entries, stored, sheets)
         report = await asyncio.to_thread(self._report, upload, rows, planned, stored)
@@ -82,7 +83,7 @@ class Bank:
         return text.getvalue()
 
     def export_workbook(self, entries: Sequence[Entry]) -> bytes:
-        """Gives an `.xlsx` file of text cells, in which a spreadsheet leaves "007" as it is."""
+        """Returns an `.xlsx` file of text cells, in which a spreadsheet leaves "007" as it is."""
         return workbook({"Content": self._table(entries)})
 
     def _table(self, entries: Sequence[Entry]) -> list[list[str]]:
@@ -141,7 +142,7 @@ class Bank:
 
 
 def _inert(cell: str) -> str:
-    """A spreadsheet would run "=1+1". The guard cannot be seen, and `tidy` takes it off again."""
+    """Puts an unseen character before a cell that would run as a formula. `tidy` removes it."""
     return f"\N{WORD JOINER}{cell}" if _FORMULA.match(cell) else cell
 
 

@@ -1,4 +1,4 @@
-"""The text that a spreadsheet shows for a value in a number format."""
+"""Works out the text that a spreadsheet shows for a value in a number format."""
 
 import re
 from datetime import date, datetime, time, timedelta
@@ -17,7 +17,7 @@ _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 
 
 def shown(value: object, form: str | None) -> str:
-    """A workbook holds 50% as 0.5. Raises `Unfit` for a format that it cannot follow."""
+    """Returns a value as it is shown, such as "50%" for 0.5. Raises `Unfit` for an odd format."""
     if isinstance(value, bool) or not isinstance(value, int | float | date | time | timedelta):
         return str(value)
     form = form or "General"
@@ -89,7 +89,7 @@ def _rounded(number: Decimal, places: int) -> Decimal:
 
 
 def _moment(value: date | time | timedelta, form: str) -> str | None:
-    """The month is named, since a sheet's order of day and month depends on who opens it."""
+    """Returns a date or time as text. The month is a word, as 3/4 depends on who opens the file."""
     bare, has_noon = re.subn("am/pm|a/p", lambda noon: " " * len(noon[0]), _bare(form).lower())
     start = _CLOCK_START.search(bare)
     clock = _CLOCK.match(bare, start.start()) if start else None

@@ -103,7 +103,7 @@ def read_sheets(upload: Upload, scheme: Scheme) -> list[Sheet]:
 
 
 def layout_of(upload: Upload, scheme: Scheme, header: Cells, rows: Sequence[Cells]) -> Layout:
-    """Gives the layout of a table that a reader has made itself, as from JSON's keys.
+    """Returns the layout of a table that a reader has made itself, as from JSON's keys.
 
     Raises `Ambiguous` to ask for the columns, and shows the first of `rows` when it does.
     """
@@ -166,7 +166,7 @@ def _has_headings(cells: Cells, named: Mapping[str, list[str]]) -> bool:
 
 
 def _layout(header: Cells, named: Mapping[str, list[str]], scheme: Scheme) -> tuple[Layout, str]:
-    """Gives the layout and its fault. Columns that the host did not name go by their headings."""
+    """Returns the layout and its fault. Columns that the host did not name go by their headings."""
     chosen: dict[str, Sequence[int | None]] = {}
     for part, columns in named.items():
         found = {each: _places(header, each) for each in columns}

@@ -15,16 +15,20 @@ from parlour.content.declaring import Content, Likeness
 from parlour.content.rows import Entry
 
 MOST_COMPARED = 20
-"""For each clue of a row, so that a file of near twins is not compared pair by pair."""
+"""The most items compared for each clue, so that near twins are not compared pair by pair."""
 
 
-class Sheet(NamedTuple):
+class EarlierImport(NamedTuple):
+    """An `EarlierImport` is the name of a file that was imported, and the keys of its rows."""
+
     name: str
     keys: set[str]
 
 
 @dataclass
 class Plan:
+    """A `Plan` says what importing a file would do to the stored items."""
+
     rows: list[tuple[Entry, Entry | None]] = field(default_factory=list)
     """Each distinct row of the file, with the stored item that it corrects."""
     rivals: list[tuple[Entry, Entry]] = field(default_factory=list)
@@ -38,7 +42,7 @@ def plan(
     name: str,
     entries: Iterable[Entry],
     stored: Mapping[str, Entry],
-    sheets: Sequence[Sheet],
+    sheets: Sequence[EarlierImport],
 ) -> Plan:
     rows: dict[str, Entry] = {}
     for entry in entries:
@@ -88,15 +92,20 @@ def _alike(
 
 
 def _is_same(old: Entry, new: Entry) -> bool:
-    """As JSON, since the items of a game that names no `kind` are read back as plain data."""
+    """Compares two items as JSON, since a game with no `kind` reads items back as plain data."""
     return old == new or msgspec.json.encode(old) == msgspec.json.encode(new)
 
 
 class _Origins:
-    """Which stored items came from this sheet, going by the items that the file has `met`."""
+    """This works out which stored items came from the same sheet, by those that the file shares."""
 
     def __init__(
-        self, name: str, size: int, met: set[str], stored: Iterable[str], sheets: Sequence[Sheet]
+        self,
+        name: str,
+        size: int,
+        met: set[str],
+        stored: Iterable[str],
+        sheets: Sequence[EarlierImport],
     ) -> None:
         self.own: set[str] = set()
         self.others: set[str] = set()

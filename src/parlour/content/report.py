@@ -1,4 +1,4 @@
-"""What an import did, or would do."""
+"""An import's report says what it did, or what it would do."""
 
 import secrets
 from collections import Counter

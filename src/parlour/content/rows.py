@@ -1,4 +1,4 @@
-"""What reading a file gives: an entry for each row that can be used, and a reason for the rest."""
+"""A reader returns an entry for each row that can be used, and a reason for each of the rest."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple

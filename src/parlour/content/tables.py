@@ -34,7 +34,7 @@ class Unread(str):
 
 
 class Merged(str):
-    """A workbook's cell that is merged. The rows that it spans hold the same object."""
+    """A `Merged` is a workbook's merged cell. The rows that it spans hold the same object."""
 
 
 class RunOn(str):
@@ -45,6 +45,8 @@ class RunOn(str):
 
 
 class _Thousands(RunOn):
+    """This cell may be the rest of a number, as the 000 of 1,000 is."""
+
     joint = ","
 
 
@@ -83,7 +85,7 @@ def place_of(sheet: str, number: int) -> str:
 
 @dataclass
 class Grid:
-    """The cells of a CSV file or of one sheet, before anything is known of their meaning."""
+    """A `Grid` has the cells of a CSV file or a sheet, before their meaning is known."""
 
     rows: Sequence[Cells | None]
     """A row with broken quotes is None."""
@@ -94,13 +96,13 @@ class Grid:
         return place_of(self.name, at + 1)
 
     def header(self, score: Score) -> tuple[int, int]:
-        """Gives the score and the index of the first of the rows that look most like a header."""
+        """Returns the score and the index of the first of the rows that look most like a header."""
         first = enumerate(self.rows[:HEADER_WITHIN])
         scored = [(score(row[:MOST_COLUMNS]), at) for at, row in first if row and any(row)]
         return max(scored, key=lambda each: each[0], default=(0, 0))
 
     def first_full_row(self) -> int:
-        """Gives the index of the first row that is not blank, a comment or a title."""
+        """Returns the index of the first row that is not blank, a comment or a title."""
         rows = [[*filter(tidy, row or ())] for row in self.rows[:HEADER_WITHIN]]
         filled = [0 if len(row) == 1 and row[0].startswith("#") else len(row) for row in rows]
         least = 2 if 2 * sum(count > 1 for count in filled) >= sum(map(bool, filled)) else 1
@@ -120,7 +122,7 @@ class Grid:
         return ((self.rows[at] or []) + [""] * width)[:width]
 
     def row(self, at: int, header: Cells, used: Iterable[int]) -> Row | Refusal | None:
-        """Gives a row as wide as the header, or None if it is blank."""
+        """Returns a row as wide as the header, or None if it is blank."""
         if (whole := self.rows[at]) is None:
             return Refusal(self.place(at), _BROKEN_QUOTE)
         cells = self.cells(at, len(header))
@@ -133,7 +135,7 @@ class Grid:
         return None if _is_blank(cells) else Row(self.place(at), cells)
 
     def table(self, score: Score, used: Used | None = None) -> Table | None:
-        """Gives the rows under the best header, less any that repeat it."""
+        """Returns the rows under the best header, less any that repeat it."""
         points, at = self.header(score)
         if not points:
             return None
@@ -164,19 +166,19 @@ def grid_in_text(text: str, score: Score) -> Grid:
 
 
 def _own_text(cell: str, heading: str) -> str:
-    """Nothing for a cell that is unread, or is only its heading merged down."""
+    """Returns a cell's text, or "" if it is unread or is only its heading merged down."""
     is_heading = isinstance(cell, Merged) and cell is heading
     return "" if is_heading or isinstance(cell, Unread) else str(cell)
 
 
 def _is_blank(cells: Cells) -> bool:
-    """A template's unused rows are numbered already, and Markdown rules a line under a header."""
+    """Whether a row is empty, but for a template's row number or a Markdown table's rule."""
     filled = [cell for cell in map(tidy, cells) if not _RULE.fullmatch(cell)]
     return not filled or (len(cells) > 1 and filled == [tidy(cells[0])] and filled[0].isdigit())
 
 
 def _csv_rows(lines: Sequence[str], delimiter: str) -> Iterator[Cells | None]:
-    """Gives None for a row with broken quotes, and keeps the rows that it would swallow."""
+    """Returns None for a row with broken quotes, and keeps the rows that it would swallow."""
     at = 0
     while at < len(lines):
         ahead = lines[at : at + LINES_IN_A_ROW]

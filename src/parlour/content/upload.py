@@ -21,7 +21,7 @@ _ROWS_NAMED = 10
 
 
 class Column(NamedTuple):
-    """One column of a file, as the picker shows it."""
+    """A `Column` is one column of a file, as the picker shows it."""
 
     part: str
     """What it is taken to hold, or '' for nothing."""
@@ -30,7 +30,7 @@ class Column(NamedTuple):
 
 
 class Picker(NamedTuple):
-    """What a page needs in order to ask which column is which."""
+    """A `Picker` has what a page needs in order to ask which column is which."""
 
     parts: Mapping[str, str]
     """The label of each part that a column may hold, by its name."""
@@ -111,7 +111,7 @@ class Upload:
         return tables
 
     def grids(self, score: Score) -> list[Grid]:
-        """The cells of each sheet, or of a CSV file. `score` helps to find a CSV's delimiter."""
+        """Returns the cells of each sheet or of a CSV file. `score` helps to find a delimiter."""
         if self.is_workbook:
             several = len(self.sheets) > 1
             return [Grid(rows, name * several, True) for name, rows in self.sheets.items()]

@@ -19,13 +19,13 @@ MOST_SHEETS = 100
 
 _LAST_COLUMN, _LAST_ROW = 16_384, 1_048_576
 _TALLEST_PICTURE = 100
-"""In rows."""
+"""The most rows on which one picture is taken to lie."""
 _RANGES = ("mergeCell", "hyperlink", "comment")
 
 
 @dataclass
 class Marks:
-    """What is marked on one sheet. A cell is a row and a column, each counted from 1."""
+    """`Marks` says what is special on one sheet. A cell is a row and a column, counted from 1."""
 
     filled: list[tuple[int, int]] = field(default_factory=list)
     unsaved: set[tuple[int, int]] = field(default_factory=set)
@@ -37,7 +37,7 @@ class Marks:
 
 
 def marks_in(archive: ZipFile, most_cells: int) -> dict[str, Marks]:
-    """Gives each sheet's marks by its name. Raises `Unreadable` if the workbook is too large."""
+    """Returns each sheet's marks by its name. Raises `Unreadable` if the workbook is too large."""
     if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
         raise Unreadable(f"It unpacks to over {LARGEST_UNPACKED // 10**6} MB. Split it.")
     count = _measure(archive, most_cells)
@@ -87,7 +87,7 @@ def _id_of(element: Element) -> str:
 
 
 def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
-    """Gives the paths of the parts of one kind to which a part refers, by their ids."""
+    """Returns the paths of the parts of one kind to which a part refers, by their ids."""
     folder, name = posixpath.split(part)
     if (path := posixpath.join(folder, "_rels", f"{name}.rels")) not in archive.namelist():
         return {}

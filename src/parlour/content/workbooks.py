@@ -33,7 +33,7 @@ _MENDED_FORMATS = {BUILTIN_FORMATS[44]: '"$"#,##0.00;"$"(#,##0.00);"$"-'}
 
 
 class Worksheet(NamedTuple):
-    """One sheet of a workbook. Rows are counted from 1."""
+    """A `Worksheet` is one sheet of a workbook, as text. Rows are counted from 1."""
 
     rows: list[Cells]
     """A row that is blank or skipped has no cells."""
@@ -43,7 +43,7 @@ class Worksheet(NamedTuple):
 
 
 def sheets_in(data: bytes, most_rows: int, most_cells: int) -> dict[str, Worksheet]:
-    """Gives each sheet that is not hidden, by its name."""
+    """Returns each sheet that is not hidden, by its name."""
     try:
         with ZipFile(BytesIO(data)) as archive:
             marks = marks_in(archive, most_cells)
@@ -91,7 +91,7 @@ def _is_struck_out(cell: Any) -> bool:
 
 
 def _spread(rows: list[Cells], merges: Any) -> None:
-    """A cell that is merged down belongs to each row that it is beside."""
+    """Copies a cell that is merged downwards into each row that it spans."""
     for merge in merges:
         at, beside = merge.min_col - 1, rows[merge.min_row - 1 : merge.max_row]
         if at < MOST_COLUMNS and beside and beside[0]:
@@ -120,7 +120,7 @@ def _text(cell: Any, marks: Marks) -> str:
 
 
 def _run(run: str | TextBlock, cells_font: Any) -> str:
-    """Text in one font. A raised or lowered character becomes Unicode's own, as in 10³."""
+    """Returns a stretch of text in one font. Raised and lowered characters stay so, as in 10³."""
     text, font = unescape(str(run)), run.font if isinstance(run, TextBlock) else cells_font
     if font.strike and text.strip():
         raise Unfit("has words that are struck out; delete them")

@@ -12,7 +12,7 @@ _NARROWEST, _WIDEST = 8, 60
 
 
 def workbook(sheets: Mapping[str, Iterable[Iterable[object]]]) -> bytes:
-    """Gives the bytes of a workbook, from the rows of each sheet by its name.
+    """Returns the bytes of a workbook, from the rows of each sheet by its name.
 
     A string becomes a text cell, so that "007", "1/2" and "=1+1" are neither retyped nor run.
     A number stays a number, and None is an empty cell. Each sheet's first row is its header.

@@ -1,7 +1,7 @@
-"""The item at a given number of `itertools.product` and its kin, without making those before it.
+"""Works out the nth item of `itertools.product` and its kin, without making those before it.
 
-Each function takes that number and the size of the pool for each place. It gives the index that
-fills each place, or None past the last item.
+Each function takes n, and the size of the pool for each place in the item. It returns the index
+that fills each place, or None past the last item.
 """
 
 from math import comb

@@ -46,6 +46,8 @@ _HELPERS = {
 
 
 class Builder:
+    """A `Builder` compiles one flow's functions, with the author's globals and closure."""
+
     def __init__(
         self, source: Source, native: FunctionType, local_names: set[str], sites: list[WaitSite]
     ) -> None:
@@ -93,7 +95,7 @@ class Builder:
         return self._from_a_frame(site, [], [*unbind, made])
 
     def _unbind(self, place: ast.stmt, site: WaitSite, names: Iterable[str]) -> list[ast.stmt]:
-        """Deletes the locals that had no value. A shared one needs no more than its empty cell."""
+        """Returns statements that delete the locals which had no value when the flow waited."""
 
         def unbind(name: str) -> ast.stmt:
             is_unbound = ast.Compare(load(name), [ast.Is()], [load("$UNBOUND")])
@@ -105,7 +107,7 @@ class Builder:
     def _from_a_frame(
         self, site: WaitSite, first: list[str], body: list[ast.stmt]
     ) -> Callable[..., Any]:
-        """A function of the parameters `first`, and then of a frame's values."""
+        """Compiles a function that takes the parameters `first`, and then a frame's values."""
         places = [store("$cell" if name in site.shared else name) for name in site.slots]
         unpack = at(body[0], ast.Assign([ast.Tuple([*places], ast.Store())], load("$values")))
         code = self._compile(positional([*first, "$values"]), [unpack, *body], site.shared)

@@ -1,4 +1,4 @@
-"""`@flow`: runs the passes, and reports together all that they refuse."""
+"""The `@flow` decorator runs the compiler's passes, and reports all that they refuse at once."""
 
 import ast
 import inspect
@@ -53,7 +53,7 @@ def _analyse(source: Source) -> tuple[list[ast.stmt], dict[Wait, WaitSite]]:
 
 
 def _every_problem(source: Source) -> list[str]:
-    """Those of this flow and of the rest of its file, so that one run shows them all."""
+    """Returns the problems of this flow and of those below it, so that one run shows them all."""
     problems = [*source.problems]
     for later in source.later_in_the_file(flow):
         _analyse(later)

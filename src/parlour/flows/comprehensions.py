@@ -1,4 +1,4 @@
-"""Writes a comprehension that waits as plain loops, and keeps others' variables to themselves."""
+"""Rewrites a comprehension that waits as plain loops, and keeps its variables apart from locals."""
 
 import ast
 import copy
@@ -15,7 +15,7 @@ Comprehension = ast.ListComp | ast.SetComp | ast.DictComp
 def as_loops(
     source: Source, written: Comprehension, result: str, taken: list[str]
 ) -> tuple[list[ast.stmt], list[str]]:
-    """Statements that build `result`, and the flow's names for the comprehension's variables."""
+    """Returns statements that build `result`, and the new names of the loops' variables."""
     node = copy.deepcopy(written)
     first = node.generators[0].iter  # It belongs to the scope outside.
     node.generators[0].iter = at(first, ast.Constant(None))

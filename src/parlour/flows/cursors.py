@@ -21,8 +21,10 @@ DONE = object()
 
 
 class Cursor(Struct):
+    """A `Cursor` is an iterator whose place is held in fields, so that it can be saved."""
+
     def advance(self) -> Any:
-        """The next item, or `DONE`. Compiled loops call this, which is quicker than `next`."""
+        """Returns the next item, or `DONE`. Compiled loops call this, as `next` is slower."""
         raise NotImplementedError
 
     def __iter__(self) -> Self:
@@ -35,6 +37,8 @@ class Cursor(Struct):
 
 
 class SequenceCursor(Cursor):
+    """This cursor goes over a list, tuple, range or string, forwards or backwards."""
+
     items: Any
     index: int = 0
     step: int = 1
@@ -53,6 +57,8 @@ class SequenceCursor(Cursor):
 
 
 class DictCursor(Cursor):
+    """This cursor goes over a dict's keys, values or items, as `part` says."""
+
     mapping: Any
     keys: Any
     """The keys at the start, in the order in which they are visited."""
@@ -74,6 +80,8 @@ class DictCursor(Cursor):
 
 
 class CountCursor(Cursor):
+    """This cursor stands for `itertools.count`."""
+
     value: Any
     step: Any
 
@@ -84,6 +92,8 @@ class CountCursor(Cursor):
 
 
 class CycleCursor(Cursor):
+    """This cursor stands for `itertools.cycle`."""
+
     source: Any
     seen: list[Any] = []
     index: int = 0
@@ -101,6 +111,8 @@ class CycleCursor(Cursor):
 
 
 class ZipCursor(Cursor):
+    """This cursor stands for `zip`, and with a `CountCursor` for `enumerate`."""
+
     sources: list[Any]
     strict: bool = False
 
@@ -109,6 +121,8 @@ class ZipCursor(Cursor):
 
 
 class ChainCursor(Cursor):
+    """This cursor stands for `itertools.chain`."""
+
     sources: Any
     current: Any = None
 
@@ -122,6 +136,8 @@ class ChainCursor(Cursor):
 
 
 class DequeCursor(Cursor):
+    """This cursor goes over a deque, which must not change meanwhile."""
+
     items: Any
     at_the_start: tuple[Any, ...]
     index: int = 0
@@ -139,7 +155,7 @@ class DequeCursor(Cursor):
 
 
 class ArrangementCursor(Cursor):
-    """`product`, `permutations` or `combinations`. It works each item out from its number."""
+    """This cursor stands for `product`, `permutations` or `combinations`, as `how` says."""
 
     how: str
     pools: tuple[tuple[Any, ...], ...]
@@ -169,7 +185,7 @@ _PLAIN_ORDER = [
 
 
 def dict_behind(view: object) -> Any:
-    """A view's `.mapping` is a proxy, and this is the dict itself."""
+    """Returns the dict that a view is of. The view's own `.mapping` is only a proxy."""
     (mapping,) = gc.get_referents(view)
     return mapping
 
@@ -244,7 +260,7 @@ CURSOR_NAMES = frozenset(each.__name__ for each in _MAKERS)
 
 
 def maker_for(function: object) -> Callable[..., Cursor] | None:
-    """What makes the cursor that stands for a call of `function`, if one does."""
+    """Returns the function that makes a cursor in place of calling `function`, if there is one."""
     return _MAKERS.get(function) if isinstance(function, type | BuiltinFunctionType) else None
 
 
@@ -254,7 +270,7 @@ def iterate(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
 
 def keepable(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    """As `iterate`, but what no cursor can stand for is left to Python, and cannot be saved."""
+    """Does as `iterate` does, but falls back on Python's own iterator, which cannot be saved."""
     try:
         return iterate(function, *args, **kwargs)
     except FlowError:

@@ -40,17 +40,21 @@ from parlour.flows.waits import (
 )
 
 Block = list[ast.stmt]
-Place = ast.Attribute | ast.Subscript
+Assignable = ast.Attribute | ast.Subscript
 
 
 class Expressions:
-    """Each method adds to `out` what must run first, and gives the expression that is left."""
+    """`Expressions` takes the waits out of one flow's expressions.
+
+    Each method adds to `out` the statements that must run first, and returns the expression that is
+    left.
+    """
 
     def __init__(self, source: Source, normalise: Callable[[Block], Block]) -> None:
         self.source, self.normalise = source, normalise
         self.temporaries: list[str] = []
         self.variables: list[str] = []
-        """Those of the comprehensions that are under way."""
+        """The variables of the comprehensions that are being rewritten."""
         self.numbers = itertools.count()
         self.changed_by_closures = {
             name
@@ -66,7 +70,7 @@ class Expressions:
             return at(node, self._lowered(node, out))
 
     def truth(self, node: ast.expr, out: Block) -> ast.expr:
-        """As `value`, where only the truth matters. No operand is asked for its truth twice."""
+        """Does as `value` does for a condition. No operand is asked for its truth twice."""
         match node:
             case ast.UnaryOp(ast.Not(), operand):
                 return altered(node, operand=self.truth(operand, out))
@@ -112,10 +116,10 @@ class Expressions:
         del self.temporaries[count:]
 
     def scratch(self) -> str:
-        """A name for a value that no wait comes between the making and the use of."""
+        """Returns a fresh name for a value that is used before the next wait, and not saved."""
         return f"${next(self.numbers)}"
 
-    def place(self, node: Place, out: Block, later: Sequence[ast.expr] = ()) -> Place:
+    def place(self, node: Assignable, out: Block, later: Sequence[ast.expr] = ()) -> Assignable:
         """Works out the object and the index of `node`, to be used after `later` has run."""
         parts = [node.value, *(_indices(node.slice) if isinstance(node, ast.Subscript) else ())]
         values = iter(self.operands([*parts, *later], out, stay=later))
@@ -203,7 +207,7 @@ class Expressions:
         )
 
     def _is_global_method(self, callee: ast.expr) -> bool:
-        """A global is no part of a match, so its method is looked up again and not saved."""
+        """Whether this is a method of a global, which is looked up again and not saved."""
         while isinstance(callee, ast.Attribute):
             callee = callee.value
             if isinstance(callee, ast.Name):
@@ -306,7 +310,7 @@ class Expressions:
 
 
 def text_of(node: ast.expr) -> str:
-    """An expression's source, alike on every Python, with each wait cut down to its name."""
+    """Returns an expression's source, the same on every Python, with each wait as its name."""
 
     class Shortener(ast.NodeTransformer):
         def visit_Await(self, awaiting: ast.Await) -> ast.expr:
@@ -316,7 +320,7 @@ def text_of(node: ast.expr) -> str:
 
 
 def _unpacked(mapping: ast.expr) -> ast.expr:
-    """`**mapping` takes the items that it has at that moment."""
+    """Returns a copy of `mapping`, since `**mapping` takes the items that it has at that moment."""
     return at(mapping, ast.Dict([None], [mapping]))
 
 
@@ -325,7 +329,7 @@ def _formatted(part: ast.expr) -> ast.expr:
 
 
 def _indices(index: ast.expr) -> list[ast.expr]:
-    """A slice is no value that can be kept, but its parts are."""
+    """Returns the parts of an index. A slice cannot be kept in a temporary, but its bounds can."""
     if isinstance(index, ast.Slice):
         return [each for each in (index.lower, index.upper, index.step) if each]
     if isinstance(index, ast.Tuple):

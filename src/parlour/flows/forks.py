@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class Fork(Struct, frozen=True):
-    """What a strand waits for while its branches run."""
+    """A `Fork` is what a strand waits for while its branches run."""
 
     first: bool
     joiners: bool
@@ -24,11 +24,15 @@ class Fork(Struct, frozen=True):
 
 
 class Spawn(Struct):
+    """A `Spawn` is what `run_all` and `run_any` return: a fork, and each branch's first call."""
+
     fork: Fork
     calls: dict[int, Call[Any]]
 
 
 class Branching(Struct):
+    """`Branching` holds the arguments of a fork that are code, and so cannot be saved."""
+
     branch: Callable[[int], Call[Any]]
     where: Callable[[Any], object] | None
 

@@ -22,7 +22,9 @@ _LOAD_CONST = opcode.opmap["LOAD_CONST"]
 def name_inner_functions(
     owner: str, module: ast.Module, codes: Iterable[CodeType]
 ) -> Iterator[tuple[CodeType, list[str]]]:
-    """Each function inside `codes`, with its names. Saves use the first, and loads know all."""
+    """Yields each function in `codes` with its names. A save writes the first, and a load takes
+    any.
+    """
     found = [each for code in codes for each in _inside(code)]
     spans = {span for _, span in found}
     roles: dict[ast.Lambda | ast.FunctionDef, str] = {}
@@ -39,7 +41,9 @@ def name_inner_functions(
 
 
 def _inside(code: CodeType) -> Iterator[tuple[CodeType, _Span]]:
-    """The instruction that loads a function's code has the place of its whole definition."""
+    """Yields each inner function's code and span. The span is that of the instruction that loads
+    it.
+    """
     if not any(isinstance(each, CodeType) for each in code.co_consts):
         return
     # Read by hand, as `dis` takes seconds over a large flow.

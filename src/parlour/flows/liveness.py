@@ -9,16 +9,16 @@ from parlour.flows.source import Source
 from parlour.flows.syntax import ANSWER, Wait, statements, waits_in
 from parlour.flows.waits import lasting_functions
 
-Names = frozenset[str]
+LiveNames = frozenset[str]
 
 
-class Exits(NamedTuple):
-    """What is live where each kind of jump lands."""
+class JumpTargets(NamedTuple):
+    """`JumpTargets` has the locals that are live where each kind of jump lands."""
 
-    on_break: Names = frozenset()
-    on_continue: Names = frozenset()
-    on_return: Names = frozenset()
-    on_raise: Names = frozenset()
+    on_break: LiveNames = frozenset()
+    on_continue: LiveNames = frozenset()
+    on_return: LiveNames = frozenset()
+    on_raise: LiveNames = frozenset()
 
 
 def local_names(source: Source, body: list[ast.stmt]) -> set[str]:
@@ -29,14 +29,14 @@ def local_names(source: Source, body: list[ast.stmt]) -> set[str]:
 
 
 def shared_locals(source: Source, body: list[ast.stmt]) -> tuple[str, ...]:
-    """The locals that a closure may go on reading or writing after a wait."""
+    """Returns the locals that a closure may go on reading or writing after a wait."""
     functions = lasting_functions(source, ast.Module(body, []))
     return tuple(sorted(source.locals & {name for each in functions for name in free_names(each)}))
 
 
 def live_locals(source: Source, body: list[ast.stmt]) -> dict[Wait, tuple[str, ...]]:
     analysis = _Liveness()
-    analysis.block(body, frozenset(), Exits())
+    analysis.block(body, frozenset(), JumpTargets())
     own = local_names(source, body)
     unsavable = _locals_that_cannot_be_saved(source, body)
     for wait, names in analysis.at_wait.items():
@@ -51,7 +51,7 @@ def live_locals(source: Source, body: list[ast.stmt]) -> dict[Wait, tuple[str, .
 
 
 def _locals_that_cannot_be_saved(source: Source, body: list[ast.stmt]) -> set[str]:
-    """Names that never hold anything else. Others are checked when the flow suspends."""
+    """Returns the names that only ever hold a generator or a class. Others are checked in play."""
     never: set[str] = set()
     other = parameters(source.node.args)
     for statement in statements(body):
@@ -68,17 +68,17 @@ def _locals_that_cannot_be_saved(source: Source, body: list[ast.stmt]) -> set[st
 
 
 class _Liveness:
-    """Works backwards: given what is live after a statement, says what is live before it."""
+    """This pass works backwards: from what is live after a statement, to what is live before."""
 
     def __init__(self) -> None:
-        self.at_wait: defaultdict[Wait, Names] = defaultdict(frozenset)
+        self.at_wait: defaultdict[Wait, LiveNames] = defaultdict(frozenset)
 
-    def block(self, block: list[ast.stmt], live: Names, exits: Exits) -> Names:
+    def block(self, block: list[ast.stmt], live: LiveNames, exits: JumpTargets) -> LiveNames:
         for statement in reversed(block):
             live = self.statement(statement, live, exits) | exits.on_raise
         return live
 
-    def statement(self, node: ast.stmt, after: Names, exits: Exits) -> Names:
+    def statement(self, node: ast.stmt, after: LiveNames, exits: JumpTargets) -> LiveNames:
         match node:
             case Wait():
                 live = (after - {ANSWER}) | exits.on_raise | Usage(*node.deferred.values()).reads
@@ -108,9 +108,9 @@ class _Liveness:
                 return Usage(*node.items).before(self.block(node.body, after, inside))
         return Usage(node).before(after)
 
-    def loop(self, node: ast.While | ast.For, after: Names, exits: Exits) -> Names:
+    def loop(self, node: ast.While | ast.For, after: LiveNames, exits: JumpTargets) -> LiveNames:
         leaving = self.block(node.orelse, after, exits)
-        head: Names | None = None
+        head: LiveNames | None = None
         again = exits.on_raise
         while again != head:
             head = again
@@ -123,7 +123,7 @@ class _Liveness:
                 again = head | Usage(node.target).before(body) | leaving | Usage(node.iter).reads
         return again
 
-    def match(self, node: ast.Match, after: Names, exits: Exits) -> Names:
+    def match(self, node: ast.Match, after: LiveNames, exits: JumpTargets) -> LiveNames:
         live = after
         for case in reversed(node.cases):
             body = self.block(case.body, after, exits)
@@ -133,8 +133,10 @@ class _Liveness:
             live = Usage(case.pattern, case.guard).before(body) | (frozenset() if always else live)
         return Usage(node.subject).before(live)
 
-    def attempt(self, node: ast.Try | ast.TryStar, after: Names, exits: Exits) -> Names:
-        inside = Exits(*(self.block(node.finalbody, live, exits) for live in exits))
+    def attempt(
+        self, node: ast.Try | ast.TryStar, after: LiveNames, exits: JumpTargets
+    ) -> LiveNames:
+        inside = JumpTargets(*(self.block(node.finalbody, live, exits) for live in exits))
         after = self.block(node.finalbody, after, exits)
         caught = inside.on_raise
         for handler in node.handlers:

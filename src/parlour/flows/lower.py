@@ -28,6 +28,8 @@ _FUEL = "$fuel"
 
 
 class Lowering:
+    """A `Lowering` rewrites one flow's body so that each wait returns a `Frame`."""
+
     def __init__(
         self,
         filename: str,
@@ -53,7 +55,7 @@ class Lowering:
         return [*self._note(place, False), at(place, assign(_FUEL, ast.Constant(LOOP_BUDGET)))]
 
     def _note(self, place: ast.stmt, is_suspending: bool) -> list[ast.stmt]:
-        """Only a `finally` needs to know."""
+        """Records whether the flow is suspending. Only a flow with a `finally` needs to know."""
         return [at(place, assign(_SUSPENDING, ast.Constant(is_suspending)))] * self._has_finally
 
     def _block(self, block: list[ast.stmt]) -> list[ast.stmt]:
@@ -101,7 +103,7 @@ class Lowering:
         )
 
     def _cleanup(self, node: ast.Try | ast.TryStar) -> list[ast.stmt]:
-        """Suspending is a `return`, but the flow has not left the `try`: `finally` must not run."""
+        """Guards a `finally`, so that it does not run at the `return` by which a flow suspends."""
         if not node.finalbody:
             return []
         leaving = ast.UnaryOp(ast.Not(), load(_SUSPENDING))
@@ -167,7 +169,7 @@ class Lowering:
 
 
 def _cell_of(name: str) -> ast.expr:
-    """The variable itself, and not its value: `(lambda: name).__closure__[0]`."""
+    """Returns an expression for a variable's cell: `(lambda: name).__closure__[0]`."""
     reader = ast.Lambda(positional(), load(name))
     cells = ast.Attribute(reader, "__closure__", ast.Load())
     return ast.Subscript(cells, ast.Constant(0), ast.Load())

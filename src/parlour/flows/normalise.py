@@ -30,6 +30,8 @@ def normalise(source: Source, body: Block, shared: tuple[str, ...]) -> Block:
 
 
 class _Normaliser:
+    """This pass rewrites one flow's statements. It leaves their expressions to `Expressions`."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.expressions = Expressions(source, self.block)
@@ -110,7 +112,7 @@ class _Normaliser:
             out.append(at(target, ast.Assign([target], kept)))
 
     def unpack(self, target: ast.Tuple | ast.List, kept: ast.expr, out: Block) -> None:
-        """Python takes the whole value apart before it looks at the first of the targets."""
+        """Unpacks the whole value before it evaluates any target, as Python does."""
         parts, places = {}, list[ast.expr]()
         for each in target.elts:
             name, is_starred = self.expressions.scratch(), isinstance(each, ast.Starred)
@@ -122,7 +124,7 @@ class _Normaliser:
             self.store(part, value, out)
 
     def augmented(self, node: ast.AugAssign, out: Block) -> None:
-        """`a.b += c` reads `a.b` first, then evaluates `c`, and writes last."""
+        """Rewrites `a.b += c` in Python's order: it reads `a.b`, evaluates `c`, and then writes."""
         target, given = node.target, node.value
         if not isinstance(target, ast.Name):
             target = self.expressions.place(target, out, later=[given])
@@ -245,7 +247,7 @@ def _let_counters_be_kept(source: Source, body: Block) -> None:
 
 
 def _spell_out_super(source: Source, node: ast.AST) -> None:
-    """A bare `super()` takes the function's first argument, which is not `self` after a wait."""
+    """Gives a bare `super()` its arguments, since `self` is not the first argument after a wait."""
     parameters = [*source.node.args.posonlyargs, *source.node.args.args]
     match node:
         case ast.Lambda() | ast.FunctionDef() | ast.ClassDef():

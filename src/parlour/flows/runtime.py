@@ -1,4 +1,4 @@
-"""What compiled flows are made of, and what they hand to the trampoline."""
+"""These are the objects that compiled flows are made of, and that they hand to `tree` to be run."""
 
 import ast
 import inspect
@@ -47,12 +47,12 @@ def primitive(deferred: type[Struct], *, unread: tuple[str, ...] = ()) -> Callab
 
 
 def deferred_type(function: object) -> type[Struct] | None:
-    """None unless `function` is a primitive wait."""
+    """Returns the Struct of a primitive wait's deferred arguments, or None for any other object."""
     return getattr(function, _DEFERRED, None) if isinstance(function, FunctionType) else None
 
 
 class WaitSite:
-    """A named place where a flow waits."""
+    """A `WaitSite` is a named place where a flow waits."""
 
     __slots__ = (
         "deferred",
@@ -93,11 +93,11 @@ class WaitSite:
 
 
 class Flow(Generic[P, T]):
-    """A compiled `async def`. Calling it runs nothing: another flow awaits the call."""
+    """A `Flow` is a compiled `async def`. Calling it runs nothing: another flow awaits the call."""
 
     enter: Callable[..., Any]
     codes: list[CodeType]
-    """Those of the functions that it was compiled into."""
+    """The code of each function that the flow was compiled into."""
     owner: type | None = None
     """The class of which it is a method."""
 
@@ -129,7 +129,7 @@ class Flow(Generic[P, T]):
 
 
 class Call(Generic[T]):
-    """A flow with its arguments, about to be awaited."""
+    """A `Call` is a flow with its arguments, about to be awaited."""
 
     __slots__ = ("args", "awaited", "flow", "kwargs")
 
@@ -140,7 +140,7 @@ class Call(Generic[T]):
         self.awaited = False
 
     def __del__(self) -> None:
-        """The compiler refuses the calls that it can see, and this tells of the rest."""
+        """Warns of a call that was never awaited, where the compiler could not see that."""
         if not self.awaited:
             message = f"The flow {self.flow.name} was called but never awaited, so it did not run."
             warnings.warn(message, RuntimeWarning, stacklevel=2)
@@ -155,10 +155,10 @@ class Call(Generic[T]):
 
 
 class Frame(Struct):
-    """A flow at a wait: what a compiled function returns in place of waiting.
+    """A `Frame` is a flow that has stopped at a wait. A compiled function returns one to wait.
 
-    It links to its callers, so the innermost frame stands for a whole strand. Copies of a tree
-    may share it, so once it is in a tree it is replaced and, `saved` apart, never edited.
+    It links to its callers, so the innermost frame stands for a whole strand. Copies of a tree may
+    share a frame, so one that is in a tree is replaced and never edited, but for `saved`.
     """
 
     site: WaitSite
@@ -170,13 +170,13 @@ class Frame(Struct):
     held: Mapping[int, Any] = MappingProxyType({})
     """Answers or results that are in, by seat, while others are awaited."""
     frozen: bool = False
-    """It and its callers hold only frozen values and `ROOT`, so they need no copying."""
+    """Whether it and its callers hold only frozen values and `ROOT`, and so need no copying."""
     saved: Any = None
-    """Where a save keeps the form that it gave to a frozen strand's frames."""
+    """A cache of the form in which a frozen strand's frames were last saved."""
 
     @property
     def stack(self) -> "list[Frame]":
-        """It and its callers, the outermost first."""
+        """This frame and its callers, the outermost first."""
         frames = [self]
         while caller := frames[-1].caller:
             frames.append(caller)
@@ -184,14 +184,14 @@ class Frame(Struct):
 
 
 def cell_for(value: object) -> CellType:
-    """The cell of a shared local: the one that closures hold, or else a new one."""
+    """Returns the cell of a shared local: the one that closures hold, or else a new one."""
     if type(value) is CellType:
         return value
     return CellType() if value is UNBOUND else CellType(value)
 
 
 def value_in(slot: object) -> Any:
-    """The value of one of a frame's locals, shared or not."""
+    """Returns the value of one of a frame's locals, whether or not it is in a cell."""
     try:
         return slot.cell_contents if type(slot) is CellType else slot
     except ValueError:

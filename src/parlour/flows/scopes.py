@@ -1,4 +1,4 @@
-"""Which of a flow's names a piece of syntax reads and binds."""
+"""Works out which names a piece of syntax reads and binds."""
 
 import ast
 from collections.abc import Iterable
@@ -9,7 +9,10 @@ Function = ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class Usage:
-    """Follows syntax in the order of evaluation. It does not enter a statement's own blocks."""
+    """A `Usage` has the names that some syntax reads and binds, in Python's order of evaluation.
+
+    It does not look into a statement's own blocks.
+    """
 
     def __init__(self, *nodes: ast.AST | None) -> None:
         self.reads: set[str] = set()
@@ -17,7 +20,7 @@ class Usage:
         self.overwrites: set[str] = set()
         """Names that surely have a new value afterwards."""
         self.binds: set[str] = set()
-        """Names that may have one."""
+        """Names that may have a new value afterwards."""
         self._each(nodes)
 
     def before(self, live_after: frozenset[str]) -> frozenset[str]:
@@ -119,17 +122,17 @@ def parameters(arguments: ast.arguments) -> set[str]:
 
 
 def locals_of(function: Function) -> set[str]:
-    """A function's own variables. Those of its comprehensions are not among them."""
+    """Returns a function's own variables. Those of its comprehensions are not among them."""
     return parameters(function.args).union(*(Usage(part).binds for part in _parts(function)))
 
 
 def variables_of(node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp) -> set[str]:
-    """A comprehension's own variables."""
+    """Returns a comprehension's own variables."""
     return Usage(*(each.target for each in node.generators)).binds
 
 
 def free_names(function: Function) -> set[str]:
-    """The names that an inner function takes from round it."""
+    """Returns the names that an inner function takes from the scopes around it."""
     parts = _parts(function)
     shared = {name for part in parts if isinstance(part, ast.Nonlocal) for name in part.names}
     return {name for part in parts for name in Usage(part).reads} - locals_of(function) | shared

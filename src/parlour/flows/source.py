@@ -15,7 +15,7 @@ from parlour.flows.syntax import is_ours
 
 
 class Source:
-    """One `async def` in its module, and the problems that have been found in it."""
+    """A `Source` is one `async def` in its module, with the problems that have been found in it."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class Source:
         self.problems.append((node.lineno, problem))
 
     def resolve(self, node: ast.expr) -> object:
-        """What a name, or a module's attribute, means right now. None if that is not known."""
+        """Returns what a name or a module's attribute means now, or None if that is not known."""
         if isinstance(node, ast.Attribute):
             owner = self.resolve(node.value)
             return getattr(owner, node.attr, None) if isinstance(owner, ModuleType) else None
@@ -62,7 +62,7 @@ class Source:
         return around[-1].name if around else None
 
     def later_in_the_file(self, decorator: object) -> "Iterator[Source]":
-        """The flows below this one, which the import has yet to reach."""
+        """Yields the flows below this one, which the import has yet to reach."""
         for node in _definitions(self.module):
             if (
                 isinstance(node, ast.AsyncFunctionDef)
@@ -87,7 +87,7 @@ def source_of(function: FunctionType) -> Source:
 
 
 def module_of(function: FunctionType) -> ast.Module:
-    """The syntax of the file that holds a function. It is empty if there is none to read."""
+    """Returns the syntax of the file that holds a function. It is empty if there is no file."""
     try:
         return _parse("".join(inspect.findsource(function)[0]))
     except (OSError, SyntaxError):
@@ -95,7 +95,7 @@ def module_of(function: FunctionType) -> ast.Module:
 
 
 def outside_of(function: FunctionType) -> dict[str, Any]:
-    """A function's globals and the variables that it closes over. One with no value is None."""
+    """Returns a function's globals and the variables that it closes over. An unset one is None."""
     names = function.__code__.co_freevars
     outside = {**function.__globals__, **dict.fromkeys(names)}
     for name, cell in zip(names, function.__closure__ or (), strict=True):
@@ -106,7 +106,7 @@ def outside_of(function: FunctionType) -> dict[str, Any]:
 
 @lru_cache(maxsize=4)
 def _definitions(module: ast.Module) -> list[ast.ClassDef | ast.AsyncFunctionDef]:
-    """Each comes before those that are inside it."""
+    """Returns a module's classes and `async def`s, each before those that are inside it."""
     return [x for x in ast.walk(module) if isinstance(x, ast.ClassDef | ast.AsyncFunctionDef)]
 
 

@@ -20,7 +20,7 @@ ANSWER = "$answer"
 
 
 class Wait(ast.stmt):
-    """Evaluates `awaited`, suspends, and goes on with the outcome in `$answer`."""
+    """A `Wait` evaluates `awaited`, suspends, and goes on with the outcome in `$answer`."""
 
     _fields = ()
 
@@ -31,7 +31,7 @@ class Wait(ast.stmt):
     primitive: object
     deferred: dict[str, ast.expr]
     temporaries: tuple[str, ...]
-    """What its own expression has worked out so far."""
+    """The temporaries that its own expression has worked out so far."""
 
 
 def is_ours(name: str) -> bool:
@@ -43,7 +43,7 @@ def is_temporary(name: str) -> bool:
 
 
 def mangled(name: str, class_name: str | None) -> str:
-    """What Python calls a variable inside a class."""
+    """Returns the name that Python gives a `__private` variable inside a class."""
     owner = (class_name or "").lstrip("_")
     is_private = owner and name.startswith("__") and not name.endswith("__")
     return f"_{owner}{name}" if is_private else name
@@ -91,7 +91,7 @@ def altered(node: N, **fields: Any) -> N:
 
 
 def blocks(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
-    """The blocks of a compound statement that run in the flow's own scope."""
+    """Yields the blocks of a compound statement that run in the flow's own scope."""
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return
     for field in ("body", "orelse", "finalbody"):
@@ -112,7 +112,7 @@ def waits_in(block: list[ast.stmt]) -> list[Wait]:
 
 
 def jumps_in(block: list[ast.stmt]) -> list[tuple[list[ast.stmt], ast.stmt]]:
-    """Each `break` and `continue` of the loop whose body this is, with its block."""
+    """Returns each `break` and `continue` of the loop whose body this is, with its block."""
     found: list[tuple[list[ast.stmt], ast.stmt]] = []
     for statement in block:
         if isinstance(statement, ast.Break | ast.Continue):

@@ -1,4 +1,7 @@
-"""The trampoline. A running flow is a tree of stacks: one strand, and one for each branch."""
+"""Runs compiled flows, with a loop in the place of Python's own stack.
+
+A running flow is a tree of stacks, called strands: the trunk, and one for each branch of a fork.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,7 +26,7 @@ ROOT = object()
 
 
 class _Job(Struct):
-    """A strand that is ready to run: `_drive`'s arguments."""
+    """A `_Job` is a strand that is ready to run. Its fields are the arguments of `_drive`."""
 
     path: Path
     frame: Frame | None
@@ -33,7 +36,7 @@ class _Job(Struct):
 
 
 class Tree(Struct, eq=False):
-    """Every stack of a running flow. After an exception, drop the tree.
+    """A `Tree` holds every strand of a running flow. After an exception, drop it.
 
     Read `strands` and `awake` freely, but leave changing them to the methods. A strand is absent
     from `strands` while it runs.
@@ -42,7 +45,7 @@ class Tree(Struct, eq=False):
     root: Any
     strands: dict[Path, Frame]
     awake: dict[Path, Frame]
-    """Those that do not `rest`, in order. A race has hundreds of strands, and few are awake."""
+    """The strands that are not resting, in order. A race has hundreds, and few are awake."""
     finished: bool = False
     outcome: Any = None
     _jobs: list[_Job] = []
@@ -85,7 +88,7 @@ class Tree(Struct, eq=False):
                 self.start(call_for(seat, self.deferred(strand).branch), (*path, seat))
 
     def _with_cells(self, frame: Frame) -> Frame:
-        """So that a closure that `branch` makes shares the flow's variables."""
+        """Puts a frame's shared locals in cells, so that a closure made by `branch` shares them."""
         slots = zip(frame.site.slots, self.values(frame), strict=True)
         values = [cell_for(each) if name in frame.site.shared else each for name, each in slots]
         return Frame(frame.site, frame.request, values, frame.caller, frame.held)

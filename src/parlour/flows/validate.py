@@ -19,10 +19,12 @@ _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 class _Place(NamedTuple):
+    """A `_Place` says what is allowed at one point in a flow's syntax."""
+
     nested: bool = False
-    """Inside a lambda, an inner function or a class."""
+    """Whether this is inside a lambda, an inner function or a class."""
     awaited: bool = False
-    """A flow that is called here will be awaited."""
+    """Whether a flow that is called here will be awaited."""
     hidden: frozenset[str] = frozenset()
     """Names that a comprehension or an inner function has taken for its own."""
     no_waits: str = ""
@@ -30,7 +32,7 @@ class _Place(NamedTuple):
 
 
 def validated(source: Source) -> list[ast.stmt]:
-    """A copy of the flow's body. Refused waits are left out, so that later passes can look too."""
+    """Returns a copy of the flow's body without the refused waits, so that later passes can run."""
     validator = _Validator(source)
     body = copy.deepcopy(source.node.body)
     for statement in body:
@@ -39,6 +41,8 @@ def validated(source: Source) -> list[ast.stmt]:
 
 
 class _Validator:
+    """This pass walks a flow, and notes in its `Source` all that it refuses."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.refused: set[ast.AST] = set()
@@ -155,7 +159,7 @@ def _may_give_a_flow(function: FunctionType) -> bool:
 
 
 def _inside(node: _Comprehension, index: int) -> list[ast.AST]:
-    """The parts of a comprehension that run in each round of one of its loops."""
+    """Returns the parts of a comprehension that run in each round of one of its loops."""
     loop, *inner = node.generators[index:]
     return [altered(node, generators=inner), loop.target, *loop.ifs]
 

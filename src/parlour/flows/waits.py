@@ -13,19 +13,19 @@ from parlour.flows.syntax import altered, at, awaits_in, load, statements, store
 
 
 def primitive_of(source: Source, awaited: ast.Call) -> FunctionType | None:
-    """`ask` or one of its kin, if that is what is called."""
+    """Returns the built-in wait that is called, such as `ask`, or None for a sub-flow."""
     callee = source.resolve(awaited.func)
     return callee if isinstance(callee, FunctionType) and deferred_type(callee) else None
 
 
 def arguments_of(primitive: FunctionType, awaited: ast.Call) -> dict[str, ast.expr]:
-    """By parameter. Raises `TypeError` if they do not fit."""
+    """Returns a wait's arguments by parameter. Raises `TypeError` if they do not fit."""
     keywords = {each.arg: each.value for each in awaited.keywords if each.arg}
     return inspect.signature(primitive).bind(*awaited.args, **keywords).arguments
 
 
 def deferred_arguments(source: Source, awaited: ast.Call) -> dict[str, ast.expr]:
-    """Those that a primitive wait needs again for as long as it is open."""
+    """Returns the arguments, such as `check`, that a wait needs for as long as it is open."""
     primitive = primitive_of(source, awaited)
     holder = deferred_type(primitive)
     if primitive is None or holder is None:
@@ -60,7 +60,7 @@ def remember(awaited: ast.Call, argument: ast.expr, name: str) -> ast.expr:
 
 
 def lasting_functions(source: Source, node: ast.AST) -> Iterator[Function]:
-    """The lambdas and inner functions that may outlive a wait.
+    """Yields the lambdas and inner functions that may outlive a wait.
 
     A wait's own lambdas do not, as they are made afresh from the locals each time.
     """
@@ -77,7 +77,7 @@ def lasting_functions(source: Source, node: ast.AST) -> Iterator[Function]:
 
 
 def given_name(source: Source, awaited: ast.Call) -> ast.expr | None:
-    """The name that the author gave a wait, if any: its first argument, or that of `.named`."""
+    """Returns the name that the author gave a wait, as its first argument or by `.named`."""
     if primitive := primitive_of(source, awaited):
         return next(iter(arguments_of(primitive, awaited).values()))
     if isinstance(awaited.func, ast.Attribute) and awaited.func.attr == "named":
@@ -86,7 +86,7 @@ def given_name(source: Source, awaited: ast.Call) -> ast.expr | None:
 
 
 def name_of(awaiting: ast.Await) -> str:
-    """What `name_waits` called it."""
+    """Returns the name that `name_waits` gave to an `await`."""
     name: str = vars(awaiting)["wait_name"]
     return name
 
@@ -128,7 +128,7 @@ def name_waits(source: Source, body: list[ast.stmt]) -> None:
 
 
 def _own_awaits(node: ast.AST) -> Iterator[ast.Await]:
-    """Those of a statement, and not of the statements in its blocks."""
+    """Yields a statement's own awaits, and not those of the statements in its blocks."""
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, ast.stmt):
             yield from _own_awaits(child)

@@ -5,12 +5,12 @@ Metadata can tell a player where a photo was taken, or give a title that is the 
 
 import filetype
 
-from parlour.media.chunks import Unfit
+from parlour.media.chunks import UnfitFile
 from parlour.media.pdfs import clean_pdf
 from parlour.media.pictures import clean_picture
 from parlour.media.sounds import clean_sound, without_tags
 
-__all__ = ["Unfit", "clean", "type_of"]
+__all__ = ["UnfitFile", "clean", "type_of"]
 
 _FORMATS = "PNG, JPEG, GIF, WebP, AVIF, MP3, M4A, WAV, FLAC or PDF"
 
@@ -26,7 +26,7 @@ _TYPES = {
 
 
 def type_of(name: str, data: bytes) -> str:
-    """The media type of a file, which its bytes decide. Raises `Unfit` for any other kind."""
+    """Returns a file's media type, going by its bytes. Raises `UnfitFile` for other kinds."""
     found = filetype.guess_extension(data) if data else None
     if found == "mp3" and without_tags(data).startswith(b"fLaC"):
         found = "flac"
@@ -34,18 +34,18 @@ def type_of(name: str, data: bytes) -> str:
         found = "m4a"  # Phones' recorders mark sound as they mark film.
     if found == "heic":
         advice = "Export it as JPEG from Photos or Preview: renaming it is not enough."
-        raise Unfit(f"is a HEIC photo, which most browsers cannot show. {advice}")
+        raise UnfitFile(f"is a HEIC photo, which most browsers cannot show. {advice}")
     if found not in _TYPES:
         problem = "is not a picture, a sound or a PDF that we can show" if data else "is empty"
-        raise Unfit(f"{problem}. Save it as {_FORMATS}.")
+        raise UnfitFile(f"{problem}. Save it as {_FORMATS}.")
     return _TYPES[found]
 
 
 def clean(media_type: str, data: bytes, *, is_new: bool = True) -> bytes:
-    """The file without its metadata. This can take seconds. Raises `Unfit`.
+    """Returns a file without its metadata. This can take seconds. Raises `UnfitFile`.
 
-    A new file must also suit phones: a large photo is scaled, and a sound that some cannot play
-    is refused. A file that is stored already only loses its metadata.
+    A new file must also suit phones: a large photo is scaled, and a sound that some cannot play is
+    refused. A file that is stored already only loses its metadata.
     """
     if media_type == "application/pdf":
         return clean_pdf(data, is_new)

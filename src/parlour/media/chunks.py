@@ -17,12 +17,12 @@ _WEBP_CHUNKS = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
 _WEBP_HAS_METADATA = 0b1100
 
 
-class Unfit(Exception):
+class UnfitFile(Exception):
     """A file cannot be used. The message is the rest of a sentence that starts with its name."""
 
 
-def damaged() -> Unfit:
-    return Unfit("is damaged, or was cut short. Open it, and save it again.")
+def damaged() -> UnfitFile:
+    return UnfitFile("is damaged, or was cut short. Open it, and save it again.")
 
 
 def steps() -> Iterator[int]:
@@ -38,7 +38,7 @@ def number(data: bytes, at: int, size: int, order: Literal["big", "little"] = "b
 
 
 def bare_jpeg(data: bytes, exif: bytes = b"") -> bytes:
-    """`exif` is put in place of the file's own."""
+    """Returns a JPEG without its metadata, and with `exif` in place of the file's own."""
     kept, at = [b"\xff\xd8"], 2
     if exif:
         kept.append(b"\xff\xe1" + (len(exif) + 2).to_bytes(2) + exif)
@@ -101,7 +101,7 @@ def bare_webp(data: bytes) -> bytes:
 
 
 def bare_riff(data: bytes, wanted: Collection[bytes]) -> bytes:
-    """RIFF is the container of both WebP and WAV."""
+    """Returns a RIFF file, which is a WebP or a WAV, with only the chunks that are `wanted`."""
     kept, at = [data[8:12]], 12
     for _ in steps():
         if at + 8 > len(data):

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from parlour.media.chunks import Unfit, damaged
+from parlour.media.chunks import UnfitFile, damaged
 
 MOST_SECONDS = 30
 REFUSED = 3
@@ -22,8 +22,10 @@ def clean_pdf(data: bytes, is_new: bool) -> bytes:
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=MOST_SECONDS)
     except subprocess.TimeoutExpired:
-        raise Unfit(f"takes over {MOST_SECONDS} seconds to read. Print it to a new PDF.") from None
+        raise UnfitFile(
+            f"takes over {MOST_SECONDS} seconds to read. Print it to a new PDF."
+        ) from None
     if done.returncode == REFUSED:
-        raise Unfit(done.stdout.decode() or damaged())
+        raise UnfitFile(done.stdout.decode() or damaged())
     done.check_returncode()
     return done.stdout

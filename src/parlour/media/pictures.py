@@ -6,7 +6,7 @@ from typing import Any
 
 from PIL import ExifTags, Image, ImageOps
 
-from parlour.media.chunks import Unfit, bare_gif, bare_jpeg, bare_png, bare_webp, damaged
+from parlour.media.chunks import UnfitFile, bare_gif, bare_jpeg, bare_png, bare_webp, damaged
 
 MOST_PIXELS = 64_000_000
 LONG_SIDE, SHORT_SIDE = 2048, 1024
@@ -24,11 +24,11 @@ _BARE: dict[str, Callable[[bytes], bytes]] = {
 
 
 def clean_picture(media_type: str, data: bytes, is_new: bool) -> bytes:
-    """A picture is drawn again only if it must be turned or scaled, since that costs quality."""
+    """Cleans a picture. It is drawn again only to be turned or scaled, as that costs quality."""
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             return _cleaned(image, media_type, data, is_new)
-    except Unfit as error:
+    except UnfitFile as error:
         problem = error
     except Image.DecompressionBombError:
         problem = _too_many_pixels()
@@ -74,7 +74,7 @@ def _for_phones(size: tuple[int, int]) -> tuple[int, int]:
 
 
 def _orientation_of(image: Image.Image) -> bytes:
-    """An EXIF block that says only which way is up. It is empty for an upright picture."""
+    """Returns an EXIF block that says only which way is up, or nothing for an upright picture."""
     way = image.getexif().get(ExifTags.Base.Orientation)
     if way not in range(2, 9):
         return b""
@@ -95,5 +95,7 @@ def _check_pixels(pixels: int) -> None:
         raise _too_many_pixels()
 
 
-def _too_many_pixels() -> Unfit:
-    return Unfit(f"has more than {MOST_PIXELS // 10**6} million pixels. Save it at a smaller size.")
+def _too_many_pixels() -> UnfitFile:
+    return UnfitFile(
+        f"has more than {MOST_PIXELS // 10**6} million pixels. Save it at a smaller size."
+    )

@@ -8,7 +8,7 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.errors import FileNotDecryptedError
 from pypdf.generic import ArrayObject, DictionaryObject, StreamObject
 
-from parlour.media.chunks import Unfit, bare_jpeg
+from parlour.media.chunks import UnfitFile, bare_jpeg
 from parlour.media.pdfs import REFUSED
 
 MOST_PAGES = 500
@@ -16,13 +16,13 @@ MOST_PAGES = 500
 # Any object may have these. TeX records the name and the title of each file that it includes.
 _METADATA = ("/Metadata", "/PieceInfo", "/LastModified", "/PTEX.FileName", "/PTEX.InfoDict")
 _OF_A_COMMENT = ("/T", "/M", "/CreationDate")
-"""Who wrote it, and when."""
+"""The entries that say who wrote a comment, and when."""
 
 
 def rewritten(data: bytes, is_new: bool) -> bytes:
     reader = PdfReader(io.BytesIO(data))
     if is_new and len(reader.pages) > MOST_PAGES:
-        raise Unfit(f"has more than {MOST_PAGES} pages.")
+        raise UnfitFile(f"has more than {MOST_PAGES} pages.")
     _strip(reader.root_object)
     # Only what the pages still refer to is copied, so the file's earlier versions go too.
     writer, buffer = PdfWriter(), io.BytesIO()
@@ -56,7 +56,7 @@ def _strip(root: DictionaryObject) -> None:
 
 
 def _holds_a_jpeg(stream: StreamObject) -> bool:
-    """A photo that was placed in a document keeps all that its camera wrote."""
+    """Whether a stream is a JPEG. A photo in a document keeps all that its camera wrote."""
     return "/Filter" in stream and _last(stream["/Filter"]) == "/DCTDecode"
 
 
@@ -70,7 +70,7 @@ def main() -> int:
     except FileNotDecryptedError:
         reason = "has a password, so its metadata cannot be removed. Print it to a new PDF."
     except Exception as error:  # A damaged file can make pypdf raise nearly anything.
-        reason = str(error) if isinstance(error, Unfit) else ""
+        reason = str(error) if isinstance(error, UnfitFile) else ""
     else:
         return 0
     sys.stdout.buffer.write(reason.encode())

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 import filetype
 
-from parlour.media.chunks import Unfit, bare_riff, damaged, number, steps
+from parlour.media.chunks import UnfitFile, bare_riff, damaged, number, steps
 
 _EMPTY_TAG = b"ID3\x03\0\0\0\0\0\x0a" + bytes(10)
 _FLAC_BLOCKS = (0, 3)
-"""The stream's description, and its table for seeking."""
+"""The blocks that are kept: the stream's description, and its table for seeking."""
 _MP4_PARENTS = (b"moov", b"trak", b"mdia", b"moof", b"traf")
 _MP4_METADATA = (b"udta", b"meta", b"uuid", b"free", b"skip", b"ID32")
 _MP4_DATED = (b"mvhd", b"tkhd", b"mdhd")
@@ -22,7 +22,9 @@ _BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 def clean_sound(media_type: str, data: bytes, is_new: bool) -> bytes:
     match media_type:
         case "audio/ogg" if is_new:
-            raise Unfit("is an Ogg file, which many iPhones cannot play. Save it as MP3 or M4A.")
+            raise UnfitFile(
+                "is an Ogg file, which many iPhones cannot play. Save it as MP3 or M4A."
+            )
         case "audio/ogg":
             return _bare_ogg(data)
         case "audio/wav":
@@ -70,7 +72,7 @@ def _last_tag_size(data: bytes, end: int) -> int:
 
 
 def _id3_size(data: bytes, at: int) -> int:
-    """ID3 uses seven bits of each byte."""
+    """Reads the size of an ID3 tag, which uses seven bits of each byte."""
     return sum((number(data, at + n, 1) & 0x7F) << 7 * (3 - n) for n in range(4))
 
 
@@ -90,7 +92,7 @@ def _bare_flac(data: bytes) -> bytes:
 
 
 def _bare_mp4(data: bytes, is_new: bool) -> bytes:
-    """Metadata is overwritten where it lies, because the file points at its sound by position."""
+    """Overwrites metadata where it lies, because the file points at its sound by position."""
     bare, spans, budget = bytearray(data), [(0, len(data))], steps()
     while spans:
         for name, start, body, end in _boxes(data, *spans.pop(), budget):
@@ -103,7 +105,7 @@ def _bare_mp4(data: bytes, is_new: bool) -> bytes:
                 bare[body + 4 : dates_end] = bytes(max(dates_end - body - 4, 0))
             elif name == b"hdlr":
                 if is_new and data[body + 8 : body + 12] != b"soun":
-                    raise Unfit("holds film or chapters besides its sound. Save it as MP3.")
+                    raise UnfitFile("holds film or chapters besides its sound. Save it as MP3.")
                 bare[body + 24 : end] = bytes(max(end - body - 24, 0))  # The track's name.
     return bytes(bare)
 
@@ -111,7 +113,7 @@ def _bare_mp4(data: bytes, is_new: bool) -> bytes:
 def _boxes(
     data: bytes, at: int, end: int, budget: Iterator[int]
 ) -> Iterator[tuple[bytes, int, int, int]]:
-    """Each box's name, and where it starts, where its body starts and where it ends."""
+    """Yields each box's name, and where it starts, where its body starts and where it ends."""
     while at + 8 <= end:
         next(budget)
         size, body = number(data, at, 4) or end - at, at + 8
@@ -124,7 +126,7 @@ def _boxes(
 
 
 def _bare_ogg(data: bytes) -> bytes:
-    """The second packet of each stream holds its comments. It is emptied, and keeps its length."""
+    """Blanks the second packet of each stream, which holds its comments. Its length stays."""
     pages, at = [], 0
     packets: dict[int, int] = {}
     blanks: dict[int, bytes] = {}

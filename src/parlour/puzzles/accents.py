@@ -55,7 +55,7 @@ _WITH_A_STROKE = re.compile(r"LATIN SMALL LETTER ([A-Z]) WITH ")
 
 
 def without_accents(text: str) -> str:
-    """`text` is composed and case-folded."""
+    """Returns the text without its accents. It must already be composed and case-folded."""
     return _OPTIONAL_MARKS.sub("", _plain(text))
 
 

@@ -1,4 +1,4 @@
-"""Answer keys."""
+"""Judges a guess against a puzzle's answers."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,12 +15,12 @@ MAX_ANSWER_LENGTH = 200
 """The most characters that a guess may have: 200."""
 
 Answer = Annotated[str, Meta(min_length=1, max_length=MAX_ANSWER_LENGTH)]
-Message = Annotated[str, Meta(min_length=1, max_length=2000)]
+ReplyText = Annotated[str, Meta(min_length=1, max_length=2000)]
 Answers = Annotated[
     tuple[Answer, ...], Meta(max_length=10, description="Each of these solves the puzzle.")
 ]
 Partials = Annotated[
-    dict[Answer, Message],
+    dict[Answer, ReplyText],
     Meta(max_length=20, description="Guesses that are nearly right, each with your reply."),
 ]
 

@@ -10,7 +10,7 @@ from parlour.puzzles.shapes import MAX_FAULTS, suggestion
 
 
 def solving_order(puzzles: Sequence[Puzzle]) -> list[str]:
-    """Passes over the declared order, taking what is open by then. The rest are left out."""
+    """Returns the ids of the puzzles that a team can reach, in an order in which they open."""
     solved: dict[str, None] = {}
     while True:
         before = len(solved)
@@ -22,7 +22,7 @@ def solving_order(puzzles: Sequence[Puzzle]) -> list[str]:
 
 
 def graph_faults(puzzles: Sequence[Puzzle], finale: str | None) -> list[Fault]:
-    """Each kind of fault would cause the next, so only the first kind found is told."""
+    """Returns the faults of the first kind that is found, since each kind would cause the next."""
     misnamed = list(islice(_naming_faults(puzzles, finale), MAX_FAULTS))
     return misnamed or _loop(puzzles) or _never_open(puzzles)
 

@@ -29,6 +29,8 @@ _PLAINER = {
 
 @dataclass
 class _Level:
+    """A `_Level` is an object or a list that the scan for slips is inside."""
+
     path: str
     is_object: bool
     index: int = 0

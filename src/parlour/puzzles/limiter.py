@@ -17,6 +17,8 @@ class Limiter(Protocol):
 
 
 class Window(Struct, frozen=True):
+    """A `Window` counts one key's attempts until it closes."""
+
     closes: datetime
     spent: int
 

@@ -102,7 +102,7 @@ def _flagged(character: str) -> str:
 
 
 def _without_punctuation(text: str) -> str:
-    """A mark stays only on a letter that stays."""
+    """Drops punctuation and symbols, and any combining mark that has lost its letter."""
     text = _flagged(text)
     if _MARK in text:
         text = _STRAY_MARKS.sub("", text).replace(_MARK, "")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from parlour.puzzles.answers import Answers, Judgement, Message, Partials
+from parlour.puzzles.answers import Answers, Judgement, Partials, ReplyText
 from parlour.puzzles.normalizer import Normalizer
 
 MAX_PUZZLES = 200
@@ -16,14 +16,14 @@ Markdown = Annotated[str, Meta(max_length=20_000, description="What players read
 Judge = Callable[[str], bool | Judgement]
 
 
-class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    pass
+class ScenarioPart(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """This is the base of a scenario's Structs: frozen, and strict about unknown fields."""
 
 
-class Hint(Part, frozen=True):
+class Hint(ScenarioPart, frozen=True):
     """Help for a team that is stuck."""
 
-    text: Message
+    text: ReplyText
     """What the team is told."""
     penalty: Annotated[
         int, Meta(ge=0, le=86_400, description="Seconds added to the time of a team that asks.")
@@ -43,7 +43,7 @@ class Hint(Part, frozen=True):
     """
 
 
-class Unlock(Part, frozen=True):
+class Unlock(ScenarioPart, frozen=True):
     """When a puzzle opens. All that is given must hold."""
 
     requires: Annotated[
@@ -64,7 +64,7 @@ class Unlock(Part, frozen=True):
         return met >= needed and len(solved) >= self.after_solves
 
 
-class Puzzle(Part, frozen=True):
+class Puzzle(ScenarioPart, frozen=True):
     """One question, its answers and its hints."""
 
     id: Id

@@ -16,18 +16,22 @@ from parlour.puzzles.shapes import quoted
 MAX_GUESSES = 1_000_000
 _MAPS = ("solved", "opened", "guesses")
 
-Moment = Annotated[datetime, Meta(tz=True)]
+AwareTime = Annotated[datetime, Meta(tz=True)]
 
 
 class Solve(Struct, frozen=True, forbid_unknown_fields=True):
-    at: Moment
+    """A `Solve` records when a puzzle was solved or skipped."""
+
+    at: AwareTime
     skipped: bool = False
 
 
 class Uncovered(Struct, frozen=True, forbid_unknown_fields=True):
+    """An `Uncovered` records that a team was shown one hint."""
+
     puzzle: str
     tier: int
-    at: Moment
+    at: AwareTime
     pushed: bool = False
 
 
@@ -36,7 +40,7 @@ class Progress(Struct, frozen=True, forbid_unknown_fields=True):
 
     solved: dict[str, Solve] = field(default_factory=dict)
     """Each solved puzzle by its id, with the time `at` and whether it was `skipped`."""
-    opened: dict[str, Moment] = field(default_factory=dict)
+    opened: dict[str, AwareTime] = field(default_factory=dict)
     """When each manual puzzle was opened by the host."""
     hints: tuple[Uncovered, ...] = ()
     """The hints that have been uncovered, in order."""
@@ -88,7 +92,7 @@ class Progress(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def _check_unlocks(scenario: Scenario, progress: Progress) -> None:
-    """Times and the order of keys prove nothing: clocks differ, and databases sort keys."""
+    """Refuses progress at a locked puzzle. It ignores times and order, which are unreliable."""
     for puzzle in progress.opened:
         if not scenario.puzzle(puzzle).unlock.manual:
             raise InvalidProgress(f"{puzzle} was opened by the host, but it is not manual.")

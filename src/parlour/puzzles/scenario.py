@@ -11,11 +11,11 @@ from parlour.puzzles import jsontext
 from parlour.puzzles.answers import AnswerKey, Judgement, Outcome, read_guess
 from parlour.puzzles.errors import Fault, InvalidScenario, PuzzleRefused
 from parlour.puzzles.graph import graph_faults, solving_order
-from parlour.puzzles.parts import MAX_PUZZLES, Id, Markdown, Part, Puzzle, Title
+from parlour.puzzles.parts import MAX_PUZZLES, Id, Markdown, Puzzle, ScenarioPart, Title
 from parlour.puzzles.shapes import quoted, shape_faults
 
 
-class Scenario(Part, frozen=True, dict=True):
+class Scenario(ScenarioPart, frozen=True, dict=True):
     """An escape room for Parlour."""
 
     id: Id
@@ -126,7 +126,7 @@ class Scenario(Part, frozen=True, dict=True):
 
 
 def _with_empty_maps(values: Any) -> Any:
-    """PHP writes an empty map as []. Leaving it out means the same."""
+    """Drops each empty map that is written as [], as PHP does. Leaving it out means the same."""
     if not isinstance(values, Mapping) or not isinstance(values.get("puzzles"), list):
         return values
     maps = ("partials", "unlock", "normalize")

@@ -27,7 +27,7 @@ def is_unicode(text: str) -> bool:
 
 
 def quoted(text: object) -> str:
-    """Someone's text, short and safe to print."""
+    """Returns someone's text in quotes, short and safe to print."""
     shown = "".join(each if each.isprintable() else "?" for each in str(text)[:65])
     return f'"{shown}"' if len(shown) <= 64 else f'"{shown[:64]}..."'
 
@@ -47,7 +47,7 @@ def suggestion(word: object, known: list[str]) -> str:
 
 
 def shape_faults(value: object, kind: Any, path: str = "$", *, built: bool) -> list[Fault]:
-    """With `built`, objects are Structs; without, they are JSON's."""
+    """Returns where a value breaks its type. With `built`, objects are Structs and not dicts."""
     return list(islice(_faults(value, _type_info(kind), path, built), MAX_FAULTS))
 
 

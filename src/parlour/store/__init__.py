@@ -1,5 +1,5 @@
-"""Everything that is stored.
+"""This package reads and writes everything that is stored.
 
-A query is written once, as a generator that yields SQL and is sent the rows. A `Database` runs
-such a generator in one transaction, and that is all there is to implement for another database.
+A query is written once, as a generator that yields SQL and is sent the rows. A `Database` runs such
+a generator in one transaction, and that is all there is to implement for another database.
 """

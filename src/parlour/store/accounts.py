@@ -7,13 +7,15 @@ from msgspec import Struct
 from parlour.store.database import Query, Sql, marks
 from parlour.store.players import COLUMNS, Player
 
-Kind = Literal["session", "bot"]
+TokenKind = Literal["session", "bot"]
 
 
 class Token(Struct, frozen=True):
+    """A `Token` is a session or a bot's token, of which only the hash is stored."""
+
     hash: str
     player_id: str
-    kind: Kind
+    kind: TokenKind
     label: str
     created_at: int
 
@@ -30,7 +32,7 @@ def lock_player(player_id: str) -> Query[Player]:
 
 
 def account_by_login(login: str) -> Query[tuple[Player, str] | None]:
-    """The player, and their password's hash."""
+    """Returns the player who has this login, and their password's hash."""
     rows = yield Sql(f"SELECT {COLUMNS}, password_hash FROM players WHERE login = ?", [login])
     return (Player(*rows[0][:-1]), rows[0][-1]) if rows else None
 
@@ -58,8 +60,8 @@ def revoked_among(hashes: list[str]) -> Query[set[str]]:
     return set(hashes) - {each for (each,) in rows}
 
 
-def tokens_of(player_id: str, kind: Kind) -> Query[list[Token]]:
-    """Newest first."""
+def tokens_of(player_id: str, kind: TokenKind) -> Query[list[Token]]:
+    """Returns a player's tokens of one kind, the newest first."""
     rows = yield Sql(
         f"SELECT {_TOKEN_COLUMNS} FROM tokens WHERE player_id = ? AND kind = ?"
         " ORDER BY created_at DESC, hash",

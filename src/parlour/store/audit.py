@@ -1,4 +1,4 @@
-"""Questions whose answers are empty in a sound ledger."""
+"""Checks that the ledger, the balances and the stakes all agree."""
 
 from parlour.store.database import Query, Sql
 from parlour.store.ledger import ESCROW, PLAYER

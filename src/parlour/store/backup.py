@@ -11,7 +11,7 @@ from parlour.store.opening import is_postgres, open_database
 
 
 async def back_up(location: str, target: Path, *, replace: bool = False) -> None:
-    """`target` appears whole or not at all. The source is only read, and never migrated."""
+    """Writes `target` whole or not at all. The source is only read, and never migrated."""
     _check_target(location, target, replace)
     try:
         with tempfile.TemporaryDirectory(prefix=".parlour-backup-", dir=target.parent) as folder:

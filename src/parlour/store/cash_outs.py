@@ -39,7 +39,7 @@ def matches_left_by(holder: str, before: Cursor | None, limit: int) -> Query[dic
 
 
 def totals_of(holder: str, rows: Sequence[MatchRow]) -> Query[dict[str, tuple[int, int]]]:
-    """By match, what the holder put in and took out, over all the times that they have left it."""
+    """Returns, by match, all that the holder put in and took out in the times that they left."""
     if not rows:
         return {}
     times = [row.created_at for row in rows]

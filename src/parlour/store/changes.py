@@ -1,4 +1,4 @@
-"""Group commit: many matches' changes in one transaction, each standing or falling alone."""
+"""Commits many matches' changes in one transaction, in which each stands or falls alone."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -35,23 +35,23 @@ T = TypeVar("T")
 
 
 class Advance(Struct):
-    """The part of a match's row that an ordinary move changes."""
+    """An `Advance` is the part of a match's row that an ordinary move changes."""
 
     active_at: int
     save: bytes | None
     due_at: int | None
     is_due_changed: bool
-    """Naming a column in an update rewrites its index."""
+    """Whether `due_at` must be written. It is left out if it can be, to spare its index."""
 
 
 class Change(Struct):
-    """All that some steps did to one match. Its first entry follows the stored revision."""
+    """A `Change` is all that some steps did to one match. It follows the stored revision."""
 
     match_id: str
     entries: list[Entry]
     row: MatchRow | Advance
     follows_at: int
-    """The stored `active_at`. After a failover, a revision alone may be of another history."""
+    """The stored `active_at`. After a failover, the same revision may belong to another history."""
     # What follows comes only with a whole row.
     seats: dict[int, Seat | None] = {}
     """The seats that changed. None for one that was given up."""
@@ -66,6 +66,8 @@ class Change(Struct):
 
 
 class Failure(Enum):
+    """A `Failure` says why one match's change was not stored."""
+
     CONFLICT = auto()
     """The match has moved on, or a move's key was used before."""
     KEY_USED = auto()
@@ -74,11 +76,11 @@ class Failure(Enum):
 
 
 class _TooManyMatches(Exception):
-    pass
+    """A player who sat down would be over their limit of unfinished matches."""
 
 
 class _Stale(Exception):
-    pass
+    """The batch went stale before its commit, and is rolled back."""
 
 
 _FAILURES: dict[type[Exception], Failure] = {
@@ -118,7 +120,7 @@ _ADD_SEAT = (
 
 
 Failures = dict[str, Failure | Exception]
-"""By match. An exception is one that nothing foresaw, such as a value that cannot be stored."""
+"""Why each match's change failed. An exception is a cause that nothing foresaw."""
 
 
 async def commit(
@@ -128,9 +130,9 @@ async def commit(
     most_matches: int,
     is_stale: Callable[[], bool] = lambda: False,
 ) -> Failures:
-    """Gives the changes that failed. It raises only `Unavailable`.
+    """Stores the changes, and returns those that failed. It raises only `Unavailable`.
 
-    `is_stale` is asked last thing before the commit. If it says so, all are conflicts.
+    `is_stale` is called just before the commit. If it returns true, every change is a conflict.
     """
     # In one order, so that two servers' batches seldom each wait for the other.
     in_order = sorted(changes, key=attrgetter("match_id"))
@@ -186,7 +188,7 @@ def _sift(changes: Sequence[Change], at: int, most_matches: int) -> Query[Failur
 
 
 def moved_on(known: dict[str, tuple[int, int]]) -> Query[Failures]:
-    """Which matches no longer have this revision and `active_at`. One not yet made has 0 and 0."""
+    """Returns the matches that no longer have this revision and `active_at` (0 if unmade)."""
     ids = list(known)
     rows = yield Sql(f"SELECT id, revision, active_at FROM matches WHERE id IN ({marks(ids)})", ids)
     stored = {row[0]: (row[1], row[2]) for row in rows}

@@ -6,10 +6,12 @@ from msgspec.structs import astuple, replace
 from parlour.store.database import Notify, Query, Sql, marks
 
 NOTICE = "chat:"
-"""Before a match's id, in a notice to other servers."""
+"""The prefix of a match's id, in a notice that tells other servers of new chat."""
 
 
 class Line(Struct, frozen=True):
+    """A `Line` is one thing that somebody said at a table."""
+
     number: int
     id: str
     at: int
@@ -18,7 +20,7 @@ class Line(Struct, frozen=True):
     seat: int | None
     channel: str
     audience: str
-    """"players", "spectators", or the numbers of seats with spaces between."""
+    """Who may hear it: "players", "spectators", or the numbers of seats with spaces between."""
     text: str
     revision: int
     """The table's revision when this was said."""
@@ -39,7 +41,7 @@ def with_id(match_id: str, line_id: str) -> Query[Line | None]:
 
 
 def add(match_id: str, line: Line, kept: int) -> Query[Line]:
-    """Gives the line as it is stored, or the earlier one with its id.
+    """Returns the line as it is stored, or the earlier one with its id.
 
     A channel keeps `kept` lines for each audience, so that talk which someone cannot hear never
     pushes out any that they can. It raises `Duplicate` if another server took the number first.

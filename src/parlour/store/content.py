@@ -18,7 +18,7 @@ _EVERY_PART = 10**9
 
 Item = tuple[str, str, bytes]
 """A collection, a key and a body."""
-Action = Literal["rows", "sheet", "removal"]
+ChangeKind = Literal["rows", "sheet", "removal"]
 """What a change was: rows from anywhere, the whole of a file, or a removal.
 
 Format 1 knew only `rows`, and recorded files as those.
@@ -26,12 +26,14 @@ Format 1 knew only `rows`, and recorded files as those.
 
 
 class ItemChange(msgspec.Struct, array_like=True):
+    """An `ItemChange` is an added item's key, a removed item, or for a correction both."""
+
     added: str | None
     removed: Item | None
 
 
 class ImportPart(msgspec.Struct):
-    """What one commit of an import or of a removal did. It is written in that commit."""
+    """An `ImportPart` records what one commit of an import or a removal did, in that commit."""
 
     import_id: str
     name: str
@@ -40,20 +42,20 @@ class ImportPart(msgspec.Struct):
     keys: list[str]
     changes: list[ItemChange]
     format: Literal[1, 2] = 2
-    action: Action = "rows"
+    action: ChangeKind = "rows"
 
 
-class Change(NamedTuple):
-    """A whole import or removal, which is taken back as one."""
+class ContentChange(NamedTuple):
+    """A `ContentChange` is a whole import or removal, which is taken back as one."""
 
     id: str
-    action: Action
+    action: ChangeKind
     name: str
     at: int
     keys: list[str]
-    """Those of all an import's rows in their order, also of rows that were stored already."""
+    """The keys of all an import's rows in order, even of rows that were stored already."""
     parts: dict[str, ImportPart]
-    """By the key of each one's document, the oldest first."""
+    """Its parts by the keys of their documents, the oldest first."""
 
     @property
     def added(self) -> int:
@@ -65,24 +67,24 @@ class Change(NamedTuple):
         return sum(len(part.changes) for part in self.parts.values()) - self.added
 
 
-def history(game: str) -> Query[list[Change]]:
-    """Gives the imports and removals that have not been taken back, the oldest first."""
+def history(game: str) -> Query[list[ContentChange]]:
+    """Returns the imports and removals that have not been taken back, the oldest first."""
     parts: dict[str, ImportPart] = {}
     for kind in _PARTS.values():
         found = yield from documents.list_documents(kind, game, _EVERY_PART)
         parts |= {key: msgspec.json.decode(body, type=ImportPart) for key, body in found.items()}
-    changes: dict[str, Change] = {}
+    changes: dict[str, ContentChange] = {}
     for key, part in sorted(parts.items(), key=lambda each: each[1].at):
-        fresh = Change(part.import_id, part.action, part.name, part.at, [], {})
+        fresh = ContentChange(part.import_id, part.action, part.name, part.at, [], {})
         change = changes.setdefault(part.import_id, fresh)
         change.keys.extend(part.keys)
         change.parts[key] = part
     return [*changes.values()]
 
 
-def standing_imports(changes: Iterable[Change]) -> list[Change]:
-    """Gives the imports in a history, less those of a file that has been removed since."""
-    imports: list[Change] = []
+def standing_imports(changes: Iterable[ContentChange]) -> list[ContentChange]:
+    """Returns the imports in a history, less those of a file that has been removed since."""
+    imports: list[ContentChange] = []
     for change in changes:
         if change.action != "removal":
             imports.append(change)
@@ -91,8 +93,8 @@ def standing_imports(changes: Iterable[Change]) -> list[Change]:
     return imports
 
 
-def files(changes: Iterable[Change]) -> dict[str, list[str]]:
-    """Gives each file's keys in order, as it was last imported. The newest file comes first."""
+def files(changes: Iterable[ContentChange]) -> dict[str, list[str]]:
+    """Returns each file's keys in order, as it was last imported. The newest file comes first."""
     found: dict[str, list[str]] = {}
     for change in reversed(standing_imports(changes)):
         found.setdefault(change.name, [*dict.fromkeys(change.keys)])
@@ -133,7 +135,7 @@ def add_content(game: str, collection: str, items: Mapping[str, bytes]) -> Query
 
 
 def remove(game: str, key: str) -> Query[tuple[str, str, bytes] | None]:
-    """Gives the collection, key and body that were there."""
+    """Removes an item, and returns its collection, key and body if it was there."""
     rows = yield Sql(
         "DELETE FROM content WHERE game = ? AND item_key = ? RETURNING collection, body",
         [game, key],
@@ -156,7 +158,7 @@ def items(game: str, after: str | None, limit: int) -> Query[list[tuple[str, str
 
 
 def counts() -> Query[dict[str, int]]:
-    """How many items each game has."""
+    """Returns how many items each game has."""
     rows = yield Sql("SELECT game, COUNT(*) FROM content GROUP BY game")
     return {row[0]: row[1] for row in rows}
 
@@ -171,12 +173,12 @@ def keys(game: str, collection: str, after: str | None, limit: int) -> Query[lis
 
 
 def edition(game: str) -> Query[bytes | None]:
-    """A mark that changes with the game's content."""
+    """Returns a mark that changes whenever the game's content does."""
     return (yield from documents.get_document(_EDITION, game))
 
 
 def met(game: str, player_ids: Sequence[str]) -> Query[Counter[str]]:
-    """How often the players, all told, have met each item in matches of this game."""
+    """Returns how often these players together have met each item in matches of this game."""
     if not player_ids:
         return Counter()
     rows = yield Sql(

@@ -18,12 +18,12 @@ _VERSION = f"SELECT max(version) FROM {_VERSIONS}"
 
 
 class CannotCopy(Exception):
-    """Nothing was written. The message is for the host."""
+    """A copy or a backup failed, and nothing was written. The message is for the host."""
 
 
 @contextmanager
 def read_only(location: str) -> Iterator[sqlite3.Connection]:
-    """A snapshot of a Parlour file, which a server may go on writing."""
+    """Opens a snapshot of a Parlour file, which a server may go on writing."""
     if "://" in location:  # It is not quoted, since it may hold a password.
         raise CannotOpen("Here --db takes the path of a SQLite file.")
     path = Path(location).expanduser().resolve()
@@ -43,7 +43,7 @@ def read_only(location: str) -> Iterator[sqlite3.Connection]:
 
 
 async def copy_to_postgres(location: str, url: str) -> dict[str, int]:
-    """Gives the number of rows in each table."""
+    """Copies a SQLite file into an empty database, and returns each table's count of rows."""
     if not is_postgres(url):
         raise CannotCopy("A copy goes from a SQLite file (--db) to a postgresql:// URL.")
     async with _up_to_date(location) as source:
@@ -57,7 +57,7 @@ async def copy_to_postgres(location: str, url: str) -> dict[str, int]:
 
 @asynccontextmanager
 async def _up_to_date(location: str) -> AsyncIterator[sqlite3.Connection]:
-    """Gives a snapshot in today's schema. An older file is left as it is, and a copy upgraded."""
+    """Returns a snapshot in today's schema. An older file is left as it is, and a copy upgraded."""
     try:
         with read_only(location) as source:
             ((version,),) = source.execute(_VERSION)
@@ -136,7 +136,7 @@ def _count_on_from_the_last(table: str) -> Query[None]:
 
 
 async def snapshot_into(copy: sqlite3.Connection, url: str) -> None:
-    """`copy` is an empty database. It is given the source's own schema, however old that is."""
+    """Fills the empty database `copy` from PostgreSQL, in the source's own schema however old."""
     source = await open_postgres(url, serving=False)
     try:
         with _plain_refusals():
@@ -163,7 +163,7 @@ def _drain(copy: sqlite3.Connection) -> Query[None]:
 
 
 def _tables(file: sqlite3.Connection) -> dict[str, list[str]]:
-    """Read from the schema, so that a table which a later migration adds is not forgotten."""
+    """Returns each table's columns, from the schema, so that no new table is forgotten."""
     tables: dict[str, list[str]] = {}
     for table, column in file.execute(
         "SELECT tables.name, columns.name"

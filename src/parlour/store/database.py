@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 T = TypeVar("T")
 
 WallClock = Callable[[], int]
-"""Gives the microseconds since 1970. A test hands in one of its own."""
+"""Returns the microseconds since 1970. A test hands in one of its own."""
 
 
 def wall_time() -> int:
@@ -15,39 +15,41 @@ def wall_time() -> int:
 
 
 class Sql(NamedTuple):
+    """An `Sql` is one statement, with a value for each `?` in it."""
+
     text: str
     values: Sequence[Any] = ()
 
 
 class Many(NamedTuple):
-    """One statement, run for each row of values."""
+    """A `Many` is one statement that is run for each row of values."""
 
     text: str
     rows: Sequence[Sequence[Any]]
     at_once: str | None = None
-    """The same for a database with arrays, taking one for each column.
+    """The same statement for PostgreSQL, taking an array for each column.
 
-    With this, the statement gives one row: how many rows it changed.
+    When this is given, the query is sent one row: how many rows the statement changed.
     """
 
 
 class Notify(NamedTuple):
-    """Tells other servers, once the transaction commits, that these matches have changed."""
+    """A `Notify` tells other servers, once the transaction commits, that these matches changed."""
 
     match_ids: Sequence[str]
 
 
 class Now(NamedTuple):
-    """Gives one row: the wall time on which all who share this database agree."""
+    """A `Now` asks for one row: the wall time on which all who share this database agree."""
 
 
-Rows = Sequence[Sequence[Any]]
-Statement = Sql | Many | Notify | Now
-Query = Generator[Statement, Rows, T]
+SqlRows = Sequence[Sequence[Any]]
+SqlStatement = Sql | Many | Notify | Now
+Query = Generator[SqlStatement, SqlRows, T]
 
 
 class Duplicate(Exception):
-    """Thrown into a query whose statement would repeat a unique key."""
+    """This is thrown into a query whose statement would repeat a unique key."""
 
 
 class Unavailable(Exception):
@@ -56,11 +58,11 @@ class Unavailable(Exception):
     def __init__(self, why: str, *, is_a_lock: bool = False) -> None:
         super().__init__(why)
         self.is_a_lock = is_a_lock
-        """It waited too long for another transaction, so other writes may well pass."""
+        """Whether it only waited too long for a lock, so that other writes may well pass."""
 
 
 class Deadlock(Unavailable):
-    """Thrown into a query whose statement waited for a transaction that was waiting for it."""
+    """This is thrown into a query that waited for a transaction which was waiting for it."""
 
 
 class CannotOpen(Exception):
@@ -68,6 +70,8 @@ class CannotOpen(Exception):
 
 
 class Database(Protocol):
+    """A `Database` runs queries. `Sqlite` and `Postgres` are the two that there are."""
+
     dialect: str
 
     async def read(self, query: Query[T]) -> T:
@@ -86,5 +90,5 @@ class Database(Protocol):
 
 
 def marks(values: Sequence[object]) -> str:
-    """The placeholders of an `IN` list."""
+    """Returns a `?` for each value, joined by commas."""
     return ", ".join("?" * len(values))

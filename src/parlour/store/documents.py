@@ -17,7 +17,7 @@ def get_document(kind: str, key: str) -> Query[bytes | None]:
 
 
 def list_documents(kind: str, parent: str = "", limit: int = 1000) -> Query[dict[str, bytes]]:
-    """The newest `limit` of one parent by key, oldest first."""
+    """Returns the bodies of one parent's newest `limit` documents by key, oldest first."""
     rows = yield Sql(
         "SELECT document_key, body FROM documents WHERE kind = ? AND parent = ?"
         " ORDER BY created_at DESC, document_key DESC LIMIT ?",
@@ -31,7 +31,7 @@ def remove_document(kind: str, key: str) -> Query[None]:
 
 
 def older_documents(kind: str, before: int, limit: int) -> Query[list[str]]:
-    """The keys of the oldest `limit` that have no parent, and were first stored before then."""
+    """Returns the keys of the oldest documents that have no parent and were made before then."""
     rows = yield Sql(
         "SELECT document_key FROM documents WHERE kind = ? AND parent = '' AND created_at < ?"
         " ORDER BY created_at LIMIT ?",

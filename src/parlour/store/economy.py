@@ -9,6 +9,8 @@ from parlour.store.players import COLUMNS, Player
 
 
 class Posting(Struct, frozen=True):
+    """A `Posting` is one line of a player's statement."""
+
     id: int
     at: int
     amount: int
@@ -18,15 +20,17 @@ class Posting(Struct, frozen=True):
 
 
 class Purse(Struct, frozen=True):
+    """A `Purse` is what one player has, and what they have at stake."""
+
     chips: int
     staked: int
-    """In escrow, at tables where the player still has a part to play."""
+    """The chips in escrow, at tables where the player still has a part to play."""
     unfinished: int
     topped_up_at: int | None
 
 
 def postings_before(player_id: str, before: int, limit: int) -> Query[list[Posting]]:
-    """Newest first."""
+    """Returns a page of a player's statement, the newest line first."""
     rows = yield Sql(
         "SELECT ledger.id, at, amount, reason, match_id, game FROM ledger"
         " LEFT JOIN matches ON matches.id = match_id"
@@ -54,7 +58,7 @@ def richest(limit: int) -> Query[list[Player]]:
 
 
 def count_richer(chips: int, most: int) -> Query[int]:
-    """Stops counting at `most`."""
+    """Returns how many players have more chips, but stops counting at `most`."""
     ((count,),) = yield Sql(
         "SELECT count(*) FROM (SELECT 1 FROM players WHERE chips > ? LIMIT ?) AS richer",
         [chips, most],
@@ -63,7 +67,7 @@ def count_richer(chips: int, most: int) -> Query[int]:
 
 
 def newest_matches(statuses: list[str], limit: int) -> Query[dict[str, Stored]]:
-    """Private ones too. It sorts all that have these statuses, so it is for the host alone."""
+    """Returns the newest matches, private ones too. It is slow, and so for the host only."""
     rows = yield Sql(
         f"SELECT id FROM matches WHERE status IN ({marks(statuses)})"
         " ORDER BY created_at DESC, id DESC LIMIT ?",

@@ -1,4 +1,4 @@
-"""The stored pulse by which outages are measured."""
+"""Servers store a regular beat, and a gap between two beats is counted as an outage."""
 
 import secrets
 from typing import NamedTuple
@@ -7,17 +7,19 @@ from parlour.store.database import Now, Query, Sql
 
 _NEEDED_BY_MOVES = {"log": "seq", "matches": "seq", "players": "name"}
 _FURTHEST_BACK = 4_000_000
-"""Microseconds. A server that was cut off for longer has been routed around, and others played."""
+"""The most microseconds that a stall is given back. After that, other servers have played on."""
 
 
 class Pulse(NamedTuple):
+    """A `Pulse` has the database's time, that of the last beat, and all the downtime so far."""
+
     now: int
     beat_at: int
     downtime: int
 
 
 def hall_secret() -> Query[str]:
-    """A key of this database's own, made on first use."""
+    """Returns this database's own secret key, which is made on first use."""
     ((now,),) = yield Now()
     yield Sql(
         "INSERT INTO hall VALUES (1, ?, ?, 0) ON CONFLICT DO NOTHING", [secrets.token_hex(32), now]

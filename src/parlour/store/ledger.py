@@ -17,6 +17,8 @@ MOST_CHIPS = 10**15
 
 
 class Transfer(Struct, frozen=True):
+    """A `Transfer` moves chips from one account to another."""
+
     source: str
     target: str
     chips: int
@@ -29,7 +31,10 @@ class NotEnoughChips(Exception):
 
 
 def post(transfers: Sequence[Transfer], at: int) -> Query[None]:
-    """Only players have a balance row: the house would be one that every move fought over."""
+    """Writes transfers to the ledger, and updates the players' balances.
+
+    The house has no row for its balance, since every move would have to wait for that row.
+    """
     rows = []
     net: Counter[str] = Counter()
     lowest: Counter[str] = Counter()

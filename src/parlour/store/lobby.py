@@ -30,7 +30,7 @@ def quick_number(kind: str) -> Query[int]:
 
 
 def pass_quick_number(kind: str, number: int) -> Query[None]:
-    """However many find that table closed, it is passed once."""
+    """Moves on to the next quick table. It moves only once, however many find this one closed."""
     yield Sql(
         "INSERT INTO quick_tables VALUES (?, ?) ON CONFLICT (kind) DO UPDATE"
         " SET number = excluded.number WHERE quick_tables.number < excluded.number",

@@ -12,6 +12,8 @@ Outcome = Literal["won", "lost", "drawn", "resigned", "void"]
 
 
 class MatchRow(Struct):
+    """A `MatchRow` is one row of the table `matches`."""
+
     id: str
     game: str
     status: Status
@@ -30,8 +32,10 @@ class MatchRow(Struct):
 
 
 class Seat(Struct, frozen=True):
+    """A `Seat` is one row of the table `seats`: who sits there, and how they fared."""
+
     holder: str | None
-    """A player's id, or an adapter's own word for whoever may move here. None for a bot."""
+    """A player's id, or a plugin's secret for whoever may move here. None for a bot."""
     name: str
     is_player: bool = False
     bot: str | None = None
@@ -41,12 +45,12 @@ class Seat(Struct, frozen=True):
 
     @property
     def has_given_up(self) -> bool:
-        """A bot plays on in this seat, and its holder may not come back."""
+        """Whether a bot plays on in this seat, and its holder may not come back."""
         return bool(self.bot and self.holder and self.outcome)
 
 
 class Entry(Struct):
-    """One line of a match's log."""
+    """An `Entry` is one line of a match's log."""
 
     revision: int
     seq: int
@@ -72,7 +76,7 @@ _NEWEST: Cursor = (2**62, "")
 
 
 def load_matches(ids: Sequence[str], saves: bool = True) -> Query[dict[str, Stored]]:
-    """A list that shows no play leaves out the `saves`, which are most of a row."""
+    """Returns matches by id. Pass `saves=False` for a list, since a save is most of a row."""
     if not ids:
         return {}
     columns = MATCH_COLUMNS if saves else MATCH_COLUMNS.removesuffix("save") + "NULL"
@@ -89,7 +93,7 @@ def load_matches(ids: Sequence[str], saves: bool = True) -> Query[dict[str, Stor
 
 
 def entries_after(match_id: str, seq: int, limit: int) -> Query[list[Entry]]:
-    """The steps of play after `seq`. Entries that only concern the table are left out."""
+    """Returns the steps of play after `seq`, without the entries that concern only the table."""
     # A revision is never below its seq, which lets the primary key find the place.
     rows = yield Sql(
         f"SELECT {ENTRY_COLUMNS} FROM log WHERE match_id = ? AND revision > ? AND seq > ?"
@@ -100,7 +104,7 @@ def entries_after(match_id: str, seq: int, limit: int) -> Query[list[Entry]]:
 
 
 def entries_by_key(keys: Sequence[tuple[str, int, str]]) -> Query[list[Entry | None]]:
-    """For each match id, seat and key, the move that used it."""
+    """Returns, for each match id, seat and retry key, the move that used the key."""
     found: list[Entry | None] = []
     for key in keys:
         rows = yield Sql(
@@ -177,7 +181,7 @@ def matches_of(
     limit: int,
     saves: bool = False,
 ) -> Query[dict[str, Stored]]:
-    """`status` may also be "unfinished": those in which the holder still has a part to play."""
+    """Returns a page of a holder's matches. The status "unfinished" means that they still play."""
     unfinished = status == "unfinished"
     rows = yield Sql(
         "SELECT match_id FROM seats JOIN matches ON id = match_id WHERE holder = ?"
@@ -198,7 +202,7 @@ def hosted_by(
     limit: int,
     saves: bool = False,
 ) -> Query[dict[str, Stored]]:
-    """As `matches_of`, for the tables that someone made and took no seat at."""
+    """Does as `matches_of` does, for the tables that someone made and took no seat at."""
     unfinished = status == "unfinished"
     rows = yield Sql(
         "SELECT id FROM rooms JOIN matches ON id = match_id WHERE maker = ?"

@@ -19,10 +19,11 @@ async def open_database(
     upgrade: bool = True,
     clock: WallClock = wall_time,
 ) -> Database:
-    """`serving` claims the database for this server; commands may still run beside it.
+    """Opens a SQLite file or a PostgreSQL URL.
 
-    Without `upgrade` nothing is written, and tables that came after its schema are missing. `clock`
-    replaces the wall clock of a SQLite file. PostgreSQL keeps its own, which all its servers share.
+    `serving` claims the database for this server, though commands may still run beside it. Without
+    `upgrade` nothing is written, so tables that are newer than its schema are missing. `clock`
+    replaces the wall clock of a SQLite file. PostgreSQL's servers all share its own.
     """
     database: Database
     if is_postgres(location):

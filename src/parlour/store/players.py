@@ -33,7 +33,7 @@ COLUMNS = "players.id, players.name, players.chips, players.login"
 
 
 def add_player(player: Player, at: int) -> Query[bool]:
-    """False if there is one with that id already."""
+    """Adds a player with their starting chips. Returns False if that id is taken."""
     added = yield Sql(
         "INSERT INTO players (id, name, chips, created_at) VALUES (?, ?, 0, ?)"
         " ON CONFLICT DO NOTHING RETURNING 1",
@@ -62,7 +62,7 @@ def chips_of(player_ids: Sequence[str]) -> Query[dict[str, int]]:
 
 
 def new_guest(player_id: str, since: int) -> Query[Player | None]:
-    """The player, if they were made after `since`, have no login and have not signed out."""
+    """Returns the player if they were made after `since`, have no login and are signed in."""
     rows = yield Sql(
         f"SELECT {COLUMNS} FROM players JOIN tokens ON players.id = player_id"
         " WHERE players.id = ? AND players.created_at > ? AND login IS NULL LIMIT 1",

@@ -20,7 +20,7 @@ from parlour.store.database import (
     Notify,
     Now,
     Query,
-    Rows,
+    SqlRows,
     Unavailable,
 )
 from parlour.store.postgres_connecting import connect
@@ -63,6 +63,8 @@ _AWAY = (
 
 
 class Postgres:
+    """`Postgres` is a `Database` that runs each query on a connection from a pool."""
+
     dialect = "postgres"
 
     def __init__(self, address: Address, pool: Any, patience: float | None) -> None:
@@ -129,7 +131,7 @@ class Postgres:
         try:
             statement = next(query)
             while True:
-                rows: Rows = ()
+                rows: SqlRows = ()
                 try:
                     if isinstance(statement, Notify):
                         await self._notify(connection, statement)
@@ -193,7 +195,7 @@ class Postgres:
             self._pool.terminate()
 
 
-async def _run_for_each_row(connection: Any, statement: Many) -> Rows:
+async def _run_for_each_row(connection: Any, statement: Many) -> SqlRows:
     if statement.at_once is None:
         await connection.executemany(_numbered(statement.text), statement.rows)
         return ()
@@ -213,7 +215,7 @@ async def _prepare_session(serving: bool, connection: Any) -> None:
 
 
 async def _leave_as_it_is(connection: object) -> None:
-    """Saves a round trip: every transaction of ours ends before its connection is freed."""
+    """Skips the pool's reset of a connection. Our transactions have all ended by then."""
 
 
 async def _give_up(connection: Any, error: BaseException) -> None:
@@ -232,7 +234,7 @@ def _numbered(text: str) -> str:
 
 
 def _why(error: BaseException) -> str:
-    """Only the first line: the detail after it can quote a row."""
+    """Returns the first line of an error's message. The lines after it can quote a row."""
     if isinstance(error, asyncpg.InternalClientError):  # It would speak of the driver's states.
         return "the connection was ended in mid-statement"
     return str(error).partition("\n")[0] or type(error).__name__

@@ -10,7 +10,7 @@ from parlour.store.postgres_url import Address
 
 
 async def connect(address: Address, **options: Any) -> Any:
-    """Gives an asyncpg connection. The options are those of `asyncpg.connect`."""
+    """Returns an asyncpg connection. The options are those of `asyncpg.connect`."""
     if address.numeric:
         options["loop"] = _LoopWithAddresses(address.numeric)
     return await asyncpg.connect(address.url, timeout=address.timeout, **options)

@@ -66,11 +66,11 @@ _NEEDLESS = (
     "sslcompression",
     "tcp_user_timeout",
 )
-"""Parlour has its own ways to notice a dead connection, so it needs none of those for that."""
+"""The parameters that are dropped. Parlour has its own ways to notice a dead connection."""
 
 
 class Address(NamedTuple):
-    """What asyncpg needs in order to connect."""
+    """An `Address` is what asyncpg needs in order to connect."""
 
     url: str
     timeout: float
@@ -108,7 +108,7 @@ def address_in(url: str) -> Address:
 
 
 def _split(url: str) -> tuple[str, dict[str, str]]:
-    """Gives the URL less its hosts and query, and its parameters, with `host` and `port`."""
+    """Returns the URL less its hosts and query, and its parameters, with `host` and `port`."""
     parts = re.fullmatch(r"(\w+://(?:[^@/?]*@)?)([^/?]*)([^?]*)\??(.*)", url)
     if parts is None:
         raise ValueError
@@ -126,7 +126,7 @@ def _split(url: str) -> tuple[str, dict[str, str]]:
 
 
 def _service(name: str) -> dict[str, str]:
-    """Gives the parameters of a service, from the user's own file or else from the system's."""
+    """Returns the parameters of a service, from the user's own file or else from the system's."""
     own = (
         "~/AppData/Roaming/postgresql/.pg_service.conf" if os.name == "nt" else "~/.pg_service.conf"
     )
@@ -157,7 +157,7 @@ def _with_sslmode(given: dict[str, str]) -> dict[str, str]:
 
 
 def _trusting_the_system(sslmode: str | None) -> dict[str, str]:
-    """Anyone can get a certificate that the system trusts, so its name must be checked too."""
+    """Returns the parameters for `sslrootcert=system`, under which the name must be checked too."""
     if sslmode not in (None, "verify-full"):
         raise CannotOpen(f"sslrootcert=system needs sslmode=verify-full, and not {sslmode}.")
     if not (authorities := ssl.get_default_verify_paths().cafile):
@@ -167,7 +167,7 @@ def _trusting_the_system(sslmode: str | None) -> dict[str, str]:
 
 
 def _hosts(host: str, hostaddr: str) -> tuple[list[str], dict[str, str]]:
-    """Gives the hosts' names, and the address of each if `hostaddr` gives any."""
+    """Returns the hosts' names, and the address of each if `hostaddr` gives any."""
     names = host.split(",") if host else []
     if not hostaddr:
         if not all(names):

@@ -9,6 +9,8 @@ from parlour.store.database import Many, Query, Sql, marks
 
 
 class Rating(Struct, frozen=True):
+    """A `Rating` is how one player stands at one game, after so many matches."""
+
     game: str
     player_id: str
     matches: int
@@ -16,11 +18,11 @@ class Rating(Struct, frozen=True):
 
 
 class RatingChange(Rating, frozen=True):
-    """A rating just after a match."""
+    """A `RatingChange` is a rating as it was just after one match."""
 
     match_id: str
     place: int
-    """From 1. Those who tie share one."""
+    """The player's place in that match, from 1. Those who tie share one."""
     at: int
     method: int
 
@@ -45,7 +47,7 @@ def ratings_of(player_id: str) -> Query[list[Rating]]:
 
 
 def write(changes: Sequence[RatingChange]) -> Query[None]:
-    """Raises `Duplicate` if another match has changed one of them since it was read."""
+    """Stores new ratings. Raises `Duplicate` if another match changed one since it was read."""
     rows = sorted(map(astuple, changes))
     # Only the first method of rating had a `mu` and a `sigma`.
     values = marks(RatingChange.__struct_fields__)
@@ -59,7 +61,7 @@ def write(changes: Sequence[RatingChange]) -> Query[None]:
 
 
 def latest_changes(game: str, player_id: str, limit: int) -> Query[list[RatingChange]]:
-    """Newest first."""
+    """Returns a player's latest changes of rating, the newest first."""
     rows = yield Sql(
         f"SELECT {_CHANGE} FROM rating_changes WHERE game = ? AND player_id = ?"
         " ORDER BY matches DESC LIMIT ?",
@@ -69,7 +71,7 @@ def latest_changes(game: str, player_id: str, limit: int) -> Query[list[RatingCh
 
 
 def best(game: str, limit: int) -> Query[list[tuple[str, Rating]]]:
-    """Each with its player's name."""
+    """Returns a game's highest ratings, each with its player's name."""
     rows = yield Sql(
         f"SELECT name, {_RATING} FROM ratings JOIN players ON id = player_id WHERE game = ?"
         " ORDER BY rating DESC, player_id LIMIT ?",
@@ -79,7 +81,7 @@ def best(game: str, limit: int) -> Query[list[tuple[str, Rating]]]:
 
 
 def count_better(game: str, rating: int, most: int) -> Query[int]:
-    """Stops counting at `most`."""
+    """Returns how many players have a higher rating, but stops counting at `most`."""
     ((count,),) = yield Sql(
         "SELECT count(*) FROM (SELECT 1 FROM ratings WHERE game = ? AND rating > ? LIMIT ?) AS up",
         [game, rating, most],
@@ -97,7 +99,7 @@ def places_in_match(game: str, match_id: str, player_ids: Sequence[str]) -> Quer
 
 
 def everything() -> Query[tuple[list[Rating], list[RatingChange]]]:
-    """For an audit."""
+    """Returns every rating and every change, for an audit."""
     ratings = yield Sql(f"SELECT {_RATING} FROM ratings")
     changes = yield Sql(f"SELECT {_CHANGE} FROM rating_changes")
     return [Rating(*row) for row in ratings], [RatingChange(*row) for row in changes]

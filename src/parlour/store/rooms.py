@@ -8,7 +8,7 @@ _HAS_NO_MATCH = "NOT EXISTS (SELECT 1 FROM matches WHERE id = match_id)"
 
 
 def reserve(match_id: str, code: str, maker: str | None, at: int) -> Query[str | None]:
-    """Gives the match's code, which may be an earlier one. None if another match has this one."""
+    """Returns the match's code, which may be an earlier one, or None if `code` is another's."""
     yield Sql(
         "INSERT INTO rooms VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", [match_id, code, maker, at]
     )
@@ -30,7 +30,7 @@ def unfinished_of(maker: str) -> Query[int]:
 
 
 def free_codes(unused_before: int) -> Query[None]:
-    """Those of tables that have ended, or that were never made."""
+    """Frees the codes of tables that have ended, or that were never made."""
     yield Sql(
         f"DELETE FROM rooms WHERE code IS NOT NULL AND ((maker IS NULL AND {_HAS_ENDED})"
         f" OR (made_at < ? AND {_HAS_NO_MATCH}))",

@@ -15,9 +15,9 @@ from parlour.store.database import (
     Many,
     Now,
     Query,
-    Rows,
     Sql,
-    Statement,
+    SqlRows,
+    SqlStatement,
     Unavailable,
     WallClock,
     wall_time,
@@ -31,7 +31,7 @@ _LONGEST_LOG = 16 * 2**20
 _COMMITS_BETWEEN_LOOKS = 16
 
 
-def execute(connection: sqlite3.Connection, statement: Statement, clock: WallClock) -> Rows:
+def execute(connection: sqlite3.Connection, statement: SqlStatement, clock: WallClock) -> SqlRows:
     try:
         if isinstance(statement, Many):
             return [(connection.executemany(statement.text, statement.rows).rowcount,)]
@@ -45,6 +45,8 @@ def execute(connection: sqlite3.Connection, statement: Statement, clock: WallClo
 
 
 class _Worker:
+    """A `_Worker` runs queries on one connection, in a thread of its own."""
+
     def __init__(self, path: Path, begin: str, clock: WallClock) -> None:
         self._begin, self._clock = begin, clock
         self._connection = sqlite3.connect(
@@ -110,10 +112,10 @@ class _Worker:
 
 
 class _Writer(_Worker):
-    """It also copies the log into the file, with every other writer shut out meanwhile.
+    """The `_Writer` also copies SQLite's log into the file, with other writers shut out meanwhile.
 
-    Before 3.51.3, SQLite could lose a commit that one connection made just as another began such
-    a checkpoint. Its own checkpoints take no lock against that, so they are turned off.
+    Before 3.51.3, SQLite could lose a commit that one connection made just as another began such a
+    checkpoint. Its own checkpoints take no lock against that, so they are turned off.
     """
 
     def __init__(self, path: Path, clock: WallClock) -> None:
@@ -135,6 +137,8 @@ class _Writer(_Worker):
 
 
 class Sqlite:
+    """`Sqlite` is a `Database` in one file, which only one server may use at a time."""
+
     dialect = "sqlite"
 
     def __init__(self, path: Path, serving: bool, clock: WallClock) -> None:
@@ -167,7 +171,7 @@ class Sqlite:
         return await self._writer.run(query)
 
     async def listen(self, changed: Callable[[list[str] | None], None]) -> None:
-        """There is no other server to hear from."""
+        """Returns at once, since there is no other server to hear from."""
 
     async def close(self) -> None:
         await self._reader.close()
@@ -177,7 +181,7 @@ class Sqlite:
 
 
 def _claim(path: Path) -> sqlite3.Connection:
-    """A lock that ends with the process, however it ends, and works wherever SQLite does."""
+    """Locks the file for this server. The lock ends with the process, however that ends."""
     lock = sqlite3.connect(f"{path}.lock", timeout=1, isolation_level=None, check_same_thread=False)
     try:
         lock.execute("PRAGMA journal_mode = OFF")

@@ -16,7 +16,7 @@ SHORTEST, LONGEST = 8, 200
 
 
 class Phrase(Struct, frozen=True):
-    """As stored, in a collection named for its tier."""
+    """A `Phrase` is one stored phrase. Its collection is named for its tier."""
 
     text: str
     format: Literal[1] = 1
@@ -27,11 +27,13 @@ class Phrase(Struct, frozen=True):
 
     @property
     def key(self) -> str:
-        """Phrases that one solution solves are one phrase."""
+        """The key that it is stored by. Phrases that one solution solves share it."""
         return blake2b(fold(self.text).encode(), digest_size=10).hexdigest()
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """These are the host's settings for hangman."""
+
     starter_bank: bool = True
     """False plays only the phrases that the host has imported."""
     extra_keys: str = ""

@@ -21,6 +21,8 @@ app = typer.Typer(no_args_is_help=True)
 
 
 class Lines(StrEnum):
+    """These are the values of `--lines`."""
+
     FIRST = "first"
     SECOND = "second"
     WHOLE = "whole"

@@ -9,7 +9,7 @@ from parlour.plugin.content import Content, Likeness, is_respelling
 
 
 def clues(phrase: Phrase) -> list[Hashable]:
-    """A slip in one half leaves the other as it was."""
+    """Returns the phrase's two ends, since a slip at one end leaves the other as it was."""
     text = phrase.text.casefold()
     return [(end, part) for size in (12, 3) for end, part in enumerate((text[:size], text[-size:]))]
 

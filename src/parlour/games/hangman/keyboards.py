@@ -45,7 +45,7 @@ _TYPED = (range(0xC0, 0x250), range(0x259, 0x25A), range(0x370, 0x700), range(0x
 
 
 def keys_for(phrase: str, rng: Rng) -> str:
-    """The alphabet of each script in the phrase, then the digits."""
+    """Returns the keys to show: the alphabet of each script in the phrase, then the digits."""
     by_script: dict[str, set[str]] = {}
     for key in "".join(keys_at(phrase)):
         if key not in string.digits:
@@ -57,7 +57,7 @@ def keys_for(phrase: str, rng: Rng) -> str:
 
 @lru_cache(maxsize=64)
 def other_forms(keys: str, key_for: Callable[[str], str]) -> dict[str, str]:
-    """For each key, the letters that stand for it and are not simply it with an accent."""
+    """Returns, for each key, the letters that it stands for besides its accented forms."""
     forms: dict[str, str] = {}
     for char in (chr(code) for codes in _TYPED for code in codes):
         key, bare = key_for(char), unicodedata.normalize("NFD", char)[0]
@@ -88,7 +88,7 @@ def _alphabet(script: str, needed: set[str], rng: Rng) -> str:
 
 
 def _neighbours(keys: Iterable[str]) -> set[str]:
-    """Unicode keeps a script together, mostly in runs of 128."""
+    """Returns the keys near these in Unicode, which keeps a script mostly in runs of 128."""
     starts = {ord(key) // 128 * 128 for key in keys}
     return {key_for(chr(start + step)) for start in starts for step in range(128)} - {""}
 

@@ -17,29 +17,29 @@ _DECORATED = re.compile(r"LATIN SMALL LETTER ([A-Z]) (?:WITH |BAR)")
 
 
 def composed(text: str) -> str:
-    """An accent joins its letter, however the text was typed, so that the two share a tile."""
+    """Joins each accent to its letter, however the text was typed, so that they share a tile."""
     return unicodedata.normalize("NFC", text)
 
 
 def is_letter(char: str) -> bool:
-    """One letter or digit, of any script."""
+    """Whether this is one letter or digit, of any script."""
     # Unicode counts the apostrophe-like modifiers, as in Hawaiʻi, among its letters.
     return len(char) == 1 and (char.isalpha() or char.isdigit()) and not "ʰ" <= char <= "˿"
 
 
 def fold(text: str) -> str:
-    """The letters and digits alone, without case and without the accents of Latin letters."""
+    """Returns the letters and digits alone, without case or the accents of Latin letters."""
     return "".join(_plain(char) for char in composed(text) if is_letter(char))
 
 
 @lru_cache(maxsize=1024)
 def key_for(char: str) -> str:
-    """The key that turns a character over: `e` for `É`, `s` for `ß`, and none for a comma."""
+    """Returns the key that turns a character over: `e` for `É`, and none for a comma."""
     return fold(char)[:1]
 
 
 def keys_at(phrase: str) -> tuple[str, ...]:
-    """For each character, the key that turns it over."""
+    """Returns, for each character, the key that turns it over."""
     return tuple(map(key_for, phrase))
 
 

@@ -33,7 +33,7 @@ Outcome = Literal["solved", "filled", "hung", "resigned"]
 
 
 class Lettering(Protocol):
-    """A rule for what a letter is: the module `scripts`, or `letters` in older matches."""
+    """A `Lettering` says what a letter is. It is `scripts`, or `letters` in older matches."""
 
     def is_letter(self, char: str) -> bool: ...
     def key_for(self, char: str) -> str: ...
@@ -49,14 +49,16 @@ class Options(Struct, frozen=True):
 
 
 class House(Struct, frozen=True):
+    """This is what the server supplies for one match."""
+
     rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5.0
     phrase: Annotated[str, Meta(max_length=LONGEST)] | None = None
     extra_keys: str | None = None
     forgive_slips: bool = False
-    """Refuses a solution that was tried before, or has no letters. Older records lack it."""
+    """Whether a repeated or letterless solution is refused. Older records lack this."""
     max_payout: int | None = None
     all_scripts: bool | None = None
-    """True unless `extra_keys` is given: older records lack this, and all have that."""
+    """Whether to use `scripts`. None means yes, unless `extra_keys` marks an older record."""
 
 
 class Letter(Move):
@@ -93,6 +95,8 @@ class Settle(Event):
 
 
 class Gallows(State):
+    """`Gallows` is the state of one match: the phrase, and what has been tried."""
+
     phrase: str
     tier: Tier
     bet: int
@@ -113,7 +117,7 @@ class Gallows(State):
         return scripts if self.all_scripts else letters
 
     def positions(self, key: str) -> tuple[int, ...]:
-        """A Korean syllable has several keys, and may also be guessed whole."""
+        """Returns the places that a key is part of. A Korean syllable may also be guessed whole."""
         keys_at = self.lettering.keys_at(self.phrase)
         places = enumerate(zip(self.phrase, keys_at, strict=True))
         return tuple(place for place, (char, keys) in places if key in keys or key == char)
@@ -262,7 +266,7 @@ def view(gallows: Gallows, seat: int | None) -> dict[str, object]:
 
 
 def resample(gallows: Gallows, seat: int, rng: Rng) -> None:
-    """Any untried letter could be on a hidden tile."""
+    """Imagines a phrase in which any untried letter could be on a hidden tile."""
     untried = [key for key in gallows.keys if key not in gallows.tried]
     if untried and not gallows.outcome:
         chars = list(gallows.phrase)

@@ -36,29 +36,29 @@ _SPELLING_MARKS = (range(0x780, 0x7C0), range(0x900, 0x1AB0), range(0xA800, 0xAC
 
 
 def is_sign(char: str) -> bool:
-    """A vowel sign, an accent or a joiner: it shares the tile of the character before it."""
+    """Whether this is a vowel sign, an accent or a joiner, which shares the tile before it."""
     return char in JOINERS or unicodedata.category(char).startswith("M")
 
 
 def is_syllable(char: str) -> bool:
-    """A Korean block of two or more letters."""
+    """Whether this is a Korean block of two or more letters."""
     return "가" <= char <= "힣"
 
 
 def is_letter(char: str) -> bool:
-    """One letter or digit, with any signs that it carries."""
+    """Whether this is one letter or digit, with any signs that it carries."""
     return bool(_plain(char[:1])) and all(map(is_sign, char[1:]))
 
 
 def key_for(char: str) -> str:
-    """The key that a guess stands for: `ε` for `Έ`, and `מ` for `ם`."""
+    """Returns the key that a guess stands for: `ε` for `Έ`, and `מ` for `ם`."""
     first = composed(char)[:1]
     return first if is_syllable(first) else _plain(first)[:1]
 
 
 @lru_cache(maxsize=256)
 def keys_at(phrase: str) -> tuple[str, ...]:
-    """For each character, the keys that together turn it over. Punctuation has none."""
+    """Returns, for each character, the keys that together turn it over. Punctuation has none."""
     found: list[str] = []
     for char in phrase:
         if found and is_sign(char):
@@ -69,18 +69,18 @@ def keys_at(phrase: str) -> tuple[str, ...]:
 
 
 def fold(text: str) -> str:
-    """What solutions are compared on: plain letters, digits, and the signs that spell a word."""
+    """Returns the form in which solutions are compared: letters, digits and spelling signs."""
     return "".join(_spelled(char) for char in composed(text))
 
 
 def spelled_out(text: str) -> str:
-    """As `fold`, but with `oe` for `ö`."""
+    """Does as `fold` does, but writes `oe` for `ö`, and so on."""
     return fold(composed(text).lower().translate(_TWO_LETTERS))
 
 
 @lru_cache(maxsize=16384)
 def jamo_of(korean: str) -> str:
-    """The letters of a Korean syllable, with doubled and joined ones taken apart."""
+    """Returns the letters of a Korean syllable, with doubled and joined ones taken apart."""
     found = ""
     for part in unicodedata.normalize("NFKD", korean):
         for name in unicodedata.name(part, "").rpartition(" ")[2].split("-"):

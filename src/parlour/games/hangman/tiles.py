@@ -16,7 +16,7 @@ _AGAINST = {"rtl": re.compile(r"l(?:[^r]*[ln])?|n+(?:-n+)*"), "ltr": re.compile(
 
 
 def direction_of(phrase: str) -> Literal["ltr", "rtl"]:
-    """That of its first letter."""
+    """Returns the direction in which the phrase's first letter is written."""
     first = next((each for each in map(_direction, phrase) if each in "rl"), "l")
     return "rtl" if first == "r" else "ltr"
 
@@ -24,7 +24,7 @@ def direction_of(phrase: str) -> Literal["ltr", "rtl"]:
 def words_of(
     phrase: str, keys_at: Sequence[str], unturned: Sequence[int], tried: Collection[str], over: bool
 ) -> list[list[Tile]]:
-    """A number or a foreign word is turned round, so that all can be drawn in one direction."""
+    """Returns each word's tiles. What runs against the phrase, such as a number, is reversed."""
     hidden = set(unturned)
     tiles: list[Tile] = []
     directions = ""
@@ -50,7 +50,7 @@ def words_of(
 
 
 def lookalike(char: str, tried: Collection[str], untried: Sequence[str], rng: Rng) -> str:
-    """Any character whose hidden tile would look as this one's does."""
+    """Returns a random character whose hidden tile would look as this one's does."""
     if is_sign(char):
         return char
     if is_syllable(char) and (found := _found(jamo_of(char), tried)):
@@ -63,7 +63,7 @@ def lookalike(char: str, tried: Collection[str], untried: Sequence[str], rng: Rn
 
 
 def _found(keys: str, tried: Collection[str]) -> str:
-    """The letters of a Korean syllable that have been guessed so far."""
+    """Returns the letters of a Korean syllable that have been guessed so far."""
     return "".join(key for key in keys if key in tried)
 
 

@@ -43,7 +43,7 @@ def at_a_glance(table: Table, seat: int, legal: list[Move], rng: Rng) -> Move:
 
 
 def _wanted_tokens(player: Player, appeal: dict[int, float]) -> dict[Token, float]:
-    """Each colour's share of what the appealing cards lack."""
+    """Returns each colour's share of what the appealing cards lack."""
     wanted: dict[Token, float] = dict.fromkeys(COLORS, 0.0)
     giving_back = player.token_count > MOST_TOKENS  # Then having just enough is a need too.
     for card, weight in appeal.items():

@@ -30,7 +30,7 @@ ACTIONS: list[Move] = [
 
 
 def observation(view: dict[str, Any], seat: int) -> list[float]:
-    """Players come in the order of play, the observer first. Cards and nobles go by their ids."""
+    """Returns a view as numbers. Players come in the order of play, the observer first."""
     players = view["players"][seat:] + view["players"][:seat]
     numbers: list[float] = [seat == each for each in range(MOST_SEATS)]
     numbers += [view["bank"][token] / MOST_TOKENS for token in TOKENS]

@@ -21,18 +21,18 @@ from parlour.games.splendor.table import Held, Player, Table
 BONUS = 2.15, 0.15
 TOKEN = 0.25, 0.48
 NEW_BONUS = 1.8
-"""That of a card which is yet to be bought. It falls to nothing."""
+"""The worth of the bonus on a card that is yet to be bought. It falls to nothing by the end."""
 RESERVED = -0.25
 TURN = 0.7
-"""For a seat that has yet to move in this round."""
+"""The worth of having yet to move in this round."""
 
 # The shares that count of a card or a noble that is not yet won.
 NEXT_CARD = 0.27, 0.48
 LATER_CARDS = 0.22, 0.12, 0.12
 OWN_CARD = 1.16
-"""Multiplies the worth of one that is reserved, since nobody else can take it."""
+"""This multiplies the worth of a reserved card, since nobody else can take it."""
 NEAR_CARD = 0.68
-"""Multiplies a card's worth once for each token that is lacking."""
+"""This multiplies a card's worth once for each token that is lacking."""
 ANY_CARD, CHEAP_CARD = 0.17, 0.81
 """Every card for sale counts a little, and less for each token that bonuses leave to be paid."""
 NOBLE, NEAR_NOBLE = 0.75, 0.33
@@ -60,7 +60,7 @@ def reshuffle_unseen(table: Table, seat: int, rng: Rng) -> None:
 
 
 def chances(table: Table, seat: int) -> float:
-    """A rough guess at the seat's chance of winning."""
+    """Returns a rough guess at the seat's chance of winning."""
     to_go = max(0.0, 1 - max(player.points for player in table.players) / POINTS_TO_END)
     moved_last = table.log[-1].seat if table.log else -1
     if to_go:
@@ -78,7 +78,7 @@ def chances(table: Table, seat: int) -> float:
 
 
 def _final_score(table: Table, player: Player, has_a_turn: bool) -> float:
-    """In the last round, all that counts is what can still be bought."""
+    """Returns a player's points in the last round, with the best card that they can still buy."""
     for_sale = table.for_sale_to(player) if has_a_turn else []
     gains = [CARDS[card].points for card in player.affordable(for_sale)]
     return player.points + max(gains, default=0) - len(player.cards) / len(CARDS)

@@ -24,6 +24,8 @@ POINTS_TO_END = 15
 
 
 class Card(Struct, frozen=True):
+    """A `Card` is a development card: what it costs, and the bonus and points that it gives."""
+
     tier: int
     bonus: Color
     points: int
@@ -31,6 +33,8 @@ class Card(Struct, frozen=True):
 
 
 class Noble(Struct, frozen=True):
+    """A `Noble` visits a player who has the bonuses that it `needs`."""
+
     points: int
     needs: dict[Color, int]
 

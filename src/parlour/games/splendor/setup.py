@@ -26,7 +26,7 @@ class Options(Struct, frozen=True):
 
 
 class House(Struct, frozen=True):
-    """A chosen deal. What is left out is shuffled."""
+    """The server may supply a chosen deal. Whatever it leaves out is shuffled."""
 
     decks: tuple[list[int], list[int], list[int]] | None = None
     nobles: list[int] | None = None

@@ -12,14 +12,16 @@ LOG_LENGTH = 12
 
 
 class Held(Struct, frozen=True):
-    """A reserved card."""
+    """A `Held` is a card that a player has reserved."""
 
     card: int
     blind: bool
-    """It came from the top of a deck, so only its holder knows it."""
+    """Whether it came from the top of a deck, so that only its holder knows it."""
 
 
 class Player(Struct):
+    """A `Player` is all that one seat holds."""
+
     seat: int
     tokens: dict[Token, int]
     bonuses: dict[Color, int]
@@ -36,7 +38,7 @@ class Player(Struct):
         return [None if held.blind and seat != self.seat else held.card for held in self.reserved]
 
     def gold_needed(self, card: int) -> int:
-        """What is left of a card's cost, after bonuses and coloured tokens."""
+        """Returns what is left of a card's cost, after bonuses and coloured tokens."""
         bonuses, tokens, needed = self.bonuses, self.tokens, 0
         for color, cost in COSTS[card]:
             if (lacking := cost - bonuses[color] - tokens[color]) > 0:
@@ -52,7 +54,7 @@ class Player(Struct):
         return found
 
     def payment(self, card: int) -> list[Token]:
-        """A card's cost less bonuses: colours first, then gold."""
+        """Returns the tokens that would pay for a card: colours first, and then gold."""
         tokens: list[Token] = []
         for color, cost in CARDS[card].cost.items():
             tokens += [color] * min(cost - self.bonuses[color], self.tokens[color])
@@ -67,12 +69,14 @@ class Player(Struct):
 
 
 class Table(State):
+    """The `Table` is the state of one match."""
+
     players: list[Player]
     bank: dict[Token, int]
     rows: list[list[int | None]]
     """The face-up cards, tier 1 first."""
     decks: list[tuple[int, ...]]
-    """In drawing order."""
+    """The face-down cards of each tier, in the order in which they will be drawn."""
     nobles: tuple[int, ...]
     round: int = 0
     log: tuple[News, ...] = ()

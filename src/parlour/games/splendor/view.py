@@ -45,7 +45,7 @@ def _holdings(player: Player, seat: int | None) -> dict[str, object]:
 
 
 def _price(buyer: Player, card: int) -> dict[str, object]:
-    """Its `pay` is `buyer.payment(card)`, worked out in the same pass as the rest."""
+    """Returns what the buyer would pay and lacks. It repeats `payment`, so as to take one pass."""
     bonuses, tokens = buyer.bonuses, buyer.tokens
     pay: list[str] = []
     lacking, gold = {}, 0

@@ -49,7 +49,7 @@ def view(board: Board, seat: int | None) -> View:
 
 
 def observation(view: View, seat: int) -> list[int]:
-    """For a learner: which cells are its own, and then which are the other seat's."""
+    """Returns, for a learner, which cells are its own and then which are the other seat's."""
     return [1 if owner == each else 0 for each in (seat, 1 - seat) for owner in view["cells"]]
 
 

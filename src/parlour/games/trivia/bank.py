@@ -68,7 +68,7 @@ class Question(Struct, frozen=True):
 
     @property
     def key(self) -> str:
-        """The same words with the same right answer are one question, whatever the wrong ones."""
+        """The key that it is stored by. Only its words and its right answer count."""
         words = f"{self.text}\n{self.answers[self.correct]}".casefold()
         return blake2b(words.encode(), digest_size=10).hexdigest()
 
@@ -80,14 +80,16 @@ class Question(Struct, frozen=True):
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """These are the host's settings for the trivia ladder."""
+
     starter_bank: bool = True
     """False plays only the questions that the host has imported."""
     true_or_false: bool = False
-    """Off, because a coin toss must not be worth ×1.9."""
+    """Whether to play questions with two answers. It is off, as a coin toss could pay ×1.9."""
 
 
 def collection(tier: Tier, *, coin_toss: bool) -> str:
-    """Where a tier's questions are stored. Those with only two answers are kept apart."""
+    """Returns the name of a tier's collection. Questions with two answers are kept apart."""
     return f"{tier}-true-or-false" if coin_toss else tier
 
 
@@ -105,7 +107,7 @@ def starter_bank(tier: Tier) -> dict[str, Question]:
 
 
 def starter_questions() -> dict[str, Question]:
-    """Those of every tier, by key."""
+    """Returns the questions that ship with the game, of every tier, by key."""
     return {key: each for tier in get_args(Tier) for key, each in starter_bank(tier).items()}
 
 

@@ -38,12 +38,16 @@ app = typer.Typer(help="Add questions to the trivia ladder.", no_args_is_help=Tr
 
 
 class Difficulty(StrEnum):
+    """These are the values of `--tier`."""
+
     EASY = "easy"
     MEDIUM = "medium"
     HARD = "hard"
 
 
 class AnswerIs(StrEnum):
+    """These are the values of `--answer-is`."""
+
     TEXT = "text"
     LETTER = "letter"
     NUMBER = "number"
@@ -51,11 +55,15 @@ class AnswerIs(StrEnum):
 
 
 class Commas(StrEnum):
+    """These are the values of `--commas`."""
+
     SEPARATE = "separate"
     JOIN = "join"
 
 
 class Numbers(StrEnum):
+    """These are the values of `--numbers`."""
+
     KEEP = "keep"
     DROP = "drop"
 

@@ -31,12 +31,12 @@ _BARE = re.compile(rf"(?:{_LEAD})?\W*\w\W*(?: only)?")
 
 
 def lateness(answer: str) -> int:
-    """0 for a plain answer. "None of the above" is later than "All of the above"."""
+    """Returns 0 for a plain answer, 1 for "All of the above" and 2 for "None of the above"."""
     return 2 if _NONE.fullmatch(answer) else 1 if _ALL.fullmatch(answer) else 0
 
 
 def labels_needed(answers: Sequence[str]) -> str:
-    """Gives the labels that the answers must wear, if one is like "Both A and B". Otherwise ''.
+    """Returns the labels that the answers must wear, if one is like "Both A and B". Otherwise ''.
 
     Where the other answers are single letters too, as blood groups are, they label nothing.
     """

@@ -27,11 +27,13 @@ class Options(Struct, frozen=True):
 
 
 class House(Struct, frozen=True):
+    """This is what the server supplies for one match."""
+
     rake_percent: Annotated[float, Meta(ge=0, le=100)] = 5.0
     ladder: Annotated[tuple[Question, ...], Meta(min_length=RUNGS)] | None = None
     max_payout: int | None = None
     keep_last: bool = False
-    """Answers such as "All of the above" are not shuffled. Older records lack it."""
+    """Whether answers such as "All of the above" stay last. Older records lack this."""
 
 
 class Answer(Move):
@@ -79,12 +81,14 @@ class Settle(Event):
 
 
 class Ladder(State):
+    """The `Ladder` is the state of one match: its questions, and how far the player has climbed."""
+
     questions: tuple[Question, ...]
     tier: Tier
     bet: int
     rake_percent: float
     steps: tuple[Fraction, ...] = ()
-    """One for each right answer."""
+    """The factor by which each right answer so far has multiplied the stake."""
     choice: int | None = None
     """The latest answer to the question in hand."""
     outcome: Outcome | None = None
@@ -105,7 +109,7 @@ class Ladder(State):
 
     @property
     def decided(self) -> bool:
-        """Walking away from a question does not buy its answer."""
+        """Whether the right answer may be shown. Walking away from a question does not show it."""
         return self.outcome in ("cleared", "wrong", "timeout")
 
     @property
@@ -125,7 +129,7 @@ def setup(deal: Deal[Options, House]) -> Ladder:
 
 
 def shuffled(question: Question, rng: Rng, keep_last: bool = True) -> Question:
-    """Gives the question with its answers in a new order, unless they are typed or must stay."""
+    """Returns the question with its answers in a new order, unless they are typed or must stay."""
     if question.typed or question.keeps_order:
         return question
     order = rng.shuffled(range(len(question.answers)))
@@ -211,7 +215,7 @@ def view(ladder: Ladder, seat: int | None) -> dict[str, object]:
 
 
 def resample(ladder: Ladder, seat: int, rng: Rng) -> None:
-    """Any answer could be the right one, and any questions could follow."""
+    """Imagines a ladder in which any answer could be right, and any questions could follow."""
     question = ladder.question
     if not ladder.decided:
         question = replace(question, correct=rng.randrange(len(question.answers)))

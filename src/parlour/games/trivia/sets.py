@@ -23,7 +23,7 @@ _DETAILS = (
 def read_questions(
     upload: Upload, pictures: Container[str] | None = None
 ) -> tuple[list[Question], list[Refusal]]:
-    """Gives a file's questions in its own order, and the rows that were refused.
+    """Returns a file's questions in its own order, and the rows that were refused.
 
     A question's `picture` is the name that its row gives. If you pass the names of the `pictures`
     that came with the file, a row that needs any other is refused. Afterwards, `upload.notes` says

@@ -7,12 +7,14 @@ from msgspec import Struct
 
 
 class Terms(Struct, frozen=True):
+    """`Terms` has a tier's time limit, and what a right answer pays at once and at that limit."""
+
     at_once: Fraction
     at_limit: Fraction
     limit: timedelta
 
     def step(self, taken: timedelta) -> Fraction:
-        """Falls in a straight line with the time taken, exact to the microsecond."""
+        """Returns what an answer pays. It falls in a straight line with the time taken."""
         tick = timedelta(microseconds=1)
         used = Fraction(max(taken // tick, 0), self.limit // tick)
         return self.at_once - (self.at_once - self.at_limit) * used

@@ -66,9 +66,9 @@ def clean_file(name: str, data: bytes, *, is_new: bool = True) -> tuple[File, by
             data = media.clean(media_type, data)
             _check_size(data, LARGEST_FILE)
         else:
-            with suppress(media.Unfit):
+            with suppress(media.UnfitFile):
                 data = media.clean(media_type, data, is_new=False)
-    except media.Unfit as error:
+    except media.UnfitFile as error:
         raise Refused(422, "bad_file", f"{name} {error}") from None
     digest = hashlib.sha256(data).hexdigest()[:32]
     return File(name, media_type, len(data), digest, secrets.token_hex(16)), data
@@ -77,7 +77,9 @@ def clean_file(name: str, data: bytes, *, is_new: bool = True) -> tuple[File, by
 def _check_size(data: bytes, most: int) -> None:
     if len(data) > most:
         limits = f"{LARGEST_FILE // MB} MB, or a photo {LARGEST_UPLOAD // MB} MB"
-        raise media.Unfit(f"is too large. A file can be up to {limits}. Save a long sound as MP3.")
+        raise media.UnfitFile(
+            f"is too large. A file can be up to {limits}. Save a long sound as MP3."
+        )
 
 
 def named_apart(file: File, held: Iterable[File]) -> File:

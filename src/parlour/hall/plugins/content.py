@@ -9,7 +9,7 @@ import msgspec
 
 from parlour.hall.errors import BrokenPlugin
 from parlour.store import content
-from parlour.store.content import Action, Change, ImportPart, Item, ItemChange
+from parlour.store.content import ChangeKind, ContentChange, ImportPart, Item, ItemChange
 from parlour.store.database import Database, Query, WallClock
 
 ITEMS_A_COMMIT = 500
@@ -49,7 +49,7 @@ class StoredContent:
         import_id: str,
         name: str,
         rows: Sequence[tuple[str, str, object, str | None]],
-        action: Action = "rows",
+        action: ChangeKind = "rows",
     ) -> Counter[str]:
         """Each row is a collection, a key, an item, and the key of the item that it replaces.
 
@@ -79,11 +79,11 @@ class StoredContent:
         for first in range(0, max(len(keys), 1), ITEMS_A_COMMIT):
             await self._database.write(remove(keys[first : first + ITEMS_A_COMMIT]))
 
-    async def history(self) -> list[Change]:
+    async def history(self) -> list[ContentChange]:
         """Gives the imports and removals that have not been taken back, the oldest first."""
         return await self._database.read(content.history(self._game))
 
-    async def last_change(self) -> Change | None:
+    async def last_change(self) -> ContentChange | None:
         """Gives what `undo` should take back next. A fetch that added nothing is no change."""
         changes = reversed(await self.history())
         return next((c for c in changes if c.action != "rows" or c.added or c.replaced), None)
@@ -96,7 +96,11 @@ class StoredContent:
                     await self._database.write(self._undo(key, part))
 
     def _store(
-        self, import_id: str, name: str, action: Action, batch: Sequence[tuple[Item, str | None]]
+        self,
+        import_id: str,
+        name: str,
+        action: ChangeKind,
+        batch: Sequence[tuple[Item, str | None]],
     ) -> Query[Counter[str]]:
         added: Counter[str] = Counter()
         changes = []

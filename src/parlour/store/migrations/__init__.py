@@ -35,7 +35,7 @@ LATEST = len(_SCRIPTS)
 
 
 def statements_of(version: int, dialect: str) -> list[str]:
-    """Gives the SQL that makes this version's schema out of the one before."""
+    """Returns the SQL that makes this version's schema out of the one before."""
     script = _SCRIPTS[version - 1].read_text("utf-8").format(**_TYPES[dialect])
     statements = [each for each in script.split(";\n") if each.strip()]
     return [*statements, f"INSERT INTO parlour_schema VALUES ({version})"]

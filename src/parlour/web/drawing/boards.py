@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from parlour.engine import HOST, Game
 from parlour.web.drawing.controls import Controls
-from parlour.web.drawing.generated.layout import Layout
+from parlour.web.drawing.generated.layout import ViewLayout
 from parlour.web.drawing.generated.questions import questions_for
 from parlour.web.drawing.pieces import TOOLS, drawing, links_for
 from parlour.web.drawing.sentences import Sentences
@@ -21,7 +21,7 @@ _SCREEN, _HOSTS_MOVES = "screen.html", "host.html"
 
 
 def board_asset(game: Game[Any], name: str) -> Path | None:
-    """A file that browsers may have. The rest of a game's folder may hold its secrets."""
+    """Returns a board's file if browsers may have it. The rest of its folder may hold secrets."""
     if game.board is None:
         return None
     public = (f"{game.board.stem}.css", f"{game.board.stem}.js", "screen.css", "cover.svg")
@@ -46,13 +46,15 @@ def _hosts_template_of(game: Game[Any]) -> str:
 
 
 class Boards:
+    """`Boards` draws every game's board, and keeps a Jinja environment for each."""
+
     def __init__(self, *, forgiving: bool = False) -> None:
         """If it is `forgiving`, a bug in an event's `sentence` is logged, and not raised."""
         self._forgiving = forgiving
         self._environments: dict[Path | None, jinja2.Environment] = {}
 
     def assets(self, game: Game[Any], root: str) -> dict[str, str]:
-        """The URLs of the board's `css`, `js`, `screen_css` and `cover`, where it has them.
+        """Returns the URLs of the board's `css`, `js`, `screen_css` and `cover`, where it has them.
 
         `pieces` holds the tags that link whatever ready-made pieces its templates use.
         """
@@ -79,7 +81,7 @@ class Boards:
         own_move: Mapping[str, Any] | None = None,
         screen: bool = False,
     ) -> Markup:
-        """`match` is the API's picture of it, for one seat. Its forms post to `action`.
+        """Draws a board from `match`, the API's picture for one seat. Its forms post to `action`.
 
         `own_move` is that seat's last move, for a generated board to recall. With `screen`, the
         game's `screen.html` is drawn, if it has one.
@@ -114,7 +116,7 @@ class Boards:
         if game.board is None:
             context |= {
                 "wording": wording,
-                "layout": Layout(wording, match["now"]),
+                "layout": ViewLayout(wording, match["now"]),
                 "questions": questions_for(game, match, wording),
                 "own_move": own_move,
             }
@@ -141,7 +143,7 @@ class Boards:
             "choices": as_host["choices"],
             "questions": questions_for(game, as_host, wording),
             "wording": wording,
-            "layout": Layout(wording, match["now"]),
+            "layout": ViewLayout(wording, match["now"]),
             "move_button": controls.button,
             "move_form": controls.form,
         }
@@ -150,7 +152,7 @@ class Boards:
         return Markup(f"{controls.shared_form()}{html}" if html.strip() else "")
 
     def render_beside(self, game: Game[Any], name: str, **context: Any) -> Markup:
-        """A template that lies beside the board, such as `rules.html`. Empty if there is none."""
+        """Draws a template that lies beside the board, such as `rules.html`, if there is one."""
         if game.board is None or not game.board.with_name(name).is_file():
             return Markup()
         with drawing(game, {}):

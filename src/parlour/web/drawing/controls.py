@@ -16,7 +16,7 @@ _LONGEST_REMEMBERED = 200
 
 
 class Controls:
-    """Moves as ordinary forms, which work with or without the page's script."""
+    """`Controls` draws moves as ordinary forms, which work with or without the page's script."""
 
     def __init__(
         self, action: str, seq: int, legal: list[Any], choices: list[Any], name: str = "moves"
@@ -59,7 +59,7 @@ class Controls:
         return Markup(f"<button{_attributes(ours | attributes)}>{escaped(content)}</button>")
 
     def _is_legal(self, move: dict[str, Any]) -> bool:
-        """A move may leave fields out."""
+        """Whether some legal move has all of this one's values. This one may leave fields out."""
         if move in self._legal:
             return True
         alike = self._legal
@@ -82,7 +82,7 @@ class Controls:
         return self._form({"data-queue": queue, **attributes}, f"{inputs}{escaped(content)}")
 
     def _ticked(self, move_type: str, content: str) -> list[str]:
-        """The type's subsets, but for any that the form has a person type, with commas."""
+        """Returns the move's subset fields, but for those that the form has a text box for."""
         subsets = {
             name
             for choice in self._choices
@@ -101,7 +101,7 @@ class Controls:
 
 
 class _TextBoxes(HTMLParser):
-    """Finds the names of the text boxes in some HTML."""
+    """This parser finds the names of the text boxes in some HTML."""
 
     def __init__(self, html: str) -> None:
         super().__init__()

@@ -17,24 +17,24 @@ from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
 _MOST_BYTES = 12 * 2**20
-"""Of each of two generations."""
+"""The most that each of the cache's two generations may hold."""
 _ENTRY_BYTES = 250
 _MARSHAL_VERSION = 2
-"""The last that writes equal values alike, whichever of their parts are the same object."""
+"""The last version that writes equal values alike, even if they share parts differently."""
 _CHANGING = {
     *("append", "clear", "extend", "insert", "pop", "popitem", "remove", "reverse"),
     *("setdefault", "sort", "update", "add", "discard"),
 }
 _BY_CHANCE = "random"
 _PURE_GLOBALS = {"range", "dict", "namespace", "cycler", "joiner", "countdown"}
-"""Any other may know who is looking, as the pieces' tools do."""
+"""The globals that cannot know who is looking. Any other may, as the pieces' tools do."""
 _METHODS = (BuiltinMethodType, MethodType)
 
 _Key = tuple[Macro, bytes]
 
 
 class _Drawings:
-    """Two generations. When the newer is full the older goes, less what was used meanwhile."""
+    """This cache has two generations. When the newer is full, the older is dropped."""
 
     def __init__(self) -> None:
         self.newer: dict[_Key, str] = {}
@@ -52,13 +52,15 @@ _drawings = _Drawings()
 
 
 class _Remembered(Macro):
-    """A macro that `RememberingContext` draws once for each set of plain arguments."""
+    """`RememberingContext` draws such a macro only once for each set of plain arguments."""
 
     def __init__(self, macro: Macro) -> None:
         vars(self).update(vars(macro))
 
 
 class RememberingTemplate(jinja2.Template):
+    """This template marks its macros as ones to remember, if it is imported and keeps no state."""
+
     def render(self, *args: Any, **kwargs: Any) -> str:
         context = self.new_context(dict(*args, **kwargs))
         try:
@@ -83,6 +85,8 @@ class RememberingTemplate(jinja2.Template):
 
 
 class RememberingContext(Context):
+    """This context looks in the cache before it calls a macro that is remembered."""
+
     def call(
         self,
         function: Any,
@@ -92,7 +96,7 @@ class RememberingContext(Context):
         _block_vars: object = None,
         **kwargs: Any,
     ) -> Any:
-        """The two that are named are Jinja's own, for functions that ask for the context."""
+        """Calls a function. Jinja passes the two named keywords, for one that wants the context."""
         kind = type(function)
         if kind in _METHODS and not hasattr(function, "jinja_pass_arg"):
             return function(*args, **kwargs)

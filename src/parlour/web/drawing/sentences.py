@@ -18,6 +18,8 @@ _MARKS = {"timed_out": "Out of time", "stand_in": "By a stand-in"}
 
 
 class Sentences:
+    """`Sentences` words one game's events for its log."""
+
     def __init__(self, game: Game[Any], wording: Wording, forgiving: bool) -> None:
         self._game, self._wording, self._forgiving = game, wording, forgiving
 
@@ -31,7 +33,7 @@ class Sentences:
         return self._of(event)
 
     def _of(self, event: Mapping[str, Any]) -> str:
-        """The event's own sentence, or the general wording if it has none or no longer fits."""
+        """Returns the event's own sentence, or the general wording if it has none that fits."""
         for kind in _with_sentences(self._game).get(event["type"], ()):
             if (read := self._read_back(kind, event)) is not None:
                 try:
@@ -57,7 +59,7 @@ class Sentences:
         return decoder.decode(as_json(value))
 
     def _rebuild(self, hint: Any, value: Any) -> Any:
-        """The reverse of `for_display`."""
+        """Rebuilds a value from the form that `for_display` gave it."""
         kind = get_origin(hint) or hint
         if kind is object:
             return value
@@ -77,7 +79,7 @@ class Sentences:
 
 @lru_cache(maxsize=64)
 def _with_sentences(game: Game[Any]) -> dict[str, list[type[Event]]]:
-    """The game's events that have a sentence, by tag."""
+    """Returns the game's classes of event that have a sentence, by tag."""
     found: dict[str, list[type[Event]]] = {}
     for kind in filter(has_sentence, registry_of(game).classes.values()):
         found.setdefault(tag_of(kind), []).append(kind)

@@ -11,14 +11,14 @@ _needs_escaping = re.compile("[&<>'\"]").search
 
 
 def escaped(value: object) -> object:
-    """As `escape`, for text that is only going to be joined: what is safe is not copied."""
+    """Does as `escape` does, for text that will only be joined. What is safe is not copied."""
     if type(value) is Markup or (type(value) is str and not _needs_escaping(value)):
         return value
     return str(value) if type(value) is int else escape(value)
 
 
 class _Branches(NodeTransformer):
-    """Turns `{{ a if b }}` into an `if`, whose constants are then escaped once, when compiled."""
+    """This pass makes `{{ a if b }}` an `if`, so that its constants are escaped only once."""
 
     def visit_Output(self, node: nodes.Output) -> list[nodes.Node]:
         statements: list[nodes.Node] = []
@@ -37,13 +37,15 @@ class _Branches(NodeTransformer):
 
 
 class QuickCode(CodeGenerator):
+    """This code generator applies the shortcuts as Jinja compiles a template."""
+
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         branched = _Branches().visit(node).set_environment(self.environment)
         super().visit_Template(branched, frame)
         self.writeline(f"from {__name__} import escaped as escape")
 
     def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
-        """A dict's own item comes first, as in the environment's `getattr`, but with no call."""
+        """Looks up a dict's own item first, as the environment's `getattr` does, with no call."""
         name = repr(node.attr)
         self.write(f"(owner[{name}] if type(owner := ")
         self.visit(node.node, frame)

@@ -23,13 +23,15 @@ STATIC = Path(__file__).parents[1] / "static"
 
 
 def file_in(folder: Path, name: str) -> Path | None:
-    """Only plain names are looked up, so no request can climb out of `folder`."""
+    """Returns a file in `folder`, or None. Only plain names pass, so no request can climb out."""
     if not re.fullmatch(r"(?:\w[\w.-]{0,99}/){0,5}\w[\w.-]{0,99}", name, re.ASCII):
         return None
     return folder / name if (folder / name).is_file() else None
 
 
 class _Environment(jinja2.Environment):
+    """This Jinja environment remembers macros' drawings, and compiles to quicker code."""
+
     template_class = RememberingTemplate
     context_class = RememberingContext
     code_generator_class = QuickCode
@@ -53,7 +55,7 @@ class _Environment(jinja2.Environment):
         return template
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
-        """Jinja's own is a `ChainMap`, which is slow to copy for each drawing."""
+        """Returns a plain dict. Jinja's own `ChainMap` is slow to copy for each drawing."""
         return {**self.globals, **(d or {})}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
@@ -64,7 +66,7 @@ class _Environment(jinja2.Environment):
 
 
 def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.Environment:
-    """Where templates are `served`, an edit may take a second to show."""
+    """Returns a new environment. Where templates are `served`, an edit takes a second to show."""
     templates = _Environment(loader, trusted_seconds=1 if served else 0)
     templates.filters.update(
         chips=lambda number: f"{number:,}",
@@ -88,7 +90,7 @@ def site_templates(folders: Mapping[str, Path]) -> jinja2.Environment:
 
 
 def countdown(deadline: datetime | None) -> Markup:
-    """An element in which the page's script counts down, by the server's clock."""
+    """Draws an element in which the page's script counts down, by the server's clock."""
     if not deadline:
         return Markup()
     element = Markup('<time class="countdown" role="timer" datetime="{}" data-countdown></time>')
@@ -96,7 +98,7 @@ def countdown(deadline: datetime | None) -> Markup:
 
 
 def stopped_clock(seconds: float | None) -> Markup:
-    """A seat's time while it is not running, written as a countdown would write it."""
+    """Draws a seat's time while it is not running, as a countdown would write it."""
     if seconds is None:
         return Markup()
     whole = ceil(seconds)

@@ -10,7 +10,7 @@ PLAIN_HEADING = re.compile("(hangman|secret|hidden)?(phrases?|words?)|wordorphra
 LOOSE_HEADING = re.compile(
     "(text|puzzle|answer|solution|idiom|saying|proverb|sentence|quote|term)s?"
 )
-"""These count only if no column has a plain heading."""
+"""The headings that count only if no column has a plain one."""
 BESIDE = re.compile(
     "categor(y|ies)|(topic|theme|hint|clue|meaning|level|tier|source|id)s?|difficulty|no"
 )
@@ -39,7 +39,7 @@ def fault(header: Sequence[str], layout: Layout) -> str:
 
 
 def _is_data(rows: Sequence[list[str]], layout: Layout) -> bool | None:
-    """A heading has a word or two. One too short for a phrase is refused, and so does no harm."""
+    """Whether the first row is a phrase and not a heading, or None if that is in doubt."""
     first = tidy(rows[0][layout["phrase"][0] or 0])
     return True if len(first.split()) > 2 or len(first) < SHORTEST else None
 

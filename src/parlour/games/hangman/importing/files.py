@@ -80,7 +80,7 @@ def _from_sheets(upload: Upload) -> Found:
 
 
 def _from_bare_sheets(upload: Upload) -> Found:
-    """Where some sheets have a heading, the others hold something else, such as instructions."""
+    """Reads sheets of one column. If some have a heading, the others are taken for notes."""
     lists = {
         name: {
             number: next(filter(tidy, cells))

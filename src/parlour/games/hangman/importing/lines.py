@@ -38,7 +38,7 @@ Lines = dict[int, str]
 
 
 def write(entries: Sequence[Entry]) -> str:
-    """A line each, in quotes if it could be taken for anything but a phrase."""
+    """Returns a line for each phrase, in quotes if it could be taken for anything else."""
     texts = [entry.item.text for entry in entries]
     names = [*map(column_name, texts[:_HEADER_WITHIN])]
     forms = (PLAIN_HEADING, LOOSE_HEADING, BESIDE)
@@ -141,7 +141,7 @@ def _shown(phrase: str) -> dict[str, str]:
 
 
 def _on_one_line(cell: re.Match[str]) -> str:
-    """The breaks go after it, so that later lines keep their numbers."""
+    """Joins a cell's lines. The breaks go after it, so that later lines keep their numbers."""
     return cell[0].replace("\n", " ") + "\n" * cell[0].count("\n")
 
 
@@ -161,7 +161,7 @@ def has_columns(text: str) -> bool:
 
 
 def _unquoted(line: str) -> str:
-    """As a spreadsheet saves a phrase with a comma."""
+    """Takes off the quotes that a spreadsheet puts round a phrase with a comma."""
     inside = line[1:-1]
     is_quoted = line[:1] == line[-1:] == '"' and '"' not in inside.replace('""', "")
     return inside.replace('""', '"') if is_quoted else line

@@ -78,7 +78,7 @@ OWN_START = ("question", "type", "correct (option numbers)")
 
 @lru_cache(maxsize=64)
 def known(header: tuple[str, ...]) -> Layout:
-    """Gives the columns of each part, as far as the headings are ones that we know."""
+    """Returns the columns of each part, as far as the headings are ones that we know."""
     names = [*map(column_name, header)]
     parts = [""] * len(names)
     ranked = [(rank, part) for rank in range(3) for part in _FORMS if part != "second_key"]
@@ -115,7 +115,7 @@ def in_order(labels: Sequence[str], places: Sequence[int]) -> list[int | None]:
 
 
 def _label(name: str) -> int | None:
-    """2 for "option 2", "option B" and "wrong_two"."""
+    """Returns the number in a heading: 2 for "option 2", "option B" and "wrong_two"."""
     found = re.fullmatch(f"(?:{_WRONG}s?|{_ANSWER})?(?P<nth>{_NTH})", name)
     if found is None:
         return None
@@ -152,7 +152,7 @@ def is_own(header: Sequence[str]) -> bool:
 
 
 def stated_reading(header: Sequence[str], layout: Layout) -> str:
-    """Gives the way of naming the right option that a header lays down, or ''."""
+    """Returns the way of naming the right option that a header lays down, or ''."""
     names = ",".join(filter(None, (column_name(cell.replace("(s)", "s")) for cell in header)))
     key = column_name(header[layout["correct"][0] or 0])
     if is_own(header) or _TEMPLATES.match(names):

@@ -26,13 +26,15 @@ _MOST_PLACES = 100
 
 @dataclass
 class Draft:
+    """A `Draft` is a question as its row gives it, before it has been checked."""
+
     place: str
     question: str = ""
     keys: list[str] = field(default_factory=list)
     """The right answers, or with `options` whatever names them."""
     wrong: list[str] = field(default_factory=list)
     options: list[str] = field(default_factory=list)
-    """With the right answer among them. Blanks stay, since they are counted."""
+    """The options, with the right answer among them. Blanks stay, since they are counted."""
     right: tuple[int, ...] = ()
     """The indexes of the right options, once they are known."""
     details: dict[str, str] = field(default_factory=dict)
@@ -80,7 +82,7 @@ def draft_of(
 
 
 def _keys(cell: str | list[str], heading: str, draft: Draft, has_options: bool) -> list[str]:
-    """A cell holds several right answers only where its heading or the row's type says so."""
+    """Splits a cell into several right answers, if its heading or the row's type says so."""
     if isinstance(cell, str):
         is_plural = column_name(heading.replace("(s)", "s")).endswith("s")
         separator = "[|;]" if is_plural or draft.kind == "several" else r"\|"

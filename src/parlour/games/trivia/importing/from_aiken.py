@@ -73,7 +73,7 @@ def _drafts(text: str) -> Iterator[Draft | Refusal]:
 
 
 def _runs_on(draft: Draft, line: str) -> bool:
-    """A numbered line starts a question, unless it is a year or an item of a question's list."""
+    """Whether a line goes on with the question. A numbered one does only as a year or an item."""
     found = _NUMBER.match(line)
     is_item = draft.question.endswith((":", "?")) or "\n" in draft.question
     return not found or is_item or int(found[2]) >= _YEARS_FROM
@@ -85,7 +85,7 @@ def _unfinished(draft: Draft) -> Refusal:
 
 
 def _settle_title(upload: Upload, first: Draft) -> None:
-    """A title has no blank line under it here, and so looks like the start of the question."""
+    """Asks whether the first line is a title, where it has no blank line under it."""
     title, _, rest = first.question.partition("\n")
     if rest and not rest[0].islower() and not _NUMBER.match(title):
         readings = {"headings": [rest], "data": [first.question]}

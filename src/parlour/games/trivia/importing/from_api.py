@@ -21,13 +21,15 @@ class FetchFailed(Exception):
 
 
 class _Reply(msgspec.Struct):
+    """This is the body of any reply from the API."""
+
     response_code: int
     results: list[Any] = []
     token: str = ""
 
 
 class OpenTrivia:
-    """Gives each question once, by way of a session token."""
+    """`OpenTrivia` fetches each question once, by way of a session token."""
 
     def __init__(self, client: httpx.AsyncClient, filters: dict[str, str], pause: float) -> None:
         self._client, self._filters, self._pause = client, filters, pause
@@ -36,7 +38,7 @@ class OpenTrivia:
         self._called = False
 
     async def batch(self, wanted: int) -> list[Any]:
-        """Up to `wanted` more questions, as the API sends them. None are left when it is empty."""
+        """Returns up to `wanted` more questions as the API sends them, or [] if none is left."""
         renewals = 0
         while self._largest:
             amount = min(wanted, self._largest)

@@ -48,7 +48,7 @@ def read_json(upload: Upload) -> list[Draft | Refusal]:
 
 
 def read_results(results: list[object], first: int) -> list[Entry | Refusal]:
-    """A batch from Open Trivia DB's API."""
+    """Returns the entries for one batch from Open Trivia DB's API."""
     upload = Upload("", b"", "utf-8")
     drafts = _drafts(_objects(results, first), upload, [], None)
     return entries_of(questions_of(drafts, upload), upload)
@@ -95,7 +95,7 @@ def _is_list_of_objects(value: object) -> bool:
 
 
 def _is_question(value: object) -> bool:
-    """An option such as {"text": "Six", "correct": true} is not one, though its keys would do."""
+    """Whether an object is a question, and not an option such as {"text": "Six"}."""
     if not isinstance(value, dict):
         return False
     layout = columns.known(tuple(value)[:MOST_KEYS])
@@ -111,7 +111,7 @@ def _lists_in(wrapper: dict[str, Any], depth: int) -> Iterator[list[object]]:
 
 
 def _objects(results: Sequence[object], first: int) -> list[tuple[str, JsonRow | str]]:
-    """Gives each result's place, with its object or the reason why it has none."""
+    """Returns each result's place, with its object or the reason why it has none."""
     rows: list[tuple[str, JsonRow | str]] = []
     for number, given in enumerate(results, first):
         found: JsonRow | str = "it is not an object with a question and its answers"

@@ -48,7 +48,7 @@ def _draft(sheet: Sheet, row: Row) -> Draft | Refusal:
 
 
 def _settle_commas(upload: Upload, sheet: Sheet, drafts: list[Draft | Refusal]) -> None:
-    """A row that a stray comma has split may still fit its header, if it had a cell to spare."""
+    """Asks about rows that a stray comma may have split, but that still fit their header."""
     joined: dict[int, Draft | Refusal] = {}
     for at, row in enumerate(sheet.rows):
         if isinstance(row, Row) and (cells := _joined(row.cells)) != row.cells:

@@ -22,7 +22,7 @@ Cells = dict[str, str | list[str]]
 
 
 class JsonRow(NamedTuple):
-    """One question's object, as a row of a table that has the object's keys for a header."""
+    """A `JsonRow` is one question's object, as a row whose header is the object's keys."""
 
     cells: Cells
     marked: tuple[int, ...]
@@ -116,7 +116,7 @@ def _text(value: object) -> str:
 
 
 def _file_in(value: dict[str, Any] | list[Any]) -> str:
-    """Gives the name in a value such as {"url": "knot.jpg"}, or failing that all of the value."""
+    """Returns the name in a value such as {"url": "knot.jpg"}, or failing that all of the value."""
     named = [value.get(each) for each in ("url", "src", "file")] if isinstance(value, dict) else []
     filled = [*filter(None, value.values() if isinstance(value, dict) else value)]
     return _text(next(filter(None, named), "")) or ", ".join(_text(each) or "…" for each in filled)

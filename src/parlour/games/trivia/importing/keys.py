@@ -69,7 +69,7 @@ _READINGS: dict[str, Callable[[str, Sequence[str]], int | None]] = {
 def with_keys(
     drafts: Sequence[Draft | Refusal], upload: Upload, stated: str = ""
 ) -> list[Draft | Refusal]:
-    """Gives the drafts with their right options found. Raises `Ambiguous` if that is in doubt.
+    """Returns the drafts with their right options found. Raises `Ambiguous` if that is in doubt.
 
     `stated` is the reading that the file's format lays down, as Aiken does with letters.
     """
@@ -114,7 +114,7 @@ def _is_lettered(draft: Draft) -> bool:
 
 
 def _named(key: str, options: Sequence[str], reading: str) -> list[int]:
-    """Gives the options that one cell names, which may be several, as in "1,3"."""
+    """Returns the options that one cell names, which may be several, as in "1,3"."""
     if len(key := tidy(key)) > _LONGEST_KEY:
         return []
     if reading == "text":

@@ -16,7 +16,7 @@ _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
 
 
 def answers_in(cell: str, right: str, *, is_plural: bool) -> list[str]:
-    """Under a heading such as "wrong", one answer may well have a comma in it, so none is split."""
+    """Splits a cell into answers. It splits at commas only in a list or under a plural heading."""
     cell = cell.strip()
     if len(cell) > LONGEST_CELL:
         return [cell]
@@ -38,7 +38,7 @@ def answers_in(cell: str, right: str, *, is_plural: bool) -> list[str]:
 
 
 def _literal(cell: str, inside: str) -> list[str] | None:
-    """A list as JSON, Python, NumPy, R or PostgreSQL writes one."""
+    """Reads a list as JSON, Python, NumPy, R or PostgreSQL writes one, or returns None."""
     with suppress(ValueError, RecursionError):
         listed = json.loads(cell, parse_int=str, parse_float=str)
         if isinstance(listed, list) and all(isinstance(each, str | bool) for each in listed):

@@ -28,7 +28,7 @@ _SCALES: tuple[dict[str, Weight], ...] = ({"0": 0, "1": 1, "2": 2}, {"0": 0, "10
 
 
 class Found(NamedTuple):
-    """A question, with what else its row said."""
+    """A `Found` is a question that is fit to play, with its place and difficulty."""
 
     place: str
     question: Question
@@ -36,7 +36,7 @@ class Found(NamedTuple):
 
 
 def is_about_markup(question: str) -> bool:
-    """Text pasted from the web brings entities along, but a question about them means them."""
+    """Whether a question is about HTML or the like, so that its entities must not be decoded."""
     return _ABOUT_MARKUP.search(question) is not None
 
 
@@ -45,7 +45,7 @@ def quoted(text: str) -> str:
 
 
 def questions_of(drafts: Sequence[Draft | Refusal], upload: Upload) -> list[Found | Refusal]:
-    """Keeps the file's order, both of the questions and of each one's options."""
+    """Returns a question or a refusal for each draft. Questions and options keep their order."""
     details = _Details([each for each in drafts if isinstance(each, Draft)])
     found: list[Found | Refusal] = []
     for draft in drafts:
@@ -81,7 +81,7 @@ def _check_whole(draft: Draft, upload: Upload) -> None:
 
 
 class _Details:
-    """Reads the parts that a question can be played without, and lists those it cannot use."""
+    """This reads the parts that a question can do without, and lists those it cannot use."""
 
     def __init__(self, drafts: Sequence[Draft]) -> None:
         self.left_out: dict[str, list[str]] = {}
@@ -162,7 +162,7 @@ def _up_to_the_last(options: Sequence[str]) -> Sequence[str]:
 
 
 def _answers(draft: Draft) -> tuple[list[str], list[int], bool]:
-    """Gives the answers, the indexes of the right ones, and whether they are to be typed."""
+    """Returns the answers, the indexes of the right ones, and whether they are to be typed."""
     if draft.kind == "typed":
         if draft.wrong or (draft.keys and draft.options):
             raise Unfit("its answer is to be typed, but it has answers to choose among")
@@ -198,7 +198,7 @@ def _answers(draft: Draft) -> tuple[list[str], list[int], bool]:
 
 
 def _truth(draft: Draft) -> list[str]:
-    """Gives both answers of a row that has only "true" or "false", with the right one first."""
+    """Returns both answers of a row that has only "true" or "false", with the right one first."""
     key = "|".join(map(tidy, draft.keys)).casefold()
     if draft.kind == "true or false":
         key = {"t": "true", "f": "false", "yes": "true", "no": "false"}.get(key, key)
@@ -212,7 +212,7 @@ def _accepted(draft: Draft, answers: Sequence[str]) -> list[str]:
 
 
 def _clean(draft: Draft, text: str) -> str:
-    """Our own sheet keeps its line breaks. In any other, they only make the text fit its cell."""
+    """Tidies a cell. Only our own sheet keeps its line breaks: in others they are just layout."""
     return "\n".join(map(tidy, text.split("\n"))).strip() if draft.is_verbatim else tidy(text)
 
 

@@ -25,8 +25,8 @@ _SQUARES = ("board", "cells", "grid", "squares")
 _LONGEST_FIGURE = 24
 
 
-class Part(Struct):
-    """A value, ready to draw."""
+class ViewPart(Struct):
+    """A `ViewPart` is one value of a view, ready to draw."""
 
     kind: Literal["text", "nothing", "countdown", "cards", "items", "lines", "pairs", "table"]
     content: Any = None
@@ -40,11 +40,11 @@ class Part(Struct):
         return is_short or self.kind in ("nothing", "countdown")
 
 
-Labelled = list[tuple[str, Part]]
+Labelled = list[tuple[str, ViewPart]]
 
 
 class Overview(Struct):
-    """A whole view."""
+    """An `Overview` is a whole view, sorted into the areas of a generated board."""
 
     figures: Labelled = []
     cards: Labelled = []
@@ -52,7 +52,9 @@ class Overview(Struct):
     seats: dict[int, Labelled] = {}
 
 
-class Layout:
+class ViewLayout:
+    """A `ViewLayout` turns a view into `ViewPart`s."""
+
     def __init__(self, wording: Wording, now: datetime) -> None:
         self._wording, self._now = wording, now
 
@@ -71,42 +73,42 @@ class Layout:
             place.append((label(name), part))
         return whole
 
-    def part(self, value: Any, name: object = "") -> Part:
+    def part(self, value: Any, name: object = "") -> ViewPart:
         if value is None or (isinstance(value, dict | list | tuple | str) and not value):
-            return Part("nothing")
+            return ViewPart("nothing")
         if isinstance(value, datetime):
             if value.tzinfo is None:
-                return Part("text", f"{value:%Y-%m-%d %H:%M}")
+                return ViewPart("text", f"{value:%Y-%m-%d %H:%M}")
             if value > self._now:
-                return Part("countdown", value)
-            return Part("text", f"{value.astimezone(UTC):%H:%M:%S} UTC")
+                return ViewPart("countdown", value)
+            return ViewPart("text", f"{value.astimezone(UTC):%H:%M:%S} UTC")
         if isinstance(value, dict):
             table = self._table([*value.values()], [*map(label, value)])
-            return table or Part("pairs", self._pairs(value))
+            return table or ViewPart("pairs", self._pairs(value))
         if isinstance(value, list | tuple):
             return self._list([*value], str(name))
-        return Part("text", self._wording.value(value, name))
+        return ViewPart("text", self._wording.value(value, name))
 
     def _pairs(self, fields: dict[Any, Any]) -> Labelled:
         return [(label(name), self.part(value, name)) for name, value in fields.items()]
 
-    def _list(self, items: list[Any], name: str) -> Part:
+    def _list(self, items: list[Any], name: str) -> ViewPart:
         side = isqrt(len(items))
         if name in _SQUARES and side > 2 and side * side == len(items) and _are_plain(items):
             items = [items[start : start + side] for start in range(0, len(items), side)]
         if all(isinstance(row, list | tuple) and _are_plain(row) for row in items) and (
             len(items) > 1 and len({*map(len, items)}) == 1 and len(items[0]) > 1
         ):
-            return Part("table", [[*map(self.part, row)] for row in items])
+            return ViewPart("table", [[*map(self.part, row)] for row in items])
         if not _CARDS.fullmatch(name) and (table := self._table(items, [])):
             return table
         parts = [self.part(item, item_name(name)) for item in items]
         if not all(part.is_brief or part.kind == "pairs" for part in parts):
-            return Part("lines", parts)
-        return Part("cards" if _CARDS.fullmatch(name) else "items", parts)
+            return ViewPart("lines", parts)
+        return ViewPart("cards" if _CARDS.fullmatch(name) else "items", parts)
 
-    def _table(self, records: list[Any], rows: list[str]) -> Part | None:
-        """For several dicts that have the same few keys, and plain values."""
+    def _table(self, records: list[Any], rows: list[str]) -> ViewPart | None:
+        """Returns a table if the records are dicts with the same few keys, and plain values."""
         first = records[0]
         if len(records) < 2 or not isinstance(first, dict) or not 0 < len(first) <= 6:
             return None
@@ -117,10 +119,10 @@ class Layout:
         cells = [[self.part(each[name], name) for name in first] for each in records]
         if len(first) + bool(rows) > 2 and not all(x.is_brief for row in cells for x in row):
             return None  # On a phone, a column of sentences would be a word wide.
-        return Part("table", cells, [*map(label, first)], rows)
+        return ViewPart("table", cells, [*map(label, first)], rows)
 
     def _by_seat(self, name: str, value: Any) -> dict[int, dict[Any, Any]]:
-        """Each seat's share of a value, as fields. Empty unless it is plainly one for each seat.
+        """Returns each seat's share of a value, or nothing unless it plainly has one for each seat.
 
         Its length alone cannot say so: with two players, a hand of two cards has that length.
         """

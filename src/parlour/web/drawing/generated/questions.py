@@ -13,6 +13,8 @@ from parlour.wording import BARE_ANSWERS, Wording, words
 
 
 class Button(Struct):
+    """A `Button` makes one whole move."""
+
     id: str
     move: Json
     text: str
@@ -21,7 +23,7 @@ class Button(Struct):
 
 
 class Group(Struct):
-    """The controls for one type of move."""
+    """A `Group` has the controls for one type of move."""
 
     offer: MoveForm
     caption: str
@@ -31,6 +33,8 @@ class Group(Struct):
 
 
 class Question(Struct):
+    """A `Question` is one open wait, or the any-time moves, with its controls."""
+
     heading: str
     """Empty for the moves that may be made at any time."""
     groups: list[Group]

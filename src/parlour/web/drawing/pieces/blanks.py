@@ -7,7 +7,7 @@ from parlour.web.drawing.pieces.values import defined, refuse
 
 
 class Blank:
-    """`ITEM`, or a part of it such as `ITEM.id`.
+    """A `Blank` is `ITEM`, `INDEX`, `ROW` or `COLUMN`, or a part of one, such as `ITEM.id`.
 
     Its own members are underscored, so that Jinja takes any plain name for a part.
     """
@@ -42,7 +42,7 @@ ITEM, INDEX, ROW, COLUMN = map(Blank, ("ITEM", "INDEX", "ROW", "COLUMN"))
 
 
 def filled(move: Any, values: Mapping[str, Any]) -> Any:
-    """The move, with each blank replaced by the value of its name."""
+    """Returns the move, with each blank replaced by the value of its name."""
     if isinstance(move, Blank):
         return move._read(values)
     if isinstance(move, dict):

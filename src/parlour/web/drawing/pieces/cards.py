@@ -34,6 +34,8 @@ _WHOLE = (
 
 
 class Face(Struct, frozen=True):
+    """A `Face` is a playing card's rank and suit, in one spelling."""
+
     rank: str
     suit: str
 
@@ -97,16 +99,16 @@ class CardReader:
 
 
 def _plain(value: object) -> str:
-    """In lower case, and without the marks that make a suit's sign an emoji or keep it text."""
+    """Returns text in lower case, without the marks that say whether a suit's sign is an emoji."""
     return str(value).strip().lower().replace("\ufe0f", "").replace("\ufe0e", "")
 
 
 def _by_value(
     enums: list[type[Enum]], spellings: Mapping[str, str], telltale: str
 ) -> dict[bytes, str | None]:
-    """What each value means, in the enums that have a member named as `telltale` is spelt.
+    """Returns what each value means, in the enums that have a member named like `telltale`.
 
-    It is None where a member's name cannot be read, or two enums disagree.
+    A meaning is None where a member's name cannot be read, or two enums disagree.
     """
     meanings: dict[bytes, str | None] = {}
     for kind in enums:

@@ -10,12 +10,16 @@ from parlour.web.drawing.pieces.values import colour_of, count_of, list_of, refu
 
 
 class Cell(Struct):
+    """A `Cell` is one square or hexagon of a grid."""
+
     value: Any
     index: int
     colour: str | None
 
 
-class Row(Struct):
+class GridRow(Struct):
+    """A `GridRow` is one row of cells, with its indents."""
+
     cells: list[Cell]
     before: int
     after: int
@@ -24,7 +28,7 @@ class Row(Struct):
 
 def lay_out(
     cells: Any, columns: int | None, colours: Mapping[Any, Any], is_hex: bool, slanted: bool
-) -> list[Row]:
+) -> list[GridRow]:
     rows = _rows_of(list_of(cells, "A grid's cells"), columns)
     lengths = [*map(len, rows)]
     indents = _hex_indents(lengths, slanted) if is_hex else [0] * len(rows)
@@ -36,7 +40,7 @@ def lay_out(
         return Cell(value, next(indexes), colour_of(colours[value]) if is_coloured else None)
 
     return [
-        Row([*map(cell, row)], indent, max(ends) - end)
+        GridRow([*map(cell, row)], indent, max(ends) - end)
         for row, indent, end in zip(rows, indents, ends, strict=True)
     ]
 

@@ -14,7 +14,7 @@ _SHEETS = ("common", "cards", "counters", "grids", "players", "pickers")
 
 
 def links_for(environment: jinja2.Environment, templates: Iterable[str], root: str) -> Markup:
-    """The tags for the head of a page that may draw these templates."""
+    """Returns the tags for the head of a page that may draw these templates."""
     reached = _reached_from(environment, templates)
     if "parlour/pieces.html" in reached or None in reached:
         return Markup().join([*(_SHEET.format(root, x) for x in _SHEETS), _SCRIPT.format(root)])
@@ -22,7 +22,7 @@ def links_for(environment: jinja2.Environment, templates: Iterable[str], root: s
 
 
 def _reached_from(environment: jinja2.Environment, templates: Iterable[str]) -> set[str | None]:
-    """All that they import or include, however deep. None stands for a name that is computed."""
+    """Returns all that the templates import or include. None stands for a computed name."""
     reached: set[str | None] = set()
     waiting: list[str | None] = [*templates]
     while waiting:

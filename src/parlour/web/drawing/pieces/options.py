@@ -18,7 +18,7 @@ _SIZES = ("small", "medium", "large")
 
 
 class Piece:
-    """The common arguments of one call of a macro. Only a piece with `moves` can be a button."""
+    """A `Piece` holds the common arguments of one macro's call. With `moves` it can be a button."""
 
     def __init__(self, kind: str, given: Mapping[str, Any], *, moves: bool = True) -> None:
         # `move={...} if asked` is undefined the rest of the time.
@@ -45,13 +45,13 @@ class Piece:
         return _written(every)
 
     def turned_down(self, cards: list[Any]) -> list[None]:
-        """A back for each card, once it is sure that the move names none of them."""
+        """Returns a back for each card. It refuses a move that would name one of them."""
         if tells(self._move, cards):
             refuse("A face-down card's move would give it away. Name it by its place, or INDEX.")
         return [None] * len(cards)
 
     def back(self, card: Any) -> Markup:
-        """One card, face down. If the board knows it, whatever might be made from it is dropped."""
+        """Draws one card face down, without any attribute that might give the card away."""
         if card is not None:
             self.turned_down([card])
             self._attributes = {"data_parlour_size": self._attributes["data_parlour_size"]}
@@ -59,7 +59,7 @@ class Piece:
         return self.alone(Markup("<span{}></span>").format(attributes))
 
     def alone(self, drawn: Markup) -> Markup:
-        """A single piece, inside a button if it has a move."""
+        """Draws a single piece, inside a button if it has a move."""
         if self._move is None and not self._selected:
             return drawn
         return self._holder("parlour-holder", drawn, {}, bool(self._selected), {})
@@ -67,7 +67,7 @@ class Piece:
     def member(
         self, drawn: Markup, item: Any, index: int, place: tuple[int, int] | None = None
     ) -> Markup:
-        """One of several pieces, inside its button. A grid's cell has a `place`."""
+        """Draws one of several pieces, inside its button. A grid's cell has a `place`."""
         if "key" in self._button:
             refuse(f"{self._kind}() has many buttons, so it takes no key.")
         blanks, chosen = {"ITEM": item, "INDEX": index}, _chosen(self._selected)
@@ -83,7 +83,7 @@ class Piece:
 
     @staticmethod
     def block(caller: Macro, *values: object) -> Markup:
-        """What a `{% call %}` block draws, given as many of the values as it asks for."""
+        """Draws a `{% call %}` block, passing it as many of the values as it asks for."""
         return Markup(caller(*values[: len(caller.arguments)]))
 
     def _holder(
@@ -113,7 +113,7 @@ class Piece:
 
 
 def _chosen(selected: Any) -> list[Any]:
-    """Places and items, from a list of them, from one alone, or from a flag for each piece."""
+    """Returns the selected places and items, given a list, one alone, or a flag for each piece."""
     if selected is None:
         return []
     chosen = (

@@ -8,7 +8,9 @@ from msgspec import Struct
 from parlour.web.drawing.pieces.values import defined, list_of, refuse
 
 
-class Standing(Struct):
+class ScoreLine(Struct):
+    """A `ScoreLine` is one line of a scoreboard."""
+
     place: int
     who: Any
     """A seat, or a name such as a team's."""
@@ -17,7 +19,7 @@ class Standing(Struct):
 
 
 def round_the_table(seats: Any, own: int | None) -> dict[str, list[int]]:
-    """The seats on each side, clockwise from the visitor's own, which is nearest."""
+    """Returns the seats on each side, clockwise from the visitor's own, which is nearest."""
     order = list_of(seats, "seats")
     start = order.index(own) if own in order else 0
     near, *others = order[start:] + order[:start] or [None]
@@ -31,17 +33,17 @@ def round_the_table(seats: Any, own: int | None) -> dict[str, list[int]]:
     }
 
 
-def ranked(scores: Any, columns: Mapping[str, Any], lowest_wins: bool) -> list[Standing]:
-    """Best first. Those who are level share a place."""
+def ranked(scores: Any, columns: Mapping[str, Any], lowest_wins: bool) -> list[ScoreLine]:
+    """Returns a scoreboard's lines, the best first. Those who are level share a place."""
     totals, details = _by_player(scores), [*map(_by_player, columns.values())]
     for score in totals.values():
         if type(score) not in (int, float):
             refuse(f"A score must be a number, not {score!r}.")
-    standings: list[Standing] = []
+    standings: list[ScoreLine] = []
     for who, score in sorted(totals.items(), key=lambda pair: pair[1], reverse=not lowest_wins):
         is_level = standings and standings[-1].score == score
         place = standings[-1].place if is_level else len(standings) + 1
-        standings.append(Standing(place, who, score, [each.get(who) for each in details]))
+        standings.append(ScoreLine(place, who, score, [each.get(who) for each in details]))
     return standings
 
 

@@ -9,7 +9,7 @@ COLOURS = (
     *("red", "blue", "yellow", "green", "purple", "orange", "teal", "pink"),
     *("white", "black"),
 )
-"""Seats take them in this order."""
+"""The colours of pieces, in the order in which seats take them."""
 
 
 class PieceError(ValueError):
@@ -47,7 +47,7 @@ def pips_of(value: Any, sides: int) -> bool:
 
 
 def colour_of(colour: Any) -> str:
-    """The name of a colour, or of a seat's colour."""
+    """Returns the name of a colour, given that name or a seat's number."""
     if type(defined(colour)) is int and colour >= 0:
         return COLOURS[colour % len(COLOURS)]
     if not isinstance(colour, str) or colour.lower() not in COLOURS:
