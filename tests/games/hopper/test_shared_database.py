@@ -30,7 +30,7 @@ async def halls(tmp_path):
 
 
 def stands(halls):
-    return [RaceService(Server(Site(hall, [], None, None, False), game)) for hall in halls]
+    return [RaceService(Server(Site(hall, {}, None, None, False), game)) for hall in halls]
 
 
 async def win(stand, racer):
