@@ -15,6 +15,8 @@ _YES_OR_NO = ("yes", "y", "true", "on", "1", "no", "n", "false", "off", "0")
 
 
 class MoveReader:
+    """A `MoveReader` shows one seat its moves, and turns what it types into one of them."""
+
     def __init__(self, match: Match[Any], seat: int, wording: Wording, console: Console) -> None:
         self._wording, self._console = wording, console
         requests, legal = match.turn(seat)
@@ -53,7 +55,7 @@ class MoveReader:
         return say("Moves: " + " | ".join(forms), style="dim")
 
     def read(self, typed: str) -> Any:
-        """The move's JSON form. It asks for whatever an open move still lacks."""
+        """Returns the typed move's JSON form. It asks for whatever an open move still lacks."""
         if typed in map(str, range(1, len(self._menu) + 1)):
             picked = self._menu[int(typed) - 1]
             return self._filled(picked, None) if isinstance(picked, OpenMove) else picked
@@ -94,7 +96,7 @@ class MoveReader:
         return say(f"{field.label}: choose {domain.in_words}. {how}.", style="dim")
 
     def _filled(self, move: OpenMove, typed: str | None) -> Json:
-        """`typed` answers the first open field, if it is given."""
+        """Asks for each open field of a move. If `typed` is given, it answers the first."""
         filled = dict(move.given)
         for field, domain in move.open:
             if typed is None:
@@ -122,7 +124,7 @@ def _from_fields(offer: MoveForm, typed: str) -> Json:
 
 
 def _is_neither(field: Field, text: str) -> bool:
-    """A slip of the finger must not count as no."""
+    """Whether a flag's answer is neither yes nor no. A slip of the finger must not count as no."""
     return field.kind == "flag" and not field.many and text.lower() not in _YES_OR_NO
 
 
@@ -134,12 +136,12 @@ def _number(domain: Domain, typed: str) -> int:
 
 
 def _are_numbers(domain: Subset) -> bool:
-    """Then each is typed as itself, and not by its place."""
+    """Whether a subset's items are numbers, which are typed as themselves and not by place."""
     return all(type(item) in (int, float) for item in domain.items)
 
 
 def _items(domain: Subset, typed: str) -> list[Any]:
-    """Each word is an item's number in the list, or the item itself."""
+    """Returns the items that were typed, each by its number in the list or as itself."""
     left, picked = dict(enumerate(domain.items, start=1)), []
     for word in typed.replace(",", " ").split():
         places = [place for place, item in left.items() if str(item).lower() == word.lower()]

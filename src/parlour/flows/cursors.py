@@ -216,7 +216,7 @@ def cursor(iterable: Any, where: str = "") -> Cursor:
 
 
 def _reversed(iterable: Any) -> Cursor:
-    reversed(iterable)  # Fails as it would anywhere.
+    reversed(iterable)  # This raises what Python itself would.
     match cursor(iterable):
         case SequenceCursor(items):
             return SequenceCursor(items, len(items) - 1, -1)
@@ -229,14 +229,14 @@ def _reversed(iterable: Any) -> Cursor:
 
 
 def _product(*iterables: Any, repeat: int = 1) -> Cursor:
-    itertools.product(repeat=repeat)  # Fails as it would anywhere.
+    itertools.product(repeat=repeat)  # This raises what Python itself would.
     return ArrangementCursor("product", tuple(map(tuple, iterables if repeat else ())) * repeat)
 
 
 def _picks(how: Any) -> Callable[..., Cursor]:
     def make(iterable: Any, *args: Any, **kwargs: Any) -> Cursor:
         pool = tuple(iterable)
-        how((), *args, **kwargs)  # Fails as it would anywhere.
+        how((), *args, **kwargs)  # This raises what Python itself would.
         size = next(iter([*args, *kwargs.values()]), None)
         return ArrangementCursor(how.__name__, (pool,) * (len(pool) if size is None else size))
 

@@ -95,7 +95,7 @@ class Expressions:
         if not self._is_steady(node, later):
             return self.keep(node, out)
         if isinstance(node, ast.Name) and not is_ours(node.id):
-            out.append(at(node, ast.Expr(node)))  # For its NameError.
+            out.append(at(node, ast.Expr(node)))  # So that a NameError comes in its turn.
         return node
 
     def keep(self, node: ast.expr, out: Block, value: ast.expr | None = None) -> ast.expr:

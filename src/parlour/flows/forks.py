@@ -17,7 +17,7 @@ class Fork(Struct, frozen=True):
     first: bool
     joiners: bool
 
-    # A fork asks nobody and has no deadline. Saying so lets strands be searched all alike.
+    # A fork asks nobody and has no deadline. These let code read it like any other wait.
     seats: ClassVar[tuple[int, ...]] = ()
     deadline: ClassVar[None] = None
     kind: ClassVar[str] = "fork"

@@ -1,3 +1,5 @@
+"""Tic-tac-toe, the smallest of the bundled games."""
+
 from pathlib import Path
 from typing import TypedDict
 
@@ -7,6 +9,8 @@ LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4
 
 
 class Board(State):
+    """The `Board` has the seat that marked each of the nine cells, row by row, or None."""
+
     cells: list[int | None]
 
 

@@ -35,6 +35,8 @@ _canonical = msgspec.json.Encoder(order="sorted", enc_hook=str).encode
 
 
 class Scene:
+    """A `Scene` answers the pieces' questions about the board that is being drawn."""
+
     def __init__(self, game: Game[Any], context: Mapping[str, Any]) -> None:
         """`context` is what the template is given. Beside the board, it has no match."""
         self._game, self.context = game, context
@@ -45,7 +47,7 @@ class Scene:
 
     @cached_property
     def seats(self) -> list[int]:
-        """Those that are here now. `names` also has those that have left."""
+        """The seats that are at the table now. `names` also has those that have left."""
         return sorted(each["seat"] for each in self.context.get("match", {}).get("players", ()))
 
     @cached_property
@@ -54,7 +56,7 @@ class Scene:
 
     @cached_property
     def deadlines(self) -> dict[int, Any]:
-        """By seat, for each seat that this visitor knows to be asked."""
+        """The deadline of each seat that this visitor knows to be asked."""
         waiting = self.context["match"]["waiting"] if "match" in self.context else []
         return {request["seat"]: request["deadline"] for request in reversed(waiting)}
 
@@ -79,7 +81,7 @@ class Scene:
         return _reader_for(self._game).read(card)
 
     def unique(self, name: str) -> str:
-        """An id that is not yet taken, since two packs have two of each card."""
+        """Returns an id that is not yet taken, since two packs have two of each card."""
         self._ids[name] += 1
         return name if self._ids[name] == 1 else f"{name}-{self._ids[name]}"
 
@@ -91,7 +93,7 @@ class Scene:
         return self._open[tag]
 
     def prompt_for(self, tag: str) -> str | None:
-        """That of the seat's wait which takes this type of move."""
+        """Returns the prompt of the seat's wait that takes this type of move."""
         waits = (each for each in self.context["match"]["waiting"] if tag in each.get("moves", ()))
         return next((each.get("prompt") for each in waits), None)
 
@@ -105,7 +107,7 @@ class Scene:
         )
 
     def form_id(self, move: OpenMove) -> str:
-        """It changes with the question, so that old ticks go with their form."""
+        """Returns an id that changes with the question, so that old ticks go with their form."""
         asked = self.context["asked"] or {}
         question = [asked.get("name"), asked.get("prompt"), move.described]
         return self.unique(f"picker-{zlib.crc32(as_json(question)):x}")
