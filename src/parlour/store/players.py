@@ -7,8 +7,11 @@ from msgspec import Struct
 from parlour.store import ledger
 from parlour.store.database import Query, Sql, marks
 
-OUTSIDE = "x"
-"""How the id of a user of the surrounding application begins. Other ids are hexadecimal."""
+OUTSIDE, OUTSIDE_DIGITS = "x", 24
+"""The id of a user of the surrounding application is this letter, and then so many digits.
+
+A guest's id may begin with the same letter, but it is shorter.
+"""
 
 
 class Player(Struct, frozen=True):
@@ -26,7 +29,8 @@ class Player(Struct, frozen=True):
     @property
     def is_signed_in(self) -> bool:
         """Whether they are more than a guest: by a login, or by the surrounding application."""
-        return self.login is not None or self.id.startswith(OUTSIDE)
+        is_from_outside = self.id.startswith(OUTSIDE) and len(self.id) > OUTSIDE_DIGITS
+        return self.login is not None or is_from_outside
 
 
 COLUMNS = "players.id, players.name, players.chips, players.login"

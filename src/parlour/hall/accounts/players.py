@@ -58,7 +58,7 @@ class Players:
 
     async def by_outside_id(self, outside_id: str, name: str) -> Player:
         """The player for a user of the surrounding application, made on first sight."""
-        player_id = players.OUTSIDE + token_hash(outside_id)[:24]
+        player_id = players.OUTSIDE + token_hash(outside_id)[: players.OUTSIDE_DIGITS]
         if known := await self._database.read(players.player_by_id(player_id)):
             return known
         player = Player(player_id, clean_name(name[:LONGEST_NAME]), self._settings.starting_chips)
