@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test test-fast lint reference bench
+.PHONY: run test test-fast test-newest lint reference bench
 
 run: .venv/ready
 	$(BIN)/parlour serve $(FLAGS)
@@ -13,6 +13,11 @@ test: .venv/ready-to-develop
 
 test-fast:
 	$(MAKE) test FLAGS='-m "not slow and not browser" $(FLAGS)'
+
+# The compiler reads bytecode, which changes with each Python. These tests need no shared fixture.
+test-newest: .venv/newest/ready
+	.venv/newest/bin/python -m pytest --noconftest --numprocesses 2 tests/flows tests/engine \
+		--ignore tests/engine/test_typing.py $(FLAGS)
 
 lint: .venv/ready-to-develop
 	$(BIN)/ruff check .
@@ -26,6 +31,11 @@ reference: .venv/ready-to-develop
 bench: .venv/ready-to-develop
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks $(FLAGS)
+
+.venv/newest/ready: .venv/ready-to-develop
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt py-rattler
+	$(BIN)/python .ci/newest_python.py $(@D)
+	touch $@
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) install.py
