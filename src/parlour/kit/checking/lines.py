@@ -2,13 +2,13 @@
 
 import ast
 import linecache
-import sys
-import threading
+import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import groupby
-from types import CodeType, FrameType, FunctionType
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from parlour.engine import Game, registry_of
@@ -26,7 +26,11 @@ class _Statement(NamedTuple):
 
 
 class Lines:
+    """The statements of a game's rules, and which of them have run while they were `watched`."""
+
     def __init__(self, game: Game[Any]) -> None:
+        from coverage import Coverage  # It is slow to import, and `testing.start` does without it.
+
         in_play = set(map(id, registry_of(game).mentions.all))
         functions = [each for each in functions_of(game) if id(each) in in_play]
         self._definitions = {*_definitions_of(functions)}
@@ -34,46 +38,42 @@ class Lines:
         for file, definition in self._definitions:
             for node in _statements_in(definition.body):
                 self._at[file] |= dict.fromkeys(_own_lines(node), _Statement(file, node))
-        self.missing = {each for lines in self._at.values() for each in lines.values()}
-        """The statements that have yet to run."""
-        self._in_code: dict[int, tuple[CodeType, set[_Statement | None]]] = {}
+        self._missing = {each for lines in self._at.values() for each in lines.values()}
         self._sleeps = sleeps(game)
+        # It takes patterns, in which a question mark stands for any one character.
+        files = [re.sub(r"[][*]", "?", os.path.realpath(file)) for file in self._at]
+        self._coverage = Coverage(data_file=None, config_file=False, include=files)
+        self._coverage.set_option("run:disable_warnings", ["no-data-collected", "trace-changed"])
 
     @contextmanager
     def watched(self) -> Iterator[None]:
-        before, in_threads = sys.gettrace(), threading.gettrace()
-        if self.missing:
-            sys.settrace(self._on_call)
-            threading.settrace(self._on_call)  # A provider runs in one.
         try:
-            yield
+            with self._coverage.collect() if self._missing else nullcontext():
+                yield
         finally:
-            sys.settrace(before)
-            threading.settrace(in_threads)
+            if self._sleeps:
+                self.count_missing()
 
-    def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        code = frame.f_code
-        if code.co_filename not in self._at:
-            return None
-        if id(code) not in self._in_code:
-            at = self._at[code.co_filename]
-            self._in_code[id(code)] = code, {at.get(line or 0) for *_, line in code.co_lines()}
-        return None if self.missing.isdisjoint(self._in_code[id(code)][1]) else self._on_line
+    def count_missing(self) -> int:
+        """Counts the statements that have yet to run. It takes about a millisecond.
 
-    def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
-        file, line = frame.f_code.co_filename, frame.f_lineno
-        if event == "line" and (statement := self._at[file].get(line)) in self.missing:
-            self.missing.remove(statement)
-            if (place := nearby(f"{file}:{line}")) in self._sleeps:
-                raise Fault("loop", f"{place}: `{_text_of(statement)}`. {NO_SLEEP}")
-        return self._on_line
+        It raises `Fault` if one of those that have run is a call of `time.sleep` or `input`.
+        """
+        for file, at in self._at.items() if self._missing else ():
+            for line in self._coverage.get_data().lines(os.path.realpath(file)) or ():
+                if (statement := at.get(line)) in self._missing:
+                    self._missing.remove(statement)
+                    if (place := nearby(f"{file}:{line}")) in self._sleeps:
+                        raise Fault("loop", f"{place}: `{_text_of(statement)}`. {NO_SLEEP}")
+        return len(self._missing)
 
     def never_run(self) -> list[str]:
-        """Each stretch of statements, by its lines and the text of its first."""
+        """Names each stretch of statements that never ran, by its lines and its first text."""
+        self.count_missing()
         stretches = set()
         for file, definition in self._definitions:
             is_untouched = all(
-                _Statement(file, node) in self.missing for node in _statements_in(definition.body)
+                _Statement(file, node) in self._missing for node in _statements_in(definition.body)
             )
             # Such a method may well have run at import, as a card's `__init__` does.
             if not (
@@ -89,7 +89,7 @@ class Lines:
         self, file: str, block: list[ast.stmt]
     ) -> Iterator[tuple[str, int, int, str]]:
         counted = [node for node in block if _counts(node) or isinstance(node, ast.Try)]
-        for is_missing, group in groupby(counted, lambda n: _Statement(file, n) in self.missing):
+        for is_missing, group in groupby(counted, lambda n: _Statement(file, n) in self._missing):
             nodes = list(group)
             if is_missing:
                 text = _text_of(_Statement(file, nodes[0]))
@@ -141,7 +141,7 @@ def _counts(node: ast.stmt) -> bool:
 
 
 def _own_lines(node: ast.stmt) -> range:
-    """Those before its first block."""
+    """Gives the lines of a statement that come before its first block."""
     starts = [block[0].lineno for block in _blocks_of(node) if block]
     return range(node.lineno, min(starts) if starts else (node.end_lineno or 0) + 1)
 

@@ -28,28 +28,38 @@ from parlour.kit.checking.referee import require_invariant, sites_of
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.script import Script, Setup
 
+_STRIDE = 8
+"""How many steps pass between two counts of the lines that have run, since a count is slow."""
+
 
 class Trail(Struct):
+    """What happened in one scouted match."""
+
     steps: list[Step[Delay]] = []
     new: set[int] = set()
-    """The steps that ran a line for the first time or went wrong, and so deserve a closer look."""
+    """The steps that deserve a closer look: they may have run a new line, or they went wrong."""
     reached: set[WaitSite] = set()
     finished: bool = False
 
 
 def scout(game: Game[Any], setup: Setup, player: Player, most_steps: int, lines: Lines) -> Trail:
-    trail = Trail()
+    trail, unrun = Trail(), lines.count_missing()
+
+    def note_new_lines() -> None:
+        nonlocal unrun
+        if unrun > (unrun := lines.count_missing()):
+            trail.new.update(range(len(trail.steps))[-_STRIDE:])
+
     with _ending_at_trouble(trail):
-        start = _own(setup.deal(game))
-        unrun = len(lines.missing)
-        for position in drive(start, player.choices, _after, trail.steps):
+        for position in drive(_own(setup.deal(game)), player.choices, _after, trail.steps):
             player.learn(position.match)
             require_invariant(position.match)
             trail.reached.update(sites_of(position.match))
-            if unrun > (unrun := len(lines.missing)):
-                trail.new.add(len(trail.steps) - 1)
             if len(trail.steps) >= most_steps:
                 break
+            if len(trail.steps) % _STRIDE == 0:
+                note_new_lines()
+        note_new_lines()
         if position.match.result is not None:
             trail.finished = True
             for seat in position.match.seats:

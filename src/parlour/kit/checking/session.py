@@ -68,7 +68,7 @@ class Session:
             for index in range(matches) if matches is not None else _for_a_while(SECONDS):
                 self._match(seed + index)
             for _ in () if matches is not None else _for_a_while(SECONDS_TO_SCOUT):
-                if not lines.missing and report.matches >= _FEW and report.finished:
+                if report.matches >= _FEW and report.finished and not lines.count_missing():
                     break
                 self._scout(seed + report.matches)
         except Fault as fault:
