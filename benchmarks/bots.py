@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from benchmarks.released_search import released_search
 from parlour import Game, Move, find_game
 from parlour.bots import Bot, Search, Turn, find_bot
-from parlour.bots.arena import Outcome, play_game, tally
+from parlour.bots.arena import GamePlayed, play_game, tally
 from parlour.games.splendor.moves import Buy, Discard, TakeThree, TakeTwo
 from parlour.games.splendor.pieces import CARDS
 
@@ -80,7 +80,7 @@ def bot_called(name: str, game: Game[Any]) -> Bot:
     return replace(bot, clock=time.process_time) if isinstance(bot, Search) else bot
 
 
-def play_one(contest: Contest, seed: int, number: int) -> Outcome:
+def play_one(contest: Contest, seed: int, number: int) -> GamePlayed:
     game = game_called(contest.game)
     bots = [bot_called(name, game) for name in (contest.bot, contest.opponent)]
     outcome = play_game(game, bots, number, seed)

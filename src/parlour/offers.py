@@ -6,7 +6,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import Domain, Move, as_json, by_type_alone, domains_in, tag_of
+from parlour.engine import Domain, Move, as_json, domains_in, tag_of
+from parlour.engine.tools import by_type_alone
 from parlour.fields import Field, fields_of
 
 Json = dict[str, Any]

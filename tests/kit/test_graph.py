@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from parlour import Anytime, Game, Move, State, ask, ask_any, find_game, flow, run_all, until
-from parlour.engine import TIME_OUT
+from parlour.engine.tools import TIME_OUT
 from parlour.kit.checking.referee import sites_of
 from parlour.kit.checking.session import Session
 from parlour.kit.graphing.drawing import draw

@@ -8,7 +8,7 @@ import pytest
 
 import parlour
 from parlour.kit.graphing.drawing import draw
-from parlour.kit.testing.faults import Kind
+from parlour.kit.testing.faults import FaultKind
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,7 +22,7 @@ def missing(names, text):
 
 
 def test_the_tools_page_has_every_kind_of_fault():
-    assert missing(get_args(Kind), page("tools")) == []
+    assert missing(get_args(FaultKind), page("tools")) == []
 
 
 @pytest.mark.parametrize("name", ["tools", "blackjack"])

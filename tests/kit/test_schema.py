@@ -7,7 +7,8 @@ import pytest
 from msgspec import Struct
 
 from parlour import Game, IncompatibleSave, State, flow, until
-from parlour.kit.locking.schema import describe_types, type_changes
+from parlour.engine.tools import describe_types
+from parlour.kit.locking.schema import type_changes
 
 
 class Card(Struct, frozen=True):

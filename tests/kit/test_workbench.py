@@ -4,8 +4,9 @@ import pytest
 
 from parlour import IllegalMove
 from parlour.dev.studio import Studio
-from parlour.engine import TIME_OUT, Step
+from parlour.engine import Step
 from parlour.engine.play import watchdog
+from parlour.engine.tools import TIME_OUT
 from parlour.kit.scaffold import write_package
 from parlour.kit.testing.faults import Fault
 from parlour.kit.testing.setups import Wishes

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from parlour import learning
-from parlour.learning.episodes import Terms
+from parlour.learning.episodes import Keywords
 from tests.serving import Server, eventually, parlour
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -58,5 +58,5 @@ def test_the_whole_examples_run():
 
 def test_the_reference_has_every_keyword_of_an_environment():
     assert [
-        name for name in Terms.__annotations__ if f" {name}: " not in learning.env.__doc__
+        name for name in Keywords.__annotations__ if f" {name}: " not in learning.env.__doc__
     ] == []

@@ -10,7 +10,7 @@ import pytest
 from markupsafe import Markup
 
 from parlour import Event, Game, Move, Result, ask, between, flow, subset
-from parlour.engine.play.internal import turn_as_sent
+from parlour.engine.play.serving import turn_as_sent
 from parlour.hall.errors import Refused
 from parlour.web.drawing.boards import Boards
 from parlour.web.site.forms import move_in

@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 from jinja2 import UndefinedError
 
-from parlour.engine.play.internal import turn_as_sent
+from parlour.engine.play.serving import turn_as_sent
 from parlour.web.drawing.boards import Boards
 from parlour.web.drawing.pieces.cards import CardReader
 from parlour.web.drawing.pieces.players import ranked, round_the_table

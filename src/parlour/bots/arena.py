@@ -11,7 +11,8 @@ from msgspec import Struct
 from parlour.bots.search import Search
 from parlour.bots.secrecy import unseen_part
 from parlour.bots.turn import Bot, NoMove, choose
-from parlour.engine import Game, IllegalMove, Match, Position, Step, drive, standings_of
+from parlour.engine import Game, IllegalMove, Match, Step, standings_of
+from parlour.engine.tools import Position, drive
 
 LONGEST_GAME = 5000
 """Steps after which a game is given up as unfinished."""
@@ -21,8 +22,8 @@ class BotFault(Exception):
     """A bot chose a move that the game refused."""
 
 
-class Outcome(Struct, frozen=True):
-    """One game. Bots go by their place in the list that was given, not by seat."""
+class GamePlayed(Struct, frozen=True):
+    """How one game went. Bots are numbered by their place in the given list, and not by seat."""
 
     winners: list[int] | None
     """None if the game did not end."""
@@ -54,7 +55,7 @@ def play_game(
     seconds: float = 1.0,
     options: object = None,
     house: object = None,
-) -> Outcome:
+) -> GamePlayed:
     """Plays the game of that number in a series. Each game moves every bot on by one seat."""
     match, events = game.start(len(bots), options, house, seed=f"deal {seed} {number}")
     bot_at = [(seat - number) % len(bots) for seat in range(len(bots))]
@@ -87,10 +88,10 @@ def play_game(
             "A wait lists its moves with `options`."
         )
     if match.result is None:
-        return Outcome(None, longest, blind_spot)
+        return GamePlayed(None, longest, blind_spot)
     standings = standings_of(match.result, dict.fromkeys(range(len(bots)), ""))
     winners = [bot_at[each.seat] for each in standings if each.outcome == "won"]
-    return Outcome(winners, longest, blind_spot)
+    return GamePlayed(winners, longest, blind_spot)
 
 
 def _next_to_move(match: Match[Any]) -> int | None:
@@ -100,7 +101,7 @@ def _next_to_move(match: Match[Any]) -> int | None:
     return able[match.seq % len(able)] if able else None
 
 
-def tally(outcomes: Iterable[Outcome]) -> Tally:
+def tally(outcomes: Iterable[GamePlayed]) -> Tally:
     played = list(outcomes)
     longest = [max(each) for each in zip(*(game.longest_thought for game in played), strict=True)]
     bots = range(len(longest))

@@ -14,7 +14,7 @@ LONGEST_PLAYOUT = 300
 LONGEST_TURN = 20
 """Moves after which `evaluate` is asked, though the same seat is still to move."""
 
-Choice = tuple[int, list[Move]]
+SeatMoves = tuple[int, list[Move]]
 """A seat, and the moves that it has."""
 
 
@@ -66,7 +66,7 @@ def first_suggestion(turn: Turn, world: Playout[Any]) -> Move | None:
     )
 
 
-def next_choice(world: Playout[Any]) -> Choice | None:
+def next_choice(world: Playout[Any]) -> SeatMoves | None:
     """Deadlines pass while nobody can move."""
     for _ in range(LONGEST_PLAYOUT):
         seat = world.to_move

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.bots.sampling import only_spread
-from parlour.bots.tree import Tree
+from parlour.bots.tree import SearchTree
 from parlour.bots.turn import CannotImagine, Turn, at_random
 from parlour.engine import Move, Playout
 
@@ -47,7 +47,7 @@ class Search(Struct, frozen=True):
         began = self.clock()
         deadline = began + 0.95 * turn.seconds  # The rest is for the last iteration.
         worlds = _Worlds(turn)
-        tree = Tree(turn, lambda: self.clock() > deadline)
+        tree = SearchTree(turn, lambda: self.clock() > deadline)
         for done in count(1):
             tree.grow(worlds.numbered)
             if done >= most or tree.solved or (now := self.clock()) >= deadline:

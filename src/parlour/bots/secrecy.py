@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from parlour.engine import Match, as_json, for_display
+from parlour.engine import Match, as_json
+from parlour.engine.tools import for_display
 
 _NAMES_FOR_A_SEAT = ("seat", "player", "mover", "turn")
 _THE_STATE = {"$ref": ["state"]}

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from parlour.bots.rollouts import Choice, Rollouts, first_suggestion, next_choice, reward, share
+from parlour.bots.rollouts import Rollouts, SeatMoves, first_suggestion, next_choice, reward, share
 from parlour.bots.sampling import Sampler, only_spread
 from parlour.bots.turn import Turn
 from parlour.engine import Move, Playout
@@ -58,7 +58,7 @@ class _Node:
         return self.ending == [self.seat]
 
 
-class Tree:
+class SearchTree:
     """All that one search has found out."""
 
     def __init__(self, turn: Turn, is_late: Callable[[], bool]) -> None:
@@ -140,7 +140,7 @@ class Tree:
             ending = _ending_among(rivals, is_all)
 
     def _reply(
-        self, above: _Node, world: Playout[Any], choice: Choice
+        self, above: _Node, world: Playout[Any], choice: SeatMoves
     ) -> tuple[_Node, Move, list[_Node]]:
         """The next step down, its move in this world, and the rivals that have been tried."""
         seat, moves = choice

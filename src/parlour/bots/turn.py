@@ -1,7 +1,6 @@
 """What a bot is told, and how it is asked for a move."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -10,18 +9,14 @@ from msgspec import Struct
 from parlour.bots.secrecy import unseen_part
 from parlour.engine import (
     Game,
-    IllegalMove,
     Match,
     Move,
     Playout,
     Request,
     Rng,
-    Run,
     Seed,
-    parse_move,
-    route_of,
-    run_of,
 )
+from parlour.engine.tools import judged
 
 
 class NoMove(LookupError):
@@ -98,21 +93,11 @@ def choose(
         return match.playout(seat, rng.randrange(1 << 64))
 
     def read(move: Mapping[str, Any]) -> Move | None:
-        run = run_of(match)
-        return run.within(_if_legal, run, seat, move)
+        # To make the move would show the bot what comes of it, so it is only judged.
+        return found[1] if (found := judged(match, seat, move)) else None
 
     view, choices, asked = match.view(seat), tuple(match.choices(seat)), tuple(requests)
     return bot(Turn(match.game, seat, view, (*legal,), rng, seconds, imagine, choices, asked, read))
-
-
-def _if_legal(run: Run, seat: int, given: Mapping[str, Any]) -> Move | None:
-    """It asks only what `legal` asks. To make the move would show what comes of it."""
-    with suppress(IllegalMove):
-        if route := route_of(run, seat, given):
-            _, offer, kind = route
-            offer.judge(move := parse_move(kind, given))
-            return move
-    return None
 
 
 def at_random(turn: Turn) -> Move:

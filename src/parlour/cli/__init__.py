@@ -53,7 +53,7 @@ def main() -> None:
 
 def _about_games() -> str:
     """Returns the last line of `--help`. It loads no game, so that the help stays quick."""
-    installed = ", ".join(import_module("parlour.engine.rules.finding").installed_games()) or "none"
+    installed = ", ".join(import_module("parlour.engine").installed_games()) or "none"
     return f"A game may have commands of its own: parlour GAME --help. Installed: {installed}."
 
 

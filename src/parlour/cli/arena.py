@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from parlour.bots import Bot, CannotImagine, NoMove, Search, UnknownBot, find_bot
-from parlour.bots.arena import BotFault, Outcome, Tally, play_game, tally
+from parlour.bots.arena import BotFault, GamePlayed, Tally, play_game, tally
 from parlour.cli.authoring import HouseOption, Options, game_called, provided_house
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.engine import CannotEncode, IllegalMove
@@ -43,7 +43,7 @@ def arena(
     errors = Console(stderr=True, highlight=False, markup=False)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     progress = Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
-    outcomes: list[Outcome] = []
+    outcomes: list[GamePlayed] = []
     try:
         # What a bot prints must not end up in the JSON.
         with plain_errors(*_PLAIN), redirect_stdout(sys.stderr), progress:

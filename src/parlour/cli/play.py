@@ -19,13 +19,12 @@ from parlour.engine import (
     IllegalMove,
     IncompatibleSave,
     Match,
-    Position,
     Standing,
     Step,
-    drive,
     handlers_of,
     standings_of,
 )
+from parlour.engine.tools import Position, drive
 from parlour.fields import Field, fields_of, read_fields
 from parlour.wording import Wording, duration
 

@@ -18,7 +18,8 @@ from parlour.dev.gallery import GALLERY, draw_gallery
 from parlour.dev.pages import Looks, Pages
 from parlour.dev.studio import Studio
 from parlour.dev.workbench import Workbench
-from parlour.engine import TIME_OUT, Game, IllegalMove, Step, as_json
+from parlour.engine import Game, IllegalMove, Step, as_json
+from parlour.engine.tools import TIME_OUT
 from parlour.hall.errors import Refused
 from parlour.kit.checking.differences import players
 from parlour.kit.testing.faults import Fault

@@ -9,8 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from parlour.engine import Position, run_of
-from parlour.engine.play.pending import Pending
+from parlour.engine.tools import Pending, Position, run_of
 from parlour.flows.cursors import Cursor
 from parlour.flows.runtime import UNBOUND, Frame, WaitSite, value_in
 from parlour.flows.syntax import waits_in

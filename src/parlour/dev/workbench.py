@@ -5,15 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine import (
-    Delay,
-    Game,
-    IllegalMove,
-    IncompatibleSave,
-    Position,
-    Step,
-    UnknownGame,
-)
+from parlour.engine import Game, IllegalMove, IncompatibleSave, Step, UnknownGame
+from parlour.engine.tools import Delay, Position
 from parlour.kit.checking.purity import look_without_touching
 from parlour.kit.checking.report import counted
 from parlour.kit.testing.faults import Fault, running_rules

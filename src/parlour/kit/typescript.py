@@ -22,7 +22,8 @@ from uuid import UUID
 
 from msgspec import Struct, UnsetType
 
-from parlour.engine import Event, Game, Move, StepUndone, registry_of, tag_of
+from parlour.engine import Event, Game, Move, StepUndone, tag_of
+from parlour.engine.tools import registry_of
 
 _UNKNOWN = "unknown"
 _SCALARS: dict[tuple[type, ...], str] = {

@@ -9,16 +9,15 @@ from msgspec import Struct, inspect
 from parlour.engine import (
     Between,
     CannotEncode,
-    Choice,
     Domain,
     Game,
     Move,
-    OneOf,
     Subset,
     as_json,
     tag_of,
     values_if_few,
 )
+from parlour.engine.tools import Choice, OneOf
 from parlour.learning.bounds import MOST_COMBINED, bare, count_of, values_of
 from parlour.learning.fields import Digits, FieldActions, Items, Pick, Steps
 

@@ -7,7 +7,7 @@ from pettingzoo import AECEnv
 
 from parlour.engine import Match
 from parlour.learning.encoding import Observation
-from parlour.learning.episodes import Episodes, GameOrName, Terms, game_from
+from parlour.learning.episodes import Episodes, GameOrName, Keywords, game_from
 
 
 def env(
@@ -15,7 +15,7 @@ def env(
     seats: int | None = None,
     options: object = None,
     house: object = None,
-    **terms: Unpack[Terms],
+    **terms: Unpack[Keywords],
 ) -> "AllSeats":
     """Returns a PettingZoo `AECEnv` in which every seat is an agent.
 

@@ -5,7 +5,8 @@ from copy import deepcopy
 from itertools import islice
 from typing import Any
 
-from parlour.engine import Between, Choice, Domain, IllegalMove, Move, OneOf, Sift, Subset
+from parlour.engine import Between, Domain, IllegalMove, Move, Subset
+from parlour.engine.tools import Choice, OneOf, Sift
 from parlour.learning.actions import Actions, Stepped
 from parlour.learning.fields import FieldActions, Steps
 

@@ -8,7 +8,8 @@ from typing import Any, TypedDict
 from gymnasium import spaces
 
 from parlour.bots import NoMove
-from parlour.engine import Game, InPlace, Match, Move, Offered, as_json, find_game, offered
+from parlour.engine import Game, Match, Move, as_json, find_game
+from parlour.engine.tools import InPlace, Offered, offered
 from parlour.learning.decision import Decision
 from parlour.learning.encoding import Encoding, Observation, Observe
 from parlour.learning.rewards import Reward, RewardName, find_reward
@@ -19,7 +20,7 @@ MOST_DEALS = 1000
 """How often a match that ends before an agent can act is dealt again."""
 
 
-class Terms(TypedDict, total=False):
+class Keywords(TypedDict, total=False):
     """The keywords that both kinds of environment take."""
 
     actions: Iterable[Move] | None

@@ -11,7 +11,7 @@ from parlour.bots import Bot, NoMove, choose, find_bot
 from parlour.bots.arena import BotFault
 from parlour.engine import IllegalMove, Match
 from parlour.learning.encoding import Observation
-from parlour.learning.episodes import MOST_DEALS, Episodes, GameOrName, Terms, game_from
+from parlour.learning.episodes import MOST_DEALS, Episodes, GameOrName, Keywords, game_from
 
 
 def one_seat_env(
@@ -23,7 +23,7 @@ def one_seat_env(
     seat: int | None = None,
     seconds: float = 1.0,
     illegal_reward: float | None = None,
-    **terms: Unpack[Terms],
+    **terms: Unpack[Keywords],
 ) -> "OneSeat":
     """Returns a Gymnasium `Env` in which one seat is the agent, and bots have the others.
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import Any, SupportsIndex
 
 from parlour.bots import Bot, CannotImagine, Turn
-from parlour.engine import Game, Move, by_type_alone, offered
+from parlour.engine import Game, Move
+from parlour.engine.tools import by_type_alone, offered
 from parlour.learning.actions import Actions
 from parlour.learning.decision import Decision
 from parlour.learning.encoding import Encoding, Observation, Observe

@@ -20,7 +20,7 @@ Verdict = bool | str | tuple[str, str] | None
 
 
 class Offer(Struct):
-    """A wait's move types and lambdas, for one seat."""
+    """What one wait offers to one seat: its types of move, and the author's functions for them."""
 
     moves: Any
     """As the author wrote them."""

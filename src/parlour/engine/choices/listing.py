@@ -44,11 +44,11 @@ class Choice:
         return [*self._moves(product(*values))]
 
     def filled(self, values: dict[str, Any]) -> list[Move]:
-        """The move whose open fields have these values. It is left out if its class refuses."""
+        """Gives the move whose open fields have these values, or no move if its class refuses."""
         return [*self._moves(iter([tuple(values[name] for name in self.open)]))]
 
     def listed(self, sift: Callable[[list[Move]], list[Move]]) -> list[Move]:
-        """All of its moves that `sift` lets through, or a spread of them."""
+        """Lists the moves that `sift` lets through. If there are too many, it lists a spread."""
         if (every := self.every()) is not None:
             return sift(every)
         fields = enumerate(self.open.values())
@@ -84,7 +84,7 @@ class Choice:
         )
 
     def refusal(self, move: Move) -> str | None:
-        """Why the open fields of a move that `is_like` this will not do."""
+        """Says why the open fields of a move will not do, given that the move `is_like` this."""
         reasons = (each.refusal(getattr(move, name)) for name, each in self.open.items())
         return next(filter(None, reasons), None)
 
@@ -97,7 +97,7 @@ class Choice:
 
 
 def _staggered(spread: Iterator[Any], skipped: int) -> Iterator[Any]:
-    """After the extremes, each field starts further on, or two alike would always be equal."""
+    """Starts each field at its own place, so that two fields with one domain are not equal."""
     return chain(islice(spread, 2), islice(spread, skipped, None)) if skipped else spread
 
 
@@ -107,7 +107,7 @@ def is_open(move: object) -> bool:
 
 @lru_cache(maxsize=1024)
 def by_type_alone(kind: type[Move]) -> Choice | None:
-    """Every move of a type whose fields, if it has any, are all `bool`, enums or `Literal`s."""
+    """Gives all of a type's moves as one `Choice`, if each field is a `bool`, enum or `Literal`."""
     values = {field.name: _values_of(field.type) for field in structs.fields(kind)}
     if not all(values.values()):
         return None
@@ -115,7 +115,7 @@ def by_type_alone(kind: type[Move]) -> Choice | None:
 
 
 def _values_of(hint: Any) -> tuple[Any, ...]:
-    """Empty where they cannot be listed."""
+    """Lists the values of a type. The tuple is empty if they cannot be listed."""
     hint = _bare(hint)
     if get_origin(hint) is Literal:
         return get_args(hint)
@@ -142,7 +142,7 @@ def _containers_of(kind: type[Move]) -> dict[str, Any]:
 
 
 def _bare(hint: Any) -> Any:
-    """Without `Annotated`, `NewType` or an alias round it."""
+    """Strips `Annotated`, `NewType` and aliases from a type."""
     if get_origin(hint) is Annotated:
         return _bare(get_args(hint)[0])
     inner = getattr(hint, "__supertype__", None) or getattr(hint, "__value__", None)

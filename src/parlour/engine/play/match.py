@@ -156,7 +156,7 @@ class Match(Generic[S]):
 
     def view(self, seat: int | None) -> Any:
         """Returns what a seat sees, or with `None` a spectator, as a fresh copy in plain data."""
-        return as_plain_data(self._shown_to(seat))
+        return as_plain_data(self._ask(self._run.shown_to, seat))
 
     def apply(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
         """Makes a move, given as a `Move` or as its JSON form. Raises `IllegalMove` if refused.
@@ -317,10 +317,6 @@ class Match(Generic[S]):
     def save(self) -> bytes:
         """Returns the match as JSON, secrets and all, for `Game.load`."""
         return saves.dump(self._run)
-
-    def _shown_to(self, seat: int | None) -> object:
-        """What the game's `view` returns. It may hold parts of the state."""
-        return self._ask(self._run.shown_to, seat)
 
     def _step(
         self, now: datetime, step: Callable[..., None], *args: int

@@ -8,7 +8,7 @@ from msgspec import Struct
 from parlour.engine.play.display import as_plain_data
 from parlour.engine.rules.messages import MoveTypes
 
-Kind = Literal["one", "any", "all", "until"]
+WaitKind = Literal["one", "any", "all", "until"]
 Duration = timedelta | float
 
 
@@ -42,7 +42,7 @@ class Request(Struct, frozen=True):
 class Pending(Struct, frozen=True, gc=False, omit_defaults=True):
     """An open wait, less its code."""
 
-    kind: Kind
+    kind: WaitKind
     seats: tuple[int, ...]
     """Those who have yet to answer."""
     opened: int

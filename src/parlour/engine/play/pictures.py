@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from parlour.engine.play.internal import turn_as_sent
 from parlour.engine.play.match import Match
+from parlour.engine.play.serving import turn_as_sent
 from parlour.engine.play.standings import standings_of
 
 

@@ -12,7 +12,7 @@ from parlour.engine.play.pending import Pending
 class TimeControl(Struct, frozen=True, omit_defaults=True):
     seconds: float
     increment: float | None = None
-    """With one, `seconds` is a bank for the whole match. Without, it is a limit for each wait."""
+    """If there is one, `seconds` is a bank for the whole match, and not a limit for each wait."""
 
     @property
     def is_a_bank(self) -> bool:
@@ -20,10 +20,12 @@ class TimeControl(Struct, frozen=True, omit_defaults=True):
 
 
 class SeatClock(Struct, frozen=True, omit_defaults=True):
+    """One seat's part of the table's clock."""
+
     kept: timedelta
-    """What it had when it was last asked in public, or has now if it is not asked."""
+    """The seat's time when it was last asked in public, or its time now if it is not asked."""
     opened: int | None = None
-    """That of the wait which it must answer."""
+    """The `opened` of the wait that the seat must answer."""
     deadline: datetime | None = None
     paused_with: timedelta | None = None
     secret: bool = False
@@ -38,11 +40,13 @@ class SeatClock(Struct, frozen=True, omit_defaults=True):
 
 
 class Turns(Struct, frozen=True):
+    """The table's clock: its terms, and a clock for each seat."""
+
     control: TimeControl
     clocks: dict[int, SeatClock] = {}
 
     def next_out(self) -> tuple[datetime, int] | None:
-        """When the first running clock ends, and its seat."""
+        """Gives the time at which the first running clock ends, and its seat."""
         running = ((each.deadline, seat) for seat, each in self.clocks.items() if each.deadline)
         return min(running, default=None)
 

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,7 +33,7 @@ _GLANCE = 0.05
 _IDLE = 0.05
 """A call that gets less than this share of a processor is standing still."""
 _PACKAGE = Path(__file__).parents[2]
-_CALLERS = ("engine", "flows", "bots", "hall", "kit", "cli", "web")
+_CALLERS = ("engine", "flows", "bots", "hall", "kit", "dev", "cli", "web")
 OURS = (*(f"{_PACKAGE / part}{os.sep}" for part in _CALLERS), "<")
 """How the file names of the code that calls the rules begin."""
 _PYTHONS = sysconfig.get_path("stdlib")
@@ -199,15 +199,13 @@ def _raise_at_the_next_line(frames: list[FrameType], error: type[Runaway]) -> No
     """A loop with a bare `except` swallows an interruption, but not one from its own handler."""
 
     def again(frame: FrameType, event: str, argument: object) -> Any:
-        return _throw(error) if event == "line" else again
+        if event == "line":
+            raise error
+        return again
 
     for frame in filter(is_the_authors, frames):
         frame.f_trace = again
     sys.settrace(lambda *_: None)
-
-
-def _throw(error: type[Runaway]) -> NoReturn:
-    raise error
 
 
 def _take_the_signal() -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from parlour.engine.choices.legality import Offer, Verdict, parameter_count
 from parlour.engine.play.display import as_plain_data
-from parlour.engine.play.pending import Duration, Kind, Pending, as_timedelta
+from parlour.engine.play.pending import Duration, Pending, WaitKind, as_timedelta
 from parlour.engine.play.run import current, running
 from parlour.engine.rules.messages import Move, menu_of
 from parlour.flows.errors import FlowError
@@ -196,7 +196,7 @@ def until(
     return cast("Awaitable[bool]", _with_terms(_of_many(name, "until", (), Move), timeout))
 
 
-def _of_many(name: str, kind: Kind, seats: tuple[int, ...], moves: Any) -> Pending:
+def _of_many(name: str, kind: WaitKind, seats: tuple[int, ...], moves: Any) -> Pending:
     menu_of(moves)
     run = running()
     for seat in seats:

@@ -17,7 +17,7 @@ from parlour.engine import (
     is_at_its_first_pause,
     menu_of,
     open_waits,
-    run_of,
+    turns_of,
     watchdog,
 )
 from parlour.hall.errors import place_of
@@ -135,7 +135,7 @@ class Table(Struct, frozen=True):
 
     @property
     def turns(self) -> Turns | None:
-        return run_of(self.match).turns if self.match else None
+        return turns_of(self.match) if self.match else None
 
     @property
     def free_seats(self) -> int:

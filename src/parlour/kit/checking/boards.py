@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from parlour.engine import BareSupply, Game, Position
+from parlour.engine import BareSupply, Game
+from parlour.engine.tools import Position
 from parlour.fields import fields_of
 from parlour.hall.settings import Settings
 from parlour.kit.checking.differences import called, players

@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from parlour.engine import HOST, Match, Position, as_json
+from parlour.engine import HOST, Match, as_json
+from parlour.engine.tools import Position
 
 _ABSENT = object()
 

@@ -13,7 +13,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import Game, IllegalMove, Position, as_json, find_game
+from parlour.engine import Game, IllegalMove, as_json, find_game
+from parlour.engine.tools import Position
 from parlour.kit.checking.differences import difference, outcome, shown
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.script import Script

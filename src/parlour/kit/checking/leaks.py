@@ -14,26 +14,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine import (
-    Deal,
+from parlour.engine import Deal, Game, IllegalMove, Match, Step, as_json
+from parlour.engine.tools import (
     Delay,
-    Game,
-    IllegalMove,
-    Match,
     Position,
-    Step,
-    as_json,
-    registry_of,
+    copy_value,
+    fields_in,
     run_of,
+    twin_of,
 )
-from parlour.engine.play.pending import Pending
-from parlour.engine.play.routing import offer_at
-from parlour.engine.rules.rng import key_for
-from parlour.engine.rules.state import RNG
-from parlour.engine.saving.sealing import copy_of, seal
-from parlour.engine.saving.values.objects import fields_in
-from parlour.engine.saving.values.shape import COPIERS
-from parlour.engine.saving.values.untyped import UNTYPED
 from parlour.kit.checking.differences import called, difference, listed
 from parlour.kit.testing.faults import Fault, fault_for
 from parlour.kit.testing.script import Setup, move_step
@@ -43,22 +32,6 @@ _GLANCE, _WORLDS, _ENOUGH = 8, 48, 10
 
 World = Callable[[int, str], Position | None]
 """Given a seat and a seed: how the same step might have gone, for all that the seat knew."""
-
-
-def twin_of(match: Match[Any], seat: int, seed: str) -> Match[Any]:
-    run = copy_of(run_of(match))
-    assert run.game.resample is not None
-    run.key, run.drawn = key_for(seed), 0
-    run.within(run.game.resample, run.tree.root, seat, RNG)
-    for path, strand in [*run.tree.awake.items()]:
-        if type(strand.request) is Pending and strand.held:
-            # Others' answers to an `ask_all` are secrets too, and must suit their new hands.
-            held = dict(strand.held)
-            for other in sorted(held.keys() - {seat}):
-                offer = run.within(offer_at, run, strand, other)
-                held[other] = run.within(RNG.choice, run.within(offer.legal, True) or [held[other]])
-            run.tree.put(path, replace(strand, held=held))
-    return Match(seal(run))
 
 
 def compare_views(match: Match[Any], seat: int, seed: str) -> None:
@@ -114,16 +87,13 @@ def trouble_in_a_twin(before: Position, step: Step[Delay], seat: int, seed: str)
 
 
 def worlds_at_the_deal(game: Game[Any], setup: Setup) -> World:
-    def copied(state: object) -> Any:
-        return UNTYPED.copy(state, {COPIERS: registry_of(game).copiers})
-
     def world(seat: int, seed: str) -> Position | None:
         def resampled(deal: Deal[Any, Any]) -> Any:
-            state = copied(game.setup(deal))
+            state = copy_value(game, game.setup(deal))[0]
             assert game.resample is not None
             # No bot resamples before the first wait, so a game need not be ready for it.
             with suppress(Exception):
-                changed = copied(state)
+                changed = copy_value(game, state)[0]
                 game.resample(changed, seat, deal.rng)
                 return changed
             return state

@@ -11,7 +11,8 @@ from itertools import groupby
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from parlour.engine import Game, registry_of
+from parlour.engine import Game
+from parlour.engine.tools import registry_of
 from parlour.flows.source import module_of
 from parlour.flows.syntax import blocks
 from parlour.kit.checking.modules import functions_of, sleeps

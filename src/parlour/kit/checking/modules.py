@@ -20,10 +20,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import Game, registry_of
-from parlour.engine.play.watchdog import is_pythons
-from parlour.engine.saving.values.mentions import PLAIN_DATA, Mentions, is_foreign, names_in
-from parlour.engine.saving.values.objects import fields_in, has_identity
+from parlour.engine import Game, watchdog
+from parlour.engine.tools import (
+    PLAIN_DATA,
+    Mentions,
+    fields_in,
+    has_identity,
+    is_foreign,
+    names_in,
+    registry_of,
+)
 from parlour.flows.scopes import Function, locals_of
 from parlour.kit.testing.faults import Fault, nearby
 
@@ -41,7 +47,10 @@ def functions_of(game: Game[Any]) -> list[FunctionType]:
         for each in mentions.all
         if isinstance(each, FunctionType)
         and mentions.is_own(each)
-        and not (each.__code__.co_filename.startswith("<") or is_pythons(each.__code__.co_filename))
+        and not (
+            each.__code__.co_filename.startswith("<")
+            or watchdog.is_pythons(each.__code__.co_filename)
+        )
     ]
 
 

@@ -8,10 +8,9 @@ from typing import Any
 from msgspec.inspect import StrType, type_info
 from msgspec.structs import fields
 
-from parlour.engine import TIME_OUT, Delay, Match, Move, Position, Step, by_type_alone
-from parlour.engine.choices.legality import Offer
+from parlour.engine import Match, Move, Step
+from parlour.engine.tools import TIME_OUT, Delay, Offer, Position, by_type_alone, offers
 from parlour.kit.checking.differences import players
-from parlour.kit.checking.purity import offers
 from parlour.kit.testing.guessing import EDGES, PLAUSIBLE, guess
 from parlour.kit.testing.script import move_step
 
@@ -38,7 +37,9 @@ class Experience:
         return self.endings[sort] / (self.made[sort] + 0.5)
 
 
-class Player:
+class RandomPlayer:
+    """Plays every seat of one match, and sometimes joins, leaves, undoes or lets time pass."""
+
     def __init__(self, seed: str, experience: Experience) -> None:
         random = self.random = Random(seed)
         self.experience = experience
@@ -57,7 +58,7 @@ class Player:
         self.takes_first_sample = random.choice((0, 0.95))
 
     def choices(self, position: Position) -> Iterator[Step[Delay]]:
-        """Steps to try, until one is not refused."""
+        """Yields steps to try, until one is not refused."""
         match, chance, self._last = position.match, self.random.random, None
         can_join = match.game.join is not None and len(match.seats) < match.game.seats[-1]
         if match.seats and chance() < self.quitting:
@@ -106,7 +107,7 @@ class Player:
         return float(self.liking[sort] * bulk * goes_on**self.patience) + 1e-200
 
     def asides(self, match: Match[Any]) -> list[Step[Delay]]:
-        """Moves to try and then take back: a few that are listed, and one that a client made up."""
+        """Gives moves to try and then take back: a few that are listed, and a made-up one."""
         listed = [(seat, move) for seat in players(match) for move in match.legal(seat)]
         some = self.random.sample(listed, min(2, len(listed)))
         return [*(move_step(*each) for each in some), *self.guesses(match, 1)]
@@ -124,7 +125,7 @@ class Player:
             yield Step("move", 0, seat, guess(kind, self.random, numbers=numbers))
 
     def _known(self, match: Match[Any]) -> dict[tuple[int, Sort, bool], list[Move]]:
-        """By seat, sort, and whether they are only samples."""
+        """Groups the listed moves by seat, by sort, and by whether they are only samples."""
         known = defaultdict(list)
         for seat in players(match):
             listed = match.legal(seat)

@@ -1,33 +1,13 @@
 """`view` and the functions of a wait run whenever somebody looks, so they may only read."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from parlour.engine import (
-    Delay,
-    IllegalMove,
-    Match,
-    Step,
-    parse_move,
-    route_of,
-    run_of,
-)
-from parlour.engine.choices.legality import Offer
-from parlour.engine.play.routing import handlers_for, offer_at, offer_of
+from parlour.engine import Match, Step
+from parlour.engine.tools import Delay, judged, offers, run_of
 from parlour.kit.checking.differences import difference, players
 from parlour.kit.testing.faults import Fault, nearby
-
-
-def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:
-    """Each wait and any-time handler that is open to a seat, with where it stands."""
-    run = run_of(match)
-    for _, strand in run.asking(seat):
-        yield nearby(str(strand.site)), run.within(offer_at, run, strand, seat)
-    for handler in handlers_for(run, seat):
-        names = " | ".join(kind.__name__ for kind in handler.moves)
-        yield f"Anytime({names})", offer_of(run, handler, seat)
 
 
 def look_without_touching(match: Match[Any], saved: bytes) -> None:
@@ -52,10 +32,8 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
 
 def judge_without_touching(match: Match[Any], saved: bytes, step: Step[Delay]) -> None:
     """A move that is in no list reaches `check` only when it is sent."""
-    run = run_of(match)
-    if step.mover is not None and (route := run.within(route_of, run, step.mover, step.move)):
-        with suppress(IllegalMove):
-            run.within(route[1].judge, parse_move(route[2], step.move))
+    if step.mover is not None:
+        judged(match, step.mover, step.move)
         require_unchanged(match, saved, "check", "")
 
 
@@ -65,9 +43,10 @@ def require_unchanged(match: Match[Any], saved: bytes, name: str, place: str) ->
         # A defaultdict is saved as its `$items`, and merely reading one can add a key.
         path, is_a_collection, _ = path.partition("[$items]")
         hint = " Use `.get` on a defaultdict." * bool(is_a_collection)
+        where = f"{nearby(place)}: " if place else ""
         raise Fault(
             "impure",
-            f"{place}{': ' if place else ''}`{name}` changed {path} from {before} to {after}. "
+            f"{where}`{name}` changed {path} from {before} to {after}. "
             f"It runs whenever somebody looks, so it may only read.{hint}",
             where=name,
         )

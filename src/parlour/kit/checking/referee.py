@@ -6,19 +6,17 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from parlour.engine import (
-    Delay,
     Game,
     IllegalMove,
     IncompatibleSave,
     Match,
-    Position,
     Rng,
     Step,
     as_json,
     channels_of,
     move_at_a_timeout,
-    run_of,
 )
+from parlour.engine.tools import Delay, Position, run_of
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking import leaks
 from parlour.kit.checking.boards import draw_for_everyone

@@ -6,24 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import (
-    Delay,
-    Events,
-    Game,
-    IllegalMove,
-    Match,
-    Position,
-    Step,
-    drive,
-    parse_move,
-    route_of,
-    run_of,
-)
-from parlour.engine.play import stepping
-from parlour.engine.saving.sealing import copy_of
+from parlour.engine import Game, IllegalMove, Step
+from parlour.engine.tools import Delay, Position, drive, step_in_place, unshared
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.lines import Lines
-from parlour.kit.checking.player import Player
+from parlour.kit.checking.player import RandomPlayer
 from parlour.kit.checking.referee import require_invariant, sites_of
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.script import Script, Setup
@@ -42,7 +29,9 @@ class Trail(Struct):
     finished: bool = False
 
 
-def scout(game: Game[Any], setup: Setup, player: Player, most_steps: int, lines: Lines) -> Trail:
+def scout(
+    game: Game[Any], setup: Setup, player: RandomPlayer, most_steps: int, lines: Lines
+) -> Trail:
     trail, unrun = Trail(), lines.count_missing()
 
     def note_new_lines() -> None:
@@ -51,7 +40,9 @@ def scout(game: Game[Any], setup: Setup, player: Player, most_steps: int, lines:
             trail.new.update(range(len(trail.steps))[-_STRIDE:])
 
     with _ending_at_trouble(trail):
-        for position in drive(_own(setup.deal(game)), player.choices, _after, trail.steps):
+        for position in drive(
+            unshared(setup.deal(game)), player.choices, step_in_place, trail.steps
+        ):
             player.learn(position.match)
             require_invariant(position.match)
             trail.reached.update(sites_of(position.match))
@@ -68,10 +59,10 @@ def scout(game: Game[Any], setup: Setup, player: Player, most_steps: int, lines:
 
 
 def replay_in_place(game: Game[Any], script: Script) -> Position | None:
-    """Where a script leads with no copies between its moves. None if a step is refused."""
-    position: Position | None = _own(script.setup.deal(game))
+    """Plays a script with no copies between its moves. It gives None if a step is refused."""
+    position: Position | None = unshared(script.setup.deal(game))
     for step in script.steps:
-        position = position and _after(position, step)
+        position = position and step_in_place(position, step)
     return position
 
 
@@ -85,29 +76,3 @@ def _ending_at_trouble(trail: Trail) -> Iterator[None]:
         if isinstance(trouble, Fault) and trouble.kind == "loop":
             raise
         trail.new.add(len(trail.steps) - 1)
-
-
-def _after(position: Position, step: Step[Delay]) -> Position | None:
-    """None if the step is refused. Only a move with no deadline in its way is made in place."""
-    run, now = run_of(position.match), position.now
-    deadline = position.match.deadline
-    try:
-        if (seat := step.mover) is None or (deadline is not None and deadline < now):
-            return _own(position.after(step))
-        if (route := run.within(route_of, run, seat, step.move)) is None:
-            return None
-        move = parse_move(route[2], step.move)
-        run.within(route[1].judge, move)
-    except IllegalMove:
-        return None
-    run.seq, run.now, run.events, run.reading = run.seq + 1, max(run.now, now), Events(), False
-    run.within(stepping.make, run, route[0], seat, move)
-    run.reading, run.quiet_until = True, run.nearest_deadline()
-    return Position(position.match, run.events, now)
-
-
-def _own(position: Position) -> Position:
-    """A copy that nothing else refers to."""
-    run = copy_of(run_of(position.match))
-    run.reading = True
-    return position.holding(Match(run))

@@ -5,24 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from parlour.engine import (
-    Delay,
-    Game,
-    IllegalMove,
-    Match,
-    Position,
-    Step,
-    as_json,
-    drive,
-    registry_of,
-)
+from parlour.engine import Game, IllegalMove, Match, Step, as_json
+from parlour.engine.tools import Delay, Position, drive, registry_of
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.boards import draw_what_is_beside
 from parlour.kit.checking.differences import difference, outcome, shown
 from parlour.kit.checking.hash_seeds import CannotReplay, compare_across_processes
 from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.modules import identity_tests, unrepeatable_calls
-from parlour.kit.checking.player import Experience, Player, lists_every_move
+from parlour.kit.checking.player import Experience, RandomPlayer, lists_every_move
 from parlour.kit.checking.referee import Referee, differs_on_replay, sites_of
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.scout import replay_in_place, scout
@@ -87,7 +78,7 @@ class Session:
 
     def play_on(self, start: Position, seed: str, taken: list[Step[Delay]]) -> Position:
         """Plays to the end, or to the limit. After a fault, `taken` ends with the step at fault."""
-        player = Player(seed, self.experience)
+        player = RandomPlayer(seed, self.experience)
 
         def propose(position: Position) -> Iterator[Step[Delay]]:
             self._try_asides(position, player, taken)
@@ -129,7 +120,7 @@ class Session:
 
     def _scout(self, seed: int) -> None:
         """Plays a match fast and unprobed. Then it probes only the steps that did something new."""
-        setup, player = self._setup(seed), Player(f"play {seed}", self.experience)
+        setup, player = self._setup(seed), RandomPlayer(f"play {seed}", self.experience)
         with self.lines.watched():
             trail = scout(self.game, setup, player, self.steps * 2, self.lines)
         self.report.matches += 1
@@ -154,7 +145,9 @@ class Session:
             fault.script = script
             raise
 
-    def _try_asides(self, position: Position, player: Player, taken: list[Step[Delay]]) -> None:
+    def _try_asides(
+        self, position: Position, player: RandomPlayer, taken: list[Step[Delay]]
+    ) -> None:
         with running_rules():
             saved = position.match.save()
             for step in player.asides(position.match):

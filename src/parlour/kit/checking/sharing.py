@@ -7,10 +7,8 @@ equal the one that the cache gives next time.
 import copy
 from typing import Any
 
-from parlour.engine import Deal, Game, Match, registry_of, run_of
-from parlour.engine.saving.values.objects import has_identity, is_plain_class
-from parlour.engine.saving.values.shape import COPIERS, Memo
-from parlour.engine.saving.values.untyped import UNTYPED
+from parlour.engine import Deal, Game, Match
+from parlour.engine.tools import copy_value, has_identity, is_plain_class, run_of
 from parlour.kit.testing.faults import Fault
 from parlour.kit.testing.script import Setup
 
@@ -40,12 +38,8 @@ def _held_by(match: Match[Any]) -> list[object]:
 
 
 def _require_apart(game: Game[Any], one: object, other: object) -> None:
-    # A copy's memo has, by its id, everything that was copied.
-    first: Memo = {COPIERS: registry_of(game).copiers}
-    second = first.copy()
-    UNTYPED.copy(one, first)
-    UNTYPED.copy(other, second)
-    for key in first.keys() & second.keys() - {COPIERS}:
+    (_, first), (_, second) = copy_value(game, one), copy_value(game, other)
+    for key in first.keys() & second.keys():
         if is_plain_class(kind := type(first[key])) and has_identity(kind):
             raise Fault(
                 "copy",

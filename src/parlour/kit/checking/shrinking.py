@@ -3,7 +3,8 @@
 import time
 from typing import Any
 
-from parlour.engine import Delay, Game, IllegalMove, Step
+from parlour.engine import Game, IllegalMove, Step
+from parlour.engine.tools import Delay
 from parlour.kit.checking.referee import Referee
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.pictures import Boards

@@ -5,14 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
 
-from parlour.engine import (
-    TIME_OUT,
-    Events,
-    Game,
-    IllegalMove,
-    IncompatibleSave,
-    Position,
-)
+from parlour.engine import Events, Game, IllegalMove, IncompatibleSave
+from parlour.engine.tools import TIME_OUT, Position
 from parlour.kit.checking.differences import players, shown
 from parlour.kit.checking.report import Report, counted
 from parlour.kit.testing.faults import Fault, nearby, running_rules

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from parlour.engine import Delay, Position, Step, as_json
+from parlour.engine import Step, as_json
+from parlour.engine.tools import Delay, Position, twin_of
 from parlour.kit.checking.differences import difference, listed
-from parlour.kit.checking.leaks import twin_of
 from parlour.kit.testing.faults import Fault
 
 

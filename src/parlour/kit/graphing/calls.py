@@ -4,9 +4,8 @@ import ast
 from contextlib import suppress
 from typing import Any
 
-from parlour.engine import Game, menu_of, registry_of
-from parlour.engine.rules.messages import MoveTypes
-from parlour.engine.saving.values.mentions import Mentions
+from parlour.engine import Game, Move, menu_of
+from parlour.engine.tools import Mentions, registry_of
 from parlour.flows.errors import FlowError
 from parlour.flows.forks import run_all, run_any
 from parlour.flows.runtime import Flow
@@ -20,7 +19,7 @@ def is_fork(wait: Wait) -> bool:
     return wait.primitive in (run_all, run_any)
 
 
-def moves_at(flow: AnyFlow, wait: Wait) -> MoveTypes:
+def moves_at(flow: AnyFlow, wait: Wait) -> tuple[type[Move], ...]:
     """Empty where the types are only known in play."""
     with suppress(FlowError):
         return menu_of(meaning(flow, wait.deferred["moves"])).kinds

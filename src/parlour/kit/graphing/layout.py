@@ -16,14 +16,14 @@ Point = ast.stmt | Again | None
 """None is the end of the flow."""
 
 
-class Exits(NamedTuple):
+class Destinations(NamedTuple):
     onward: Point
     on_break: Point = None
     on_continue: Point = None
     handlers: tuple[ast.stmt, ...] = ()
 
 
-def lay_out(block: list[ast.stmt], outer: Exits, into: dict[ast.stmt, Exits]) -> None:
+def lay_out(block: list[ast.stmt], outer: Destinations, into: dict[ast.stmt, Destinations]) -> None:
     for index, node in enumerate(block):
         exits = outer._replace(onward=block[index + 1] if block[index + 1 :] else outer.onward)
         into[node] = exits
@@ -31,7 +31,7 @@ def lay_out(block: list[ast.stmt], outer: Exits, into: dict[ast.stmt, Exits]) ->
             lay_out(inner, _inside(node, inner, exits), into)
 
 
-def _inside(node: ast.stmt, block: list[ast.stmt], exits: Exits) -> Exits:
+def _inside(node: ast.stmt, block: list[ast.stmt], exits: Destinations) -> Destinations:
     if isinstance(node, ast.While | ast.For) and block is node.body:
         head = Again(node) if isinstance(node, ast.For) else node
         return exits._replace(onward=head, on_break=exits.onward, on_continue=head)

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
-from parlour.engine import Game, ask, ask_all, registry_of, tag_of, until
+from parlour.engine import Game, ask, ask_all, tag_of, until
+from parlour.engine.tools import registry_of
 from parlour.flows.forks import run_all
 from parlour.flows.syntax import ANSWER, Wait, statements, waits_in
 from parlour.kit.graphing.calls import AnyFlow, callees, is_fork, meaning, moves_at
@@ -18,7 +19,7 @@ from parlour.kit.graphing.knowledge import (
     truth_of,
     value_of,
 )
-from parlour.kit.graphing.layout import Again, Exits, Point, first, lay_out
+from parlour.kit.graphing.layout import Again, Destinations, Point, first, lay_out
 
 
 class Node(NamedTuple):
@@ -50,9 +51,9 @@ class _Explorer:
         self.names = {flow: name for name, flow in registry_of(game).flows.items()}
         self.owner = {wait: flow for flow in self.names for wait in waits_in(flow.body)}
         self.callees = {wait: callees(game, flow, wait) for wait, flow in self.owner.items()}
-        self.exits: dict[ast.stmt, Exits] = {}
+        self.exits: dict[ast.stmt, Destinations] = {}
         for flow in self.names:
-            lay_out(flow.body, Exits(None), self.exits)
+            lay_out(flow.body, Destinations(None), self.exits)
 
     def arrows(self) -> Arrows:
         root = cast(AnyFlow, self.game.play)

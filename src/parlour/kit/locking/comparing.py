@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from parlour.engine import Events, Game, IncompatibleSave, Position
+from parlour.engine import Events, Game, IncompatibleSave
+from parlour.engine.tools import Position
 from parlour.flows.syntax import is_temporary
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.session import Session
-from parlour.kit.locking.lockfile import Lock, LockedWait, lock_of, read_lock, with_todays_names
+from parlour.kit.locking.lockfile import LockedWait, LockFile, lock_of, read_lock, with_todays_names
 from parlour.kit.locking.outline import crossings
 from parlour.kit.locking.schema import type_changes
 from parlour.kit.testing.faults import Fault, nearby, running_rules
@@ -35,7 +36,7 @@ def compare_with_lock(game: Game[Any], path: Path, report: Report) -> None:
         )
 
 
-def _require_fit(game: Game[Any], old: Lock, new: Lock, report: Report) -> None:
+def _require_fit(game: Game[Any], old: LockFile, new: LockFile, report: Report) -> None:
     if old.game != new.game:
         raise Fault("redeploy", f"The lock is of {old.game}, whose saves {new.game} cannot load.")
     if old.version > new.version:
@@ -72,7 +73,7 @@ def _load(game: Game[Any], save: str) -> Any:
         raise Fault("redeploy", f"{error}{cause}") from error
 
 
-def breaking_edits(old: Lock, new: Lock) -> list[str]:
+def breaking_edits(old: LockFile, new: LockFile) -> list[str]:
     edits: list[str] = []
     for flow, waits in old.waits.items():
         if flow in new.waits:
@@ -82,7 +83,7 @@ def breaking_edits(old: Lock, new: Lock) -> list[str]:
     return [*edits, *type_changes(old.types, new.types, old.named), *_moved_code(old, new)]
 
 
-def _flow_edits(old: Lock, new: Lock, flow: str) -> Iterator[str]:
+def _flow_edits(old: LockFile, new: LockFile, flow: str) -> Iterator[str]:
     before, after = old.waits[flow], new.waits[flow]
     added = [name for name in after if name not in before]
     for name, wait in before.items():
@@ -111,7 +112,7 @@ def _wait_edits(place: str, old: LockedWait, new: LockedWait) -> Iterator[str]:
             yield f"the local {name!r} is now needed after {place}, and saves lack it"
 
 
-def _moved_code(old: Lock, new: Lock) -> Iterator[str]:
+def _moved_code(old: LockFile, new: LockFile) -> Iterator[str]:
     for flow, waits in old.waits.items():
         for name, wait in waits.items():
             # A match rests at an `ask`, never at the call of a sub-flow.

@@ -10,11 +10,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine import Game, Match, registry_of, run_of
-from parlour.engine.saving.values.shape import Misfit
+from parlour.engine import Game, Match
+from parlour.engine.tools import Misfit, Types, describe_types, registry_of, run_of
 from parlour.kit.graphing.calls import AnyFlow
-from parlour.kit.locking.outline import Awaited, Outline, flatten, outline_of
-from parlour.kit.locking.schema import Types, describe_types
+from parlour.kit.locking.outline import Outline, OutlinedWait, flatten, outline_of
 from parlour.kit.testing.faults import Fault, nearby
 from parlour.textfiles import read_text
 
@@ -35,7 +34,7 @@ class Sample(Struct):
     save: str
 
 
-class Lock(Struct):
+class LockFile(Struct):
     format: int
     game: str
     version: int
@@ -83,7 +82,7 @@ def _names_in(document: Any) -> Iterator[tuple[str, str]]:
             nodes += node
 
 
-def lock_of(game: Game[Any], named: set[str], samples: list[Sample]) -> Lock:
+def lock_of(game: Game[Any], named: set[str], samples: list[Sample]) -> LockFile:
     flows = dict(sorted(registry_of(game).flows.items()))
     own = {*registry_of(game).classes, "parlour.Result", "parlour.Payout"}
     names = sorted(named & own)
@@ -96,10 +95,10 @@ def lock_of(game: Game[Any], named: set[str], samples: list[Sample]) -> Lock:
     }
     code = {name: outline_of(game, flow, flow.body) for name, flow in flows.items()}
     types = describe_types(game, names)
-    return Lock(FORMAT, game.name, game.version, waits, names, types, code, samples)
+    return LockFile(FORMAT, game.name, game.version, waits, names, types, code, samples)
 
 
-def with_todays_names(lock: Lock, game: Game[Any]) -> Lock:
+def with_todays_names(lock: LockFile, game: Game[Any]) -> LockFile:
     """A flow can have several names in saves, as `hit` and `Militia.hit` are one."""
     registry = registry_of(game)
 
@@ -111,7 +110,7 @@ def with_todays_names(lock: Lock, game: Game[Any]) -> Lock:
 
     for outline in lock.code.values():
         for item in flatten(outline):
-            if isinstance(item, Awaited):
+            if isinstance(item, OutlinedWait):
                 item.calls = [*map(today, item.calls)]
     waits = {today(name): each for name, each in lock.waits.items()}
     return replace(lock, waits=waits, code={today(name): x for name, x in lock.code.items()})
@@ -121,16 +120,16 @@ def default_path(game: Game[Any]) -> Path:
     return Path(cast(AnyFlow, game.play).native.__code__.co_filename).with_name(f"{game.name}.lock")
 
 
-def write_lock(path: Path, lock: Lock) -> None:
+def write_lock(path: Path, lock: LockFile) -> None:
     path.write_bytes(msgspec.json.format(msgspec.json.encode(lock), indent=2) + b"\n")
 
 
-def read_lock(path: Path) -> Lock:
+def read_lock(path: Path) -> LockFile:
     try:
         document = json.loads(read_text(path.read_bytes()))
         if isinstance(document, dict) and (given := document.get("format", FORMAT)) != FORMAT:
             raise ValueError(f"it has format {given!r}, and this Parlour reads {FORMAT}")
-        lock = msgspec.convert(document, Lock)
+        lock = msgspec.convert(document, LockFile)
         if lock.code.keys() != lock.waits.keys():
             raise ValueError("its `code` and its `waits` name different flows")
         for kind in lock.types.values():

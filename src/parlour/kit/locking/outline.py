@@ -10,21 +10,22 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import Game, registry_of
+from parlour.engine import Game
+from parlour.engine.tools import registry_of
 from parlour.flows.syntax import Wait, blocks
 from parlour.kit.graphing.calls import AnyFlow, callees
 
 
-class Awaited(Struct, tag="wait", omit_defaults=True):
+class OutlinedWait(Struct, tag="wait", omit_defaults=True):
     name: str
     calls: list[str] = []
 
 
 class Nested(Struct, tag="nested"):
-    blocks: "list[list[str | Awaited | Nested]]"
+    blocks: "list[list[str | OutlinedWait | Nested]]"
 
 
-Outline = list[str | Awaited | Nested]
+Outline = list[str | OutlinedWait | Nested]
 
 
 def outline_of(game: Game[Any], flow: AnyFlow, block: list[ast.stmt]) -> Outline:
@@ -32,7 +33,7 @@ def outline_of(game: Game[Any], flow: AnyFlow, block: list[ast.stmt]) -> Outline
     for node in block:
         if isinstance(node, Wait):
             calls = [registry_of(game).name_of(each) for each in callees(game, flow, node)]
-            outline.append(Awaited(node.name, calls))
+            outline.append(OutlinedWait(node.name, calls))
         elif inner := [each for each in blocks(node) if each]:
             parts = [outline_of(game, flow, each) for each in inner]
             if isinstance(node, ast.Try | ast.TryStar):
@@ -72,7 +73,7 @@ def _sides(flows: Mapping[str, Outline], flow: str, wait: str) -> list[Counter[s
             (caller, item.name)
             for caller, outline in flows.items()
             for item in flatten(outline)
-            if isinstance(item, Awaited) and name in item.calls
+            if isinstance(item, OutlinedWait) and name in item.calls
             if (caller, item.name) not in places
         ]
     return [_statements(flows, side) for side in sides]
@@ -81,7 +82,7 @@ def _sides(flows: Mapping[str, Outline], flow: str, wait: str) -> list[Counter[s
 def _split(outline: Outline, wait: str) -> tuple[Outline, Outline] | None:
     for index, item in enumerate(outline):
         before, after = outline[:index], outline[index + 1 :]
-        if isinstance(item, Awaited) and item.name == wait:
+        if isinstance(item, OutlinedWait) and item.name == wait:
             return before, after
         for block in item.blocks if isinstance(item, Nested) else ():
             if inner := _split(block, wait):
@@ -93,14 +94,14 @@ def _statements(flows: Mapping[str, Outline], outline: Outline) -> Counter[str]:
     """With those of the flows that it calls, each flow counted once."""
     items, entered = list(flatten(outline)), set()
     for item in items:
-        for callee in item.calls if isinstance(item, Awaited) else ():
+        for callee in item.calls if isinstance(item, OutlinedWait) else ():
             if callee not in entered:
                 entered.add(callee)
                 items += flatten(flows.get(callee, []))
     return Counter(item for item in items if isinstance(item, str))
 
 
-def flatten(outline: Outline) -> Iterator[str | Awaited]:
+def flatten(outline: Outline) -> Iterator[str | OutlinedWait]:
     for item in outline:
         if isinstance(item, Nested):
             yield from (inner for block in item.blocks for inner in flatten(block))

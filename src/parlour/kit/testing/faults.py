@@ -11,7 +11,7 @@ from parlour.engine import IllegalMove, InvalidSetup, watchdog
 from parlour.flows.errors import FlowError
 from parlour.kit.testing.script import Script
 
-Kind = Literal[
+FaultKind = Literal[
     "exception",
     "loop",
     "stuck",
@@ -33,7 +33,7 @@ Kind = Literal[
     "redeploy",
 ]
 
-_RAISED_BY: dict[str, Kind] = {
+_RAISED_BY: dict[str, FaultKind] = {
     **dict.fromkeys(["out_of_budget", "_spend", "_settle", "expire_before"], "loop"),
     **dict.fromkeys(["seal", "_verify_strand", "_parts_of"], "save"),
     **dict.fromkeys(["checked_result", "raise_stake", "cash_out", "_end_with"], "payout"),
@@ -49,7 +49,7 @@ NO_SLEEP = (
 class Fault(AssertionError):
     """A `Fault` is something wrong with a game. It is a kind of `AssertionError`."""
 
-    def __init__(self, kind: Kind, message: str, *, where: str = "", detail: str = "") -> None:
+    def __init__(self, kind: FaultKind, message: str, *, where: str = "", detail: str = "") -> None:
         super().__init__(kind, message)
         self.kind = kind
         """A stable word for what is wrong. [Tools](tools.md) lists them."""
@@ -85,7 +85,7 @@ def fault_for(error: BaseException) -> Fault:
         and not {"contextlib.py", "jinja2"} & {*Path(frame.filename).parts}
     ]
     where = f"{own[-1].filename}:{own[-1].lineno}" if own else str(error)
-    kind: Kind = "exception"
+    kind: FaultKind = "exception"
     if isinstance(error, watchdog.Asleep):
         kind, message = (
             "loop",

@@ -5,14 +5,8 @@ from typing import Any, Protocol
 
 from markupsafe import Markup
 
-from parlour.engine import (
-    HOST,
-    Event,
-    Game,
-    Position,
-    as_plain_data,
-    picture_without_a_table,
-)
+from parlour.engine import HOST, Event, Game, as_plain_data, picture_without_a_table
+from parlour.engine.tools import Position
 
 LOG_LENGTH = 100
 

@@ -5,22 +5,8 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from parlour.engine import (
-    TIME_OUT,
-    Delay,
-    Events,
-    Game,
-    IllegalMove,
-    Match,
-    Move,
-    Result,
-    State,
-    Step,
-    run_of,
-)
-from parlour.engine.play.match import AnyMove
-from parlour.engine.play.pending import Duration, as_timedelta
-from parlour.engine.saving.sealing import copy_of, seal
+from parlour.engine import Events, Game, IllegalMove, Match, Move, Result, State, Step
+from parlour.engine.tools import TIME_OUT, AnyMove, Delay, Duration, as_timedelta, editable
 from parlour.kit.checking.differences import called
 from parlour.kit.checking.referee import Referee
 from parlour.kit.testing.script import Setup, move_step
@@ -150,9 +136,8 @@ class Rehearsal(Generic[S]):
 
         The flow's locals stay as they are, and the game's `invariant` must still hold.
         """
-        match: Match[S] = Match(copy_of(run_of(self.match)))
-        yield match.state
-        seal(run_of(match))
+        with editable(self.match) as match:
+            yield match.state
         self._position = self._position.holding(match)
 
     def _take(self, step: Step[Delay]) -> Events:

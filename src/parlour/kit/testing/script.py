@@ -6,7 +6,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import Delay, Game, Position, Step
+from parlour.engine import Game, Step
+from parlour.engine.tools import Delay, Position
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
 

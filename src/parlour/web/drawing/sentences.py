@@ -9,7 +9,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 import msgspec
 from msgspec import structs
 
-from parlour.engine import Event, Game, StepUndone, as_json, registry_of, tag_of
+from parlour.engine import Event, Game, StepUndone, as_json, tag_of
+from parlour.engine.tools import registry_of
 from parlour.hall.errors import rules_failed
 from parlour.wording import Wording, has_sentence
 

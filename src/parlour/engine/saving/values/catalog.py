@@ -21,8 +21,8 @@ from parlour.engine.saving.values.records import MoveField, OptionalShape, Struc
 from parlour.engine.saving.values.scalars import (
     CONVERTED,
     JSON_SCALARS,
-    Choice,
     JsonScalar,
+    LiteralShape,
     enum_shape,
 )
 from parlour.engine.saving.values.shape import Shape
@@ -110,7 +110,7 @@ def shape_of_type(hint: Any, aliases: tuple[Any, ...] = ()) -> Shape:
     if type(hint).__name__ == "TypeAliasType":
         return UNTYPED if hint in aliases else shape_of_type(hint.__value__, (*aliases, hint))
     if origin is Literal and ANY_SCALAR.kinds.issuperset(map(type, args)):
-        return Choice(args)
+        return LiteralShape(args)
     if origin is typing.Union or origin is types.UnionType:
         return _union([inner(argument) for argument in args])
     if args and origin is list:

@@ -11,8 +11,8 @@ from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
 from parlour.engine.saving.values.parts import (
-    Parts,
     PartsShape,
+    SavedParts,
     dump_parts,
     load_part,
     verify_parts,
@@ -28,25 +28,25 @@ from parlour.flows.source import module_of
 class CellShape(PartsShape):
     """A variable that a closure holds, and may share with a flow or with other closures."""
 
-    def parts(self, value: Any) -> Parts:
+    def parts(self, value: Any) -> SavedParts:
         return {"$value": value_in(value)}
 
     def blank(self) -> Any:
         return CellType()
 
-    def fill(self, value: Any, parts: Parts) -> None:
+    def fill(self, value: Any, parts: SavedParts) -> None:
         if parts.get("$value", UNBOUND) is not UNBOUND:
             value.cell_contents = parts["$value"]
 
 
 class PartialShape(PartsShape):
-    def parts(self, value: Any) -> Parts:
+    def parts(self, value: Any) -> SavedParts:
         return {"func": value.func, "args": value.args, "keywords": value.keywords}
 
     def blank(self) -> Any:
         return partial(print)
 
-    def fill(self, value: Any, parts: Parts) -> None:
+    def fill(self, value: Any, parts: SavedParts) -> None:
         if parts["func"] is not None:
             value.__setstate__((parts["func"], parts["args"], parts["keywords"], None))
 
@@ -72,7 +72,7 @@ class ClosureShape(Shape):
             self.codes = found
         return self.codes
 
-    def parts(self, function: FunctionType) -> Parts:
+    def parts(self, function: FunctionType) -> SavedParts:
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         extras = {
             "$defaults": function.__defaults__,
@@ -120,7 +120,7 @@ class ClosureShape(Shape):
         return walk.seen.setdefault(id(node), _function(code, scope, parts))
 
 
-def _function(code: CodeType, scope: dict[str, Any], parts: Parts) -> FunctionType:
+def _function(code: CodeType, scope: dict[str, Any], parts: SavedParts) -> FunctionType:
     cells = tuple(parts[name] for name in code.co_freevars)
     function = FunctionType(code, scope, None, parts.get("$defaults"), cells)
     function.__kwdefaults__ = parts.get("$keywords")
@@ -156,7 +156,9 @@ class MadeShape(Shape):
 
     frozen = False
 
-    def __init__(self, tag: str, parts: Callable[[Any], Parts], make: Callable[..., Any]) -> None:
+    def __init__(
+        self, tag: str, parts: Callable[[Any], SavedParts], make: Callable[..., Any]
+    ) -> None:
         super().__init__(tag)
         self.parts, self.make = parts, make
 
@@ -182,7 +184,7 @@ class MadeShape(Shape):
             ) from None
 
 
-def _method_parts(method: Any) -> Parts:
+def _method_parts(method: Any) -> SavedParts:
     owner = method.__self__ if hasattr(method, "__self__") else method.__objclass__
     name = getattr(method, "__name__", "")
     if getattr(owner, name, None) == method:

@@ -13,7 +13,7 @@ from typing import Any, Generic
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from parlour.engine.saving.values.parts import Parts, PartsShape, verify_parts
+from parlour.engine.saving.values.parts import PartsShape, SavedParts, verify_parts
 from parlour.engine.saving.values.records import compare_fields
 from parlour.engine.saving.values.shape import (
     ByClass,
@@ -60,7 +60,7 @@ def _base_of(kind: type) -> Any:
     return next(base for base in _BASES if issubclass(kind, base))
 
 
-def attributes_of(value: object) -> Parts:
+def attributes_of(value: object) -> SavedParts:
     """An object's own attributes, slots included."""
     attributes = {}
     slots, has_a_dict = _LAYOUTS[type(value)]
@@ -85,7 +85,7 @@ def _layout_of(kind: type) -> tuple[dict[str, MemberDescriptorType], bool]:
 _LAYOUTS = ByClass(_layout_of)
 
 
-def lasting_attributes_of(value: object) -> Parts:
+def lasting_attributes_of(value: object) -> SavedParts:
     """Those that are not merely what a `cached_property` has remembered."""
     kind = type(value)
     return {
@@ -95,7 +95,7 @@ def lasting_attributes_of(value: object) -> Parts:
     }
 
 
-def fields_in(value: object) -> Parts:
+def fields_in(value: object) -> SavedParts:
     """Those of a Struct, a dataclass or a plain object. Anything else has none."""
     if isinstance(value, Struct):
         return asdict(value)
@@ -122,10 +122,10 @@ class ObjectShape(PartsShape):
                 attributes[name] = UNTYPED.copy(each, memo)
         return twin
 
-    def attributes(self, value: Any) -> Parts:
+    def attributes(self, value: Any) -> SavedParts:
         return attributes_of(value)
 
-    def parts(self, value: Any) -> Parts:
+    def parts(self, value: Any) -> SavedParts:
         parts, base = self.attributes(value), self.base
         if base is object:
             return parts
@@ -142,7 +142,7 @@ class ObjectShape(PartsShape):
     def blank(self) -> Any:
         return self.base.__new__(self.kind)
 
-    def fill(self, value: Any, parts: Parts) -> None:
+    def fill(self, value: Any, parts: SavedParts) -> None:
         for name, each in parts.items():
             if name == "$items" and issubclass(self.base, dict):
                 for key, item in each:
@@ -172,14 +172,14 @@ class DataclassShape(ObjectShape):
         ]
         self.is_value = kind.__dataclass_params__.frozen and not has_identity(kind)
 
-    def attributes(self, value: Any) -> Parts:
+    def attributes(self, value: Any) -> SavedParts:
         found = attributes_of(value)
         if found.keys() <= self.fields.keys():
             return found
         found = lasting_attributes_of(value) if self.is_value else found
         return {name if name in self.fields else _EXTRA + name: found[name] for name in found}
 
-    def fill(self, value: Any, parts: Parts) -> None:
+    def fill(self, value: Any, parts: SavedParts) -> None:
         super().fill(value, {name.removeprefix(_EXTRA): each for name, each in parts.items()})
 
     def verify(self, value: Any, walk: Walk) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from parlour.engine.saving.values.shape import JsonPath, Memo, Misfit, Shape, Walk
 from parlour.engine.saving.values.untyped import ALWAYS_FIT, ANY_SCALAR, UNTYPED
 
-Parts = dict[str, Any]
+SavedParts = dict[str, Any]
 
 
 class PartsShape(Shape):
@@ -16,14 +16,14 @@ class PartsShape(Shape):
 
     frozen = False
 
-    def parts(self, value: Any) -> Parts:
+    def parts(self, value: Any) -> SavedParts:
         """What `value` holds. A container among them is new, or else is the value's for good."""
         raise NotImplementedError
 
     def blank(self) -> Any:
         raise NotImplementedError
 
-    def fill(self, value: Any, parts: Parts) -> None:
+    def fill(self, value: Any, parts: SavedParts) -> None:
         """Gives a blank value some of its parts. It may be called again with the rest."""
         raise NotImplementedError
 
@@ -51,7 +51,7 @@ class PartsShape(Shape):
         self._fill_in_turn(value, saved, lambda name, each: load_part(name, each, walk))
         return value
 
-    def _fill_in_turn(self, value: Any, parts: Parts, make: Any) -> None:
+    def _fill_in_turn(self, value: Any, parts: SavedParts, make: Any) -> None:
         """Plain parts come first, since a part that refers back may need the value's hash."""
         if ANY_SCALAR.kinds.issuperset(map(type, parts.values())):
             self.fill(value, parts)
@@ -61,7 +61,7 @@ class PartsShape(Shape):
         self.fill(value, {name: make(name, each) for name, each in parts.items()})
 
 
-def verify_parts(parts: Parts, walk: Walk) -> None:
+def verify_parts(parts: SavedParts, walk: Walk) -> None:
     for name, each in parts.items():
         if type(each) not in ALWAYS_FIT:
             try:
@@ -70,7 +70,7 @@ def verify_parts(parts: Parts, walk: Walk) -> None:
                 raise misfit.within(_step(name)) from None
 
 
-def dump_parts(parts: Parts, path: JsonPath, walk: Walk) -> dict[str, Any]:
+def dump_parts(parts: SavedParts, path: JsonPath, walk: Walk) -> dict[str, Any]:
     return {name: UNTYPED.dump(each, (*path, name), walk) for name, each in parts.items()}
 
 

@@ -38,7 +38,7 @@ class JsonScalar(Shape):
         return node
 
 
-class Choice(JsonScalar):
+class LiteralShape(JsonScalar):
     """A `Literal`."""
 
     simple = False
@@ -83,7 +83,7 @@ class Converted(Shape):
             raise self.wrong_node(node) from None
 
 
-class Moment(Converted):
+class TimeShape(Converted):
     simple = False
 
     def verify(self, value: Any, walk: Walk) -> None:
@@ -119,7 +119,7 @@ JSON_SCALARS: dict[type, Shape] = {
 }
 
 CONVERTED: dict[type, Shape] = {
-    datetime: Moment(datetime, datetime.isoformat, datetime.fromisoformat),
+    datetime: TimeShape(datetime, datetime.isoformat, datetime.fromisoformat),
     date: Converted(date, date.isoformat, date.fromisoformat),
     Decimal: Converted(Decimal, str, lambda text: Decimal(text.strip())),
     UUID: Converted(UUID, str, UUID),

@@ -15,17 +15,8 @@ from typing import Any
 
 import msgspec
 
-from parlour.engine import (
-    Between,
-    Game,
-    Move,
-    Subset,
-    as_json,
-    domains_in,
-    registry_of,
-    tag_of,
-    values_if_few,
-)
+from parlour.engine import Between, Game, Move, Subset, as_json, domains_in, tag_of, values_if_few
+from parlour.engine.tools import registry_of
 from parlour.offers import Json, OpenMove, offers_of
 from parlour.web.drawing.pieces.cards import CardReader, Face
 from parlour.web.drawing.pieces.values import refuse

@@ -10,8 +10,12 @@ from parlour.engine.play.match import Match
 from parlour.engine.play.playout import Playout
 from parlour.engine.play.routing import offers_to
 from parlour.engine.play.run import Run
-from parlour.engine.rules.messages import Move
+from parlour.engine.play.step import Step
+from parlour.engine.rules.errors import IllegalMove
+from parlour.engine.rules.messages import Events, Move
 from parlour.engine.saving.sealing import copy_of, seal
+from parlour.engine.tools.driver import Delay, Position
+from parlour.engine.tools.inspecting import judged
 from parlour.flows.tree import TRUNK
 
 Sift = Callable[[list[Move]], list[Move]]
@@ -22,7 +26,7 @@ Offered = tuple[list[Move], list[tuple[Choice, Sift]]]
 
 
 class InPlace(Playout[Any]):
-    """Unlike a bot's playout, it keeps the match's own secrets and generator."""
+    """A playout of the true match. Unlike a bot's, it keeps the match's secrets and generator."""
 
     __slots__ = ()
 
@@ -43,12 +47,12 @@ class InPlace(Playout[Any]):
         self._within(stepping.play, self._run, seat, move)
 
     def as_match(self, steps_taken: int) -> Match[Any]:
-        """A copy of it as it stands. It does not count its own steps."""
+        """Copies it as a `Match`. The caller says how many steps it took, as it keeps no count."""
         return Match(seal(copy_of(self._run, steps_taken)))
 
 
 def offered(playout: Playout[Any], seat: int) -> Offered:
-    """What a seat may do. It holds until the playout's next step."""
+    """Gives what a seat may do. The answer holds until the playout's next step."""
     run = playout._run
     run.reading = True
     return playout._within(_offered, run, seat)
@@ -63,3 +67,30 @@ def _offered(run: Run, seat: int) -> Offered:
         for choice in left_open:
             choices.append((choice, partial(run.within, offer.sifted)))
     return moves, choices
+
+
+def unshared(position: Position) -> Position:
+    """Gives a copy of a position that nothing else refers to, for `step_in_place`."""
+    run = copy_of(position.match._run)
+    run.reading = True
+    return position.holding(Match(run))
+
+
+def step_in_place(position: Position, step: Step[Delay]) -> Position | None:
+    """Takes a step, or gives None if it is refused. A move changes the match that it is made on.
+
+    Any other step is taken on a copy, as is a move that has a deadline in its way.
+    """
+    match, now = position.match, position.now
+    if (seat := step.mover) is None or (match.deadline or now) < now:
+        try:
+            return unshared(position.after(step))
+        except IllegalMove:
+            return None
+    if (found := judged(match, seat, step.move)) is None:
+        return None
+    run = match._run
+    run.seq, run.now, run.events, run.reading = run.seq + 1, max(run.now, now), Events(), False
+    run.within(stepping.make, run, found[0], seat, found[1])
+    run.reading, run.quiet_until = True, run.nearest_deadline()
+    return Position(match, run.events, now)

@@ -1,7 +1,4 @@
-"""What Parlour's own server and tools need of a game or a match, beyond the public names.
-
-Nothing here, or in any other module of `parlour.engine`, is kept from one release to the next.
-"""
+"""What a server needs to know of a match, beyond what `Match` tells an author."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -9,37 +6,31 @@ from typing import Any
 
 from parlour.engine.play.match import Match
 from parlour.engine.play.pending import Pending
-from parlour.engine.play.run import Run
-from parlour.engine.play.turns import TimeControl
+from parlour.engine.play.turns import TimeControl, Turns
 from parlour.engine.play.undo import STANDS
 from parlour.engine.rules.game import Features, Game
 from parlour.engine.rules.messages import tag_of
-from parlour.engine.saving.values.registry import Registry
 from parlour.flows.errors import FlowError
 from parlour.flows.tree import TRUNK
 
 
-def run_of(match: Match[Any]) -> Run:
-    """It is sealed, and shared with the match. To change it, take `sealing.copy_of` it."""
-    return match._run
-
-
-def registry_of(game: Game[Any]) -> Registry:
-    return game._registry
+def turns_of(match: Match[Any]) -> Turns | None:
+    """Gives the table's clock, if the match has one."""
+    return match._run.turns
 
 
 def shown_to(match: Match[Any], seat: int | None) -> object:
-    """What the game's `view` returns. Unlike `match.view`, it may hold parts of the state."""
-    return match._shown_to(seat)
+    """Gives what the game's `view` returns. Unlike `match.view`, it may hold parts of the state."""
+    return match._ask(match._run.shown_to, seat)
 
 
 def features_of(game: Game[Any], clock: TimeControl | None) -> Features:
-    """What a match that is dealt now has."""
+    """Gives the features that a match would have if it were dealt now, with this clock."""
     return game._features(clock)
 
 
 def open_waits(match: Match[Any]) -> list[Pending]:
-    """Those that ask a seat, secret ones too, in the order of `match.waiting`."""
+    """Lists the waits that ask a seat, secret ones too, in the order of `match.waiting`."""
     strands = match._run.tree.strands
     if len(strands) == 1:
         return [strands[TRUNK].request] if strands[TRUNK].request.seats else []
@@ -61,7 +52,7 @@ def why_a_step_stands(match: Match[Any], seat: int) -> str | None:
 
 
 def waits_known_to(match: Match[Any], seat: int | None) -> list[Pending]:
-    """`open_waits`, less those that are other seats' secrets."""
+    """Lists the open waits, except those that are other seats' secrets."""
     strands = match._run.tree.strands
     if len(strands) == 1:
         wait = strands[TRUNK].request
@@ -77,7 +68,7 @@ def waits_known_to(match: Match[Any], seat: int | None) -> list[Pending]:
 def turn_as_sent(
     match: Match[Any], seat: int | None, shift: timedelta = timedelta(), *, may_move: bool = True
 ) -> dict[str, Any]:
-    """The API's `waiting`, `legal` and `choices`, for a seat or a spectator.
+    """Gives the API's `waiting`, `legal` and `choices`, for a seat or a spectator.
 
     `shift` is added to each deadline. Whoever has resigned to a bot may not move.
     """
@@ -103,7 +94,7 @@ def turn_as_sent(
 
 
 def channels_of(match: Match[Any], seat: int) -> dict[str, list[int] | None]:
-    """Where the game's `chat` function lets a seat talk now, and which seats would hear."""
+    """Gives each channel in which the game's `chat` lets a seat talk now, and who would hear."""
     chat = match.game.chat
     assert callable(chat)
 
