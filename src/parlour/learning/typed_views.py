@@ -16,27 +16,27 @@ class Unbounded(Exception):
     """Its argument is the place in the view that has no fixed size."""
 
 
-class ViewLayout(Struct, frozen=True):
+class VectorLayout(Struct, frozen=True):
     size: int
     numbers: Callable[[Any], list[float]]
     """Takes a value that is known to fit the type."""
 
 
-def layout_of(kind: inspect.Type, place: str, within: tuple[type, ...] = ()) -> ViewLayout:
-    def inner(kind: inspect.Type, suffix: str) -> ViewLayout:
+def layout_of(kind: inspect.Type, place: str, within: tuple[type, ...] = ()) -> VectorLayout:
+    def inner(kind: inspect.Type, suffix: str) -> VectorLayout:
         return layout_of(kind, place + suffix, within)
 
     match kind := bare(kind):
         case inspect.NoneType():
-            return ViewLayout(0, lambda _: [])
+            return VectorLayout(0, lambda _: [])
         case inspect.BoolType():
-            return ViewLayout(1, lambda value: [value])
+            return VectorLayout(1, lambda value: [value])
         case inspect.IntType() | inspect.LiteralType() | inspect.EnumType() if values := values_of(
             kind
         ):
             if isinstance(values, range) and count_of(values) > MOST_FLAGGED:
                 return _scaled(values[0], values[-1])
-            return ViewLayout(len(values), lambda value: [value == each for each in values])
+            return VectorLayout(len(values), lambda value: [value == each for each in values])
         case inspect.FloatType():
             low = kind.ge if kind.gt is None else kind.gt
             high = kind.le if kind.lt is None else kind.lt
@@ -47,7 +47,7 @@ def layout_of(kind: inspect.Type, place: str, within: tuple[type, ...] = ()) -> 
         case inspect.TupleType(item_types=types):
             return _in_a_row([inner(each, f"[{at}]") for at, each in enumerate(types)], list)
         case inspect.SetType() | inspect.FrozenSetType() if members := _few(kind.item_type):
-            return ViewLayout(len(members), lambda value: [each in value for each in members])
+            return VectorLayout(len(members), lambda value: [each in value for each in members])
         case inspect.ListType() | inspect.VarTupleType() if (most := kind.max_length) is not None:
             item = inner(kind.item_type, "[]")
             slot = item if kind.min_length == most else _if_present(item)
@@ -80,23 +80,23 @@ def _few(kind: inspect.Type) -> Sequence[Any] | None:
     return values if values and count_of(values) <= MOST_COMBINED else None
 
 
-def _scaled(low: float, high: float) -> ViewLayout:
-    return ViewLayout(1, lambda value: [(value - low) / (high - low or 1)])
+def _scaled(low: float, high: float) -> VectorLayout:
+    return VectorLayout(1, lambda value: [(value - low) / (high - low or 1)])
 
 
-def _in_a_row(parts: list[ViewLayout], split: Callable[[Any], list[Any]]) -> ViewLayout:
+def _in_a_row(parts: list[VectorLayout], split: Callable[[Any], list[Any]]) -> VectorLayout:
     def numbers(value: Any) -> list[float]:
         pairs = zip(parts, split(value), strict=True)
         return [number for part, each in pairs for number in part.numbers(each)]
 
-    return ViewLayout(sum(part.size for part in parts), numbers)
+    return VectorLayout(sum(part.size for part in parts), numbers)
 
 
-def _if_present(part: ViewLayout) -> ViewLayout:
+def _if_present(part: VectorLayout) -> VectorLayout:
     return _either([(lambda value: value is not _ABSENT, part)])
 
 
-def _either(members: list[tuple[Callable[[Any], bool], ViewLayout]]) -> ViewLayout:
+def _either(members: list[tuple[Callable[[Any], bool], VectorLayout]]) -> VectorLayout:
     """For each member a flag, and then its numbers. Those of the others are zero."""
 
     def numbers(value: Any) -> list[float]:
@@ -105,7 +105,7 @@ def _either(members: list[tuple[Callable[[Any], bool], ViewLayout]]) -> ViewLayo
             row += [1, *part.numbers(value)] if is_it(value) else [0] * (1 + part.size)
         return row
 
-    return ViewLayout(sum(1 + part.size for _, part in members), numbers)
+    return VectorLayout(sum(1 + part.size for _, part in members), numbers)
 
 
 def _test_for(kind: inspect.Type) -> Callable[[Any], bool]:
