@@ -2,6 +2,7 @@
 
 from parlour.engine import as_json
 from parlour.web.api.schemas import PROBLEMS, TOKEN, Problem
+from parlour.web.live.view import LiveView, Pace
 from parlour.web.site.content.uploads import LARGEST_FORM, Sent, sent_file
 from parlour.web.site.editing import LARGEST_EDIT, Edit, edit_draft
 from parlour.web.site.page_request import Form
@@ -18,6 +19,8 @@ __all__ = [
     "TOKEN",
     "Edit",
     "Form",
+    "LiveView",
+    "Pace",
     "Problem",
     "Request",
     "Sent",

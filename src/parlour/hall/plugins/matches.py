@@ -39,6 +39,13 @@ class Snapshot:
     def __init__(self, update: Update, time: HallTime) -> None:
         self._update, self._time = update, time
 
+    def __eq__(self, other: object) -> bool:
+        """The snapshots that a match's watchers are given for one step are equal."""
+        return isinstance(other, Snapshot) and other._update is self._update
+
+    def __hash__(self) -> int:
+        return id(self._update)
+
     @property
     def id(self) -> str:
         """The match's id."""

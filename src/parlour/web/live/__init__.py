@@ -3,6 +3,8 @@
 messages    what a client may send
 program     one update in JSON for each committed step
 page        the same, with the table drawn as HTML; and the big screen's
+changes     how a page is sent only the parts that differ
+view        `LiveView`, by which any page follows what it shows
 """
 
 import asyncio
@@ -25,7 +27,7 @@ async def serve_match(socket: Socket, match_id: str) -> None:
     if not isinstance(hello, Hello):
         raise bodies.malformed('The first message is {"type": "hello"}.')
     if hello.html and socket.asks_for(b"screen"):
-        # It is nobody's, though the browser that shows it has the host's cookie.
+        # The screen is a spectator, even in a browser that has the host's cookie.
         await ScreenSocket(socket, match_id, None).run(hello)
         return
     player = await socket.visitor(hello.token)

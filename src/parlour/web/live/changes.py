@@ -19,13 +19,16 @@ _serials = count(1)
 
 class Changes(NamedTuple):
     plan: list[int]
-    """In threes: old parts to step over, perhaps backwards; old ones to keep; new ones to add."""
+    """A list of triples. Each says how many old parts to skip, to keep, and then how many to add.
+
+    A negative skip goes backwards.
+    """
     added: list[bytes]
     dropped: list[bytes]
 
 
 def changes(old: list[bytes], new: list[bytes]) -> Changes:
-    """Takes time in proportion to the two lengths, and does not look for the shortest answer."""
+    """Finds a way to make `new` from `old`. It takes linear time, so it may miss the shortest."""
     # Comparing is quicker than hashing, so parts that have not moved are left out.
     has_moved = chain(map(ne, old, new), repeat(True))
     places = dict(compress(zip(old, count()), has_moved))
@@ -57,7 +60,7 @@ def changes(old: list[bytes], new: list[bytes]) -> Changes:
 
 
 class Parts:
-    """A message with HTML, cut up. With no message, it is what a new socket has had."""
+    """A message with HTML, cut into blocks. A new socket starts from one with no message."""
 
     def __init__(self, message: dict[str, Any] | None = None) -> None:
         self._serial = 0
@@ -68,7 +71,7 @@ class Parts:
             json = as_json(message | {"html": None}).replace(b"},", b"},\n")
             self._blocks = [json, *message["html"].encode().split(b"\n\n")]
         self._after: dict[int, bytes] = {}
-        """For the pages that go from one same message to this one, as spectators do."""
+        """The frames that lead here, by the earlier message. Spectators can all share one."""
 
     def frame(self, old: "Parts", now: int) -> bytes:
         if old._serial not in self._after:

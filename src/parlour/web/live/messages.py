@@ -28,7 +28,7 @@ class FormMessage(Struct, tag_field="type", tag="form", forbid_unknown_fields=Tr
     """A move as a page's form would post it. It saves the server a request."""
 
     key: str
-    """That of the form, so that any refusal can name it."""
+    """The form's retry key, by which a refusal says which form it answers."""
     fields: Annotated[list[tuple[str, str]], Meta(max_length=MOST_FIELDS)]
 
 
@@ -41,7 +41,7 @@ class _Keyed(Struct):
 
 
 def key_in(data: str | bytes) -> str | None:
-    """Lets a client tell which of its messages was malformed."""
+    """Finds the key of a malformed message, so that the client can tell which one it was."""
     try:
         return msgspec.json.decode(data[: bodies.LARGEST_BODY], type=_Keyed).key
     except (msgspec.DecodeError, RecursionError, UnicodeError):

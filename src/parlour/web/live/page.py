@@ -1,6 +1,5 @@
 """A page's socket, which also sends the table as HTML."""
 
-import asyncio
 import weakref
 from typing import Any
 
@@ -14,6 +13,7 @@ from parlour.hall.time import SECOND, to_datetime
 from parlour.web.live.changes import Parts
 from parlour.web.live.messages import FormMessage, Hello, MoveMessage, read_from_page
 from parlour.web.live.program import ProgramSocket, with_news
+from parlour.web.live.view import LiveView, Pace
 from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import Form
 from parlour.web.site.pages.screen import render_screen
@@ -21,37 +21,37 @@ from parlour.web.site.pages.table_view import Recent, render_table
 from parlour.web.transport.sockets import Binary
 
 _BETWEEN_LOOKS = 0.5
-"""Seconds, at a large table."""
+"""The seconds between two looks at the steps that a large table has held back."""
 _CLOCK_DRIFT = SECOND // 4
 """Deadlines that have all moved by less than this are not worth a drawing."""
 
 
 class PageSocket(ProgramSocket):
-    """The table is drawn for each step, and whenever someone comes or goes.
+    """A page's socket. It draws the table after each step, and whenever someone comes or goes.
 
-    At a large table that would be every page for every answer. There a step that is no news to this
-    page is held back, and is drawn later only if the seat's own part of the match has changed.
+    At a large table, that would draw every page for every answer. So there, a step that is no news
+    to this page is held back. It is drawn later only if the seat's own part of the match changed.
     """
 
-    _next_look: asyncio.TimerHandle | None = None
-
     async def run(self, hello: Hello) -> None:
+        self.view = LiveView(self.socket, self.draw, tell=self.message)
+        self.looks = Pace(_BETWEEN_LOOKS, self._look)
         try:
             await super().run(hello)
         finally:
-            if self._next_look:
-                self._next_look.cancel()
+            self.looks.close()
+            self.is_greeted = False
+            del self.view, self.looks  # They point back here, which would keep the table in memory.
 
     async def greet(self, update: Update) -> None:
         self.base_url = self.socket.site.base_url(self.socket.scope)
         self.recent = await Recent.read(self.hall, update.table, self.viewer_at(update.table).seat)
         self.shown = Parts() if self.socket.asks_for(b"changes") else None
         self.is_viewless = self.socket.asks_for(b"viewless")
-        """The page has no script of a game's own, which might read the view."""
-        self.is_waiting = False
-        """A drawing is in the outbox, to be made when its turn comes."""
-        self.heard, self._looked_at = update, 0.0
-        self.show(update)
+        """Whether to leave the view out. Only a game's own script would read it."""
+        self.heard = self.latest = update
+        """The last step that came, and the last that was passed on to be drawn."""
+        self.view.refresh(update)
 
     def send(self, update: Update) -> None:
         is_rewound = not update.repeat and _has_lost_steps(self.heard.table, update.table)
@@ -60,9 +60,10 @@ class PageSocket(ProgramSocket):
         viewer, self.heard = self.viewer_at(update.table), update
         self.recent.follow(update, viewer.seat)
         if update.table.is_large and not (is_rewound or self._is_news(update, viewer)):
-            self._look_soon()
+            self.looks.ask()
         else:
-            self.show(update)
+            self.latest = update
+            self.view.refresh(update)
         if is_rewound:
             self.socket.start_again()  # The log must be read afresh.
 
@@ -73,21 +74,16 @@ class PageSocket(ProgramSocket):
             or (update.events and seen_by(update.events, viewer.seat))
         )
 
-    def _look_soon(self) -> None:
-        if self._next_look is None:
-            loop = asyncio.get_running_loop()
-            when = max(self._looked_at + _BETWEEN_LOOKS, loop.time())
-            self._next_look = loop.call_at(when, self._look)
-
     def _look(self) -> None:
-        self._next_look, self._looked_at = None, asyncio.get_running_loop().time()
+        """At a large table, draws the steps that were held back, if they matter to this page."""
         viewer = self.viewer_at(self.heard.table)
         sees_the_room = viewer.seat is None or viewer.is_host
         if self.heard is self.latest:
-            if sees_the_room and not self.is_waiting:
-                self._draw_soon()
+            if sees_the_room:
+                self.view.refresh()
         elif sees_the_room or self._has_changed_for(viewer):
-            self.show(self.heard)
+            self.latest = self.heard
+            self.view.refresh(self.heard)
 
     def _has_changed_for(self, viewer: Viewer) -> bool:
         heard, shown = self.heard, self.latest
@@ -97,14 +93,6 @@ class PageSocket(ProgramSocket):
             return _own_part(heard, viewer) != _own_part(shown, viewer)
         except Refused:
             return True  # The drawing is refused too, and says why.
-
-    def show(self, update: Update) -> None:
-        if self.is_waiting:
-            # A page that is behind needs every event, but only the last drawing.
-            self.socket.settle(self.draw, self._undrawn() if self.is_news else b"")
-        self.latest: Update = update
-        self.is_news: bool = True
-        self._draw_soon()
 
     def read(self, data: str | bytes) -> Hello | MoveMessage:
         message: Hello | MoveMessage | FormMessage = read_from_page(data)
@@ -119,23 +107,13 @@ class PageSocket(ProgramSocket):
             return
         if self.heard.table.is_large:
             if self.viewer_at(self.heard.table).is_host:
-                self._look_soon()
-        elif not self.is_waiting:
-            self._draw_soon()
+                self.looks.ask()
+        else:
+            self.view.refresh()
 
-    def _draw_soon(self) -> None:
-        self.is_waiting = True
-        self.socket.post(self.draw)
-
-    def _undrawn(self) -> bytes:
-        try:
-            return self.message(self.latest)
-        except Refused:
-            return b""  # The drawing that follows is refused too, and says why.
-
-    def draw(self) -> bytes:
-        """The table is drawn once for all the pages that show the same."""
-        is_news, self.is_news, self.is_waiting = self.is_news, False, False
+    def draw(self, news: Update | None) -> bytes:
+        """Draws the table. All the pages that show the same thing share one drawing."""
+        is_news = news is not None
         update, now = self.latest, self.hall.time.wall()
         connected = self.hall.audience.connected(self.match_id)
         viewer = self.viewer_at(update.table)
@@ -150,7 +128,7 @@ class PageSocket(ProgramSocket):
             if same_page not in shared:
                 shared[same_page] = self._drawn(is_news)
             return as_json(shared[same_page] | {"now": to_datetime(now)})
-        # Held weakly, as memory that is freed at once is used again while it is still cached.
+        # The reference is weak so that the memory is freed, and reused, while the CPU caches it.
         parts = shared[same_page]() if same_page in shared else None
         if parts is None:
             parts = Parts(self._drawn(is_news))
@@ -159,7 +137,7 @@ class PageSocket(ProgramSocket):
         return Binary(parts.frame(old, now))
 
     def _drawn(self, is_news: bool) -> dict[str, Any]:
-        """An update, or with no news, word that someone came or went."""
+        """Makes an `update` message, or a `presence` message if no step has been made."""
         update, viewer = self.latest, self.viewer_at(self.latest.table)
         picture = self.picture(update, viewer)
         drawn = self.render(update, picture)
@@ -178,13 +156,15 @@ class PageSocket(ProgramSocket):
 
 
 class ScreenSocket(PageSocket):
+    """The big screen's socket. It follows a table as a spectator's page does."""
+
     def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
         site, root = self.socket.site, self.socket.root
         return render_screen(site, update, picture, self.recent, root, self.base_url)
 
 
 def _own_part(update: Update, viewer: Viewer) -> object:
-    """All that a seat's page at a large table must be up to date with."""
+    """Gives everything that a seat's page at a large table must be up to date with."""
     table, seat, own = update.table, viewer.seat, own_part(update, viewer)
     own["waiting"] = [request for request in own["waiting"] if request["seat"] == seat]
     # A form is `stale` once its wait has closed, even if one just like it has opened.
@@ -195,7 +175,7 @@ def _own_part(update: Update, viewer: Viewer) -> object:
 
 
 def _has_lost_steps(shown: Table, now: Table) -> bool:
-    """As after a failover to a replica that was behind."""
+    """Whether the match has gone backwards, as it can when a database fails over to a replica."""
     if now.revision == shown.revision:
         return now.active_at != shown.active_at
     return now.revision < shown.revision or now.seq < shown.seq

@@ -24,6 +24,8 @@ _MOST_CATCH_UP = 5000
 
 
 class ProgramSocket:
+    """A client's socket on one match. It is sent every step, and none is skipped."""
+
     def __init__(self, socket: Socket, match_id: str, holder: str | None) -> None:
         self.socket, self.match_id, self.holder = socket, match_id, holder
         self.hall = socket.site.hall
@@ -52,7 +54,7 @@ class ProgramSocket:
             await self.socket.listen(self.on_message)
 
     def viewer_at(self, table: Table) -> Viewer:
-        """Most steps change nobody's role, so the last answer is kept."""
+        """Who this client is at the table. The answer is kept, as most steps leave it alone."""
         if self._known is not None:
             seats, terms, status, viewer = self._known
             if table.seats is seats and table.terms is terms and table.status == status:
@@ -77,7 +79,7 @@ class ProgramSocket:
         self.send(update)
 
     def on_presence(self) -> None:
-        """A program gets one update a move, and no others."""
+        """Is called when someone comes or goes. A program is not told of that."""
 
     def on_line(self, line: Line) -> None:
         if latest := self.hall.audience.latest(self.match_id):
@@ -141,7 +143,7 @@ class ProgramSocket:
         self.in_flight -= 1
         if isinstance(outcome, Refused):
             self.socket.post_error(outcome, key)
-        elif outcome.repeat:
+        elif outcome.repeat and self.is_greeted:
             outcome.events = []  # They were sent when the move was made, or with the hello.
             self.send(outcome)
 

@@ -1,7 +1,7 @@
 """`Server` and `Request` are what the routes of a game's plugin are given."""
 
-from collections.abc import Mapping
-from typing import Any, cast
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar, cast
 
 from litestar import Response
 from litestar.datastructures import UploadFile
@@ -13,11 +13,14 @@ from parlour.engine import Game, Match, picture_without_a_table
 from parlour.hall.drafts.file import LARGEST_UPLOAD, MB, File
 from parlour.hall.limits import RateLimit
 from parlour.hall.plugins.house import House
+from parlour.hall.plugins.matches import Snapshot
 from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import Form, PageRequest
 from parlour.web.site.shared import Site
 from parlour.web.transport.bodies import malformed
 from parlour.web.transport.ranges import part_asked
+
+T = TypeVar("T")
 
 OWNER = "parlour.game"
 """The name of the route option that says which game's plugin the route belongs to."""
@@ -56,6 +59,13 @@ class Server(House):
     def render(self, template: str, **context: Any) -> Markup:
         """Returns the markup of a template, which gets only the context that you pass."""
         return Markup(self._site.templates.get_template(template).render(context))
+
+    def once(self, match: Snapshot, key: Hashable, draw: Callable[[], T]) -> T:
+        """Gives `draw()`. The sockets that ask with the same key for one step share the result."""
+        shared = self._site.drawn(match)
+        if key not in shared:
+            shared[key] = draw()
+        return cast(T, shared[key])
 
 
 class Request(PageRequest):

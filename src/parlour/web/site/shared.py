@@ -1,7 +1,7 @@
 """What every request shares: the hall, the templates, the limits, and who is who."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Hashable, Mapping
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,7 +12,6 @@ from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.limits import RateLimit
 from parlour.hall.plugins.declaring import Plugin
-from parlour.hall.tables.updates import Update
 from parlour.store.players import Player
 from parlour.web.drawing.boards import Boards
 from parlour.web.drawing.templating import site_templates
@@ -72,8 +71,8 @@ class Site:
         self.boards = Boards(forgiving=True)
         self.outages = Outages(hall.time)
         self.socket_writer = SocketWriter()
-        self.drawn: Callable[[Update], dict[object, Any]] = lru_cache(32)(lambda update: {})
-        """What has been made of an update that is being sent, for sockets that get the same."""
+        self.drawn: Callable[[Hashable], dict[object, Any]] = lru_cache(32)(lambda step: {})
+        """Gives the cache in which sockets share what they have drawn for one recent step."""
         self.sockets_by_address: Counter[str] = Counter()
         self.token_sockets: dict[Any, str] = {}
         """The hash of the token behind each open `Socket`, so that revoking it can end them."""

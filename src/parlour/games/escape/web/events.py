@@ -49,8 +49,6 @@ class EventService:
         self._changing = asyncio.Lock()
         self.arrivals, self.uploads = Arrivals(server.matches), Uploads(server)
         self.upgrade = Upgrade(server)
-        self.drawings: dict[tuple[str, str], tuple[int, str]] = {}
-        """By team and root, the latest revision of its page that was drawn, and the drawing."""
         self.listeners: dict[Callable[[], None], str] = {}
         """Each is called when the event beside it gains or loses a team, or is deleted."""
 

@@ -1,7 +1,6 @@
-"""The pages' sockets. They only talk: moves come as forms, or through the API."""
+"""The sockets of the escape pages. They only send: moves come as forms, or through the API."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -15,117 +14,71 @@ from parlour.games.escape.web.events import events_of
 from parlour.games.escape.web.moves import team_view
 from parlour.games.escape.web.records import Event, Team
 from parlour.games.escape.web.wording import news_of
-from parlour.plugin import Snapshot, Subscription
-from parlour.plugin.web import Server, Socket, as_json
+from parlour.plugin import Snapshot
+from parlour.plugin.web import LiveView, Server, Socket
 
 _LEAST_PAUSE = 0.2
-_LONGEST_SILENCE = 10
-"""Then the teams are read again, since another server may have changed them."""
+_BETWEEN_READINGS = 10
+"""An event's teams are read this often, in seconds, since another server may change them."""
 
 
 async def serve_team(socket: Socket, token: str) -> None:
     server = socket.server
     team = await events_of(server).team_with(token)
     files = await events_of(server).files_of(team.event)
-    latest: Snapshot | None = None
 
-    def message(update: Snapshot, events: list[dict[str, Any]]) -> bytes:
-        # Teammates share one drawing. A page that is behind needs all the news, but no old picture.
-        titles = {each["id"]: each["title"] for each in team_view(update)["puzzles"]}
+    def tell(step: Snapshot | None) -> dict[str, Any]:
+        events = step.events_for(TEAM) if step else []
+        titles = {each["id"]: each["title"] for each in team_view(step)["puzzles"]} if step else {}
         news = " ".join(news_of(event, titles) for event in events)
-        told = {"type": "update", "now": server.now(), "events": events, "news": news}
-        if update is latest:
-            drawings, step = events_of(server).drawings, (team.id, socket.root)
-            if drawings.get(step, (None,))[0] != update.revision:
-                html = draw_team(server, socket.root, team, files, update)
-                drawings[step] = update.revision, str(html)
-            told["html"] = drawings[step][1]
-        return as_json(told)
+        return {"type": "update", "now": server.now(), "events": events, "news": news}
 
-    def on_step(update: Snapshot, is_news: bool = True) -> None:
-        nonlocal latest
-        latest = update
-        socket.post(partial(message, update, update.events_for(TEAM) if is_news else []))
+    def draw(step: Snapshot | None) -> dict[str, Any]:
+        match = view.matches[team.id]
+        room = partial(draw_team, server, socket.root, team, files, match)
+        return tell(step) | {"html": str(server.once(match, socket.root, room))}
 
-    watch, first = await server.matches.watch(team.id, on_step)
-    try:
-        # After an outage, pages connect again for times that differ though no step was made.
-        events_of(server).drawings.pop((team.id, socket.root), None)
-        if latest is None:
-            on_step(first, is_news=False)
+    with LiveView(socket, draw, tell=tell) as view:
+        await view.follow(team.id)
         await socket.wait_until_closed()
-    finally:
-        watch.close()
-        events_of(server).drawings.pop((team.id, socket.root), None)
 
 
 async def serve_console(socket: Socket, event_id: str) -> None:
-    player = await socket.visitor()
-    event = await events_of(socket.server).hosted(event_id, player)
-    await _Overview(socket, event, draw_console).serve()
+    event = await events_of(socket.server).hosted(event_id, await socket.visitor())
+    await _serve_all_teams(socket, event, draw_console)
 
 
 async def serve_board(socket: Socket, event_id: str) -> None:
-    event = await events_of(socket.server).find(event_id)
-    await _Overview(socket, event, draw_board).serve()
+    await _serve_all_teams(socket, await events_of(socket.server).find(event_id), draw_board)
 
 
-class _Overview:
-    """Watches every team of an event, and draws them together."""
+async def _serve_all_teams(
+    socket: Socket, event: Event, draw_page: Callable[[Server, str, Event, Rooms], Markup]
+) -> None:
+    """Follows every team of an event as teams come and go, and draws them together."""
+    server, events, changed = socket.server, events_of(socket.server), asyncio.Event()
+    teams: list[Team] = []
 
-    def __init__(
-        self, socket: Socket, event: Event, draw: Callable[[Server, str, Event, Rooms], Markup]
-    ) -> None:
-        self._socket, self._event, self._draw = socket, event, draw
-        self._events = events_of(socket.server)
-        self._watches: dict[str, Subscription] = {}
-        self._latest: dict[str, Snapshot] = {}
-        self._changed = asyncio.Event()
+    def draw(_: Snapshot | None) -> dict[str, Any]:
+        rooms = [(team, view.matches[team.id]) for team in teams]
+        html = str(draw_page(server, socket.root, event, rooms))
+        return {"type": "update", "now": server.now(), "html": html}
 
-    async def serve(self) -> None:
-        self._events.listeners[self._changed.set] = self._event.id
-        jobs = [self._keep_drawing(), self._socket.wait_until_closed()]
-        tasks = [asyncio.create_task(job) for job in jobs]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            del self._events.listeners[self._changed.set]
-            for watch in self._watches.values():
-                watch.close()
-
-    async def _keep_drawing(self) -> None:
-        socket = self._socket
-        while True:
-            self._changed.clear()
-            teams = await self._events.teams(self._event)
-            if not teams:
-                await self._events.find(self._event.id)  # Ends the socket if it is deleted.
-            await self._watch(teams)
-            began = time.monotonic()
-            if socket.backlog:
-                self._changed.set()
-            else:
-                rooms = [(team, self._latest[team.id]) for team in teams]
-                html = str(self._draw(socket.server, socket.root, self._event, rooms))
-                socket.post(as_json({"type": "update", "now": socket.server.now(), "html": html}))
-            # However large the event, drawing it leaves most of the server's time for moves.
-            await asyncio.sleep(max(_LEAST_PAUSE, 10 * (time.monotonic() - began)))
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_LONGEST_SILENCE):
-                    await self._changed.wait()
-
-    async def _watch(self, teams: list[Team]) -> None:
-        for gone in self._watches.keys() - {team.id for team in teams}:
-            self._watches.pop(gone).close()
-            del self._latest[gone]
-        for team in teams:
-            if team.id not in self._watches:
-                watch, first = await self._socket.server.matches.watch(team.id, self._on_step)
-                self._watches[team.id] = watch
-                self._latest.setdefault(team.id, first)
-
-    def _on_step(self, update: Snapshot) -> None:
-        self._latest[update.id] = update
-        self._changed.set()
+    events.listeners[changed.set] = event.id
+    closed = asyncio.create_task(socket.wait_until_closed())
+    closed.add_done_callback(lambda _: changed.set())
+    try:
+        with LiveView(socket, draw, pause=_LEAST_PAUSE) as view:
+            while not closed.done():
+                changed.clear()
+                if not (found := await events.teams(event)):
+                    await events.find(event.id)  # This ends the socket if the event was deleted.
+                await view.follow(*(team.id for team in found))
+                teams = found
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_BETWEEN_READINGS):
+                        await changed.wait()
+        await closed
+    finally:
+        closed.cancel()
+        del events.listeners[changed.set]

@@ -1,10 +1,9 @@
-"""What screens are told: dumps of the whole field, which may merge, and the prize countdown."""
+"""The feed sends screens dumps of the whole field, and the prize countdown."""
 
 import asyncio
 import math
 from collections.abc import Mapping
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 import msgspec
@@ -14,7 +13,7 @@ from parlour.games.hopper.settings import Plan
 from parlour.games.hopper.web import shapes
 from parlour.games.hopper.web.shapes import Position
 from parlour.plugin import Snapshot
-from parlour.plugin.web import Socket, as_json
+from parlour.plugin.web import LiveView, Pace, Socket, as_json
 
 DUMPS_A_SECOND = 30
 
@@ -37,8 +36,7 @@ class Feed:
     def __init__(self, real_ids: bool) -> None:
         self._real_ids = real_ids
         self._loop = asyncio.get_running_loop()
-        self._screens: dict[Socket, bool] = {}
-        """Whether each has a dump waiting to be sent. A slow screen has at most one."""
+        self._screens: dict[Socket, LiveView] = {}
         self._latest: Snapshot | None = None
         self._plan = Plan()
         self._obstacles: tuple[str, msgspec.Raw] | None = None
@@ -46,8 +44,8 @@ class Feed:
         self._view: Mapping[str, Any] = {}
         self._dump = b""
         self._is_stale = True
-        self._next_dump: asyncio.Handle | None = None
-        self._due_at = 0.0
+        self._pace = Pace(1 / DUMPS_A_SECOND, self._when_due)
+        """All the screens share one pace, so that each dump is made once."""
         self._countdown: _Countdown | None = None
 
     @property
@@ -59,14 +57,13 @@ class Feed:
 
     def close(self) -> None:
         self._stop_countdown()
-        if self._next_dump is not None:
-            self._next_dump.cancel()
+        self._pace.close()
 
     async def serve(self, socket: Socket) -> None:
         self._refresh()
-        self._screens[socket] = False
+        screen = self._screens[socket] = LiveView(socket, lambda news: self._dump)
         try:
-            self._offer_dump(socket)
+            screen.refresh()
             if self._countdown is not None:
                 left = math.ceil(self._countdown.ends - self._loop.time())
                 socket.post(self._start_message(self._countdown, max(left, 0)))
@@ -86,21 +83,17 @@ class Feed:
                 self._end_countdown(event["racer"], event["product"])
         if latest.status != "playing":
             self._end_countdown(None, None)  # The round was called off under it.
-        if self._screens and self._is_stale and self._next_dump is None:
-            wait = self._due_at - self._loop.time()
-            self._next_dump = self._loop.call_later(max(wait, 0), self._when_due)
+        if self._screens and self._is_stale:
+            self._pace.ask()
 
     # Dumps.
 
     def _when_due(self) -> None:
-        self._next_dump = None
-        # On a steady beat, so that one late dump does not delay all those after it.
-        self._due_at = max(self._due_at + 1 / DUMPS_A_SECOND, self._loop.time())
         if self._screens:
             self._refresh()
 
     def _refresh(self) -> None:
-        """Also mends the countdown, whose start went unheard if it came before a restart."""
+        """Sends a dump if one is due, and starts a countdown that began before a restart."""
         self._send_dump(always=True)
         latest = self._latest
         if latest is None or latest.status != "playing":
@@ -117,19 +110,8 @@ class Feed:
             self._view = view
             self._dump = _message("game_dump", self._field(latest, self._view))
             self._is_stale = False
-            for socket in self._screens:
-                self._offer_dump(socket)
-
-    def _offer_dump(self, socket: Socket) -> None:
-        if not self._screens[socket]:
-            self._screens[socket] = True
-            socket.post(partial(self._take_dump, socket))
-
-    def _take_dump(self, socket: Socket) -> bytes | None:
-        if socket not in self._screens:
-            return None
-        self._screens[socket] = False
-        return self._dump
+            for screen in self._screens.values():
+                screen.refresh()
 
     def _field(self, latest: Snapshot, view: Mapping[str, Any]) -> dict[str, object]:
         board, destination = shapes.board_of(self._plan)
