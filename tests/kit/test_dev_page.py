@@ -7,6 +7,28 @@ from parlour.kit.scaffold import write_package
 from tests.browsing import PHONE, assert_accessible, connected
 from tests.kit.developing import developing, edit
 
+WHISPERS = """
+from parlour import Game, Move, Result, State, ask, flow
+
+class Said(State):
+    words: list[str] = []
+
+class Say(Move):
+    word: str
+
+@flow
+async def play(state: Said) -> Result:
+    for seat in range(3):
+        state.words.append((await ask("say", seat, Say)).word)
+    return Result([0])
+
+game = Game(
+    "whispers", seats=3, setup=lambda deal: Said(), play=play,
+    view=lambda state, seat: {"words": state.words},
+    chat=lambda state, seat: {"plotters": [0, 1]} if seat < 2 else {},
+)
+"""
+
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
@@ -97,3 +119,26 @@ def test_a_seat_takes_a_step_back_and_leaves(tmp_path, monkeypatch):
         assert "Seat 0 took a move back" in board and "regret" not in board.lower()
         assert dev.http.post("/bench", data={"leave": 1}).is_success
         assert 'id="seat-1"' not in dev.http.get("/").text
+
+
+def test_the_big_screen_follows_the_match_and_chat_keeps_to_its_channels(browse, tmp_path):
+    (tmp_path / "whispers.py").write_text(WHISPERS)
+    with developing(tmp_path / "whispers.py") as dev:
+        page = connected(browse(dev))
+        first, second, screen = (page.frame_locator(f"#seat-{x} iframe") for x in (0, 1, "screen"))
+        first.get_by_label("To plotters").fill("<b>At dawn</b>")
+        first.get_by_label("To plotters").press("Enter")
+        expect(second.get_by_role("log")).to_have_text("Seat 0 plotters <b>At dawn</b>")
+        dev.http.post("/seats/watch/chat", data={"channel": "spectators", "text": "Who is it?"})
+        heard = {who: dev.http.get(f"/api/matches/{who}/chat").json() for who in (2, "watch")}
+        assert heard[2]["messages"] == []
+        assert [line["text"] for line in heard["watch"]["messages"]] == ["Who is it?"]
+        closed = dev.http.post("/seats/2/chat", data={"channel": "plotters", "text": "Me too"})
+        assert closed.json()["code"] == "chat_closed"
+
+        page.locator("#seat-screen").scroll_into_view_if_needed()
+        expect(screen.locator("[data-connected] .board")).not_to_contain_text("lantern")
+        dev.http.post("/seats/0", data={"_move": '{"type": "say", "word": "lantern"}'})
+        expect(screen.locator(".board")).to_contain_text("lantern")
+        page.get_by_role("button", name="New match").click()
+        expect(second.locator("#chat-lines")).to_be_empty()

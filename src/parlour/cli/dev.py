@@ -10,13 +10,8 @@ import uvicorn
 from parlour.cli.authoring import HouseOption, Options, Seats
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.dev.app import dev_app
-from parlour.dev.pages import Looks
 from parlour.dev.studio import Studio
 from parlour.kit.testing.setups import Wishes
-from parlour.web.drawing.boards import Boards, board_asset
-from parlour.web.drawing.templating import STATIC, file_in
-from parlour.web.site.forms import move_in
-from parlour.web.site.page_request import Form
 from parlour.web.transport.connections import CannotListen, listen
 
 
@@ -29,14 +24,6 @@ def dev(
     house: HouseOption = None,
 ) -> None:
     """Play every seat of a game in a browser. It reloads when you save."""
-    boards = Boards()
-    looks = Looks(
-        render=boards.render,
-        assets=lambda game: boards.assets(game, ""),
-        site_file=lambda name: file_in(STATIC, name),
-        board_file=board_asset,
-        read_move=lambda fields, game: move_in(Form(fields), game),
-    )
     with plain_errors():
         studio = Studio(game, Wishes(seats, options, house), seed)
     try:
@@ -47,7 +34,7 @@ def dev(
     address = f"http://127.0.0.1:{listener.getsockname()[1]}"
     print(f"The workbench is open at {address}, and reloads when you save.", flush=True)
     config = uvicorn.Config(
-        dev_app(studio, looks),
+        dev_app(studio),
         ws="websockets-sansio",
         log_level="warning",
         timeout_graceful_shutdown=1,

@@ -1,40 +1,46 @@
 """The routes of `parlour dev`."""
 
 import asyncio
-import mimetypes
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from typing import Any, cast
+from urllib.parse import urlsplit
 
-from litestar import Controller, Litestar, Request, Response, WebSocket, get, post, websocket
+from litestar import Controller, Litestar, Response, asgi, get, post
 from litestar.connection import ASGIConnection
 from litestar.datastructures import State
-from litestar.exceptions import NotFoundException, PermissionDeniedException, WebSocketDisconnect
+from litestar.enums import ScopeType
+from litestar.exceptions import NotFoundException, PermissionDeniedException
+from litestar.types import Receive, Scope, Send
 
+from parlour.dev.chat import BenchChat
 from parlour.dev.gallery import GALLERY, draw_gallery
-from parlour.dev.pages import Looks, Pages
+from parlour.dev.pages import Pages
 from parlour.dev.studio import Studio
-from parlour.dev.workbench import Workbench
-from parlour.engine import Game, IllegalMove, Step, as_json
+from parlour.engine import Events, Game, IllegalMove, Step, as_json
 from parlour.engine.tools import TIME_OUT
 from parlour.hall.errors import Refused
 from parlour.kit.checking.differences import players
 from parlour.kit.testing.faults import Fault
+from parlour.web.drawing.boards import board_asset, has_screen
+from parlour.web.drawing.templating import STATIC, file_in
+from parlour.web.live.view import LiveView
+from parlour.web.site.assets import send_file
+from parlour.web.site.forms import move_in
+from parlour.web.site.page_request import PageRequest
+from parlour.web.transport.socket_writer import SocketWriter
+from parlour.web.transport.sockets import Socket
 
-PageRequest = Request[Any, Any, State]
-Socket = WebSocket[Any, Any, State]
-
-_OWN_FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_Connection = ASGIConnection[Any, Any, Any, Any]
 _LONGEST_WAIT = 366 * 24 * 3600
 # As strict as the server's, so that a board that works here works there.
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'self'"
 
 
-def dev_app(studio: Studio, looks: Looks) -> Litestar:
+def dev_app(studio: Studio) -> Litestar:
     @asynccontextmanager
     async def watching(_: Litestar) -> AsyncIterator[None]:
         task = asyncio.create_task(studio.watch())
@@ -43,7 +49,8 @@ def dev_app(studio: Studio, looks: Looks) -> Litestar:
 
     return Litestar(
         [_Routes],
-        state=State({"pages": Pages(studio, looks)}),
+        state=State({"pages": Pages(studio)}),
+        request_class=PageRequest,
         lifespan=[watching],
         guards=[_only_our_own_pages],
         response_headers={"content-security-policy": _POLICY, "cache-control": "no-store"},
@@ -53,15 +60,15 @@ def dev_app(studio: Studio, looks: Looks) -> Litestar:
     )
 
 
-def _only_our_own_pages(connection: ASGIConnection[Any, Any, Any, Any], _: object) -> None:
-    """Another site's page must not reach this one through the author's browser."""
+def _only_our_own_pages(connection: _Connection, _: object) -> None:
+    """Refuses a request that another site's page sends through the author's browser."""
     host = connection.headers.get("host", "")
     is_local = urlsplit(f"//{host}").hostname in ("127.0.0.1", "localhost")
     if not is_local or connection.headers.get("origin") not in (None, f"http://{host}"):
         raise PermissionDeniedException("Open this page at 127.0.0.1 or localhost.")
 
 
-def _problem(_: PageRequest, error: Any) -> Response[Any]:
+def _problem(_: object, error: Any) -> Response[Any]:
     if isinstance(error, Refused):
         return Response({"code": error.code, "detail": error.detail}, status_code=error.status)
     code = error.kind if isinstance(error, Fault) else error.code
@@ -74,26 +81,41 @@ class _Routes(Controller):
         pages = _pages(request)
         return pages.page("bench.html", **pages.overview())
 
-    @websocket("/live")
-    async def overview_live(self, socket: Socket) -> None:
-        await _keep_fresh(socket, _pages(socket).overview)
-
     @get("/seats/{who:str}", media_type="text/html")
     async def board(self, request: PageRequest, who: str) -> str:
         pages, seat = _pages(request), _seat(request, who)
-        return pages.page("seat.html", seat=seat, **pages.board(seat))
+        page = "screen.html" if who == "screen" else "seat.html"
+        is_its_own = has_screen(_game(request))
+        return pages.page(page, who=who, seat=seat, is_its_own=is_its_own, **pages.board(who, seat))
 
-    @websocket("/seats/{who:str}/live")
-    async def board_live(self, socket: Socket, who: str) -> None:
-        seat = _seat(socket, who)
-        await _keep_fresh(socket, lambda: _pages(socket).board(seat))
+    @asgi(["/live", "/seats/{who:str}/live"], copy_scope=False)
+    async def live(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != ScopeType.WEBSOCKET:
+            raise NotFoundException
+        connection: _Connection = ASGIConnection(scope)
+        pages, who = _pages(connection), connection.path_params.get("who")
+        draw = partial(pages.board, who, _seat(connection, who)) if who else pages.overview
+        socket = Socket(cast(Any, scope), cast(Any, receive), cast(Any, send), SocketWriter())
+        await socket.serve(_keep_fresh, pages.studio, draw)
+
+    @get("/api/matches/{who:str}/chat")
+    async def heard(self, request: PageRequest, who: str) -> dict[str, Any]:
+        """The site's chat script reads from this address. Here a seat stands for the match."""
+        return {"messages": _pages(request).studio.chat.heard_by(_seat(request, who))}
+
+    @post("/seats/{who:str}/chat", status_code=200)
+    async def say(self, request: PageRequest, who: str) -> dict[str, str]:
+        studio, seat, form = _pages(request).studio, _seat(request, who), await request.fields()
+        studio.chat.say(studio.bench.position.match, seat, form.get("channel"), form.get("text"))
+        studio.announce()
+        return {}
 
     @post(["/seats/{who:str}", "/seats/{who:str}/why"], status_code=200)
     async def move(self, request: PageRequest, who: str) -> dict[str, str]:
         pages, seat = _pages(request), _seat(request, who)
         if seat is None:
             raise Refused(403, "not_your_seat", "A spectator has no moves.")
-        step = Step("move", 0, seat, pages.looks.read_move(await _fields(request), _game(request)))
+        step = Step("move", 0, seat, move_in(await request.fields(), _game(request)))
         try:
             (pages.bench.explain if request.url.path.endswith("/why") else pages.bench.take)(step)
         finally:
@@ -104,7 +126,7 @@ class _Routes(Controller):
     async def control(self, request: PageRequest) -> dict[str, str]:
         _game(request)
         try:
-            _operate(_pages(request).bench, dict(await _fields(request)))
+            _operate(_pages(request).studio, dict(await request.fields()))
         except ValueError as error:
             raise Refused(422, "bad_request", f"That will not do: {error}.") from None
         finally:
@@ -114,29 +136,31 @@ class _Routes(Controller):
     @get("/pieces", media_type="text/html")
     async def pieces(self, request: PageRequest, played: int = 0) -> str:
         pages, now = _pages(request), datetime.now(UTC)
-        html = draw_gallery(pages.looks.render, now, played)
-        links = pages.looks.assets(GALLERY)["pieces"]
-        return pages.page("pieces.html", html=html, now=now, links=links)
+        html = draw_gallery(pages.boards.render, now, played)
+        return pages.page(
+            "pieces.html", html=html, now=now, assets=pages.boards.assets(GALLERY, "")
+        )
 
     @post("/pieces", status_code=200)
     async def try_a_piece(self, request: PageRequest) -> dict[str, str]:
-        move = _pages(request).looks.read_move(await _fields(request), GALLERY)
+        move = move_in(await request.fields(), GALLERY)
         return {"sent": as_json(move).decode()}
 
     @get("/static/{name:path}")
     async def site_file(self, request: PageRequest, name: str) -> Response[bytes]:
-        return _file(_pages(request).looks.site_file(name.lstrip("/")))
+        return send_file(request, file_in(STATIC, name.lstrip("/")))
 
     @get("/dev/{name:str}")
-    async def own_file(self, name: str) -> Response[bytes]:
-        return _file(_OWN_FILES.get(name))
+    async def own_file(self, request: PageRequest, name: str) -> Response[bytes]:
+        return send_file(request, file_in(Path(__file__).with_name("static"), name))
 
     @get("/games/{game:str}/{name:path}")
     async def board_file(self, request: PageRequest, name: str) -> Response[bytes]:
-        return _file(_pages(request).looks.board_file(_game(request), name.lstrip("/")))
+        return send_file(request, board_asset(_game(request), name.lstrip("/")))
 
 
-def _operate(bench: Workbench, form: dict[str, str]) -> None:
+def _operate(studio: Studio, form: dict[str, str]) -> None:
+    bench = studio.bench
     match form:
         case {"back": steps}:
             bench.go_back(max(int(steps), 0))
@@ -158,61 +182,39 @@ def _operate(bench: Workbench, form: dict[str, str]) -> None:
             bench.take(Step("undo", 0, int(seat)))
         case {"seed": seed}:
             bench.deal(int(seed), int(form["seats"]) if form.get("seats") else None)
+            studio.chat = BenchChat()
         case _:
             raise ValueError("there is no such control")
 
 
-async def _keep_fresh(socket: Socket, draw: Callable[[], dict[str, Any]]) -> None:
-    studio = _pages(socket).studio
-
-    async def push() -> None:
-        told = studio.bench.positions[-1:]
-        while True:
-            changed, message = studio.changed, draw()
-            # A refusal redraws the page too, but must not play the last events again.
-            if told and told[0].events is studio.bench.position.events:
-                message["events"] = []
-            told = studio.bench.positions[-1:]
-            await socket.send_text(as_json(message | {"html": str(message["html"])}))
-            await changed.wait()
-
-    await socket.accept()
-    pushing = asyncio.create_task(push())
+async def _keep_fresh(
+    socket: Socket, studio: Studio, draw: Callable[[Events | None], dict[str, Any]]
+) -> None:
+    view = LiveView(socket, draw)
+    view.refresh()
+    studio.listeners.add(view.refresh)
     try:
-        with suppress(WebSocketDisconnect):
-            while True:
-                await socket.receive_text()
+        await socket.wait_until_closed()
     finally:
-        pushing.cancel()
+        studio.listeners.remove(view.refresh)
 
 
-def _pages(connection: PageRequest | Socket) -> Pages:
+def _pages(connection: _Connection) -> Pages:
     pages: Pages = connection.app.state.pages
     return pages
 
 
-def _game(connection: PageRequest | Socket) -> Game[Any]:
+def _game(connection: _Connection) -> Game[Any]:
     game = _pages(connection).bench.game
     if game is None:
         raise NotFoundException("The rules do not load.")
     return game
 
 
-def _seat(connection: PageRequest | Socket, who: str) -> int | None:
+def _seat(connection: _Connection, who: str) -> int | None:
     _game(connection)
-    seats: dict[str, int | None] = {"watch": None}
+    seats: dict[str, int | None] = {"watch": None, "screen": None}
     seats.update((str(seat), seat) for seat in players(_pages(connection).bench.position.match))
     if who not in seats:
         raise NotFoundException(f"This match has no seat {who}.")
     return seats[who]
-
-
-async def _fields(request: PageRequest) -> list[tuple[str, str]]:
-    return parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True)
-
-
-def _file(path: Path | None) -> Response[bytes]:
-    if path is None:
-        raise NotFoundException
-    kind = _TYPES.get(path.suffix) or mimetypes.guess_type(path)[0] or "application/octet-stream"
-    return Response(path.read_bytes(), media_type=kind)

@@ -1,48 +1,35 @@
-"""Draws the bench, and each seat's board in a frame of its own."""
+"""Draws the workbench's pages: the overview, and each seat's board in a frame of its own."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import msgspec
 from markupsafe import Markup
-from msgspec import Struct
 
+from parlour.dev.chat import channels_for
 from parlour.dev.inspector import parts_of, stacks_of
 from parlour.dev.studio import Studio
-from parlour.engine import Game, StepUndone, as_json, as_plain_data
+from parlour.engine import Events, StepUndone, as_json, as_plain_data
 from parlour.kit.checking.differences import called, players
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.pictures import draw_board
 from parlour.kit.testing.script import START, as_call
-
-
-class Looks(Struct):
-    """The site's own ways with boards, which the command hands in."""
-
-    render: Callable[..., Markup]
-    assets: Callable[[Game[Any]], dict[str, str]]
-    site_file: Callable[[str], Path | None]
-    board_file: Callable[[Game[Any], str], Path | None]
-    read_move: Callable[[list[tuple[str, str]], Game[Any]], dict[str, Any]]
+from parlour.web.drawing.boards import Boards
+from parlour.web.drawing.templating import site_templates
 
 
 class Pages:
-    def __init__(self, studio: Studio, looks: Looks) -> None:
-        self.studio, self.bench, self.looks = studio, studio.bench, looks
-        loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-        self.templates = jinja2.Environment(
-            loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
-        )
+    def __init__(self, studio: Studio) -> None:
+        self.studio, self.bench, self.boards = studio, studio.bench, Boards()
+        self.templates = site_templates({"dev": Path(__file__).parent})
         self.templates.filters.update(parts=parts_of, called=called, json=_json, as_call=as_call)
 
     def page(self, template: str, **context: Any) -> str:
         game = self.bench.game
-        assets = self.looks.assets(game) if game else {}
-        return self.templates.get_template(template).render(context, game=game, assets=assets)
+        shared = {"root": "", "game": game, "assets": self.boards.assets(game, "") if game else {}}
+        return self.templates.get_template(f"dev/{template}").render(shared | context)
 
-    def overview(self) -> dict[str, Any]:
+    def overview(self, news: Events | None = None) -> dict[str, Any]:
         bench = self.bench
         context: dict[str, Any] = {"bench": bench, "name": self.studio.sources.name}
         if bench.game is not None:
@@ -55,24 +42,34 @@ class Pages:
                 "stacks": stacks_of(bench.position),
                 "test": bench.script.as_python("game"),
             }
-        return {"html": Markup(self.page("overview.html", **context))}
+        return {"html": self.page("overview.html", **context)}
 
-    def board(self, seat: int | None) -> dict[str, Any]:
-        position = self.bench.position
-        steps = self.bench.positions
+    def board(self, who: str, seat: int | None, news: Events | None = None) -> dict[str, Any]:
+        """Draws a seat's board with its chat, or the big screen. `news` has events to play."""
+        position, steps = self.bench.position, self.bench.positions
         undone = {x.step for step in steps for x in step.events if isinstance(x, StepUndone)}
         kept = [step for step in steps if step.match.seq not in undone]
         log = [each for step in kept for each in step.events.seen_by(seat)]
         moves = [each.move for each in self.bench.script.steps if each.move and each.seat == seat]
-        events = as_plain_data(position.events.seen_by(seat))
+        match, is_screen, channels = position.match, who == "screen", None
         try:
             with running_rules():
-                html = draw_board(
-                    self.looks.render, position, seat, log, moves[-1] if moves else None
-                )
+                own_move = moves[-1] if moves else None
+                board = draw_board(self.boards.render, position, seat, log, own_move, is_screen)
+            if match.game.listed and match.game.chat is not False:
+                channels = channels_for(match, seat)
         except Fault as fault:
-            html = Markup('<pre class="dev-trouble">{}</pre>').format(fault)
-        return {"html": html, "now": position.now, "events": events, "seq": position.match.seq}
+            board = Markup('<pre class="dev-trouble">{}</pre>').format(fault)
+        html = self.templates.get_template("dev/seat_live.html").render(
+            who=who,
+            game=match.game,
+            is_over=match.result is not None,
+            board=board,
+            channels=channels,
+            chat=self.studio.chat.heard_by(seat),
+        )
+        events = [] if news is None else as_plain_data(news.seen_by(seat))
+        return {"html": html, "now": position.now, "events": events, "seq": match.seq}
 
 
 def _json(value: object) -> str:

@@ -1,10 +1,12 @@
 """Keeps the workbench in step with the files, and wakes the pages when anything changes."""
 
 import asyncio
+from collections.abc import Callable
 
+from parlour.dev.chat import BenchChat
 from parlour.dev.watching import Sources
 from parlour.dev.workbench import Workbench
-from parlour.engine import UnknownGame
+from parlour.engine import Events, UnknownGame
 from parlour.kit.testing.faults import Fault
 from parlour.kit.testing.setups import Wishes
 
@@ -13,12 +15,15 @@ _POLL_SECONDS = 0.25
 
 class Studio:
     def __init__(self, name: str, wishes: Wishes, seed: int) -> None:
-        """Raises `UnknownGame`. Rules that are there but broken are shown, and can be mended."""
+        """Raises `UnknownGame` if there is no such game. Broken rules are shown, to be mended."""
         self.sources = Sources(name)
         self.bench = Workbench(wishes, seed)
+        self.chat = BenchChat()
         self.loads = 0
-        self.changed = asyncio.Event()
+        self.listeners: set[Callable[[Events | None], None]] = set()
+        self._announced: Events | None = None
         self._load()
+        self.announce()
 
     async def watch(self) -> None:
         while True:
@@ -34,8 +39,11 @@ class Studio:
         self.announce()
 
     def announce(self) -> None:
-        waited_on, self.changed = self.changed, asyncio.Event()
-        waited_on.set()
+        """Tells each page of a change. If it was a step, they are given its events to play."""
+        events = self.bench.position.events if self.bench.positions else None
+        news, self._announced = None if events is self._announced else events, events
+        for listener in self.listeners:
+            listener(news)
 
     def _load(self) -> None:
         self.loads += 1

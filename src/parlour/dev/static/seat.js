@@ -1,5 +1,6 @@
-// One seat's frame on the bench.
+// The frame of one seat, or of the big screen, on the bench.
 
+import { watchChat } from "/static/chat.js";
 import { setServerNow } from "/static/clock.js";
 
 const [SHORTEST, TALLEST] = [384, 1200];
@@ -20,8 +21,11 @@ addEventListener(
 );
 
 // The frame fits its board. Without a floor, one that is sized by the window would dwindle away.
-const main = document.getElementById("main");
-new ResizeObserver(() => {
-  const height = Math.min(Math.max(main.offsetHeight + 3, SHORTEST), TALLEST);
-  requestAnimationFrame(() => frameElement?.style.setProperty("height", `${height}px`));
-}).observe(main);
+const board = document.querySelector(".dev-board");
+if (board) {
+  watchChat(board);
+  new ResizeObserver(() => {
+    const height = Math.min(Math.max(board.offsetHeight + 3, SHORTEST), TALLEST);
+    requestAnimationFrame(() => frameElement?.style.setProperty("height", `${height}px`));
+  }).observe(board);
+}

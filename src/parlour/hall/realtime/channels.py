@@ -1,6 +1,8 @@
 """Who may talk to whom at a table."""
 
-from parlour.engine import channels_of, watchdog
+from typing import Any
+
+from parlour.engine import Game, Match, channels_of, watchdog
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import Update
 from parlour.hall.tables.viewer import Viewer
@@ -17,23 +19,31 @@ def has_chat(table: Table) -> bool:
 @watchdog.entry
 def open_to(update: Update, viewer: Viewer) -> dict[str, str]:
     """Gives the channels in which someone may talk now, each with its `Line.audience`."""
-    table, match, seat = update.table, update.table.match, viewer.seat
+    table = update.table
     if not viewer.is_known or viewer.is_muted or viewer.is_removed:
         return {}
     if table.game is None or not has_chat(table) or table.status == "parked":
         return {}
-    if seat is None:
-        onlookers = {SPECTATORS: SPECTATORS} if table.game.spectators else {}
-        return {TABLE: PLAYERS} | onlookers if viewer.is_host else onlookers
-    if table.game.chat is True or match is None or table.status != "playing":
-        return {TABLE: PLAYERS}
+    match = table.match if table.status == "playing" else None
     try:
-        return {
-            name: PLAYERS if seats is None else " ".join(f"{n:d}" for n in sorted({seat, *seats}))
-            for name, seats in channels_of(match, seat).items()
-        }
+        return open_in(table.game, match, viewer.seat, viewer.is_host)
     except BaseException as error:
         raise update.fault(error, None) from None
+
+
+def open_in(
+    game: Game[Any], match: Match[Any] | None, seat: int | None, is_host: bool
+) -> dict[str, str]:
+    """Gives the channels that a game opens to a seat. `match` is None unless it is in play."""
+    if seat is None:
+        onlookers = {SPECTATORS: SPECTATORS} if game.spectators else {}
+        return {TABLE: PLAYERS} | onlookers if is_host else onlookers
+    if game.chat is True or match is None:
+        return {TABLE: PLAYERS}
+    return {
+        name: PLAYERS if seats is None else " ".join(f"{n:d}" for n in sorted({seat, *seats}))
+        for name, seats in channels_of(match, seat).items()
+    }
 
 
 def hears(table: Table, viewer: Viewer, line: Line) -> bool:
