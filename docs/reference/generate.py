@@ -48,6 +48,7 @@ MODULES = {
     },
     "parlour.plugin.web": {
         "Routes and sockets": "Server Request Form Socket",
+        "Keeping a page up to date": "LiveView Pace",
         "Editors and uploads": "edit_draft Edit LARGEST_EDIT sent_file Sent LARGEST_FORM",
     },
     "parlour.plugin.commands": {

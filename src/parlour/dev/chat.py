@@ -17,6 +17,8 @@ def channels_for(match: Match[Any], seat: int | None) -> dict[str, str]:
 
 
 class BenchChat:
+    """The lines that were said at the workbench's match, oldest first."""
+
     def __init__(self) -> None:
         self.lines: list[dict[str, Any]] = []
 

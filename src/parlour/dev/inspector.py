@@ -30,7 +30,7 @@ class Level(Struct):
 class Stack(Struct):
     title: str
     levels: list[Level]
-    """Innermost first."""
+    """The flows that are under way, innermost first."""
 
 
 def pretty(value: object) -> str:

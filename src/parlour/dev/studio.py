@@ -14,6 +14,8 @@ _POLL_SECONDS = 0.25
 
 
 class Studio:
+    """Everything that `parlour dev` holds: the game's files, the match and its chat."""
+
     def __init__(self, name: str, wishes: Wishes, seed: int) -> None:
         """Raises `UnknownGame` if there is no such game. Broken rules are shown, to be mended."""
         self.sources = Sources(name)

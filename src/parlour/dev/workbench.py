@@ -15,6 +15,8 @@ from parlour.kit.testing.setups import Wishes, find_setup
 
 
 class Workbench:
+    """The match that `parlour dev` shows. It keeps every position, so that it can go back."""
+
     def __init__(self, wishes: Wishes, seed: int) -> None:
         self.wishes = wishes
         self.game: Game[Any] | None = None
@@ -31,7 +33,7 @@ class Workbench:
         return self.positions[-1]
 
     def take(self, step: Step[Delay]) -> None:
-        """Raises `IllegalMove` or `Fault` after noting it. Then nothing has changed."""
+        """Makes a step. If it fails, this shows why, raises the error and changes nothing."""
         try:
             with running_rules():
                 self.positions.append(_shown(self.position.after(step)))
@@ -119,7 +121,7 @@ class Workbench:
         return f"Replayed {len(self.script.steps)} of {steps} from the deal. {why}".strip()
 
     def _play(self, game: Game[Any], script: Script) -> str:
-        """Gives the reason, if it stopped short."""
+        """Plays a script from the deal, as far as it goes. If it stops early, this gives why."""
         with running_rules():
             positions = [_shown(script.setup.deal(game))]
         why = ""
@@ -136,6 +138,6 @@ class Workbench:
 
 
 def _shown(position: Position) -> Position:
-    """Fails now, where it can be explained, if the page would fail to show this position."""
+    """Checks that the page can show this position, so that a fault is blamed on its own step."""
     look_without_touching(position.match, position.match.save())
     return position

@@ -16,7 +16,7 @@ _REST_FOR_EACH_SECOND = 10
 
 
 class Pace:
-    """Calls `act` when it is asked to, but at most once in every `seconds`.
+    """`Pace(seconds, act)` calls `act()` when it is asked to, but at most once in `seconds`.
 
     Any number of requests between two calls count as one. Close it when you are done.
     """
@@ -50,7 +50,10 @@ class Pace:
 
 
 class LiveView:
-    """Sends a socket a new drawing whenever what it shows has changed. Use it in a `with` block.
+    """A `LiveView` sends a socket a new drawing whenever what it shows has changed.
+
+    Make one with `LiveView(socket, draw, tell=None, pause=0)`, and use it in a `with` block.
+    [The guide to plugins](plugins.md) has an example.
 
     `draw(news)` gives a message: JSON bytes, or a value to send as JSON. It is called only when
     the socket is ready to write, so a slow client skips to the latest drawing and costs little.

@@ -1,4 +1,4 @@
-"""The little of ASGI that is used outside the framework."""
+"""ASGI's types, and helpers that read a scope, for the code that runs outside the framework."""
 
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any
@@ -17,7 +17,7 @@ def header(scope: Scope, name: bytes) -> str | None:
 
 
 def cookie(scope: Scope, name: str) -> str | None:
-    """Only for our own cookies, whose values need no quoting. Others' may be malformed."""
+    """Reads one of our own cookies. It parses no other, since another's may be malformed."""
     # HTTP/2 may send each cookie in a header of its own.
     sent = b";".join(value for each, value in scope["headers"] if each == b"cookie")
     for pair in sent.decode("latin-1").split(";"):
@@ -28,7 +28,7 @@ def cookie(scope: Scope, name: str) -> str | None:
 
 
 def is_secure(scope: Scope) -> bool:
-    """A server need not give the `scheme`, and then the connection is a plain one."""
+    """Whether the connection uses TLS. A scope with no `scheme` does not."""
     return scope.get("scheme") in ("https", "wss")
 
 

@@ -20,15 +20,15 @@ log = logging.getLogger("parlour")
 
 LARGEST_HEAD = 64 * 1024
 SILENT_SECONDS = 30
-"""For a request's head to arrive, and then for each piece of its body."""
+"""How long to wait for a request's head, and then for each piece of its body."""
 _KEEP_ALIVE_SECONDS = 130
 """Longer than Caddy's two minutes: a proxy must never pick a connection that we are closing."""
 _SPARE_FILES = 128
-"""For the database, pages, bots' processes and connections that are accepted together."""
+"""Open files that are kept back for the database, templates, bots and bursts of connections."""
 
 
 class CannotListen(Exception):
-    """The message is the address, and the system's reason."""
+    """A port could not be opened. The message has the address, and the system's reason."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -63,7 +63,7 @@ def configuration(app: Any, settings: Settings, **particular: Any) -> uvicorn.Co
 
 @cache
 def most_connections() -> int:
-    """As many as the system lets this process have, once it has asked for all it may."""
+    """Raises this process's limit on open files as far as it may, and counts the room left."""
     if sys.platform == "win32":
         return sys.maxsize
     import resource
@@ -77,10 +77,10 @@ def most_connections() -> int:
 
 
 class GuardedHttp(HttpToolsProtocol):
-    """Uvicorn's HTTP, which by itself would take a head of any size, and wait for it for ever."""
+    """Uvicorn's HTTP protocol, with limits on the size of a head and on how long it may take."""
 
     _waiting: ClassVar[dict["GuardedHttp", None]] = {}
-    """Connections with no whole request in hand, the longest such first."""
+    """The connections that have not yet sent a whole request, the longest waiting first."""
     _warned_at: ClassVar[float] = -60.0
     _unread = 0
     """Bytes since the parser last gave a head, or a piece of a body."""

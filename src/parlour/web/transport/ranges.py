@@ -10,7 +10,7 @@ ACCEPTS_RANGES = {"accept-ranges": "bytes"}
 _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})", re.ASCII)
 
 
-class Part(NamedTuple):
+class RangeReply(NamedTuple):
     """The bytes to send, and the status and headers that go with them."""
 
     status: int
@@ -19,15 +19,15 @@ class Part(NamedTuple):
     headers: dict[str, str]
 
 
-def part_asked(request: PageRequest, size: int) -> Part:
-    """A request for several ranges, or for one that makes no sense, gets the whole file."""
+def part_asked(request: PageRequest, size: int) -> RangeReply:
+    """Works out which bytes to send. Several ranges, or a senseless one, get the whole file."""
     asked = _RANGE.fullmatch(request.headers.get("range", ""))
     first, last = asked.groups() if asked else ("", "")
     if not (first or last) or (first and last and int(first) > int(last)):
-        return Part(200, 0, size, {**ACCEPTS_RANGES})
+        return RangeReply(200, 0, size, {**ACCEPTS_RANGES})
     start = int(first) if first else max(size - int(last), 0)
     end = min(int(last) + 1, size) if first and last else size
     if start >= end:
-        return Part(416, 0, 0, {"content-range": f"bytes */{size}"})
+        return RangeReply(416, 0, 0, {"content-range": f"bytes */{size}"})
     sent = f"bytes {start}-{end - 1}/{size}"
-    return Part(206, start, end, {**ACCEPTS_RANGES, "content-range": sent})
+    return RangeReply(206, start, end, {**ACCEPTS_RANGES, "content-range": sent})

@@ -51,7 +51,7 @@ class SocketWriter:
 
 
 def _serve(writes: deque[Callable[[], None]], seconds: float, again: Callable[[], None]) -> bool:
-    """Writes for so long. Says whether any are left, for which it calls `again` after a rest."""
+    """Writes for `seconds`, and says whether writes are left. If so, it schedules `again`."""
     ends = perf_counter() + seconds
     while writes and perf_counter() < ends:
         try:
