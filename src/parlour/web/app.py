@@ -15,7 +15,7 @@ from parlour.hall.hall import Hall
 from parlour.hall.settings import InvalidSettings, Settings
 from parlour.web.routes import OUR_OWN, framework_app
 from parlour.web.site import problems
-from parlour.web.site.admitting_sockets import admit
+from parlour.web.site.admitting_sockets import admitted
 from parlour.web.site.mounting_plugins import plugins_of, start
 from parlour.web.site.shared import SignIn, Site
 from parlour.web.transport import origins
@@ -142,7 +142,7 @@ class App:
         for pattern, plugin, handler in self._sockets:
             if found := pattern.fullmatch(path):
                 socket = Socket(scope, receive, send, site.socket_writer)
-                await socket.serve(admit, site, plugin, handler, *found.groups())
+                await socket.serve(handler, *found.groups(), within=admitted(socket, site, plugin))
                 return
         await send({"type": "websocket.close"})
 

@@ -1,7 +1,7 @@
 """The site's checks on each socket that opens, and the pulses that show a page that it lives."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from parlour.hall.errors import Refused
@@ -12,10 +12,9 @@ from parlour.web.transport.sockets import Socket
 PULSE_SECONDS = 5
 
 
-async def admit(
-    socket: Socket, site: Site, plugin: str, handler: Callable[..., Awaitable[None]], *groups: str
-) -> None:
-    """Runs the named plugin's handler, unless the client's address has too many sockets open."""
+@contextmanager
+def admitted(socket: Socket, site: Site, plugin: str) -> Iterator[None]:
+    """Joins a socket to the site and to a plugin, unless its address has too many sockets open."""
     socket.site = site
     if plugin in site.servers:
         socket.server = site.servers[plugin]
@@ -26,7 +25,7 @@ async def admit(
             detail = f"One address may have {most:,} sockets open."
             raise Refused(429, "too_many_sockets", detail, retry_after=5)
         with _pulsing(socket) if socket.asks_for(b"pulse") else nullcontext():
-            await handler(socket, *groups)
+            yield
     finally:
         site.token_sockets.pop(socket, None)
         open_now[socket.address] -= 1

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
 
-from parlour.web.site.admitting_sockets import admit
+from parlour.web.site.admitting_sockets import admitted
 from parlour.web.site.shared import Site
 from parlour.web.transport.asgi import Receive, Scope, Send
 from parlour.web.transport.bodies import LARGEST_BODY
@@ -34,9 +34,8 @@ async def second_port(
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
-            await Socket(scope, receive, send, site.socket_writer).serve(
-                admit, site, plugin, handler
-            )
+            client = Socket(scope, receive, send, site.socket_writer)
+            await client.serve(handler, within=admitted(client, site, plugin))
             return
         headers = [(b"upgrade", b"websocket"), (b"content-type", b"text/plain")]
         await send({"type": "http.response.start", "status": 426, "headers": headers})

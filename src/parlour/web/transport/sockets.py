@@ -4,7 +4,7 @@ import asyncio
 import inspect
 from collections import deque
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 
 from parlour.engine import as_json
@@ -200,14 +200,20 @@ class Socket:
         finally:
             self._writer = None
 
-    async def serve(self, handler: Callable[..., Awaitable[None]], *args: Any) -> None:
+    async def serve(
+        self,
+        handler: Callable[..., Awaitable[None]],
+        *args: Any,
+        within: AbstractContextManager[None] | None = None,
+    ) -> None:
         """Accepts the socket, and runs `handler`. A refusal that it raises is sent, and ends it."""
         await self._receive()
         await self._send({"type": "websocket.accept"})
         code = 1000
         try:
             async with self._life:
-                await handler(self, *args)
+                with within or nullcontext():
+                    await handler(self, *args)
         except Closed:
             self._drop_outbox()
         except TimeoutError:
