@@ -77,6 +77,7 @@ INTERNAL = {
     "parlour.plugin.Draft": "pages keys format",
     "parlour.plugin.Files": "pieces",
     "parlour.plugin.House": "storage content",
+    "parlour.plugin.Plugin": "links panel",
     "parlour.plugin.web.Request": "asgi site hall is_from_a_page table table_with new_player"
     " keep_session",
     "parlour.plugin.web.Socket": "site in_crowd asks_for start_again end settle post_error serve",

@@ -43,9 +43,9 @@ class Plugin(Struct, frozen=True, kw_only=True):
     """The path to which the game's card on the front page leads. A card shows `static/cover.svg`.
     """
     links: Mapping[str, str] = {}
-    """Links for the header of every page: each is a label, and the path to which it leads."""
+    """For Parlour's own plugins: the paths that every page's header links to, by their labels."""
     panel: Callable[[Any], Awaitable[str]] | None = None
-    """`await panel(request)` gives markup, which is added to the front page."""
+    """For Parlour's own plugins: `await panel(request)` gives markup for the front page."""
     folder: Path | None = None
     """The folder that holds `templates/` and `static/`. By default, that of the plugin's module."""
     commands: Any = None
