@@ -21,6 +21,10 @@ KNOTS = (
 )
 
 
+def sums(count):
+    return HEADER + "".join(f"What is {n} + 1?,{n + 1},{n + 2},{n + 3}\n" for n in range(count))
+
+
 def zipped(files):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

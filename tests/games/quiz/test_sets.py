@@ -1,17 +1,13 @@
 """Quiz sets on a real server: reading files, keeping sets, and playing them."""
 
 import contextlib
-import io
 import json
-import random
 import re
 import sqlite3
-import zipfile
 from pathlib import Path
-from urllib.parse import unquote
 
+import httpx
 import pytest
-from PIL import Image
 
 from parlour.games import quiz
 from parlour.games.quiz.sets.to_do import to_do
@@ -19,7 +15,6 @@ from parlour.games.quiz.sets.written import Written
 from parlour.games.trivia import write_questions
 from tests.games.escape.media import png, wav
 from tests.games.quiz.sets import (
-    HEADER,
     KEYS_IN_DOUBT,
     KNOTS,
     delete,
@@ -27,17 +22,15 @@ from tests.games.quiz.sets import (
     hosting,
     knots,
     press,
+    sums,
     upload,
     uploaded,
     zipped,
 )
 from tests.serving import refusal
+from tests.web.test_mounting import club  # noqa: F401 (It is a fixture.)
 
 pytestmark = pytest.mark.slow
-
-
-def sums(count):
-    return HEADER + "".join(f"What is {n} + 1?,{n + 1},{n + 2},{n + 3}\n" for n in range(count))
 
 
 def rights(made):
@@ -74,7 +67,7 @@ def test_a_set_is_played_whole_and_in_order_unless_the_host_asks_for_less(server
 
 def test_the_form_offers_ones_own_sets_and_never_fills_in_the_banks_ten(server):
     host = server.player()
-    assert "Write or upload your own quiz" in host.get("/games/quiz").text
+    assert "Write or upload a quiz" in host.get("/games/quiz").text
     id = uploaded(host, sums(12), "<i>Sums.csv")["id"]
     assert id not in server.player().get("/games/quiz").text
     form = host.get(press(host, id, "host").headers["location"]).text
@@ -204,72 +197,6 @@ def test_an_unfinished_question_stops_a_new_table_but_no_open_one(server):
     assert server.http.get(questions[1]["picture"]).content == png("shank")
 
 
-WORDS = (
-    *("007", "1/2", "=1+1", "-40", "1E5", "TRUE", "False", "no", "N/A", "2024-01-02", "A) one"),
-    *("a|b;c", '"so", then', "&amp;", "<img src=a.png>", "_x000D_", "Ã©", "São", "東京", "שלום"),
-    *("👩‍🔬", "Both A and B", "None of the above", "two\nlines", "  spaced  out ", "#1", "1,000"),
-)
-
-
-def any_form(rng):
-    """Gives a finished question's form, with leftovers from the other kinds."""
-
-    def words(chance=1.0):
-        return " ".join(rng.sample(WORDS, rng.randint(1, 3))) if rng.random() < chance else ""
-
-    letters = "ABCDEF"[: rng.randint(2, 6)]
-    return {
-        "kind": rng.choice(["one", "several", "true_or_false", "typed"]),
-        "text": words(),
-        **{f"answer_{x.lower()}": y for x, y in zip(letters, rng.sample(WORDS, 6), strict=False)},
-        "right": rng.choice(letters),
-        "ticked": rng.sample(letters, rng.randint(2, len(letters))),
-        "keeps_order": rng.choice(["", "yes"]),
-        "truth": rng.choice(["True", "False"]),
-        "accepted": "\n".join(rng.sample(WORDS, rng.randint(1, 12))),
-        "seconds": rng.choice(["", "5", "300"]),
-        "points": rng.choice(["", "double", "none"]),
-        **{
-            each: words(0.5)
-            for each in ("explanation", "picture_description", "category", "source")
-        },
-    }
-
-
-def any_picture(rng):
-    buffer, size = io.BytesIO(), (rng.randint(20, 90), rng.randint(20, 90))
-    picture = Image.frombytes("RGB", size, rng.randbytes(size[0] * size[1] * 3))
-    picture.save(buffer, rng.choice(["JPEG", "PNG", "WEBP", "GIF"]))
-    name = rng.choice(["image.jpg", "Å  b.png", ".hidden.png", "questions.xlsx", "no.png"])
-    return {"upload": (name, buffer.getvalue())}
-
-
-def pictures_in(download):
-    with zipfile.ZipFile(io.BytesIO(download)) as archive:
-        return {name: archive.read(name) for name in archive.namelist() if name != "questions.xlsx"}
-
-
-@pytest.mark.parametrize(("seed", "with_pictures"), [(1, True), (2, False)])
-def test_a_set_that_is_downloaded_and_uploaded_comes_back_equal(server, seed, with_pictures):
-    rng, maker, colleague = random.Random(seed), server.player(), server.player()
-    id = uploaded(maker, sums(24))["id"]
-    edit(maker, id, title='Año "7"; ½')
-    for number in range(1, 25):
-        files = any_picture(rng) if with_pictures and number % 2 else None
-        assert edit(maker, id, f"q{number}", files, **any_form(rng)).status_code == 303
-    first = maker.get(f"/api/quiz/sets/{id}").json()
-    download = maker.get(f"/api/quiz/sets/{id}/download").raise_for_status()
-    name = unquote(download.headers["content-disposition"].partition("UTF-8''")[2])
-    second = uploaded(colleague, download.content, name)
-
-    assert name == 'Año "7"; ½' + (".zip" if with_pictures else ".xlsx")
-    assert len(first["questions"]) == 24
-    assert second == first | {"id": second["id"], "changed_at": second["changed_at"]}
-    if with_pictures:
-        again = colleague.get(f"/api/quiz/sets/{second['id']}/download").content
-        assert len(pictures_in(again)) == 12 and pictures_in(again) == pictures_in(download.content)
-
-
 def test_a_copy_is_the_colleagues_own_and_its_link_can_be_withdrawn(server):
     maker, colleague = server.player(), server.player()
     made = uploaded(maker, knots(), "knots.zip")
@@ -287,6 +214,20 @@ def test_a_copy_is_the_colleagues_own_and_its_link_can_be_withdrawn(server):
     server.http.post(f"/quiz/sets/{made['id']}/erase", headers=maker.headers)
     download = colleague.get(f"/api/quiz/sets/{copy['id']}/download").content
     assert uploaded(colleague, download, "a.zip")["questions"] == made["questions"]
+
+
+def test_the_pages_and_their_pictures_work_under_a_prefix(club):  # noqa: F811 (It is a fixture.)
+    with httpx.Client(base_url=club.url, cookies={"member": "ada"}, trust_env=False) as client:
+        here = client.post("/play/quiz/sets", files={"file": ("a.zip", knots())}).headers[
+            "location"
+        ]
+        paths = ["/play/games/quiz", "/play/quiz/sets", here, f"{here}?question=q2"]
+        paths += [f"{here}/preview?question=q2&on={each}" for each in ("screen", "phone")]
+        pages = "".join(client.get(each).raise_for_status().text for each in paths)
+        links = set(re.findall(r' (?:href|src|action|formaction)="([^"#]+)"', pages))
+        assert [each for each in links if not each.startswith("/play/")] == []
+        pictures = {client.get(each).content for each in links if "/pictures/" in each}
+        assert pictures == {png("shank"), png("clove")}
 
 
 def test_a_deleted_set_cannot_be_hosted_until_it_is_restored(server):

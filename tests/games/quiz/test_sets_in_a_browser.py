@@ -36,7 +36,7 @@ def downloaded(page, link, folder):
 
 def test_a_guest_writes_every_kind_hosts_it_and_gets_the_results(server, browse, tmp_path):
     host = browse(server, path="/games/quiz")
-    host.get_by_role("link", name="Write or upload your own quiz").click()
+    host.get_by_role("link", name="Write or upload a quiz").click()
     field(host, "Your name").fill("Hana")
     field(host, "Title").fill("<b>Rivers")
     press(host, "Start writing")
