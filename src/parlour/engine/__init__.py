@@ -25,8 +25,10 @@ from parlour.engine.play.serving import (
     channels_of,
     features_of,
     is_at_its_first_pause,
+    move_at_a_timeout,
     open_waits,
     shown_to,
+    step_due,
     turn_as_sent,
     turns_of,
     waits_known_to,
@@ -34,7 +36,6 @@ from parlour.engine.play.serving import (
 )
 from parlour.engine.play.standings import Left, Standing, cash_standings, standings_of
 from parlour.engine.play.step import Step
-from parlour.engine.play.timer import move_at_a_timeout, step_due
 from parlour.engine.play.turns import SeatClock, TimeControl, Turns
 from parlour.engine.play.undo import StepUndone
 from parlour.engine.play.watchdog import Runaway

@@ -13,7 +13,8 @@ from parlour.engine.play.pending import Pending, Request
 from parlour.engine.play.playout import Playout
 from parlour.engine.play.routing import legal_moves, open_choices, request_at, route_of
 from parlour.engine.play.run import Run, current
-from parlour.engine.play.timer import step_due
+from parlour.engine.play.step import Step
+from parlour.engine.play.timer import next_due
 from parlour.engine.play.turns import Turns
 from parlour.engine.play.undo import MOST_STEPS, STANDS, OwnStep, StepUndone, Undoable, others_part
 from parlour.engine.rules.anytime import Anytime
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from parlour.engine.rules.game import Game
 
 S = TypeVar("S", bound=State)
-T = TypeVar("T")
 
 AnyMove = Move | Mapping[str, Any]
 
@@ -124,7 +124,7 @@ class Match(Generic[S]):
     def turn(self, seat: int) -> tuple[list[Request], list[Move]]:
         """Returns `requests(seat)` and `legal(seat)` together."""
         requests: list[Request] = []
-        return requests, self._ask(legal_moves, self._run, seat, False, requests)
+        return requests, self._run.ask(legal_moves, self._run, seat, False, requests)
 
     def awaited(self) -> list[tuple[int, datetime, datetime | None]]:
         """Returns `(seat, since, deadline)` for each request that is not secret."""
@@ -143,7 +143,7 @@ class Match(Generic[S]):
 
         `samples` adds the game's examples of the moves that cannot be listed.
         """
-        return self._ask(legal_moves, self._run, seat, samples)
+        return self._run.ask(legal_moves, self._run, seat, samples)
 
     def choices(self, seat: int) -> list[dict[str, Any]]:
         """Returns the seat's moves that have a field left open by `between` or `subset`, as JSON.
@@ -152,11 +152,11 @@ class Match(Generic[S]):
         subset like `{"type": "discard", "cards": {"subset": [...], "least": 2, "most": 2}}`.
         """
         run = self._run
-        return self._ask(open_choices, run, seat) if run.registry.has_open_fields else []
+        return self._run.ask(open_choices, run, seat) if run.registry.has_open_fields else []
 
     def view(self, seat: int | None) -> Any:
         """Returns what a seat sees, or with `None` a spectator, as a fresh copy in plain data."""
-        return as_plain_data(self._ask(self._run.shown_to, seat))
+        return as_plain_data(self._run.ask(self._run.shown_to, seat))
 
     def apply(self, seat: int, move: AnyMove, now: datetime) -> "tuple[Match[S], Events]":
         """Makes a move, given as a `Move` or as its JSON form. Raises `IllegalMove` if refused.
@@ -179,7 +179,7 @@ class Match(Generic[S]):
                         return self.tick(now)
                     run.turns = _answered(run.turns, seat, in_time=True)
                 stepping.play(run, seat, move)
-                if run.allows_undo and not self._has_a_late_wait(now):
+                if run.allows_undo and not self._run.has_a_late_wait(now):
                     run.undoable = self._undoable_after(run, seat, move)
         finally:
             current.reset(token)
@@ -187,7 +187,7 @@ class Match(Generic[S]):
 
     def _outlives_deadlines(self, run: Run, seat: int, move: AnyMove, now: datetime) -> bool:
         """Fires those that have passed, and says whether the move still stands."""
-        if not self._has_a_late_wait(now):
+        if not self._run.has_a_late_wait(now):
             return True
         path = self._path_for(seat, move)
         stepping.expire_before(run, now)
@@ -225,7 +225,7 @@ class Match(Generic[S]):
             undoable is None
             or undoable.stands
             or undoable.seat != seat
-            or self._has_a_late_wait(now)
+            or self._run.has_a_late_wait(now)
         ):
             return False
         return now <= (undoable.steps[-1].until or now)
@@ -266,17 +266,17 @@ class Match(Generic[S]):
         """Fires the deadlines that have passed. If none has, it returns this very match."""
         match, events, now = self, Events(), in_utc(now)
         leavers: set[int] = set()  # The rules may keep them for a while, and then they time out.
-        while step := step_due(match, now, leavers):
+        while step := next_due(match._run, now, leavers):
             if step.kind == "leave" and step.seat is not None:
                 leavers.add(step.seat)
-            match, more = step.after(match)
+            match, more = match._take(step)
             events._add(more)
         return match, events
 
     def _end_waits(self, now: datetime) -> "tuple[Match[S], Events]":
         """Ends the waits whose own deadlines have passed, as one step."""
         now = in_utc(now)
-        if not self._has_a_late_wait(now):
+        if not self._run.has_a_late_wait(now):
             return self, Events()
         run = copy_of(self._run, 1)
         run.within(stepping.expire_before, run, now)
@@ -327,23 +327,27 @@ class Match(Generic[S]):
         run.within(step, run, *args)
         return Match(seal(run)), run.events
 
-    def _has_a_late_wait(self, now: datetime) -> bool:
-        run = self._run
-        if run.quiet_until is None or run.quiet_until >= now:
-            return False
-        return (run.nearest_deadline() or now) < now
-
-    def _ask(self, question: Callable[..., T], *args: Any) -> T:
-        token = current.set(self._run)  # As `Run.within`, less one call for each view.
-        try:
-            return question(*args)
-        except IllegalMove as refusal:
-            raise FlowError("`require` was called where there is no move to refuse.") from refusal
-        finally:
-            current.reset(token)
+    def _take(self, step: Step[datetime]) -> "tuple[Match[S], Events]":
+        if step.kind == "tick":
+            return self._end_waits(step.at)
+        if step.kind == "join":
+            return self.join(step.at)
+        if step.seat is None:
+            raise ValueError(f"A {step.kind} step needs a seat.")
+        if step.kind == "resign":
+            return self.resign(step.seat, step.at)
+        if step.kind == "leave":
+            return self.leave(step.seat, step.at)
+        if step.kind in ("away", "back"):
+            return self.away(step.seat, step.kind == "away", step.at)
+        if step.kind == "undo":
+            return self.undo(step.seat, step.at)
+        if step.kind == "timeout":
+            return self._run_out(step.seat, step.move or {}, step.at)
+        return self.apply(step.seat, step.move or {}, step.at)
 
     def _path_for(self, seat: int, move: AnyMove) -> Path | None:
-        if route := self._ask(route_of, self._run, seat, move):
+        if route := self._run.ask(route_of, self._run, seat, move):
             return None if isinstance(route[0], Anytime) else route[0]
         return next((path for path, _ in self._run.asking(seat)), None)
 

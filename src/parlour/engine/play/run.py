@@ -13,6 +13,7 @@ from parlour.engine.play.turns import Turns
 from parlour.engine.play.undo import Undoable
 from parlour.engine.rules.anytime import Anytime
 from parlour.engine.rules.chips import Result, overdrawn
+from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import HOST, CashOut, Event, Events, Move, MoveTypes
 from parlour.engine.rules.rng import Rng
 from parlour.engine.saving.migrations import Versioned
@@ -82,6 +83,16 @@ class Run(Struct, eq=False):
         finally:
             current.reset(token)
 
+    def ask(self, question: Callable[..., T], *args: Any) -> T:
+        """Works as `within` does, for a question to which a refusal is no answer."""
+        token = current.set(self)
+        try:
+            return question(*args)
+        except IllegalMove as refusal:
+            raise FlowError("`require` was called where there is no move to refuse.") from refusal
+        finally:
+            current.reset(token)
+
     def look(self, question: Callable[..., T], *args: Any) -> T:
         """Calls the author's code where it may only read."""
         before, self.reading = self.reading, True
@@ -110,6 +121,12 @@ class Run(Struct, eq=False):
     def nearest_deadline(self) -> datetime | None:
         deadlines = [at for strand in self.tree.strands.values() if (at := strand.request.deadline)]
         return min(deadlines) if deadlines else None
+
+    def has_a_late_wait(self, now: datetime) -> bool:
+        """Whether the deadline of some wait has passed. Only a sealed run can tell."""
+        if self.quiet_until is None or self.quiet_until >= now:
+            return False
+        return (self.nearest_deadline() or now) < now
 
     def follow_turns(self, mover: int | None = None) -> None:
         """Brings the table's clock into line with who is asked."""

@@ -1,15 +1,17 @@
 """What a server needs to know of a match, beyond what `Match` tells an author."""
 
-from collections.abc import Mapping
-from datetime import timedelta
+from collections.abc import Container, Mapping
+from datetime import datetime, timedelta
 from typing import Any
 
+from parlour.engine.play import timer
 from parlour.engine.play.match import Match
 from parlour.engine.play.pending import Pending
+from parlour.engine.play.step import Step
 from parlour.engine.play.turns import TimeControl, Turns
 from parlour.engine.play.undo import STANDS
 from parlour.engine.rules.game import Features, Game
-from parlour.engine.rules.messages import tag_of
+from parlour.engine.rules.messages import Move, tag_of
 from parlour.flows.errors import FlowError
 from parlour.flows.tree import TRUNK
 
@@ -19,9 +21,19 @@ def turns_of(match: Match[Any]) -> Turns | None:
     return match._run.turns
 
 
+def step_due(match: Match[Any], now: datetime, bots: Container[int] = ()) -> Step[datetime] | None:
+    """Gives the first step that `match.tick(now)` would take, given the seats that bots play."""
+    return timer.next_due(match._run, now, bots)
+
+
+def move_at_a_timeout(match: Match[Any], seat: int) -> Move | None:
+    """Gives the move that would be made for a seat if its time on the table's clock ran out."""
+    return timer.timeout_move(match._run, seat)
+
+
 def shown_to(match: Match[Any], seat: int | None) -> object:
     """Gives what the game's `view` returns. Unlike `match.view`, it may hold parts of the state."""
-    return match._ask(match._run.shown_to, seat)
+    return match._run.ask(match._run.shown_to, seat)
 
 
 def features_of(game: Game[Any], clock: TimeControl | None) -> Features:
@@ -104,4 +116,4 @@ def channels_of(match: Match[Any], seat: int) -> dict[str, list[int] | None]:
             raise FlowError('`chat` gives names and who hears, as in {"wolves": [1, 4]}, or {}.')
         return {name: None if seats is None else [*seats] for name, seats in given.items()}
 
-    return match._ask(read)
+    return match._run.ask(read)

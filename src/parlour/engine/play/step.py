@@ -1,15 +1,18 @@
 """A step is one change to a match, written as plain data so that it can be stored and retaken."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Protocol, Self, TypeVar
 
 from msgspec import Struct
 
 from parlour.engine.rules.messages import Events
 
-if TYPE_CHECKING:
-    from parlour.engine.play.match import Match
 
+class _Match(Protocol):
+    def _take(self, step: "Step[datetime]") -> tuple[Self, Events]: ...
+
+
+M = TypeVar("M", bound=_Match)
 When = TypeVar("When", covariant=True)
 
 
@@ -30,22 +33,6 @@ class Step(Struct, Generic[When], frozen=True, omit_defaults=True):
         """The seat, if this step is its own move."""
         return self.seat if self.kind == "move" else None
 
-    def after(self: "Step[datetime]", match: "Match[Any]") -> "tuple[Match[Any], Events]":
+    def after(self: "Step[datetime]", match: M) -> tuple[M, Events]:
         """Takes this one step, and gives the new match and the events."""
-        if self.kind == "tick":
-            return match._end_waits(self.at)
-        if self.kind == "join":
-            return match.join(self.at)
-        if self.seat is None:
-            raise ValueError(f"A {self.kind} step needs a seat.")
-        if self.kind == "resign":
-            return match.resign(self.seat, self.at)
-        if self.kind == "leave":
-            return match.leave(self.seat, self.at)
-        if self.kind in ("away", "back"):
-            return match.away(self.seat, self.kind == "away", self.at)
-        if self.kind == "undo":
-            return match.undo(self.seat, self.at)
-        if self.kind == "timeout":
-            return match._run_out(self.seat, self.move or {}, self.at)
-        return match.apply(self.seat, self.move or {}, self.at)
+        return match._take(self)
