@@ -17,6 +17,7 @@ from statistics import mean
 from benchmarks.machine import hardware
 from benchmarks.report import figure, table
 from parlour.hall.audit import audit_hall
+from parlour.hall.features.leaving import Leave
 from parlour.hall.hall import Hall
 from parlour.hall.lobby import NewTable
 from parlour.hall.settings import Settings
@@ -42,7 +43,7 @@ async def play(hall: Hall, hands: int) -> AsyncIterator[list[str]]:
                 continue
             seat = at.match.waiting[0].seat
             if gone < at.match.state.hands // HANDS_A_VISITOR:
-                at, gone = (await hall.leave(match_id, at.seats[seat].holder)).table, gone + 1
+                at, gone = (await hall.ask(match_id, Leave(at.seats[seat].holder))).table, gone + 1
                 continue
             least = {type(each).__name__.lower(): each for each in reversed(at.match.legal(seat))}
             (kind,) = dice.choices([*least], [WEIGHTS[kind] for kind in least])

@@ -19,8 +19,8 @@ from faults.simulation.world import World
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.tables.pictures import own_part, public_part
-from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 from parlour.store.database import Unavailable
 from parlour.store.players import Player
 

@@ -13,7 +13,7 @@ from faults.simulation.nodes import NoAnswer, Node
 from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
-from parlour.hall.tables.updates import Update
+from parlour.hall.table.updates import Update
 from parlour.store.players import Player
 
 _MOST_STEPS = 40

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from parlour.hall.tables.table import Table
+from parlour.hall.table.table import Table
 
 
 @dataclass

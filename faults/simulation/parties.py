@@ -10,8 +10,8 @@ from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.lobby import NewTable
 from parlour.hall.tables.terms import TimeBank
-from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 from parlour.store.players import Player
 
 _MOST_DEEDS_BEFORE_THE_START = 20

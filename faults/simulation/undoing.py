@@ -3,7 +3,7 @@
 from typing import Any
 from unittest.mock import patch
 
-from parlour.hall.tables import timing
+from parlour.hall.features import clocks as timing
 from parlour.hall.time import HallTime
 from parlour.store import changes, heartbeat
 

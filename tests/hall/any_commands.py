@@ -3,11 +3,25 @@
 from msgspec.structs import replace
 
 from faults.small_games import BLINDING, ENDLESS, GAMES
+from parlour.hall.features import NewTable
+from parlour.hall.features.claiming import Claim
+from parlour.hall.features.clocks import TimeBank
+from parlour.hall.features.hosting import HandOver, Remove
+from parlour.hall.features.leaving import ComeBack, Leave, Resign
+from parlour.hall.features.locking import Lock
+from parlour.hall.features.moves import MakeBotMove, MakeMove
+from parlour.hall.features.ratings import is_rated
+from parlour.hall.features.rematches import CloseRematch, OfferRematch
+from parlour.hall.features.seating import AddBot, Create, Dealing, Sit, Start
+from parlour.hall.features.stakes import CallOff
+from parlour.hall.features.talking import Mute
+from parlour.hall.features.undo import Undo
+from parlour.hall.features.upkeep import Park, Refresh, Resume, Wake
+from parlour.hall.handling import Once
 from parlour.hall.lobby.making import run_by
-from parlour.hall.lobby.terms import NewTable, terms_for
+from parlour.hall.lobby.terms import terms_for
 from parlour.hall.settings import Settings
-from parlour.hall.tables import commands as c
-from parlour.hall.tables.terms import TimeBank
+from parlour.hall.table.commands import Look
 from parlour.hall.time import SECOND
 from parlour.store.matches import Seat
 from parlour.store.players import Player
@@ -33,7 +47,7 @@ class Drawer:
         self._sleepers = rng.sample(PEOPLE, rng.choice([0, 0, 2, 3, 4]))
         self._favourites = rng.sample([*DRAWS], 3) + rng.sample(_DECISIVE, 2)
         self._restlessness = rng.choice([0.1, 0.25, 0.5])
-        self.dealing = c.Dealing(str(rng.random()))
+        self.dealing = Dealing(str(rng.random()))
 
     def draw(self, table, now):
         """Gives the next command, and the time at which it arrives."""
@@ -47,48 +61,46 @@ class Drawer:
         if (telling := self._telling_commands()) and rng.random() < 0.2:
             return self.maybe_once(rng.choice(telling)), now + rng.choice([0, 0, 121]) * SECOND
         if table.status == "parked":
-            return c.Resume(), now
+            return Resume(), now
         if table.status == "open":
-            return (self.sit(), now) if rng.random() < 0.99 else (c.Wake(), max(now, table.due_at))
+            return (self.sit(), now) if rng.random() < 0.99 else (Wake(), max(now, table.due_at))
         awaited = [table.seats[seat] for _, seat in table.awaited()]
         if any(seat.bot for seat in awaited) and rng.random() < 0.7:
             return self.bot_move(), now
         if awake := [x.holder for x in awaited if not x.bot and x.holder not in self._sleepers]:
             return self.move(rng.choice(awake)), now
-        return c.Wake(), max(now, table.due_at or now)
+        return Wake(), max(now, table.due_at or now)
 
     def _telling_commands(self):
         """Gives the commands that can succeed only at rare moments, if this is such a moment."""
         table, match = self.table, self.table.match
         people = {number: seat for number, seat in table.seats.items() if seat.holder}
         if match is None:
-            return [c.Start(self.host(), self.dealing)] if len(people) > 1 else []
+            return [Start(self.host(), self.dealing)] if len(people) > 1 else []
         present = [seat.holder for seat in people.values() if not seat.bot]
-        telling = [c.Claim(present[0])] * 6 if len(people) > len(present) == 1 else []
+        telling = [Claim(present[0])] * 6 if len(people) > len(present) == 1 else []
         for number, seat in people.items():
             if (seat.bot and not seat.outcome) or number in table.terms.away:
-                telling.append(c.ComeBack(seat.holder))
+                telling.append(ComeBack(seat.holder))
             if match.can_undo(number):
-                telling.append(c.Undo(seat.holder, None, self.seq()))
+                telling.append(Undo(seat.holder, None, self.seq()))
         if table.terms.former:
             telling += [self.sit(self.rng.choice(table.terms.former).holder)] * 4
-            telling += [c.CallOff("void")]
-        if len(people) > 1 and not (table.is_staked or table.is_rated):
-            telling += [c.Remove(self.host(), self.seat())] * 3
+            telling += [CallOff("void")]
+        if len(people) > 1 and not (table.is_staked or is_rated(table)):
+            telling += [Remove(self.host(), self.seat())] * 3
         if len(people) > len(present) > 1:
-            telling += [c.Resign(self.rng.choice(present))] * 2
+            telling += [Resign(self.rng.choice(present))] * 2
         return telling
 
     def maybe_once(self, command):
-        if isinstance(command, c.Once) or self.rng.random() < 0.8:
+        if isinstance(command, Once) or self.rng.random() < 0.8:
             return command
         return self.once(command)
 
     def once(self, command=None):
-        command = command or DRAWS[self.rng.choice([each for each in DRAWS if each != c.Once])](
-            self
-        )
-        return c.Once(command, Receipt("ada", MATCH_ID, str(self.rng.random()), "a request"))
+        command = command or DRAWS[self.rng.choice([each for each in DRAWS if each != Once])](self)
+        return Once(command, Receipt("ada", MATCH_ID, str(self.rng.random()), "a request"))
 
     def create(self):
         rng, game = self.rng, self.game
@@ -107,7 +119,7 @@ class Drawer:
         if asked.seated and self.is_rated(maker):
             terms = replace(terms, ratings={maker: 1000})
         seated = [_seat_of(maker)] * asked.seated
-        return c.Create(MATCH_ID, game.name, terms, seated, self.dealing)
+        return Create(MATCH_ID, game.name, terms, seated, self.dealing)
 
     def is_rated(self, holder):
         """The lobby decides this, and tells the table as each person sits down."""
@@ -118,7 +130,7 @@ class Drawer:
     def sit(self, holder=None):
         holder = holder or self.rng.choice(PEOPLE)
         is_rated = self.table.status == "open" and self.is_rated(holder)
-        return c.Sit(_seat_of(holder), self.dealing, 1000 if is_rated else None)
+        return Sit(_seat_of(holder), self.dealing, 1000 if is_rated else None)
 
     def person(self):
         seated = [seat.holder for seat in self.table.seats.values() if seat.holder]
@@ -141,14 +153,14 @@ class Drawer:
         move = {"type": "pick", "number": self.rng.randint(1, 3)}
         if self.game.name == "captions":
             move = {"type": "write", "text": "ha" * move["number"]}
-        return c.MakeMove(holder, move, None, self.seq())
+        return MakeMove(holder, move, None, self.seq())
 
     def any_move(self):
         if self.game.hosted and self.rng.random() < 0.4:
-            return c.MakeMove(self.host(), {"type": "finish"})
+            return MakeMove(self.host(), {"type": "finish"})
         if self.game.name == "captions" or self.rng.random() < 0.1:
             text = self.rng.choice(["a doodle", BLINDING, ENDLESS])
-            return c.MakeMove(self.person(), {"type": "scribble", "text": text})
+            return MakeMove(self.person(), {"type": "scribble", "text": text})
         return self.move(self.person())
 
     def bot_move(self):
@@ -156,7 +168,7 @@ class Drawer:
         seats = [seat for _, seat in table.awaited() if table.seats[seat].bot]
         seat = self.rng.choice(seats) if seats else self.seat()
         legal = table.match.legal(seat) if seats else []
-        return c.MakeBotMove(seat, self.rng.choice(legal or [None]), self.seq())
+        return MakeBotMove(seat, self.rng.choice(legal or [None]), self.seq())
 
 
 def _seat_of(holder):
@@ -164,30 +176,30 @@ def _seat_of(holder):
 
 
 DRAWS = {
-    c.Once: Drawer.once,
-    c.Look: lambda d: c.Look(),
-    c.Refresh: lambda d: c.Refresh(),
-    c.Wake: lambda d: c.Wake(),
-    c.Park: lambda d: c.Park(d.rng.choice([None, 5])),
-    c.Resume: lambda d: c.Resume(),
-    c.MakeMove: Drawer.any_move,
-    c.MakeBotMove: Drawer.bot_move,
-    c.Undo: lambda d: c.Undo(d.person(), None, d.seq()),
-    c.ComeBack: lambda d: c.ComeBack(d.person()),
-    c.Resign: lambda d: c.Resign(d.person()),
-    c.Claim: lambda d: c.Claim(d.person()),
-    c.Create: Drawer.create,
-    c.Sit: Drawer.sit,
-    c.AddBot: lambda d: c.AddBot(d.host(), _BOT, d.dealing, d.rng.choice([None, None, 1, 2])),
-    c.Leave: lambda d: c.Leave(d.rng.choice([d.person(), d.host()])),
-    c.Start: lambda d: c.Start(d.host(), d.dealing),
-    c.Remove: lambda d: c.Remove(d.host(), *d.seat_and_name()),
-    c.Lock: lambda d: c.Lock(d.host(), d.rng.random() < 0.3),
-    c.HandOver: lambda d: c.HandOver(d.host(), *d.seat_and_name()),
-    c.Mute: lambda d: c.Mute(d.host(), d.person(), d.rng.choice([None, "A name"])),
-    c.CallOff: lambda d: c.CallOff("void", d.rng.choice([None, d.table.revision, 0, 0])),
-    c.OfferRematch: lambda d: c.OfferRematch(d.rng.choice("no"), "Ada"),
-    c.CloseRematch: lambda d: c.CloseRematch(d.rng.choice("no"), (d.person(),)),
+    Once: Drawer.once,
+    Look: lambda d: Look(),
+    Refresh: lambda d: Refresh(),
+    Wake: lambda d: Wake(),
+    Park: lambda d: Park(d.rng.choice([None, 5])),
+    Resume: lambda d: Resume(),
+    MakeMove: Drawer.any_move,
+    MakeBotMove: Drawer.bot_move,
+    Undo: lambda d: Undo(d.person(), None, d.seq()),
+    ComeBack: lambda d: ComeBack(d.person()),
+    Resign: lambda d: Resign(d.person()),
+    Claim: lambda d: Claim(d.person()),
+    Create: Drawer.create,
+    Sit: Drawer.sit,
+    AddBot: lambda d: AddBot(d.host(), _BOT, d.dealing, d.rng.choice([None, None, 1, 2])),
+    Leave: lambda d: Leave(d.rng.choice([d.person(), d.host()])),
+    Start: lambda d: Start(d.host(), d.dealing),
+    Remove: lambda d: Remove(d.host(), *d.seat_and_name()),
+    Lock: lambda d: Lock(d.host(), d.rng.random() < 0.3),
+    HandOver: lambda d: HandOver(d.host(), *d.seat_and_name()),
+    Mute: lambda d: Mute(d.host(), d.person(), d.rng.choice([None, "A name"])),
+    CallOff: lambda d: CallOff("void", d.rng.choice([None, d.table.revision, 0, 0])),
+    OfferRematch: lambda d: OfferRematch(d.rng.choice("no"), "Ada"),
+    CloseRematch: lambda d: CloseRematch(d.rng.choice("no"), (d.person(),)),
 }
 """How each kind of command is drawn."""
-_DECISIVE = [c.Resign, c.Remove, c.Leave, c.Sit, c.MakeMove, c.AddBot]
+_DECISIVE = [Resign, Remove, Leave, Sit, MakeMove, AddBot]

@@ -6,8 +6,8 @@ from parlour.hall import replays
 from parlour.hall.audit import audit_hall
 from parlour.hall.errors import Refused
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables.pictures import picture_of
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.pictures import picture_of
+from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND
 from parlour.store.matches import load_matches
 from parlour.store.players import player_by_id

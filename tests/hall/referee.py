@@ -4,8 +4,12 @@ from collections import Counter
 
 from faults import model
 from faults.small_games import net_of
-from parlour.hall.tables import commands as c
-from parlour.hall.tables.ending import announced_result, standings_at
+from parlour.hall.features.claiming import Claim
+from parlour.hall.features.hosting import Remove
+from parlour.hall.features.leaving import Leave, Resign
+from parlour.hall.features.moves import MakeMove
+from parlour.hall.features.upkeep import Wake
+from parlour.hall.table.ending import announced_result, standings_at
 from parlour.store.ledger import ESCROW, PLAYER, RAKE
 
 
@@ -24,23 +28,23 @@ class Referee:
         """Takes note of a command that has been committed."""
         before = changes.stored
         if changes.refusal:
-            command = c.Wake()  # Its steps, if it has any, were made by the passing of time.
+            command = Wake()  # Its steps, if it has any, were made by the passing of time.
         target = self._target_of(command, before)
         for entry, step in zip(changes.entries, changes.steps, strict=True):
             self._follow_step(command, entry, before, step.table, target)
             before = step.table
-        if isinstance(command, c.Claim):
+        if isinstance(command, Claim):
             self._check_claim(command.holder, changes.table)
-        if target is not None and isinstance(command, c.Remove):
+        if target is not None and isinstance(command, Remove):
             self._check_removal(target, changes)
 
     def _target_of(self, command, table):
         """Gives the seat in play that a command takes out, if it does."""
         if table is None or table.status == "open":
             return None
-        if isinstance(command, c.Resign | c.Leave):
+        if isinstance(command, Resign | Leave):
             return table.seat_of(command.holder)
-        return command.seat if isinstance(command, c.Remove) else None
+        return command.seat if isinstance(command, Remove) else None
 
     def _follow_step(self, command, entry, before, table, target):
         seat, game = entry.seat, table.game
@@ -52,7 +56,7 @@ class Referee:
             self._was_rated = len(people) > 1 and rated == people
         elif before and before.seq and before.seats.keys() != table.seats.keys():
             self._was_rated = False
-        if entry.kind == "move" and isinstance(command, c.MakeMove):
+        if entry.kind == "move" and isinstance(command, MakeMove):
             self._moved.add(seat)
         if not before or not before.seq or seat not in before.seats:
             return
@@ -61,8 +65,8 @@ class Referee:
             assert table.terms.time_bank
             self._left[seat] = "out_of_time"
         elif entry.kind == "resign":
-            assert seat not in self._removed or isinstance(command, c.Claim), "won by a removal"
-            if not isinstance(command, c.Claim):
+            assert seat not in self._removed or isinstance(command, Claim), "won by a removal"
+            if not isinstance(command, Claim):
                 self._left[seat] = "resigned"
         elif entry.kind == "leave":
             self._left.pop(seat, None)  # Going by the game's own `leave` counts as finishing.

@@ -4,17 +4,19 @@ import os
 import random
 from collections import Counter
 from copy import deepcopy
-from typing import get_args
 
 import pytest
 from msgspec.structs import asdict, replace
 
 from faults.model import Rated
 from faults.small_games import GAMES
-from parlour.hall.tables import commands as c
-from parlour.hall.tables.changes import Conditions
-from parlour.hall.tables.handling import handle
-from parlour.hall.tables.table import table_from
+from parlour.hall.features import FEATURES
+from parlour.hall.features.seating import Create
+from parlour.hall.features.upkeep import Refresh
+from parlour.hall.handling import Once, handle
+from parlour.hall.loading import table_from
+from parlour.hall.table.changes import Conditions
+from parlour.hall.table.commands import Look
 from parlour.hall.time import SECOND
 from parlour.store.changes import Advance
 from parlour.store.ledger import ESCROW, PLAYER
@@ -39,6 +41,7 @@ ENDINGS = [
     *("rules_error", "not_enough_chips", "cannot_remove", "cannot_claim", "late"),
 ]
 """The run must reach each of these, or it would prove less than it seems to."""
+COMMANDS = [Look, Once, *(command for each in FEATURES for command in each.commands)]
 
 
 class Books:
@@ -126,8 +129,8 @@ def check_chips(table, books):
 
 def check_receipts(command, changes):
     """A request that succeeds stores its receipt, even if it changed nothing else."""
-    is_made_already = changes.stored and isinstance(getattr(command, "command", None), c.Create)
-    is_kept = isinstance(command, c.Once) and changes.refusal is None and not is_made_already
+    is_made_already = changes.stored and isinstance(getattr(command, "command", None), Create)
+    is_kept = isinstance(command, Once) and changes.refusal is None and not is_made_already
     assert changes.receipts == ((replace(command.receipt, match_id=MATCH_ID),) if is_kept else ())
     assert changes.steps or not is_kept
 
@@ -147,12 +150,12 @@ def play_a_match(rng, game, ratings, seen, story):
             continue
         story[-1] += f" -> {[x.kind for x in changes.entries]} {changes.refusal or ''}"
         check_receipts(command, changes)
-        plain = command.command if isinstance(command, c.Once) else command
+        plain = command.command if isinstance(command, Once) else command
         if changes.refusal:
             seen[changes.refusal.code] += 1
             seen["a removal that would have won"] += "win by a removal" in str(changes.refusal)
             assert changes.refusal.status < 500 or plain.move["type"] == "scribble"
-        elif changes.steps or isinstance(plain, c.Look | c.Refresh):
+        elif changes.steps or isinstance(plain, Look | Refresh):
             seen.update({type(command), type(plain)})
         table = changes.latest
         if change:
@@ -167,13 +170,13 @@ def play_a_match(rng, game, ratings, seen, story):
 
 
 def test_every_command_is_drawn():
-    assert set(DRAWS) == set(get_args(c.Command))
+    assert set(DRAWS) == set(COMMANDS)
 
 
 @pytest.mark.slow
 def test_any_commands_keep_the_chips_and_one_answer_to_who_won():
     seen, ratings = Counter(), {game: {} for game in GAMES}
-    games, wanted = ["pot", "cash", *GAMES], [*get_args(c.Command), *ENDINGS]
+    games, wanted = ["pot", "cash", *GAMES], [*COMMANDS, *ENDINGS]
     # A change to the hall may shift every draw, so a rare ending is given more matches to appear.
     for seed in range(4 * MATCHES):
         game, story = games[seed % len(games)], []

@@ -7,8 +7,9 @@ import pytest
 from parlour import Record, Result, flow, until
 from parlour.hall.accounts import economy
 from parlour.hall.audit import audit_hall
+from parlour.hall.features.leaving import Leave, Resign
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables import payouts
+from parlour.hall.table import payouts
 from parlour.store.database import Sql
 from tests.hall.helpers import (
     assert_sound,
@@ -42,19 +43,19 @@ async def test_people_join_with_the_stake_and_leave_with_their_stack(hall):
     assert await code_of(hall.lobby.join(match_id, di)) == "table_full"
     await act(hall, match_id, ada, "rebuy")
     await act(hall, match_id, ada, "give", to=2, chips=150)
-    await hall.leave(match_id, cy.id)
-    picture = picture_at(await hall.leave(match_id, cy.id), 0)
+    await hall.ask(match_id, Leave(cy.id))
+    picture = picture_at(await hall.ask(match_id, Leave(cy.id)), 0)
     assert (picture["seats"], picture["free_seats"], picture["view"]["seats"]) == (2, 1, (0, 1))
     assert picture["former"] == [{"seat": 2, "name": "Player 0 2", "chips": 250}]
     assert [await chips_of(hall, each) for each in (ada, bo, cy)] == [800, 900, 1150]
     await assert_sound(hall)
 
     assert (await hall.lobby.join(match_id, cy)).table.seat_of(cy.id) == 3
-    await hall.resign(match_id, cy.id)
+    await hall.ask(match_id, Resign(cy.id))
     (played,) = (await economy.history(hall, cy, None, 10)).matches
     assert (played.outcome, played.stake, played.payout) == ("cashed_out", 200, 350)
-    await hall.leave(match_id, ada.id)
-    last = await hall.leave(match_id, bo.id)
+    await hall.ask(match_id, Leave(ada.id))
+    last = await hall.ask(match_id, Leave(bo.id))
     assert last.table.status == "done"
     assert [await chips_of(hall, each) for each in (ada, bo, cy)] == [850, 1000, 1150]
     then = await replay(hall, last, 2)
@@ -82,7 +83,7 @@ async def test_a_void_returns_the_stacks_or_without_rules_shares_by_stakes(
 ):
     match_id, ada, bo, cy = await table_for(hall, 3, "cash")
     await act(hall, match_id, ada, "give", to=2, chips=80)
-    await hall.leave(match_id, cy.id)
+    await hall.ask(match_id, Leave(cy.id))
     async with open_hall.func([hall.games["cash"]] * has_rules, serving=False) as beside:
         await beside.void(match_id)
     assert [await chips_of(hall, each) for each in (ada, bo, cy)] == [*chips, 1080]
@@ -102,7 +103,7 @@ async def test_bots_sit_at_a_practice_table_where_no_chips_move(hall):
     await hall.lobby.add_bot(made.table.id, ada.id, "random")
     seen = (await act(hall, made.table.id, ada, "rebuy")).view(0)
     assert (seen["stacks"], await chips_of(hall, ada)) == ({0: 200, 1: 100, 2: 100}, 1000)
-    assert (await hall.leave(made.table.id, ada.id)).table.status == "done"
+    assert (await hall.ask(made.table.id, Leave(ada.id))).table.status == "done"
     assert await chips_of(hall, ada) == 1000
 
 
@@ -111,7 +112,7 @@ async def test_a_table_does_not_grow_as_people_come_and_go(hall, monkeypatch):
     match_id, _, bo = await table_for(hall, 2, "cash")
     sizes = []
     for _ in range(40):
-        await hall.leave(match_id, bo.id)
+        await hall.ask(match_id, Leave(bo.id))
         await hall.lobby.join(match_id, bo)
         row = await stored(hall, match_id)
         sizes.append(len(row.save) + len(row.terms))
@@ -132,7 +133,7 @@ async def test_an_audit_checks_cash_outs(open_hall, damage):
 
     async with open_hall() as hall:
         match_id, ada, _ = await table_for(hall, 2, "cash")
-        await hall.leave(match_id, ada.id)
+        await hall.ask(match_id, Leave(ada.id))
         await hall.database.write(spoil())
         assert "other than it cashed out" in " ".join((await audit_hall(hall)).faults)
 
@@ -161,7 +162,7 @@ async def test_the_rules_hear_once_of_a_seat_that_they_let_go_later(open_hall):
     async with open_hall() as hall:
         match_id, ada, _ = await table_for(hall, 2, "patient")
         for _ in "12":
-            assert (await hall.leave(match_id, ada.id)).table.seq == 2
+            assert (await hall.ask(match_id, Leave(ada.id))).table.seq == 2
         assert await code_of(hall.lobby.join(match_id, ada)) == "leaving"
         await act(hall, match_id, ada, "quit")
         assert await chips_of(hall, ada) == 1000
@@ -170,5 +171,5 @@ async def test_the_rules_hear_once_of_a_seat_that_they_let_go_later(open_hall):
 async def test_the_maker_who_was_last_to_leave_may_say_so_again(hall):
     match_id, ada, bo = await table_for(hall, 2, "cash")
     for player in (bo, ada, ada):
-        update = await hall.leave(match_id, player.id)
+        update = await hall.ask(match_id, Leave(player.id))
     assert (update.table.status, await chips_of(hall, ada)) == ("done", 1000)

@@ -5,6 +5,7 @@ import pytest
 from parlour.games.hangman import game as hangman
 from parlour.games.trivia import game as trivia
 from parlour.hall.audit import audit_hall
+from parlour.hall.features.leaving import Leave, Resign
 from parlour.hall.lobby import NewTable
 from parlour.store.database import Sql
 from tests.hall.helpers import (
@@ -61,15 +62,15 @@ async def test_a_stake_comes_back_to_whoever_leaves_before_the_start(hall):
     ada, bo = await people(hall, 2)
     match_id = (await hall.lobby.create(ada, staking(300, 3))).table.id
     await hall.lobby.join(match_id, bo)
-    await hall.leave(match_id, ada.id)
+    await hall.ask(match_id, Leave(ada.id))
     assert [await chips_of(hall, each) for each in (ada, bo)] == [1000, 700]
-    assert (await hall.leave(match_id, bo.id)).table.terms.called_off == "abandoned"
+    assert (await hall.ask(match_id, Leave(bo.id))).table.terms.called_off == "abandoned"
     assert await chips_of(hall, bo) == 1000
 
 
 async def test_a_resignation_hands_the_stake_to_the_opponent(hall):
     match_id, ada, bo = await table_for(hall, 2, options={"bet": 100})
-    assert (await hall.resign(match_id, ada.id)).table.result.winners == [1]
+    assert (await hall.ask(match_id, Resign(ada.id))).table.result.winners == [1]
     assert [await chips_of(hall, each) for each in (ada, bo)] == [900, 1100]
 
 
@@ -116,7 +117,7 @@ async def test_the_audit_finds_damage(open_hall, damage, fault):
 async def test_whoever_resigns_first_wins_nothing_from_those_who_stay(hall):
     match_id, *players = await table_for(hall, 3, options={"bet": 100})
     for player in players:
-        await hall.resign(match_id, player.id)
+        await hall.ask(match_id, Resign(player.id))
     assert [await chips_of(hall, each) for each in players] == [900, 900, 900]
 
 

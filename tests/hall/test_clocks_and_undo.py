@@ -6,10 +6,11 @@ from functools import partial
 import pytest
 
 from parlour.engine.rules.game import Features
+from parlour.hall.features import seating
+from parlour.hall.features.clocks import TimeBank
+from parlour.hall.features.undo import Undo
+from parlour.hall.features.upkeep import Wake
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables import seating
-from parlour.hall.tables.commands import Wake
-from parlour.hall.tables.terms import TimeBank
 from parlour.store.migrations import clocks_4
 from parlour.web.site.pages.table_view import Recent
 from tests.hall.helpers import (
@@ -185,10 +186,10 @@ async def test_an_undo_survives_a_restart_and_is_right_in_logs_and_replays(open_
             False,
         ]
     async with open_hall() as hall:
-        assert await code_of(hall.undo(match_id, bo.id)) == "cannot_undo"
-        assert await code_of(hall.undo(match_id, ada.id, seq=2)) == "cannot_undo"
+        assert await code_of(hall.ask(match_id, Undo(bo.id))) == "cannot_undo"
+        assert await code_of(hall.ask(match_id, Undo(ada.id, seq=2))) == "cannot_undo"
         for _ in "12":
-            undone = await hall.undo(match_id, ada.id, "k")
+            undone = await hall.ask(match_id, Undo(ada.id, "k"))
             assert (undone.table.seq, undone.view(0)["written"]) == (4, ["a"])
         assert clocks(undone)[0] == (20, True)
         assert await code_of(write(hall, match_id, ada, "b", seq=3)) == "stale"
@@ -197,5 +198,5 @@ async def test_an_undo_survives_a_restart_and_is_right_in_logs_and_replays(open_
         log = (await Recent.read(hall, done.table, 0)).log(0)
         assert [each.get("word", each["type"]) for each in log] == ["a", "step_undone", "win"]
         assert replayed.log == log
-        assert await code_of(hall.undo(match_id, ada.id)) == "cannot_undo"
+        assert await code_of(hall.ask(match_id, Undo(ada.id))) == "cannot_undo"
         await assert_sound(hall)

@@ -4,7 +4,7 @@ import pytest
 
 from faults import small_games
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.viewer import Viewer
 from tests.hall.helpers import (
     assert_sound,
     chips_of,
@@ -26,7 +26,7 @@ async def hall(open_hall):
 
 async def test_someone_whose_removal_ends_the_match_is_last(hall):
     match_id, host, _ = await table_for(hall, 2, "party")
-    standings = picture_at(await hall.remove(match_id, host.id, 1), 0)["standings"]
+    standings = picture_at(await hall.ask(match_id, Remove(host.id, 1)), 0)["standings"]
     assert [(x.place, x.outcome, x.left) for x in standings] == [
         (1, "drawn", None),
         (2, "resigned", "resigned"),

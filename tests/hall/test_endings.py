@@ -8,10 +8,14 @@ from msgspec.structs import replace
 from parlour import Game, Move, Result, State, ask, flow, require
 from parlour.hall.accounts import economy
 from parlour.hall.audit import audit_hall
+from parlour.hall.features.claiming import Claim
+from parlour.hall.features.clocks import TimeBank
+from parlour.hall.features.hosting import Remove
+from parlour.hall.features.leaving import Leave, Resign
+from parlour.hall.features.moves import MakeBotMove
+from parlour.hall.features.upkeep import Wake
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
-from parlour.hall.tables.commands import MakeBotMove, Wake
-from parlour.hall.tables.terms import TimeBank
 from parlour.store.database import Sql
 from tests.hall.helpers import assert_sound, chips_of, code_of, people, picture_at, table_for
 from tests.table_games import Plain, cash, cash_game
@@ -224,27 +228,27 @@ async def test_someone_who_is_absent_has_two_minutes_to_come_back(club):
 async def test_there_is_no_claim_against_bots_at_a_cash_table_or_by_removal(hall):
     (ada,) = await people(hall, 1)
     match_id = (await hall.lobby.create(ada, NewTable("round", bots=["random"]))).table.id
-    assert await code_of(hall.claim(match_id, ada.id)) == "cannot_claim"
+    assert await code_of(hall.ask(match_id, Claim(ada.id))) == "cannot_claim"
     match_id, ada, bo = await table_for(hall, 2, "cash")
-    await hall.leave(match_id, bo.id)
-    assert await code_of(hall.claim(match_id, ada.id)) == "cannot_claim"
+    await hall.ask(match_id, Leave(bo.id))
+    assert await code_of(hall.ask(match_id, Claim(ada.id))) == "cannot_claim"
     match_id, host, *_ = await table_for(hall, 3, "round")
     for seat in (1, 2):
-        await hall.remove(match_id, host.id, seat)
-    assert await code_of(hall.claim(match_id, host.id)) == "cannot_claim"
+        await hall.ask(match_id, Remove(host.id, seat))
+    assert await code_of(hall.ask(match_id, Claim(host.id))) == "cannot_claim"
 
 
 async def test_a_removal_is_refused_where_no_bot_could_play_on(hall):
     match_id, host, *_ = await table_for(hall, 6, "captions")
     await hall.move(match_id, host.id, {"type": "go"})
-    assert await code_of(hall.remove(match_id, host.id, 3)) == "cannot_remove"
+    assert await code_of(hall.ask(match_id, Remove(host.id, 3))) == "cannot_remove"
     match_id, host, _ = await table_for(hall, 2, "duel")
-    assert await code_of(hall.remove(match_id, host.id, 1)) == "cannot_remove"
+    assert await code_of(hall.ask(match_id, Remove(host.id, 1))) == "cannot_remove"
 
 
 async def test_nobody_wins_if_a_removed_seats_bot_is_stuck_later(hall):
     match_id, host, *_ = await table_for(hall, 3, "captions")
-    await hall.remove(match_id, host.id, 1)
+    await hall.ask(match_id, Remove(host.id, 1))
     await hall.move(match_id, host.id, {"type": "go"})
     asked = await hall.move(match_id, host.id, {"type": "caption", "text": "Hi"})
     ended = (await hall.queue.ask(match_id, MakeBotMove(1, None, asked.table.seq))).table
@@ -256,11 +260,11 @@ async def test_a_cash_table_adds_up_each_persons_sittings(hall):
     hall.games["cash"] = game
     match_id, ada, bo = await table_for(hall, 2, "cash")
     await hall.move(match_id, bo.id, {"type": "give", "to": 0, "chips": 30})
-    await hall.leave(match_id, bo.id)
+    await hall.ask(match_id, Leave(bo.id))
     await hall.lobby.join(match_id, bo)
     await hall.move(match_id, bo.id, {"type": "give", "to": 0, "chips": 5})
-    await hall.leave(match_id, ada.id)
-    ended = await hall.leave(match_id, bo.id)
+    await hall.ask(match_id, Leave(ada.id))
+    ended = await hall.ask(match_id, Leave(bo.id))
     standings = picture_at(ended, None)["standings"]
     assert [(x.name, x.place, x.score) for x in standings] == [(ada.name, 1, 35), (bo.name, 2, -35)]
     assert await code_of(hall.rematches.ask(match_id, bo)) == "not_your_seat"
@@ -282,7 +286,7 @@ async def test_a_quick_match_has_a_clock_and_is_not_rated_until_both_have_moved(
         table = (await hall.pairing.seat(player, QuickMatch("round", options={"bet": 50}))).table
     assert (table.status, table.terms.clock) == ("playing", 60)
     await hall.move(table.id, ada.id, {"type": "go"})
-    ended = (await hall.resign(table.id, ada.id)).table
+    ended = (await hall.ask(table.id, Resign(ada.id))).table
     assert (ended.terms.rating_changes, await chips_of(hall, bo)) == ({}, 1050)
 
 

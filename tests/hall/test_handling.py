@@ -2,11 +2,14 @@
 
 import pytest
 
+from parlour.hall.features import StoredTerms
+from parlour.hall.features.leaving import Leave, Resign
+from parlour.hall.features.moves import MakeMove
+from parlour.hall.features.seating import Create, Dealing, Sit
+from parlour.hall.features.upkeep import Wake
+from parlour.hall.handling import handle
 from parlour.hall.settings import Settings
-from parlour.hall.tables.changes import Conditions
-from parlour.hall.tables.commands import Create, Dealing, Leave, MakeMove, Resign, Sit, Wake
-from parlour.hall.tables.handling import handle
-from parlour.hall.tables.terms import Terms
+from parlour.hall.table.changes import Conditions
 from parlour.hall.time import SECOND
 from parlour.store.matches import Seat
 from tests.sample_games import BLIND, CRASH, END, REFUSE, game
@@ -28,7 +31,7 @@ def seat(holder):
 
 
 def create(limit=60, clock=None):
-    terms = Terms(2, {"limit": limit, "bet": 100}, stake=100, clock=clock)
+    terms = StoredTerms(2, {"limit": limit, "bet": 100}, stake=100, clock=clock)
     return Create("m", "count", terms, [seat("ada"), seat("bo")], DEALING)
 
 

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from parlour.hall.accounts import economy, standings
 from parlour.hall.audit import audit_hall
+from parlour.hall.features.leaving import Leave, Resign
+from parlour.hall.features.moves import MakeBotMove
+from parlour.hall.features.ratings import places_in
+from parlour.hall.handling import handle
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
-from parlour.hall.tables.commands import MakeBotMove
-from parlour.hall.tables.handling import handle
-from parlour.hall.tables.rating import places_in
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.viewer import Viewer
 from parlour.store.database import Sql
 from tests.hall.helpers import assert_sound, people, picture_at, table_for, wait_until_stored
 from tests.table_games import cash, notes
@@ -100,7 +101,9 @@ async def test_an_offer_goes_when_its_table_closes_or_fills(hall, fills):
     await win(hall, match_id, ada)
     new_id = (await hall.rematches.ask(match_id, ada)).table.id
     assert picture_at(await hall.look(match_id), 1)["rematch"] == new_id
-    await (hall.lobby.add_bot(new_id, ada.id, "random") if fills else hall.leave(new_id, ada.id))
+    await (
+        hall.lobby.add_bot(new_id, ada.id, "random") if fills else hall.ask(new_id, Leave(ada.id))
+    )
     await wait_until_stored(hall, match_id, lambda row: b"rematch_for" in row.terms)
     old = await hall.look(match_id)
     assert ("rematch" in picture_at(old, 0), "rematch" in picture_at(old, 1)) == (fills, False)
@@ -108,9 +111,9 @@ async def test_an_offer_goes_when_its_table_closes_or_fills(hall, fills):
 
 async def test_whoever_resigned_shares_no_win(hall):
     match_id, ada, bo, cy = await table_for(hall, 3, "notes")
-    await hall.resign(match_id, cy.id)
-    await hall.resign(match_id, bo.id)
-    assert picture_at(await hall.resign(match_id, ada.id), 0)["result"].winners == []
+    await hall.ask(match_id, Resign(cy.id))
+    await hall.ask(match_id, Resign(bo.id))
+    assert picture_at(await hall.ask(match_id, Resign(ada.id)), 0)["result"].winners == []
 
 
 async def members(hall, count):
@@ -140,7 +143,7 @@ async def test_a_match_between_members_changes_their_ratings_as_it_ends(hall):
 async def test_places_follow_the_winner_the_scores_and_then_whoever_resigned(hall):
     players = await members(hall, 4)
     match_id = await seated(hall, players)
-    await hall.resign(match_id, players[1].id)
+    await hall.ask(match_id, Resign(players[1].id))
     await win(hall, match_id, players[0])
     ratings = [(await standings.own_ratings(hall, each))[0].rating for each in players]
     assert ratings[0] > ratings[2] > ratings[3] > ratings[1]

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from parlour.hall.tables.rating import rated
+from parlour.hall.features.ratings import rated
 from parlour.store.ratings import Rating
 
 

@@ -3,8 +3,9 @@ import asyncio
 import pytest
 
 from parlour.hall import replays
+from parlour.hall.features.leaving import Leave, Resign
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.viewer import Viewer
 from tests.hall.helpers import (
     code_of,
     codes_of,
@@ -72,12 +73,12 @@ async def test_a_bot_takes_its_turn_after_a_restart(open_hall):
 async def test_a_bot_takes_over_where_others_play_on(hall):
     match_id, ada, bo, cy = await table_for(hall, 3)
     updates = await watching(hall, match_id)
-    await hall.resign(match_id, ada.id)
+    await hall.ask(match_id, Resign(ada.id))
     assert (await next_of(updates)).table.status == "playing"
     assert (await next_of(updates)).view(1)["said"] == [1]
     assert await code_of(say(hall, match_id, ada)) == "resigned"
-    await hall.resign(match_id, bo.id)
-    assert (await hall.resign(match_id, cy.id)).table.status == "done"
+    await hall.ask(match_id, Resign(bo.id))
+    assert (await hall.ask(match_id, Resign(cy.id))).table.status == "done"
 
 
 async def test_a_rematch_seats_the_same_people_once(hall):
@@ -111,7 +112,7 @@ async def test_a_rematch_that_has_closed_or_ended_is_followed_by_another(hall):
     match_id, ada, bo = await table_for(hall, 2)
     await say(hall, match_id, ada, END)
     left = (await hall.rematches.ask(match_id, ada)).table.id
-    await hall.leave(left, ada.id)
+    await hall.ask(left, Leave(ada.id))
     await hall.rematches.ask(match_id, bo)
     played = (await hall.rematches.ask(match_id, ada)).table
     assert played.status == "playing"

@@ -5,8 +5,8 @@ from functools import partial
 import pytest
 
 from parlour.engine.play.display import as_json
+from parlour.hall.features.upkeep import Wake
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables.commands import Wake
 from parlour.hall.time import SECOND
 from tests.hall.helpers import (
     TICK,

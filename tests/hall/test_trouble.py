@@ -5,8 +5,9 @@ import asyncio
 import pytest
 
 from parlour.hall.errors import RulesFailed
+from parlour.hall.features.leaving import Resign
+from parlour.hall.features.upkeep import Wake
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables.commands import Wake
 from parlour.hall.time import SECOND
 from parlour.store.database import Sql
 from tests import sample_games, troubled_game
@@ -52,7 +53,7 @@ async def test_a_move_that_cannot_be_paid_for_is_refused_and_its_player_may_resi
     async with open_hall(GAMES) as hall:
         match_id, ada = await troubled(hall, "ante", bet=400)
         assert [await code_of(go(hall, match_id, ada)) for _ in "12"] == ["ok", "not_enough_chips"]
-        assert (await hall.resign(match_id, ada.id)).table.status == "done"
+        assert (await hall.ask(match_id, Resign(ada.id))).table.status == "done"
 
 
 @pytest.mark.parametrize("bug", ["unstorable", "unmet", "exit", "shout"])
@@ -90,7 +91,7 @@ async def test_a_match_cannot_outgrow_the_limit_and_can_still_end(open_hall, cap
         match_id, ada = await troubled(hall, "grow")
         assert [await code_of(go(hall, match_id, ada)) for _ in "12"] == ["ok", "rules_error"]
         assert "largest_match_kb is 1,024" in caplog.text
-        assert (await hall.resign(match_id, ada.id)).table.status == "done"
+        assert (await hall.ask(match_id, Resign(ada.id))).table.status == "done"
 
 
 @only_sqlite

@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from parlour import Game, Move, Result, ask, flow
 from parlour.cli.hosting import load_settings
-from parlour.hall.lobby.terms import NewTable, terms_for
+from parlour.hall.features import NewTable
+from parlour.hall.features.clocks import TimeBank
+from parlour.hall.lobby.terms import terms_for
 from parlour.hall.settings import Settings
-from parlour.hall.tables.terms import TimeBank
 from parlour.store import migrations
 from tests.serving import parlour
 

@@ -5,6 +5,7 @@ import pytest
 
 from parlour.cli.prune import prune
 from parlour.games.hopper import game as hopper
+from parlour.hall.features.leaving import Leave
 from parlour.hall.lobby import NewTable
 from tests import sample_games
 from tests.hall.helpers import (
@@ -99,7 +100,7 @@ async def test_a_match_that_was_called_off_is_as_old_as_its_end(db, end):
         if end == "void":
             await hall.void(match_id)
         elif end == "closed":
-            await hall.leave(match_id, ada.id)
+            await hall.ask(match_id, Leave(ada.id))
         await wait_until_stored(hall, match_id, lambda row: row.status == "done")
 
         assert await pruned(db) == "Matches removed: 0.\n"

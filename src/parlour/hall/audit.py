@@ -7,10 +7,13 @@ from msgspec import Struct
 
 from parlour.engine import CashOut, Match, Record
 from parlour.hall import history, rating_audit
+from parlour.hall.features.ratings import is_rated, places_in
 from parlour.hall.hall import Hall
-from parlour.hall.tables import ending, rating
-from parlour.hall.tables.payouts import payout_to
-from parlour.hall.tables.table import Table, table_from
+from parlour.hall.loading import table_from
+from parlour.hall.table import ending
+from parlour.hall.table.changes import players_of
+from parlour.hall.table.payouts import payout_to
+from parlour.hall.table.table import Table
 from parlour.store import audit, cash_outs, matches, ratings
 
 
@@ -102,10 +105,10 @@ def _stands_as_it_ended(table: Table) -> bool:
 
 
 async def _is_rated_as_it_ended(hall: Hall, table: Table) -> bool:
-    if not table.is_rated:
+    if not is_rated(table):
         return True
-    query = ratings.places_in_match(table.game_name, table.id, [*table.terms.ratings])
-    return await hall.database.read(query) == rating.places_in(table)
+    query = ratings.places_in_match(table.game_name, table.id, players_of(table))
+    return await hall.database.read(query) == places_in(table)
 
 
 def _as_compared(match: Match[Any], table: Table, record: Record) -> Any:

@@ -95,13 +95,18 @@ def place_of(error: BaseException) -> str:
     return lines_and_type(error) + (f": {error}" if is_ours else "")
 
 
+def report_of(where: str, error: BaseException) -> str:
+    return f"The rules failed in {where}:\n{place_of(error)}"
+
+
 def rules_failed(where: str, error: BaseException) -> RulesFailed:
-    """Logs a bug."""
-    log.error("The rules failed in %s:\n%s", where, place_of(error))
+    """Logs a bug, and gives the refusal for it."""
+    log.error("%s", report_of(where, error))
     return RulesFailed(isinstance(error, Runaway))
 
 
-def refusal_for(error: BaseException, where: str) -> Refused:
+def as_refusal(error: BaseException) -> Refused:
+    """Gives the refusal for anything that a game's code may raise."""
     match error:
         case Refused():
             return error
@@ -109,4 +114,4 @@ def refusal_for(error: BaseException, where: str) -> Refused:
             return Refused(409, error.code, error.message)
         case InvalidSetup():
             return Refused(422, error.code, error.message)
-    return rules_failed(where, error)
+    return RulesFailed(isinstance(error, Runaway))

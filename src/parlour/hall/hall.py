@@ -13,8 +13,10 @@ from parlour.hall.dispatch.background import Background
 from parlour.hall.dispatch.bots import BotRunner
 from parlour.hall.dispatch.dispatcher import Dispatcher
 from parlour.hall.dispatch.queue import settle
-from parlour.hall.dispatch.retry_keys import receipt_for, with_receipt
+from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.errors import Refused
+from parlour.hall.features.moves import MakeMove
+from parlour.hall.features.stakes import CallOff
 from parlour.hall.ids import Ids
 from parlour.hall.lobby import Dealer, Listing, Lobby
 from parlour.hall.lobby.codes import Codes
@@ -25,22 +27,8 @@ from parlour.hall.realtime.audience import Audience, Subscription
 from parlour.hall.realtime.chat import Chat
 from parlour.hall.roster import Roster
 from parlour.hall.settings import Settings
-from parlour.hall.tables.commands import (
-    CallOff,
-    Claim,
-    ComeBack,
-    HandOver,
-    Leave,
-    Lock,
-    Look,
-    MakeMove,
-    Mute,
-    Remove,
-    Resign,
-    Undo,
-)
-from parlour.hall.tables.updates import Update, Watcher
-from parlour.hall.tables.viewer import Viewer, speaker_of
+from parlour.hall.table.commands import Look, PlayersCommand
+from parlour.hall.table.updates import Update, Watcher
 from parlour.hall.time import HallTime
 from parlour.store import heartbeat
 from parlour.store.database import Database, WallClock, wall_time
@@ -137,65 +125,15 @@ class Hall:
         """The move is queued and timed by this call, however long its commit then takes."""
         return self.queue.ask(match_id, MakeMove(holder, move, key, seq))
 
-    async def undo(
-        self, match_id: str, holder: str, key: str | None = None, seq: int | None = None
-    ) -> Update:
-        return await self.queue.ask(match_id, Undo(holder, key, seq))
-
-    async def come_back(self, match_id: str, holder: str, key: str | None = None) -> Update:
-        return await self._once(match_id, ComeBack(holder), key)
-
-    async def resign(self, match_id: str, holder: str, key: str | None = None) -> Update:
-        return await self._once(match_id, Resign(holder), key)
-
-    async def claim(self, match_id: str, holder: str, key: str | None = None) -> Update:
-        return await self._once(match_id, Claim(holder), key)
-
-    async def leave(self, match_id: str, holder: str, key: str | None = None) -> Update:
-        return await self._once(match_id, Leave(holder), key)
-
-    async def remove(
-        self, match_id: str, host: str, seat: int, name: str | None = None, key: str | None = None
-    ) -> Update:
-        return await self._once(match_id, Remove(host, seat, name), key)
-
-    async def lock(self, match_id: str, host: str, locked: bool, key: str | None = None) -> Update:
-        return await self._once(match_id, Lock(host, locked), key)
-
-    async def hand_over(
-        self, match_id: str, host: str, seat: int, name: str | None = None, key: str | None = None
-    ) -> Update:
-        return await self._once(match_id, HandOver(host, seat, name), key)
-
-    async def mute(
-        self, match_id: str, host: str, whom: int | str, muted: bool, key: str | None = None
-    ) -> Update:
-        """`whom` is a seat, or the `speaker` of a line that the host has heard."""
-        receipt = receipt_for(host, match_id, key, "Mute", whom, muted)
-
-        async def mute() -> Update:
-            table = (await self.look(match_id)).table
-            (viewer := Viewer.of(table, host)).require_host()
-            if isinstance(whom, str):
-                speaker = whom
-                name = await self.chat.name_of(table, viewer, whom) if muted else None
-            elif (seat := table.seats.get(whom)) and seat.holder:
-                speaker, name = speaker_of(table, seat.holder), seat.name if muted else None
-            else:
-                raise Refused(409, "no_such_player", "No person has that seat.")
-            return await self.queue.ask(match_id, with_receipt(Mute(host, speaker, name), receipt))
-
-        return await self.lobby.retry_keys.once(receipt, mute)
-
-    async def _once(
-        self,
-        match_id: str,
-        command: ComeBack | Resign | Claim | Leave | Remove | Lock | HandOver,
-        key: str | None,
-    ) -> Update:
+    def ask(
+        self, match_id: str, command: PlayersCommand, key: str | None = None
+    ) -> Awaitable[Update]:
+        """Carries out a person's command. As with a move, it is queued and timed by this call."""
+        if "key" in command.__struct_fields__:  # It is a step of play, whose key is in the log.
+            return self.queue.ask(match_id, command)
         holder, *arguments = astuple(command)
         receipt = receipt_for(holder, match_id, key, type(command).__name__, *arguments)
-        return await self.lobby.retry_keys.ask(match_id, command, receipt)
+        return self.lobby.retry_keys.ask(match_id, command, receipt)
 
     async def void(self, match_id: str, revision: int | None = None) -> Update:
         """Ends an unfinished match and gives its stakes back, unless it has left `revision`."""

@@ -6,7 +6,7 @@ from typing import Any, cast
 import msgspec
 
 from parlour.engine import Record, Step
-from parlour.hall.tables.updates import AddressedEvents
+from parlour.hall.table.updates import AddressedEvents
 from parlour.hall.time import to_datetime
 from parlour.store import matches
 from parlour.store.database import Database

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from parlour.hall.tables.rating import METHOD, rated, unrated
+from parlour.hall.features.ratings import METHOD, rated, unrated
 from parlour.store.ratings import Rating, RatingChange
 
 

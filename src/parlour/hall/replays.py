@@ -9,12 +9,13 @@ from parlour.engine import Events, Match, Record, watchdog
 from parlour.hall import history
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
-from parlour.hall.tables import marks
-from parlour.hall.tables.pictures import Picture, events_for, picture_of
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import FormerSeat
-from parlour.hall.tables.updates import AddressedEvents, Update, addressed, seen_by, undone_by
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.pictures import events_for, picture_of
+from parlour.hall.table import marks
+from parlour.hall.table.feature import Picture
+from parlour.hall.table.table import Table
+from parlour.hall.table.terms import FormerSeat
+from parlour.hall.table.updates import AddressedEvents, Update, addressed, seen_by, undone_by
+from parlour.hall.table.viewer import Viewer
 from parlour.store import cash_outs
 from parlour.store.matches import Seat
 

@@ -7,10 +7,10 @@ from parlour.engine import Game, watchdog
 from parlour.hall import history
 from parlour.hall.errors import Refused, rules_failed
 from parlour.hall.hall import Hall
-from parlour.hall.tables.ending import standings_at
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import AddressedEvents
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.ending import standings_at
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import AddressedEvents
+from parlour.hall.table.viewer import Viewer
 
 Columns = dict[str, Mapping[int, object]]
 

@@ -46,8 +46,9 @@ class Roster:
             raise Refused(422, "bad_bots", f"The bots here are {', '.join(names)}.")
 
     def source_of(self, game: Game[Any], name: str) -> str:
-        """What `load` takes."""
-        return self._for(game).get(name, name)
+        """Gives what `load` takes. At a table, `search` thinks for the time that it is given."""
+        timed = {} if "search" in game.bots else {"search": TIMED_SEARCH}
+        return (timed | self._for(game)).get(name, name)
 
     def _for(self, game: Game[Any]) -> dict[str, str]:
         """One that is for this game alone takes the place of one for every game."""
@@ -63,9 +64,6 @@ def title_of(name: str) -> str:
 
 
 def load(source: str, game: Game[Any]) -> Bot:
-    """At a table, `search` thinks for the time that it is given."""
-    if source == "search" and source not in game.bots:
-        source = TIMED_SEARCH
     return _from_a_file(source) if ":" in source else find_bot(source, game)
 
 

@@ -10,12 +10,12 @@ from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
 from parlour.hall.plugins.declaring import Plugin
-from parlour.web.api import chat, docs, games, hosting, matches, players, tables
+from parlour.web.api import actions, chat, docs, games, matches, players, tables
 from parlour.web.live import serve_match
 from parlour.web.site import accounts, assets, content, metrics, problems
 from parlour.web.site.page_request import PageRequest
+from parlour.web.site.pages import actions as forms
 from parlour.web.site.pages import front, joining, lobby, replay, results, screen, table
-from parlour.web.site.pages import hosting as hosts_forms
 from parlour.web.transport import bodies
 
 _MODULES = (
@@ -23,14 +23,14 @@ _MODULES = (
     games,
     tables,
     matches,
-    hosting,
+    actions,
     chat,
     docs,
     assets,
     front,
     lobby,
     table,
-    hosts_forms,
+    forms,
     joining,
     screen,
     replay,

@@ -10,8 +10,8 @@ from msgspec import Struct
 from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.errors import Refused
+from parlour.hall.features import ratings
 from parlour.hall.settings import Settings
-from parlour.hall.tables.terms import Terms
 from parlour.hall.time import SECOND, to_datetime
 from parlour.store import accounts, cash_outs, economy, ledger, matches, receipts
 from parlour.store.database import Query
@@ -220,7 +220,7 @@ async def history(hall: AccountsHall, player: Player, before: Cursor | None, lim
 def _played(stored: Stored, player: Player, cashed: tuple[int, int]) -> Played:
     (row, seats), (stake, payout) = stored, cashed
     mine = next((seat for seat in seats.values() if seat.holder == player.id), None)
-    terms = msgspec.json.decode(row.terms, type=Terms)
+    terms = msgspec.json.decode(row.terms, type=ratings.Kept)
     return Played(
         row.id,
         row.game,

@@ -8,11 +8,14 @@ from parlour.hall.dispatch.bots import BotRunner
 from parlour.hall.dispatch.dispatcher import Dispatcher
 from parlour.hall.dispatch.timers import Timers
 from parlour.hall.errors import log, log_outage
+from parlour.hall.features import rematches
+from parlour.hall.features.rematches import CloseRematch
+from parlour.hall.features.upkeep import Park, Refresh, Resume
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience
 from parlour.hall.realtime.chat import Chat
-from parlour.hall.tables.commands import CloseRematch, Look, Park, Refresh, Resume
-from parlour.hall.tables.table import Table
+from parlour.hall.table.commands import Look
+from parlour.hall.table.table import Table
 from parlour.hall.time import GLANCE, SECOND, HallTime
 from parlour.store import matches
 from parlour.store.chat import NOTICE
@@ -74,7 +77,9 @@ class Background:
             self._timers.set(table.id, table.due_at)
             self._bots.look_at(table)
             has_filled = table.seq == 1 and not (table.is_a_party and table.free_seats)
-            if (old := table.terms.rematch_of) and (has_filled or table.status == "done"):
+            if (old := rematches.Kept.of(table).rematch_of) and (
+                has_filled or table.status == "done"
+            ):
                 self._queue.send(old, CloseRematch.of(table))
 
     def _on_notice(self, ids: list[str] | None) -> None:

@@ -11,9 +11,10 @@ from parlour.engine import Match
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.thinkers import AS_AT_A_TIMEOUT, CutShort, Thinkers, think_in_a_thread
 from parlour.hall.errors import Refused, log
+from parlour.hall.features.moves import MakeBotMove
 from parlour.hall.roster import Roster
-from parlour.hall.tables.commands import Look, MakeBotMove
-from parlour.hall.tables.table import Table
+from parlour.hall.table.commands import Look
+from parlour.hall.table.table import Table
 
 _PAUSE_AFTER_A_FAULT = 30
 _LEAST_SHARE = 0.05
@@ -86,7 +87,7 @@ class BotRunner:
         seconds = self._seconds
         if table.turns is not None:  # Or it would think until its own clock ran out.
             left = table.turns.clocks[seat].left(match.now).total_seconds()
-            seconds = min(seconds, left / (20 if table.terms.time_bank else 3))
+            seconds = min(seconds, left / (20 if table.turns.control.is_a_bank else 3))
         self._waiting[owner] += 1
         try:
             async with self._one_at_a_time.setdefault(owner, asyncio.Lock()):

@@ -16,13 +16,15 @@ from parlour.hall.dispatch.queue import Batch, Queue, payer_of
 from parlour.hall.dispatch.retries import Retries
 from parlour.hall.dispatch.slow_lane import COSTLY, SlowLane
 from parlour.hall.errors import Refused, RulesFailed, log, log_outage, rules_failed, unavailable
+from parlour.hall.features.ratings import ends_a_rated_match, rate
+from parlour.hall.handling import handle
+from parlour.hall.loading import table_from
 from parlour.hall.realtime.audience import Audience
 from parlour.hall.realtime.catching_up import updates_since
 from parlour.hall.settings import Settings
-from parlour.hall.tables.changes import Conditions, TableChanges, players_of
-from parlour.hall.tables.commands import Look
-from parlour.hall.tables.handling import handle
-from parlour.hall.tables.table import Table, table_from
+from parlour.hall.table.changes import Conditions, TableChanges, players_of
+from parlour.hall.table.commands import Look
+from parlour.hall.table.table import Table
 from parlour.hall.time import LONGEST_SILENCE, HallTime
 from parlour.store import matches, ratings
 from parlour.store.changes import Change, Failure, Failures, commit, moved_on
@@ -197,6 +199,8 @@ class Dispatcher:
                 command = job.command if job.earlier is None else Look()
                 changes = handle(table, command, min(job.arrived, now), conditions, job.purses)
                 table = changes.latest
+                for level, line in changes.log_lines:
+                    log.log(level, "%s", line)
                 job.steps, job.outcome = changes.steps.copy(), changes.outcome
                 if (so_far := changed.setdefault(match_id, changes)) is not changes:
                     so_far.extend(changes)
@@ -227,10 +231,10 @@ class Dispatcher:
         failures: Failures = {}
         for match_id, changes in changed.items():
             if changes.steps:
-                if changes.ends_a_rated_match:
+                if changes.table.result and ends_a_rated_match(changes):
                     table = changes.table
                     query = ratings.ratings_at(table.game_name, players_of(table))
-                    changes.rate(await self._database.read(query))
+                    rate(changes, await self._database.read(query))
                 try:
                     written.append(change := changes.to_store())
                     self._costs[match_id] += len(change.row.save or b"") * _SECONDS_A_BYTE

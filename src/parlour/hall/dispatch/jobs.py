@@ -7,11 +7,13 @@ from msgspec import Struct
 
 from parlour.engine import HOST
 from parlour.hall.errors import Refused, key_reused, log
+from parlour.hall.features.moves import MakeMove
+from parlour.hall.features.undo import Undo
 from parlour.hall.history import events_in
-from parlour.hall.tables.changes import Purses
-from parlour.hall.tables.commands import Command, MakeMove, Undo
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import Update
+from parlour.hall.table.changes import Purses
+from parlour.hall.table.commands import Command
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import Update
 from parlour.store import matches
 from parlour.store.database import Database
 from parlour.store.matches import Entry

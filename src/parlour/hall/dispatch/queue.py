@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 from parlour.hall.dispatch.jobs import Job, Reply
 from parlour.hall.errors import Refused, busy, no_such_match
-from parlour.hall.tables.commands import Command, Create, Once
-from parlour.hall.tables.updates import Update
+from parlour.hall.handling import creation_in
+from parlour.hall.table.commands import Command
+from parlour.hall.table.updates import Update
 from parlour.hall.time import HallTime
 
 LONGEST_ID = 64
@@ -104,8 +105,8 @@ class Queue:
 
 def payer_of(job: Job) -> str:
     """Whom the cost of a job is put down to: its match, or for a new one its game."""
-    command = job.command.command if type(job.command) is Once else job.command
-    return command.game if type(command) is Create else job.match_id
+    new = creation_in(job.command)
+    return new.game if new else job.match_id
 
 
 def _chain_in(line: list[Job], room: int) -> list[Job]:

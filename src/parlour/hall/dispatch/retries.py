@@ -5,10 +5,11 @@ from collections import Counter
 from parlour.hall.dispatch.jobs import Job
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.errors import Refused, RulesFailed, busy, key_reused, unavailable
+from parlour.hall.features.moves import MakeMove
+from parlour.hall.features.upkeep import Park, Wake
 from parlour.hall.settings import Settings
-from parlour.hall.tables.changes import TableChanges, players_of
-from parlour.hall.tables.commands import MakeMove, Park, Wake
-from parlour.hall.tables.table import Table
+from parlour.hall.table.changes import TableChanges, players_of
+from parlour.hall.table.table import Table
 from parlour.store.changes import Failure
 from parlour.store.database import Database, Unavailable
 from parlour.store.players import chips_of

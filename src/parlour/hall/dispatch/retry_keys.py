@@ -8,8 +8,9 @@ from collections.abc import Awaitable, Callable
 
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.errors import Refused, check_key, key_reused
-from parlour.hall.tables.commands import Command, Look, Once
-from parlour.hall.tables.updates import Update
+from parlour.hall.handling import Once
+from parlour.hall.table.commands import Command, Look
+from parlour.hall.table.updates import Update
 from parlour.store import receipts
 from parlour.store.database import Database
 from parlour.store.receipts import Receipt
@@ -29,10 +30,10 @@ class RetryKeys:
     def __init__(self, database: Database, queue: Queue) -> None:
         self._database, self._queue = database, queue
 
-    async def ask(self, match_id: str, command: Command, receipt: Receipt | None) -> Update:
+    def ask(self, match_id: str, command: Command, receipt: Receipt | None) -> Awaitable[Update]:
         """Carries out one command once. It is queued at once, and so timed by its arrival."""
         asked = self._queue.ask(match_id, with_receipt(command, receipt))
-        return await self._excusing_a_repeat(receipt, asked)
+        return self._excusing_a_repeat(receipt, asked)
 
     async def once(self, receipt: Receipt | None, act: Callable[[], Awaitable[Update]]) -> Update:
         """For a request of several commands. `act` puts the receipt on the one that matters."""

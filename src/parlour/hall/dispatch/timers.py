@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from parlour.hall.dispatch.queue import Queue
-from parlour.hall.tables.commands import Wake
+from parlour.hall.features.upkeep import Wake
 from parlour.hall.time import SECOND, HallTime
 from parlour.store import matches
 from parlour.store.database import Database

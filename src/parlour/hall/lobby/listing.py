@@ -5,10 +5,12 @@ from typing import Any
 
 from parlour.engine import Game
 from parlour.hall.dispatch.slow_lane import SlowLane
+from parlour.hall.features.seating import can_be_joined
+from parlour.hall.loading import table_from
 from parlour.hall.realtime.attendance import Attendance
-from parlour.hall.tables.changes import Conditions
-from parlour.hall.tables.table import Table, table_from
-from parlour.hall.tables.updates import Update
+from parlour.hall.table.changes import Conditions
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import Update
 from parlour.store import matches
 from parlour.store.database import Database, Query
 from parlour.store.matches import Cursor, Status
@@ -50,7 +52,7 @@ class Listing:
             return found
 
         tables = [each.table for each in await self._read(read())]
-        tables = [table for table in tables if table.game and table.can_be_joined]
+        tables = [table for table in tables if table.game and can_be_joined(table)]
         return sorted(await self._attendance.attended(tables), key=lambda table: table.created_at)
 
     async def is_attended(self, table: Table) -> bool:

@@ -13,28 +13,22 @@ from parlour.engine import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.retry_keys import RetryKeys, receipt_for, with_receipt
 from parlour.hall.errors import Refused, check_key
+from parlour.hall.features import NewTable, StoredTerms, seating
+from parlour.hall.features.ratings import FIRST_RATING, may_be_rated
+from parlour.hall.features.rematches import OfferRematch
+from parlour.hall.features.seating import AddBot, Create, Dealing, Sit, Start
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.codes import Codes
 from parlour.hall.lobby.supply import Dealer, plain_dealing
-from parlour.hall.lobby.terms import NewTable, digest_of, terms_for
+from parlour.hall.lobby.terms import digest_of, terms_for
 from parlour.hall.roster import Roster, title_of
 from parlour.hall.settings import Settings
-from parlour.hall.tables import seating
-from parlour.hall.tables.changes import players_of
-from parlour.hall.tables.commands import (
-    AddBot,
-    Create,
-    Dealing,
-    Look,
-    OfferRematch,
-    Sit,
-    Start,
-)
-from parlour.hall.tables.rating import FIRST_RATING
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import Terms
-from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.changes import players_of
+from parlour.hall.table.commands import Look
+from parlour.hall.table.table import Table
+from parlour.hall.table.terms import Terms
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 from parlour.store import ratings, rooms
 from parlour.store.database import Database
 from parlour.store.matches import Seat
@@ -105,7 +99,7 @@ class Lobby:
     ) -> Update:
         """Starts a match on the caller's own terms, unless `match_id` exists already."""
         new_id = match_id or self._ids.derived(secrets.token_hex())
-        terms = Terms(len(seats), msgspec.to_builtins(options), private=True, host=host)
+        terms = StoredTerms(len(seats), msgspec.to_builtins(options), private=True, host=host)
         if house is None:
             dealing = await self._dealer.dealing_for(game, terms, [], new_id, is_new=True)
         else:
@@ -213,8 +207,7 @@ class Lobby:
 
     async def _rating_of(self, player: Player, game: Game[Any], terms: Terms) -> int | None:
         """None for a guest, and at a table that is not rated."""
-        is_fair = game.rated and not (game.hosted and terms.maker)  # A host's moves could sway it.
-        if not player.is_signed_in or terms.seats < 2 or terms.practice or not is_fair:
+        if not (player.is_signed_in and may_be_rated(game, terms)):
             return None
         found = await self._database.read(ratings.ratings_at(game.name, [player.id]))
         return found[player.id].rating if found else FIRST_RATING

@@ -10,14 +10,15 @@ from msgspec.structs import replace
 from parlour.engine import Game
 from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.errors import Refused, busy
+from parlour.hall.features import NewTable
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.listing import Listing
 from parlour.hall.lobby.making import Lobby
-from parlour.hall.lobby.terms import NewTable, terms_for
+from parlour.hall.lobby.terms import chosen_in, terms_for
 from parlour.hall.settings import Settings
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import Terms
-from parlour.hall.tables.updates import Update
+from parlour.hall.table.table import Table
+from parlour.hall.table.terms import Terms
+from parlour.hall.table.updates import Update
 from parlour.store import lobby
 from parlour.store.database import Database
 from parlour.store.players import Player
@@ -98,12 +99,13 @@ def quick_terms(
     if seats is None:
         seats = next((count for count in game.seats if count > 1), None)
     terms = terms_for(game, NewTable(game.name, seats, options), settings)
-    return replace(terms, quick=True, clock=terms.clock or QUICK_CLOCK)
+    return replace(terms, quick=True, clock=chosen_in(terms)["clock"] or QUICK_CLOCK)
 
 
 def _kind_of(game: str, terms: Terms) -> str:
     """A listed table whose host chose no clock will do for a quick match too."""
-    clock = terms.clock or QUICK_CLOCK
-    same = game, terms.seats, terms.options, terms.stake, float(clock), terms.time_bank
-    text = msgspec.json.encode([same, terms.practice, terms.private], order="sorted")
+    chosen = chosen_in(terms)
+    chosen["clock"] = float(chosen["clock"] or QUICK_CLOCK)
+    same = game, terms.seats, terms.options, terms.stake, chosen
+    text = msgspec.json.encode(same, order="sorted")
     return hashlib.sha256(text).hexdigest()[:24]

@@ -8,15 +8,21 @@ from parlour.engine import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.errors import Refused
+from parlour.hall.features import NewTable
+from parlour.hall.features.rematches import (
+    CloseRematch,
+    Kept,
+    KeptSeat,
+    OfferRematch,
+    check_rematch,
+)
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.making import Lobby, run_by
-from parlour.hall.lobby.terms import NewTable, terms_for
+from parlour.hall.lobby.terms import chosen_in, terms_for
 from parlour.hall.settings import Settings
-from parlour.hall.tables import seating
-from parlour.hall.tables.commands import CloseRematch, OfferRematch
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import Place, Terms
-from parlour.hall.tables.updates import Update
+from parlour.hall.table.table import Table
+from parlour.hall.table.terms import Terms
+from parlour.hall.table.updates import Update
 from parlour.store.players import Player
 from parlour.store.receipts import Receipt
 
@@ -37,11 +43,11 @@ class Rematches:
         return new
 
     async def _seat(self, old: Table, player: Player, receipt: Receipt | None) -> Update:
-        seating.check_rematch(old, player.id)
+        check_rematch(old, player.id)
         new_id, lobby = await self._new_id(old, player, receipt), self._lobby
         game = lobby.game_named(old.game_name)
         if old.is_a_party and not old.is_run_by(player.id):
-            if old.terms.rematch != new_id:
+            if Kept.of(old).rematch != new_id:
                 raise Refused(403, "not_the_host", "The host opens the next game.")
             return await lobby.seat(new_id, player, receipt)
         if old.is_a_party:
@@ -56,7 +62,7 @@ class Rematches:
             await lobby.open_table(new_id, game, run_by(player, terms), player, bots, receipt)
         await self._ask(old.id, OfferRematch(new_id, _name_at(old, player)))
         joined = await lobby.retry_keys.once(receipt, lambda: lobby.seat(new_id, player, receipt))
-        if joined.table.status != "open" and terms.rematch_of:
+        if joined.table.status != "open" and Kept.of(joined.table).rematch_of:
             await self._ask(old.id, CloseRematch.of(joined.table))
         return joined
 
@@ -66,7 +72,7 @@ class Rematches:
         bots = [seat.bot for seat in seats if seat.bot and not seat.holder]
         count = len(seats) if len(seats) in game.seats else old.terms.seats
         places = {
-            seat.holder: Place(number, seat.name)
+            seat.holder: KeptSeat(number, seat.name)
             for number, seat in enumerate([*seats[1:], seats[0]][:count])
             if seat.holder and count > 1 and seat.holder not in old.terms.removed
         }
@@ -75,17 +81,8 @@ class Rematches:
         return replace(terms, rematch_of=follows, removed=old.terms.removed), bots
 
     def _terms_like(self, old: Table, game: Game[Any], seats: int, bots: list[str]) -> Terms:
-        was = old.terms
-        asked = NewTable(
-            game.name,
-            seats,
-            was.options,
-            bots,
-            private=True,
-            clock=was.clock,
-            time_bank=was.time_bank,
-            practice=was.practice,
-        )
+        chosen = chosen_in(old.terms) | {"private": True}
+        asked = NewTable(game.name, seats, old.terms.options, bots, **chosen)
         return terms_for(game, asked, self._settings)
 
     async def _new_id(self, old: Table, player: Player, receipt: Receipt | None) -> str:
@@ -93,7 +90,7 @@ class Rematches:
         has_company = any(x.is_player and x.holder != player.id for x in old.seats.values())
         if receipt and not (old.is_a_party or has_company):
             return self._ids.derived("rematch", old.id, receipt.key)
-        offered = old.terms.rematch
+        offered = Kept.of(old).rematch
         if offered is None:
             return self._ids.derived("rematch", old.id)
         is_over = (await self._lobby.look(offered)).table.status == "done"

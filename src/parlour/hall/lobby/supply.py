@@ -16,11 +16,11 @@ from parlour.hall.dispatch.slow_lane import SlowLane
 from parlour.hall.drafts.draft import Draft
 from parlour.hall.drafts.lending import Lending
 from parlour.hall.errors import Refused, rules_failed
+from parlour.hall.features.seating import Dealing
 from parlour.hall.lobby.shelves import Shelves
 from parlour.hall.settings import Settings
-from parlour.hall.tables.changes import met_by
-from parlour.hall.tables.commands import Dealing
-from parlour.hall.tables.terms import Terms
+from parlour.hall.table.changes import met_by
+from parlour.hall.table.terms import Terms
 from parlour.store import owners
 from parlour.store.database import Database, Unavailable
 

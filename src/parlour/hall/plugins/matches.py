@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from parlour.engine import Game, Result
 from parlour.hall import history
 from parlour.hall.errors import BrokenPlugin, no_such_match
+from parlour.hall.features.moves import MakeMove
 from parlour.hall.hall import Hall
+from parlour.hall.loading import table_from
 from parlour.hall.realtime.audience import Subscription
-from parlour.hall.tables.commands import MakeMove
-from parlour.hall.tables.table import table_from
-from parlour.hall.tables.updates import Update, seen_by
+from parlour.hall.table.updates import Update, seen_by
 from parlour.hall.time import HallTime
 from parlour.store import matches
 from parlour.store.matches import Status

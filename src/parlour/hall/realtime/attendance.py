@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from parlour.hall.realtime.audience import Audience
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.table import Table
+from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND, HallTime
 from parlour.store import lobby
 from parlour.store.database import Database

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from parlour.hall.errors import log
-from parlour.hall.tables.updates import Update, Watcher
+from parlour.hall.table.updates import Update, Watcher
 
 
 class Subscription:

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from parlour.engine import Match, Record, watchdog
 from parlour.hall import history
-from parlour.hall.tables.changes import Conditions
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import Update
+from parlour.hall.table.changes import Conditions
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import Update
 from parlour.store import matches
 from parlour.store.database import Database
 from parlour.store.matches import Entry, Seat

@@ -3,6 +3,7 @@
 from typing import Any
 
 from parlour.engine import Game, Match, channels_of, watchdog
+from parlour.hall.features import talking
 from parlour.hall.tables.table import Table
 from parlour.hall.tables.updates import Update
 from parlour.hall.tables.viewer import Viewer
@@ -20,7 +21,7 @@ def has_chat(table: Table) -> bool:
 def open_to(update: Update, viewer: Viewer) -> dict[str, str]:
     """Gives the channels in which someone may talk now, each with its `Line.audience`."""
     table = update.table
-    if not viewer.is_known or viewer.is_muted or viewer.is_removed:
+    if not viewer.is_known or not viewer.may_talk or viewer.is_removed:
         return {}
     if table.game is None or not has_chat(table) or table.status == "parked":
         return {}
@@ -51,6 +52,6 @@ def hears(table: Table, viewer: Viewer, line: Line) -> bool:
     if line.audience == SPECTATORS:
         return viewer.seat is None and viewer.may_watch
     if line.audience == PLAYERS:
-        sat_at = table.terms.sat_at.get(viewer.holder or "", 0)
+        sat_at = talking.Kept.of(table).sat_at.get(viewer.holder or "", 0)
         return viewer.is_at_the_table and line.revision >= sat_at
     return str(viewer.seat) in line.audience.split()

@@ -11,13 +11,14 @@ from weakref import WeakValueDictionary
 from msgspec import Struct
 
 from parlour.hall.errors import Refused, busy, check_key, key_reused, log, log_outage
+from parlour.hall.features.talking import speaker_of
 from parlour.hall.ids import Ids
 from parlour.hall.limits import RateLimit
 from parlour.hall.realtime import channels
 from parlour.hall.settings import Settings
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer, speaker_of
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import to_datetime
 from parlour.store import chat
 from parlour.store.chat import Line
@@ -85,7 +86,7 @@ class Chat:
         table, viewer = now.table, Viewer.of(now.table, player.id)
         viewer.require_following()
         viewer.refuse_if_removed()
-        if viewer.is_muted:
+        if not viewer.may_talk:
             raise Refused(403, "muted", "The host has muted you at this table.")
         open_now, seat = channels.open_to(now, viewer), viewer.seat
         if (channel := channel or next(iter(open_now), "")) not in open_now:

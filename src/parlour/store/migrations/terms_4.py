@@ -11,6 +11,7 @@ import msgspec
 from parlour.store.database import Query, Sql
 
 _MOST_FORMER = 200
+_NO_LIMIT = 10**12
 
 
 def rewrite() -> Query[None]:
@@ -25,6 +26,8 @@ def rewrite() -> Query[None]:
             yield from _turn_keys_into_receipts(match_id, game, terms)
             yield from _note_a_standing_host(match_id, terms)
             yield from _add_up_cash_outs(match_id, terms)
+            if not terms.pop("limited", False) and status != "done":
+                terms["largest_match_kb"] = _NO_LIMIT  # It began before there was any.
             if status in ("playing", "parked") and terms.get("ratings"):
                 yield from _note_who_has_not_moved(match_id, terms)
             if terms != msgspec.json.decode(stored):

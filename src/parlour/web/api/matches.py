@@ -1,6 +1,6 @@
 """Reading a match, and moving in it."""
 
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
@@ -8,30 +8,15 @@ from msgspec import Struct
 
 from parlour.engine import Record
 from parlour.hall import history, replays
-from parlour.hall.tables.updates import seen_by
-from parlour.web.api.schemas import (
-    NO_KEY,
-    OPTIONAL_TOKEN,
-    PROBLEMS,
-    TOKEN,
-    Keyed,
-    Match,
-    Seq,
-    match_reply,
-)
+from parlour.hall.actions import Keyed
+from parlour.hall.table.updates import seen_by
+from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN, MatchReply, Seq, match_reply
 from parlour.web.site.page_request import PageRequest
 
 
 class NewMove(Keyed, frozen=True):
     move: dict[str, Any]
     seq: Seq | None = None
-
-
-class NewUndo(Keyed, frozen=True):
-    seq: Seq | None = None
-
-
-_PLAIN_UNDO = NewUndo()
 
 
 class EventPage(Struct):
@@ -41,7 +26,7 @@ class EventPage(Struct):
 
 
 @get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read a match")
-async def read(request: PageRequest, id: FromPath[str]) -> Response[Match]:
+async def read(request: PageRequest, id: FromPath[str]) -> MatchReply:
     """As your seat sees it, or else as a spectator does."""
     now, viewer = await request.table(id)
     request.hall.attendance.note_read(now.table, viewer)
@@ -49,32 +34,12 @@ async def read(request: PageRequest, id: FromPath[str]) -> Response[Match]:
 
 
 @post("/moves", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Make a move")
-async def move(request: PageRequest, id: FromPath[str], data: JSONBody[NewMove]) -> Response[Match]:
+async def move(request: PageRequest, id: FromPath[str], data: JSONBody[NewMove]) -> MatchReply:
     """A repeated `key` has its effect once. With `seq`, a move that is out of date is `stale`."""
     with request.hall.queue.arrival(id):
         player = await request.player()
         made = request.hall.move(id, player.id, data.move, data.key, data.seq)
     return match_reply(request, await made, player.id)
-
-
-@post("/undo", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take a step back")
-async def undo(
-    request: PageRequest, id: FromPath[str], data: JSONBody[NewUndo] = _PLAIN_UNDO
-) -> Response[Match]:
-    """Takes back your last step, if `can_undo`. The body may have a `key`, and the `seq` seen."""
-    with request.hall.queue.arrival(id):
-        player = await request.player()
-        update = await request.hall.undo(id, player.id, data.key, data.seq)
-    return match_reply(request, update, player.id)
-
-
-@post("/return", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Come back")
-async def come_back(
-    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
-) -> Response[Match]:
-    """Takes your seat back from the bot that stood in while you were away. So does any move."""
-    player = await request.player()
-    return match_reply(request, await request.hall.come_back(id, player.id, data.key), player.id)
 
 
 @get("/events", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Read events")
@@ -92,12 +57,10 @@ async def events(
 
 
 @get("/replay", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="Replay a step")
-async def replay(
-    request: PageRequest, id: FromPath[str], step: FromQuery[int] = 1
-) -> Response[Match]:
+async def replay(request: PageRequest, id: FromPath[str], step: FromQuery[int] = 1) -> MatchReply:
     """A finished match as your seat saw it after `step`, from 1 to its last `seq`."""
     then = await replays.replay_for(request.hall, *await request.table(id), step)
-    return Response(cast(Match, then.picture | {"events": then.events}))
+    return Response(then.picture | {"events": then.events})
 
 
 @get("/record", security=TOKEN, responses=PROBLEMS, summary="Download the record")
@@ -111,5 +74,5 @@ async def record(request: PageRequest, id: FromPath[str]) -> Response[Record]:
     )
 
 
-_HANDLERS = [read, move, undo, come_back, events, replay, record]
+_HANDLERS = [read, move, events, replay, record]
 ROUTES = [Router("/api/matches/{id:str}", route_handlers=_HANDLERS, tags=["Play"])]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from litestar.params import QueryParameter
 
-from parlour.hall.tables.updates import Update
+from parlour.hall.table.updates import Update
 from parlour.store.matches import Cursor
 from parlour.web.transport import bodies
 

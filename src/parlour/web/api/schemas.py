@@ -1,34 +1,28 @@
 """The bodies and replies of the API, as its OpenAPI description shows them."""
 
-from datetime import datetime
-from typing import Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
 from litestar import Response
 from litestar.openapi import ResponseSpec
 from msgspec import Meta, Struct
 
-from parlour.engine import Result, Standing
-from parlour.hall.tables.pictures import Picture, events_for, picture_of
-from parlour.hall.tables.terms import TimeBank
-from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer
-from parlour.store.matches import Status
+from parlour.hall.features import ShownMatch
+from parlour.hall.pictures import events_for, picture_of
+from parlour.hall.table.feature import Picture
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 from parlour.web.site.page_request import PageRequest
 
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
 
+if TYPE_CHECKING:
+    MatchReply = Response[Any]
+else:
+    MatchReply = Response[ShownMatch]
+
 TOKEN: list[dict[str, list[str]]] = [{"token": []}]
 """A route's `security=`, which says in OpenAPI that it takes a token. It checks nothing itself."""
 OPTIONAL_TOKEN: list[dict[str, list[str]]] = [{}, *TOKEN]
-
-
-class Keyed(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The body of a request that changes something. A repeated `key` has its effect once."""
-
-    key: str | None = None
-
-
-NO_KEY = Keyed()
 
 
 class Problem(Struct):
@@ -44,84 +38,6 @@ class Problem(Struct):
     """A stable word for programs."""
     detail: str
     """A sentence for people."""
-
-
-class Waiting(Struct):
-    seat: int
-    deadline: datetime | None
-    name: str = ""
-    moves: list[str] = []
-    prompt: str = ""
-    data: Any = None
-
-
-class SeatClock(Struct):
-    left: float
-    deadline: datetime | None
-    missed: int
-
-
-class FormerPlayer(Struct):
-    seat: int
-    name: str
-    chips: int | None
-
-
-class SeatedPlayer(Struct):
-    seat: int
-    name: str
-    bot: str | None
-    connected: bool
-    clock: SeatClock | None = None
-    rating: int | None = None
-    rating_change: int | None = None
-    away: bool = False
-
-
-class Muted(Struct):
-    speaker: str
-    name: str
-
-
-class Match(Struct, kw_only=True):
-    id: str
-    game: str
-    status: Status
-    seq: int
-    seat: int | None
-    now: datetime
-    view: Any
-    waiting: list[Waiting]
-    legal: list[dict[str, Any]]
-    choices: list[dict[str, Any]]
-    result: Result | None
-    seats: int
-    players: list[SeatedPlayer]
-    options: dict[str, Any] | None = None
-    stake: int = 0
-    clock: float | None = None
-    time_bank: TimeBank | None = None
-    out_of_time: list[int] = []
-    practice: bool = False
-    quick: bool = False
-    free_seats: int = 0
-    former: list[FormerPlayer] = []
-    standings: list[Standing] = []
-    can_undo: bool = False
-    cannot_undo: str | None = None
-    claim_from: datetime | None = None
-    private: bool = False
-    called_off: str | None = None
-    rematch: str | None = None
-    code: str | None = None
-    locked: bool = False
-    cannot_join: str | None = None
-    host: str | None = None
-    is_host: bool = False
-    host_moves: list[dict[str, Any]] = []
-    host_choices: list[dict[str, Any]] = []
-    muted: list[Muted] = []
-    events: list[dict[str, Any]] = []
 
 
 _MEANINGS = {
@@ -150,8 +66,8 @@ def picture_for(request: PageRequest, update: Update, viewer: Viewer) -> Picture
 
 def match_reply(
     request: PageRequest, update: Update, holder: str | None, status: int = 200
-) -> Response[Match]:
+) -> MatchReply:
     """The match, with the events of the step that this request made."""
     viewer = Viewer.of(update.table, holder)
     picture = picture_for(request, update, viewer) | {"events": events_for(update, viewer)}
-    return Response(cast(Match, picture), status_code=status)
+    return Response(picture, status_code=status)

@@ -1,25 +1,24 @@
-"""Making, finding, joining and leaving tables."""
+"""Making tables, and finding them."""
 
 from typing import Any, cast
 
-from litestar import Response, Router, get, post
+from litestar import Router, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Struct
 
 from parlour.hall.errors import Refused
+from parlour.hall.features import ShownMatch
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
-from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 from parlour.store.matches import Status
 from parlour.web.api.paging import Limit, cursor_after, read_cursor
 from parlour.web.api.schemas import (
-    NO_KEY,
     OPTIONAL_TOKEN,
     PROBLEMS,
     TOKEN,
-    Keyed,
-    Match,
+    MatchReply,
     match_reply,
     picture_for,
 )
@@ -30,17 +29,12 @@ _STATUSES = ("open", "playing", "done", "parked")
 
 
 class MatchPage(Struct):
-    matches: list[Match]
+    matches: list[ShownMatch]
     next: str | None
 
 
-class NewBot(Keyed, frozen=True):
-    bot: str
-    taken: int | None = None
-
-
-@post("", security=TOKEN, responses=PROBLEMS, summary="Make a match")
-async def create(request: PageRequest, data: JSONBody[NewTable]) -> Response[Match]:
+@post("/matches", security=TOKEN, responses=PROBLEMS, summary="Make a match")
+async def create(request: PageRequest, data: JSONBody[NewTable]) -> MatchReply:
     """You are its host and take seat 0, unless `seated` is false. It starts when it is full.
 
     `clock` is seconds a turn.
@@ -49,14 +43,14 @@ async def create(request: PageRequest, data: JSONBody[NewTable]) -> Response[Mat
     return match_reply(request, await request.hall.lobby.create(player, data), player.id, 201)
 
 
-@post("/quick", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Play now")
-async def quick(request: PageRequest, data: JSONBody[QuickMatch]) -> Response[Match]:
+@post("/matches/quick", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Play now")
+async def quick(request: PageRequest, data: JSONBody[QuickMatch]) -> MatchReply:
     """Seats you with whoever is waiting for the same, or else opens a table."""
     player = await request.player()
     return match_reply(request, await request.hall.pairing.seat(player, data), player.id)
 
 
-@get("", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="List matches")
+@get("/matches", security=OPTIONAL_TOKEN, responses=PROBLEMS, summary="List matches")
 async def find(
     request: PageRequest,
     status: FromQuery[str] = "",
@@ -91,63 +85,16 @@ def _picture(request: PageRequest, update: Update, holder: str | None) -> Any:
         return None  # It is closed to spectators, or its rules are at fault: the rest still list.
 
 
-@post("/{id:str}/join", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take a seat")
-async def join(
-    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
-) -> Response[Match]:
-    """Joining again changes nothing."""
-    player = await request.player()
-    return match_reply(request, await request.hall.lobby.join(id, player, data.key), player.id)
+@get(
+    "/codes/{code:str}",
+    security=OPTIONAL_TOKEN,
+    responses=PROBLEMS,
+    summary="Find a match by its code",
+)
+async def by_code(request: PageRequest, code: FromPath[str]) -> MatchReply:
+    """Wrong guesses are rate limited."""
+    holder = await request.holder()
+    return match_reply(request, await request.table_with(code), holder)
 
 
-@post("/{id:str}/bots", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Seat a bot")
-async def add_bot(
-    request: PageRequest, id: FromPath[str], data: JSONBody[NewBot]
-) -> Response[Match]:
-    """Fills one free seat at your open table with one of the game's `bots`.
-
-    With `taken`, it does so only while that many seats are taken, so it is safe to repeat.
-    """
-    player = await request.player()
-    added = await request.hall.lobby.add_bot(id, player.id, data.bot, data.taken, data.key)
-    return match_reply(request, added, player.id)
-
-
-@post("/{id:str}/leave", status_code=204, security=TOKEN, responses=PROBLEMS, summary="Leave")
-async def leave(request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY) -> None:
-    """Before the start, your stake comes back. In play, only where the game lets seats leave.
-
-    When a host with no seat leaves, the table closes.
-    """
-    await request.hall.leave(id, (await request.player()).id, data.key)
-
-
-@post("/{id:str}/resign", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Resign")
-async def resign(
-    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
-) -> Response[Match]:
-    """Where other people play on, a bot takes your seat. Otherwise the match ends."""
-    player = await request.player()
-    return match_reply(request, await request.hall.resign(id, player.id, data.key), player.id)
-
-
-@post("/{id:str}/claim", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Claim a win")
-async def claim(
-    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
-) -> Response[Match]:
-    """Ends the match, once every other person has resigned or been absent for two minutes."""
-    player = await request.player()
-    return match_reply(request, await request.hall.claim(id, player.id, data.key), player.id)
-
-
-@post("/{id:str}/rematch", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Rematch")
-async def rematch(
-    request: PageRequest, id: FromPath[str], data: JSONBody[Keyed] = NO_KEY
-) -> Response[Match]:
-    """Gives the new match. The first to ask makes it, and the others join it by asking."""
-    player = await request.player()
-    return match_reply(request, await request.hall.rematches.ask(id, player, data.key), player.id)
-
-
-_HANDLERS = [create, quick, find, join, add_bot, leave, resign, claim, rematch]
-ROUTES = [Router("/api/matches", route_handlers=_HANDLERS, tags=["Tables"])]
+ROUTES = [Router("/api", route_handlers=[create, quick, find, by_code], tags=["Tables"])]

@@ -13,6 +13,7 @@ import msgspec
 import segno
 from markupsafe import Markup
 
+from parlour.hall.features.ratings import is_rated
 from parlour.web.drawing.macros import RememberingContext, RememberingTemplate
 from parlour.web.drawing.shortcuts import QuickCode
 from parlour.web.transport.loopback import only_this_computer
@@ -79,6 +80,7 @@ def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.En
         qr=qr_code,
     )
     templates.globals["countdown"] = countdown
+    templates.tests["rated"] = is_rated
     templates.tests["for_this_computer"] = only_this_computer
     return templates
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from parlour.engine import as_json, waits_known_to
 from parlour.hall.errors import Refused
-from parlour.hall.tables.pictures import own_part
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import Update, seen_by
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.pictures import own_part
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import Update, seen_by
+from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND, to_datetime
 from parlour.web.live.changes import Parts
 from parlour.web.live.messages import FormMessage, Hello, MoveMessage, read_from_page

@@ -6,14 +6,15 @@ from functools import partial
 from parlour.engine import as_json
 from parlour.hall import history
 from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.features.moves import MakeMove
+from parlour.hall.pictures import events_for, own_part, picture_of, public_part
 from parlour.hall.realtime.channels import hears
 from parlour.hall.realtime.chat import as_shown
-from parlour.hall.tables import marks
-from parlour.hall.tables.commands import MakeMove
-from parlour.hall.tables.pictures import Picture, events_for, own_part, picture_of, public_part
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import AddressedEvents, Update
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table import marks
+from parlour.hall.table.feature import Picture
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import AddressedEvents, Update
+from parlour.hall.table.viewer import Viewer
 from parlour.store.chat import Line
 from parlour.web.live.messages import Hello, MoveMessage, key_in, read_message
 from parlour.web.transport import bodies

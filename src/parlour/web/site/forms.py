@@ -1,12 +1,17 @@
 """Reads a board's form as a move, and the set-up form as a table's options."""
 
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import fields
 
 from parlour.engine import Game, type_among
 from parlour.fields import fields_of, read_fields
 from parlour.hall.errors import Refused
 from parlour.web.site.page_request import Form
 from parlour.web.transport import bodies
+
+T = TypeVar("T", bound=msgspec.Struct)
 
 
 def move_in(form: Form, game: Game[Any] | None) -> dict[str, Any]:
@@ -33,3 +38,15 @@ def options_in(form: Form, game: Game[Any]) -> dict[str, Any]:
         if complaint := field.complaint(options.get(field.name, "" if is_blank else None)):
             raise Refused(422, f"bad_{field.name}", complaint)
     return options
+
+
+def fields_in(form: Form, kind: type[T]) -> T:
+    """Reads a struct of plain fields. A page's own fields have an underscore before their names."""
+    given: dict[str, object] = {}
+    for field in fields(kind):
+        if text := form.get(field.name) or form.get(f"_{field.name}"):
+            given[field.name] = text == "yes" if field.type is bool else text
+    try:
+        return msgspec.convert(given, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise bodies.malformed(f"That form will not do: {error}.") from None

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
-from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 from parlour.store.players import Player
 from parlour.web.site.shared import CLEARED, COOKIE, Site
 from parlour.web.transport import bodies

@@ -9,11 +9,14 @@ from msgspec import Struct
 from parlour.hall.accounts import economy, standings
 from parlour.hall.accounts.economy import History, Leaderboard, Statement, TopUp
 from parlour.hall.accounts.logins import BotToken
+from parlour.hall.actions import Keyed
 from parlour.web.api.paging import Limit, read_cursor
 from parlour.web.api.players import Me, Welcome
-from parlour.web.api.schemas import NO_KEY, OPTIONAL_TOKEN, PROBLEMS, TOKEN, Keyed
+from parlour.web.api.schemas import OPTIONAL_TOKEN, PROBLEMS, TOKEN
 from parlour.web.site.accounts.callers import accounts_of, caller_of, with_passwords
 from parlour.web.site.page_request import PageRequest
+
+_NO_KEY = Keyed()
 
 
 class Credentials(Struct, forbid_unknown_fields=True):
@@ -106,7 +109,7 @@ async def top_up_offer(request: PageRequest) -> TopUp:
 
 
 @post("/me/top-up", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Take the top-up")
-async def top_up(request: PageRequest, data: JSONBody[Keyed] = NO_KEY) -> Me:
+async def top_up(request: PageRequest, data: JSONBody[Keyed] = _NO_KEY) -> Me:
     """Once in a UTC day, for a player who cannot pay the smallest bet and has nothing staked."""
     player = await request.player()
     return Me(player.id, player.name, await economy.top_up(request.hall, player, data.key))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from parlour.hall.accounts.economy import Movement
 from parlour.hall.accounts.standings import OwnRating
-from parlour.hall.tables.rating import FIRST_RATING
+from parlour.hall.features.ratings import FIRST_RATING
 
 _MOST_BANDS = 4
 

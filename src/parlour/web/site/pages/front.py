@@ -6,16 +6,17 @@ from typing import Any
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from parlour.fields import Field, fields_of, read_fields
 from parlour.hall.errors import Refused
+from parlour.hall.features import FEATURES
+from parlour.hall.features.clocks import TimeBank
 from parlour.hall.lobby import NewTable
 from parlour.hall.settings import Settings
-from parlour.hall.tables.table import MOST_NAMED
-from parlour.hall.tables.terms import TimeBank
-from parlour.web.site.forms import options_in
-from parlour.web.site.page_request import PageRequest, new_form_key
+from parlour.hall.table.table import MOST_NAMED
+from parlour.web.site.forms import fields_in, options_in
+from parlour.web.site.page_request import Form, PageRequest, new_form_key
 from parlour.web.site.pages.lobby import USUAL_BET, draw_lists, quick_terms
 from parlour.web.transport import bodies
 
@@ -138,18 +139,19 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     if own_clock and own_clock.nullable and own_clock.default and "_clock" in dict(form):
         options.setdefault("clock", None)  # Or its default would stand in for "None".
     seated = not form.get("_stands")
-    asked = NewTable(
-        game,
-        seats,
-        options,
-        [bot] * (min(seats, found.seats[-1]) - seated) if bot else [],
-        form.key,
-        private=not form.get("_listed"),
-        clock=clock,
-        time_bank=time_bank,
-        practice=bool(found.stake and (bot or form.get("_practice"))),
-        seated=seated,
-    )
+    # A feature's terms are read by their names, but for those that the form puts in its own way.
+    chosen = {
+        "private": not form.get("_listed"),
+        "clock": clock,
+        "time_bank": time_bank,
+        "practice": bool(found.stake and (bot or form.get("_practice"))),
+    }
+    ours = Form([(name, text) for name, text in form if name.startswith("_")])
+    for part in (each.asked for each in FEATURES):
+        if chosen.keys().isdisjoint(part.__struct_fields__):
+            chosen |= asdict(fields_in(ours, part))
+    bots = [bot] * (min(seats, found.seats[-1]) - seated) if bot else []
+    asked = NewTable(game, seats, options, bots, form.key, seated, **chosen)
     update = await request.hall.lobby.create(
         await request.player_or_guest(form), asked, form.get("_after")
     )

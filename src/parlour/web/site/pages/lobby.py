@@ -12,13 +12,14 @@ from msgspec import Struct
 from parlour.engine import Game
 from parlour.fields import fields_of
 from parlour.hall.errors import Refused
+from parlour.hall.features.seating import can_be_joined
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.lobby.terms import terms_for
 from parlour.hall.settings import Settings
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import Terms
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.table import Table
+from parlour.hall.table.terms import Terms
+from parlour.hall.table.viewer import Viewer
 from parlour.store.matches import Cursor
 from parlour.web.api.paging import read_cursor
 from parlour.web.site.page_request import PageRequest, new_form_key
@@ -77,7 +78,9 @@ async def draw_lists(
     def row(table: Table) -> Markup:
         key = request.root, table.id
         if key not in public.rows:
-            public.rows[key] = Markup(request.render("lobby/row.html", table=table))
+            public.rows[key] = Markup(
+                request.render("lobby/row.html", table=table, has_room=can_be_joined(table))
+            )
         return public.rows[key]
 
     def is_anothers(table: Table) -> bool:

@@ -6,9 +6,9 @@ from litestar import Response, get
 from litestar.params import FromPath
 from markupsafe import Markup
 
-from parlour.hall.tables.pictures import picture_of
-from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.pictures import picture_of
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 from parlour.web.drawing.boards import has_screen
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.pages.table_view import Recent, join_address, render_board

@@ -6,8 +6,9 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 from markupsafe import Markup
 
+from parlour.hall.features.leaving import Leave
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables.pictures import picture_of
+from parlour.hall.pictures import picture_of
 from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import PageRequest, new_form_key
 from parlour.web.site.pages.table_view import Recent, render_table
@@ -57,28 +58,6 @@ async def move(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     return request.stay(f"/matches/{id}")
 
 
-@post("/join")
-async def join(request: PageRequest, id: FromPath[str]) -> Response[Any]:
-    form = await request.fields()
-    await request.hall.lobby.join(id, await request.player_or_guest(form), form.key)
-    return request.go_to(f"/matches/{id}")
-
-
-@post("/bots")
-async def add_bot(request: PageRequest, id: FromPath[str]) -> Response[Any]:
-    form, player = await request.fields(), await request.player()
-    bot, taken = form.get("bot"), form.integer("taken")
-    await request.hall.lobby.add_bot(id, player.id, bot, taken, form.key)
-    return request.stay(f"/matches/{id}")
-
-
-@post("/leave")
-async def leave(request: PageRequest, id: FromPath[str]) -> Response[Any]:
-    form, player = await request.fields(), await request.player()
-    update = await request.hall.leave(id, player.id, form.key)
-    return request.stay(f"/matches/{id}") if update.table.match else request.go_to("/")
-
-
 @post("/practice")
 async def practise_instead(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     """Gives up waiting at a staked table, for one like it with bots."""
@@ -88,40 +67,12 @@ async def practise_instead(request: PageRequest, id: FromPath[str]) -> Response[
     if viewer.seat is not None:
         if table.status != "open":
             return request.go_to(f"/matches/{id}")  # Someone came after all.
-        await hall.leave(id, player.id, form.key)
+        await hall.ask(id, Leave(player.id), form.key)
     bots = [form.get("bot")] * (terms.seats - 1)
     asked = NewTable(
-        table.game_name, terms.seats, terms.options, bots, form.key, True, practice=True
+        table.game_name, terms.seats, terms.options, bots, form.key, private=True, practice=True
     )
     return request.go_to(f"/matches/{(await hall.lobby.create(player, asked)).table.id}")
-
-
-@post("/resign")
-async def resign(request: PageRequest, id: FromPath[str]) -> Response[Any]:
-    form, player = await request.fields(), await request.player()
-    await request.hall.resign(id, player.id, form.key)
-    return request.stay(f"/matches/{id}")
-
-
-@post("/claim")
-async def claim(request: PageRequest, id: FromPath[str]) -> Response[Any]:
-    form, player = await request.fields(), await request.player()
-    await request.hall.claim(id, player.id, form.key)
-    return request.stay(f"/matches/{id}")
-
-
-@post("/undo")
-async def undo(request: PageRequest, id: FromPath[str]) -> Response[Any]:
-    form, player = await request.fields(), await request.player()
-    await request.hall.undo(id, player.id, form.key, form.integer("_seq"))
-    return request.stay(f"/matches/{id}")
-
-
-@post("/return")
-async def come_back(request: PageRequest, id: FromPath[str]) -> Response[Any]:
-    form, player = await request.fields(), await request.player()
-    await request.hall.come_back(id, player.id, form.key)
-    return request.stay(f"/matches/{id}")
 
 
 @post("/chat")
@@ -132,25 +83,5 @@ async def say(request: PageRequest, id: FromPath[str]) -> Response[Any]:
     return request.stay(f"/matches/{id}")
 
 
-@post("/rematch")
-async def rematch(request: PageRequest, id: FromPath[str]) -> Response[Any]:
-    form, player = await request.fields(), await request.player()
-    update = await request.hall.rematches.ask(id, player, form.key)
-    return request.go_to(f"/matches/{update.table.id}")
-
-
-_HANDLERS = [
-    show,
-    move,
-    join,
-    add_bot,
-    leave,
-    practise_instead,
-    resign,
-    claim,
-    undo,
-    come_back,
-    say,
-    rematch,
-]
+_HANDLERS = [show, move, practise_instead, say]
 ROUTES = [Router("/matches/{id:str}", route_handlers=_HANDLERS, include_in_schema=False)]

@@ -9,12 +9,13 @@ from markupsafe import Markup
 
 from parlour.engine import watchdog
 from parlour.hall import history
+from parlour.hall.features import rematches
+from parlour.hall.features.hosting import why_nobody_can_be_removed
 from parlour.hall.hall import Hall
 from parlour.hall.realtime import channels
-from parlour.hall.tables.hosting import why_nobody_can_be_removed
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import AddressedEvents, Update, seen_by, undone_by
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import AddressedEvents, Update, seen_by, undone_by
+from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND, to_datetime
 from parlour.store import matches
 from parlour.web.site.shared import Site
@@ -139,7 +140,7 @@ def join_address(base_url: str) -> str:
 
 
 def _while_waiting(table: Table) -> dict[str, Any]:
-    places = table.terms.places
+    places = rematches.Kept.of(table).places
     return {
         "asked": [place.name for holder, place in places.items() if table.seat_of(holder) is None],
         "offers_bot_at": to_datetime(table.created_at + _WAIT_FOR_PEOPLE).isoformat(

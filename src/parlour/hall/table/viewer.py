@@ -4,7 +4,6 @@ Every route, page and socket that shows a table starts from a `Viewer`, and so d
 The manual's table of roles, in `docs/guides/tables.md`, says the same as this file.
 """
 
-import hashlib
 from typing import Literal, Self
 
 from msgspec import Struct
@@ -12,8 +11,8 @@ from msgspec.structs import replace
 
 from parlour.engine import HOST
 from parlour.hall.errors import Refused, not_your_seat
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import FormerSeat
+from parlour.hall.table.table import Table
+from parlour.hall.table.terms import FormerSeat
 
 Role = Literal["stranger", "spectator", "removed", "player", "host"]
 """A stranger has not said who they are, and a spectator has. A host may also have a seat."""
@@ -30,7 +29,9 @@ class Viewer(Struct, frozen=True):
     """Whether they may see the play at all, from their seat or as a spectator."""
     former: FormerSeat | None = None
     """The seat that they last left, if they have none now."""
-    is_muted: bool = False
+    may_talk: bool = True
+    why_not_sit: tuple[str, str] | None = None
+    """The code and the sentence of the refusal, if they may not take a seat that is free."""
 
     @classmethod
     def of(cls, table: Table, holder: str | None) -> Self:
@@ -42,12 +43,13 @@ class Viewer(Struct, frozen=True):
             role, seat = "removed", None
         elif holder == terms.maker:
             role = "host"
-        is_muted = bool(terms.muted and holder and speaker_of(table, holder) in terms.muted)
-        if seat is not None:
-            return cls(holder, role, seat, True, None, is_muted)
         # Where the game is missing, nothing says that spectators are welcome.
-        may_watch = table.status == "open" or bool(table.game and table.game.spectators)
-        return cls(holder, role, None, may_watch, table.former_seat_of(holder), is_muted)
+        is_public = table.status == "open" or bool(table.game and table.game.spectators)
+        former = table.former_seat_of(holder) if seat is None else None
+        viewer = cls(holder, role, seat, seat is not None or is_public, former)
+        for limit in terms.limits:
+            viewer = limit(table, viewer)
+        return viewer
 
     @property
     def is_host(self) -> bool:
@@ -99,8 +101,3 @@ class Viewer(Struct, frozen=True):
     def is_the_mover(self, seat: int | None) -> bool:
         """Whether a step by that seat was this person's own. A host's moves are made as `HOST`."""
         return seat is not None and (seat == self.seat or (seat == HOST and self.is_host))
-
-
-def speaker_of(table: Table, holder: str) -> str:
-    """Gives the word that stands for someone in one table's chat. It does not say who they are."""
-    return hashlib.sha256(f"{table.id} {holder}".encode()).hexdigest()[:12]

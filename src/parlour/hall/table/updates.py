@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from parlour.engine import Events, IllegalMove, as_json, as_plain_data, shown_to, watchdog
 from parlour.hall.errors import Refused, RulesFailed, rules_failed
-from parlour.hall.tables.table import Table
+from parlour.hall.table.table import Table
 from parlour.store.database import WallClock
 from parlour.store.matches import Seat
 
@@ -82,20 +82,20 @@ class Update(Struct, eq=False):
         _, encoded, is_behind = self._views.get(seat) or self._show(seat)
         return as_json(self.view(seat)) if is_behind else encoded
 
-    def prove(self, seat: int | None) -> None:
-        """Makes a seat's view before its step is committed. The table is not blamed for a fault."""
-        self._show(seat, is_committed=False)
-
     @watchdog.entry
-    def _show(self, seat: int | None, *, is_committed: bool = True) -> _Shown:
-        table, match = self.table, self.table.match
-        if table.runaways:
+    def _show(self, seat: int | None) -> _Shown:
+        if self.table.runaways:
             self.refuse_to_run_away_again(seat)
         try:
-            shown = shown_to(match, seat) if match and table.status != "parked" else None
-            encoded = as_json(shown)
+            return self.prove(seat)
         except BaseException as error:
-            raise (self.fault(error, seat) if is_committed else self._logged(error)) from None
+            raise self.fault(error, seat) from None
+
+    def prove(self, seat: int | None) -> _Shown:
+        """Makes a seat's view. A step calls it before its commit, and fails if the view does."""
+        table, match = self.table, self.table.match
+        shown = shown_to(match, seat) if match and table.status != "parked" else None
+        encoded = as_json(shown)
         is_behind = table.offset + self.downtime and _TIME_OF_DAY.search(encoded)
         kept = self._views[seat] = shown, encoded, is_behind
         return kept
@@ -122,10 +122,7 @@ class Update(Struct, eq=False):
             table.runaways.add((table.revision, seat))
         if seat in table.seats:
             table.unshown.add((table.revision, table.active_at))
-        return self._logged(error)
-
-    def _logged(self, error: BaseException) -> Refused:
-        return rules_failed(f"{self.table.game_name} match {self.table.id}", error)
+        return rules_failed(f"{table.game_name} match {table.id}", error)
 
     def refuse_to_run_away_again(self, seat: int | None) -> None:
         """Or anyone could hold up the server by reading the match over and over."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from parlour.engine import Left, Result, Standing, cash_standings, standings_of
-from parlour.hall.tables.table import Table
+from parlour.hall.table.table import Table
 
 
 def who_left(table: Table) -> dict[int, Left]:

@@ -4,8 +4,8 @@ from typing import Any
 
 from parlour.engine import HOST, Match
 from parlour.hall.errors import Refused
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.table import Table
+from parlour.hall.table.viewer import Viewer
 
 
 def match_in_play(table: Table) -> Match[Any]:
@@ -33,3 +33,7 @@ def seat_to_move(table: Table, holder: str, move: object) -> int:
     if table.is_staked:
         raise Refused(403, "staked", "At a table for chips, the host has no moves of their own.")
     return HOST
+
+
+def already_started() -> Refused:
+    return Refused(409, "already_started", "This match has started.")

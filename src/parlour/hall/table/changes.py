@@ -1,5 +1,6 @@
 """What commands have done to one table, before it is committed."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -7,28 +8,29 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from parlour.engine import HOST, Events, Game, Match, watchdog
 from parlour.flows.errors import FlowError
 from parlour.hall.errors import Refused, no_such_match
 from parlour.hall.settings import Settings
-from parlour.hall.tables import payouts, rating
-from parlour.hall.tables.commands import Met
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import Terms
-from parlour.hall.tables.updates import AddressedEvents, Update, addressed
+from parlour.hall.table import payouts
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import AddressedEvents, Update, addressed
 from parlour.hall.time import LONGEST_PAUSE, SECOND, to_microseconds
 from parlour.store.changes import Advance, Change
 from parlour.store.database import WallClock, wall_time
 from parlour.store.matches import Entry, Seat
-from parlour.store.ratings import Rating, RatingChange
+from parlour.store.ratings import RatingChange
 from parlour.store.receipts import Receipt
 
 _BOT_PATIENCE = 3 * SECOND
 _TOO_LARGE = "The {} would take {:,} KB, and the setting largest_match_kb is {:,}."
 _encode = msgspec.json.Encoder().encode
 
+
+Met = Mapping[tuple[str, str], int]
+"""By player and by the key of an item of content, how many more times they have met it."""
 
 Mark = Literal["timed_out", "stand_in"]
 """A move was made for its player: by the table's clock, or by a bot in their seat."""
@@ -87,6 +89,8 @@ class TableChanges(Struct):
     refusal: Refused | None = None
     rated: Sequence[RatingChange] = ()
     receipts: tuple[Receipt, ...] = ()
+    log_lines: tuple[tuple[int, str], ...] = ()
+    """What the caller is to log, each with its level."""
 
     @property
     def outcome(self) -> Update | Refused:
@@ -101,6 +105,7 @@ class TableChanges(Struct):
         self.steps += later.steps
         self.entries += later.entries
         self.receipts += later.receipts
+        self.log_lines += later.log_lines
         self._meet(later.met)
 
     @property
@@ -118,9 +123,17 @@ class TableChanges(Struct):
             Entry(table.revision, table.seq, "table", at, seat),
         )
 
-    def amend(self, terms: Terms) -> None:
-        """Changes the terms within the last step, so that watchers hear of no other."""
-        self.steps[-1].table = self.latest = replace(self.table, terms=terms)
+    def set(self, **terms: object) -> None:
+        """Adds a step that gives some terms new values, unless they have them already."""
+        if (table := self.table.with_terms(**terms)).terms != self.table.terms:
+            self.note(table)
+
+    def amend(self, **terms: object) -> None:
+        """Changes some terms within the last step, so that watchers hear of no other."""
+        self.steps[-1].table = self.latest = self.table.with_terms(**terms)
+
+    def log(self, line: str, level: int = logging.WARNING) -> None:
+        self.log_lines += ((level, line),)
 
     def play(
         self,
@@ -173,8 +186,8 @@ class TableChanges(Struct):
             if mark and seat is not None and old:
                 _mark_events(update.events, mark, seat, old)
             logged = _encode(update.events)
-            most_kb = self.conditions.settings.largest_match_kb
-            if len(logged) > most_kb * 1024 and terms.limited:
+            most_kb = terms.largest_match_kb or self.conditions.settings.largest_match_kb
+            if len(logged) > most_kb * 1024:
                 raise FlowError(_TOO_LARGE.format("step's events", len(logged) // 1024, most_kb))
         if seat is not None and (seat in seats or seat == HOST):
             # A move whose outcome its own seat could not be shown must fail.
@@ -206,40 +219,15 @@ class TableChanges(Struct):
         self.entries.append(entry)
         self.latest = update.table
 
-    @property
-    def ends_a_rated_match(self) -> bool:
-        table = self.table
-        has_just_ended = table.result is not None and not (self.stored or table).result
-        return has_just_ended and bool(rating.places_in(table))
-
-    def rate(self, stored: Mapping[str, Rating]) -> None:
-        """The players' ratings are read only once their match has ended."""
-        table, places = self.table, rating.places_in(self.table)
-        before = {
-            each: stored.get(each) or rating.unrated(table.game_name, each) for each in places
-        }
-        after, at = rating.rated(before, places), self.now + self.conditions.downtime
-        self.rated = [
-            RatingChange(
-                **asdict(after[each]), match_id=table.id, place=place, at=at, method=rating.METHOD
-            )
-            for each, place in places.items()
-        ]
-        ratings = table.terms.ratings | {each: after[each].rating for each in places}
-        changes = {each: after[each].rating - before[each].rating for each in places}
-        for update in self.steps:
-            if update.table.result is not None:
-                terms = replace(update.table.terms, ratings=ratings, rating_changes=changes)
-                update.table = self.latest = replace(update.table, terms=terms)
-
     @watchdog.entry
     def to_store(self) -> Change:
         """What to commit. No step may be added after this."""
         before, after = self.stored, self.table
         if (due_at := self.due_at(after)) != after.due_at:
             after = self.latest = replace(after, due_at=due_at)
-        save, most_kb = after.save(), self.conditions.settings.largest_match_kb
-        if save and len(save) > most_kb * 1024 and after.terms.limited:  # noqa: SIM102
+        save = after.save()
+        most_kb = after.terms.largest_match_kb or self.conditions.settings.largest_match_kb
+        if save and len(save) > most_kb * 1024:  # noqa: SIM102
             # It can always be parked or ended, so that its chips are never trapped.
             if after.status == "playing" and after.seq != (before and before.seq):
                 raise FlowError(_TOO_LARGE.format("match", len(save) // 1024, most_kb))

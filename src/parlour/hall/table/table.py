@@ -1,16 +1,15 @@
 """A match as the hall holds it: the engine's value, and who sits where on what terms."""
 
-from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from parlour.engine import (
     HOST,
     Game,
-    IncompatibleSave,
     Match,
     Result,
     Turns,
@@ -18,17 +17,17 @@ from parlour.engine import (
     menu_of,
     open_waits,
     turns_of,
-    watchdog,
 )
-from parlour.hall.errors import place_of
-from parlour.hall.tables.terms import FormerSeat, Terms
+from parlour.hall.table.terms import FormerSeat, Terms
 from parlour.hall.time import to_datetime, to_microseconds
-from parlour.store.matches import MatchRow, Seat, Status, Stored
+from parlour.store.matches import MatchRow, Seat, Status
 
 MOST_NAMED = 12
 
 
 class Table(Struct, frozen=True):
+    """A table is a value: each step gives a new one."""
+
     id: str
     game_name: str
     game: Game[Any] | None
@@ -52,6 +51,12 @@ class Table(Struct, frozen=True):
     """The revisions and seats at which showing it had to be interrupted. It is not stored."""
     unshown: set[tuple[int, int]] = set()
     """Each revision and `active_at` at which it could not be shown to a seat. Nor is this."""
+
+    def with_terms(self, **fields: object) -> "Table":
+        return replace(self, terms=replace(self.terms, **fields))
+
+    def with_seat(self, seat: int, **fields: object) -> "Table":
+        return replace(self, seats={**self.seats, seat: replace(self.seats[seat], **fields)})
 
     def seat_of(self, holder: str | None) -> int | None:
         if holder is None:
@@ -94,10 +99,6 @@ class Table(Struct, frozen=True):
     @property
     def is_staked(self) -> bool:
         return bool(self.terms.stake) or self.has_chips
-
-    @property
-    def can_be_joined(self) -> bool:
-        return self.free_seats > 0 and not self.terms.locked
 
     @property
     def has_bots(self) -> bool:
@@ -146,11 +147,6 @@ class Table(Struct, frozen=True):
         return self.game.seats[-1] - len(self.seats) if self.game and can_join else 0
 
     @property
-    def is_rated(self) -> bool:
-        ratings = self.terms.ratings
-        return len(ratings) > 1 and all(seat.holder in ratings for seat in self.seats.values())
-
-    @property
     def is_for_cash(self) -> bool:
         """Whether players leave this table one by one, each with their own chips."""
         if self.game and self.game.leave and (self.terms.stake or self.terms.practice):
@@ -174,10 +170,6 @@ class Table(Struct, frozen=True):
         if most is None or seat is None:
             return chips
         return min(chips, max(most, seat.stake * max(self.terms.seats, 1)))
-
-    def offers_rematch_to(self, seat: int) -> bool:
-        only = self.terms.rematch_for
-        return only is None or (seat in self.seats and self.seats[seat].holder in only)
 
     def former_seat_of(self, holder: str | None) -> FormerSeat | None:
         left = (each for each in reversed(self.terms.former) if each.holder == holder)
@@ -205,37 +197,3 @@ class Table(Struct, frozen=True):
 
 
 _encode = msgspec.json.Encoder().encode
-
-
-@watchdog.entry
-def table_from(stored: Stored, games: Mapping[str, Game[Any]]) -> Table:
-    row, seats = stored
-    game = games.get(row.game)
-    match, why_unfit, terms = None, "", msgspec.json.decode(row.terms, type=Terms)
-    if game is None:
-        why_unfit = f"This server has no game called {row.game}."
-    elif row.save is not None:
-        try:
-            match = game.load(row.save)
-        except IncompatibleSave as error:
-            why_unfit = str(error)
-        except BaseException as error:  # A migration or a codec may exit, or be interrupted.
-            why_unfit = f"Its load failed:\n{place_of(error)}"
-    return Table(
-        row.id,
-        row.game,
-        game,
-        row.status,
-        terms,
-        seats,
-        row.created_at,
-        row.active_at,
-        row.time_offset,
-        row.revision,
-        row.seq,
-        row.due_at,
-        msgspec.json.decode(row.result, type=Result) if row.result else None,
-        match,
-        None if match else row.save,
-        why_unfit,
-    )

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.hall.tables.ending import standings_at
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.ending import standings_at
+from parlour.hall.table.table import Table
+from parlour.hall.table.viewer import Viewer
 
 SHOWN_TO_ALL = 8
 

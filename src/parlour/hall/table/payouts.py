@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from parlour.engine import Events, Match, Runaway, held
 from parlour.flows.errors import FlowError
-from parlour.hall.tables import ending
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.terms import FormerSeat, Terms
+from parlour.hall.table import ending
+from parlour.hall.table.table import Table
+from parlour.hall.table.terms import FormerSeat, Terms
 from parlour.store.ledger import ESCROW, HOUSE, MOST_CHIPS, PLAYER, RAKE, Transfer
 from parlour.store.matches import Seat
 
@@ -76,8 +76,6 @@ def terms_after(table: Table, match: Match[Any], events: Events, paid: dict[int,
         left_behind=terms.left_behind + sum(seat.stake - seat.payout for seat in paid.values()),
         former=(*terms.former, *gone)[-_MOST_FORMER:],
         away=tuple(seat for seat in terms.away if seat in match.seats),
-        sat_at=terms.sat_at_among({table.seats[seat].holder for seat in match.seats}),
-        ratings={},
     )
 
 

@@ -1,0 +1,182 @@
+"""A table's host: removing a player, handing the table over, and the game's moves for a host."""
+
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from parlour.engine import (
+    HOST,
+)
+from parlour.hall.errors import Refused
+from parlour.hall.features.clocks import catch_up
+from parlour.hall.features.ratings import is_rated
+from parlour.hall.table import departures
+from parlour.hall.table.changes import TableChanges
+from parlour.hall.table.commands import Command, PlayersCommand
+from parlour.hall.table.feature import Feature, Part, Picture
+from parlour.hall.table.requiring import match_in_play
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
+from parlour.store.matches import Seat
+
+_MOST_NOTED = 200
+
+
+class Shown(Part, frozen=True):
+    host: str | None = None
+    """The host's name."""
+    is_host: bool = False
+    """Whether you are the host."""
+    host_moves: list[dict[str, Any]] = []
+    """For the host alone: their own moves that can be listed."""
+    host_choices: list[dict[str, Any]] = []
+    """For the host alone: their own moves that have a field left open."""
+
+
+class HandOver(PlayersCommand, frozen=True):
+    """Hand over.
+
+    It makes a seat's player the host in your place. With `name`, only while the seat has it.
+    """
+
+    action: ClassVar[str] = "host"
+    seat: int
+    name: str | None = None
+
+    @property
+    def announcement(self) -> str:
+        return f"{self.name} is the host now."
+
+    def carry_out(self, changes: TableChanges) -> None:
+        table = changes.table
+        Viewer.of(table, self.holder).require_host()
+        if not _is_playing(table, self.seat, heir := _seat_at(table, self.seat, self.name)):
+            raise Refused(409, "no_such_player", "Only a person who is playing can host.")
+        changes.set(maker=heir.holder, maker_name=heir.name, maker_stands=False)
+
+
+class Remove(PlayersCommand, frozen=True):
+    """Remove a player.
+
+    They cannot come back. With `name`, it is done only while the seat has that name.
+    """
+
+    action: ClassVar[str] = "remove"
+    seat: int
+    name: str | None = None
+
+    @property
+    def announcement(self) -> str:
+        return f"{self.name} is removed."
+
+    def carry_out(self, changes: TableChanges) -> None:
+        Viewer.of(changes.table, self.holder).require_host()
+        if changes.table.status != "open":
+            catch_up(changes)
+            match_in_play(changes.table)
+        table = changes.table
+        seat = _seat_at(table, self.seat, self.name)
+        if why := why_nobody_can_be_removed(table):
+            raise Refused(409, "cannot_remove", why)
+        if table.is_run_by(seat.holder):
+            raise Refused(409, "cannot_remove", "You are the host. Leave the table instead.")
+        if table.status == "open":
+            departures.get_up(changes, self.seat)
+        elif seat.holder or (table.game and table.game.leave):
+            if not seat.has_given_up:
+                _see_out(changes, self.seat)
+        else:
+            raise Refused(
+                409, "cannot_remove", "This game has no way to free a bot's seat in play."
+            )
+        changes.set(removed=_removed_with(table, seat))
+
+
+def why_nobody_can_be_removed(table: Table) -> str | None:
+    """A host must not win chips or a rating by throwing out whoever is ahead."""
+    if table.status == "open":
+        return None
+    if table.is_staked or is_rated(table):
+        return "Nobody can be removed in play where chips or ratings are at stake."
+    if len(table.seats) <= 2 and not (table.game and table.game.leave):
+        return "Nobody can be removed in play where the match could not go on without them."
+    return None
+
+
+def _removed_with(table: Table, seat: Seat) -> tuple[str, ...]:
+    removed = table.terms.removed
+    if seat.holder is None or seat.holder in removed:
+        return removed
+    return (*removed, seat.holder)[-_MOST_NOTED:]
+
+
+def _see_out(changes: TableChanges, seat: int) -> None:
+    """Takes a seat out of play, unless that would end the match or leave it stuck."""
+    table = changes.table
+    match, at = match_in_play(table), table.match_time(changes.now)
+    # The step may end the match, and then its standings must know of the removal.
+    without = table.with_terms(removed=_removed_with(table, table.seats[seat]))
+    trial = replace(changes, latest=without, steps=[], entries=[], met=None)
+    departures.give_up(trial, seat, at)
+    if (result := trial.table.result) and result.winners:
+        raise Refused(409, "cannot_remove", "The match would end, and nobody may win by a removal.")
+    if match.game.leave is None and any(
+        not (request.deadline or match.legal(request.seat)) for request in match.waiting
+    ):
+        detail = "No bot can play this game, so it could not go on without them."
+        raise Refused(409, "cannot_remove", detail)
+    changes.extend(trial)
+
+
+def _pass_on_if_gone(changes: TableChanges, command: Command) -> None:
+    """When a host gives up their seat, the first person who still has one takes over."""
+    table, terms, before = changes.table, changes.table.terms, changes.stored
+    if not terms.maker or not before or (before.seats is table.seats and not terms.away):
+        return
+    if terms.maker_stands:
+        if table.seat_of(terms.maker) is not None:
+            changes.amend(maker_stands=False)  # Or a repeat of their leaving would close the table.
+    elif table.status != "done":
+        staying = [seat for number, seat in table.seats.items() if _is_playing(table, number, seat)]
+        if all(seat.holder != terms.maker for seat in staying):
+            heir = staying[0] if staying else Seat(None, "")
+            changes.amend(maker=heir.holder, maker_name=heir.name)
+
+
+def _is_playing(table: Table, number: int, seat: Seat) -> bool:
+    return bool(seat.holder) and not seat.has_given_up and number not in table.terms.away
+
+
+def _seat_at(table: Table, number: int, name: str | None) -> Seat:
+    seat = table.seats.get(number)
+    if seat is None or name not in (None, seat.name):
+        raise Refused(409, "no_such_player", "That player is not at this table.")
+    return seat
+
+
+def _show(update: Update, picture: Picture) -> None:
+    if update.table.terms.maker is not None:
+        picture["host"] = update.table.terms.maker_name
+
+
+def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
+    table, match = update.table, update.table.match
+    if viewer.role != "host":
+        return
+    picture["is_host"] = True
+    if match and match.game.hosted and table.status == "playing" and not table.is_staked:
+        try:
+            picture["host_moves"], picture["host_choices"] = match.legal(HOST), match.choices(HOST)
+        except BaseException as error:
+            raise update.fault(error, None) from None
+
+
+FEATURE = Feature(
+    "hosting",
+    shown=Shown,
+    commands=(HandOver, Remove),
+    after=_pass_on_if_gone,
+    show=_show,
+    show_own=_show_own,
+)

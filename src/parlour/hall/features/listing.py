@@ -1,0 +1,27 @@
+"""How a table is found: in the lobby, by Play now, or by its room code."""
+
+from parlour.hall.table.feature import Feature, Part, Picture
+from parlour.hall.table.updates import Update
+
+
+class Asked(Part, frozen=True):
+    private: bool = False
+    """Whether the table is left out of the lobby. Whoever has its id may still join or watch."""
+
+
+class Kept(Part, frozen=True):
+    quick: bool = False
+    """Whether Play now opened the table."""
+    code: str | None = None
+    """The room code, while there is a free seat."""
+
+
+def _show(update: Update, picture: Picture) -> None:
+    kept = Kept.of(update.table)
+    if kept.quick:
+        picture["quick"] = True
+    if kept.code and update.table.free_seats > 0:
+        picture["code"] = kept.code
+
+
+FEATURE = Feature("listing", Asked, Kept, shown=Kept, show=_show)
