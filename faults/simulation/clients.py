@@ -11,6 +11,8 @@ from faults.simulation.callers import Caller, is_awaited, part_of
 from faults.simulation.games import BUGS
 from faults.simulation.nodes import NoAnswer, Node
 from parlour.hall.errors import Refused
+from parlour.hall.features.leaving import Leave
+from parlour.hall.features.undo import Undo
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.table.updates import Update
@@ -63,7 +65,7 @@ class Client(Caller):
         table, key = update.table, self._new_key()
         with suppress(Refused):  # A deadline may have come first.
             await self._send(
-                "undos", player, lambda hall, _: hall.undo(table.id, player.id, key, table.seq)
+                "undos", player, lambda hall, _: hall.ask(table.id, Undo(player.id, key, table.seq))
             )
             self._notes.acknowledge(Sent(self._game, table.id, 0, key, None))
 
@@ -105,7 +107,7 @@ class CashClient(Client):
                     await self._join(table.id, player)
             elif is_closing or self._rng.random() < 0.05:
                 await self._send(
-                    "leavings", player, lambda hall, key: hall.leave(table.id, player.id, key)
+                    "leavings", player, lambda hall, key: hall.ask(table.id, Leave(player.id), key)
                 )
             elif is_awaited(update, player):
                 await self._move(update, player, "not_your_seat")
@@ -141,7 +143,7 @@ class QuickClient(Caller):
             may_go = table.status == "open" or table.game_name == "cash"
             if may_go and (self.is_leaving or self._rng.random() < 0.12):
                 await self._try(
-                    "leavings", player, lambda hall, key: hall.leave(match_id, player.id, key)
+                    "leavings", player, lambda hall, key: hall.ask(match_id, Leave(player.id), key)
                 )
             elif is_awaited(update, player):
                 await self._move(update, player, "not_your_seat")

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from faults.simulation.callers import Caller, Keyed, is_awaited
 from faults.simulation.hearing import Hearing
 from parlour.hall.errors import Refused
+from parlour.hall.features.clocks import TimeBank
 from parlour.hall.hall import Hall
 from parlour.hall.lobby import NewTable
-from parlour.hall.tables.terms import TimeBank
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 from parlour.store.players import Player

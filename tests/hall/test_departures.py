@@ -3,6 +3,8 @@
 import pytest
 
 from faults import small_games
+from parlour.hall.features.hosting import HandOver, Remove
+from parlour.hall.features.leaving import Leave
 from parlour.hall.lobby import NewTable
 from parlour.hall.table.viewer import Viewer
 from tests.hall.helpers import (
@@ -47,14 +49,14 @@ async def test_a_newcomer_who_is_the_last_host_hears_no_older_talk(hall, game, s
     match_id = update.table.id
     await hall.chat.say(update, ada, "Before", None, None)
     await hall.chat.say(await hall.lobby.join(match_id, bo), ada, "After", None, None)
-    await hall.hand_over(match_id, ada.id, 1)
+    await hall.ask(match_id, HandOver(ada.id, 1))
     if game == "cash":
         await hall.move(match_id, ada.id, {"type": "pick", "number": 1})
-        await hall.leave(match_id, bo.id)  # The match ends as the stand-in pays, and Bo goes.
+        await hall.ask(match_id, Leave(bo.id))  # The match ends as the stand-in pays, and Bo goes.
         await wait_until_stored(hall, match_id, lambda row: row.status == "done")
     else:
-        await hall.leave(match_id, ada.id)
-        await hall.leave(match_id, bo.id)
+        await hall.ask(match_id, Leave(ada.id))
+        await hall.ask(match_id, Leave(bo.id))
     table = (await hall.look(match_id)).table
     assert table.is_run_by(bo.id) and table.seat_of(bo.id) is None
     assert [x.text for x in await hall.chat.heard_by(table, Viewer.of(table, bo.id))] == ["After"]

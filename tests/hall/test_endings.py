@@ -11,7 +11,7 @@ from parlour.hall.audit import audit_hall
 from parlour.hall.features.claiming import Claim
 from parlour.hall.features.clocks import TimeBank
 from parlour.hall.features.hosting import Remove
-from parlour.hall.features.leaving import Leave, Resign
+from parlour.hall.features.leaving import ComeBack, Leave, Resign
 from parlour.hall.features.moves import MakeBotMove
 from parlour.hall.features.upkeep import Wake
 from parlour.hall.lobby import NewTable
@@ -78,6 +78,7 @@ GAMES = [
     game_of("round", go_round),
     game_of("captions", go_then_write),
     game_of("duel", go_round, leave=lambda table, seat: Result([1 - seat])),
+    game_of("kept", go_round, away=lambda *_: None, leave=lambda *_: None),
     cash,
     cash_game("picky", options=Plain, stake=lambda x: x.bet, setup=refuse_small_stakes),
 ]
@@ -117,7 +118,8 @@ class Club:
         return await self.hall.queue.ask(self.id, move)
 
     def act(self, what, seat):
-        return getattr(self.hall, what)(self.id, self.players[seat].id)
+        command = {"resign": Resign, "claim": Claim, "come_back": ComeBack}[what]
+        return self.hall.ask(self.id, command(self.players[seat].id))
 
     async def wait(self, seconds):
         await self.clock.run(self.hall, seconds)
@@ -253,6 +255,16 @@ async def test_nobody_wins_if_a_removed_seats_bot_is_stuck_later(hall):
     asked = await hall.move(match_id, host.id, {"type": "caption", "text": "Hi"})
     ended = (await hall.queue.ask(match_id, MakeBotMove(1, None, asked.table.seq))).table
     assert (ended.status, ended.result, ended.terms.called_off) == ("done", None, "void")
+
+
+async def test_resigning_for_chips_is_losing_though_the_game_keeps_seats(hall):
+    match_id, ada, bo, _ = await table_for(hall, 3, "kept", options={"bet": 50})
+    await hall.ask(match_id, Resign(bo.id))
+    assert await code_of(hall.ask(match_id, ComeBack(bo.id))) == "resigned"
+    ended = await hall.move(match_id, ada.id, {"type": "go", "scores": [2, 9, 1]})
+    standings = picture_at(ended, 0)["standings"]
+    assert [(x.seat, x.outcome) for x in standings] == [(0, "won"), (2, "lost"), (1, "resigned")]
+    assert [await chips_of(hall, each) for each in (ada, bo)] == [1100, 950]
 
 
 async def test_a_cash_table_adds_up_each_persons_sittings(hall):

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
+from parlour.hall.tables import payouts, rating, seating
 
 from faults.simulation.run import simulate
 from parlour.hall.lobby import pairing
-from parlour.hall.tables import payouts, rating, seating
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(300)]
 

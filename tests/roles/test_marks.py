@@ -73,3 +73,24 @@ def test_it_is_in_no_public_list_and_its_results_are_the_hosts(server, quiz):
         assert refusal(reply) == (403, "not_the_host")
     rows = [line.split(",")[:3] for line in host.get(path).text.splitlines()[1:]]
     assert rows == [[str(x["place"]), x["name"], str(x["score"])] for x in standings]
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+def test_the_marks_do_not_pass_to_a_pupil_when_the_teacher_leaves(server, comes_back):
+    teacher, *pupils = [server.player(f"Person {n:02}") for n in range(SIZE)]
+    match_id = teacher.create("quiz", seats=200, options={"seconds": 120})
+    path = f"/api/matches/{match_id}"
+    for pupil in pupils:
+        pupil.join(match_id)
+    teacher.post(f"{path}/start")
+    teacher.post(f"{path}/leave")
+    assert pupils[0].match(match_id)["is_host"]
+    assert refusal(pupils[0].post(f"{path}/remove", seat=0)) == (409, "cannot_remove")
+    if comes_back:
+        teacher.post(f"{path}/return")
+    (teacher if comes_back else pupils[0]).move(match_id, "finish").raise_for_status()
+
+    assert len(teacher.match(match_id)["standings"]) == SIZE
+    assert len(pupils[0].match(match_id)["standings"]) <= 9
+    results = [each.get(f"/matches/{match_id}/results.csv") for each in (teacher, pupils[0])]
+    assert [each.status_code for each in results] == [200, 403]

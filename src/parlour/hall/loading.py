@@ -5,10 +5,9 @@ from typing import Any
 
 import msgspec
 
-from parlour.engine import Game, IncompatibleSave, Result, run_of, watchdog, with_clock
+from parlour.engine import Game, IncompatibleSave, Result, watchdog
 from parlour.hall.errors import place_of
 from parlour.hall.features import StoredTerms
-from parlour.hall.features.clocks import time_control_of
 from parlour.hall.table.table import Table
 from parlour.store.matches import Stored
 

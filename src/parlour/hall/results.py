@@ -7,7 +7,7 @@ from parlour.engine import Game, watchdog
 from parlour.hall import history
 from parlour.hall.errors import Refused, rules_failed
 from parlour.hall.hall import Hall
-from parlour.hall.table.ending import standings_at
+from parlour.hall.table.ending import standings_at, why_last
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import AddressedEvents
 from parlour.hall.table.viewer import Viewer
@@ -17,12 +17,13 @@ Columns = dict[str, Mapping[int, object]]
 
 async def results_for(hall: Hall, table: Table, viewer: Viewer) -> list[list[object]]:
     """Gives a row of headings, and a row for each standing, with the game's own `report`."""
-    viewer.require_host()
+    if not viewer.has_all_marks:
+        raise Refused(403, "not_the_host", "Only the host who ran this table gets its results.")
     if table.result is None:
         raise Refused(409, "not_finished", "Only a match that was played out has results.")
     standings, more = standings_at(table), await _report_of(hall, table)
     if any(each.left for each in standings):
-        more = {"Left": {x.seat: x.left and x.left.replace("_", " ") for x in standings}} | more
+        more = {"Left": {each.seat: why_last(table, each) for each in standings}} | more
     rows: list[list[object]] = [["Rank", "Name", "Score", "Won", *more]]
     for each in standings:
         won = "yes" if each.outcome == "won" else "no"

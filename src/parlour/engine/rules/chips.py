@@ -125,7 +125,10 @@ def _with_places(result: Result, places: object, seats_dealt: int) -> Result:
     if not isinstance(places, Mapping) or not all(
         type(place) is int and 1 <= place < 2**31 for place in places.values()
     ):
-        raise FlowError("Result.places is a dict of places from 1 by seat, such as {0: 2, 1: 1}.")
+        raise FlowError(
+            "Result.places is a dict of places from 1 by seat, such as {0: 2, 1: 1}. Each is a "
+            "whole number, so add to any that could be 0 or less."
+        )
     best = min(places.values())
     first = [seat for seat, place in places.items() if place == best]
     winners = result.winners or ([] if len(first) == seats_dealt > 1 else first)

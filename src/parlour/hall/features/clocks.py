@@ -1,6 +1,6 @@
 """A table's turn clock or time bank, and the steps that the passing of time makes."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, cast
 
 import msgspec
@@ -9,15 +9,12 @@ from msgspec.structs import replace
 
 from parlour.engine import (
     Game,
-    IllegalMove,
     Match,
-    RecordedStep,
     SeatClock,
+    Step,
     TimeControl,
-    move_at_a_timeout,
+    step_due,
 )
-from parlour.flows.errors import FlowError
-from parlour.engine import Step, step_due
 from parlour.hall.errors import Refused
 from parlour.hall.settings import Settings
 from parlour.hall.table import departures

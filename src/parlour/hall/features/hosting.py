@@ -79,6 +79,8 @@ class Remove(PlayersCommand, frozen=True):
         seat = _seat_at(table, self.seat, self.name)
         if why := why_nobody_can_be_removed(table):
             raise Refused(409, "cannot_remove", why)
+        if seat.holder and seat.holder == table.terms.marks_for:
+            raise Refused(409, "cannot_remove", "That is the table's own host, who may come back.")
         if table.is_run_by(seat.holder):
             raise Refused(409, "cannot_remove", "You are the host. Leave the table instead.")
         if table.status == "open":
@@ -132,16 +134,22 @@ def _see_out(changes: TableChanges, seat: int) -> None:
 def _pass_on_if_gone(changes: TableChanges, command: Command) -> None:
     """When a host gives up their seat, the first person who still has one takes over."""
     table, terms, before = changes.table, changes.table.terms, changes.stored
-    if not terms.maker or not before or (before.seats is table.seats and not terms.away):
+    if not before or (before.seats is table.seats and before.terms.away == terms.away):
         return
     if terms.maker_stands:
         if table.seat_of(terms.maker) is not None:
             changes.amend(maker_stands=False)  # Or a repeat of their leaving would close the table.
-    elif table.status != "done":
-        staying = [seat for number, seat in table.seats.items() if _is_playing(table, number, seat)]
-        if all(seat.holder != terms.maker for seat in staying):
-            heir = staying[0] if staying else Seat(None, "")
-            changes.amend(maker=heir.holder, maker_name=heir.name)
+    elif (terms.maker or terms.marks_for) and table.status != "done":
+        staying = {x.holder: x.name for n, x in table.seats.items() if _is_playing(table, n, x)}
+        if terms.marks_for in staying:
+            changes.amend(
+                maker=terms.marks_for, maker_name=staying[terms.marks_for], marks_for=None
+            )
+        elif terms.maker not in staying:
+            heir = next(iter(staying), None)
+            if table.has_private_marks and table.status != "open":
+                changes.amend(marks_for=terms.marks_for or terms.maker)
+            changes.amend(maker=heir, maker_name=staying.get(heir, ""))
 
 
 def _is_playing(table: Table, number: int, seat: Seat) -> bool:

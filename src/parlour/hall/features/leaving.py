@@ -47,16 +47,21 @@ class Resign(PlayersCommand, frozen=True):
     action: ClassVar[str] = "resign"
 
     def carry_out(self, changes: TableChanges) -> None:
-        if departures.has_left(changes.table, self.holder):
-            return
-        seat = seat_held_by(changes.table, self.holder)
-        catch_up(changes)
-        if departures.has_left(changes.table, self.holder):
-            return
-        match_in_play(changes.table)
-        if seat not in changes.table.seats:
-            raise not_your_seat()
-        departures.step_away(changes, seat, changes.table.match_time(changes.now))
+        # Where anything is at stake, resigning is losing, though the game may keep a seat's score.
+        _go(changes, self.holder, is_beaten=changes.table.is_staked or is_rated(changes.table))
+
+
+def _go(changes: TableChanges, holder: str, is_beaten: bool = False) -> None:
+    if departures.has_left(changes.table, holder):
+        return
+    seat = seat_held_by(changes.table, holder)
+    catch_up(changes)
+    if departures.has_left(changes.table, holder):
+        return
+    match_in_play(changes.table)
+    if seat not in changes.table.seats:
+        raise not_your_seat()
+    departures.step_away(changes, seat, changes.table.match_time(changes.now), is_beaten)
 
 
 class Leave(PlayersCommand, frozen=True):
@@ -77,7 +82,7 @@ class Leave(PlayersCommand, frozen=True):
             if table.status == "open":
                 departures.get_up(changes, seat)
             elif table.status == "playing" and game and (game.leave or game.away):
-                Resign(self.holder).carry_out(changes)
+                _go(changes, self.holder)
             else:
                 raise already_started()
 

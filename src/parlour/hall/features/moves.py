@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from parlour.engine import (
     Match,
-    step_due,
     menu_of,
+    step_due,
     turn_as_sent,
 )
 from parlour.hall.errors import Refused, check_key, no_such_match

@@ -95,7 +95,7 @@ def _end_idleness(changes: TableChanges) -> None:
     if match.game.away and (present := [n for n in match.seats if n not in table.terms.away]):
         for seat in present:  # Nobody loses what they have scored.
             if changes.table.status == "playing" and seat in changes.table.seats:
-                departures.step_away(changes, seat, at)
+                departures.step_away(changes, seat, at, is_beaten=False)
     elif not idlers:
         departures.call_off(changes, "abandoned")
     elif match.game.leave is None or table.seats[idlers[0]].bot:

@@ -26,14 +26,16 @@ def has_left(table: Table, holder: str) -> bool:
     return seat in terms.leaving or seat in terms.away
 
 
-def step_away(changes: TableChanges, seat: int, at: datetime) -> None:
+def step_away(changes: TableChanges, seat: int, at: datetime, is_beaten: bool) -> None:
     """A player leaves of their own will. A game with an `away` keeps their seat for them."""
     table = changes.table
     if (match := match_in_play(table)).game.away is None:
         give_up(changes, seat, at)
-        return
-    table = table.with_terms(away=(*table.terms.away, seat))
-    changes.play(table, "away", at, match.away(seat, True, at), seat)
+    elif is_beaten and not table.is_for_cash:
+        _resign(changes, table, seat, at, "resigned")
+    else:
+        table = table.with_terms(away=(*table.terms.away, seat))
+        changes.play(table, "away", at, match.away(seat, True, at), seat)
 
 
 def give_up(changes: TableChanges, seat: int, at: datetime, outcome: Outcome = "resigned") -> None:
@@ -47,11 +49,16 @@ def give_up(changes: TableChanges, seat: int, at: datetime, outcome: Outcome = "
             table = changes.table.with_seat(seat, bot=STAND_IN)
             leaving = tuple(sorted({seat, *table.terms.leaving} & table.seats.keys()))
             changes.note(table.with_terms(leaving=leaving), seat)
-    elif len(table.seats) > 2 and has_people_besides(table, seat):
+    else:
+        _resign(changes, table, seat, at, outcome)
+
+
+def _resign(changes: TableChanges, table: Table, seat: int, at: datetime, outcome: Outcome) -> None:
+    if len(table.seats) > 2 and has_people_besides(table, seat):
         changes.note(table.with_seat(seat, bot=STAND_IN, outcome=outcome), seat)
     else:
         ended = table.with_seat(seat, bot=None, outcome=outcome)
-        changes.play(ended, "resign", at, match.resign(seat, at), seat)
+        changes.play(ended, "resign", at, match_in_play(table).resign(seat, at), seat)
 
 
 def forfeit(changes: TableChanges, seat: int, at: datetime | None = None) -> None:

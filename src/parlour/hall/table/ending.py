@@ -56,6 +56,15 @@ def standings_at(table: Table) -> Sequence[Standing]:
     ]
 
 
+def why_last(table: Table, standing: Standing) -> str | None:
+    """Says why a seat did not finish. Unlike a standing's `left`, this can be "removed"."""
+    holders = {each.seat: each.holder for each in table.terms.former}
+    holders |= {number: seat.holder for number, seat in table.seats.items()}
+    if standing.left and holders.get(standing.seat) in table.terms.removed:
+        return "removed"
+    return standing.left and standing.left.replace("_", " ")
+
+
 def work_out_payouts(table: Table, result: Result, standings: Sequence[Standing]) -> dict[int, int]:
     """Gives what each seat is paid. A pot that a stand-in won goes to the true winners.
 
@@ -85,10 +94,13 @@ def payouts_at(table: Table) -> Mapping[int, int]:
 
 
 def announced_result(table: Table) -> Result | None:
-    """Gives the rules' result, with the winners of the standings and the chips that were paid."""
+    """Gives the rules' result, with the standings' winners and places, and what was paid."""
     if (result := table.result) is None:
         return None
-    winners = [each.seat for each in standings_at(table) if each.outcome == "won"]
+    standings = standings_at(table)
+    winners = [each.seat for each in standings if each.outcome == "won"]
+    if result.places and any(each.left for each in standings):
+        result = replace(result, places={each.seat: each.place for each in standings})
     paid = {n: table.capped(table.seats.get(n), chips) for n, chips in payouts_at(table).items()}
     is_as_given = set(winners) == set(result.winners)
     return replace(result, winners=result.winners if is_as_given else winners, payouts=paid)

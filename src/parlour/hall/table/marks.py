@@ -13,7 +13,7 @@ SHOWN_TO_ALL = 8
 
 def hidden_from(table: Table, viewer: Viewer) -> set[int]:
     """Gives the seats of a finished table whose places and scores this viewer may not know."""
-    if table.result is None or viewer.is_host or not table.has_private_marks:
+    if table.result is None or viewer.has_all_marks or not table.has_private_marks:
         return set()
     own = viewer.former.seat if viewer.former else viewer.seat
     return {each.seat for each in standings_at(table)[SHOWN_TO_ALL:]} - {own}

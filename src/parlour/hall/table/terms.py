@@ -70,6 +70,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     maker: str | None = None
     """The player who runs the table: whoever made it, or has been handed it."""
     maker_name: str = ""
+    marks_for: str | None = None
+    """A host who left a class in play. Its marks stay theirs, and the table is if they return."""
     maker_stands: bool = False
     """Whether the host chose not to play. Such a host stays the host without a seat."""
     host_stood: bool = False

@@ -29,6 +29,8 @@ class Viewer(Struct, frozen=True):
     """Whether they may see the play at all, from their seat or as a spectator."""
     former: FormerSeat | None = None
     """The seat that they last left, if they have none now."""
+    has_all_marks: bool = False
+    """Whether they get the whole of a class's marks, and the results as a spreadsheet."""
     may_talk: bool = True
     why_not_sit: tuple[str, str] | None = None
     """The code and the sentence of the refusal, if they may not take a seat that is free."""
@@ -46,7 +48,8 @@ class Viewer(Struct, frozen=True):
         # Where the game is missing, nothing says that spectators are welcome.
         is_public = table.status == "open" or bool(table.game and table.game.spectators)
         former = table.former_seat_of(holder) if seat is None else None
-        viewer = cls(holder, role, seat, seat is not None or is_public, former)
+        has_all_marks = holder is not None and holder == (terms.marks_for or terms.maker)
+        viewer = cls(holder, role, seat, seat is not None or is_public, former, has_all_marks)
         for limit in terms.limits:
             viewer = limit(table, viewer)
         return viewer
