@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
-from parlour.hall.tables.pictures import own_part, public_part
 
 from faults.notes import Json, Notes, Sent
 from faults.simulation.loop import true_time
@@ -19,6 +18,7 @@ from faults.simulation.nodes import NoAnswer
 from faults.simulation.world import World
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
+from parlour.hall.pictures import own_part, public_part
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 from parlour.store.database import Unavailable

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from faults.simulation.callers import Caller, Keyed, is_awaited
 from faults.simulation.hearing import Hearing
+from parlour.hall.actions import ACTIONS
 from parlour.hall.errors import Refused
 from parlour.hall.features.clocks import TimeBank
 from parlour.hall.hall import Hall
@@ -95,12 +96,12 @@ class Party(Caller):
         seat = self._table.seats.get(number)
         return number, self._person(seat and seat.holder)
 
-    async def _do(self, kind: str, player: Player, method: str, *arguments: object) -> bool:
-        """Calls a method of the hall that takes a match, a holder, `arguments` and a key."""
-        match_id = self._table.id
+    async def _do(self, kind: str, player: Player, name: str, *arguments: object) -> bool:
+        """Asks for one of a table's actions, as its route does."""
+        match_id, action = self._table.id, next(each for each in ACTIONS if each.name == name)
 
         async def request(hall: Hall, key: str) -> Update:
-            return await getattr(hall, method)(match_id, player.id, *arguments, key=key)
+            return await action.run(hall, match_id, player, action.body(*arguments, key=key))
 
         return await self._try(kind, player, request) is not None
 
@@ -137,7 +138,7 @@ class Party(Caller):
             self._diary.gave_up.add((self._table.id, seat))
 
     async def _come_back(self) -> None:
-        await self._do("returns", self._seated()[1], "come_back")
+        await self._do("returns", self._seated()[1], "return")
 
     async def _claim(self) -> None:
         playing = [seat.holder for seat in self._table.seats.values() if not seat.bot]
@@ -161,11 +162,11 @@ class Party(Caller):
             self._is_locked = not self._is_locked
 
     async def _hand_over(self) -> None:
-        await self._do("handovers", self._host, "hand_over", self._seated()[0])
+        await self._do("handovers", self._host, "host", self._seated()[0])
 
     async def _mute(self) -> None:
         seat, person = self._seated()
-        if await self._do("mutes", self._host, "mute", seat, person.id not in self._muted):
+        if await self._do("mutes", self._host, "mute", seat, None, person.id not in self._muted):
             self._muted ^= {person.id}
 
     async def _void(self) -> None:

@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from faults.model import Rated
 from faults.small_games import GAMES
 from parlour.hall.features import FEATURES
+from parlour.hall.features.ratings import ends_a_rated_match, rate
 from parlour.hall.features.seating import Create
 from parlour.hall.features.upkeep import Refresh
 from parlour.hall.handling import Once, handle
@@ -60,8 +61,8 @@ class Books:
         return Rated(stored.matches, stored.rating) if stored else Rated()
 
     def change_for(self, changes):
-        if changes.ends_a_rated_match:
-            changes.rate(self._ratings)
+        if ends_a_rated_match(changes):
+            rate(changes, self._ratings)
         return changes.to_store()
 
     def commit(self, change):

@@ -78,7 +78,7 @@ GAMES = [
     game_of("round", go_round),
     game_of("captions", go_then_write),
     game_of("duel", go_round, leave=lambda table, seat: Result([1 - seat])),
-    game_of("kept", go_round, away=lambda *_: None, leave=lambda *_: None),
+    game_of("kept", go_round, away=lambda *_: None),
     cash,
     cash_game("picky", options=Plain, stake=lambda x: x.bet, setup=refuse_small_stakes),
 ]

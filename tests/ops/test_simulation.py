@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from parlour.hall.tables import payouts, rating, seating
 
 from faults.simulation.run import simulate
+from parlour.hall.features import ratings, talking
 from parlour.hall.lobby import pairing
+from parlour.hall.table import payouts
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(300)]
 
@@ -51,9 +52,9 @@ def test_it_fails_with_a_mend_undone(mend, problem):
 
 def rate_the_loser_as_the_winner(monkeypatch):
     """The audit works ratings out by the same function, so it sees nothing wrong."""
-    places_in = rating.places_in
+    places_in = ratings.places_in
     monkeypatch.setattr(
-        rating, "places_in", lambda table: {x: 9 - place for x, place in places_in(table).items()}
+        ratings, "places_in", lambda table: {x: 9 - place for x, place in places_in(table).items()}
     )
 
 
@@ -69,8 +70,7 @@ def forget_the_keys_of_play_now(monkeypatch):
 
 
 def let_newcomers_hear_everything(monkeypatch):
-    noting = seating._noting
-    monkeypatch.setattr(seating, "_noting", lambda *given: replace(noting(*given), sat_at={}))
+    monkeypatch.setattr(talking, "players_of", lambda table: [])
 
 
 def test_it_finds_each_planted_fault(monkeypatch):

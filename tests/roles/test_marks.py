@@ -88,7 +88,10 @@ def test_the_marks_do_not_pass_to_a_pupil_when_the_teacher_leaves(server, comes_
     assert refusal(pupils[0].post(f"{path}/remove", seat=0)) == (409, "cannot_remove")
     if comes_back:
         teacher.post(f"{path}/return")
-    (teacher if comes_back else pupils[0]).move(match_id, "finish").raise_for_status()
+    host = teacher if comes_back else pupils[0]
+    question_in(match_id, host)
+    for move in ("reveal", "pause", "finish"):
+        host.move(match_id, move)
 
     assert len(teacher.match(match_id)["standings"]) == SIZE
     assert len(pupils[0].match(match_id)["standings"]) <= 9

@@ -54,7 +54,7 @@ def test_every_route_and_socket_is_listed():
         for route in app._framework.routes
         for method in route.methods - {"OPTIONS"}
     }
-    served |= {f"SOCKET {pattern.pattern}" for pattern, _ in app._sockets}
+    served |= {f"SOCKET {pattern.pattern}" for pattern, *_ in app._sockets}
     assert served == {route for route, _ in AT_A_TABLE} | ELSEWHERE.keys()
     assert {use.right for _, use in AT_A_TABLE} == rights().keys()
 

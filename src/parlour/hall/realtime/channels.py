@@ -4,9 +4,9 @@ from typing import Any
 
 from parlour.engine import Game, Match, channels_of, watchdog
 from parlour.hall.features import talking
-from parlour.hall.tables.table import Table
-from parlour.hall.tables.updates import Update
-from parlour.hall.tables.viewer import Viewer
+from parlour.hall.table.table import Table
+from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 from parlour.store.chat import Line
 
 TABLE, PLAYERS, SPECTATORS = "table", "players", "spectators"
