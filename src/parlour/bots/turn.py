@@ -7,15 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.bots.secrecy import unseen_part
-from parlour.engine import (
-    Game,
-    Match,
-    Move,
-    Playout,
-    Request,
-    Rng,
-    Seed,
-)
+from parlour.engine import Game, Match, Move, Playout, Request, Rng, Seed
 from parlour.engine.tools import judged
 
 

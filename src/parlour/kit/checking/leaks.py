@@ -15,14 +15,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from parlour.engine import Deal, Game, IllegalMove, Match, Step, as_json
-from parlour.engine.tools import (
-    Delay,
-    Position,
-    copy_value,
-    fields_in,
-    run_of,
-    twin_of,
-)
+from parlour.engine.tools import Delay, Position, copy_value, fields_in, run_of, twin_of
 from parlour.kit.checking.differences import called, difference, listed
 from parlour.kit.testing.faults import Fault, fault_for
 from parlour.kit.testing.script import Setup, move_step
