@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test test-fast test-newest lint reference bench
+.PHONY: clients run test test-fast test-newest lint reference bench
 
 run: .venv/ready
 	$(BIN)/parlour serve $(FLAGS)
@@ -24,6 +24,10 @@ lint: .venv/ready-to-develop
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+clients: .venv/ready-to-develop
+	$(BIN)/python tools/client_types.py
+	$(BIN)/python docs/reference/generate.py
 
 reference: .venv/ready-to-develop
 	$(BIN)/python docs/reference/generate.py

@@ -5,6 +5,7 @@
 
 from parlour.client.client import Client
 from parlour.client.link import Refused, Unreachable
-from parlour.client.replies import Match, Me, Player, Waiting
+from parlour.client.matches import Match, Player, Waiting
+from parlour.client.replies import Me
 
 __all__ = ["Client", "Match", "Me", "Player", "Refused", "Unreachable", "Waiting"]

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress
-from typing import Any, Self
+from typing import Any, Self, Unpack
 from urllib.parse import quote, urlencode
 
 import msgspec
@@ -12,7 +12,8 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection
 
 from parlour.client.link import Link, Refused
-from parlour.client.replies import Match, Me
+from parlour.client.matches import Match, NewTerms
+from parlour.client.replies import Me
 from parlour.engine import Move
 
 AnyMove = Move | Mapping[str, Any]
@@ -73,31 +74,27 @@ class Client:
         seats: int | None = None,
         options: Mapping[str, Any] | None = None,
         bots: Sequence[str] = (),
-        private: bool = False,
-        clock: float | None = None,
         key: str | None = None,
         time_bank: tuple[float, float] | None = None,
-        practice: bool = False,
         seated: bool = True,
+        **terms: Unpack[NewTerms],
     ) -> Match:
         """Makes a match with you as its host, and in seat 0 unless `seated` is false.
 
-        The keywords are [the API's](api.md), and `time_bank` is `(seconds, increment)`. With a
-        `key` of your own, a second run finds the same match.
+        The keywords are [the API's](api.md), such as `private`, `clock` and `practice`.
+        `time_bank` is `(seconds, increment)`. With a `key` of your own, a second run finds the
+        same match.
         """
         body: dict[str, object] = {
             "game": game,
             "seats": seats,
             "options": options and dict(options),
             "bots": list(bots),
-            "private": private,
-            "clock": clock,
             "key": key or _new_key(),
+            **terms,
         }
         if time_bank is not None:
             body["time_bank"] = dict(zip(("seconds", "increment"), time_bank, strict=True))
-        if practice:
-            body["practice"] = True
         if not seated:
             body["seated"] = False
         return _match(self._link.ask("POST", "/api/matches", body))

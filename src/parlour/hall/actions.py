@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, fields
 
 from parlour.hall.dispatch.retry_keys import receipt_for, with_receipt
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict, Invalid
 from parlour.hall.features import FEATURES
 from parlour.hall.features.talking import Mute, speaker_of
 from parlour.hall.hall import Hall
@@ -73,7 +73,7 @@ class NewMute(Keyed, frozen=True):
 
 async def mute(hall: Hall, match_id: str, host: Player, body: NewMute) -> Update:
     if body.seat is None and body.speaker is None:
-        raise Refused(422, "bad_request", "Say whom to mute, by `seat` or `speaker`.")
+        raise Invalid("bad_request", "Say whom to mute, by `seat` or `speaker`.")
     receipt = receipt_for(host.id, match_id, body.key, "Mute", body.seat, body.speaker, body.muted)
 
     async def act() -> Update:
@@ -84,7 +84,7 @@ async def mute(hall: Hall, match_id: str, host: Player, body: NewMute) -> Update
         elif (seat := table.seats.get(body.seat or 0)) and seat.holder:
             speaker, name = speaker_of(table, seat.holder), seat.name if body.muted else None
         else:
-            raise Refused(409, "no_such_player", "No person has that seat.")
+            raise Conflict("no_such_player", "No person has that seat.")
         return await hall.queue.ask(match_id, with_receipt(Mute(host.id, speaker, name), receipt))
 
     return await hall.lobby.retry_keys.once(receipt, act)

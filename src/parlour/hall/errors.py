@@ -35,6 +35,45 @@ class Refused(Exception):
         self.retry_after = retry_after
 
 
+class _OfOneKind(Refused):
+    """The hall says only what kind of refusal it makes. Each kind below has the edge's status."""
+
+    def __init__(self, code: str, detail: str, retry_after: int | None = None) -> None:
+        super().__init__(self.status, code, detail, retry_after)
+
+
+class NotSignedIn(_OfOneKind):
+    status = 401
+
+
+class Forbidden(_OfOneKind):
+    status = 403
+
+
+class NotFound(_OfOneKind):
+    status = 404
+
+
+class Conflict(_OfOneKind):
+    status = 409
+
+
+class TooLarge(_OfOneKind):
+    status = 413
+
+
+class Invalid(_OfOneKind):
+    status = 422
+
+
+class TooOften(_OfOneKind):
+    status = 429
+
+
+class TryLater(_OfOneKind):
+    status = 503
+
+
 class RulesFailed(Refused):
     """A game's own code raised, exited or had to be interrupted."""
 
@@ -47,26 +86,26 @@ class RulesFailed(Refused):
 
 
 def no_such_match() -> Refused:
-    return Refused(404, "no_such_match", "There is no match with that id.")
+    return NotFound("no_such_match", "There is no match with that id.")
 
 
 def not_your_seat() -> Refused:
-    return Refused(403, "not_your_seat", "You have no seat in this match.")
+    return Forbidden("not_your_seat", "You have no seat in this match.")
 
 
 def check_key(key: str | None) -> None:
     """Refuses a retry key unless it is `None`, or 1 to 128 printable characters."""
     if key is not None and not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
-        raise Refused(422, "bad_key", f"A key has 1 to {LONGEST_KEY} printable characters.")
+        raise Invalid("bad_key", f"A key has 1 to {LONGEST_KEY} printable characters.")
 
 
 def key_reused() -> Refused:
-    return Refused(409, "key_reused", "That key was used for something else. Make a new one.")
+    return Conflict("key_reused", "That key was used for something else. Make a new one.")
 
 
 def unavailable() -> Refused:
     detail = "The database is away. Send this again, with the same key, in a moment."
-    return Refused(503, "unavailable", detail, retry_after=1)
+    return TryLater("unavailable", detail, retry_after=1)
 
 
 _outage_logged_at = float("-inf")
@@ -81,7 +120,7 @@ def log_outage(error: Exception) -> None:
 
 
 def busy() -> Refused:
-    return Refused(503, "busy", "The server is busy. Try again in a moment.", retry_after=1)
+    return TryLater("busy", "The server is busy. Try again in a moment.", retry_after=1)
 
 
 def lines_and_type(error: BaseException) -> str:
@@ -111,7 +150,7 @@ def as_refusal(error: BaseException) -> Refused:
         case Refused():
             return error
         case IllegalMove():
-            return Refused(409, error.code, error.message)
+            return Conflict(error.code, error.message)
         case InvalidSetup():
-            return Refused(422, error.code, error.message)
+            return Invalid(error.code, error.message)
     return RulesFailed(isinstance(error, Runaway))

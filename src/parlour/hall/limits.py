@@ -4,7 +4,7 @@ import math
 import time
 from collections import OrderedDict
 
-from parlour.hall.errors import Refused
+from parlour.hall.errors import TooOften
 
 _MOST_KEYS = 50_000
 
@@ -20,7 +20,7 @@ class RateLimit:
         """Raises a 429 if `key` has nothing left."""
         if wait := self.spend_or_wait(key):
             detail = f"The limit is {self._per_minute:,} {self._what} a minute. Wait {wait} s."
-            raise Refused(429, "rate_limited", detail, retry_after=wait)
+            raise TooOften("rate_limited", detail, retry_after=wait)
 
     def refund(self, key: str) -> None:
         """For a limit on failures: each try is paid for first, and a success is given back."""

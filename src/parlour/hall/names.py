@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import count
 
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Invalid
 
 LONGEST_NAME = 40
 
@@ -31,7 +31,7 @@ def clean_name(text: str) -> str:
     )
     name = " ".join(visible.split()).strip(" " + _JOINERS)
     if len(name) > LONGEST_NAME or not name_key(name):
-        raise Refused(422, "bad_name", f"A name has 1 to {LONGEST_NAME} visible characters.")
+        raise Invalid("bad_name", f"A name has 1 to {LONGEST_NAME} visible characters.")
     return name
 
 

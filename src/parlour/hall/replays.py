@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from parlour.engine import Events, Match, Record, watchdog
 from parlour.hall import history
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict, Forbidden, Invalid, NotFound
 from parlour.hall.hall import Hall
 from parlour.hall.pictures import events_for, picture_of
 from parlour.hall.table import marks
@@ -37,9 +37,9 @@ async def open_record(hall: Hall, table: Table, viewer: Viewer) -> Record:
     """The whole record, secrets and all: only for its players, and where the game allows it."""
     viewer.require_seat()
     if table.game is None or not table.game.open_record:
-        raise Refused(403, "record_closed", "This game keeps its records to itself.")
+        raise Forbidden("record_closed", "This game keeps its records to itself.")
     if marks.hidden_from(table, viewer):
-        raise Refused(403, "record_closed", "This record has everyone's marks, so it is closed.")
+        raise Forbidden("record_closed", "This record has everyone's marks, so it is closed.")
     return await _record(hall, table)
 
 
@@ -61,8 +61,8 @@ async def _replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, Addres
     record = await _record(hall, table)
     game = table.game
     if not 1 <= step <= table.seq:
-        raise Refused(422, "bad_step", f"This match has the steps 1 to {table.seq}.")
-    changed = Refused(409, "rules_changed", "The rules have changed since this match was played.")
+        raise Invalid("bad_step", f"This match has the steps 1 to {table.seq}.")
+    changed = Conflict("rules_changed", "The rules have changed since this match was played.")
     if game is None or not record.fits(game):
         raise changed
 
@@ -108,10 +108,10 @@ def _next_of(
 
 async def _record(hall: Hall, table: Table) -> Record:
     if table.status != "done":
-        raise Refused(409, "not_finished", "A match can be replayed once it is over.")
+        raise Conflict("not_finished", "A match can be replayed once it is over.")
     if table.seq > LONGEST:
-        raise Refused(409, "too_long", f"Only matches of up to {LONGEST:,} steps are replayed.")
+        raise Conflict("too_long", f"Only matches of up to {LONGEST:,} steps are replayed.")
     record = await history.record_of(hall.database, table.id, table.seq)
     if record is None:
-        raise Refused(404, "no_record", "This match has no record.")
+        raise NotFound("no_record", "This match has no record.")
     return record

@@ -5,7 +5,7 @@ from typing import Any
 
 from parlour.engine import Game, watchdog
 from parlour.hall import history
-from parlour.hall.errors import Refused, rules_failed
+from parlour.hall.errors import Conflict, Forbidden, rules_failed
 from parlour.hall.hall import Hall
 from parlour.hall.table.ending import standings_at, why_last
 from parlour.hall.table.table import Table
@@ -18,9 +18,9 @@ Columns = dict[str, Mapping[int, object]]
 async def results_for(hall: Hall, table: Table, viewer: Viewer) -> list[list[object]]:
     """Gives a row of headings, and a row for each standing, with the game's own `report`."""
     if not viewer.has_all_marks:
-        raise Refused(403, "not_the_host", "Only the host who ran this table gets its results.")
+        raise Forbidden("not_the_host", "Only the host who ran this table gets its results.")
     if table.result is None:
-        raise Refused(409, "not_finished", "Only a match that was played out has results.")
+        raise Conflict("not_finished", "Only a match that was played out has results.")
     standings, more = standings_at(table), await _report_of(hall, table)
     if any(each.left for each in standings):
         more = {"Left": {each.seat: why_last(table, each) for each in standings}} | more

@@ -7,7 +7,7 @@ from typing import Any
 from parlour.bots import BOT_NAMES, Bot, UnknownBot, find_bot
 from parlour.bots.finding import TIMED_SEARCH
 from parlour.engine import BOT_NAME, Game
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Invalid
 from parlour.hall.settings import InvalidSettings, Settings
 
 
@@ -43,7 +43,7 @@ class Roster:
 
     def require(self, game: Game[Any], name: str) -> None:
         if name not in (names := self.names(game)):
-            raise Refused(422, "bad_bots", f"The bots here are {', '.join(names)}.")
+            raise Invalid("bad_bots", f"The bots here are {', '.join(names)}.")
 
     def source_of(self, game: Game[Any], name: str) -> str:
         """Gives what `load` takes. At a table, `search` thinks for the time that it is given."""

@@ -24,6 +24,7 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     score: int | float | None = None
     """At a cash table, this is the number of chips that the player won or lost."""
     left: Left | None = None
+    """Why the seat did not finish, if it did not."""
 
 
 def standings_of(

@@ -4,7 +4,7 @@ import heapq
 import unicodedata
 
 from parlour.hall.accounts.logins import as_login
-from parlour.hall.errors import Refused
+from parlour.hall.errors import NotFound
 from parlour.store import accounts, economy, players
 from parlour.store.database import Database
 from parlour.store.players import Player
@@ -40,7 +40,7 @@ async def one_player(database: Database, text: str) -> Player:
         for each in await search(database, text, 5)
     ]
     hint = f" Give the id of one of these:{''.join(alike)}" if alike else ""
-    raise Refused(404, "no_such_player", f"No player has the id or login {text!r}.{hint}")
+    raise NotFound("no_such_player", f"No player has the id or login {text!r}.{hint}")
 
 
 def _folded(text: str) -> str:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.dispatch.retry_keys import receipt_for
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict, Invalid
 from parlour.hall.features import ratings
 from parlour.hall.settings import Settings
 from parlour.hall.time import SECOND, to_datetime
@@ -124,7 +124,7 @@ async def top_up(hall: AccountsHall, player: Player, key: str | None = None) -> 
             return held.chips
         offer = top_up_for(held, settings, now)
         if offer.hindrance is not None:
-            raise Refused(409, offer.hindrance, details[offer.hindrance])
+            raise Conflict(offer.hindrance, details[offer.hindrance])
         yield from receipts.add([receipt] if receipt else [])
         yield from economy.mark_topped_up(player.id, now)
         gift = ledger.Transfer(ledger.HOUSE, ledger.PLAYER + player.id, offer.chips, "top_up")
@@ -137,7 +137,7 @@ async def top_up(hall: AccountsHall, player: Player, key: str | None = None) -> 
 async def grant(hall: AccountsHall, player: Player, chips: int) -> int:
     """Gives the new balance. A negative number takes chips back."""
     if not 1 <= abs(chips) <= MOST_GRANTED:
-        raise Refused(422, "bad_amount", f"A grant is 1 to {MOST_GRANTED:,} chips.")
+        raise Invalid("bad_amount", f"A grant is 1 to {MOST_GRANTED:,} chips.")
     account = ledger.PLAYER + player.id
     if chips > 0:
         transfer = ledger.Transfer(ledger.HOUSE, account, chips, "grant")
@@ -147,7 +147,7 @@ async def grant(hall: AccountsHall, player: Player, chips: int) -> int:
     def post() -> Query[int]:
         held = (yield from accounts.lock_player(player.id)).chips
         if held + chips < 0:
-            raise Refused(409, "not_enough_chips", f"{player.name} has only {held:,} chips.")
+            raise Conflict("not_enough_chips", f"{player.name} has only {held:,} chips.")
         yield from ledger.post([transfer], hall.time.wall())
         return held + chips
 
@@ -163,7 +163,7 @@ async def statement(hall: AccountsHall, player: Player, cursor: str, limit: int)
 
     place = re.fullmatch(r"(\d{1,18})-(\d{1,19})-\w+", cursor, re.ASCII)
     if cursor and not (place and cursor == sealed(int(place[1]), int(place[2]))):
-        raise Refused(422, "bad_request", "A cursor is the `next` of your own page before.")
+        raise Invalid("bad_request", "A cursor is the `next` of your own page before.")
 
     def read() -> Query[Statement]:
         held = yield from economy.purse_of(player.id)

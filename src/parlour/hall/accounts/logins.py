@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.accounts.passwords import Passwords, check_new_password
 from parlour.hall.accounts.players import new_token, token_hash
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict, Forbidden, Invalid, NotFound, NotSignedIn, Refused
 from parlour.hall.limits import RateLimit
 from parlour.hall.names import LONGEST_NAME, clean_name
 from parlour.hall.time import to_datetime
@@ -34,7 +34,7 @@ class Caller(Struct, frozen=True):
     def refuse_a_bot(self) -> None:
         if self.token is not None and self.token.kind == "bot":
             detail = "A bot's token may play, but not manage the account. Sign in to do this."
-            raise Refused(403, "bot_token", detail)
+            raise Forbidden("bot_token", detail)
 
 
 class BotToken(Struct, frozen=True):
@@ -62,7 +62,7 @@ def _new_login(text: str) -> str:
     if login := as_login(text):
         return login
     length = f"{SHORTEST_LOGIN} to {LONGEST_LOGIN}"
-    raise Refused(422, "bad_login", f"A login has {length} letters, digits or . _ - + @")
+    raise Invalid("bad_login", f"A login has {length} letters, digits or . _ - + @")
 
 
 class Accounts:
@@ -96,7 +96,7 @@ class Accounts:
             player = yield from _lock(caller)
             if player.login is not None:
                 detail = f"You have a login already: {player.login}. You can change its password."
-                raise Refused(409, "has_login", detail)
+                raise Conflict("has_login", detail)
             yield from _set_password(player.id, login, hashed)
             return replace(player, login=login)
 
@@ -122,22 +122,22 @@ class Accounts:
     async def sign_out(self, caller: Caller, abandon: bool = False) -> None:
         """Revokes the caller's token. A guest has no other way in, so must say `abandon`."""
         if caller.token is None:
-            raise Refused(403, "sign_in_elsewhere", "Sign out of the site that this is part of.")
+            raise Forbidden("sign_in_elsewhere", "Sign out of the site that this is part of.")
         if caller.player.login is None and caller.token.kind == "session" and not abandon:
             detail = "A guest cannot sign in again. Set a password first, or abandon this guest."
-            raise Refused(409, "guest_would_be_lost", detail)
+            raise Conflict("guest_would_be_lost", detail)
         await self._database.write(accounts.revoke(caller.token.hash))
 
     async def change_password(self, caller: Caller, old: str, new: str, address: str) -> None:
         """Ends every session but the caller's."""
         caller.refuse_a_bot()
         if (login := caller.player.login) is None:
-            raise Refused(409, "no_login", "You have no password yet. Set a login and one first.")
+            raise Conflict("no_login", "You have no password yet. Set a login and one first.")
         check_new_password(new)
         try:
             player, was = await self._check(login, old, address)
         except _WrongPassword:
-            raise Refused(403, "wrong_password", "That is not your current password.") from None
+            raise Forbidden("wrong_password", "That is not your current password.") from None
         hashed = await self._passwords.hash(new)
 
         def change() -> Query[None]:
@@ -154,7 +154,7 @@ class Accounts:
         """For the host: sets a random password, and ends every session."""
         wanted = player.login if login is None else _new_login(login)
         if wanted is None:
-            raise Refused(409, "no_login", f"{player.name} is a guest. Give them a --login.")
+            raise Conflict("no_login", f"{player.name} is a guest. Give them a --login.")
         password = "-".join(secrets.token_hex(2) for _ in range(4))
         hashed = await self._passwords.hash(password)
 
@@ -172,7 +172,7 @@ class Accounts:
             label = clean_name(label)
         except Refused:
             detail = f"A label has 1 to {LONGEST_NAME} characters."
-            raise Refused(422, "bad_label", detail) from None
+            raise Invalid("bad_label", detail) from None
         secret = new_token()
         token = Token(token_hash(secret), caller.player.id, "bot", label, self._wall())
 
@@ -182,10 +182,10 @@ class Accounts:
             # So that a page which is loaded again does not make a second one.
             if any(each.label == label for each in held):
                 detail = f"You have a token called “{label}”. Revoke it, or use another label."
-                raise Refused(409, "label_taken", detail)
+                raise Conflict("label_taken", detail)
             if len(held) >= MOST_BOT_TOKENS:
                 detail = f"You may have {MOST_BOT_TOKENS} tokens for bots. Revoke one first."
-                raise Refused(409, "too_many_tokens", detail)
+                raise Conflict("too_many_tokens", detail)
             yield from players.add_token(
                 token.hash, token.player_id, "bot", label, token.created_at
             )
@@ -206,7 +206,7 @@ class Accounts:
             for token in (yield from accounts.tokens_of(caller.player.id, "bot")):
                 if _shown(token).id == token_id:
                     return (yield from accounts.revoke(token.hash))
-            raise Refused(404, "no_such_token", "You have no token with that id.")
+            raise NotFound("no_such_token", "You have no token with that id.")
 
         await self._database.write(revoke())
 
@@ -232,7 +232,7 @@ def _lock(caller: Caller) -> Query[Player]:
     """A session that was revoked while its request waited must leave nothing behind."""
     player = yield from accounts.lock_player(caller.player.id)
     if caller.token is not None and not (yield from accounts.token_by_hash(caller.token.hash)):
-        raise Refused(401, "bad_token", "You have been signed out.")
+        raise NotSignedIn("bad_token", "You have been signed out.")
     return player
 
 
@@ -246,7 +246,7 @@ def _set_password(player_id: str, login: str, hashed: str) -> Query[None]:
     try:
         yield from accounts.set_password(player_id, login, hashed)
     except Duplicate:
-        raise Refused(409, "login_taken", "Someone has that login. Choose another.") from None
+        raise Conflict("login_taken", "Someone has that login. Choose another.") from None
 
 
 def _shown(token: Token) -> BotToken:

@@ -11,7 +11,7 @@ from typing import TypeVar
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
-from parlour.hall.errors import Refused, busy
+from parlour.hall.errors import Invalid, busy
 
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ def _verify(stored: str, password: bytes) -> bool:
 def check_new_password(password: str) -> None:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         detail = f"A password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters."
-        raise Refused(422, "bad_password", detail)
+        raise Invalid("bad_password", detail)
 
 
 class Passwords:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from parlour.hall.dispatch.jobs import Job
 from parlour.hall.dispatch.queue import Queue
-from parlour.hall.errors import Refused, RulesFailed, busy, key_reused, unavailable
+from parlour.hall.errors import Conflict, Refused, RulesFailed, busy, key_reused, unavailable
 from parlour.hall.features.moves import MakeMove
 from parlour.hall.features.upkeep import Park, Wake
 from parlour.hall.settings import Settings
@@ -61,10 +61,10 @@ class Retries:
         if failure is Failure.KEY_USED:
             return key_reused()
         if failure is Failure.NOT_ENOUGH_CHIPS:
-            return Refused(409, "not_enough_chips", "You do not have the chips for that stake.")
+            return Conflict("not_enough_chips", "You do not have the chips for that stake.")
         most = self._settings.unfinished_matches
         detail = f"You have {most} unfinished matches. Finish or leave one first."
-        return Refused(409, "too_many_matches", detail)
+        return Conflict("too_many_matches", detail)
 
     def count(self, job: Job, failure: RulesFailed, table: Table) -> None:
         """A player may try another move, but a deadline that fails is in the way of all."""

@@ -7,7 +7,7 @@ with the table as it is now.
 from collections.abc import Awaitable, Callable
 
 from parlour.hall.dispatch.queue import Queue
-from parlour.hall.errors import Refused, check_key, key_reused
+from parlour.hall.errors import Refused, TryLater, check_key, key_reused
 from parlour.hall.handling import Once
 from parlour.hall.table.commands import Command, Look
 from parlour.hall.table.updates import Update
@@ -50,7 +50,7 @@ class RetryKeys:
         try:
             return await act
         except Refused as refusal:
-            if refusal.status == 503 or not (repeat := await self._repeat(receipt)):
+            if isinstance(refusal, TryLater) or not (repeat := await self._repeat(receipt)):
                 raise
             return repeat
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from parlour.hall.drafts.file import File, file_key, named_apart
 from parlour.hall.drafts.revisions import Revision, digest_of, digests_of, is_empty
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict, Invalid, NotFound
 
 Fields = dict[str, Any]
 
@@ -71,7 +71,7 @@ class Draft(Struct, kw_only=True):
     def part(self, id: str) -> Fields:
         """Returns the fields of one part. The id "" stands for the draft's own fields."""
         if id and id not in self.parts:
-            raise Refused(404, "no_such_part", "That part of the draft has been deleted.")
+            raise NotFound("no_such_part", "That part of the draft has been deleted.")
         return self.parts[id] if id else self.fields
 
     def file(self, name: str) -> File | None:
@@ -138,10 +138,10 @@ class Draft(Struct, kw_only=True):
     def add_part(self, fields: Mapping[str, Any], *, id: str | None = None) -> str:
         """Adds a part at the end, and gives its id."""
         if len(self.parts) >= MOST_PARTS:
-            raise Refused(409, "too_many_parts", f"A draft can have up to {MOST_PARTS} parts.")
+            raise Conflict("too_many_parts", f"A draft can have up to {MOST_PARTS} parts.")
         id = id or f"p{secrets.token_hex(4)}"
         if id in self.parts or not (id.isprintable() and len(id) <= 64):
-            raise Refused(422, "bad_request", "A part needs an id of its own, of 64 characters.")
+            raise Invalid("bad_request", "A part needs an id of its own, of 64 characters.")
         self.parts[id] = dict(fields)
         return id
 

@@ -11,7 +11,7 @@ from parlour.hall.drafts.draft import MOST_FILES, MOST_PARTS, Draft
 from parlour.hall.drafts.file import MB, File, named_apart
 from parlour.hall.drafts.files import Contents, bytes_in
 from parlour.hall.drafts.storage import Storage
-from parlour.hall.errors import BrokenPlugin, Refused, check_key
+from parlour.hall.errors import BrokenPlugin, Conflict, NotFound, Refused, TooLarge, check_key
 from parlour.hall.time import to_datetime
 from parlour.store.database import Query
 
@@ -67,7 +67,7 @@ class Drafts:
                 others = yield from keeping.drafts_of(self._game, owner)
                 if sum(not each.deleted_at for each in others) >= MOST_DRAFTS:
                     detail = f"You can keep {MOST_DRAFTS} of these. Delete one first."
-                    raise Refused(409, "too_many_drafts", detail)
+                    raise Conflict("too_many_drafts", detail)
                 storing = self._storage.within_limits(owner, now, storing)
             yield from storing
             return draft
@@ -195,15 +195,15 @@ def _own(draft: Draft | None, owner: str | None, *, even_deleted: bool = False) 
 
 
 def _no_such_draft() -> Refused:
-    return Refused(404, "no_such_draft", "There is no such draft. It may have been deleted.")
+    return NotFound("no_such_draft", "There is no such draft. It may have been deleted.")
 
 
 def _check_size(draft: Draft) -> None:
     if len(draft.parts) > MOST_PARTS or len(draft.files) > MOST_FILES:
         detail = f"A draft can have up to {MOST_PARTS} parts and {MOST_FILES} files."
-        raise Refused(413, "too_large", detail)
+        raise TooLarge("too_large", detail)
     if len(msgspec.json.encode([draft.fields, draft.parts, draft.clashes])) > LARGEST_DRAFT:
-        raise Refused(413, "too_large", f"A draft can have up to {LARGEST_DRAFT // MB} MB of text.")
+        raise TooLarge("too_large", f"A draft can have up to {LARGEST_DRAFT // MB} MB of text.")
     # Deleted parts have as much room again, and the oldest give way.
     while len(draft.removed) > 1 and len(msgspec.json.encode(draft.removed)) > LARGEST_DRAFT:
         del draft.removed[0]

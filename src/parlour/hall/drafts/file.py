@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour import media
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Invalid
 
 MB = 1024 * 1024
 LARGEST_FILE = 10 * MB
@@ -58,7 +58,7 @@ def clean_file(name: str, data: bytes, *, is_new: bool = True) -> tuple[File, by
     name = _bare(name)
     if not re.fullmatch(r"[^\x00-\x1f<>\ud800-\udfff]{1,100}\.[A-Za-z]\w{2,3}", name) and is_new:
         rule = "up to 100 characters, no < or >, and an ending such as .png"
-        raise Refused(422, "bad_file", f"Rename {name[:100]!r}. A file's name has {rule}.")
+        raise Invalid("bad_file", f"Rename {name[:100]!r}. A file's name has {rule}.")
     try:
         media_type = media.type_of(name, data)
         if is_new:
@@ -69,7 +69,7 @@ def clean_file(name: str, data: bytes, *, is_new: bool = True) -> tuple[File, by
             with suppress(media.UnfitFile):
                 data = media.clean(media_type, data, is_new=False)
     except media.UnfitFile as error:
-        raise Refused(422, "bad_file", f"{name} {error}") from None
+        raise Invalid("bad_file", f"{name} {error}") from None
     digest = hashlib.sha256(data).hexdigest()[:32]
     return File(name, media_type, len(data), digest, secrets.token_hex(16)), data
 

@@ -8,7 +8,7 @@ from parlour.hall.drafts.file import File, named_apart
 from parlour.hall.drafts.holdings import PIECE_SIZE, Holding
 from parlour.hall.drafts.keeping import OF_A_PLUGIN
 from parlour.hall.drafts.storage import Storage
-from parlour.hall.errors import Refused
+from parlour.hall.errors import NotFound, Refused
 from parlour.store.database import Query
 
 Contents = Iterable[File] | Mapping[File, bytes]
@@ -73,4 +73,4 @@ class Files:
 
 
 def no_such_file() -> Refused:
-    return Refused(404, "no_such_file", "There is no such file here.")
+    return NotFound("no_such_file", "There is no such file here.")

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from parlour.hall.drafts.file import File
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict
 from parlour.store import documents
 from parlour.store.database import Now, Query
 
@@ -81,7 +81,7 @@ def hold(new: Holding, now: int, contents: Mapping[str, bytes] | None = None) ->
 
 def _put_pieces(game: str, file: File, data: bytes | None, now: int) -> Query[None]:
     if data is None:
-        raise Refused(409, "no_such_file", f"{file.name} has just been deleted.")
+        raise Conflict("no_such_file", f"{file.name} has just been deleted.")
     key = f"{game}/{file.id}"
     for at in range(0, len(data), PIECE_SIZE):
         yield from documents.put_document(

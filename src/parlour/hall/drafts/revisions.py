@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 import msgspec
 from msgspec import Struct
 
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Invalid
 
 
 class Revision(Struct, frozen=True):
@@ -32,7 +32,7 @@ class Revision(Struct, frozen=True):
         except ValueError:
             pass
         detail = "This page does not say which revision it shows. Copy your words, and reload it."
-        raise Refused(422, "bad_revision", detail)
+        raise Invalid("bad_revision", detail)
 
 
 def is_empty(value: Any) -> bool:

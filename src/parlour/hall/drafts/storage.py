@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from parlour.engine import Game
 from parlour.hall.drafts import holdings, keeping
 from parlour.hall.drafts.file import MB, File, clean_file
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict, Refused
 from parlour.hall.settings import Settings
 from parlour.hall.time import to_datetime
 from parlour.store.database import Database, Query
@@ -78,4 +78,4 @@ class Storage:
             )
         else:
             return None
-        return Refused(409, "storage_full", detail)
+        return Conflict("storage_full", detail)

@@ -32,11 +32,11 @@ from parlour.store.matches import Status
 
 FEATURES = (
     seating.FEATURE,
-    listing.FEATURE,
     moves.FEATURE,
     undo.FEATURE,
-    clocks.FEATURE,
     stakes.FEATURE,
+    clocks.FEATURE,
+    listing.FEATURE,
     leaving.FEATURE,
     claiming.FEATURE,
     hosting.FEATURE,
@@ -64,7 +64,7 @@ def _joined(name: str, base: type[Struct], parts: Iterable[type[Struct]], **more
 
 
 class _NewTable(Struct, frozen=True, forbid_unknown_fields=True):
-    """This is what a player may ask of a new table. It has no place for a seed or a time."""
+    """These are what a player may ask of a new table. No seed or time is among them."""
 
     game: str
     """The game's name."""
@@ -81,7 +81,7 @@ class _NewTable(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _Player(Struct, frozen=True):
-    """This is whoever has one seat of a match."""
+    """A `Player` is whoever sits in one seat of a match."""
 
     seat: int
     """The seat's number."""
@@ -97,7 +97,7 @@ ShownPlayer = _joined("Player", _Player, (each.shown_of_player for each in FEATU
 
 
 class _Match(Struct, frozen=True, kw_only=True):
-    """This is a match as your seat sees it, or else as a spectator does."""
+    """A `Match` is a match as your seat sees it, or else as a spectator does."""
 
     id: str
     """The match's id."""

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import ClassVar
 
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict
 from parlour.hall.features import clocks
 from parlour.hall.table import ending
 from parlour.hall.table.changes import TableChanges
@@ -38,21 +38,17 @@ class Claim(PlayersCommand, frozen=True):
         table = changes.table
         match, at = match_in_play(table), table.match_time(changes.now)
         if table.is_for_cash:
-            raise Refused(
-                409,
+            raise Conflict(
                 "cannot_claim",
                 "A cash table has no winner to claim. Leave with your chips instead.",
             )
         if seat not in table.seats or (since := claim_from(table, seat)) is None:
-            raise Refused(
-                409,
+            raise Conflict(
                 "cannot_claim",
                 "You can claim the win only when every other person has left the game.",
             )
         if at <= since:
-            raise Refused(
-                409, "cannot_claim", "Someone who is absent has two minutes to come back."
-            )
+            raise Conflict("cannot_claim", "Someone who is absent has two minutes to come back.")
         loser = _other_people(table, seat)[0]
         changes.play(table, "resign", at, match.resign(loser, at), loser)
 

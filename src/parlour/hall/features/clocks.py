@@ -15,7 +15,7 @@ from parlour.engine import (
     TimeControl,
     step_due,
 )
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Invalid
 from parlour.hall.settings import Settings
 from parlour.hall.table import departures
 from parlour.hall.table.changes import CannotPay, TableChanges
@@ -88,14 +88,14 @@ def _agree(terms: Terms, game: Game[Any], options: Any, settings: Settings) -> T
     if type(clock) not in (int, float):
         clock = None
     if clock is not None and not _SHORTEST <= clock <= _LONGEST:
-        raise Refused(422, "bad_clock", "A turn clock is from one second to a week.")
+        raise Invalid("bad_clock", "A turn clock is from one second to a week.")
     if bank := asked.time_bank:
         clock = None  # A game's own option may have one by default.
         if asked.clock is not None:
-            raise Refused(422, "bad_clock", "A table has a turn clock or a time bank, not both.")
+            raise Invalid("bad_clock", "A table has a turn clock or a time bank, not both.")
         if not (_SHORTEST <= bank.seconds <= _LONGEST and 0 <= bank.increment <= _DAY):
             detail = "A time bank is from one second to a week, and its increment up to a day."
-            raise Refused(422, "bad_clock", detail)
+            raise Invalid("bad_clock", detail)
     return replace(terms, clock=clock)
 
 

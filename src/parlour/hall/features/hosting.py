@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from parlour.engine import (
     HOST,
 )
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict
 from parlour.hall.features.clocks import catch_up
 from parlour.hall.features.ratings import is_rated
 from parlour.hall.table import departures
@@ -52,7 +52,7 @@ class HandOver(PlayersCommand, frozen=True):
         table = changes.table
         Viewer.of(table, self.holder).require_host()
         if not _is_playing(table, self.seat, heir := _seat_at(table, self.seat, self.name)):
-            raise Refused(409, "no_such_player", "Only a person who is playing can host.")
+            raise Conflict("no_such_player", "Only a person who is playing can host.")
         changes.set(maker=heir.holder, maker_name=heir.name, maker_stands=False)
 
 
@@ -78,20 +78,18 @@ class Remove(PlayersCommand, frozen=True):
         table = changes.table
         seat = _seat_at(table, self.seat, self.name)
         if why := why_nobody_can_be_removed(table):
-            raise Refused(409, "cannot_remove", why)
+            raise Conflict("cannot_remove", why)
         if seat.holder and seat.holder == table.terms.marks_for:
-            raise Refused(409, "cannot_remove", "That is the table's own host, who may come back.")
+            raise Conflict("cannot_remove", "That is the table's own host, who may come back.")
         if table.is_run_by(seat.holder):
-            raise Refused(409, "cannot_remove", "You are the host. Leave the table instead.")
+            raise Conflict("cannot_remove", "You are the host. Leave the table instead.")
         if table.status == "open":
             departures.get_up(changes, self.seat)
         elif seat.holder or (table.game and table.game.leave):
             if not seat.has_given_up:
                 _see_out(changes, self.seat)
         else:
-            raise Refused(
-                409, "cannot_remove", "This game has no way to free a bot's seat in play."
-            )
+            raise Conflict("cannot_remove", "This game has no way to free a bot's seat in play.")
         changes.set(removed=_removed_with(table, seat))
 
 
@@ -122,12 +120,12 @@ def _see_out(changes: TableChanges, seat: int) -> None:
     trial = replace(changes, latest=without, steps=[], entries=[], met=None)
     departures.give_up(trial, seat, at)
     if (result := trial.table.result) and result.winners:
-        raise Refused(409, "cannot_remove", "The match would end, and nobody may win by a removal.")
+        raise Conflict("cannot_remove", "The match would end, and nobody may win by a removal.")
     if match.game.leave is None and any(
         not (request.deadline or match.legal(request.seat)) for request in match.waiting
     ):
         detail = "No bot can play this game, so it could not go on without them."
-        raise Refused(409, "cannot_remove", detail)
+        raise Conflict("cannot_remove", detail)
     changes.extend(trial)
 
 
@@ -159,7 +157,7 @@ def _is_playing(table: Table, number: int, seat: Seat) -> bool:
 def _seat_at(table: Table, number: int, name: str | None) -> Seat:
     seat = table.seats.get(number)
     if seat is None or name not in (None, seat.name):
-        raise Refused(409, "no_such_player", "That player is not at this table.")
+        raise Conflict("no_such_player", "That player is not at this table.")
     return seat
 
 

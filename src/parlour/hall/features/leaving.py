@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.errors import Conflict, not_your_seat
 from parlour.hall.features.clocks import catch_up
 from parlour.hall.features.ratings import is_rated
 from parlour.hall.table import departures
@@ -91,7 +91,7 @@ def _close(changes: TableChanges) -> None:
     table = changes.table
     if table.status not in ("open", "done") and (table.is_staked or is_rated(table)):
         detail = "A match for chips or ratings is played to its end. You can hand it over."
-        raise Refused(409, "already_started", detail)
+        raise Conflict("already_started", detail)
     if table.status != "done":
         departures.call_off(changes, "void")
 

@@ -12,7 +12,7 @@ from parlour.engine import (
     step_due,
     turn_as_sent,
 )
-from parlour.hall.errors import Refused, check_key, no_such_match
+from parlour.hall.errors import Conflict, Invalid, check_key, no_such_match
 from parlour.hall.features import ratings
 from parlour.hall.features.clocks import catch_up
 from parlour.hall.features.leaving import come_back
@@ -32,7 +32,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Waiting(Struct, frozen=True):
-    """This is one open request. Only your own have a name, moves, a prompt and data."""
+    """A `Waiting` is one open request. Only your own have a name, moves, a prompt and data."""
 
     seat: int
     """The seat that is asked."""
@@ -55,7 +55,7 @@ class Shown(Struct, frozen=True):
     """The open requests, less those that are other seats' secrets."""
     legal: list[dict[str, Any]]
     """Your moves that can be listed."""
-    choices: list[dict[str, Any]]
+    choices: list[dict[str, Any]] = []
     """Your moves that have a field left open, as a range or a subset."""
     events: list[dict[str, Any]] = []
     """The events that you may see, of the steps that this tells of."""
@@ -94,14 +94,14 @@ class MakeBotMove(Command, frozen=True):
     def carry_out(self, changes: TableChanges) -> None:
         table, seat = changes.table, self.seat
         if seat not in table.seats or not table.seats[seat].bot:
-            raise Refused(409, "stale", "No bot plays that seat now.")
+            raise Conflict("stale", "No bot plays that seat now.")
         if self.move is not None:
             _move(changes, seat, self.move, None, self.seq)
         elif table.seq == self.seq:
             requests = match_in_play(table).requests(seat)
             if len(table.seats) > 2 and any(each.deadline for each in requests):
                 # Resigning would end the match for all the others.
-                raise Refused(409, "no_move", "The bot lets this wait's time run out.")
+                raise Conflict("no_move", "The bot lets this wait's time run out.")
             waits = " and ".join(repr(ask.name) for ask in requests)
             changes.log(_RESIGNED.format(seat, table.game_name, table.id, waits))
             departures.forfeit(changes, seat)
@@ -112,7 +112,7 @@ def _move(changes: TableChanges, seat: int, given: Any, key: str | None, seq: in
     try:
         body = _encode(given)
     except (UnicodeError, TypeError, RecursionError):
-        raise Refused(422, "bad_request", "A move must be JSON, in valid Unicode.") from None
+        raise Invalid("bad_request", "A move must be JSON, in valid Unicode.") from None
     table = before = changes.table
     at = table.match_time(changes.now)
     if table.match and step_due(table.match, at):
@@ -122,14 +122,14 @@ def _move(changes: TableChanges, seat: int, given: Any, key: str | None, seq: in
     if table is not before and before.match and (request := before.match.request_for(seat, given)):
         ends = before.turns.ends(seat, request.deadline) if before.turns else request.deadline
         if ends is not None and ends < at:
-            raise Refused(409, "late", "The time for that move ran out before it arrived.")
+            raise Conflict("late", "The time for that move ran out before it arrived.")
     if (
         seq is not None
         and seq < table.seq
         and table.match
         and _is_stale(table.match, seat, given, seq)
     ):
-        raise Refused(409, "stale", "The game has moved on since you chose that move.")
+        raise Conflict("stale", "The game has moved on since you chose that move.")
     outcome, held = match_in_play(table).apply(seat, given, at), table.seats.get(seat)
     if held and held.bot and held.holder:
         changes.play(table, "move", at, outcome, seat, body, key, mark="stand_in")

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from parlour.engine import HOST
-from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.errors import Conflict, not_your_seat
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.commands import Command
 from parlour.hall.table.feature import Feature, Part, Picture
@@ -68,7 +68,7 @@ def check_rematch(table: Table, holder: str) -> None:
     if not (viewer.is_host and table.is_a_party) and viewer.require_seat() == HOST:
         raise not_your_seat()
     if table.status != "done":
-        raise Refused(409, "not_finished", "A rematch follows a finished match.")
+        raise Conflict("not_finished", "A rematch follows a finished match.")
 
 
 def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:

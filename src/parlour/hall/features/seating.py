@@ -14,7 +14,7 @@ from parlour.engine import (
     Record,
     features_of,
 )
-from parlour.hall.errors import Refused, key_reused
+from parlour.hall.errors import Conflict, Invalid, Refused, key_reused
 from parlour.hall.features import ratings, rematches
 from parlour.hall.features.clocks import catch_up, time_control_of
 from parlour.hall.features.leaving import come_back
@@ -94,13 +94,13 @@ class Sit(Command, frozen=True):
         viewer.refuse_if_removed()
         if viewer.seat is None:
             if viewer.why_not_sit:
-                raise Refused(409, *viewer.why_not_sit)
+                raise Conflict(*viewer.why_not_sit)
             _take_a_seat(changes, self.seat, self.dealing, self.rating)
         elif viewer.seat in table.terms.away:
             come_back(changes, viewer.seat)
         elif viewer.seat in table.terms.leaving and table.status == "playing":
             detail = "You are leaving this table. Sit down again once you have."
-            raise Refused(409, "leaving", detail)
+            raise Conflict("leaving", detail)
 
 
 class AddBot(PlayersCommand, frozen=True):
@@ -138,7 +138,7 @@ class Start(PlayersCommand, frozen=True):
             raise already_started()
         if table.game is not None and (count not in table.game.seats or not count):
             more = next(each for each in table.game.seats if each > count) - count
-            raise Refused(409, "too_few_players", f"{table.game.title} needs {more} more to start.")
+            raise Conflict("too_few_players", f"{table.game.title} needs {more} more to start.")
         _check_someone_plays(table)
         if max(table.seats, default=0) >= count:  # The rules count seats from 0, with no gaps.
             changes.note(replace(table, seats=dict(enumerate(table.seats.values()))))
@@ -158,7 +158,7 @@ def check_same_request(table: Table, digest: str | None) -> None:
 
 def no_bots_for_chips() -> Refused:
     detail = "Bots have no chips, so they cannot sit at a staked table. They can at a practice one."
-    return Refused(422, "bad_bots", detail)
+    return Invalid("bad_bots", detail)
 
 
 def _refuse_what_cannot_be_dealt(game: Game[Any], terms: Terms, dealing: Dealing) -> None:
@@ -190,9 +190,9 @@ def _take_a_seat(
         _start_if_full(changes, table, number, dealing)
         return
     if table.terms.called_off:
-        raise Refused(409, "game_over", "This table has closed.")
+        raise Conflict("game_over", "This table has closed.")
     if table.game is None or table.game.join is None:
-        raise Refused(409, "table_full", "Every seat at this table is taken.")
+        raise Conflict("table_full", "Every seat at this table is taken.")
     catch_up(changes)
     table = changes.table
     at, before = table.match_time(changes.now), match_in_play(table)
@@ -238,7 +238,7 @@ def _is_same_person(former: FormerSeat, seat: Seat) -> bool:
 
 def _check_someone_plays(table: Table) -> None:
     if table.terms.maker_stands and table.game and table.game.leave and not players_of(table):
-        raise Refused(409, "too_few_players", "Bots alone would play this game for ever.")
+        raise Conflict("too_few_players", "Bots alone would play this game for ever.")
 
 
 def _start_if_full(changes: TableChanges, table: Table, seat: int | None, dealing: Dealing) -> None:
@@ -246,7 +246,7 @@ def _start_if_full(changes: TableChanges, table: Table, seat: int | None, dealin
         changes.note(table, seat)
         return
     if table.game is None:
-        raise Refused(409, "parked", f"This server has no game called {table.game_name}.")
+        raise Conflict("parked", f"This server has no game called {table.game_name}.")
     _check_someone_plays(table)
     at = table.match_time(changes.now)
     features = features_of(table.game, time_control_of(table.terms))

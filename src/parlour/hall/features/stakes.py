@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour.engine import Game, Result, Standing
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Invalid
 from parlour.hall.settings import Settings
 from parlour.hall.table import departures, ending
 from parlour.hall.table.changes import TableChanges
@@ -48,7 +48,7 @@ def _agree(terms: Terms, game: Game[Any], options: Any, settings: Settings) -> T
     stake = game.stake_for(options)
     if stake and not settings.min_bet <= stake <= settings.max_bet:
         detail = f"The stakes here are {settings.min_bet:,} to {settings.max_bet:,} chips."
-        raise Refused(422, "bad_bet", detail)
+        raise Invalid("bad_bet", detail)
     if terms.practice or not stake:
         return replace(terms, practice=bool(stake))
     return replace(terms, stake=stake, max_payout=None if game.zero_sum else settings.max_payout)

@@ -5,7 +5,7 @@ from typing import ClassVar
 from parlour.engine import (
     why_a_step_stands,
 )
-from parlour.hall.errors import Refused, check_key
+from parlour.hall.errors import Conflict, check_key
 from parlour.hall.features.clocks import catch_up
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.commands import PlayersCommand
@@ -40,7 +40,7 @@ class Undo(PlayersCommand, frozen=True):
         table = changes.table
         at = table.match_time(changes.now)
         if table.status == "done" or self.seq not in (None, table.seq):
-            raise Refused(409, "cannot_undo", "The game has moved on.")
+            raise Conflict("cannot_undo", "The game has moved on.")
         changes.play(table, "undo", at, match_in_play(table).undo(seat, at), seat, key=self.key)
 
 

@@ -4,7 +4,7 @@ import re
 import secrets
 import unicodedata
 
-from parlour.hall.errors import Refused, busy
+from parlour.hall.errors import NotFound, busy
 from parlour.hall.time import SECOND
 from parlour.store import rooms
 from parlour.store.database import Database, WallClock
@@ -42,7 +42,7 @@ class Codes:
         if is_a_code and (found := await self._database.read(rooms.match_with(code))):
             return found
         detail = f"No table has that code. It is {LENGTH} letters, and ends with its game."
-        raise Refused(404, "no_such_code", detail)
+        raise NotFound("no_such_code", detail)
 
     async def free_the_ended(self) -> None:
         await self._database.write(rooms.free_codes(self._clock() - _UNUSED_FOR))

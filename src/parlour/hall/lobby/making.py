@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from parlour.engine import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.retry_keys import RetryKeys, receipt_for, with_receipt
-from parlour.hall.errors import Refused, check_key
+from parlour.hall.errors import Conflict, NotFound, Refused, check_key
 from parlour.hall.features import NewTable, StoredTerms, seating
 from parlour.hall.features.ratings import FIRST_RATING, may_be_rated
 from parlour.hall.features.rematches import OfferRematch
@@ -64,7 +64,7 @@ class Lobby:
     def game_named(self, name: str) -> Game[Any]:
         games = {name: game for name, game in self._games.items() if game.listed}
         if name not in games:
-            raise Refused(404, "no_such_game", f"The games here are {', '.join(sorted(games))}.")
+            raise NotFound("no_such_game", f"The games here are {', '.join(sorted(games))}.")
         return games[name]
 
     async def create(self, player: Player, asked: NewTable, after: str | None = None) -> Update:
@@ -115,7 +115,7 @@ class Lobby:
         async with self.one_deal_at_a_time(player.id):
             table, seat = await self._table(match_id), seat_for(player)
             if table.game and not table.game.listed:
-                raise Refused(409, "table_full", "This match is not joined from the lobby.")
+                raise Conflict("table_full", "This match is not joined from the lobby.")
             game = table.game if table.status == "open" else None
             rating = await self._rating_of(player, game, table.terms) if game else None
             dealing = await self._dealing_after(table, seat)
@@ -203,7 +203,7 @@ class Lobby:
         most = self._settings.unfinished_matches
         if await self._database.read(rooms.unfinished_of(player.id)) >= most:
             detail = f"You are hosting {most} unfinished matches. Close one first."
-            raise Refused(409, "too_many_matches", detail)
+            raise Conflict("too_many_matches", detail)
 
     async def _rating_of(self, player: Player, game: Game[Any], terms: Terms) -> int | None:
         """None for a guest, and at a table that is not rated."""

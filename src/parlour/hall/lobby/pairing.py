@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from parlour.engine import Game
 from parlour.hall.dispatch.retry_keys import receipt_for
-from parlour.hall.errors import Refused, busy
+from parlour.hall.errors import Conflict, Forbidden, Refused, busy
 from parlour.hall.features import NewTable
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.listing import Listing
@@ -87,7 +87,7 @@ class Pairing:
         try:
             return await self._lobby.seat(table.id, player, receipt)
         except Refused as refusal:
-            if refusal.status not in (403, 409) or refusal.code in _OWN_FAULT:
+            if not isinstance(refusal, Forbidden | Conflict) or refusal.code in _OWN_FAULT:
                 raise
             return None  # It is full, over or locked, or its rules take nobody just now.
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from parlour.engine import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.retry_keys import receipt_for
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Forbidden
 from parlour.hall.features import NewTable
 from parlour.hall.features.rematches import (
     CloseRematch,
@@ -48,7 +48,7 @@ class Rematches:
         game = lobby.game_named(old.game_name)
         if old.is_a_party and not old.is_run_by(player.id):
             if Kept.of(old).rematch != new_id:
-                raise Refused(403, "not_the_host", "The host opens the next game.")
+                raise Forbidden("not_the_host", "The host opens the next game.")
             return await lobby.seat(new_id, player, receipt)
         if old.is_a_party:
             # It has room for newcomers, and starts when its host chooses.

@@ -15,7 +15,7 @@ from parlour.flows.errors import FlowError
 from parlour.hall.dispatch.slow_lane import SlowLane
 from parlour.hall.drafts.draft import Draft
 from parlour.hall.drafts.lending import Lending
-from parlour.hall.errors import Refused, rules_failed
+from parlour.hall.errors import Invalid, rules_failed
 from parlour.hall.features.seating import Dealing
 from parlour.hall.lobby.shelves import Shelves
 from parlour.hall.settings import Settings
@@ -136,7 +136,7 @@ class Dealer:
             ):
                 given = await work()
         except InvalidSetup as error:
-            raise Refused(422, error.code, error.message) from None
+            raise Invalid(error.code, error.message) from None
         except (Unavailable, asyncio.CancelledError, GeneratorExit):
             raise
         except BaseException as error:

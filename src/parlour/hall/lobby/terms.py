@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import fields, replace
 
 from parlour.engine import Game, watchdog
-from parlour.hall.errors import Refused, RulesFailed, as_refusal, rules_failed
+from parlour.hall.errors import Invalid, RulesFailed, as_refusal, rules_failed
 from parlour.hall.features import ASKED, FEATURES, NewTable, StoredTerms
 from parlour.hall.features.seating import no_bots_for_chips
 from parlour.hall.settings import Settings
@@ -26,7 +26,7 @@ def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
             why = (
                 "The bots must leave a seat for you." if asked.seated else "That is too many bots."
             )
-            raise Refused(422, "bad_bots", why)
+            raise Invalid("bad_bots", why)
         terms = replace(StoredTerms(seats, msgspec.to_builtins(options)), **chosen_in(asked))
         for feature in FEATURES:
             terms = feature.agree(terms, game, options, settings) if feature.agree else terms

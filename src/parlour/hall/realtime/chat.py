@@ -10,7 +10,17 @@ from weakref import WeakValueDictionary
 
 from msgspec import Struct
 
-from parlour.hall.errors import Refused, busy, check_key, key_reused, log, log_outage
+from parlour.hall.errors import (
+    Conflict,
+    Forbidden,
+    Invalid,
+    Refused,
+    busy,
+    check_key,
+    key_reused,
+    log,
+    log_outage,
+)
 from parlour.hall.features.talking import speaker_of
 from parlour.hall.ids import Ids
 from parlour.hall.limits import RateLimit
@@ -67,7 +77,7 @@ class Chat:
         check_key(key)
         table, text = now.table, text.strip()
         if not 0 < len(text) <= LONGEST_LINE or _NOT_TEXT.search(text):
-            raise Refused(422, "bad_text", f"A message has 1 to {LONGEST_LINE} characters of text.")
+            raise Invalid("bad_text", f"A message has 1 to {LONGEST_LINE} characters of text.")
         line_id = self._ids.derived("chat", table.id, player.id, key or secrets.token_hex())
         try:
             stored = await self._store(table.id, self._line(now, player, text, channel, line_id))
@@ -87,10 +97,10 @@ class Chat:
         viewer.require_following()
         viewer.refuse_if_removed()
         if not viewer.may_talk:
-            raise Refused(403, "muted", "The host has muted you at this table.")
+            raise Forbidden("muted", "The host has muted you at this table.")
         open_now, seat = channels.open_to(now, viewer), viewer.seat
         if (channel := channel or next(iter(open_now), "")) not in open_now:
-            raise Refused(403, "chat_closed", "You cannot talk there just now.")
+            raise Forbidden("chat_closed", "You cannot talk there just now.")
         self._by_one.spend(player.id)
         # By audience too, so that no refusal tells of talk that this person cannot hear.
         self._by_all.spend(f"{table.id} {channel} {open_now[channel]}")
@@ -125,7 +135,7 @@ class Chat:
         for line in await self.heard_by(table, viewer):
             if line.speaker == speaker:
                 return line.name
-        raise Refused(409, "no_such_player", "You have heard nobody like that at this table.")
+        raise Conflict("no_such_player", "You have heard nobody like that at this table.")
 
     async def last_number(self, match_id: str) -> int:
         room = self._rooms.get(match_id)

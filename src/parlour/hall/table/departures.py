@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from parlour.engine import HOST
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict
 from parlour.hall.table import payouts
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.requiring import match_in_play
@@ -91,7 +91,7 @@ def call_off(changes: TableChanges, why: WhyCalledOff) -> None:
     """Ends the match with no result, and gives every stake back."""
     table = changes.table
     if table.status == "done":
-        raise Refused(409, "game_over", "That match is over, and has been paid.")
+        raise Conflict("game_over", "That match is over, and has been paid.")
     terms = replace(table.terms, called_off=why)
     changes.note(replace(table, status="done", terms=terms, seats=payouts.refunded(table)))
 

@@ -31,7 +31,12 @@ class Feature(Struct, frozen=True):
     """A feature is one thing that a table can do. It gives only the members that it needs."""
 
     name: str
-    """Its template, if it has one, is `web/templates/features/NAME.html`."""
+    """Its template, if it has one, is `web/templates/features/NAME.html`. That may define:
+
+    - `field(game, last_time)`, for the set-up form, where a term's input is named `_TERM`.
+    - `term(table)`, an `<li>` for the list of a table's terms.
+    - `control(table, here)`, for the host's controls.
+    """
 
     asked: type[Part] = Part
     """Terms that a table's maker may choose, in the API and on the set-up form.

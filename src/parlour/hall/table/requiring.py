@@ -3,7 +3,7 @@
 from typing import Any
 
 from parlour.engine import HOST, Match
-from parlour.hall.errors import Refused
+from parlour.hall.errors import Conflict, Forbidden, Refused
 from parlour.hall.table.table import Table
 from parlour.hall.table.viewer import Viewer
 
@@ -12,17 +12,17 @@ def match_in_play(table: Table) -> Match[Any]:
     if table.status == "playing" and table.match is not None:
         return table.match
     if table.status == "open":
-        raise Refused(409, "not_started", "This match has not started.")
+        raise Conflict("not_started", "This match has not started.")
     if table.status == "done":
-        raise Refused(409, "game_over", "The game is over.")
+        raise Conflict("game_over", "The game is over.")
     detail = "This match is parked until the host mends its rules. Its chips and clock are safe."
-    raise Refused(409, "parked", detail)
+    raise Conflict("parked", detail)
 
 
 def seat_held_by(table: Table, holder: str) -> int:
     seat = Viewer.of(table, holder).require_seat()
     if seat != HOST and table.seats[seat].has_given_up and table.status != "done":
-        raise Refused(403, "resigned", "You resigned, and a bot plays your seat now.")
+        raise Forbidden("resigned", "You resigned, and a bot plays your seat now.")
     return seat
 
 
@@ -31,9 +31,9 @@ def seat_to_move(table: Table, holder: str, move: object) -> int:
     if holder != table.terms.maker or table.seat_for(holder, move) != HOST:
         return seat_held_by(table, holder)
     if table.is_staked:
-        raise Refused(403, "staked", "At a table for chips, the host has no moves of their own.")
+        raise Forbidden("staked", "At a table for chips, the host has no moves of their own.")
     return HOST
 
 
 def already_started() -> Refused:
-    return Refused(409, "already_started", "This match has started.")
+    return Conflict("already_started", "This match has started.")

@@ -25,6 +25,11 @@ from parlour.store.matches import MatchRow, Seat, Status
 MOST_NAMED = 12
 
 
+def is_a_hosted_crowd(game: Game[Any] | None) -> bool:
+    """Whether a game is run by a host, for any number of players who turn up."""
+    return bool(game and game.hosted and game.seats[-1] > MOST_NAMED)
+
+
 class Table(Struct, frozen=True):
     """A table is a value: each step gives a new one."""
 
@@ -85,11 +90,7 @@ class Table(Struct, frozen=True):
     @property
     def is_for_a_crowd(self) -> bool:
         """It is large, or its game is run by a host for any number who turn up."""
-        return self.is_large or self._is_a_hosted_crowd
-
-    @property
-    def _is_a_hosted_crowd(self) -> bool:
-        return bool(self.game and self.game.hosted and self.game.seats[-1] > MOST_NAMED)
+        return self.is_large or is_a_hosted_crowd(self.game)
 
     @property
     def is_a_party(self) -> bool:
@@ -162,7 +163,7 @@ class Table(Struct, frozen=True):
     @property
     def has_private_marks(self) -> bool:
         """Whether this may be a class, so that only its host may see how everyone did."""
-        return self.terms.host_stood or self._is_a_hosted_crowd
+        return self.terms.host_stood or is_a_hosted_crowd(self.game)
 
     def capped(self, seat: Seat | None, chips: int) -> int:
         """The host's cap is on the house's chips. A pot of like stakes is always paid whole."""

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour.engine import HOST
-from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.errors import Forbidden, not_your_seat
 from parlour.hall.table.table import Table
 from parlour.hall.table.terms import FormerSeat
 
@@ -80,7 +80,7 @@ class Viewer(Struct, frozen=True):
         """Refuses anyone who may not see the play: its views, its events and its replay."""
         if not self.may_watch:
             self.refuse_if_removed()
-            raise Refused(403, "no_spectators", "Only those who play in this match may see it.")
+            raise Forbidden("no_spectators", "Only those who play in this match may see it.")
 
     def require_following(self) -> None:
         """As `require_watching`. But a host may always follow their table, without its play."""
@@ -95,11 +95,11 @@ class Viewer(Struct, frozen=True):
 
     def require_host(self) -> None:
         if not self.is_host:
-            raise Refused(403, "not_the_host", "Only this table's host can do that.")
+            raise Forbidden("not_the_host", "Only this table's host can do that.")
 
     def refuse_if_removed(self) -> None:
         if self.is_removed:
-            raise Refused(403, "removed", "The host has removed you from this table.")
+            raise Forbidden("removed", "The host has removed you from this table.")
 
     def is_the_mover(self, seat: int | None) -> bool:
         """Whether a step by that seat was this person's own. A host's moves are made as `HOST`."""

@@ -14,7 +14,7 @@ import segno
 from markupsafe import Markup
 
 from parlour.hall.features.ratings import is_rated
-from parlour.hall.table.ending import why_last
+from parlour.web.drawing.features import FOR_TEMPLATES
 from parlour.web.drawing.macros import RememberingContext, RememberingTemplate
 from parlour.web.drawing.shortcuts import QuickCode
 from parlour.web.transport.loopback import only_this_computer
@@ -81,7 +81,7 @@ def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.En
         qr=qr_code,
     )
     templates.globals["countdown"] = countdown
-    templates.globals["why_a_seat_is_last"] = why_last
+    templates.globals.update(FOR_TEMPLATES)
     templates.tests["rated"] = is_rated
     templates.tests["for_this_computer"] = only_this_computer
     return templates

@@ -26,28 +26,6 @@ export interface Me {
   chips: number;
 }
 
-export interface Player {
-  seat: number;
-  name: string;
-  bot: string | null;
-  connected: boolean;
-  clock?: { left: number; deadline: Time | null; missed: number };
-  rating?: number;
-  rating_change?: number;
-  /** They have left, and their seat is kept for them. */
-  away?: boolean;
-}
-
-/** An open request. Only your own have a name, moves, a prompt and data. */
-export interface Waiting<G extends AnyGame = UntypedGame> {
-  seat: number;
-  deadline: Time | null;
-  name?: string;
-  moves?: G["move"]["type"][];
-  prompt?: string;
-  data?: any;
-}
-
 export interface Between {
   between: [number, number];
   step: number;
@@ -72,71 +50,196 @@ export interface Result {
   places?: { [seat: string]: number };
 }
 
-/** One seat's line in the final order. Places run 1, 1, 3. */
+// `make clients` writes from here.
+
+/** This is one seat's part of the table's clock. */
+export interface PlayersClock {
+  /** The seconds that it had at the last step. */
+  left: number;
+  /** When its time ends, if it is running. */
+  deadline: Time | null;
+  /** How many turns in a row it has let run out. */
+  missed: number;
+}
+
+/** A `Player` is whoever sits in one seat of a match. */
+export interface Player {
+  /** The seat's number. */
+  seat: number;
+  /** Their name at this table. */
+  name: string;
+  /** The bot that plays the seat, if one does. */
+  bot: string | null;
+  /** Whether they have the match's page or socket open. */
+  connected: boolean;
+  /** Their time, at a table with a clock. */
+  clock?: PlayersClock;
+  /** Whether they have left, and their seat is kept for them. */
+  away?: boolean;
+  /** Their rating at this game, if they are signed in and the match may be rated. */
+  rating?: number;
+  /** What the match did to their rating, once it has ended. */
+  rating_change?: number;
+}
+
+/** A `Waiting` is one open request. Only your own have a name, moves, a prompt and data. */
+export interface Waiting<G extends AnyGame = UntypedGame> {
+  /** The seat that is asked. */
+  seat: number;
+  /** When its time to answer ends, if it does. */
+  deadline: Time | null;
+  /** The name of the wait in the rules. */
+  name?: string;
+  /** The types of move that would answer it. */
+  moves?: G["move"]["type"][];
+  /** What the rules ask, in words. */
+  prompt?: string;
+  /** What the rules show along with the question. */
+  data?: any;
+}
+
+/** A standing is one seat's line in the final order of a match. */
 export interface Standing {
   seat: number;
   name: string;
+  /** Places count from 1. Seats that tie share one, and the next is skipped: 1, 1, 3. */
   place: number;
   outcome: "won" | "lost" | "drawn" | "resigned" | "cashed_out";
-  /** At a cash table, the chips that the player won or lost. */
+  /** At a cash table, this is the number of chips that the player won or lost. */
   score?: number;
-  /** Why the seat did not finish. */
+  /** Why the seat did not finish, if it did not. */
   left?: "resigned" | "out_of_time" | "absent";
 }
 
+/** This is someone who left the match while it was being played. */
+export interface FormerPlayer {
+  /** The seat that they had. */
+  seat: number;
+  /** Their name at this table. */
+  name: string;
+  /** What they cashed out with, if they did. */
+  chips: number | null;
+}
+
+/** This is someone whom the host has muted. */
+export interface Muted {
+  /** The word that stands for them in the chat. */
+  speaker: string;
+  /** Their name. */
+  name: string;
+}
+
+/** A time bank is each seat's time for the whole match. */
 export interface TimeBank {
+  /** What each seat starts with. */
   seconds: number;
+  /** The seconds that a seat gains for each turn that it ends. */
   increment?: number;
 }
 
-/** A match as your seat sees it, or else as a spectator does. */
+/** A `Match` is a match as your seat sees it, or else as a spectator does. */
 export interface Match<G extends AnyGame = UntypedGame> {
+  /** The match's id. */
   id: string;
+  /** The game's name. */
   game: G["name"];
+  /** Whether it is waiting for players, in play, over, or set aside until its rules are mended. */
   status: Status;
+  /** The steps so far: 0 while it is open, and 1 after the deal. */
   seq: number;
+  /** Your seat, if you have one. */
   seat: number | null;
+  /** The server's time, to count down from. */
   now: Time;
-  /** Null while the match is open or parked. */
-  view: G["view"] | null;
-  waiting: Waiting<G>[];
-  legal: G["move"][];
-  choices: Choice<G["move"]>[];
-  events: G["event"][];
-  result: Result | null;
+  /** How many it takes to start, and in play how many there are. */
   seats: number;
+  /** Whoever has each seat that is taken. */
   players: Player[];
-  /** The best first, once the match has a result. */
-  standings?: Standing[];
-  can_undo?: boolean;
-  /** Why the step that you have just made cannot be taken back. */
-  cannot_undo?: string;
-  /** From this time you may claim the win, since only stand-ins are left against you. */
-  claim_from?: Time;
+  /** The game's own options. */
   options?: G["options"];
-  stake?: number;
-  clock?: number;
-  time_bank?: TimeBank;
-  out_of_time?: number[];
-  practice?: boolean;
-  quick?: boolean;
-  private?: boolean;
+  /** In a game that takes latecomers, how many more may sit down. */
   free_seats?: number;
-  former?: { seat: number; name: string; chips: number | null }[];
-  rematch?: string;
-  called_off?: "void" | "expired" | "abandoned";
-  /** The room code, while the match can be joined. */
-  code?: string;
-  locked?: boolean;
   /** Why the game would refuse a newcomer just now. */
   cannot_join?: string;
-  /** The host's name. Only the host is sent the next four. */
+  /** What your seat sees. There is none while the match is open or parked. */
+  view: G["view"] | null;
+  /** The open requests, less those that are other seats' secrets. */
+  waiting: Waiting<G>[];
+  /** Your moves that can be listed. */
+  legal: G["move"][];
+  /** Your moves that have a field left open, as a range or a subset. */
+  choices: Choice<G["move"]>[];
+  /** The events that you may see, of the steps that this tells of. */
+  events: G["event"][];
+  /** Whether you have a step to take back. */
+  can_undo?: boolean;
+  /** Why the step that you have just made stands, though your turn goes on. */
+  cannot_undo?: string;
+  /** How the match ended. A match that was called off has none. */
+  result: Result | null;
+  /** The final order, the best first, once the match has a result. */
+  standings?: Standing[];
+  /** Why the match ended with no result. */
+  called_off?: "void" | "expired" | "abandoned";
+  /** The chips that each seat puts in. */
+  stake?: number;
+  /** The seats whose time bank ran out. */
+  out_of_time?: number[];
+  /** Whether Play now opened the table. */
+  quick?: boolean;
+  /** The room code, while there is a free seat. */
+  code?: string;
+  /** The last twelve who left in play. */
+  former?: FormerPlayer[];
+  /** From this time you may claim the win, since only stand-ins are left against you. */
+  claim_from?: Time;
+  /** The host's name. */
   host?: string;
+  /** Whether you are the host. */
   is_host?: boolean;
+  /** For the host alone: their own moves that can be listed. */
   host_moves?: G["move"][];
+  /** For the host alone: their own moves that have a field left open. */
   host_choices?: Choice<G["move"]>[];
-  muted?: { speaker: string; name: string }[];
+  /** Whether the host has locked the table. */
+  locked?: boolean;
+  /** For the host alone: those who are muted. */
+  muted?: Muted[];
+  /** The id of the rematch, while you can join it or are playing in it. */
+  rematch?: string;
+  /** Whether the rules count chips as usual, while none of the players' own move. */
+  practice?: boolean;
+  /** The seconds for each wait, after which a move is made for the seat. */
+  clock?: number;
+  /** Each seat's time for the whole match. Whoever runs out loses. */
+  time_bank?: TimeBank;
+  /** Whether the table is left out of the lobby. Whoever has its id may still join or watch. */
+  private?: boolean;
 }
+
+/** These are what a player may ask of a new table. No seed or time is among them. */
+export interface Terms<G extends AnyGame = UntypedGame> {
+  /** How many it takes to start. By default the fewest, or with no seat of yours the most. */
+  seats?: number;
+  /** The game's own options. */
+  options?: G["options"];
+  /** The bots that take the seats after yours. */
+  bots?: string[];
+  /** With a key of your own, the same request finds the same match again. */
+  key?: string;
+  /** False hosts the table and takes no seat. */
+  seated?: boolean;
+  /** Whether the rules count chips as usual, while none of the players' own move. */
+  practice?: boolean;
+  /** The seconds for each wait, after which a move is made for the seat. */
+  clock?: number;
+  /** Each seat's time for the whole match. Whoever runs out loses. */
+  time_bank?: TimeBank;
+  /** Whether the table is left out of the lobby. Whoever has its id may still join or watch. */
+  private?: boolean;
+}
+
+// `make clients` writes until here.
 
 export interface ChatMessage {
   id: string;
@@ -151,18 +254,6 @@ export interface ChatMessage {
 export interface QuickTerms<G extends AnyGame = UntypedGame> {
   seats?: number;
   options?: G["options"];
-}
-
-export interface Terms<G extends AnyGame = UntypedGame> extends QuickTerms<G> {
-  /** False to host the table and take no seat. */
-  seated?: boolean;
-  bots?: string[];
-  private?: boolean;
-  clock?: number;
-  time_bank?: TimeBank;
-  practice?: boolean;
-  /** With a key of your own, the same call after a reload finds the same match. */
-  key?: string;
 }
 
 export interface ClientOptions {

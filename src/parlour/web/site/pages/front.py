@@ -1,7 +1,5 @@
 """The front page, and the page on which a table is set up."""
 
-import re
-from contextlib import suppress
 from typing import Any
 
 from litestar import Response, Router, get, post
@@ -9,18 +7,14 @@ from litestar.params import FromPath
 from msgspec.structs import asdict, replace
 
 from parlour.fields import Field, fields_of, read_fields
-from parlour.hall.errors import Refused
 from parlour.hall.features import FEATURES
-from parlour.hall.features.clocks import TimeBank
 from parlour.hall.lobby import NewTable
 from parlour.hall.settings import Settings
 from parlour.hall.table.table import MOST_NAMED
+from parlour.web.drawing.features import own_clock_of, read_clock
 from parlour.web.site.forms import fields_in, options_in
 from parlour.web.site.page_request import Form, PageRequest, new_form_key
 from parlour.web.site.pages.lobby import USUAL_BET, draw_lists, quick_terms
-from parlour.web.transport import bodies
-
-_CLOCKS = ("30", "60", "180", "86400", "180+2", "300+3", "600+5", "1800+10")
 
 
 @get("/")
@@ -65,11 +59,8 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         if field.name == "bet" and found.stake
         else field
         for field in fields
-        if not _is_the_clock(field)
+        if not (field.name == "clock" and own_clock_of(found))
     ]
-    own_clock = next(filter(_is_the_clock, fields), None)
-    usual = f"{own_clock.default:.0f}" if own_clock and own_clock.default else ""
-    clock = request.query_params.get("_clock", usual)
     context = {"settings": site.settings, "fields": {field.name: field for field in options}}
     menu = await request.hall.dealer.menu_of(found, await request.holder())
     context |= {"menu": menu, "chosen": last_time, "root": request.root}
@@ -82,34 +73,9 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         assets=site.boards.assets(found, request.root),
         bots=site.hall.roster.offered(found),
         for_a_crowd=found.seats[-1] > MOST_NAMED,
-        clock=clock,
-        clocks=_clocks(clock),
-        needs_turn_clock=own_clock and not own_clock.nullable,
         last_time=request.query_params,
         key=new_form_key(),
     )
-
-
-def _is_the_clock(option: Field) -> bool:
-    return option.name == "clock" and option.kind in ("integer", "number")
-
-
-def _read_clock(text: str) -> tuple[int | None, TimeBank | None]:
-    """Seconds for a turn, as "30", or a time bank and its increment, as "300+3"."""
-    if not text.strip():
-        return None, None
-    if not (found := re.fullmatch(r"(\d{1,15})(?:\+(\d{1,15}))?", text.strip(), re.ASCII)):
-        raise bodies.malformed("The clock must be a whole number, or two such as 300+3.")
-    seconds, increment = found.groups()
-    return (None, TimeBank(int(seconds), int(increment))) if increment else (int(seconds), None)
-
-
-def _clocks(last_time: str) -> dict[str, tuple[int | None, TimeBank | None]]:
-    """The usual ones, and the last table's, which may have been made through the API."""
-    clocks = {text: _read_clock(text) for text in _CLOCKS}
-    with suppress(Refused):
-        clocks[last_time] = _read_clock(last_time)
-    return clocks
 
 
 def _starting_at(field: Field, value: object) -> Field:
@@ -133,9 +99,9 @@ def _within_limits(bet: Field, settings: Settings, purse: int) -> Field:
 async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     form, found = await request.fields(), request.hall.lobby.game_named(game)
     seats = found.read_seats(None) if (given := form.integer("_seats")) is None else given
-    bot, (clock, time_bank) = form.get("_bot"), _read_clock(form.get("_clock"))
+    bot, (clock, time_bank) = form.get("_bot"), read_clock(form.get("_clock"))
     options = options_in(form, found)
-    own_clock = next(filter(_is_the_clock, fields_of(found.options)), None)
+    own_clock = own_clock_of(found)
     if own_clock and own_clock.nullable and own_clock.default and "_clock" in dict(form):
         options.setdefault("clock", None)  # Or its default would stand in for "None".
     seated = not form.get("_stands")

@@ -1,0 +1,86 @@
+"""Joins the features of a table to their templates, and to the set-up form."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+from markupsafe import Markup
+
+from parlour.engine import Game
+from parlour.fields import Field, fields_of
+from parlour.hall.errors import Refused
+from parlour.hall.features import ASKED, FEATURES
+from parlour.hall.features.clocks import TimeBank
+from parlour.hall.table.ending import why_last
+from parlour.hall.table.table import is_a_hosted_crowd
+from parlour.hall.table.terms import Terms
+from parlour.web.transport import bodies
+
+_FOLDER = Path(__file__).parents[1] / "templates/features"
+_TEMPLATES = [f"features/{x.name}.html" for x in FEATURES if (_FOLDER / f"{x.name}.html").exists()]
+_CLOCKS = ("30", "60", "180", "86400", "180+2", "300+3", "600+5", "1800+10")
+_SPECIAL = ("private", "clock", "time_bank")
+"""The form has these terms under other names, or in other forms."""
+
+Clock = tuple[int | None, TimeBank | None]
+
+
+@jinja2.pass_environment
+def each_feature(templates: jinja2.Environment, name: str, *arguments: object) -> Markup:
+    """Draws the macro of that name from each feature's template that has one."""
+    macros = (getattr(templates.get_template(each).module, name, None) for each in _TEMPLATES)
+    return Markup("").join(macro(*arguments) for macro in macros if macro)
+
+
+def plain_terms(terms: Terms) -> dict[str, object]:
+    """Gives a table's chosen terms as the set-up form's fields, where one field can hold them."""
+    chosen = {f"_{name}": getattr(terms, name) for name in ASKED if name not in _SPECIAL}
+    return {
+        name: "yes" if value is True else value
+        for name, value in chosen.items()
+        if value and isinstance(value, str | int | float)
+    }
+
+
+def own_clock_of(game: Game[Any]) -> Field | None:
+    """Gives the game's own option for the turn clock, if it has one."""
+    clocks = (x for x in fields_of(game.options) if x.name == "clock")
+    return next((each for each in clocks if each.kind in ("integer", "number")), None)
+
+
+def read_clock(text: str) -> Clock:
+    """Reads seconds for a turn, as "30", or a time bank and its increment, as "300+3"."""
+    if not text.strip():
+        return None, None
+    if not (found := re.fullmatch(r"(\d{1,15})(?:\+(\d{1,15}))?", text.strip(), re.ASCII)):
+        raise bodies.malformed("The clock must be a whole number, or two such as 300+3.")
+    seconds, increment = found.groups()
+    return (None, TimeBank(int(seconds), int(increment))) if increment else (int(seconds), None)
+
+
+class ClockMenu(NamedTuple):
+    chosen: str
+    clocks: dict[str, Clock]
+    needs_turn_clock: bool
+
+
+def clock_menu(game: Game[Any], last_time: Mapping[str, str]) -> ClockMenu:
+    """Offers the usual clocks, and the last table's, which may have been made through the API."""
+    own = own_clock_of(game)
+    chosen = last_time.get("_clock", f"{own.default:.0f}" if own and own.default else "")
+    clocks = {text: read_clock(text) for text in _CLOCKS}
+    with suppress(Refused):
+        clocks[chosen] = read_clock(chosen)
+    return ClockMenu(chosen, clocks, bool(own and not own.nullable))
+
+
+FOR_TEMPLATES: dict[str, Any] = {
+    "each_feature": each_feature,
+    "plain_terms": plain_terms,
+    "clock_menu": clock_menu,
+    "is_a_hosted_crowd": is_a_hosted_crowd,
+    "why_a_seat_is_last": why_last,
+}
