@@ -15,8 +15,9 @@ from msgspec import Struct
 
 from parlour import Game, Move, Result, State, ask, find_game, flow
 from parlour.engine.play.display import as_json
+from parlour.hall.features import ShownMatch
 from parlour.kit.typescript import UnreadableTypes, types_of
-from parlour.web.api import chat, schemas
+from parlour.web.api import chat
 from tests.serving import parlour
 
 ROOT = Path(__file__).parents[2]
@@ -116,7 +117,7 @@ def test_the_manuals_typed_client_compiles_and_a_wrong_move_does_not(compile_):
 
 
 def test_the_module_is_as_declared_and_the_declarations_have_every_field(compile_):
-    fields = {"Match": schemas.Match, "ChatMessage": chat.Message}
+    fields = {"Match": ShownMatch, "ChatMessage": chat.Message}
     checks = (
         f"const in{name}: (keyof {name})[] = {json.dumps(kind.__struct_fields__)};"
         for name, kind in fields.items()
