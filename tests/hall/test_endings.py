@@ -234,9 +234,10 @@ async def test_there_is_no_claim_against_bots_at_a_cash_table_or_by_removal(hall
     match_id, ada, bo = await table_for(hall, 2, "cash")
     await hall.ask(match_id, Leave(bo.id))
     assert await code_of(hall.ask(match_id, Claim(ada.id))) == "cannot_claim"
-    match_id, host, *_ = await table_for(hall, 3, "round")
-    for seat in (1, 2):
-        await hall.ask(match_id, Remove(host.id, seat))
+    match_id, host, _, cy = await table_for(hall, 3, "round")
+    await hall.ask(match_id, Remove(host.id, 1))
+    assert await code_of(hall.ask(match_id, Remove(host.id, 2))) == "cannot_remove"
+    await hall.ask(match_id, Resign(cy.id))
     assert await code_of(hall.ask(match_id, Claim(host.id))) == "cannot_claim"
 
 

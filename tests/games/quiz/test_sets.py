@@ -73,6 +73,8 @@ def test_the_form_offers_ones_own_sets_and_never_fills_in_the_banks_ten(server):
     form = host.get(press(host, id, "host").headers["location"]).text
     assert f'value="{id}" selected>&lt;i&gt;Sums (12)' in form
     assert not re.search(r'name="_listed"[^>]* checked', form)
+    table = host.create("quiz", seats=9, options={"set": id}, private=False)
+    assert host.match(table)["private"] and table not in server.http.get("/api/matches").text
     for last_time, shown in [({}, ""), ({"questions": 10}, ""), ({"questions": 7}, "7")]:
         form = host.get("/games/quiz", **last_time).text
         assert re.search(r'name="questions"[^>]* value="(\d*)"', form)[1] == shown

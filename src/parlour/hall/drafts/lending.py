@@ -34,6 +34,10 @@ class Lending:
         self._lent[id] = draft
         return draft
 
+    @property
+    def has_lent(self) -> bool:
+        return bool(self._lent)
+
     async def keep_for(self, table: str) -> None:
         """Keeps the drafts that were read, and their files, for the table that is being opened."""
 

@@ -121,12 +121,19 @@ def _see_out(changes: TableChanges, seat: int) -> None:
     departures.give_up(trial, seat, at)
     if (result := trial.table.result) and result.winners:
         raise Conflict("cannot_remove", "The match would end, and nobody may win by a removal.")
+    if trial.table.status == "playing" and not match.game.join and _has_no_rival(trial.table):
+        raise Conflict("cannot_remove", "Only you could finish, and nobody may win by a removal.")
     if match.game.leave is None and any(
         not (request.deadline or match.legal(request.seat)) for request in match.waiting
     ):
         detail = "No bot can play this game, so it could not go on without them."
         raise Conflict("cannot_remove", detail)
     changes.extend(trial)
+
+
+def _has_no_rival(table: Table) -> bool:
+    """Whether the host's own seat is the only one that could still finish the match."""
+    return [x.holder for x in table.seats.values() if not x.has_given_up] == [table.terms.maker]
 
 
 def _pass_on_if_gone(changes: TableChanges, command: Command) -> None:

@@ -38,6 +38,8 @@ class Dealing(Struct, frozen=True):
     seed: str
     house: Any = None
     met: Met = {}
+    is_private: bool = False
+    """Whether it has a player's own draft, so that its table must stay out of the lobby."""
 
 
 class Kept(Part, frozen=True):

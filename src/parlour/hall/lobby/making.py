@@ -196,6 +196,7 @@ class Lobby:
         players = [seat.holder for seat in seats if seat.holder]
         # Even if the table is not full, so that what cannot be dealt is refused now.
         dealing = await self._dealer.dealing_for(game, terms, players, match_id, is_new=True)
+        terms = replace(terms, private=terms.private or dealing.is_private)
         command = Create(match_id, game.name, terms, seats, dealing)
         return await self._ask(match_id, with_receipt(command, receipt))
 

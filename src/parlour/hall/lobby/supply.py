@@ -119,7 +119,7 @@ class Dealer:
             game, "provider", lambda: self._provide(game, terms, players, lending)
         )
         await lending.keep_for(table)
-        return dealing
+        return replace(dealing, is_private=lending.has_lent)
 
     async def menu_of(self, game: Game[Any], player: str | None) -> object:
         """What the game's set-up form may offer. None if it has no `menu`."""
