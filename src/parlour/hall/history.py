@@ -10,13 +10,13 @@ from parlour.hall.table.updates import AddressedEvents
 from parlour.hall.time import to_datetime
 from parlour.store import matches
 from parlour.store.database import Database
-from parlour.store.matches import Entry
+from parlour.store.matches import LogEntry
 
 PAGE = 200
 """Steps whose events are read at a time."""
 
 
-def events_in(entry: Entry) -> AddressedEvents:
+def events_in(entry: LogEntry) -> AddressedEvents:
     return msgspec.json.decode(entry.events) if entry.events else []
 
 
@@ -34,7 +34,7 @@ async def events_between(
 
 async def record_of(database: Database, match_id: str, last: int) -> Record | None:
     """The record up to step `last`. None if the match never started, or its log was pruned."""
-    entries: list[Entry] = []
+    entries: list[LogEntry] = []
     while len(entries) < last:
         query = matches.entries_after(match_id, len(entries), min(5000, last - len(entries)))
         page = await database.read(query)
@@ -47,6 +47,6 @@ async def record_of(database: Database, match_id: str, last: int) -> Record | No
     return start.with_steps([step_in(entry) for entry in entries[1:]])
 
 
-def step_in(entry: Entry) -> Step[datetime]:
+def step_in(entry: LogEntry) -> Step[datetime]:
     move = msgspec.json.decode(entry.body) if entry.body else None
     return Step(cast(Any, entry.kind), to_datetime(entry.at), entry.seat, move)

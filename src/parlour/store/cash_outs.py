@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from parlour.store.database import Many, Query, Sql, marks
-from parlour.store.matches import Cursor, MatchRow, Seat, Stored, load_matches
+from parlour.store.matches import MatchRow, PageCursor, Seat, Stored, load_matches
 
-_NEWEST: Cursor = (2**62, "")
+_NEWEST: PageCursor = (2**62, "")
 
 
 def add(row: MatchRow, seats: Mapping[int, Seat]) -> Query[None]:
@@ -29,7 +29,7 @@ def of_match(match_id: str) -> Query[dict[int, Seat]]:
     }
 
 
-def matches_left_by(holder: str, before: Cursor | None, limit: int) -> Query[dict[str, Stored]]:
+def matches_left_by(holder: str, before: PageCursor | None, limit: int) -> Query[dict[str, Stored]]:
     rows = yield Sql(
         "SELECT DISTINCT created_at, match_id FROM cash_outs WHERE holder = ?"
         " AND (created_at, match_id) < (?, ?) ORDER BY created_at DESC, match_id DESC LIMIT ?",

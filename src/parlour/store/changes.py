@@ -25,7 +25,7 @@ from parlour.store.matches import (
     ENTRY_COLUMNS,
     MATCH_COLUMNS,
     SEAT_COLUMNS,
-    Entry,
+    LogEntry,
     MatchRow,
     Seat,
 )
@@ -48,7 +48,7 @@ class Change(Struct):
     """A `Change` is all that some steps did to one match. It follows the stored revision."""
 
     match_id: str
-    entries: list[Entry]
+    entries: list[LogEntry]
     row: MatchRow | Advance
     follows_at: int
     """The stored `active_at`. After a failover, the same revision may belong to another history."""
@@ -92,7 +92,7 @@ _FAILURES: dict[type[Exception], Failure] = {
 }
 
 _ADD_ENTRY = (
-    f"INSERT INTO log (match_id, {ENTRY_COLUMNS}) VALUES (?, {marks(Entry.__struct_fields__)})"
+    f"INSERT INTO log (match_id, {ENTRY_COLUMNS}) VALUES (?, {marks(LogEntry.__struct_fields__)})"
 )
 _PUT_MATCH = (
     f"INSERT INTO matches ({MATCH_COLUMNS}) VALUES ({marks(MatchRow.__struct_fields__)})"

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from parlour.store.database import Query, Sql, marks
 
-Status = Literal["open", "playing", "done", "parked"]
-Outcome = Literal["won", "lost", "drawn", "resigned", "void"]
+MatchStatus = Literal["open", "playing", "done", "parked"]
+SeatOutcome = Literal["won", "lost", "drawn", "resigned", "void"]
 
 
 class MatchRow(Struct):
@@ -16,7 +16,7 @@ class MatchRow(Struct):
 
     id: str
     game: str
-    status: Status
+    status: MatchStatus
     listed: int
     terms: bytes
     result: bytes | None
@@ -40,7 +40,7 @@ class Seat(Struct, frozen=True):
     is_player: bool = False
     bot: str | None = None
     stake: int = 0
-    outcome: Outcome | None = None
+    outcome: SeatOutcome | None = None
     payout: int = 0
 
     @property
@@ -49,8 +49,8 @@ class Seat(Struct, frozen=True):
         return bool(self.bot and self.holder and self.outcome)
 
 
-class Entry(Struct):
-    """An `Entry` is one line of a match's log."""
+class LogEntry(Struct):
+    """A `LogEntry` is one line of a match's log."""
 
     revision: int
     seq: int
@@ -64,15 +64,15 @@ class Entry(Struct):
 
 
 Stored = tuple[MatchRow, dict[int, Seat]]
-Cursor = tuple[int, str]
+PageCursor = tuple[int, str]
 """The creation time and id of the last match of a page."""
 
 MATCH_COLUMNS = ", ".join(MatchRow.__struct_fields__)
 SEAT_COLUMNS = ", ".join(Seat.__struct_fields__)
-ENTRY_COLUMNS = ", ".join(Entry.__struct_fields__)
+ENTRY_COLUMNS = ", ".join(LogEntry.__struct_fields__)
 
 _PRUNED = b'"pruned"'
-_NEWEST: Cursor = (2**62, "")
+_NEWEST: PageCursor = (2**62, "")
 
 
 def load_matches(ids: Sequence[str], saves: bool = True) -> Query[dict[str, Stored]]:
@@ -92,7 +92,7 @@ def load_matches(ids: Sequence[str], saves: bool = True) -> Query[dict[str, Stor
     return {match_id: found[match_id] for match_id in ids if match_id in found}
 
 
-def entries_after(match_id: str, seq: int, limit: int) -> Query[list[Entry]]:
+def entries_after(match_id: str, seq: int, limit: int) -> Query[list[LogEntry]]:
     """Returns the steps of play after `seq`, without the entries that concern only the table."""
     # A revision is never below its seq, which lets the primary key find the place.
     rows = yield Sql(
@@ -100,17 +100,17 @@ def entries_after(match_id: str, seq: int, limit: int) -> Query[list[Entry]]:
         " AND kind <> 'table' ORDER BY revision LIMIT ?",
         [match_id, seq, seq, limit],
     )
-    return [Entry(*row) for row in rows]
+    return [LogEntry(*row) for row in rows]
 
 
-def entries_by_key(keys: Sequence[tuple[str, int, str]]) -> Query[list[Entry | None]]:
+def entries_by_key(keys: Sequence[tuple[str, int, str]]) -> Query[list[LogEntry | None]]:
     """Returns, for each match id, seat and retry key, the move that used the key."""
-    found: list[Entry | None] = []
+    found: list[LogEntry | None] = []
     for key in keys:
         rows = yield Sql(
             f"SELECT {ENTRY_COLUMNS} FROM log WHERE match_id = ? AND seat = ? AND move_key = ?", key
         )
-        found.append(Entry(*rows[0]) if rows else None)
+        found.append(LogEntry(*rows[0]) if rows else None)
     return found
 
 
@@ -143,7 +143,7 @@ def due_before(hall_time: int, limit: int) -> Query[list[tuple[str, int]]]:
     return [(match_id, due_at) for match_id, due_at in rows]
 
 
-def ids_by_status(status: Status, after: str, limit: int) -> Query[list[str]]:
+def ids_by_status(status: MatchStatus, after: str, limit: int) -> Query[list[str]]:
     rows = yield Sql(
         "SELECT id FROM matches WHERE status = ? AND id > ? ORDER BY id LIMIT ?",
         [status, after, limit],
@@ -162,7 +162,11 @@ def ids_after(after: str, limit: int) -> Query[list[str]]:
 
 
 def listed_matches(
-    status: Status, game: str | None, before: Cursor | None, limit: int, saves: bool = False
+    status: MatchStatus,
+    game: str | None,
+    before: PageCursor | None,
+    limit: int,
+    saves: bool = False,
 ) -> Query[dict[str, Stored]]:
     rows = yield Sql(
         "SELECT id FROM matches WHERE status = ? AND listed = 1"
@@ -177,7 +181,7 @@ def matches_of(
     holder: str,
     status: str | None,
     game: str | None,
-    before: Cursor | None,
+    before: PageCursor | None,
     limit: int,
     saves: bool = False,
 ) -> Query[dict[str, Stored]]:
@@ -198,7 +202,7 @@ def hosted_by(
     maker: str,
     status: str | None,
     game: str | None,
-    before: Cursor | None,
+    before: PageCursor | None,
     limit: int,
     saves: bool = False,
 ) -> Query[dict[str, Stored]]:

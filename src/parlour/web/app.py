@@ -20,7 +20,7 @@ from parlour.web.site.mounting_plugins import plugins_of, start
 from parlour.web.site.shared import SignIn, Site
 from parlour.web.transport import origins
 from parlour.web.transport.asgi import (
-    Message,
+    AsgiMessage,
     Receive,
     Scope,
     Send,
@@ -156,7 +156,7 @@ class App:
     ) -> None:
         cookies: list[str] = []
 
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_headers(message: AsgiMessage) -> None:
             if message["type"] == "http.response.start":
                 headers = message["headers"] = [*message.get("headers", ()), *_HEADERS]
                 headers += [(b"set-cookie", each.encode()) for each in cookies]

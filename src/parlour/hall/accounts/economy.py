@@ -16,7 +16,7 @@ from parlour.hall.time import SECOND, to_datetime
 from parlour.store import accounts, cash_outs, economy, ledger, matches, receipts
 from parlour.store.database import Query
 from parlour.store.economy import Purse
-from parlour.store.matches import Cursor, Outcome, Status, Stored
+from parlour.store.matches import MatchStatus, PageCursor, SeatOutcome, Stored
 from parlour.store.players import Player
 
 DAY = 86_400 * SECOND
@@ -53,7 +53,7 @@ class Statement(Struct, frozen=True):
     next: str | None
 
 
-class Standing(Struct, frozen=True):
+class Ranking(Struct, frozen=True):
     rank: int | None
     name: str
     chips: int
@@ -61,17 +61,17 @@ class Standing(Struct, frozen=True):
 
 
 class Leaderboard(Struct, frozen=True):
-    leaders: list[Standing]
-    you: Standing | None
+    leaders: list[Ranking]
+    you: Ranking | None
 
 
 class Played(Struct, frozen=True):
     id: str
     game: str
-    status: Status
+    status: MatchStatus
     created_at: datetime
     others: list[str]
-    outcome: Outcome | Literal["cashed_out"] | None
+    outcome: SeatOutcome | Literal["cashed_out"] | None
     stake: int
     payout: int
     """Both count every time that the player sat down there, and cashed out."""
@@ -191,18 +191,20 @@ async def leaderboard(hall: AccountsHall, player: Player | None, limit: int) -> 
         for place, each in enumerate((yield from economy.richest(limit)), start=1):
             is_you = player is not None and each.id == player.id
             rank = ranks.setdefault(each.chips, place)
-            leaders.append(Standing(rank, each.name, each.chips, is_you))
+            leaders.append(Ranking(rank, each.name, each.chips, is_you))
         you = next((each for each in leaders if each.you), None)
         if player is not None and you is None:
             richer = yield from economy.count_richer(player.chips, LOWEST_RANK)
             own_rank = richer + 1 if richer < LOWEST_RANK else None
-            you = Standing(own_rank, player.name, player.chips, True)
+            you = Ranking(own_rank, player.name, player.chips, True)
         return Leaderboard(leaders, you)
 
     return await hall.database.read(read())
 
 
-async def history(hall: AccountsHall, player: Player, before: Cursor | None, limit: int) -> History:
+async def history(
+    hall: AccountsHall, player: Player, before: PageCursor | None, limit: int
+) -> History:
     """Newest first. No save is loaded, so a match whose game has gone is listed like any other."""
 
     def read() -> Query[History]:

@@ -13,7 +13,7 @@ from parlour.engine import Game, Runaway
 from parlour.hall.dispatch.doubts import Doubts
 from parlour.hall.dispatch.jobs import Job, find_earlier_moves, may_be_an_unnoticed_repeat
 from parlour.hall.dispatch.queue import Batch, Queue, payer_of
-from parlour.hall.dispatch.retries import Retries
+from parlour.hall.dispatch.retries import RetryPolicy
 from parlour.hall.dispatch.slow_lane import COSTLY, SlowLane
 from parlour.hall.errors import Refused, RulesFailed, log, log_outage, rules_failed, unavailable
 from parlour.hall.features.ratings import ends_a_rated_match, rate
@@ -75,7 +75,7 @@ class Dispatcher:
         """Called when a batch is done with a table, and the database agrees with it."""
         self.doubts = Doubts(database, time, settings)
         self.slow_lane = SlowLane()
-        self._retries = Retries(database, self.queue, settings)
+        self._retries = RetryPolicy(database, self.queue, settings)
         self._costs: dict[str, float] = {}
         """Each match's seconds, in the batch that is under way."""
         self._written: list[Change] = []

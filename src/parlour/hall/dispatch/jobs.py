@@ -16,7 +16,7 @@ from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
 from parlour.store import matches
 from parlour.store.database import Database
-from parlour.store.matches import Entry
+from parlour.store.matches import LogEntry
 
 Reply = Callable[[Update | Refused], None]
 
@@ -26,7 +26,7 @@ class Job(Struct):
     command: Command
     reply: Reply
     arrived: int
-    earlier: Entry | None = None
+    earlier: LogEntry | None = None
     """The move that used this key before."""
     tries: int = 0
     alone: bool = False

@@ -21,7 +21,7 @@ FIRST_PAUSE, _LONGEST_PAUSE = 60, 3600
 _MOST_REMEMBERED = 10_000
 
 
-class Retries:
+class RetryPolicy:
     def __init__(self, database: Database, queue: Queue, settings: Settings) -> None:
         self._database, self._queue, self._settings = database, queue, settings
         self.failing: Counter[str] = Counter()

@@ -28,7 +28,7 @@ from parlour.hall.features import (
     upkeep,
 )
 from parlour.hall.table.terms import Terms
-from parlour.store.matches import Status
+from parlour.store.matches import MatchStatus
 
 FEATURES = (
     seating.FEATURE,
@@ -103,7 +103,7 @@ class _Match(Struct, frozen=True, kw_only=True):
     """The match's id."""
     game: str
     """The game's name."""
-    status: Status
+    status: MatchStatus
     """Whether it is waiting for players, in play, over, or set aside until its rules are mended."""
     seq: int
     """The steps so far: 0 while it is open, and 1 after the deal."""

@@ -13,7 +13,7 @@ from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
 from parlour.store import matches
 from parlour.store.database import Database, Query
-from parlour.store.matches import Cursor, Status
+from parlour.store.matches import MatchStatus, PageCursor
 
 MOST_JOINABLE = 500
 
@@ -30,7 +30,7 @@ class Listing:
         self._database, self._conditions, self._lane = database, conditions, lane
 
     async def listed(
-        self, status: Status, game: str | None, before: Cursor | None, limit: int
+        self, status: MatchStatus, game: str | None, before: PageCursor | None, limit: int
     ) -> list[Update]:
         """Tables that are not private, newest first."""
         return await self._read(matches.listed_matches(status, game, before, limit, saves=True))
@@ -58,7 +58,7 @@ class Listing:
     async def is_attended(self, table: Table) -> bool:
         return bool(await self._attendance.attended([table]))
 
-    async def in_play(self, before: Cursor | None, limit: int) -> list[Table]:
+    async def in_play(self, before: PageCursor | None, limit: int) -> list[Table]:
         """Newest first, without their matches."""
         found = await self._read(matches.listed_matches("playing", None, before, limit))
         return [each.table for each in found]
@@ -68,7 +68,7 @@ class Listing:
         player_id: str,
         status: str | None,
         game: str | None,
-        before: Cursor | None,
+        before: PageCursor | None,
         limit: int,
     ) -> list[Update]:
         """Those that they sit at or host, newest first."""

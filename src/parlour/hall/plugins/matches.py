@@ -16,7 +16,7 @@ from parlour.hall.realtime.audience import Subscription
 from parlour.hall.table.updates import Update, seen_by
 from parlour.hall.time import HallTime
 from parlour.store import matches
-from parlour.store.matches import Status
+from parlour.store.matches import MatchStatus
 
 
 class Seat(NamedTuple):
@@ -52,7 +52,7 @@ class Snapshot:
         return self._update.table.id
 
     @property
-    def status(self) -> Status:
+    def status(self) -> MatchStatus:
         """`"open"`, `"playing"`, `"done"` or `"parked"`."""
         return self._update.table.status
 

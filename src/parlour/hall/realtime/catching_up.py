@@ -13,7 +13,7 @@ from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
 from parlour.store import matches
 from parlour.store.database import Database
-from parlour.store.matches import Entry, Seat
+from parlour.store.matches import LogEntry, Seat
 
 _MOST_REPLAYED = 200
 _MOST_READ = 5000
@@ -52,7 +52,7 @@ async def _updates_between(
 
 @watchdog.entry
 def _replayed(
-    known: Table, now: Table, entries: list[Entry], conditions: Conditions
+    known: Table, now: Table, entries: list[LogEntry], conditions: Conditions
 ) -> list[Update]:
     tables = []
     match = known.match
@@ -74,7 +74,7 @@ def _replayed(
     ]
 
 
-def _after(table: Table, match: Match[Any] | None, entry: Entry) -> Match[Any]:
+def _after(table: Table, match: Match[Any] | None, entry: LogEntry) -> Match[Any]:
     if match is not None:
         return history.step_in(entry).after(match)[0]
     assert table.game is not None

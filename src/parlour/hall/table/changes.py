@@ -20,7 +20,7 @@ from parlour.hall.table.updates import AddressedEvents, Update, addressed
 from parlour.hall.time import LONGEST_PAUSE, SECOND, to_microseconds
 from parlour.store.changes import Advance, Change
 from parlour.store.database import WallClock, wall_time
-from parlour.store.matches import Entry, Seat
+from parlour.store.matches import LogEntry, Seat
 from parlour.store.ratings import RatingChange
 from parlour.store.receipts import Receipt
 
@@ -83,7 +83,7 @@ class TableChanges(Struct):
     """The hall time at which the last command arrived."""
     purses: Purses | None = None
     steps: list[Update] = []
-    entries: list[Entry] = []
+    entries: list[LogEntry] = []
     """The log's line for each step."""
     met: Counter[tuple[str, str]] | None = None
     refusal: Refused | None = None
@@ -120,7 +120,7 @@ class TableChanges(Struct):
         at = self.now - table.offset
         self._add(
             replace(self.conditions.update(table), seat=seat, quiet=quiet),
-            Entry(table.revision, table.seq, "table", at, seat),
+            LogEntry(table.revision, table.seq, "table", at, seat),
         )
 
     def set(self, **terms: object) -> None:
@@ -196,7 +196,8 @@ class TableChanges(Struct):
             met = Counter(met)
             met.update(met_by(players_of(table), _keys_in(match.game.unmet(match.state)), -1))
         self._add(
-            update, Entry(table.revision, seq, kind, to_microseconds(at), seat, body, logged, key)
+            update,
+            LogEntry(table.revision, seq, kind, to_microseconds(at), seat, body, logged, key),
         )
         self._meet(met)
 
@@ -214,7 +215,7 @@ class TableChanges(Struct):
             self.met = self.met or Counter()
             self.met.update(met)
 
-    def _add(self, update: Update, entry: Entry) -> None:
+    def _add(self, update: Update, entry: LogEntry) -> None:
         self.steps.append(update)
         self.entries.append(entry)
         self.latest = update.table

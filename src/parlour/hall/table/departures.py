@@ -11,7 +11,7 @@ from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.requiring import match_in_play
 from parlour.hall.table.table import Table
 from parlour.hall.table.terms import WhyCalledOff
-from parlour.store.matches import Outcome
+from parlour.store.matches import SeatOutcome
 
 STAND_IN = "search"
 """The bot that takes over a seat whose player has resigned, or is away."""
@@ -38,7 +38,9 @@ def step_away(changes: TableChanges, seat: int, at: datetime, is_beaten: bool) -
         changes.play(table, "away", at, match.away(seat, True, at), seat)
 
 
-def give_up(changes: TableChanges, seat: int, at: datetime, outcome: Outcome = "resigned") -> None:
+def give_up(
+    changes: TableChanges, seat: int, at: datetime, outcome: SeatOutcome = "resigned"
+) -> None:
     """The rules see a seat out if they can. Otherwise a bot takes it, or the match ends."""
     table = changes.table
     if outcome == "lost":
@@ -53,7 +55,9 @@ def give_up(changes: TableChanges, seat: int, at: datetime, outcome: Outcome = "
         _resign(changes, table, seat, at, outcome)
 
 
-def _resign(changes: TableChanges, table: Table, seat: int, at: datetime, outcome: Outcome) -> None:
+def _resign(
+    changes: TableChanges, table: Table, seat: int, at: datetime, outcome: SeatOutcome
+) -> None:
     if len(table.seats) > 2 and has_people_besides(table, seat):
         changes.note(table.with_seat(seat, bot=STAND_IN, outcome=outcome), seat)
     else:

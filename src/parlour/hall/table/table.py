@@ -20,7 +20,7 @@ from parlour.engine import (
 )
 from parlour.hall.table.terms import FormerSeat, Terms
 from parlour.hall.time import to_datetime, to_microseconds
-from parlour.store.matches import MatchRow, Seat, Status
+from parlour.store.matches import MatchRow, MatchStatus, Seat
 
 MOST_NAMED = 12
 
@@ -36,7 +36,7 @@ class Table(Struct, frozen=True):
     id: str
     game_name: str
     game: Game[Any] | None
-    status: Status
+    status: MatchStatus
     terms: Terms
     seats: dict[int, Seat]
     created_at: int

@@ -6,7 +6,7 @@ from typing import Annotated
 from litestar.params import QueryParameter
 
 from parlour.hall.table.updates import Update
-from parlour.store.matches import Cursor
+from parlour.store.matches import PageCursor
 from parlour.web.transport import bodies
 
 Limit = Annotated[int, QueryParameter(ge=1, le=100)]
@@ -16,7 +16,7 @@ def cursor_after(update: Update) -> str:
     return f"{update.table.created_at}-{update.table.id}"
 
 
-def read_cursor(text: str) -> Cursor | None:
+def read_cursor(text: str) -> PageCursor | None:
     if not text:
         return None
     found = re.fullmatch(r"(\d{1,18})-([\w-]{1,64})", text, re.ASCII)

@@ -12,7 +12,7 @@ from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
-from parlour.store.matches import Status
+from parlour.store.matches import MatchStatus
 from parlour.web.api.paging import Limit, cursor_after, read_cursor
 from parlour.web.api.schemas import (
     OPTIONAL_TOKEN,
@@ -68,7 +68,7 @@ async def find(
     if mine.lower() in ("", "0", "false", "no"):
         holder = await request.holder()
         found = await listing.listed(
-            cast(Status, status or "open"), game or None, before, limit + 1
+            cast(MatchStatus, status or "open"), game or None, before, limit + 1
         )
     else:
         holder = (await request.player()).id

@@ -25,7 +25,7 @@ _CLOCKS = ("30", "60", "180", "86400", "180+2", "300+3", "600+5", "1800+10")
 _SPECIAL = ("private", "clock", "time_bank")
 """The form has these terms under other names, or in other forms."""
 
-Clock = tuple[int | None, TimeBank | None]
+ClockChoice = tuple[int | None, TimeBank | None]
 
 
 @jinja2.pass_environment
@@ -51,7 +51,7 @@ def own_clock_of(game: Game[Any]) -> Field | None:
     return next((each for each in clocks if each.kind in ("integer", "number")), None)
 
 
-def read_clock(text: str) -> Clock:
+def read_clock(text: str) -> ClockChoice:
     """Reads seconds for a turn, as "30", or a time bank and its increment, as "300+3"."""
     if not text.strip():
         return None, None
@@ -63,7 +63,7 @@ def read_clock(text: str) -> Clock:
 
 class ClockMenu(NamedTuple):
     chosen: str
-    clocks: dict[str, Clock]
+    clocks: dict[str, ClockChoice]
     needs_turn_clock: bool
 
 

@@ -4,7 +4,7 @@ import gzip
 import re
 from functools import lru_cache
 
-from parlour.web.transport.asgi import Message, Scope, Send, header
+from parlour.web.transport.asgi import AsgiMessage, Scope, Send, header
 
 _TEXTS = (b"text/html", b"text/css", b"text/javascript", b"image/svg+xml")
 _SMALLEST, _LARGEST = 500, 4 * 2**20
@@ -15,9 +15,9 @@ def compressing(scope: Scope, send: Send) -> Send:
     """Gives a `send` that holds back the head of a text until its body is known."""
     if scope["method"] not in ("GET", "HEAD"):  # The reply to a form may hold a new token.
         return send
-    head: Message | None = None
+    head: AsgiMessage | None = None
 
-    async def send_compressed(message: Message) -> None:
+    async def send_compressed(message: AsgiMessage) -> None:
         nonlocal head
         if message["type"] == "http.response.start" and _is_text(message):
             head = message
@@ -33,12 +33,12 @@ def compressing(scope: Scope, send: Send) -> Send:
     return send_compressed
 
 
-def _is_text(start: Message) -> bool:
+def _is_text(start: AsgiMessage) -> bool:
     kind = start["status"] == 200 and dict(start.get("headers", ())).get(b"content-type")
     return bool(kind and kind.startswith(_TEXTS) and not header(start, b"content-encoding"))
 
 
-def _is_wanted(scope: Scope, start: Message, body: Message) -> bool:
+def _is_wanted(scope: Scope, start: AsgiMessage, body: AsgiMessage) -> bool:
     # Another site could have a browser ask again and again, with guesses at a secret in the
     # URL, while someone on the network watches the sizes. That attack is called BREACH.
     is_led_here = header(scope, b"sec-fetch-site") in ("cross-site", "same-site")
@@ -50,7 +50,7 @@ def _is_wanted(scope: Scope, start: Message, body: Message) -> bool:
     )
 
 
-def _compress(start: Message, body: Message) -> None:
+def _compress(start: AsgiMessage, body: AsgiMessage) -> None:
     is_a_file = header(start, b"etag") is not None
     body["body"] = (_gzipped_file if is_a_file else _gzipped)(bytes(body["body"]))
     start["headers"] = [

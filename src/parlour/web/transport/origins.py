@@ -6,7 +6,7 @@ that come before it, and it would leave the cookie on a request that needs no pr
 
 from collections.abc import Iterable
 
-from parlour.web.transport.asgi import Message, Scope, Send, header
+from parlour.web.transport.asgi import AsgiMessage, Scope, Send, header
 
 API = "/api/"
 TOKEN_ONLY = "parlour.token_only"
@@ -48,7 +48,7 @@ def shared_with_origin(scope: Scope, send: Send) -> Send:
         (b"vary", b"origin"),
     ]
 
-    async def send_shared(message: Message) -> None:
+    async def send_shared(message: AsgiMessage) -> None:
         if message["type"] == "http.response.start":
             kept = (each for each in message.get("headers", ()) if each[0] != b"set-cookie")
             message["headers"] = [*kept, *permission]

@@ -20,7 +20,7 @@ from parlour.hall.settings import Settings
 from parlour.hall.table.table import Table
 from parlour.hall.table.terms import Terms
 from parlour.hall.table.viewer import Viewer
-from parlour.store.matches import Cursor
+from parlour.store.matches import PageCursor
 from parlour.web.api.paging import read_cursor
 from parlour.web.site.page_request import PageRequest, new_form_key
 
@@ -40,7 +40,7 @@ class _Public(Struct):
     """Those drawn so far, by the site's root and the table's id."""
 
 
-async def _read_public(request: PageRequest, before: Cursor | None) -> _Public:
+async def _read_public(request: PageRequest, before: PageCursor | None) -> _Public:
     listing = request.hall.listing
     joinable = await listing.joinable()
     found, offered = await listing.in_play(before, _PAGE + 1), {each.id for each in joinable}
