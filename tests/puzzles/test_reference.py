@@ -1,12 +1,6 @@
-"""The library's page has every name that a caller may rely on, and its example runs."""
+"""The example on the library's page runs. `tests/test_reference.py` covers its public names."""
 
-from parlour import puzzles
-from tests.kit.test_manual import members, missing, page
-
-
-def test_the_page_has_every_public_name():
-    methods = [*members(puzzles.PuzzleEngine), "puzzle", "check", "is_completed_by", "tier"]
-    assert missing([*puzzles.__all__, *methods], page("puzzles")) == []
+from tests.kit.test_manual import page
 
 
 def test_the_example_runs():
