@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import Domain, Move, as_json, domains_in, tag_of
+from parlour.engine import Domain, Move, as_json, as_sent, domains_in, tag_of
 from parlour.engine.tools import by_type_alone
 from parlour.fields import Field, fields_of
 
@@ -80,13 +80,9 @@ def _is_a_spread(kind: type[Move], moves: list[Json]) -> bool:
     everything = by_type_alone(kind)
     if everything is None or everything.every() is not None:
         return False
-    spread = everything.listed(lambda tried: [each for each in tried if _as_sent(each) in moves])
-    return bool(_as_sent(spread) == moves)
+    spread = everything.listed(lambda tried: [each for each in tried if as_sent(each) in moves])
+    return bool(as_sent(spread) == moves)
 
 
 def _distinct(moves: Iterable[Any]) -> list[Json]:
     return [msgspec.json.decode(text) for text in dict.fromkeys(map(as_json, moves))]
-
-
-def _as_sent(value: object) -> Any:
-    return msgspec.json.decode(as_json(value))

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from parlour.engine import Match, as_json
+from parlour.engine import Match, as_sent
 from parlour.engine.tools import for_display
 
 _NAMES_FOR_A_SEAT = ("seat", "player", "mover", "turn")
@@ -18,7 +18,7 @@ def unseen_part(match: Match[Any], seat: int) -> str | None:
     if any(each.secret and each.seat != seat for each in match.waiting):
         return "who is asked in secret"
     view = match.view(seat)
-    shown = _as_sent(view) if isinstance(view, dict) else {}
+    shown = as_sent(view) if isinstance(view, dict) else {}
     for name, value in msgspec.structs.asdict(match.state).items():
         if not _shows(shown, name, value):
             return f"the state's `{name}`"
@@ -48,13 +48,9 @@ def unseen_part(match: Match[Any], seat: int) -> str | None:
     return None
 
 
-def _as_sent(value: object) -> Any:
-    return msgspec.json.decode(as_json(value))
-
-
 def _shows(view: dict[str, Any], name: str, value: object) -> bool:
     try:
-        return name in view and view[name] == _as_sent(value) and _is_sent_whole(value)
+        return name in view and view[name] == as_sent(value) and _is_sent_whole(value)
     except TypeError:
         return False
 

@@ -14,9 +14,7 @@ from websockets.sync.client import ClientConnection
 from parlour.client.link import Link, Refused
 from parlour.client.matches import Match, NewTerms
 from parlour.client.replies import Me
-from parlour.engine import Move
-
-AnyMove = Move | Mapping[str, Any]
+from parlour.engine import AnyMove, Move
 
 _OVERTAKEN = ("stale", "late", "game_over", "parked")
 _NO_TOP_UP = ("no_top_ups", "not_run_out", "chips_in_play", "topped_up_today")

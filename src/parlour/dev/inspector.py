@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from parlour.engine.tools import Pending, Position, run_of
+from parlour.engine.tools import Position, run_of
 from parlour.flows.cursors import Cursor
 from parlour.flows.runtime import UNBOUND, Frame, WaitSite, value_in
 from parlour.flows.syntax import waits_in
@@ -51,7 +51,7 @@ def stacks_of(position: Position) -> list[Stack]:
     for path, strand in sorted(tree.strands.items()):
         words = [f"The branch of seat {path[-1]}" if path else "The flow"]
         request = strand.request
-        if type(request) is not Pending:
+        if request.kind == "fork":
             words.append("waits for its branches")
         else:
             words.append(f"waits for {', '.join(map(called, request.seats)) or 'a condition'}")

@@ -14,7 +14,7 @@ from parlour.engine.choices.open_fields import (
     values_if_few,
 )
 from parlour.engine.play import watchdog
-from parlour.engine.play.display import CannotShow, as_json, as_plain_data
+from parlour.engine.play.display import CannotShow, as_json, as_plain_data, as_sent
 from parlour.engine.play.match import Match
 from parlour.engine.play.pending import Request
 from parlour.engine.play.pictures import picture_without_a_table
@@ -60,6 +60,7 @@ from parlour.engine.rules.finding import (
 from parlour.engine.rules.game import BOT_NAME, Features, Game
 from parlour.engine.rules.messages import (
     HOST,
+    AnyMove,
     CashOut,
     Event,
     Events,

@@ -17,8 +17,8 @@ from parlour.engine import (
     tag_of,
     values_if_few,
 )
-from parlour.engine.tools import Choice, OneOf
-from parlour.learning.bounds import MOST_COMBINED, bare, count_of, values_of
+from parlour.engine.tools import OneOf, OpenChoice
+from parlour.learning.bounds import bare, few_values, values_of
 from parlour.learning.fields import Digits, FieldActions, Items, Pick, Steps
 
 MOST_WHOLE = 400
@@ -30,7 +30,7 @@ MOST_PICKED = 100
 class Stepped(Struct, frozen=True):
     """A move that is made in steps: an action that begins it, and then those of each open field."""
 
-    pattern: Choice
+    pattern: OpenChoice
     first: int
     fields: list[FieldActions]
 
@@ -53,7 +53,7 @@ class Actions:
         patterns = _patterns_of(game, given)
         by_text = {as_json(move): move for each in patterns for move in _whole_moves(each)}
         self.whole = [*by_text.values()]
-        self.names = [_name_of(Choice.of(move)) for move in self.whole]
+        self.names = [_name_of(OpenChoice.of(move)) for move in self.whole]
         self.stepped = [self._number(each) for each in patterns if _needs_steps(each)]
         if not self.names:
             raise CannotEncode(f"{game.title} needs `actions`: it has no move that can be listed.")
@@ -70,13 +70,13 @@ class Actions:
             return (number,)
         return next(filter(None, (each.spell(move) for each in self.stepped)), None)
 
-    def lacks(self, move: Move | Choice) -> CannotEncode:
-        shown = move.describe() if isinstance(move, Choice) else move
+    def lacks(self, move: Move | OpenChoice) -> CannotEncode:
+        shown = move.describe() if isinstance(move, OpenChoice) else move
         return CannotEncode(
             f"{self._title} lists {as_json(shown).decode()}, which is not among its `actions`."
         )
 
-    def _number(self, pattern: Choice) -> Stepped:
+    def _number(self, pattern: OpenChoice) -> Stepped:
         stepped = Stepped(pattern, len(self.names), [])
         self.names.append(_name_of(pattern))
         for name, values in pattern.open.items():
@@ -85,7 +85,7 @@ class Actions:
         return stepped
 
 
-def _patterns_of(game: Game[Any], given: Iterable[Move] | None) -> list[Choice]:
+def _patterns_of(game: Game[Any], given: Iterable[Move] | None) -> list[OpenChoice]:
     """Those given, and then one for each other type of move whose fields are bounded."""
     patterns, unbounded = [], []
     for move in given or ():
@@ -94,14 +94,14 @@ def _patterns_of(game: Game[Any], given: Iterable[Move] | None) -> list[Choice]:
             if any(kind.__name__ == type(move).__name__ for kind in game.moves):
                 problem += " A path runs the rules afresh: pass the `game` that you imported."
             raise CannotEncode(problem)
-        patterns.append(Choice.of(move))
+        patterns.append(OpenChoice.of(move))
     settled = {each.kind for each in patterns} | _never_listed(game)
     for kind in (kind for kind in game.moves if kind not in settled):
         described = inspect.type_info(kind)
         assert isinstance(described, inspect.StructType)
         fields = {field.name: _open_field(field.type) for field in described.fields}
         if all(each is not None for each in fields.values()):
-            patterns.append(Choice(kind, fields))
+            patterns.append(OpenChoice(kind, fields))
         elif not any(kind in other.__bases__ for other in game.moves):
             unbounded += [f"{kind.__name__}.{name}" for name in fields if fields[name] is None]
     if unbounded and given is None:
@@ -124,21 +124,20 @@ def _never_listed(game: Game[Any]) -> set[type[Move]]:
 
 def _open_field(kind: inspect.Type) -> Domain | None:
     if isinstance(kind := bare(kind), inspect.CollectionType):
-        items = values_of(kind.item_type)
-        is_small = items and count_of(items) <= MOST_COMBINED
-        return Subset(tuple(items), 0, len(items)) if items and is_small else None
+        items = few_values(kind.item_type)
+        return Subset(tuple(items), 0, len(items)) if items else None
     if not (values := values_of(kind)):
         return None
     return Between(values) if isinstance(values, range) else OneOf(tuple(values))
 
 
-def _needs_steps(pattern: Choice) -> bool:
+def _needs_steps(pattern: OpenChoice) -> bool:
     if any(isinstance(each, Subset) for each in pattern.open.values()):
         return True
     return values_if_few(pattern.open.values(), MOST_WHOLE) is None
 
 
-def _whole_moves(pattern: Choice) -> list[Move]:
+def _whole_moves(pattern: OpenChoice) -> list[Move]:
     return [] if _needs_steps(pattern) else pattern.every(MOST_WHOLE) or []
 
 
@@ -150,7 +149,7 @@ def _field_for(name: str, first: int, field: Domain) -> FieldActions:
     return Pick(name, first, field.each())
 
 
-def _name_of(pattern: Choice) -> str:
+def _name_of(pattern: OpenChoice) -> str:
     fields = (
         f"{name}={'…' if name in pattern.open else as_json(value).decode()}"
         for name, value in pattern.fields.items()

@@ -44,6 +44,12 @@ def values_of(kind: inspect.Type, within: tuple[type, ...] = ()) -> Sequence[Any
     return None
 
 
+def few_values(kind: inspect.Type) -> Sequence[Any] | None:
+    """As `values_of`, but None if they are too many to spell out."""
+    values = values_of(kind)
+    return values if values and count_of(values) <= MOST_COMBINED else None
+
+
 def count_of(values: Sequence[Any]) -> int:
     """As `len`, which overflows on a long range."""
     if isinstance(values, range) and values:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from parlour.engine import Between, Domain, IllegalMove, Move, Subset
-from parlour.engine.tools import Choice, OneOf, Sift
+from parlour.engine.tools import OneOf, OpenChoice, Sift
 from parlour.learning.actions import Actions, Stepped
 from parlour.learning.fields import FieldActions, Steps
 
@@ -23,7 +23,7 @@ class Decision:
     __slots__ = ("_actions", "_known", "_open", "allowed", "taken")
 
     def __init__(
-        self, actions: Actions, moves: Sequence[Move], choices: Sequence[tuple[Choice, Sift]]
+        self, actions: Actions, moves: Sequence[Move], choices: Sequence[tuple[OpenChoice, Sift]]
     ) -> None:
         self._actions = actions
         self.taken: Steps = ()
@@ -37,7 +37,7 @@ class Decision:
             except (KeyError, TypeError):  # Some move is made in steps, or holds a list.
                 pass
         self._known: dict[Steps, Move] = {}
-        self._open: list[tuple[Stepped, Choice, Sift]] = []
+        self._open: list[tuple[Stepped, OpenChoice, Sift]] = []
         for move in moves:
             if (steps := actions.spell(move)) is None:
                 raise actions.lacks(move)
@@ -58,20 +58,20 @@ class Decision:
         self._look_ahead()
         return self.take(*self.allowed) if len(self.allowed) == 1 else None
 
-    def _admit(self, choice: Choice, sift: Sift) -> None:
+    def _admit(self, choice: OpenChoice, sift: Sift) -> None:
         actions = self._actions
         fitting = [each for each in actions.whole if _fits(each, choice)]
         # Copies, since the rules may keep a move's list and change it.
         for move in sift(deepcopy(fitting)):
             self._known[actions.spell(move) or ()] = move
         patterns = [each for each in actions.stepped if each.pattern.kind is choice.kind]
-        patterns = [each for each in patterns if _narrowed(choice, each) is not None]
-        if not fitting and not patterns:
+        parts = [(each, part) for each in patterns if (part := _narrowed(choice, each))]
+        if not fitting and not parts:
             raise actions.lacks(choice)
-        for stepped in patterns:
+        for stepped, part in parts:
             _require_reach(actions, stepped, choice)
-            self._open.append((stepped, _narrowed(choice, stepped) or choice, sift))
-            if not self._find(*self._open[-1], (stepped.first,)):
+            self._open.append((stepped, part, sift))
+            if not self._find(stepped, part, sift, (stepped.first,)):
                 # `check` refuses most. The moves that `legal` would list are still to be had.
                 spelt = ((stepped.spell(move), move) for move in choice.listed(sift))
                 self._known |= {steps: move for steps, move in spelt if steps}
@@ -89,7 +89,7 @@ class Decision:
             for steps, move in self._known.items()
         }
 
-    def _find(self, stepped: Stepped, choice: Choice, sift: Sift, begun: Steps) -> bool:
+    def _find(self, stepped: Stepped, choice: OpenChoice, sift: Sift, begun: Steps) -> bool:
         """Looks for a legal move whose steps begin so, and keeps it."""
         for values in islice(_completions(stepped.fields, choice, begun), TRIES):
             for move in sift(choice.filled(values)):
@@ -107,26 +107,26 @@ class Decision:
         return IllegalMove("not_allowed", problem)
 
 
-def _fits(move: Move, choice: Choice) -> bool:
+def _fits(move: Move, choice: OpenChoice) -> bool:
     return choice.is_like(move) and all(getattr(move, n) in x for n, x in choice.open.items())
 
 
-def _domain_of(choice: Choice, name: str) -> Domain:
+def _domain_of(choice: OpenChoice, name: str) -> Domain:
     """A field that is not open has a domain of one value."""
     return choice.open.get(name) or OneOf((choice.fields[name],))
 
 
-def _narrowed(choice: Choice, stepped: Stepped) -> Choice | None:
+def _narrowed(choice: OpenChoice, stepped: Stepped) -> OpenChoice | None:
     """The part of an open move that agrees with a pattern's fixed fields, if any does."""
     pattern = stepped.pattern
     fixed = {name: each for name, each in pattern.fields.items() if name not in pattern.open}
     for name, value in fixed.items():
         if value not in _domain_of(choice, name):
             return None
-    return Choice(choice.kind, choice.fields | fixed)
+    return OpenChoice(choice.kind, choice.fields | fixed)
 
 
-def _require_reach(actions: Actions, stepped: Stepped, choice: Choice) -> None:
+def _require_reach(actions: Actions, stepped: Stepped, choice: OpenChoice) -> None:
     """Raises unless the actions reach all that a move leaves open."""
     for field in stepped.fields:
         match domain := _domain_of(choice, field.name):
@@ -141,7 +141,7 @@ def _require_reach(actions: Actions, stepped: Stepped, choice: Choice) -> None:
 
 
 def _completions(
-    fields: list[FieldActions], choice: Choice, begun: Steps
+    fields: list[FieldActions], choice: OpenChoice, begun: Steps
 ) -> Iterator[dict[str, Any]]:
     """As `itertools.product`, which would first read each field's values to the end."""
     if not fields:

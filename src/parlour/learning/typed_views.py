@@ -1,12 +1,12 @@
 """Turns a view into numbers from 0 to 1, by its declared type."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec import Struct, inspect
 
 from parlour.engine import as_json
-from parlour.learning.bounds import MOST_COMBINED, bare, count_of, values_of
+from parlour.learning.bounds import bare, count_of, few_values, values_of
 
 MOST_FLAGGED = 12
 """A longer range than this is one number, and not a flag for each value."""
@@ -46,13 +46,13 @@ def layout_of(kind: inspect.Type, place: str, within: tuple[type, ...] = ()) -> 
             return _either([(_test_for(each), inner(each, "")) for each in map(bare, types)])
         case inspect.TupleType(item_types=types):
             return _in_a_row([inner(each, f"[{at}]") for at, each in enumerate(types)], list)
-        case inspect.SetType() | inspect.FrozenSetType() if members := _few(kind.item_type):
+        case inspect.SetType() | inspect.FrozenSetType() if members := few_values(kind.item_type):
             return VectorLayout(len(members), lambda value: [each in value for each in members])
         case inspect.ListType() | inspect.VarTupleType() if (most := kind.max_length) is not None:
             item = inner(kind.item_type, "[]")
             slot = item if kind.min_length == most else _if_present(item)
             return _in_a_row([slot] * most, lambda value: [*value, *[_ABSENT] * most][:most])
-        case inspect.DictType() if keys := _few(kind.key_type):
+        case inspect.DictType() if keys := few_values(kind.key_type):
             slots = [_if_present(inner(kind.value_type, "[]"))] * len(keys)
             return _in_a_row(slots, lambda value: [value.get(key, _ABSENT) for key in keys])
         case (
@@ -73,11 +73,6 @@ def layout_of(kind: inspect.Type, place: str, within: tuple[type, ...] = ()) -> 
 
 
 _ABSENT = object()
-
-
-def _few(kind: inspect.Type) -> Sequence[Any] | None:
-    values = values_of(kind)
-    return values if values and count_of(values) <= MOST_COMBINED else None
 
 
 def _scaled(low: float, high: float) -> VectorLayout:

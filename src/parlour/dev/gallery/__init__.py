@@ -43,7 +43,7 @@ class Fold(Move):
     pass
 
 
-class Call(Move):
+class CallBet(Move, tag="call"):
     pass
 
 
@@ -66,11 +66,11 @@ async def play(_: Nothing) -> Result:
         *map(Hold, range(5)),
         *(Place(row, column) for row, column in [(0, 1), (1, 0), (2, 3), (3, 2)]),
         *map(Vote, [1, 2, 4, 5, 7, 8]),
-        *(Draw(), Fold(), Call()),
+        *(Draw(), Fold(), CallBet()),
         Raise(between(80, 940, 10)),
         Discard(subset(_HAND[:5], 1, 3)),
     ]
-    moves: Any = Play | Draw | Hold | Place | Vote | Fold | Call | Raise | Discard
+    moves: Any = Play | Draw | Hold | Place | Vote | Fold | CallBet | Raise | Discard
     await ask("try", 0, moves, options=offered)
     return Result([0])
 

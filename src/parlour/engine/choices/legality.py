@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine.choices.listing import Choice, by_type_alone, is_open
+from parlour.engine.choices.listing import OpenChoice, by_type_alone, is_open
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import Move, MoveTypes, menu_of, parse_move
 from parlour.flows.errors import FlowError
@@ -52,7 +52,9 @@ class Offer(Struct):
     def _fits_a_choice(self, move: Move) -> bool:
         """Raises `IllegalMove` if its type is left open and it is out of bounds, `check` or not."""
         listed = self.listed(self.options)
-        choices = [Choice.of(each) for each in listed if type(each) is type(move) and is_open(each)]
+        choices = [
+            OpenChoice.of(each) for each in listed if type(each) is type(move) and is_open(each)
+        ]
         reasons = [each.refusal(move) for each in choices if each.is_like(move)]
         if choices and all(reasons) and not self._is_among(move, listed):
             raise _not_allowed(*reasons[:1])
@@ -87,12 +89,12 @@ class Offer(Struct):
             legal += filterfalse([*legal].__contains__, _spelt_out(self.listed(self.sample), check))
         return legal
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[OpenChoice]:
         """The listed moves that have a field left open, and at least one way to fill it."""
-        choices = map(Choice.of, filter(is_open, self.listed(self.options)))
+        choices = map(OpenChoice.of, filter(is_open, self.listed(self.options)))
         return [each for each in choices if not each.is_empty]
 
-    def whole_and_open(self) -> tuple[list[Move], list[Choice]]:
+    def whole_and_open(self) -> tuple[list[Move], list[OpenChoice]]:
         """As `legal`, but the open moves are set apart, neither spelt out nor checked."""
         if self.options is None:
             by_type = [*filter(None, map(by_type_alone, self.kinds))]
@@ -150,15 +152,15 @@ def _accepted(check: Callable[[Move], object] | None, moves: list[Move]) -> list
 
 
 def _spelt_out(
-    listed: Iterable[Move | Choice], check: Callable[[Move], object] | None
+    listed: Iterable[Move | OpenChoice], check: Callable[[Move], object] | None
 ) -> list[Move]:
     """The whole moves that pass `check`, of a list in which some may be open."""
     sift, moves = partial(_accepted, check), []
     for each in listed:
-        if isinstance(each, Choice):
+        if isinstance(each, OpenChoice):
             moves += each.listed(sift)
         else:
-            moves += Choice.of(each).listed(sift) if is_open(each) else sift([each])
+            moves += OpenChoice.of(each).listed(sift) if is_open(each) else sift([each])
     return moves
 
 

@@ -20,7 +20,7 @@ _TRIES = 2000
 """How far a spread looks for moves that `check` accepts."""
 
 
-class Choice:
+class OpenChoice:
     """An open move: a type of move, and for each field either its value or its `Domain`."""
 
     __slots__ = ("fields", "kind", "open")
@@ -30,7 +30,7 @@ class Choice:
         self.open = {name: each for name, each in fields.items() if isinstance(each, Domain)}
 
     @classmethod
-    def of(cls, move: Move) -> "Choice":
+    def of(cls, move: Move) -> "OpenChoice":
         return cls(type(move), structs.asdict(move))
 
     @property
@@ -106,12 +106,12 @@ def is_open(move: object) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def by_type_alone(kind: type[Move]) -> Choice | None:
-    """Gives all of a type's moves as one `Choice`, if each field is a `bool`, enum or `Literal`."""
+def by_type_alone(kind: type[Move]) -> OpenChoice | None:
+    """Gives all of a type's moves as one choice, if each field is a `bool`, enum or `Literal`."""
     values = {field.name: _values_of(field.type) for field in structs.fields(kind)}
     if not all(values.values()):
         return None
-    return Choice(kind, {name: OneOf(each) for name, each in values.items()})
+    return OpenChoice(kind, {name: OneOf(each) for name, each in values.items()})
 
 
 def _values_of(hint: Any) -> tuple[Any, ...]:

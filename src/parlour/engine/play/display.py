@@ -37,3 +37,8 @@ def as_plain_data(shown: object) -> Any:
 
 as_json = msgspec.json.Encoder(enc_hook=for_display).encode
 """`as_json(value)` returns JSON bytes, encoded as views are."""
+
+
+def as_sent(value: object) -> Any:
+    """Gives a value as a client would read it from the JSON."""
+    return msgspec.json.decode(as_json(value))

@@ -20,7 +20,7 @@ from parlour.engine.play.undo import MOST_STEPS, STANDS, OwnStep, StepUndone, Un
 from parlour.engine.rules.anytime import Anytime
 from parlour.engine.rules.chips import Result
 from parlour.engine.rules.errors import IllegalMove, IncompatibleSave
-from parlour.engine.rules.messages import Events, Move
+from parlour.engine.rules.messages import AnyMove, Events, Move
 from parlour.engine.rules.rng import Seed
 from parlour.engine.rules.state import State
 from parlour.engine.saving import saves
@@ -34,8 +34,6 @@ if TYPE_CHECKING:
     from parlour.engine.rules.game import Game
 
 S = TypeVar("S", bound=State)
-
-AnyMove = Move | Mapping[str, Any]
 
 
 class Match(Generic[S]):

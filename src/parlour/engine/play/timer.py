@@ -7,8 +7,7 @@ logs each of them and may give a seat to a bot in between.
 from collections.abc import Container
 from datetime import datetime, timedelta
 
-import msgspec
-
+from parlour.engine.play.display import as_sent
 from parlour.engine.play.pending import Request
 from parlour.engine.play.routing import legal_moves
 from parlour.engine.play.run import Run
@@ -41,7 +40,7 @@ def next_due(run: Run, now: datetime, bots: Container[int]) -> Step[datetime] | 
         return Step("leave", until, seat)
     if (move := timeout_move(run, seat)) is None:
         return Step("leave" if may_leave and run.game.leave else "resign", until, seat)
-    return Step("timeout", until, seat, msgspec.json.decode(msgspec.json.encode(move)))
+    return Step("timeout", until, seat, as_sent(move))
 
 
 def timeout_move(run: Run, seat: int) -> Move | None:

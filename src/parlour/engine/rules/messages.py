@@ -83,6 +83,8 @@ _encode = msgspec.json.Encoder().encode
 _DECODERS = ByClass(lambda kind: msgspec.json.Decoder(kind).decode)
 
 MoveTypes = tuple[type[Move], ...]
+AnyMove = Move | Mapping[str, Any]
+"""A move, or its JSON form."""
 
 
 def tag_of(kind: type[Struct]) -> str:

@@ -4,11 +4,10 @@ Bots, environments and an author's tools import from here. The hall has no need 
 """
 
 from parlour.engine.choices.legality import Offer
-from parlour.engine.choices.listing import Choice, by_type_alone
+from parlour.engine.choices.listing import OpenChoice, by_type_alone
 from parlour.engine.choices.open_fields import OneOf
 from parlour.engine.play.display import for_display
-from parlour.engine.play.match import AnyMove
-from parlour.engine.play.pending import Duration, Pending, as_timedelta
+from parlour.engine.play.pending import Duration, as_timedelta
 from parlour.engine.saving.values.mentions import PLAIN_DATA, Mentions, is_foreign, names_in
 from parlour.engine.saving.values.objects import fields_in, has_identity, is_plain_class
 from parlour.engine.saving.values.shape import Misfit

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from parlour.engine.choices.listing import Choice
+from parlour.engine.choices.listing import OpenChoice
 from parlour.engine.play import stepping
 from parlour.engine.play.match import Match
 from parlour.engine.play.playout import Playout
@@ -21,7 +21,7 @@ from parlour.flows.tree import TRUNK
 Sift = Callable[[list[Move]], list[Move]]
 """Gives those of some moves that a wait's `check` accepts."""
 
-Offered = tuple[list[Move], list[tuple[Choice, Sift]]]
+Offered = tuple[list[Move], list[tuple[OpenChoice, Sift]]]
 """A seat's whole moves, and its open ones."""
 
 
@@ -60,7 +60,7 @@ def offered(playout: Playout[Any], seat: int) -> Offered:
 
 def _offered(run: Run, seat: int) -> Offered:
     moves: list[Move] = []
-    choices: list[tuple[Choice, Sift]] = []
+    choices: list[tuple[OpenChoice, Sift]] = []
     for offer in offers_to(run, seat):
         whole, left_open = offer.whole_and_open()
         moves += whole

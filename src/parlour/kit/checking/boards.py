@@ -10,37 +10,36 @@ from parlour.fields import fields_of
 from parlour.hall.settings import Settings
 from parlour.kit.checking.differences import called, players
 from parlour.kit.testing.faults import Fault, running_rules
-from parlour.kit.testing.pictures import Boards, draw_board, draw_hosts_moves
+from parlour.kit.testing.pictures import BoardDrawer, draw_board, draw_hosts_moves
 from parlour.kit.testing.setups import made_with
 
 
-def draw_for_everyone(boards: Boards, position: Position) -> None:
+def draw_for_everyone(boards: BoardDrawer, position: Position) -> None:
     match = position.match
     for seat in (*players(match), *([None] if match.game.spectators else [])):
         with _drawing(f"The board cannot be drawn for {called(seat)}."):
             draw_board(boards.render, position, seat, position.events.seen_by(seat))
-    if (
-        match.game.spectators
-        and (board := match.game.board)
-        and board.with_name("screen.html").is_file()
-    ):
+    if match.game.spectators and _has_template(match.game, "screen.html"):
         with _drawing("screen.html cannot be drawn."):
             draw_board(boards.render, position, None, position.events.seen_by(None), screen=True)
-    board = match.game.board
-    if board and board.with_name("host.html").is_file() and match.result is None:
+    if _has_template(match.game, "host.html") and match.result is None:
         with _drawing("host.html cannot be drawn."):
             draw_hosts_moves(boards, position)
 
 
-def draw_what_is_beside(boards: Boards, game: Game[Any]) -> None:
+def draw_what_is_beside(boards: BoardDrawer, game: Game[Any]) -> None:
     """The templates of the game's own page."""
     for name in ("rules.html", "options.html"):
-        if game.board is not None and game.board.with_name(name).is_file():
+        if _has_template(game, name):
             with _drawing(f"{name} cannot be drawn."):
                 fields = {field.name: field for field in fields_of(game.options)}
                 menu = game.menu and made_with(BareSupply(game.settings, None, 0), game.menu)
                 context = {"settings": Settings(), "fields": fields, "menu": menu, "chosen": {}}
                 boards.render_beside(game, name, root="", **context)
+
+
+def _has_template(game: Game[Any], name: str) -> bool:
+    return game.board is not None and game.board.with_name(name).is_file()
 
 
 @contextmanager

@@ -5,11 +5,11 @@ from typing import Any
 
 from parlour.engine import Game
 from parlour.kit.checking.report import Report
-from parlour.kit.checking.session import STEPS, Session
+from parlour.kit.checking.session import Session
 from parlour.kit.locking.comparing import compare_with_lock
 from parlour.kit.locking.lockfile import Samples, default_path, lock_of, read_lock, write_lock
 from parlour.kit.testing.faults import Fault
-from parlour.kit.testing.pictures import Boards
+from parlour.kit.testing.pictures import BoardDrawer
 from parlour.kit.testing.setups import Wishes
 
 _MATCHES_TO_LOCK = 30
@@ -19,11 +19,11 @@ def examine(
     game: Game[Any],
     wishes: Wishes,
     *,
-    seed: int = 0,
-    matches: int | None = None,
-    steps: int = STEPS,
-    lock: Path | None = None,
-    boards: Boards,
+    seed: int,
+    matches: int | None,
+    steps: int,
+    lock: Path | None,
+    boards: BoardDrawer,
 ) -> Report:
     report = Session(game, wishes, steps=steps, boards=boards).run(seed, matches)
     if lock is not None or default_path(game).exists():

@@ -198,15 +198,6 @@ def waits_that_tell(
     run_of(twin).key, run_of(twin).drawn = real.key, real.drawn
     if (other := _played_on(before.holding(twin), step)) is None:
         return False
-    asked, views, events = zip(
-        *(
-            (
-                {asked for asked, _, _ in each.match.awaited()},
-                each.match.view(seat),
-                each.events.seen_by(seat),
-            )
-            for each in (after, other)
-        ),
-        strict=True,
-    )
-    return bool(asked[0] != asked[1] and views[0] == views[1] and events[0] == events[1])
+    asked = [{who for who, _, _ in each.match.awaited()} for each in (after, other)]
+    seen = [(each.match.view(seat), each.events.seen_by(seat)) for each in (after, other)]
+    return asked[0] != asked[1] and seen[0] == seen[1]

@@ -31,7 +31,7 @@ from parlour.kit.checking.purity import (
 from parlour.kit.checking.sharing import require_own_objects, require_own_objects_at_the_deal
 from parlour.kit.checking.undos import compare_undoable
 from parlour.kit.testing.faults import Fault, fault_for, nearby, running_rules
-from parlour.kit.testing.pictures import Boards
+from parlour.kit.testing.pictures import BoardDrawer
 from parlour.kit.testing.script import Setup, move_step
 from parlour.store.ledger import MOST_CHIPS
 
@@ -50,7 +50,7 @@ class Referee:
         game: Game[Any],
         *,
         thorough: bool,
-        boards: Boards | None = None,
+        boards: BoardDrawer | None = None,
         lines: Lines | None = None,
     ) -> None:
         """Unless `thorough`, the costly probes run on a share of the steps."""
@@ -69,7 +69,7 @@ class Referee:
         with running_rules():
             with self._watching():
                 position = setup.deal(self.game)
-            self._require_same(position, lambda: setup.deal(self.game))
+            self._require_equal(outcome(position), _outcome_of(lambda: setup.deal(self.game)))
             require_own_objects_at_the_deal(self.game, setup)
             self._inspect(position)
         self._draw(position)
@@ -178,11 +178,8 @@ class Referee:
         restored = _outcome_of(again)
         if restored != live:
             for _ in range(8):
-                self._require_same(after, lambda: before.after(step))
+                self._require_equal(outcome(after), _outcome_of(lambda: before.after(step)))
             raise self._differs_after_load(live, restored)
-
-    def _require_same(self, first: Position, again: Callable[[], Position]) -> None:
-        self._require_equal(outcome(first), _outcome_of(again))
 
     def _require_equal(self, first: bytes, second: bytes) -> None:
         if first != second:

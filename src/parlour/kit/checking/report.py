@@ -41,9 +41,8 @@ class Report(Struct):
         if self.unrun:
             lines += ["Lines that never ran, and so were not tested:"]
             lines += [f"  {each}" for each in self.unrun[:_MOST_LINES]]
-            lines += [f"  and {len(self.unrun[_MOST_LINES:]):,} more"] * (
-                len(self.unrun) > _MOST_LINES
-            )
+            if rest := self.unrun[_MOST_LINES:]:
+                lines.append(f"  and {len(rest):,} more")
         lines += [f"Note: {note}" for note in self.notes]
         for fault in self.faults:
             lines += ["", str(fault), *replay_of(fault, game)]

@@ -19,7 +19,7 @@ from parlour.kit.checking.report import Report
 from parlour.kit.checking.scout import replay_in_place, scout
 from parlour.kit.checking.shrinking import shrink
 from parlour.kit.testing.faults import Fault, nearby, running_rules
-from parlour.kit.testing.pictures import Boards
+from parlour.kit.testing.pictures import BoardDrawer
 from parlour.kit.testing.script import Script, Setup
 from parlour.kit.testing.setups import Wishes, find_setup
 
@@ -38,7 +38,7 @@ class Session:
         wishes: Wishes,
         *,
         steps: int = STEPS,
-        boards: Boards | None = None,
+        boards: BoardDrawer | None = None,
         visit: Callable[[Match[Any]], None] = lambda match: None,
     ) -> None:
         self.game, self.wishes, self.steps, self.visit = game, wishes, steps, visit

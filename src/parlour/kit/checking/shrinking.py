@@ -7,13 +7,13 @@ from parlour.engine import Game, IllegalMove, Step
 from parlour.engine.tools import Delay
 from parlour.kit.checking.referee import Referee
 from parlour.kit.testing.faults import Fault, running_rules
-from parlour.kit.testing.pictures import Boards
+from parlour.kit.testing.pictures import BoardDrawer
 from parlour.kit.testing.script import Script
 
 _SECONDS = 2
 
 
-def shrink(game: Game[Any], fault: Fault, boards: Boards | None = None) -> Fault:
+def shrink(game: Game[Any], fault: Fault, boards: BoardDrawer | None = None) -> Fault:
     # A runaway costs seconds each time, and the others are faults of no one step.
     if fault.script is None or fault.kind in ("loop", "stuck", "copy"):
         return fault

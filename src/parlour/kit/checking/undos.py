@@ -19,11 +19,11 @@ def compare_undoable(
         with suppress(Exception):  # `resample` cannot reach a flow's locals.
             other = _learnt(twin.after(step), seat)
         if other != real:
-            place, here, there = difference(real, other, "")
+            place, here, there = difference(real, other)
             raise Fault(
                 "undo",
                 f"Seat {seat} can take back {as_json(step.move).decode()}, though it showed a "
-                f"secret: {place.lstrip('.')} is {here}, and {there} once the secrets are dealt "
+                f"secret: {place} is {here}, and {there} once the secrets are dealt "
                 "again. Call state.no_undo() where the secret is shown.",
                 where=(step.move or {})["type"],
             )

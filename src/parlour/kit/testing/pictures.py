@@ -1,17 +1,17 @@
 """Draws a seat's board for a match that no server holds."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 from markupsafe import Markup
 
-from parlour.engine import HOST, Event, Game, as_plain_data, picture_without_a_table
+from parlour.engine import HOST, Event, as_plain_data, picture_without_a_table
 from parlour.engine.tools import Position
 
 LOG_LENGTH = 100
 
 
-class Boards(Protocol):
+class BoardDrawer(Protocol):
     """The site's way of drawing, which a command hands in."""
 
     @property
@@ -31,18 +31,15 @@ def draw_board(
     screen: bool = False,
 ) -> Markup:
     """`log` has the events that the seat has seen so far."""
-    game: Game[Any] = position.match.game
+    game = position.match.game
     events, recent = as_plain_data(position.events.seen_by(seat)), as_plain_data(log[-LOG_LENGTH:])
-    picture, action = _picture(position, seat), f"/seats/{seat}"
+    picture, action = picture_without_a_table(position.match, seat, position.now), f"/seats/{seat}"
     return render(game, picture, events, recent, action=action, own_move=own_move, screen=screen)
 
 
-def draw_hosts_moves(boards: Boards, position: Position) -> Markup:
+def draw_hosts_moves(boards: BoardDrawer, position: Position) -> Markup:
     """Draws the controls of a host who has no seat."""
     match = position.match
     moves = {"host_moves": match.legal(HOST), "host_choices": match.choices(HOST)}
-    return boards.render_hosts_moves(match.game, _picture(position, None) | moves, "/host")
-
-
-def _picture(position: Position, seat: int | None) -> dict[str, Any]:
-    return picture_without_a_table(position.match, seat, position.now)
+    picture = picture_without_a_table(match, None, position.now)
+    return boards.render_hosts_moves(match.game, picture | moves, "/host")

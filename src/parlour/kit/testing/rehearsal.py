@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from parlour.engine import Events, Game, IllegalMove, Match, Move, Result, State, Step
-from parlour.engine.tools import TIME_OUT, AnyMove, Delay, Duration, as_timedelta, editable
+from parlour.engine import AnyMove, Events, Game, IllegalMove, Match, Move, Result, State, Step
+from parlour.engine.tools import TIME_OUT, Delay, Duration, as_timedelta, editable
 from parlour.kit.checking.differences import called
 from parlour.kit.checking.referee import Referee
 from parlour.kit.testing.script import Setup, move_step
