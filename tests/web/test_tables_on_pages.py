@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed
 
 from parlour.web.drawing.boards import Boards
 from tests.accounts.people import lose, member
@@ -369,3 +370,16 @@ def test_the_table_piece_shows_every_seats_clock(tmp_path):
     )
     assert re.findall(r'class="countdown stopped">([^<]+)', drawn) == ["1:40", "40 s"]
     assert drawn.count(", paused") == 2
+
+
+@pytest.mark.parametrize("html", [False, True])
+def test_an_onlookers_socket_closes_when_a_table_without_spectators_starts(house, html):
+    ada, bo, eve = (house.player(name) for name in ("Ada", "Bo", "Eve"))
+    match_id = ada.create("closed", seats=2)
+    with eve.live(match_id, html=html) as live:
+        assert live.receive()["type"] == "update"
+        bo.join(match_id).raise_for_status()
+        assert live.receive()["code"] == "no_spectators"
+        with pytest.raises(ConnectionClosed) as closed:
+            live.receive()
+    assert closed.value.rcvd.code == 1008

@@ -132,5 +132,5 @@ def test_whoever_loses_the_last_seat_of_a_closed_game_is_led_away(serve, browse,
     match_id = server.player().create("bidding")
     page = connected(browse(server, None, f"/matches/{match_id}", PHONE))
     server.player("Bo").join(match_id)
-    assert_refusal_shows(page, "Every seat is taken, and this game has no spectators.")
+    assert_refusal_shows(page, "Every seat is taken, and this table has no spectators.")
     expect(link(page, "All games")).to_have_attribute("href", "/")

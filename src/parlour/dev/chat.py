@@ -13,7 +13,8 @@ def channels_for(match: Match[Any], seat: int | None) -> dict[str, str]:
     """Gives the channels in which a seat may talk now, each with its audience."""
     in_play = match if match.result is None else None
     with running_rules():
-        return open_in(match.game, in_play, None if seat == HOST else seat, seat == HOST)
+        own = None if seat == HOST else seat
+        return open_in(match.game, in_play, own, seat == HOST, match.game.spectators)
 
 
 class BenchChat:

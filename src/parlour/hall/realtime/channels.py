@@ -27,17 +27,17 @@ def open_to(update: Update, viewer: Viewer) -> dict[str, str]:
         return {}
     match = table.match if table.status == "playing" else None
     try:
-        return open_in(table.game, match, viewer.seat, viewer.is_host)
+        return open_in(table.game, match, viewer.seat, viewer.is_host, viewer.has_spectators)
     except BaseException as error:
         raise update.fault(error, None) from None
 
 
 def open_in(
-    game: Game[Any], match: Match[Any] | None, seat: int | None, is_host: bool
+    game: Game[Any], match: Match[Any] | None, seat: int | None, is_host: bool, has_spectators: bool
 ) -> dict[str, str]:
     """Gives the channels that a game opens to a seat. `match` is None unless it is in play."""
     if seat is None:
-        onlookers = {SPECTATORS: SPECTATORS} if game.spectators else {}
+        onlookers = {SPECTATORS: SPECTATORS} if has_spectators else {}
         return {TABLE: PLAYERS} | onlookers if is_host else onlookers
     if game.chat is True or match is None:
         return {TABLE: PLAYERS}

@@ -25,8 +25,9 @@ class Viewer(Struct, frozen=True):
     role: Role
     seat: int | None
     """The seat whose view they get. Someone who was removed has none, though a bot plays on."""
-    may_watch: bool
-    """Whether they may see the play at all, from their seat or as a spectator."""
+    has_started: bool
+    has_spectators: bool
+    """Whether the table lets anyone with no seat see its play."""
     former: FormerSeat | None = None
     """The seat that they last left, if they have none now."""
     has_all_marks: bool = False
@@ -46,13 +47,19 @@ class Viewer(Struct, frozen=True):
         elif holder == terms.maker:
             role = "host"
         # Where the game is missing, nothing says that spectators are welcome.
-        is_public = table.status == "open" or bool(table.game and table.game.spectators)
+        has_spectators = bool(table.game and table.game.spectators)
         former = table.former_seat_of(holder) if seat is None else None
         has_all_marks = holder is not None and holder == (terms.marks_for or terms.maker)
-        viewer = cls(holder, role, seat, seat is not None or is_public, former, has_all_marks)
+        has_started = table.status != "open"
+        viewer = cls(holder, role, seat, has_started, has_spectators, former, has_all_marks)
         for limit in terms.limits:
             viewer = limit(table, viewer)
         return viewer
+
+    @property
+    def may_watch(self) -> bool:
+        """Whether they may see the table as it is now, from their seat or as a spectator."""
+        return self.seat is not None or self.has_spectators or not self.has_started
 
     @property
     def is_host(self) -> bool:

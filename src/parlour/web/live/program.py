@@ -5,7 +5,7 @@ from functools import partial
 
 from parlour.engine import as_json
 from parlour.hall import history
-from parlour.hall.errors import Refused, not_your_seat
+from parlour.hall.errors import Forbidden, Refused, not_your_seat
 from parlour.hall.features.moves import MakeMove
 from parlour.hall.pictures import events_for, own_part, picture_of, public_part
 from parlour.hall.realtime.channels import hears
@@ -91,6 +91,8 @@ class ProgramSocket:
     def send(self, update: Update) -> None:
         try:
             self.socket.post(self.message(update))
+        except Forbidden as refusal:
+            self.socket.end(refusal)  # Or an error for each step would say when moves are made.
         except Refused as refusal:
             self.socket.post_error(refusal)
 

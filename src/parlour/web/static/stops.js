@@ -10,7 +10,7 @@ export function tellOf({ code, detail }) {
   } else if (code === "removed" || (code === "no_spectators" && document.querySelector(".board ~ [data-may-leave], [data-screen]"))) {
     location.reload(); // This player has left, or this is the big screen: another page says so.
   } else if (code === "no_spectators") {
-    toast("Every seat is taken, and this game has no spectators.", { text: "All games", href: `${root}/` });
+    toast("Every seat is taken, and this table has no spectators.", { text: "All games", href: `${root}/` });
   } else {
     toast(detail);
   }

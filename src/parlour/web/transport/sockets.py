@@ -9,7 +9,7 @@ from typing import Any
 
 from parlour.engine import as_json
 from parlour.hall.accounts.players import token_hash
-from parlour.hall.errors import BrokenPlugin, Refused
+from parlour.hall.errors import BrokenPlugin, Forbidden, Refused
 from parlour.store.players import Player
 from parlour.web.site.problems import as_refusal
 from parlour.web.site.serving_plugins import Server
@@ -175,6 +175,8 @@ class Socket:
         try:
             return outgoing()  # type: ignore[operator]
         except Exception as error:
+            if isinstance(error, Forbidden):  # The client has lost its right to follow.
+                self._interrupt(_close_code(error))
             return _error(as_refusal(error), None)
 
     def _flush(self) -> None:

@@ -45,7 +45,7 @@ async def _read_public(request: PageRequest, before: PageCursor | None) -> _Publ
     joinable = await listing.joinable()
     found, offered = await listing.in_play(before, _PAGE + 1), {each.id for each in joinable}
     last = found[_PAGE - 1] if len(found) > _PAGE else None
-    in_play = [x for x in found[:_PAGE] if x.game and x.game.spectators and x.id not in offered]
+    in_play = [x for x in found[:_PAGE] if Viewer.of(x, None).may_watch and x.id not in offered]
     return _Public(joinable, in_play, f"{last.created_at}-{last.id}" if last else None)
 
 

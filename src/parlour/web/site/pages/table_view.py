@@ -94,7 +94,7 @@ def render_board(
     table = update.table
     if table.game is None or table.match is None or table.status == "parked":
         return Markup()
-    if picture["seat"] is None and not table.game.spectators:
+    if picture["seat"] is None and not Viewer.of(table, None).may_watch:
         return Markup()  # A host with no seat has no view to draw.
     events, action = update.events_for(picture["seat"]), f"{root}/matches/{table.id}"
     move = msgspec.json.decode(own_move) if own_move else None
@@ -130,7 +130,7 @@ def _channels(update: Update, viewer: Viewer) -> list[str] | None:
         or table.terms.former
         or any(each.holder and number != viewer.seat for number, each in table.seats.items())
     )
-    has_a_channel = viewer.is_at_the_table or (table.game and table.game.spectators)
+    has_a_channel = viewer.is_at_the_table or viewer.has_spectators
     return [*channels.open_to(update, viewer)] if has_company and has_a_channel else None
 
 
