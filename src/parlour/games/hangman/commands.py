@@ -1,8 +1,7 @@
 """`parlour hangman`: a host's own phrases."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -20,14 +19,6 @@ from parlour.plugin.commands import (
 app = typer.Typer(no_args_is_help=True)
 
 
-class Lines(StrEnum):
-    """These are the values of `--lines`."""
-
-    FIRST = "first"
-    SECOND = "second"
-    WHOLE = "whole"
-
-
 @app.callback()
 def hangman() -> None:
     """Add phrases to hangman."""
@@ -41,7 +32,8 @@ def import_phrases(
     columns: ColumnsOption = None,
     first_row: FirstRowOption = None,
     lines: Annotated[
-        Lines | None, typer.Option(help="Which part is the phrase, where lines have two.")
+        Literal["first", "second", "whole"] | None,
+        typer.Option(help="Which part is the phrase, where lines have two."),
     ] = None,
     encoding: EncodingOption = None,
     dry_run: DryRunOption = False,

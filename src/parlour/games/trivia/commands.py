@@ -1,8 +1,7 @@
 """`parlour trivia`: fills the bank of questions."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import httpx
 import typer
@@ -10,7 +9,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from parlour.games.trivia import game
-from parlour.games.trivia.bank import OPEN_TRIVIA_DB
+from parlour.games.trivia.bank import OPEN_TRIVIA_DB, Tier
 from parlour.games.trivia.importing.from_api import (
     API,
     PAUSE_SECONDS,
@@ -37,52 +36,23 @@ from parlour.plugin.commands import (
 app = typer.Typer(help="Add questions to the trivia ladder.", no_args_is_help=True)
 
 
-class Difficulty(StrEnum):
-    """These are the values of `--tier`."""
-
-    EASY = "easy"
-    MEDIUM = "medium"
-    HARD = "hard"
-
-
-class AnswerIs(StrEnum):
-    """These are the values of `--answer-is`."""
-
-    TEXT = "text"
-    LETTER = "letter"
-    NUMBER = "number"
-    INDEX = "index"
-
-
-class Commas(StrEnum):
-    """These are the values of `--commas`."""
-
-    SEPARATE = "separate"
-    JOIN = "join"
-
-
-class Numbers(StrEnum):
-    """These are the values of `--numbers`."""
-
-    KEEP = "keep"
-    DROP = "drop"
-
-
 @app.command("import")
 def import_questions(
     file: Annotated[Path, typer.Argument(help="A CSV, .xlsx, JSON or Aiken file.")],
-    tier: Annotated[Difficulty | None, typer.Option(help="For rows that name none.")] = None,
+    tier: Annotated[Tier | None, typer.Option(help="For rows that name none.")] = None,
     answer_is: Annotated[
-        AnswerIs | None,
+        Literal["text", "letter", "number", "index"] | None,
         typer.Option(help="How the right option is named. A number is from 1, an index from 0."),
     ] = None,
     columns: ColumnsOption = None,
     first_row: FirstRowOption = None,
     commas: Annotated[
-        Commas | None, typer.Option(help="Whether a comma as in 1,000 starts a new cell.")
+        Literal["separate", "join"] | None,
+        typer.Option(help="Whether a comma as in 1,000 starts a new cell."),
     ] = None,
     numbers: Annotated[
-        Numbers | None, typer.Option(help="What to do with a number before an Aiken question.")
+        Literal["keep", "drop"] | None,
+        typer.Option(help="What to do with a number before an Aiken question."),
     ] = None,
     encoding: EncodingOption = None,
     dry_run: DryRunOption = False,
@@ -112,7 +82,7 @@ def import_questions(
 @app.command()
 def fetch(
     count: Annotated[int, typer.Option(min=1, help="Stop once this many are new.")] = 500,
-    tier: Annotated[Difficulty | None, typer.Option(help="Only this difficulty.")] = None,
+    tier: Annotated[Tier | None, typer.Option(help="Only this difficulty.")] = None,
     category: Annotated[int | None, typer.Option(help="Only the API's category number.")] = None,
     true_or_false: Annotated[bool, typer.Option("--true-or-false", help="Those too.")] = False,
     url: Annotated[str, typer.Option(help="Where api.php is.")] = API,
