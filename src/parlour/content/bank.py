@@ -126,10 +126,9 @@ class Bank:
         report.first = read[:EXAMPLES] + [telling] * (telling not in read[:EXAMPLES])
         report.more = len(read) - len(report.first)
         report.facts["As read"] = self.line(telling)
-        rivals = [old for _, old in planned.rivals]
         alike = "Like a row of this file, but from another sheet, and so left in play"
         gone = "No longer in this sheet, but in play until removed"
-        for heading, left in ((alike, rivals), (gone, planned.dropped)):
+        for heading, left in ((alike, planned.rivals), (gone, planned.dropped)):
             if left:
                 report.left[heading] = {entry.key: self._content.cells(entry) for entry in left}
         return report

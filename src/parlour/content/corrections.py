@@ -6,7 +6,6 @@ an item if the file is also, on the whole, the sheet that brought that item.
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
@@ -25,15 +24,14 @@ class EarlierImport(NamedTuple):
     keys: set[str]
 
 
-@dataclass
-class Plan:
+class Plan(NamedTuple):
     """A `Plan` says what importing a file would do to the stored items."""
 
-    rows: list[tuple[Entry, Entry | None]] = field(default_factory=list)
+    rows: list[tuple[Entry, Entry | None]]
     """Each distinct row of the file, with the stored item that it corrects."""
-    rivals: list[tuple[Entry, Entry]] = field(default_factory=list)
-    """Rows that are like a stored item, which stays as it is."""
-    dropped: list[Entry] = field(default_factory=list)
+    rivals: list[Entry]
+    """Stored items that are like a row, but stay as they are."""
+    dropped: list[Entry]
     """Stored items that the sheet used to have."""
 
 
@@ -59,7 +57,7 @@ def plan(
             corrects[new.key] = old
             taken.add(old.key)
     rivals = {
-        new.key: (new, old)
+        new.key: old
         for _, new, old in reversed(pairs)
         if new.key not in corrects and old.key not in taken
     }

@@ -11,14 +11,9 @@ REFUSED = 3
 
 
 def clean_pdf(data: bytes, is_new: bool) -> bytes:
+    age = "new" if is_new else "stored"
     # With -P, no file in the working folder is taken for a module.
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "parlour.media.rewriting_pdfs",
-        "new" if is_new else "stored",
-    ]
+    command = [sys.executable, "-P", "-m", "parlour.media.rewriting_pdfs", age]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=MOST_SECONDS)
     except subprocess.TimeoutExpired:

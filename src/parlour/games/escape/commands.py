@@ -13,11 +13,7 @@ from parlour.games.escape.files import by_key, read_files
 from parlour.games.escape.review import review, texts_of
 from parlour.plugin import file_key
 from parlour.plugin.commands import fail
-from parlour.puzzles import (
-    InvalidScenario,
-    json_schema,
-    to_mermaid,
-)
+from parlour.puzzles import InvalidScenario, json_schema, to_mermaid
 
 app = typer.Typer(help="Write and check escape-room scenarios.", no_args_is_help=True)
 
@@ -42,8 +38,7 @@ def check(
 def _read(file: Path) -> Bundle:
     """A JSON file takes the files that it names from its own folder, or from below that."""
     bundle = read_bundle([(file.name, _start_of(file))])
-    texts = texts_of(bundle.scenario).values()
-    names = {each.name for text in texts for each in markdown.read(text).mentions}
+    names = markdown.names_in(texts_of(bundle.scenario).values())
     if not names or bundle.contents:
         return bundle
     folder, keys = file.resolve().parent, set(map(file_key, names))

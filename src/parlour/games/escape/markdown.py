@@ -6,7 +6,7 @@ There is no raw HTML, and a link leads only to the web, to mail or to one of the
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
@@ -142,6 +142,11 @@ def read(text: str) -> Reading:
         return _too_intricate(text, work)
     doubts = tuple(dict.fromkeys(_doubts(tokens, lines)))
     return Reading(tuple(_parts(tokens)), work, doubts)
+
+
+def names_in(texts: Iterable[str]) -> list[str]:
+    """Returns the name of each file that the texts mention, once and in order."""
+    return [*dict.fromkeys(each.name for text in texts for each in read(text).mentions)]
 
 
 def _bracketed(found: re.Match[str]) -> str:

@@ -19,18 +19,15 @@ def review(scenario: Scenario, files: Files) -> list[Fault]:
 
 
 def missing_files(scenario: Scenario, files: Files) -> list[str]:
-    mentions = (
-        each for text in texts_of(scenario).values() for each in markdown.read(text).mentions
-    )
-    return [*dict.fromkeys(each.name for each in mentions if file_key(each.name) not in files)]
+    names = markdown.names_in(texts_of(scenario).values())
+    return [name for name in names if file_key(name) not in files]
 
 
 def _of_texts(scenario: Scenario, files: Files) -> Iterator[Fault]:
     unused = dict(files)
     for path, text in texts_of(scenario).items():
-        reading = markdown.read(text)
-        yield from (Fault(path, each) for each in reading.doubts)
-        for name in dict.fromkeys(each.name for each in reading.mentions):
+        yield from (Fault(path, each) for each in markdown.read(text).doubts)
+        for name in markdown.names_in([text]):
             unused.pop(file_key(name), None)
             if file_key(name) not in files:
                 yield Fault(path, f"The file {name} is missing, so teams cannot see it.")

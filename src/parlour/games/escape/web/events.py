@@ -11,9 +11,8 @@ import msgspec
 
 from parlour.games.escape.drafts import Values, taken_apart
 from parlour.games.escape.files import Contents, Files, by_key
-from parlour.games.escape.web import records
 from parlour.games.escape.web.arrivals import Arrivals
-from parlour.games.escape.web.records import Event, Team
+from parlour.games.escape.web.records import Event, Records, Team
 from parlour.games.escape.web.upgrading import Upgrade
 from parlour.games.escape.web.uploads import Checked, Uploads
 from parlour.plugin import (
@@ -42,7 +41,7 @@ def events_of(server: Server) -> "EventService":
 class EventService:
     def __init__(self, server: Server) -> None:
         self._server, self._matches = server, server.matches
-        self._records = records.Records(server.documents)
+        self._records = Records(server.documents)
         self._new_events = server.limit(10, "new events by one address")
         self._new_teams = server.limit(3 * MOST_TEAMS, "new teams by one address")
         self._new_drafts = server.limit(10, "new scenarios by one address")
@@ -193,10 +192,7 @@ class EventService:
             # Matches first, so that no crash leaves a team without one.
             for team in new:
                 await self._matches.create(
-                    [Seat(AS_TEAM, team.name)],
-                    id=team.id,
-                    house=house,
-                    host=AS_HOST,
+                    [Seat(AS_TEAM, team.name)], id=team.id, house=house, host=AS_HOST
                 )
             by_link = {_hashed(self._token(team)): team for team in new}
             await self._records.put_teams(by_link)

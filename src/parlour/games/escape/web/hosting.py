@@ -90,10 +90,10 @@ async def create(request: Request) -> Response[Any]:
         checked = await _chosen(request, form, files)
         if checked.missing and not form.get("without_files"):
             return await _welcome(request, form, 422, [wording.lack_of(checked.missing)], True)
-        names, key = team_names(_lines(form.get("teams"))), form.get("_key") or None
+        names = team_names(_lines(form.get("teams")))
         host = await request.player_or_guest(form)
-        event = await events.create(host, request.address, checked, form.get("name"), key)
-        await events.add_teams(event, request.address, names, key)
+        event = await events.create(host, request.address, checked, form.get("name"), form.key)
+        await events.add_teams(event, request.address, names, form.key)
     except InvalidScenario as error:
         return await _welcome(request, form, 422, error.faults)
     except Refused as refusal:
@@ -159,9 +159,8 @@ async def console(request: Request, id: FromPath[str]) -> Response[str]:
 async def move(request: Request, id: FromPath[str]) -> Response[Any]:
     form = await request.fields()
     with events_of(request.server).arrivals.from_host(id):
-        event, key = await hosted(request, id), form.get("_key") or None
-        given = request.move_in(form)
-        count = await host_move(request.server, event, form.get("team"), given, key)
+        event, given = await hosted(request, id), request.move_in(form)
+        count = await host_move(request.server, event, form.get("team"), given, form.key)
     return request.stay(f"/escape/events/{id}", f"Done for {counted(count, 'team')}.")
 
 
@@ -182,8 +181,8 @@ async def edit_a_copy(request: Request, id: FromPath[str]) -> Response[Any]:
 @post("/events/{id:str}/teams")
 async def add_teams(request: Request, id: FromPath[str]) -> Response[Any]:
     event, form = await hosted(request, id), await request.fields()
-    names, key = _lines(form.get("teams")), form.get("_key") or None
-    await events_of(request.server).add_teams(event, request.address, names, key)
+    names = _lines(form.get("teams"))
+    await events_of(request.server).add_teams(event, request.address, names, form.key)
     return request.stay(f"/escape/events/{id}", f"Added {counted(len(names), 'team')}.")
 
 

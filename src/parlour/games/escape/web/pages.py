@@ -35,19 +35,14 @@ async def file(request: Request, token: FromPath[str], digest: FromPath[str]) ->
     view = team_view(await request.server.matches.get(team.id))
     texts = [view["intro"], view["ending"], *(each["body"] for each in view["puzzles"])]
     files = await events.files_of(team.event)
-    named = await asyncio.to_thread(_named_in, texts)  # Reading them all afresh can be slow.
-    return one_of(request, (files[key] for key in named if key in files), digest)
-
-
-def _named_in(texts: list[str]) -> set[str]:
-    return {file_key(each.name) for text in texts for each in markdown.read(text).mentions}
+    names = await asyncio.to_thread(markdown.names_in, texts)  # Reading them afresh can be slow.
+    return one_of(request, (files[key] for key in map(file_key, names) if key in files), digest)
 
 
 @post("/team/{token:str}")
 async def move(request: Request, token: FromPath[str]) -> Response[Any]:
     form = await request.fields()
-    given = request.move_in(form)
-    await team_move(request.server, token, given, form.get("_key") or None)
+    await team_move(request.server, token, request.move_in(form), form.key)
     return request.stay(f"/escape/team/{token}")
 
 

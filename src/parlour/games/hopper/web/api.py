@@ -132,11 +132,9 @@ async def preflight(request: Request) -> Response[Any]:
     return Response(b"", status_code=204, headers=headers)
 
 
-ROUTES = [
-    Router(
-        "/",
-        route_handlers=[preflight, *_HANDLERS],
-        middleware=[open_to_any_origin],
-        tags=["The grid race"],
-    )
-]
+ROUTER = Router(
+    "/",
+    route_handlers=[preflight, *_HANDLERS],
+    middleware=[open_to_any_origin],
+    tags=["The grid race"],
+)

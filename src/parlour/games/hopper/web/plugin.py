@@ -23,7 +23,7 @@ async def _lifespan(server: Server) -> AsyncIterator[RaceService]:
 
 
 plugin = Plugin(
-    routes=[*api.ROUTES, page.screen],
+    routes=[api.ROUTER, page.screen],
     sockets={"/hopper/feed": _serve_feed},
     second_port=_serve_feed,
     open_paths=r"/game/?|/products/?|/player/.*|/hopper/feed",

@@ -11,14 +11,7 @@ from parlour.games.trivia.importing.for_the_bank import entries_of
 from parlour.games.trivia.importing.json_rows import MOST_KEYS, Cells, JsonRow, json_row, plain
 from parlour.games.trivia.importing.keys import with_keys, without_letters
 from parlour.games.trivia.importing.questions import questions_of
-from parlour.plugin.content import (
-    Entry,
-    Layout,
-    Refusal,
-    Unreadable,
-    Upload,
-    layout_of,
-)
+from parlour.plugin.content import Entry, Layout, Refusal, Unreadable, Upload, layout_of
 
 _NOT_BLANK = re.compile(r"\S")
 _WRAPPERS = ("results", "result", "questions", "data", "quiz")
