@@ -83,6 +83,7 @@ def test_a_guest_writes_every_kind_hosts_it_and_gets_the_results(server, browse,
         shown = page.get_by_alt_text("A long river")
         assert shown.evaluate("(img) => img.decode().then(() => img.height)") > 100
     all_show([screen], ".quiz-topic", "<b>Rivers")
+    expect(ada.locator(".quiz-answer kbd").first).to_have_css("display", "none")
     for phone, answer in zip(phones, ("Nile", "Congo", "Nile"), strict=True):
         press(phone, answer)
     all_show([screen, bo], "#quiz-explanation", "It ends in a delta.")

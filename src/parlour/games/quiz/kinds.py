@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from parlour import require
 from parlour.games.quiz.moves import Answer, AnswerSeveral, AnswerTyped, Pass, PlayerMove
+from parlour.games.quiz.typed import is_right
 from parlour.games.trivia import Question
-from parlour.puzzles import MAX_ANSWER_LENGTH, is_accepted
+from parlour.puzzles import MAX_ANSWER_LENGTH
 
 Kind = Literal["one", "true_or_false", "several", "typed"]
 Mark = Literal["right", "partly", "wrong", "none"]
@@ -64,7 +65,7 @@ def given_by(question: Question, move: PlayerMove, points: int) -> Given:
             return Given(None, points, ticked=tuple(sorted(choices)))
         case AnswerTyped(text):
             typed = _on_one_line(text)
-            return Given(None, points, (), typed, is_accepted(typed, question.answers))
+            return Given(None, points, (), typed, is_right(typed, question.answers))
         case Pass():
             return Given(None, points)
 
