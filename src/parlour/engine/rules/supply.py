@@ -70,7 +70,7 @@ class Supply(Protocol):
         """Returns one of the player's [drafts](drafts.md), as it was when the table was opened.
 
         It returns `None` both for an unknown id and for someone else's draft. The match keeps the
-        draft's files, whatever becomes of the draft.
+        draft's files, whatever becomes of the draft, and its table stays out of the lobby.
         """
 
     def of(self, game: str) -> "Supply":
