@@ -105,6 +105,17 @@ def with_wrong_answers(rng, bank):
     return under_some_header(rng, header, ["question", "correct", *["wrong"] * 3], rows)
 
 
+def with_only_wrong_options(rng, bank):
+    rows = [
+        [text, options[at], *padded([*options[:at], *options[at + 1 :]], 3)]
+        for text, options, (at,) in bank
+    ]
+    first = rng.choice([1, 2])
+    header = ["Question", "Correct answer", *(f"Option {first + n}" for n in range(3))]
+    data, truth = under_some_header(rng, header, ["question", "correct", *["options"] * 3], rows)
+    return data, truth | {"answer_is": "apart"}
+
+
 def with_a_list_in_a_cell(rng, bank):
     write = rng.choice([repr, json.dumps])
     rows = [
@@ -179,6 +190,7 @@ def meaning(text, options, right):
         (with_options, 1),
         (with_options, 3),
         (with_wrong_answers, 1),
+        (with_only_wrong_options, 1),
         (with_a_list_in_a_cell, 1),
         (in_a_template, 3),
         (as_json, 1),
@@ -198,4 +210,5 @@ def test_a_bank_comes_back_exactly_or_is_asked_about(write, most_right):
         if most_right == 1:
             items = [entry.item for entry in answered(content.read, data, truth, tally)]
             assert [meaning(each.text, each.answers, [0]) for each in items] == found, seed
-    assert tally["read"] > tally["asked"] / 3, "Asking about every file would be no answer."
+    if write is not with_only_wrong_options:  # That reading is never taken without asking.
+        assert tally["read"] > tally["asked"] / 3, "Asking about every file would be no answer."

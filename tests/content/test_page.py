@@ -81,8 +81,8 @@ def test_the_page_asks_for_the_columns_and_then_for_the_reading(owner, browse, r
     page.get_by_label("Difficulty, where").select_option("hard")
     page.get_by_role("button", name="Use these columns").click()
 
-    expect(page.get_by_role("region", name="By its number")).to_contain_text("correct Vaca")
-    reading = page.get_by_role("region", name="By its index")
+    expect(page.get_by_role("region", name="counting from 1")).to_contain_text("correct Vaca")
+    reading = page.get_by_role("region", name="counting from 0")
     expect(reading).to_contain_text("correct Abeja")
     assert_accessible(page)
     reading.get_by_role("button").click()

@@ -14,6 +14,9 @@ Which planet has the widest rings?,Mars,Saturn,Venus,Mercury,1
 """
 SUM_ROWS = "1 + 1?,4,3,2,1,2,20\n6 / 2?,3,1,2,4,3,20\n2 x 2?,4,2,6,8,4,20"
 SUMS = f"Question,Option 1,Option 2,Option 3,Option 4,Correct answer,Time limit\n{SUM_ROWS}"
+APART_ROWS = "1+1?,2,3,4,5\n5-4?,1,2,3,4\n6/2?,3,2,1,4\n"
+APART = f"Question,Correct Answer,Option 1,Option 2,Option 3\n{APART_ROWS}"
+ANSWER_FIRST = "Question,Answer,Option 2,Option 3,Option 4\n"
 NO_HEADER = """Which river flows through Rome?,Arno,Po,Tiber,Adige,C
 Which animal builds dams?,Otter,Beaver,Stoat,Vole,B
 """
@@ -71,6 +74,11 @@ def rights(host):
         (FROM_ZERO, "--answer-is index", "Mercury Ostrich Saturn"),
         (FROM_ZERO, "--answer-is number", "Robin Mars Tin"),
         (SUMS, "--answer-is text", "2 3 4"),
+        (APART, "--answer-is apart", "2 1 3"),
+        (APART, "--answer-is number", "4 2 4"),
+        (APART + "4-2?,2,1,2,3", "--answer-is apart", "2 1 3 2"),
+        (ANSWER_FIRST + APART_ROWS, "--answer-is apart", "2 1 3"),
+        (ANSWER_FIRST + "Peru?,Lima,Quito,Cusco,Ica\nLegs?,2,4,6,8", "--answer-is apart", "Lima 2"),
         ("question,a,b,answer\nA?,x,y,0\nB?,p,q,2", "--answer-is index", "x"),
         (BLOOKET + "2,B?,w,x,y,z,20,0", "--answer-is index", "3 w"),
         ("question,a,b,answer\nIs it?,True,False,0", "--answer-is text", "False"),
@@ -102,7 +110,7 @@ def rights(host):
         ("300. Who directed it?\nA) Snyder\nB) Scott\nANSWER: A", "--numbers keep", "Snyder"),
         ("Friday's quiz\nWho?\nA) Me\nB) You\nANSWER: A", "--first-row headings", "Me"),
     ],
-    ids=range(17),
+    ids=range(22),
 )
 def test_it_asks_and_the_flag_that_it_names_settles_it(host, data, answer, expected):
     asked = load(host, data)
@@ -118,6 +126,12 @@ def test_it_asks_and_the_flag_that_it_names_settles_it(host, data, answer, expec
         (FROM_ZERO + "Which is a fish?,Cod,Cow,Cat,Crow,0", "Mercury Ostrich Saturn Cod"),
         (FROM_ZERO + "Which is a fish?,Cow,Cat,Crow,Cod,4", "Tin Robin Mars Cod"),
         (BLOOKET, "2"),
+        ("question,answer\nA?,T\nB?,f", "True False"),
+        ("question,answer\nA?,T\nB?,F\nC?,TRUE\nD?,Yes", "True False True True"),
+        ("question,a,b,c,answer\n1+1?,3,2,4,B\n2+2?,4,5,6,A", "2 4"),
+        ("question,a,b,c,answer index\n1+1?,2,3,4,0", "2"),
+        ("question,a,b,answer\nA?,5,6,2\nB?,7,8,1\nC?,Tin,Zinc,2", "6 7 Zinc"),
+        ("question,a,b,answer\nA?,x,y,A\nB?,p,q,B\nC?,r,s,a\nD?,Io,Mars,B) Mars", "x q r Mars"),
         ('question,answer,wrong1,wrong2\n"Pick:Oslo, Rome or Bern?",Oslo,Rome,Bern', "Oslo"),
         ("question,a,b,answer\nA?,One,Two,B\nB?,Six,Ten,Six", "Two Six"),
         (
@@ -158,7 +172,7 @@ def test_it_asks_and_the_flag_that_it_names_settles_it(host, data, answer, expec
             "O A_and_D",
         ),
     ],
-    ids=range(12),
+    ids=range(18),
 )
 def test_a_file_with_one_reading_is_never_asked_about(host, data, expected):
     assert "refused 0." in load(host, data).output
@@ -200,6 +214,26 @@ def test_keys_that_fit_few_rows_are_not_taken_for_the_files_reading(host):
     assert load(host, sheet).exit_code == 1
     load(host, sheet, "--columns", "wrong=3+4")
     assert rights(host) == ["2", "Me", "Red"]
+
+
+def test_one_faulty_letter_does_not_make_the_letters_into_answers(host):
+    report = load(host, "question,a,b,answer\nA?,Me,You,A\nB?,Red,Blue,B\nC?,Up,Down,E").output
+    assert '"E" is none of its options' in report
+    assert rights(host) == ["Blue", "Me"]
+
+
+def test_answers_apart_on_one_sheet_do_not_make_another_sheets_letters_into_answers(host):
+    header = ["question", "answer", "a", "b"]
+    book = workbook(
+        A=[header, ["Who?", "Me", "You", "Him"]], B=[header, ["Hue?", "B", "Red", "Tan"]]
+    )
+    assert '"B" only names an option' in load(host, book, "--answer-is", "apart").output
+    assert rights(host) == ["Me"]
+
+
+def test_a_lone_letter_among_truths_and_typed_answers_is_refused(host):
+    report = load(host, "question,answer\nA?,TRUE\nFluorine?,F\nPeru?,Lima").output
+    assert "Row 3: its answer may mean false, or the letter F" in report
 
 
 def test_a_first_row_that_may_be_headings_is_asked_about(host):

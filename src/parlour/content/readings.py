@@ -79,6 +79,7 @@ def one_reading(
     *,
     stated: str = "",
     may_mix: Collection[str] = (),
+    unproven: str = "",
 ) -> tuple[str, Sequence[T | Refusal]]:
     """Returns `(value, rows)` for the host's choice, or else for the only reading that fits.
 
@@ -92,20 +93,25 @@ def one_reading(
         cells: `cells(row)` returns a row's text by column, to show to the host.
         stated: The value that the file's own format lays down, if any.
         may_mix: Readings that can share one file, so long as they disagree on no row.
+        unproven: A reading that would fit almost any rows. It rules out no other, and it is never
+            taken without asking. So put it in `readings` only if the file suggests it, or if the
+            host has chosen it.
     """
     if chosen := upload.choices.get(doubt.choice):
         if chosen not in readings:
-            raise Unreadable(f"The choice {doubt.choice} must be one of: {', '.join(readings)}.")
+            values = ", ".join(doubt.meanings)
+            raise Unreadable(f"The choice {doubt.choice} must be one of: {values}.")
         return chosen, readings[chosen]
     fits = {
         value: {at for at, row in enumerate(rows) if not isinstance(row, Refusal)}
         for value, rows in readings.items()
+        if value != unproven
     }
     most = max(map(len, fits.values()))
     first = stated or next(iter(readings))
-    if not most:
+    if not most and unproven not in readings:
         return first, readings[first]
-    likely = [value for value in readings if 2 * len(fits[value]) >= most]
+    likely = [value for value in (fits if most else [first]) if 2 * len(fits[value]) >= most]
     # A reading is ruled out by another that makes sense of all the same rows, and of more.
     allowed = [value for value in likely if not any(fits[value] < other for other in fits.values())]
     if stated in likely:
@@ -115,7 +121,9 @@ def one_reading(
     is_one = all(fits[value] == fits[allowed[0]] for value in allowed) or {*allowed} <= {*may_mix}
     # A reading that fits only a few of the rows may fit those by chance.
     is_borne_out = 2 * sum(not isinstance(row, Refusal) for row in agreed) >= len(together)
-    if is_one and is_borne_out and len(agreed) == len(together):
+    if unproven in readings:
+        allowed.append(unproven)
+    elif is_one and is_borne_out and len(agreed) == len(together):
         return allowed[0], agreed
     raise Ambiguous(doubt.cause, _shown(doubt, {each: readings[each] for each in allowed}, cells))
 

@@ -127,7 +127,7 @@ def test_a_stranger_on_a_phone_is_asked_about_a_file_and_need_not_choose_it_agai
     for number, part in enumerate(["question", *["options"] * 3, "correct"], 1):
         field(page, f"Column {number}").select_option(part)
     press(page, "Use these columns")
-    press(page, "Read it this way: By its index, from 0")
+    press(page, "Read it this way: By its number, counting from 0")
     expect(page.locator(".summary .right bdi")).to_have_text(["Mercury", "Ostrich"])
     assert_accessible(page)
 

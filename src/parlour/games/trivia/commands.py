@@ -41,8 +41,11 @@ def import_questions(
     file: Annotated[Path, typer.Argument(help="A CSV, .xlsx, JSON or Aiken file.")],
     tier: Annotated[Tier | None, typer.Option(help="For rows that name none.")] = None,
     answer_is: Annotated[
-        Literal["text", "letter", "number", "index"] | None,
-        typer.Option(help="How the right option is named. A number is from 1, an index from 0."),
+        Literal["text", "letter", "number", "index", "apart"] | None,
+        typer.Option(
+            help="How the right option is named. A number is from 1, an index from 0. "
+            "With apart, the key is the right answer itself and the options are wrong."
+        ),
     ] = None,
     columns: ColumnsOption = None,
     first_row: FirstRowOption = None,

@@ -91,7 +91,7 @@ content = Content(
     likeness=likeness,
     choices={
         "tier": Choice("Difficulty, where a row has none", [*TIERS]),
-        "answer_is": Choice("The right option is given by its", [*ANSWER_IS.meanings]),
+        "answer_is": Choice("How the right answer is given", [*ANSWER_IS.meanings]),
     },
     headline="question",
     noun="questions",

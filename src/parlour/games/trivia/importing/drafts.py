@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from parlour.games.trivia.importing.columns import has_choices, is_own
@@ -10,6 +10,12 @@ from parlour.games.trivia.importing.lists import answers_in
 from parlour.plugin.content import Layout, Refusal, Unfit, column_name, tidy
 
 Kind = Literal["", "typed", "true or false", "several"]
+
+TRUTHS = {
+    **dict.fromkeys(("true", "t", "yes", "y"), "true"),
+    **dict.fromkeys(("false", "f", "no", "n"), "false"),
+}
+"""What each answer means in a question that is known to be true or false."""
 
 _KINDS: dict[Kind, str] = {
     "typed": "typed?(answer|in)?|shortanswer|fillin(the)?blanks?|freetext|textinput",
@@ -21,6 +27,7 @@ _UNPLAYABLE = re.compile(
 )
 _NOTHING = ("", "-", "no", "none", "null", "nan", "n/a", "false", "0")
 _ANSWERS = ("correct", "also", "wrong", "options")
+_POSITIONS = ("index", "idx", "number", "no", "letter")
 _MOST_PLACES = 100
 
 
@@ -32,6 +39,8 @@ class Draft:
     question: str = ""
     keys: list[str] = field(default_factory=list)
     """The right answers, or with `options` whatever names them."""
+    keys_as_answers: list[str] = field(default_factory=list)
+    """The right answers, if the keys prove to name no option. A heading may rule that out."""
     wrong: list[str] = field(default_factory=list)
     options: list[str] = field(default_factory=list)
     """The options, with the right answer among them. Blanks stay, since they are counted."""
@@ -69,6 +78,8 @@ def draft_of(
     for at in (*layout["correct"], *layout.get("also", ())):
         if at is not None:
             draft.keys += _keys(cells[at], header[at], draft, "options" in layout)
+            if not column_name(header[at]).endswith(_POSITIONS):
+                draft.keys_as_answers += _keys(cells[at], header[at], draft, has_options=False)
     try:
         right = "".join(draft.keys[:1])
         draft.wrong = [*filter(tidy, _answers(header, layout.get("wrong", ()), cells, right))]
@@ -79,6 +90,31 @@ def draft_of(
         return Refusal(place, "it has far too many answers")
     draft.options = options if any(map(tidy, options)) else []
     return draft
+
+
+def settle_truths(drafts: Sequence[Draft | Refusal]) -> list[Draft | Refusal]:
+    """Decides whether a lone answer such as "T" means true, from the file's other lone answers."""
+    lone = {
+        at: tidy(draft.keys[0]).casefold()
+        for at, draft in enumerate(drafts)
+        if isinstance(draft, Draft) and draft.stands_alone and len(draft.keys) == 1
+        if not (draft.kind or draft.is_verbatim)
+    }
+    given = {*lone.values()}
+    is_all_truths = given <= {*TRUTHS} and not given <= {"yes", "no", "y", "n"}
+    has_truths = given >= {"t", "f"} or not given.isdisjoint({"true", "false"})
+    settled = [*drafts]
+    for at, key in lone.items():
+        draft = drafts[at]
+        if is_all_truths and isinstance(draft, Draft):
+            settled[at] = replace(draft, kind="true or false")
+        elif has_truths and key in ("t", "f"):
+            settled[at] = Refusal(
+                draft.place,
+                f"its answer may mean {TRUTHS[key]}, or the letter {key.upper()}; write "
+                f'"{TRUTHS[key]}", or write "typed" in a column "type"',
+            )
+    return settled
 
 
 def _keys(cell: str | list[str], heading: str, draft: Draft, has_options: bool) -> list[str]:

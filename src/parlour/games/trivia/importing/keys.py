@@ -1,9 +1,14 @@
-"""Works out which options a file's keys name. A "2" may be an option's text, number or index."""
+"""Works out which options a file's keys name.
+
+A "2" may be an option's text, number or index. It may also be the right answer itself, which
+stands apart from options that are all wrong.
+"""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from string import ascii_lowercase
+from typing import Literal
 
 from parlour.games.trivia.importing.drafts import Draft
 from parlour.games.trivia.importing.questions import quoted
@@ -15,8 +20,9 @@ ANSWER_IS = Doubt(
     {
         "text": "By its text",
         "letter": "By its letter",
-        "number": "By its number, from 1",
-        "index": "By its index, from 0",
+        "number": "By its number, counting from 1",
+        "index": "By its number, counting from 0",
+        "apart": "By the answer itself, with only wrong options",
     },
 )
 
@@ -25,6 +31,9 @@ _LETTER, _DIGITS = re.compile(_LABEL.format("[a-h]")), re.compile(_LABEL.format(
 _LETTERED = re.compile(r"\(?([A-Ha-h])[.)]\s+(.+)", re.DOTALL)
 _INITIAL = re.compile(r"[A-H]\. ")
 _BETWEEN_LABELS = re.compile(r"(?:[,;&/|+ ]|\band\b)+")
+_NUMERAL = re.compile(r"[\W\d]+")
+_CAPITAL = re.compile("[A-Z]")
+_QUANTITY = re.compile(r"\W*\d")
 _LONGEST_KEY = 1000
 _TRUTHS = {"1": "true", "0": "false", "t": "true", "f": "false"}
 
@@ -37,15 +46,21 @@ def _by_text(key: str, options: Sequence[str]) -> int | None:
         key = _TRUTHS.get(key, key)
     if folded.count(key) == 1:
         return folded.index(key)
-    if both := _LETTERED.fullmatch(key):  # As in "B) Six", where the two must agree.
-        at = ascii_lowercase.index(both[1])
-        return at if folded[at : at + 1] == [both[2]] else None
+    return _by_both(key, options)
+
+
+def _by_both(key: str, options: Sequence[str]) -> int | None:
+    """Reads a key such as "B) Six", whose letter and text must agree."""
+    if both := _LETTERED.fullmatch(key):
+        at = ascii_lowercase.index(both[1].lower())
+        if at < len(options) and options[at].casefold() == both[2].casefold():
+            return at
     return None
 
 
 def _by_letter(key: str, options: Sequence[str]) -> int | None:
     found = _LETTER.fullmatch(key.lower())
-    return ascii_lowercase.index(found[1]) if found else None
+    return ascii_lowercase.index(found[1]) if found else _by_both(key, options)
 
 
 def _by_index(key: str, options: Sequence[str]) -> int | None:
@@ -83,14 +98,23 @@ def with_keys(
         return [*drafts]
     tidied = [replace(each, options=[*map(tidy, each.options)]) for each in keyed.values()]
     readings = {name: [_read(each, name) for each in tidied] for name in _READINGS}
+    signs = [*map(_sign, tidied)]
+    is_chosen = upload.choices.get(ANSWER_IS.choice) == "apart"
+    if is_chosen or (stated in ("", "text") and _may_be_apart(signs, readings)):
+        # The choice holds for every sheet of a workbook, and one of them may have labels.
+        is_all_labels = "apart" not in signs
+        readings["apart"] = [_apart(each, is_all_labels) for each in tidied]
     name, rows = one_reading(
-        upload, ANSWER_IS, readings, _shown, stated=stated, may_mix=("text", "letter")
+        upload,
+        ANSWER_IS,
+        readings,
+        _shown,
+        stated=stated,
+        may_mix=("text", "letter"),
+        unproven="apart",
     )
     upload.facts["The right answer is given by"] = ANSWER_IS.meanings[name].removeprefix("By ")
-    found = {
-        at: row if isinstance(row, Refusal) else _checked(replace(keyed[at], right=row.right))
-        for at, row in zip(keyed, rows, strict=True)
-    }
+    found = {at: _settled(keyed[at], row) for at, row in zip(keyed, rows, strict=True)}
     return [found.get(at, draft) for at, draft in enumerate(drafts)]
 
 
@@ -142,6 +166,51 @@ def _read(draft: Draft, reading: str) -> Draft | Refusal:
     return replace(draft, right=tuple(dict.fromkeys(right)))
 
 
+def _sign(draft: Draft) -> Literal["among", "label", "apart"]:
+    """Says whether a row's key is among its options, labels one, or may be an answer of its own.
+
+    A "2" is a label beside Iron and Tin, but beside 3 and 4 it may be an answer like them.
+    """
+    if not draft.keys_as_answers or draft.ruled_out:
+        return "label"
+    key, options = tidy(draft.keys[0]), [*filter(None, draft.options)]
+    if _named(key, draft.options, "text"):
+        return "among"
+    if _named(draft.details.get("second_key", ""), draft.options, "text"):
+        return "label"
+    if _NUMERAL.fullmatch(key):
+        is_like_them = any(map(_QUANTITY.match, options))
+    else:  # As with blood groups or vitamins.
+        is_like_them = all(map(_CAPITAL.fullmatch, (key, *options)))
+    names_one = any(_named(key, draft.options, reading) for reading in _READINGS)
+    return "label" if names_one and not is_like_them else "apart"
+
+
+def _may_be_apart(signs: Sequence[str], readings: Mapping[str, Sequence[Draft | Refusal]]) -> bool:
+    """Whether the options may be only the wrong answers. A few rows may list the right one too."""
+    if any(all(isinstance(row, Draft) for row in rows) for rows in readings.values()):
+        return 2 * signs.count("apart") > len(signs) and "label" not in signs
+    return 2 * signs.count("apart") >= len(signs)
+
+
+def _apart(draft: Draft, is_all_labels: bool) -> Draft | Refusal:
+    """Takes the key for the right answer itself, and every other option for a wrong one."""
+    if isinstance(among := _read(draft, "text"), Draft):
+        return among
+    if is_all_labels or not draft.keys_as_answers:
+        return Refusal(draft.place, f"its key {quoted(tidy(draft.keys[0]))} only names an option")
+    return replace(draft, keys=draft.keys_as_answers, wrong=draft.options, options=[])
+
+
+def _settled(draft: Draft, read: Draft | Refusal) -> Draft | Refusal:
+    """Applies to a draft what was found from its tidied copy."""
+    if isinstance(read, Refusal):
+        return read
+    if read.options:
+        return _checked(replace(draft, right=read.right))
+    return replace(read, wrong=[*filter(tidy, draft.options)])
+
+
 def _checked(draft: Draft) -> Draft | Refusal:
     """Refuses a row that has a second key, if no reading makes that agree with the first."""
     second, options = draft.details.get("second_key", ""), [*map(tidy, draft.options)]
@@ -153,9 +222,11 @@ def _checked(draft: Draft) -> Draft | Refusal:
 
 
 def _shown(draft: Draft) -> dict[str, str]:
-    wrong = (each for at, each in enumerate(draft.options) if each and at not in draft.right)
+    right = [draft.options[at] for at in draft.right] or map(tidy, draft.keys)
+    others = enumerate(draft.options or draft.wrong)
+    wrong = (each for at, each in others if each and at not in draft.right)
     return {
         "question": tidy(draft.question)[:400],
-        "correct": "; ".join(draft.options[at] for at in draft.right)[:400],
+        "correct": "; ".join(right)[:400],
         "wrong": "; ".join(wrong)[:400],
     }

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from parlour.games.trivia.bank import Question
-from parlour.games.trivia.importing.drafts import Draft
+from parlour.games.trivia.importing.drafts import TRUTHS, Draft, settle_truths
 from parlour.games.trivia.limits import (
     LONGEST_ANSWER,
     LONGEST_EXPLANATION,
@@ -48,7 +48,7 @@ def questions_of(drafts: Sequence[Draft | Refusal], upload: Upload) -> list[Foun
     """Returns a question or a refusal for each draft. Questions and options keep their order."""
     details = _Details([each for each in drafts if isinstance(each, Draft)])
     found: list[Found | Refusal] = []
-    for draft in drafts:
+    for draft in settle_truths(drafts):
         if isinstance(draft, Refusal):
             found.append(draft)
             continue
@@ -201,7 +201,7 @@ def _truth(draft: Draft) -> list[str]:
     """Returns both answers of a row that has only "true" or "false", with the right one first."""
     key = "|".join(map(tidy, draft.keys)).casefold()
     if draft.kind == "true or false":
-        key = {"t": "true", "f": "false", "yes": "true", "no": "false"}.get(key, key)
+        key = TRUTHS.get(key, key)
     return {"true": ["True", "False"], "false": ["False", "True"]}.get(key, [])
 
 
