@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from benchmarks.released_search import released_search
 from parlour import Game, Move, find_game
 from parlour.bots import Bot, Search, Turn, find_bot
 from parlour.bots.arena import GamePlayed, play_game, tally
@@ -63,11 +62,10 @@ CONTESTS = {
     "easy": Contest("splendor", "easy", "random", 100, 0.90),
     "normal": Contest("splendor", "normal", "easy", 100, 0.60),
     "hard": Contest("splendor", "hard", "normal", 12, 0.60),
-    "released": Contest("splendor", "hard", "released", 40, 0.65),
     "money": Contest("deckbuilder", "search", "money", 40, 0.50),
     "timed-money": Contest("deckbuilder", "timed-search", "money", 20, 0.50),
 }
-OPPONENTS = {"greedy": greedy, "released": released_search}
+OPPONENTS = {"greedy": greedy}
 
 
 @cache

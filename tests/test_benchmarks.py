@@ -10,9 +10,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from parlour.bots import find_bot
-from parlour.bots.arena import play_game
-from parlour.games.splendor import game as splendor
 from tests import needs
 from tests.serving import parlour
 
@@ -23,7 +20,6 @@ from benchmarks import __main__ as command
 from benchmarks import bots, learning, network, pages, quiz, scale
 from benchmarks.filling import fill
 from benchmarks.installing import Missing
-from benchmarks.released_search import released_search
 from benchmarks.report import headlines, interleave, percentile, read_section, spread, write_section
 from benchmarks.sizes import TINY
 
@@ -97,7 +93,7 @@ def test_write_replaces_the_sections_that_ran_and_no_others(tmp_path, monkeypatc
         False,
         True,
     ]
-    assert text.count("Hardware: ") == 2
+    assert text.removesuffix(below).count("Hardware: ") == 2
     assert text.count("| Parlour, SQLite |") == 1
     assert text.count("listing the moves |") == 2
     assert text.endswith(below)
@@ -134,14 +130,6 @@ def test_rows_take_turns_and_a_missing_one_is_skipped_with_its_reason():
 def test_summaries():
     assert [percentile(range(200, 0, -1), each) for each in (50, 99)] == [100, 198]
     assert spread([12_000, 9.5, 50]) == "50.0 (9.50–12,000)"
-
-
-def test_the_released_search_plays_on_todays_engine():
-    try:
-        outcome = play_game(splendor, [released_search, find_bot("random")], 0)
-    except Missing as reason:
-        pytest.skip(str(reason))
-    assert outcome.winners == [0]
 
 
 def test_a_contest_of_bots_is_scored_against_its_mark(capsys):

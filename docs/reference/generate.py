@@ -63,7 +63,7 @@ MODULES = {
     },
     "parlour.puzzles": {
         "Scenarios": "Scenario Puzzle Hint Unlock warnings_for to_mermaid json_schema",
-        "Answers": "AnswerKey Normalizer Judgement Outcome is_accepted",
+        "Answers": "AnswerKey Normalizer Judgement Outcome",
         "Play": "PuzzleEngine Progress Status Step GuessResult HintResult WindowLimiter Limiter",
     },
 }

@@ -7,7 +7,8 @@ from parlour.bots import NoMove, Search, choose, find_bot
 from parlour.bots.arena import play_game
 from parlour.games.splendor import game as splendor
 from parlour.games.tictactoe import game as tictactoe
-from parlour.hall.roster import load
+from parlour.hall.roster import Roster, load
+from parlour.hall.settings import Settings
 from tests.bots import games
 from tests.bots.games import Pick, game_of
 from tests.games.splendor.helpers import move, play, position
@@ -109,5 +110,6 @@ def test_a_timed_search_stops_once_no_move_can_catch_up():
 
 
 def test_at_a_table_search_is_timed_unless_the_game_has_its_own():
-    assert load("search", tictactoe) == Search(timed=True)
-    assert load("search", game_of(games.endless, bots={"search": Search(5)})) == Search(5)
+    roster, own = Roster(Settings(), {}), game_of(games.endless, bots={"search": Search(5)})
+    assert load(roster.source_of(tictactoe, "search"), tictactoe) == Search(timed=True)
+    assert load(roster.source_of(own, "search"), own) == Search(5)

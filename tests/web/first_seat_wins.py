@@ -1,6 +1,6 @@
 """A game that seat 1 ends, and that seat 0 always wins. It is served with --game."""
 
-from parlour import Game, Move, Result, State, ask, flow
+from parlour import Anytime, Game, Move, Result, State, ask, flow
 
 
 class Race(State):
@@ -12,6 +12,10 @@ class Finish(Move):
     """Who shares the win."""
 
 
+class Cheer(Move):
+    """It changes nothing, but a seat that has never moved is not rated."""
+
+
 @flow
 async def play(race):
     winners = [0, *(await ask("finish", 1, Finish, options=[Finish()], check=lambda _: True)).also]
@@ -19,5 +23,10 @@ async def play(race):
 
 
 game = Game(
-    "race", seats=(2, 3), setup=lambda deal: Race(deal.seats), play=play, view=lambda *_: {}
+    "race",
+    seats=(2, 3),
+    setup=lambda deal: Race(deal.seats),
+    play=play,
+    view=lambda *_: {},
+    anytime=[Anytime(Cheer, lambda *_: None)],
 )

@@ -334,6 +334,7 @@ def test_ratings_at_the_table_in_the_history_and_on_the_leaderboard(house, brows
     assert "Not rated, as a bot" in text_of(ada, seated("race", ada, seats=2, bots=["random"])[1])
     match_id, path = seated("race", ada, bo)
     assert "This match is rated." in text_of(ada, path) and "Ada rated 1,000" in text_of(ada, path)
+    ada.move(match_id, "cheer").raise_for_status()
     bo.move(match_id, "finish")
     rating = ada.match(match_id)["players"][0]["rating"]
     change = f"{rating:,} +{rating - 1000}"

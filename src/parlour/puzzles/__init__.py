@@ -3,7 +3,7 @@
 It stores and draws nothing. [The puzzle library](puzzles.md) shows how to use it.
 """
 
-from parlour.puzzles.answers import MAX_ANSWER_LENGTH, AnswerKey, Judgement, Outcome, is_accepted
+from parlour.puzzles.answers import MAX_ANSWER_LENGTH, AnswerKey, Judgement, Outcome
 from parlour.puzzles.engine import GuessResult, HintResult, PuzzleEngine, Status, Step
 from parlour.puzzles.errors import (
     Fault,
@@ -47,7 +47,6 @@ __all__ = [
     "Step",
     "Unlock",
     "WindowLimiter",
-    "is_accepted",
     "json_schema",
     "to_mermaid",
     "warnings_for",

@@ -1,7 +1,6 @@
 """Judges a guess against a puzzle's answers."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import Annotated
 
@@ -25,8 +24,6 @@ Partials = Annotated[
 ]
 
 _DEFAULT_NORMALIZER = Normalizer()
-_WITH_NUMBERS, _WITH_SIGNS = Normalizer(keep_numbers=True), Normalizer(keep_punctuation=True)
-_OPERATOR = re.compile(r".[+#=<>^*×÷]|[<>√]")
 
 
 class Outcome(StrEnum):
@@ -109,25 +106,6 @@ class AnswerKey:
                 spelt[form] = f"the {'answer' if reply is None else 'partial'} {quoted(text)}"
             elif reply is not None:
                 yield Fault(path, f"Once normalised, this partial is the same as {spelt[form]}.")
-
-
-def is_accepted(typed: str, accepted: Iterable[str]) -> bool:
-    """Returns whether the typed text matches one of the accepted answers. It never raises.
-
-    Capitals, accents, spaces and punctuation are ignored, but a number's sign, point and slash
-    count. Every sign counts in an answer that has an operator, as C++ has, or nothing but signs.
-
-    >>> is_accepted("saint etienne", ["Saint-Étienne"]), is_accepted("40", ["-40"])
-    (True, False)
-    """
-    if len(typed) > MAX_ANSWER_LENGTH:
-        return False
-    for answer in accepted:
-        needs_signs = _OPERATOR.search(answer.strip()) or not _WITH_NUMBERS(answer)
-        normalizer = _WITH_SIGNS if needs_signs else _WITH_NUMBERS
-        if (form := normalizer(typed)) and form == normalizer(answer):
-            return True
-    return False
 
 
 def read_guess(text: str, normalizer: Normalizer) -> str:
