@@ -27,11 +27,12 @@ pytestmark = pytest.mark.slow
 ADDED_LATER = {
     "cash_outs": "'m', 0, 'p', 'Ada', 1, 0, 0, 1",
     "ratings": "'g', 'p', 1, 27.635389493140497, 8.1, 1138",
-    "rating_changes": "'g', 'p', 1, 27.635389493140497, 8.1, 1138, 'm', 1, 1",
+    "rating_changes": "'g', 'p', 1, 27.635389493140497, 8.1, 1138, 'm', 1, 1, 2",
     "attendance": "'m', 1",
     "quick_tables": "'kind', 1",
     "rooms": "'m', 'BDHKM', 'p', 1",
-    "chat": "'m', 1, 'id', 1, 'speaker', 'Ada', NULL, 'table', 'players', 'é'",
+    "chat": "'m', 1, 'id', 1, 'speaker', 'Ada', NULL, 'table', 'players', 'é', 3",
+    "receipts": "'p', 'm', 'key', 'request', 'm'",
 }
 
 
