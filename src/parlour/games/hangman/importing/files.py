@@ -142,7 +142,7 @@ def _entry(text: str, upload: Upload, is_html: bool) -> Entry:
         if len(shown) > 1:
             raise Unfit("its card has several lines, and any of them may be the phrase")
         text = "".join(shown)
-    if _MARKUP.search(text):
+    if _MARKUP.search(text) and _is_anki(upload):  # In any other list, it is the host's text.
         raise Unfit("it has markup in it, which would have to be guessed letter by letter")
     text = tidy(unescaped(text))
     # A Chinese or Korean character is a syllable, and counts as the two letters that it is wide.
