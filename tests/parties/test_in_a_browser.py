@@ -39,6 +39,7 @@ def test_a_night_from_the_set_up_to_the_next_game(site, browse):
 
     host.get_by_label("A player").select_option("1 Troll")
     press(host, "Remove")
+    host.get_by_role("alertdialog").get_by_role("button", name="Remove").click()
     expect(screen.locator(".gathered li")).to_have_text(["Bo", "Ada"])
     for page in (host, screen, phone):
         assert_accessible(page)
