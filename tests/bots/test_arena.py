@@ -8,6 +8,7 @@ from parlour import find_game
 from parlour.bots import NoMove, find_bot
 from parlour.bots import arena as series
 from parlour.cli.arena import arena
+from parlour.engine import watchdog
 from parlour.testing import check
 from tests.bots import games
 from tests.bots.games import game_of
@@ -165,3 +166,16 @@ def test_check_finds_a_broken_rollout(tmp_path, rollout, said):
     (tmp_path / "pile.py").write_text(PILE % rollout)
     with pytest.raises(AssertionError, match=said):
         check(find_game(tmp_path / "pile.py"), matches=1)
+
+
+def test_a_bot_has_the_seconds_given_and_is_stopped_if_it_never_answers(tmp_path, monkeypatch):
+    monkeypatch.setattr(watchdog, "PATIENCE", 0.1)
+    (tmp_path / "pile.py").write_text(PILE % None)
+    (tmp_path / "slow.py").write_text(
+        "import time\ndef bot(turn):\n    time.sleep(0.4)\n    return turn.legal[0]\n"
+        "def stuck(turn):\n    while True: pass"
+    )
+    words = "--games", 1, "--seconds"
+    assert run(tmp_path / "pile.py", f"{tmp_path}/slow.py:bot", *words, 0.4).exit_code == 0
+    stopped = run(tmp_path / "pile.py", f"{tmp_path}/slow.py:stuck", *words, 0.01)
+    assert stopped.exit_code == 1 and "while True" in stopped.output

@@ -14,7 +14,13 @@ from rich.text import Text
 
 from parlour.bots import Bot, CannotImagine, NoMove, Search, UnknownBot, find_bot
 from parlour.bots.arena import BotFault, GamePlayed, Tally, play_game, tally
-from parlour.cli.authoring import HouseOption, Options, game_called, provided_house
+from parlour.cli.authoring import (
+    HouseOption,
+    Options,
+    game_called,
+    provided_house,
+    stopping_runaways,
+)
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.engine import CannotEncode, IllegalMove
 
@@ -57,7 +63,9 @@ def arena(
                     rules, rules.read_options(options), f"{seed} {number}"
                 )
                 setup = {"options": options, "house": given}
-                outcomes.append(play_game(rules, players, number, seed, seconds=seconds, **setup))
+                with stopping_runaways(seconds):
+                    played = play_game(rules, players, number, seed, seconds=seconds, **setup)
+                outcomes.append(played)
     except KeyboardInterrupt:
         if outcomes:
             _report(bots, tally(outcomes), as_json, errors)

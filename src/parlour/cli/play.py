@@ -9,7 +9,7 @@ import typer
 from rich.console import Console
 
 from parlour.bots import NoMove, UnknownBot, choose, find_bot
-from parlour.cli.authoring import game_called, provided_house
+from parlour.cli.authoring import game_called, provided_house, stopping_runaways
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.cli.play_moves import MoveReader
 from parlour.cli.play_views import ViewDrawer
@@ -29,6 +29,7 @@ from parlour.fields import Field, fields_of, read_fields
 from parlour.wording import Wording, duration
 
 console = Console(markup=False, highlight=False, emoji=False)
+_BOT_SECONDS = 1.0
 
 
 def play(
@@ -86,7 +87,8 @@ def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:
         nonlocal seat
         match, waiting = position.match, position.match.waiting
         if robot := next((each for each in waiting if each.seat in bots), None):
-            move: Any = choose(bots[robot.seat], match, robot.seat)
+            with stopping_runaways(_BOT_SECONDS):
+                move: Any = choose(bots[robot.seat], match, robot.seat, seconds=_BOT_SECONDS)
             if not robot.secret:
                 console.print(f"Seat {robot.seat}, a bot, has moved.", style="dim")
             yield Step("move", datetime.now(UTC), robot.seat, move)
@@ -96,7 +98,7 @@ def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:
             yield from _typed_steps(match, seat, wording)
 
     def take(position: Position, step: Step[datetime]) -> Position | None:
-        with nullcontext() if step.seat in bots else _refusal_shown():
+        with nullcontext() if step.seat in bots else _refusal_shown(), stopping_runaways():
             return position.after(step)
         return None
 

@@ -26,7 +26,7 @@ from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience, Subscription
 from parlour.hall.realtime.chat import Chat
 from parlour.hall.roster import Roster
-from parlour.hall.settings import Settings
+from parlour.hall.settings import InvalidSettings, Settings
 from parlour.hall.table.commands import Look, PlayersCommand
 from parlour.hall.table.updates import Update, Watcher
 from parlour.hall.time import HallTime
@@ -84,6 +84,8 @@ class Hall:
 
         `sources` gives, by game, the name or path from which a bot's process can load it.
         """
+        if serving and (reason := watchdog.why_unfit_to_serve()):
+            raise InvalidSettings(reason)
         async with AsyncExitStack() as stack:
             database = await open_database(settings.db, serving=serving, create=create, clock=clock)
             stack.push_async_callback(database.close)

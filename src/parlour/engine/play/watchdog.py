@@ -1,23 +1,22 @@
 """Interrupts an author's code that never returns, for the server, its bots and the tools.
 
-The engine's own budget covers only the loops in flows. This looks at the stack from another
-thread, so a call that behaves pays nothing.
+The engine's own budget covers only the loops in flows. The watchdog glances at the stack twenty
+times a second, so a call that behaves pays nothing.
+A call is charged only with what its own thread spends.
 """
 
-import atexit
-import ctypes
-import gc
 import os
-import signal
 import sys
 import sysconfig
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, TypeVar
+
+from parlour.engine.play.glancing import Interruption, glancing, stack_from
+from parlour.engine.play.stopwatch import Spent, Stopwatch
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,15 +28,13 @@ _MEMORY = 600
 MOST_BYTES = 512 * 2**20
 """By how much one call may raise the process's peak of memory."""
 
-_GLANCE = 0.05
 _IDLE = 0.05
-"""A call that gets less than this share of a processor is standing still."""
+"""A call is standing still if it computes for less than this share of the time that it could."""
 _PACKAGE = Path(__file__).parents[2]
 _CALLERS = ("engine", "flows", "bots", "hall", "kit", "dev", "cli", "web")
 OURS = (*(f"{_PACKAGE / part}{os.sep}" for part in _CALLERS), "<")
 """How the file names of the code that calls the rules begin."""
 _PYTHONS = sysconfig.get_path("stdlib")
-_SIGNAL = getattr(signal, "SIGVTALRM", 0)
 
 
 class Runaway(BaseException):
@@ -63,7 +60,10 @@ _offenders: dict[CodeType, float] = {}
 
 
 def entry(function: F) -> F:
-    """Marks a function by which a server enters an author's code. Its caller catches `Runaway`."""
+    """Marks a function by which a server enters an author's code. Its caller catches `Runaway`.
+
+    Entries may nest. Each is judged by its own time, which includes that of the entries within it.
+    """
     _entries.add(function.__code__)
     return function
 
@@ -81,179 +81,91 @@ def is_pythons(file: str) -> bool:
     return file.startswith(_PYTHONS) and "-packages" not in file
 
 
-class _Block:
-    """A `with watched()` that is under way, and the call of the rules that it is in."""
+def why_unfit_to_serve() -> str | None:
+    """Says why a server must not run on this Python, or returns None if it may."""
+    if not sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return None
+    return (
+        "Parlour does not serve on a free-threaded Python. Without the GIL it cannot be sure to "
+        "interrupt a game's endless loop, which would hang every match. Use an ordinary build."
+    )
 
-    def __init__(self, is_a_call: Callable[[FrameType], bool]) -> None:
-        self.thread, self._is_a_call = threading.get_ident(), is_a_call
-        self._outside = {*_stack(sys._getframe())}
-        self.verdict: tuple[FrameType, type[Runaway], bool] | None = None
-        """The call to interrupt, with what, and whether it has caught that once already."""
-        self._interrupted: FrameType | None = None
-        self._start([])
 
-    def _start(self, frames: list[FrameType]) -> None:
-        self._lasting = frames
-        """The call's own frame, and those within it that every look has found."""
-        self._computed, self._peak = time.process_time(), _peak_bytes()
-        self._passed, self._looked_at = 0.0, time.monotonic()
+def watched(
+    is_a_call: Callable[[FrameType], bool] = is_the_authors, *, extra_patience: float = 0
+) -> AbstractContextManager[None]:
+    """Raises `Runaway` inside any one call, on this thread, that outlasts `PATIENCE`.
 
-    def look(self, stack: list[FrameType]) -> None:
-        inside = [frame for frame in stack if frame not in self._outside]
-        first = next(filter(self._is_a_call, inside), None)
-        frames = inside[inside.index(first) :] if first else []
-        lasting = [was for was, now in zip(self._lasting, frames, strict=False) if was is now]
-        if not lasting or _is_at_a_breakpoint(frames):
-            self._interrupted = None
-            self._start(frames)
-            return
-        self._lasting, now = lasting, time.monotonic()
-        # A process that was stopped, or a laptop that slept, is no fault of the rules.
-        self._passed += min(now - self._looked_at, 4 * _GLANCE)
-        self._looked_at = now
-        authors = [frame.f_code for frame in lasting if is_the_authors(frame)]
+    `extra_patience` is the seconds that a call is meant to take, such as those of a bot's turn.
+    """
+    return glancing(_Watch(is_a_call, extra_patience).glance)
+
+
+class _Call:
+    """One call of an author's code, and what it has spent since the first glance that found it."""
+
+    def __init__(self, frames: list[FrameType]) -> None:
+        self.lasting = frames
+        """The call's own frame, and those within it that every glance has found."""
+        self.spent = Spent()
+        self.was_interrupted = self.was_excused = False
+
+    def verdict(self, extra_patience: float) -> type[Runaway] | None:
+        now, spent = time.monotonic(), self.spent
+        authors = [frame.f_code for frame in self.lasting if is_the_authors(frame)]
         is_known = any(now - _offenders.get(code, -_MEMORY) < _MEMORY for code in authors)
-        if error := self._judge(min(SHORT_PATIENCE, PATIENCE) if is_known else PATIENCE):
-            if authors and not is_known:
-                _offenders[authors[-1]] = now
-            self.verdict = lasting[0], error, lasting[0] is self._interrupted
-            self._interrupted = lasting[0]
-            self._start(frames)
-
-    def _judge(self, patience: float) -> type[Runaway] | None:
-        computed = time.process_time() - self._computed
-        if computed > patience:
-            return Runaway
-        if self._passed > patience and computed < _IDLE * self._passed:
-            return Asleep
-        return Hoarding if _peak_bytes() - self._peak > MOST_BYTES else None
+        patience = extra_patience + (min(SHORT_PATIENCE, PATIENCE) if is_known else PATIENCE)
+        if spent.computed > patience:
+            error = Runaway
+        elif spent.unhindered > max(patience, spent.computed / _IDLE):
+            error = Asleep
+        elif spent.memory > MOST_BYTES:
+            error = Hoarding
+        else:
+            return None
+        if authors and not is_known:
+            _offenders[authors[-1]] = now
+        return error
 
 
-_blocks: list[_Block] = []
-_lock = threading.Lock()
-_watcher: threading.Thread | None = None
+class _Watch:
+    """A `with watched()` that is under way."""
 
+    def __init__(self, is_a_call: Callable[[FrameType], bool], extra_patience: float) -> None:
+        self._is_a_call, self._extra_patience = is_a_call, extra_patience
+        self._outside = {*stack_from(sys._getframe(2))}
+        self._stopwatch = Stopwatch()
+        self._calls: list[_Call] = []
+        """The calls that the last glance found, outermost first."""
 
-@contextmanager
-def watched(is_a_call: Callable[[FrameType], bool] = is_the_authors) -> Iterator[None]:
-    """Raises `Runaway` inside any one call, on this thread, that outlasts `PATIENCE`."""
-    global _watcher
-    block = _Block(is_a_call)
-    with _lock:
-        _blocks.append(block)
-        if _watcher is None:
-            _watcher = threading.Thread(target=_watch, name="parlour-watchdog", daemon=True)
-            _watcher.start()
-        _take_the_signal()
-    try:
-        yield
-    finally:
-        with _lock:
-            _blocks.remove(block)
+    def glance(self, stack: list[FrameType]) -> Interruption | None:
+        """Judges the innermost call that has lasted since the last glance."""
+        stack = [frame for frame in stack if frame not in self._outside]
+        starts = [n for n, frame in enumerate(stack) if self._is_a_call(frame)]
+        starts[1:] = [n for n in starts[1:] if is_an_entry(stack[n])]
+        if not starts or _is_at_a_breakpoint(stack):
+            self._calls = []
+            return None
+        lap, found = self._stopwatch.lap(), set(stack)
+        old = [call for call in self._calls if call.lasting[0] in found]
+        for call in old:
+            call.lasting = [frame for frame in call.lasting if frame in found]
+            call.spent = call.spent.plus(lap)
+        self._calls = old + [_Call(stack[n:]) for n in starts[len(old) :]]
+        error = old[-1].verdict(self._extra_patience) if old else None
+        return self._interruption(old[-1], error) if error else None
 
-
-def _watch() -> None:
-    global _watcher
-    while True:
-        time.sleep(_GLANCE)
-        with _lock:
-            if not _blocks:
-                _watcher = None
-                _set_timer(0)
-                return
-            for block in {each.thread: each for each in _blocks}.values():
-                block.look(_stack_of(block.thread))
-                if block.verdict:
-                    _interrupt(block, block.verdict[1])
-
-
-def _interrupt(block: _Block, error: type[Runaway]) -> None:
-    if block.thread == threading.main_thread().ident and _has_the_signal():
-        signal.pthread_kill(block.thread, _SIGNAL)  # It ends a sleep or a blocked read too.
-    else:
-        block.verdict = None
-        thread = ctypes.c_ulong(block.thread)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(error))
-
-
-def _on_signal(number: int, top: FrameType | None) -> None:
-    """The timer sends it too, since a regular expression can keep the other thread from running."""
-    mine = [block for block in _blocks if block.thread == threading.get_ident()]
-    if not mine:
-        return
-    block = mine[-1]
-    if block.verdict is None and _lock.acquire(blocking=False):
-        try:
-            block.look(_stack(top))
-        finally:
-            _lock.release()
-    verdict, block.verdict = block.verdict, None
-    if verdict and verdict[0] in (frames := _stack(top)):
-        call, error, is_stubborn = verdict
-        if is_stubborn:
-            _raise_at_the_next_line(frames[frames.index(call) :], error)
-        raise error
-
-
-def _raise_at_the_next_line(frames: list[FrameType], error: type[Runaway]) -> None:
-    """A loop with a bare `except` swallows an interruption, but not one from its own handler."""
-
-    def again(frame: FrameType, event: str, argument: object) -> Any:
-        if event == "line":
-            raise error
-        return again
-
-    for frame in filter(is_the_authors, frames):
-        frame.f_trace = again
-    sys.settrace(lambda *_: None)
-
-
-def _take_the_signal() -> None:
-    if _SIGNAL and threading.current_thread() is threading.main_thread():
-        if signal.getsignal(_SIGNAL) is signal.SIG_DFL:
-            signal.signal(_SIGNAL, _on_signal)
-            atexit.register(_set_timer, 0)
-        if not signal.getitimer(signal.ITIMER_VIRTUAL)[1]:
-            _set_timer(SHORT_PATIENCE)
-
-
-def _has_the_signal() -> bool:
-    return bool(_SIGNAL) and signal.getsignal(_SIGNAL) is _on_signal
-
-
-def _set_timer(seconds: float) -> None:
-    if _has_the_signal():
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
-
-
-def _peak_bytes() -> int:
-    if sys.platform == "win32":
-        return 0
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak if sys.platform == "darwin" else peak * 1024
-
-
-def _stack(frame: FrameType | None) -> list[FrameType]:
-    """Outermost first."""
-    frames = []
-    while frame is not None:
-        frames.append(frame)
-        frame = frame.f_back
-    return frames[::-1]
-
-
-def _stack_of(thread: int) -> list[FrameType]:
-    """Python 3.11 may collect garbage while it makes a frame's object. If a finalizer then lets
-    the other thread run on, the object is made from memory that has been used again."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return _stack(sys._current_frames().get(thread))
-    finally:
-        if was_collecting:
-            gc.enable()
+    def _interruption(self, guilty: _Call, error: type[Runaway]) -> Interruption:
+        for call in self._calls:
+            # The calls around it are excused the lost time, but only once, or they could loop.
+            if call is guilty or not call.was_excused:
+                call.spent, call.was_excused = Spent(), True
+        is_stubborn, guilty.was_interrupted = guilty.was_interrupted, True
+        authors = [*filter(is_the_authors, guilty.lasting)]
+        if authors and guilty is not self._calls[-1]:  # A sound call within must not get the blame.
+            return Interruption(error, at_once=False, at_next_line_of=authors)
+        # A loop with a bare `except` swallows an interruption, but not one from its own handler.
+        return Interruption(error, at_next_line_of=authors if is_stubborn else ())
 
 
 def _is_at_a_breakpoint(frames: list[FrameType]) -> bool:

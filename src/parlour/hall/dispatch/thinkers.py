@@ -106,7 +106,7 @@ def _choose(match: Callable[[], Match[Any]], seat: int, bot: str, seconds: float
             now = match()
         # Not watched, since a bot's file may take seconds to import its libraries.
         thinker = None if bot == AS_AT_A_TIMEOUT else load(bot, now.game)
-        with watchdog.watched():
+        with watchdog.watched(extra_patience=seconds):
             if thinker is None:
                 move = move_at_a_timeout(now, seat)
             else:
