@@ -15,6 +15,7 @@ from parlour.engine.choices.open_fields import (
 )
 from parlour.engine.play import watchdog
 from parlour.engine.play.display import CannotShow, as_json, as_plain_data, as_sent
+from parlour.engine.play.limits import LARGEST_VIEW, MOST_LISTED, view_too_large
 from parlour.engine.play.match import Match
 from parlour.engine.play.pending import Request
 from parlour.engine.play.pictures import picture_without_a_table

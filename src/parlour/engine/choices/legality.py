@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from typing import Any
 
 from msgspec import Struct
@@ -17,6 +17,10 @@ Verdict = bool | str | tuple[str, str] | None
 
 `True` or `None` accepts the move. `False`, a code, or `(code, sentence)` refuses it.
 """
+
+
+class TooMany(Exception):
+    """A list of moves has passed the limit that its caller set."""
 
 
 class Offer(Struct):
@@ -74,17 +78,20 @@ class Offer(Struct):
         place = _place_of(self.options)
         raise FlowError(f"{place}`options` lists {type(listed).__name__}, and not {expected}.")
 
-    def legal(self, samples: bool = False) -> list[Move]:
-        """Whole moves, each of which would be accepted."""
+    def legal(self, samples: bool = False, most: int | None = None) -> list[Move]:
+        """Whole moves, each of which would be accepted.
+
+        It raises `TooMany` as soon as they, or those in `options`, are more than `most`.
+        """
         if self.check is None and self.options is not None and not self.may_be_open:
-            return self.listed(self.options)
+            return self.listed(self.options, most)
         check = self.check and self._for_seat(self.check, 1)
         if self.options is None:
-            legal = _spelt_out(filter(None, map(by_type_alone, self.kinds)), check)
+            legal = _spelt_out(filter(None, map(by_type_alone, self.kinds)), check, most)
         elif self.may_be_open:
-            legal = _spelt_out(self.listed(self.options), check)
+            legal = _spelt_out(self.listed(self.options, most), check, most)
         else:
-            legal = _accepted(check, self.listed(self.options))
+            legal = _accepted(check, self.listed(self.options, most))
         if samples and self.sample is not None and (check or self.options is None):
             legal += filterfalse([*legal].__contains__, _spelt_out(self.listed(self.sample), check))
         return legal
@@ -113,18 +120,24 @@ class Offer(Struct):
         choices = [*map(by_type_alone, self.kinds)] if self.options is None else self.choices()
         return all(each is not None and each.every() is not None for each in choices)
 
-    def listed(self, listing: Any) -> list[Move]:
+    def listed(self, listing: Any, most: int | None = None) -> list[Move]:
         """What `options` or `sample` gives, in a list of the caller's own."""
         try:
             if not callable(listing):
-                return [*(listing or ())]
-            moves = listing() if self.whom is None else self._for_seat(listing, 0)()
-            if moves is None:
+                moves = listing or ()
+            elif (
+                moves := (listing if self.whom is None else self._for_seat(listing, 0))()
+            ) is None:
                 raise FlowError(f"{_place_of(listing)}`{self._name_of(listing)}` returned no list.")
-            return [*moves] if moves else []
+            if most is None:
+                return [*moves] if moves else []
+            listed = [*islice(moves or (), most + 1)]
         except IllegalMove as refusal:
             problem = f"`{self._name_of(listing)}` lists moves; only `check` refuses one."
             raise FlowError(problem) from refusal
+        if len(listed) > most:
+            raise TooMany
+        return listed
 
     def _name_of(self, listing: object) -> str:
         return "options" if listing is self.options else "sample"
@@ -152,7 +165,9 @@ def _accepted(check: Callable[[Move], object] | None, moves: list[Move]) -> list
 
 
 def _spelt_out(
-    listed: Iterable[Move | OpenChoice], check: Callable[[Move], object] | None
+    listed: Iterable[Move | OpenChoice],
+    check: Callable[[Move], object] | None,
+    most: int | None = None,
 ) -> list[Move]:
     """The whole moves that pass `check`, of a list in which some may be open."""
     sift, moves = partial(_accepted, check), []
@@ -161,6 +176,8 @@ def _spelt_out(
             moves += each.listed(sift)
         else:
             moves += OpenChoice.of(each).listed(sift) if is_open(each) else sift([each])
+        if most is not None and len(moves) > most:
+            raise TooMany
     return moves
 
 

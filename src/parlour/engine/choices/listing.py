@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from msgspec import structs
 
-from parlour.engine.choices.open_fields import MOST_LISTED, Domain, OneOf, Subset, values_if_few
+from parlour.engine.choices.open_fields import MOST_SPELT_OUT, Domain, OneOf, Subset, values_if_few
 from parlour.engine.play.display import as_json, as_plain_data
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import Move, tag_of
@@ -37,7 +37,7 @@ class OpenChoice:
     def is_empty(self) -> bool:
         return any(not [*islice(domain.each(), 1)] for domain in self.open.values())
 
-    def every(self, most: int = MOST_LISTED) -> list[Move] | None:
+    def every(self, most: int = MOST_SPELT_OUT) -> list[Move] | None:
         """Lists all the moves that it stands for, or gives None if they are too many."""
         if (values := values_if_few(self.open.values(), most)) is None:
             return [] if self.is_empty else None
@@ -59,7 +59,7 @@ class OpenChoice:
             if (text := as_json(move)) not in tried:
                 tried.add(text)
                 found += sift([move])
-            if len(found) == _SPREAD or (found and count > MOST_LISTED):
+            if len(found) == _SPREAD or (found and count > MOST_SPELT_OUT):
                 break
         return found
 

@@ -19,7 +19,7 @@ from parlour.flows.errors import FlowError
 
 T = TypeVar("T")
 
-MOST_LISTED = 100
+MOST_SPELT_OUT = 100
 """An open move that stands for more moves than this is listed as a spread."""
 _REMEMBERED = 32
 _MARKS = 8
@@ -246,7 +246,9 @@ def domains_in(choice: Mapping[str, Any]) -> dict[str, Domain]:
     }
 
 
-def values_if_few(domains: Collection[Domain], most: int = MOST_LISTED) -> list[list[Any]] | None:
+def values_if_few(
+    domains: Collection[Domain], most: int = MOST_SPELT_OUT
+) -> list[list[Any]] | None:
     """Lists each domain's values, or gives None if they combine in more than `most` ways."""
     if any(domain.is_more_than(most) for domain in domains):
         return None

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from parlour.engine.choices.legality import Offer
+from parlour.engine.choices.legality import Offer, TooMany
+from parlour.engine.play.limits import too_many_moves
 from parlour.engine.play.pending import Request
 from parlour.engine.play.run import Rules, Run
 from parlour.engine.rules.anytime import Anytime
 from parlour.engine.rules.errors import IllegalMove
-from parlour.engine.rules.messages import HOST, Move, menu_of, tag_of, type_among
+from parlour.engine.rules.messages import HOST, Move, MoveTypes, menu_of, tag_of, type_among
 from parlour.flows.runtime import Frame
 from parlour.flows.tree import Path
 
@@ -53,19 +54,36 @@ def _listing_handlers(run: Run, seat: int, samples: bool = False) -> list[Offer]
 
 
 def legal_moves(
-    run: Run, seat: int, samples: bool = False, requests: list[Request] | None = None
+    run: Run,
+    seat: int,
+    samples: bool = False,
+    requests: list[Request] | None = None,
+    most: int | None = None,
 ) -> list[Move]:
-    """Also fills `requests`, if it is given, which spares making each offer twice."""
-    moves = []
+    """Also fills `requests`, if it is given, which spares making each offer twice.
+
+    It raises `FlowError` as soon as there are more moves than `most`.
+    """
+    moves: list[Move] = []
     for _, strand in run.asking(seat):
         offer = offer_at(run, strand, seat)
-        moves += offer.legal(samples)
+        try:
+            moves += offer.legal(samples, most and most - len(moves))
+        except TooMany:
+            raise too_many_moves(strand.site, most) from None
         if requests is not None:
             requests.append(strand.request.request(seat, strand.site.name, offer.kinds))
     if run.game.anytime:
         for offer in _listing_handlers(run, seat, samples):
-            moves += offer.legal(samples)
+            try:
+                moves += offer.legal(samples, most and most - len(moves))
+            except TooMany:
+                raise too_many_moves(name_of_handler(offer.kinds), most) from None
     return moves
+
+
+def name_of_handler(moves: MoveTypes) -> str:
+    return f"Anytime({' | '.join(kind.__name__ for kind in moves)})"
 
 
 def open_choices(run: Run, seat: int) -> list[dict[str, Any]]:

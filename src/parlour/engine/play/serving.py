@@ -6,7 +6,8 @@ from typing import Any
 
 from parlour.engine.play import timer
 from parlour.engine.play.match import Match
-from parlour.engine.play.pending import Pending
+from parlour.engine.play.pending import Pending, Request
+from parlour.engine.play.routing import legal_moves
 from parlour.engine.play.step import Step
 from parlour.engine.play.turns import TimeControl, Turns
 from parlour.engine.play.undo import STANDS
@@ -78,11 +79,17 @@ def waits_known_to(match: Match[Any], seat: int | None) -> list[Pending]:
 
 
 def turn_as_sent(
-    match: Match[Any], seat: int | None, shift: timedelta = timedelta(), *, may_move: bool = True
+    match: Match[Any],
+    seat: int | None,
+    shift: timedelta = timedelta(),
+    *,
+    may_move: bool = True,
+    most: int | None = None,
 ) -> dict[str, Any]:
     """Gives the API's `waiting`, `legal` and `choices`, for a seat or a spectator.
 
-    `shift` is added to each deadline. Whoever has resigned to a bot may not move.
+    `shift` is added to each deadline. Whoever has resigned to a bot may not move. If the seat has
+    more than `most` moves, it stops listing them and raises a `FlowError` that names the wait.
     """
     waiting: list[dict[str, Any]] = []
     own, turns = [], match._run.turns
@@ -95,7 +102,8 @@ def turn_as_sent(
                 own.append(waiting[-1])
     if seat is None or not may_move or not (own or match.game.anytime):
         return {"waiting": waiting, "legal": [], "choices": []}
-    requests, legal = match.turn(seat)
+    requests: list[Request] = []
+    legal = match._run.ask(legal_moves, match._run, seat, False, requests, most)
     for entry, request in zip(own, requests, strict=True):
         entry["name"], entry["moves"] = request.name, [*map(tag_of, request.moves)]
         if request.prompt is not None:

@@ -9,7 +9,14 @@ from msgspec.structs import replace
 from parlour.engine.choices.legality import Offer
 from parlour.engine.play.match import Match
 from parlour.engine.play.pending import Pending
-from parlour.engine.play.routing import Target, handlers_for, offer_at, offer_of, route_of
+from parlour.engine.play.routing import (
+    Target,
+    handlers_for,
+    name_of_handler,
+    offer_at,
+    offer_of,
+    route_of,
+)
 from parlour.engine.play.run import Run
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.game import Game
@@ -38,8 +45,7 @@ def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:
     for _, strand in run.asking(seat):
         yield str(strand.site), run.within(offer_at, run, strand, seat)
     for handler in handlers_for(run, seat):
-        names = " | ".join(kind.__name__ for kind in handler.moves)
-        yield f"Anytime({names})", offer_of(run, handler, seat)
+        yield name_of_handler(handler.moves), offer_of(run, handler, seat)
 
 
 def judged(match: Match[Any], seat: int, given: object) -> tuple[Target, Move] | None:

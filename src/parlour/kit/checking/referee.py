@@ -6,6 +6,8 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from parlour.engine import (
+    LARGEST_VIEW,
+    MOST_LISTED,
     Game,
     IllegalMove,
     IncompatibleSave,
@@ -15,12 +17,15 @@ from parlour.engine import (
     as_json,
     channels_of,
     move_at_a_timeout,
+    shown_to,
+    turn_as_sent,
+    view_too_large,
 )
 from parlour.engine.tools import Delay, Position, run_of
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking import leaks
 from parlour.kit.checking.boards import draw_for_everyone
-from parlour.kit.checking.differences import called, difference, outcome, shown
+from parlour.kit.checking.differences import called, difference, outcome, players, shown
 from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.modules import Globals, identity_tests
 from parlour.kit.checking.purity import (
@@ -120,6 +125,7 @@ class Referee:
             require_unchanged(match, saved, "invariant", "")
         with self._watching():
             look_without_touching(match, saved)
+        _require_within_limits(match)
         loaded = self._load(saved)
         if (again := loaded.save()) != saved:
             place, here, there = difference(saved, again)
@@ -273,6 +279,14 @@ def _outcome_of(step: Callable[[], Position]) -> bytes:
         return outcome(step())
     except IllegalMove as refusal:
         return as_json({"format": f"refused ({refusal.code})"})
+
+
+def _require_within_limits(match: Match[Any]) -> None:
+    """A server would refuse to show the match otherwise."""
+    for seat in (*players(match), None):
+        turn_as_sent(match, seat, most=MOST_LISTED)
+        if (size := len(as_json(shown_to(match, seat)))) > LARGEST_VIEW:
+            raise view_too_large(size)
 
 
 def _require_timeouts_are_accepted(position: Position) -> None:

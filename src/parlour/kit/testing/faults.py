@@ -26,6 +26,7 @@ FaultKind = Literal[
     "payout",
     "invariant",
     "board",
+    "size",
     "identity",
     "global",
     "set-order",
@@ -37,6 +38,7 @@ _RAISED_BY: dict[str, FaultKind] = {
     **dict.fromkeys(["out_of_budget", "_spend", "_settle", "expire_before"], "loop"),
     **dict.fromkeys(["seal", "_verify_strand", "_parts_of"], "save"),
     **dict.fromkeys(["checked_result", "raise_stake", "cash_out", "_end_with"], "payout"),
+    **dict.fromkeys(["legal_moves", "_require_within_limits"], "size"),
     "acting": "impure",
 }
 
