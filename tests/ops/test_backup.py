@@ -32,6 +32,8 @@ ADDED_LATER = {
     "quick_tables": "'kind', 1",
     "rooms": "'m', 'BDHKM', 'p', 1",
     "chat": "'m', 1, 'id', 1, 'speaker', 'Ada', NULL, 'table', 'players', 'é', 3",
+    "texts": "'digest', (SELECT terms FROM matches)",
+    "held_texts": "'m', 'digest', 1",
     "receipts": "'p', 'm', 'key', 'request', 'm'",
 }
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from operator import attrgetter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from parlour.store import cash_outs, ledger, ratings, receipts
+from parlour.store import cash_outs, ledger, ratings, receipts, texts
 from parlour.store.database import (
     Database,
     Deadlock,
@@ -65,6 +65,15 @@ class Change(Struct):
     receipts: Sequence[Receipt] = ()
 
 
+class Added(NamedTuple):
+    """`Added` says about how many bytes a change adds to the database."""
+
+    own: int
+    """The bytes of the match's own rows."""
+    shared: dict[str, int]
+    """The size of each text that it was dealt, by digest. Only a text's first holder adds it."""
+
+
 class Failure(Enum):
     """A `Failure` says why one match's change was not stored."""
 
@@ -90,6 +99,9 @@ _FAILURES: dict[type[Exception], Failure] = {
     ledger.NotEnoughChips: Failure.NOT_ENOUGH_CHIPS,
     _TooManyMatches: Failure.TOO_MANY_MATCHES,
 }
+
+_ROW = 100
+"""About how many bytes a row takes for its keys, its numbers and its indexes."""
 
 _ADD_ENTRY = (
     f"INSERT INTO log (match_id, {ENTRY_COLUMNS}) VALUES (?, {marks(LogEntry.__struct_fields__)})"
@@ -151,6 +163,20 @@ async def commit(
     return {change.match_id: Failure.CONFLICT for change in changes}
 
 
+def bytes_added(change: Change) -> Added:
+    """Measures a change, with no query. A save counts at the deal, since later ones replace it."""
+    own, row, shared = 0, change.row, {}
+    if isinstance(row, MatchRow):
+        if record := _record_in(change):
+            change = _without(dealt := texts.dealt_in(record), change)
+            own, shared = len(change.row.save or b""), {d: len(t) for d, t in dealt.items()}
+        own += len(row.terms) + _ROW if change.entries[0].revision == 1 else 0
+        own += _ROW * (len(change.seats) + len(change.receipts) + 2 * len(change.transfers))
+    for each in change.entries:
+        own += _ROW + len(each.body or b"") + len(each.events or b"") + len(each.move_key or "")
+    return Added(own, shared)
+
+
 def unless_stale(query: Query[T], is_stale: Callable[[], bool]) -> Query[T]:
     outcome = yield from query
     if is_stale():
@@ -210,6 +236,8 @@ def _attempt(
 
 
 def write_all(changes: Sequence[Change], at: int, most_matches: int) -> Query[None]:
+    if large := [each for each in changes if _may_have_texts(each)]:
+        changes = yield from _set_texts_aside(changes, large)
     entries, advances, due, whole = [], [], [], []
     for change in changes:
         match_id, row = change.match_id, change.row
@@ -248,6 +276,41 @@ def write_all(changes: Sequence[Change], at: int, most_matches: int) -> Query[No
         if change.met:
             yield from _write_met(change, row.game)
     yield Notify([change.match_id for change in changes])
+
+
+def _may_have_texts(change: Change) -> bool:
+    row = change.row
+    return len(row.save or b"") >= texts.SHORTEST or (
+        isinstance(row, MatchRow) and len(_record_in(change)) >= texts.SHORTEST
+    )
+
+
+def _set_texts_aside(changes: Sequence[Change], large: list[Change]) -> Query[list[Change]]:
+    """Returns the changes as they are to be stored, with marks for the texts of the `large`."""
+    held = yield from texts.in_saves_of([each.match_id for each in large])
+    marked = {}
+    for change in large:
+        match_id, dealt = change.match_id, texts.dealt_in(_record_in(change))
+        marked[match_id] = _without(dealt or held.get(match_id, {}), change)
+        if dealt:
+            yield from texts.hold(match_id, dealt, marked[match_id].row.save or b"")
+    return [marked.get(each.match_id, each) for each in changes]
+
+
+def _record_in(change: Change) -> bytes:
+    """Returns the match's record, if this is the change that deals it."""
+    return next((each.body or b"" for each in change.entries if each.kind == "start"), b"")
+
+
+def _without(shared: texts.Texts, change: Change) -> Change:
+    entries = [
+        replace(each, body=texts.without(shared, each.body or b""))
+        if each.kind == "start"
+        else each
+        for each in change.entries
+    ]
+    save = change.row.save and texts.without(shared, change.row.save)
+    return replace(change, entries=entries, row=replace(change.row, save=save))
 
 
 def _write_seats(change: Change, row: MatchRow, most_matches: int) -> Query[None]:

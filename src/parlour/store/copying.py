@@ -11,7 +11,7 @@ from parlour.store.database import CannotOpen, Many, Query, Sql, marks
 from parlour.store.opening import is_postgres, open_database, open_postgres
 
 _PAGE = 2000
-_PAGES = {"documents": 50}
+_PAGES = {"documents": 50, "texts": 50}
 """Fewer rows at a time where each may be large."""
 _VERSIONS = "parlour_schema"
 _VERSION = f"SELECT max(version) FROM {_VERSIONS}"

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from parlour.store import texts
 from parlour.store.database import Query, Sql, marks
 
 MatchStatus = Literal["open", "playing", "done", "parked"]
@@ -82,6 +83,9 @@ def load_matches(ids: Sequence[str], saves: bool = True) -> Query[dict[str, Stor
     columns = MATCH_COLUMNS if saves else MATCH_COLUMNS.removesuffix("save") + "NULL"
     rows = yield Sql(f"SELECT {columns} FROM matches WHERE id IN ({marks(ids)})", ids)
     found: dict[str, Stored] = {row[0]: (MatchRow(*row), {}) for row in rows}
+    if shared := (yield from texts.marked_in(row.save for row, _ in found.values())):
+        for row, _ in found.values():
+            row.save = row.save and texts.whole(shared, row.save)
     rows = yield Sql(
         f"SELECT match_id, seat, {SEAT_COLUMNS} FROM seats"
         f" WHERE match_id IN ({marks(ids)}) ORDER BY match_id, seat",
@@ -100,7 +104,10 @@ def entries_after(match_id: str, seq: int, limit: int) -> Query[list[LogEntry]]:
         " AND kind <> 'table' ORDER BY revision LIMIT ?",
         [match_id, seq, seq, limit],
     )
-    return [LogEntry(*row) for row in rows]
+    entries = [LogEntry(*row) for row in rows]
+    if entries and (first := entries[0]).kind == "start" and first.body:
+        first.body = texts.whole((yield from texts.marked_in([first.body])), first.body)
+    return entries
 
 
 def entries_by_key(keys: Sequence[tuple[str, int, str]]) -> Query[list[LogEntry | None]]:

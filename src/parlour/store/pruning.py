@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from parlour.store import texts
 from parlour.store.database import Query, Sql, marks
 from parlour.store.ledger import PLAYER
 
@@ -29,6 +30,7 @@ def remove(ids: Sequence[str]) -> Query[None]:
     yield Sql(f"DELETE FROM matches WHERE id {among}", ids)
     for table in ("log", "rooms", "chat", "receipts"):
         yield Sql(f"DELETE FROM {table} WHERE match_id {among}", ids)
+    yield from texts.release(ids)
     seats: list[Sequence[Any]] = []
     for table in ("seats", "cash_outs"):
         gone = f"DELETE FROM {table} WHERE match_id {among} RETURNING holder, is_player"

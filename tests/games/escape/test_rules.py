@@ -176,7 +176,7 @@ def test_the_save_does_not_grow_with_play():
     assert sizes[-1] - sizes[30] < 10
 
 
-@pytest.mark.parametrize("scenario", ["nope", {"id": "a", "puzzles": []}])
+@pytest.mark.parametrize("scenario", ["nope", {"id": "a", "puzzles": []}, "{", "{}", "{\ud800"])
 def test_a_bad_scenario_starts_nothing(scenario):
     with pytest.raises(InvalidSetup) as caught:
         game.start(house={"scenario": scenario})

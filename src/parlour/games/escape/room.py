@@ -21,7 +21,10 @@ Phase = Literal["waiting", "playing", "paused", "escaped", "out_of_time", "ended
 
 class House(Struct, frozen=True):
     scenario: dict[str, Any] | str = "clockmaker"
-    """A scenario's JSON form, or the id of a bundled one."""
+    """A scenario's JSON, parsed or as text, or the id of a bundled one.
+
+    Text goes into the room's save as it is, so a server stores it once for all who play it.
+    """
     wait_for_host: bool = False
     long_memory: bool = False
     """Keep every near miss and more messages. Off by default, so that older rooms replay."""
@@ -89,14 +92,10 @@ class Room(State):
 
 
 def setup(deal: Deal[None, House]) -> Room:
-    given = deal.house.scenario
-    if isinstance(given, str) and given not in bundled_scenarios():
-        raise InvalidSetup("bad_scenario", f"No bundled scenario is called {given!r}.")
     try:
-        scenario = bundled_scenarios()[given] if isinstance(given, str) else _checked(given)
+        script = _script_from(deal.house.scenario)
     except InvalidScenario as error:
         raise InvalidSetup("bad_scenario", str(error)) from None
-    script = script_of(scenario)
     if deal.house.wait_for_host:
         return Room(script, "waiting", long_memory=deal.house.long_memory)
     return Room(script, "playing", running_since=deal.now, long_memory=deal.house.long_memory)
@@ -106,8 +105,22 @@ def script_of(scenario: Scenario) -> str:
     return msgspec.json.encode(scenario).decode()
 
 
+def _script_from(given: dict[str, Any] | str) -> str:
+    if not isinstance(given, str):
+        return script_of(_checked(given))
+    if given in bundled_scenarios():
+        return script_of(bundled_scenarios()[given])
+    if not given.startswith("{"):
+        raise InvalidSetup("bad_scenario", f"No bundled scenario is called {given!r}.")
+    try:
+        read_script(given)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise InvalidSetup("bad_scenario", "The scenario's text is not JSON.") from None
+    return given
+
+
 def _checked(values: dict[str, Any]) -> Scenario:
-    """Once for all of an event's teams, since a large scenario is slow to check."""
+    """Checks it once for all the matches that are given it, since a large scenario is slow."""
     try:
         script = msgspec.json.encode(values).decode()
     except (TypeError, ValueError, RecursionError):

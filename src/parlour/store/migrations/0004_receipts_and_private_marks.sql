@@ -9,6 +9,21 @@ CREATE TABLE receipts (
 ) {clustered};
 CREATE INDEX receipts_by_match ON receipts (match_id);
 
+-- A long text that matches were dealt. Their saves and records have a mark in its place.
+CREATE TABLE texts (
+    digest TEXT PRIMARY KEY,
+    body {bytes} NOT NULL
+);
+
+-- A text stays for as long as some match has a row for it here.
+CREATE TABLE held_texts (
+    match_id TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    is_in_save INTEGER NOT NULL,
+    PRIMARY KEY (match_id, digest)
+) {clustered};
+CREATE INDEX held_texts_by_digest ON held_texts (digest);
+
 -- The table's revision when a line was said. Whoever sat down later does not hear it.
 ALTER TABLE chat ADD COLUMN revision BIGINT NOT NULL DEFAULT 0;
 

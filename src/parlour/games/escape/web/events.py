@@ -187,8 +187,7 @@ class EventService:
                 self._new_teams.spend(address)
             if (script := await self._records.get_script(event)) is None:
                 raise _no_such_event()
-            scenario = msgspec.json.decode(script)
-            house = {"scenario": scenario, "wait_for_host": True, "long_memory": True}
+            house = {"scenario": script.decode(), "wait_for_host": True, "long_memory": True}
             # Matches first, so that no crash leaves a team without one.
             for team in new:
                 await self._matches.create(
