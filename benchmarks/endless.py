@@ -39,4 +39,5 @@ game = Game(
     setup=lambda deal: Board([0] * 9, 0),
     play=play,
     view=lambda board, seat: {"cells": board.cells, "moves": board.moves},
+    open_record=True,
 )

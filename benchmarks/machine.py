@@ -61,6 +61,13 @@ def peak_megabytes(pid: int) -> float:
     return sum(map(int, re.findall(r"VmHWM:\s*(\d+) kB", statuses))) / 1024
 
 
+def forget_peak(pid: int) -> None:
+    """Makes `peak_megabytes` start again from what is resident now."""
+    for member in _family(pid):
+        with suppress(OSError):
+            Path(f"/proc/{member}/clear_refs").write_text("5")
+
+
 def _fsync_milliseconds() -> float:
     times = []
     with tempfile.TemporaryFile(buffering=0) as file:

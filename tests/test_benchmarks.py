@@ -4,6 +4,7 @@ import re
 import shutil
 import sqlite3
 import sys
+from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -11,6 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests import needs
+from tests.roles.routes import served_routes
 from tests.serving import parlour
 
 if sys.platform != "linux":
@@ -21,6 +23,10 @@ from benchmarks import bots, learning, network, pages, quiz, scale
 from benchmarks.filling import fill
 from benchmarks.installing import Missing
 from benchmarks.report import headlines, interleave, percentile, read_section, spread, write_section
+from benchmarks.routes.__main__ import misses
+from benchmarks.routes.listing import plain, rows
+from benchmarks.routes.measuring import Row, call_once
+from benchmarks.routes.world import World
 from benchmarks.sizes import TINY
 
 pytestmark = pytest.mark.slow
@@ -144,3 +150,22 @@ def test_the_learning_benchmark_steps_each_game(capsys):
     learning.main(["--no-peers", "--seconds", "0.01", "--repeats", "1"])
     rates = re.findall(r"^\| [^|]+ \| ([\d,.]+) \|", capsys.readouterr().out, re.M)
     assert len(rates) == 4
+
+
+async def test_every_route_can_be_called(tmp_path):
+    """A route that fails here needs a recipe in `benchmarks/routes/recipes`, or a better one."""
+    recipes = rows()
+    assert {each.route for each in recipes} - {""} == served_routes()
+    with World(tmp_path, is_tiny=True) as world:
+        statuses = [(each, await call_once(world, each)) for each in recipes]
+        assert not [(each.name, x) for each, x in statuses if not each.was_called([x])]
+        astray = plain("GET /escape/board/{id}")
+        assert not astray.was_called([await call_once(world, astray)])
+
+
+@pytest.mark.parametrize(
+    ("waits", "missed"),
+    [([2] * 99 + [500], []), ([2.1] * 100, ["median"]), ([1] * 98 + [101] * 2, ["p99"])],
+)
+def test_a_route_is_judged_by_the_median_and_the_p99(waits, missed):
+    assert misses(Row(plain("GET /"), Counter([200]), waits, 0, 0, 0), usual=1) == missed

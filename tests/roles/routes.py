@@ -4,7 +4,10 @@ A new route fails `test_roles.py` until it is listed here. The rights are those 
 table, "Who may do what".
 """
 
+import re
 from typing import NamedTuple
+
+from parlour.web.app import App
 
 
 class Use(NamedTuple):
@@ -133,3 +136,14 @@ GET /quiz/copies/{id}/{secret}  POST /quiz/copies/{id}/{secret}  GET /quiz/pictu
 def routes_in(text):
     words = text.split()
     return [f"{method} {path}" for method, path in zip(words[::2], words[1::2], strict=True)]
+
+
+def served_routes():
+    """Asks the application itself, with every bundled plugin."""
+    app = App()
+    served = {
+        f"{method} {re.sub(r':[a-z]+}', '}', route.path)}"
+        for route in app._framework.routes
+        for method in route.methods - {"OPTIONS"}
+    }
+    return served | {f"SOCKET {pattern.pattern}" for pattern, *_ in app._sockets}

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from parlour.web.app import App
 from tests.roles import routes
 from tests.roles.club import ROLES, Club, game_flags
-from tests.roles.routes import AT_A_TABLE, routes_in
+from tests.roles.routes import AT_A_TABLE, routes_in, served_routes
 from tests.serving import Server
 
 pytestmark = pytest.mark.slow
@@ -48,14 +47,7 @@ def club(tmp_path_factory):
 
 
 def test_every_route_and_socket_is_listed():
-    app = App()
-    served = {
-        f"{method} {re.sub(r':[a-z]+}', '}', route.path)}"
-        for route in app._framework.routes
-        for method in route.methods - {"OPTIONS"}
-    }
-    served |= {f"SOCKET {pattern.pattern}" for pattern, *_ in app._sockets}
-    assert served == {route for route, _ in AT_A_TABLE} | ELSEWHERE.keys()
+    assert served_routes() == {route for route, _ in AT_A_TABLE} | ELSEWHERE.keys()
     assert {use.right for _, use in AT_A_TABLE} == rights().keys()
 
 
