@@ -18,7 +18,10 @@ from tests.serving import Server, parlour
 
 T = TypeVar("T")
 
-_GAMES = (ENDLESS, ENDLESS.with_name("large.py"), plotting.__file__, EXAMPLE / "holdem")
+_GAMES = (
+    *(ENDLESS, ENDLESS.with_name("large.py"), Path(__file__).with_name("brisk_quiz.py")),
+    *(plotting.__file__, EXAMPLE / "holdem"),
+)
 _SETTINGS = "[hopper]\nmax_racers = 1000"
 
 

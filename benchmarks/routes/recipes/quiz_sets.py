@@ -134,7 +134,7 @@ async def picture_in_play(world: World) -> Calls:
     maker, id = await _uploaded(world, zipped(files))
     path = f"/api/matches/{await world.table(maker, 'quiz', options={'set': id})}"
     while not (found := re.search(r"/quiz/pictures/([\w-]+)", str(await world.get(path, maker)))):
-        await asyncio.sleep(0.2)
+        await asyncio.sleep(0.05)
     return Call([found[1]])
 
 

@@ -64,9 +64,11 @@ async def open_quiz(world: World, players: int, **terms: Any) -> Room:
     return Room(id, host, tokens)
 
 
-async def paused_quiz(world: World) -> Room:
+async def paused_quiz(world: World, lines: int = 0) -> Room:
     """One seat is free, so that it has a room code."""
     room = await open_quiz(world, 199)
+    for seat, player in enumerate(room.players[:lines]):
+        await world.act(room.id, player, "chat", text=text(500, seat))
     await world.act(room.id, room.host, "start")
     await world.act(room.id, room.host, "moves", move={"type": "pause"})
     return room
@@ -75,27 +77,18 @@ async def paused_quiz(world: World) -> Room:
 @shared
 async def full_quiz(world: World) -> Room:
     """Its chat is as full as the rate limit lets it become at once."""
-    room = await paused_quiz(world)
-    for seat, player in enumerate(room.players[:50]):
-        await world.act(room.id, player, "chat", text=text(500, seat))
-    return room
+    return await paused_quiz(world, lines=50)
 
 
 @shared
 async def finished_quiz(world: World) -> Room:
     """Everyone answers the first question, and the host reveals all the others."""
     room = await open_quiz(world, 199)
-    match = await world.act(room.id, room.host, "start")
-    while not world.is_tiny and match["view"]["phase"] != "question":
-        await asyncio.sleep(0.1)
-        match = await world.get(f"/api/matches/{room.id}", room.host)
-    for player in room.players * (not world.is_tiny):
-        match = await world.act(room.id, player, "moves", move={"type": "answer", "choice": 0})
-    match = await world.get(f"/api/matches/{room.id}", room.host)
-    while match["status"] != "done":
-        kinds = {each["type"] for each in match["host_moves"]}
-        kind = next(each for each in ("reveal", "next", "finish", "pause") if each in kinds)
-        match = await world.act(room.id, room.host, "moves", move={"type": kind})
+    await world.act(room.id, room.host, "start")
+    for player in room.players:
+        await world.act(room.id, player, "moves", move={"type": "answer", "choice": 0})
+    for button in ["next", "reveal"] * (world.most(100) - 1) + ["next"]:
+        await world.act(room.id, room.host, "moves", move={"type": button})
     return room
 
 
@@ -260,14 +253,16 @@ async def _plot(world: World) -> tuple[str, list[str]]:
 
 @recipe(*at_a_table("claim"))
 async def claiming(world: World) -> Calls:
-    """20 deserted matches."""
-    calls = []
-    for _ in range(world.most(20, 1)):
-        id, (last, *others) = await _plot(world)
-        for other in others:
-            await world.act(id, other, "resign")
-        calls.append(Call([id], last))
-    return calls
+    """One deserted match after another."""
+
+    async def claims() -> AsyncIterator[Call]:
+        while True:
+            id, (last, *others) = await _plot(world)
+            for other in others:
+                await world.act(id, other, "resign")
+            yield Call([id], last)
+
+    return claims()
 
 
 # Seats.
