@@ -5,6 +5,7 @@ import json
 import random
 import secrets
 from contextlib import suppress
+from functools import partial
 from typing import Any, Self
 
 import httpx
@@ -12,6 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
 from faults.notes import Json, Notes, Sent
+from parlour import HOST
 
 PATIENCE = 30
 _TRY_AGAIN = ("unavailable", "busy")
@@ -76,16 +78,19 @@ def body_of(reply: httpx.Response) -> Json:
 class Player:
     """One person, who moves over HTTP or over a match's socket."""
 
-    def __init__(self, client: Client, welcome: Json) -> None:
+    def __init__(self, client: Client, welcome: Json, shares_matches: bool) -> None:
         self._client, self._notes = client, client.notes
+        self._shown = partial(self._notes.shown, is_shared=shares_matches)
         self.id, self._token = welcome["id"], welcome["token"]
         self.headers = {"authorization": f"Bearer {self._token}"}
         self._notes.chips[self.id] = welcome["chips"]
         self._socket: ClientConnection | None = None
 
     @classmethod
-    async def new(cls, client: Client) -> Self:
-        return cls(client, body_of(await client.insist("POST", "/api/players", json={"name": "P"})))
+    async def new(cls, client: Client, *, shares_matches: bool = False) -> Self:
+        """`shares_matches` says that others will be calling on their matches at the same time."""
+        welcome = body_of(await client.insist("POST", "/api/players", json={"name": "P"}))
+        return cls(client, welcome, shares_matches)
 
     async def _call(self, method: str, path: str, body: Json | None = None) -> httpx.Response:
         path = f"/api/matches{path}"
@@ -93,13 +98,13 @@ class Player:
 
     async def create(self, game: str, **terms: Any) -> Json:
         reply = await self._call("POST", "", {"game": game, "key": new_key(), **terms})
-        return self._notes.shown(body_of(reply))
+        return self._shown(body_of(reply))
 
     async def join(self, match: Json) -> Json:
-        return self._notes.shown(body_of(await self._call("POST", f"/{match['id']}/join", {})))
+        return self._shown(body_of(await self._call("POST", f"/{match['id']}/join", {})))
 
     async def look(self, match: Json) -> Json:
-        return self._notes.shown(body_of(await self._call("GET", f"/{match['id']}")))
+        return self._shown(body_of(await self._call("GET", f"/{match['id']}")))
 
     async def resign(self, match: Json) -> Json:
         await self._call("POST", f"/{match['id']}/resign")  # Sent again, it finds the game over.
@@ -115,18 +120,18 @@ class Player:
         self._notes.acknowledge(
             Sent(match["game"], match["id"], match["seat"], message["key"], None)
         )
-        return self._notes.shown(reply)
+        return self._shown(reply)
 
-    async def move(self, match: Json, move: Json, by_socket: bool) -> Json:
-        message = {"move": move, "key": new_key(), "seq": match["seq"]}
+    async def move(self, match: Json, move: Json, by_socket: bool, key: str = "") -> Json:
+        message = {"move": move, "key": key or new_key(), "seq": match["seq"]}
         if by_socket:
             reply = await self._exchange(match["id"], message)
         else:
             reply = (await self._call("POST", f"/{match['id']}/moves", message)).json()
         if "detail" not in reply:
-            sent = Sent(match["game"], match["id"], match["seat"], message["key"], move)
-            self._notes.acknowledge(sent)
-            return self._notes.shown(reply)
+            seat = HOST if match["seat"] is None else match["seat"]
+            self._notes.acknowledge(Sent(match["game"], match["id"], seat, message["key"], move))
+            return self._shown(reply)
         if reply["code"] not in _OVERTAKEN:
             raise Surprise(f"A legal move in match {match['id']} was refused as {reply['code']}.")
         return await self.look(match)

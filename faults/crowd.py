@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from faults import escape, race, tables
+from faults import escape, quiz, race, tables
 from faults.client import Client, Surprise
 from faults.notes import Notes
 
-GAMES = {"hangman", "trivia", "tictactoe", "splendor", "holdem", "escape", "hopper"}
+GAMES = {"hangman", "trivia", "tictactoe", "splendor", "holdem", "escape", "hopper", "quiz"}
 _PARTS = (
     tables.hangman,
     tables.trivia,
@@ -17,6 +17,7 @@ _PARTS = (
     tables.splendor,
     tables.holdem,
     escape.escape,
+    quiz.quiz,
     race.race,
     race.race,
 )

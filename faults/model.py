@@ -1,4 +1,4 @@
-"""A second opinion on standings, payouts and ratings, written from the manual.
+"""A second opinion on standings, payouts, ratings and points, written from the manual.
 
 It uses none of the hall's code for them, so that a mistake there is not repeated here.
 """
@@ -112,3 +112,9 @@ def ratings(
             change = min(change, 0)
         after[seat] = Rated(matches + 1, rating + change)
     return after
+
+
+def quiz_points(microseconds: int, seconds_allowed: int) -> int:
+    """Gives what a right answer earns after this long: 1,000 at once, and 500 at the limit."""
+    allowed = seconds_allowed * 10**6
+    return 500 + 500 * (allowed - microseconds) // allowed

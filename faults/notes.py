@@ -32,6 +32,8 @@ class Notes:
     furthest: dict[str, int] = field(default_factory=dict)
     """By match, the highest step that anyone was shown."""
     results: dict[str, Json] = field(default_factory=dict)
+    right_answers: set[str] = field(default_factory=set)
+    """The keys under which a quiz's phones sent a right answer."""
     chips: dict[str, int] = field(default_factory=dict)
     """By player, what they should hold by their own sums."""
     circles: dict[tuple[str, ...], int] = field(default_factory=dict)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from faults import small_games
+from faults import quiz, small_games
 from faults.endings import judge_endings, read_endings
 from faults.holdem import holdem
 from faults.notes import Hop, Json, Notes
@@ -50,6 +50,7 @@ async def examine(
     async with Hall.open(Settings(db=db), games, serving=False, create=False) as hall:
         stored = await hall.database.read(_read())
         endings = await hall.database.read(read_endings())
+        quiz_steps = await hall.database.read(quiz.read_steps())
         audit = await audit_hall(hall)
     counts: Counter[str] = Counter()
     problems = [
@@ -58,6 +59,7 @@ async def examine(
         *_matches(stored, notes),
         *_chips(stored, notes),
         *judge_endings(endings, notes, hall.games, counts),
+        *quiz.judge_scores(quiz_steps, endings, notes, counts),
         *audit.faults,
         *audit.notes,
         *notes.surprises,

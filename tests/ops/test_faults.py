@@ -1,13 +1,18 @@
 """The fault harness, run short; and proof that each of its checks can fail."""
 
+import json
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from faults.endings import Ending
 from faults.notes import Hop, Notes, Sent
+from faults.quiz import judge_scores
 from faults.verdict import could_have_made, examine
+from parlour import HOST, Result
 from tests import needs
 from tests.hall.helpers import picture_at, table_for
 from tests.ops.helpers import hall_on, rows_of
@@ -66,6 +71,24 @@ async def test_it_sees_each_kind_of_damage(tmp_path, damage, problem):
         assert (await examine(db, notes))[0] == []
         await hall.database.write(rows_of(damage))
     assert problem in "\n".join((await examine(db, notes))[0])
+
+
+def test_a_quiz_is_scored_from_acknowledged_answers_less_the_pauses():
+    def step(second, seat=None, button="answer", key=None):
+        kind = "start" if seat is None else "move"
+        return "m", kind, second * 10**6, seat, json.dumps({"type": button}), key
+
+    steps = [step(0), step(5, HOST, "pause"), step(15, HOST, "resume"), step(73, 0, key="a")]
+    steps += [step(74, 1, key="wrong"), step(75, 2, key="unanswered"), step(80, HOST, "reveal")]
+    notes = Notes(right_answers={"a", "unanswered"})
+    notes.acknowledge(Sent("quiz", "m", 0, "a", {}))
+
+    def problems(scores):
+        ending = Ending("m", "quiz", "done", {}, Result(winners=[0], scores=scores))
+        return len([*judge_scores(steps, [ending], notes, Counter())])
+
+    assert problems({0: 750, 1: 0, 2: 0}) == 0
+    assert [*map(problems, [{0: 0}, {0: 1500}, {0: 708}, {0: 750, 2: 741}])] == [1] * 4
 
 
 def test_only_an_unanswered_hop_may_be_missing():
