@@ -1,4 +1,4 @@
-"""The source stays easy to change: no circles, and no package reads another's insides."""
+"""There are no circles, no package reads another's insides, and a server loads what it needs."""
 
 import ast
 from graphlib import TopologicalSorter
@@ -8,6 +8,11 @@ from typing import NamedTuple
 import grimp
 
 SOURCE = Path(__file__).parents[1] / "src/parlour"
+HEAVY = {
+    *("PIL", "asyncpg", "chardet", "coverage", "faker", "ftfy", "httpx", "numpy", "openpyxl"),
+    *("polyfactory", "psutil", "pypdf", "rich", "segno", "parlour.dev", "parlour.kit"),
+}
+"""What few requests need. Each is imported inside the function that first uses it."""
 
 
 def test_only_a_game_and_its_match_import_each_other():
@@ -43,3 +48,17 @@ def test_no_package_reads_an_underscored_member_of_another():
     found = {package: ours & read - defined for package, (defined, read) in packages.items()}
     assert len(ours) > 100
     assert {package: names for package, names in found.items() if names} == {}
+
+
+def test_a_server_loads_no_heavy_library_to_play_a_match(serve):
+    server = serve(config='log_format = "json"', env={"PYTHONPROFILEIMPORTTIME": "1"})
+    ada, bob = server.player(), server.player("Bob")
+    match = ada.create("tictactoe")
+    bob.join(match)
+    with ada.live(match) as live:
+        assert live.receive()["status"] == "playing"
+    assert ada.get("/").status_code == 200
+
+    loaded = {line.rpartition("|")[2].strip() for line in server.log.splitlines()}
+    assert "litestar" in loaded
+    assert loaded & HEAVY == set()

@@ -1,5 +1,6 @@
 """Turns a file's bytes into text."""
 
+import re
 from typing import NamedTuple
 
 # With the other Latin code pages among these, a short file in Spanish is taken for Polish.
@@ -8,6 +9,7 @@ _ENCODINGS = (
     *("utf-32", "utf-32-le", "utf-32-be"),
     *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932"),
 )
+_PLAIN = re.compile(rb"[ -~\t\r\n]*")
 _NOT_TEXT = "This is not a text file. Save it as plain text, in UTF-8."
 
 
@@ -28,14 +30,7 @@ def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
     >>> text
     'Zoë'
     """
-    import chardet  # It is slow to import, and most commands read no file.
-
-    encoding = (
-        encoding
-        or chardet.detect(
-            data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
-        )["encoding"]
-    )
+    encoding = encoding or _detected(data)
     if encoding is None:
         raise ValueError(_NOT_TEXT)
     try:
@@ -54,7 +49,17 @@ def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
 
 def read_text(data: bytes) -> str:
     """The text alone, in the encoding that is detected."""
-    return decode_text(data).text
+    is_plain = _PLAIN.fullmatch(data)  # As most settings are, so a server need not load chardet.
+    return decode_text(data, "ascii" if is_plain else None).text
+
+
+def _detected(data: bytes) -> str | None:
+    import chardet  # It is slow to import, and most commands read no file.
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    return found["encoding"]
 
 
 def _with_newlines(text: str) -> str:

@@ -96,5 +96,3 @@ def test_check_tries_stored_matches_beside_a_running_server(tmp_path, serve):
 def test_serve_has_nothing_of_dev(server):
     for path in ("/bench", "/seats/0", "/seats/watch", "/dev/dev.css", "/static/dev.css"):
         assert server.http.get(path).status_code == 404
-    code = "import sys, parlour.cli.serve; print([m for m in sys.modules if 'parlour.kit' in m])"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout.strip() == b"[]"

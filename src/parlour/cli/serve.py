@@ -15,9 +15,7 @@ from msgspec.structs import replace
 
 from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_errors
 from parlour.cli.hosting import HOST_ERRORS, load_settings
-from parlour.cli.lan import interfaces, lan_addresses
 from parlour.cli.logs import start_logging
-from parlour.cli.qr import print_qr
 from parlour.hall.settings import Settings
 from parlour.web import App
 from parlour.web.transport.bodies import LARGEST_BODY
@@ -124,12 +122,16 @@ def _url(host: str, port: int) -> str:
 
 def _lan_urls(listener: socket.socket) -> list[str]:
     """Returns the URLs at which other devices may reach the server, the likeliest first."""
+    from parlour.cli.lan import interfaces, lan_addresses  # Only --lan needs psutil.
+
     host, port = listener.getsockname()[:2]
     hosts = lan_addresses(interfaces()) if host in _EVERYWHERE else [host]
     return [_url(each, port) for each in hosts]
 
 
 def _invite_phones(urls: list[str]) -> None:
+    from parlour.cli.qr import print_qr  # Only --lan needs Rich.
+
     if not urls:
         print("This computer is on no network, so phones cannot reach it.")
         print("Join the Wi-Fi that they are on, and start Parlour again.", flush=True)

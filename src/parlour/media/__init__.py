@@ -7,7 +7,6 @@ import filetype
 
 from parlour.media.chunks import UnfitFile
 from parlour.media.pdfs import clean_pdf
-from parlour.media.pictures import clean_picture
 from parlour.media.sounds import clean_sound, without_tags
 
 __all__ = ["UnfitFile", "clean", "type_of"]
@@ -49,5 +48,8 @@ def clean(media_type: str, data: bytes, *, is_new: bool = True) -> bytes:
     """
     if media_type == "application/pdf":
         return clean_pdf(data, is_new)
-    cleaner = clean_picture if media_type.startswith("image/") else clean_sound
-    return cleaner(media_type, data, is_new)
+    if media_type.startswith("image/"):
+        from parlour.media.pictures import clean_picture  # Pillow is large, and seldom needed.
+
+        return clean_picture(media_type, data, is_new)
+    return clean_sound(media_type, data, is_new)

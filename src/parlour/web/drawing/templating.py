@@ -10,7 +10,6 @@ from typing import Any
 
 import jinja2
 import msgspec
-import segno
 from markupsafe import Markup
 
 from parlour.hall.features.ratings import is_rated
@@ -113,6 +112,8 @@ def stopped_clock(seconds: float | None) -> Markup:
 
 
 def qr_code(text: str, label: str = "QR code of the link") -> Markup:
+    import segno  # A server that only programs use never needs it.
+
     code = segno.make(text, error="m", micro=False)
     source = code.svg_data_uri(border=3, dark="#241a12", light="#fff", omitsize=True)
     return Markup('<img class="qr" src="{}" alt="{}" width="176" height="176">').format(

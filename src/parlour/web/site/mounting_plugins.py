@@ -107,6 +107,10 @@ def _claims_of(name: str, plugin: Plugin) -> Iterator[str]:
     yield from (f"the socket {path}" for path in plugin.sockets)
     if plugin.second_port:
         yield "the second port"
-    for route in Router("/", route_handlers=plugin.routes).routes:
+    # A router is read as it is, since putting one inside another makes a deep copy of it.
+    routers = (
+        x if isinstance(x, Router) else Router("/", route_handlers=[x]) for x in plugin.routes
+    )
+    for route in (route for router in routers for route in router.routes):
         path = re.sub(r"\{.*?\}", "{…}", route.path)
         yield from (f"{method} {path}" for method in route.methods if method != "OPTIONS")
