@@ -5,6 +5,7 @@ import hashlib
 import logging
 import random
 import secrets
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -72,14 +73,19 @@ def _make_believe(
     with ExitStack() as stack:
         for each in (
             patch("parlour.hall.hall.open_database", open_line),
-            patch("parlour.hall.dispatch.dispatcher.perf_counter", loop.time),
-            patch("parlour.hall.dispatch.slow_lane.perf_counter", loop.time),
+            *(patch(f"{name}.perf_counter", loop.time) for name in _timed_modules()),
+            patch("parlour.hall.meter.threads.thread_time", lambda: 0),
             patch.object(secrets, "token_bytes", lambda size=None: rng.randbytes(size or 32)),
             patch.object(logging.getLogger("parlour"), "handle", keep),
             *UNDOINGS.get(undo or "", ()),
         ):
             stack.enter_context(each)
         yield
+
+
+def _timed_modules() -> list[str]:
+    hall = (name for name in sys.modules if name.startswith("parlour.hall."))
+    return [name for name in hall if hasattr(sys.modules[name], "perf_counter")]
 
 
 async def _play(

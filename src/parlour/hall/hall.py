@@ -14,6 +14,7 @@ from parlour.hall.dispatch.bots import BotRunner
 from parlour.hall.dispatch.dispatcher import Dispatcher
 from parlour.hall.dispatch.queue import settle
 from parlour.hall.dispatch.retry_keys import receipt_for
+from parlour.hall.dispatch.tabs import Tabs
 from parlour.hall.errors import Refused
 from parlour.hall.features.moves import MakeMove
 from parlour.hall.features.stakes import CallOff
@@ -22,6 +23,9 @@ from parlour.hall.lobby import Dealer, Listing, Lobby
 from parlour.hall.lobby.codes import Codes
 from parlour.hall.lobby.pairing import Pairing
 from parlour.hall.lobby.rematches import Rematches
+from parlour.hall.meter.allowance import Allowance
+from parlour.hall.meter.shares import Meter
+from parlour.hall.meter.threads import MeteredDatabase
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience, Subscription
 from parlour.hall.realtime.chat import Chat
@@ -46,27 +50,34 @@ class Hall:
         games: Iterable[Game[Any]],
         secret: str,
     ) -> None:
-        self.database, self.time, self.settings = database, time, settings
+        self.meter, self.allowance = Meter(), Allowance(settings)
+        self.tabs = Tabs(self.meter, self.allowance)
+        self.database: Database = MeteredDatabase(database)
+        unmetered, database = database, self.database
+        self.time, self.settings = time, settings
         self.games = {game.name: game for game in games}
         self.ids = Ids(secret, time.wall)
         self.players = Players(database, settings, time.wall, self.ids)
         self.roster = Roster(settings, self.games)
         self.audience = Audience()
-        self.dispatcher = Dispatcher(database, self.games, settings, time, self.audience)
+        self.dispatcher = Dispatcher(
+            unmetered, self.games, settings, time, self.audience, self.tabs
+        )
         self.queue = self.dispatcher.queue
-        self.slow_lane = self.dispatcher.slow_lane
-        self.dealer = dealer = Dealer(database, settings, self.slow_lane)
+        self.dealer = dealer = Dealer(database, settings)
         self.codes = Codes(database, time.wall)
         self.chat = Chat(database, settings, self.ids)
         self.lobby = Lobby(
             database, self.queue, dealer, settings, self.games, self.ids, self.roster, self.codes
         )
         self.rematches = Rematches(self.lobby, self.queue, settings, self.ids)
-        self.attendance = Attendance(database, time, self.audience)
-        self.listing = Listing(
-            database, self.dispatcher.conditions, self.slow_lane, self.attendance
-        )
+        self.attendance = Attendance(database, time, self.audience, self._origin_of)
+        self.listing = Listing(database, self.dispatcher.conditions, self.attendance)
         self.pairing = Pairing(database, self.lobby, self.listing, settings, self.ids)
+
+    def _origin_of(self, match_id: str) -> str:
+        """Gives a tag that is the same for the tables of one address, and does not show it."""
+        return self.ids.derived("origin", self.tabs.payer_for(match_id).network)[:8]
 
     @classmethod
     @asynccontextmanager
@@ -102,7 +113,9 @@ class Hall:
                     hall.time,
                     hall.audience,
                     hall.attendance,
-                    BotRunner(sources or {}, hall.roster, settings.bot_seconds, hall.queue),
+                    BotRunner(
+                        sources or {}, hall.roster, settings.bot_seconds, hall.queue, hall.tabs
+                    ),
                     hall.chat,
                     hall.codes.free_the_ended,
                 )

@@ -1,13 +1,14 @@
 """A finished match, played again from its record."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from parlour.engine import Events, Match, Record, watchdog
 from parlour.hall import history
-from parlour.hall.errors import Conflict, Forbidden, Invalid, NotFound
+from parlour.hall.errors import Conflict, Forbidden, Invalid, NotFound, Refused
 from parlour.hall.hall import Hall
 from parlour.hall.pictures import events_for, picture_of
 from parlour.hall.table import marks
@@ -40,7 +41,10 @@ async def open_record(hall: Hall, table: Table, viewer: Viewer) -> Record:
         raise Forbidden("record_closed", "This game keeps its records to itself.")
     if marks.hidden_from(table, viewer):
         raise Forbidden("record_closed", "This record has everyone's marks, so it is closed.")
-    return await _record(hall, table)
+    _check_is_replayable(table)
+    if (record := await history.record_of(hall.database, table.id, table.seq)) is None:
+        raise _no_record()
+    return record
 
 
 async def replay_for(hall: Hall, now: Update, viewer: Viewer, step: int) -> ReplayedStep:
@@ -57,36 +61,32 @@ async def replay_for(hall: Hall, now: Update, viewer: Viewer, step: int) -> Repl
 
 async def _replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, AddressedEvents]:
     """The table as it was after `step`, and all the events until then."""
-    table = now.table
-    record = await _record(hall, table)
-    game = table.game
+    table, game = now.table, now.table.game
+    _check_is_replayable(table)
+    if (start := await history.start_of(hall.database, table.id)) is None:
+        raise _no_record()
     if not 1 <= step <= table.seq:
         raise Invalid("bad_step", f"This match has the steps 1 to {table.seq}.")
-    changed = Conflict("rules_changed", "The rules have changed since this match was played.")
-    if game is None or not record.fits(game):
-        raise changed
+    if game is None or not start.fits(game):
+        raise _rules_changed()
 
-    steps = record.replay(game)
-    try:
-        played = await hall.slow_lane.gather(
-            _next_of(steps, now, at == step) for at in range(1, step + 1)
-        )
-    except (Exception, SystemExit, watchdog.Runaway):
-        raise changed from None
-    match, last = played[-1]
-    assert match is not None
+    match, last = _made(lambda: next(start.replay(game)), now)
+    reached, events_at = 1, {1: last}
+    async for each in history.steps_of(hall.database, table.id, step):
+        match, last = _made(partial(each.after, match), now)
+        reached += 1
+        if last:
+            events_at[reached] = last
+            for undone in undone_by(last):
+                events_at.pop(undone, None)
+    if reached < step:
+        raise _no_record()
     # The stored result holds, though today's rules may add scores that it never had.
     status, result = ("done", table.result) if match.result else ("playing", None)
     then = replace(table, match=match, seq=match.seq, result=result, status=status)
     if table.terms.former and result is None:
         then = _as_seated_then(then, match, await hall.database.read(cash_outs.of_match(table.id)))
-    undone = {step for _, events in played for step in undone_by(events)}
-    log = [
-        event
-        for step, (_, events) in enumerate(played, 1)
-        if step not in undone
-        for event in events
-    ]
+    log = [event for events in events_at.values() for event in events]
     return Update(then, now.downtime, now.wall, last), log
 
 
@@ -99,19 +99,26 @@ def _as_seated_then(table: Table, match: Match[Any], cashed: dict[int, Seat]) ->
 
 
 @watchdog.entry
-def _next_of(
-    steps: Iterator[tuple[Match[Any], Events]], now: Update, is_kept: bool
-) -> tuple[Match[Any] | None, AddressedEvents]:
-    match, events = next(steps)
-    return match if is_kept else None, addressed(events, now.shift)
+def _made(
+    step: Callable[[], tuple[Match[Any], Events]], now: Update
+) -> tuple[Match[Any], AddressedEvents]:
+    try:
+        match, events = step()
+        return match, addressed(events, now.shift)
+    except (Exception, SystemExit, watchdog.Runaway):
+        raise _rules_changed() from None
 
 
-async def _record(hall: Hall, table: Table) -> Record:
+def _check_is_replayable(table: Table) -> None:
     if table.status != "done":
         raise Conflict("not_finished", "A match can be replayed once it is over.")
     if table.seq > LONGEST:
         raise Conflict("too_long", f"Only matches of up to {LONGEST:,} steps are replayed.")
-    record = await history.record_of(hall.database, table.id, table.seq)
-    if record is None:
-        raise NotFound("no_record", "This match has no record.")
-    return record
+
+
+def _no_record() -> Refused:
+    return NotFound("no_record", "This match has no record.")
+
+
+def _rules_changed() -> Refused:
+    return Conflict("rules_changed", "The rules have changed since this match was played.")

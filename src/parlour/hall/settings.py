@@ -54,6 +54,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     largest_match_kb: Count = 1024
     player_storage_mb: Amount = 100
     """The room for one player's drafts and files, in all games together."""
+    daily_storage_mb: Count = 500
+    """How much one address may add to the database in a day."""
 
     requests_per_minute: Count = 1200
     address_requests_per_minute: Count = 12_000

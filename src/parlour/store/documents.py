@@ -1,6 +1,8 @@
 """Small JSON records that belong to a game's plugin."""
 
-from parlour.store.database import Query, Sql
+from collections.abc import Sequence
+
+from parlour.store.database import Query, Sql, marks
 
 
 def put_document(kind: str, key: str, body: bytes, at: int, parent: str = "") -> Query[None]:
@@ -47,3 +49,13 @@ def remove_documents_of(kind: str, parent: str) -> Query[None]:
 def has_match_from_before(game: str, at: int) -> Query[bool]:
     found = "SELECT 1 FROM matches WHERE game = ? AND created_at <= ? LIMIT 1"
     return bool((yield Sql(found, [game, at])))
+
+
+def size_under(prefix: str, shared_kinds: Sequence[str]) -> Query[int]:
+    """Adds up the bodies whose kind has a prefix, or whose key has, in the `shared_kinds`."""
+    ((size,),) = yield Sql(
+        "SELECT sum(length(body)) FROM documents WHERE substr(kind, 1, length(?)) = ?"
+        f" OR kind IN ({marks(shared_kinds)}) AND substr(document_key, 1, length(?)) = ?",
+        [prefix, prefix, *shared_kinds, prefix, prefix],
+    )
+    return int(size or 0)

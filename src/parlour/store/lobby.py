@@ -1,23 +1,44 @@
 """Which open tables have someone waiting at them, and which quick table is being filled."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
-from parlour.store.database import Many, Query, Sql, marks
+from parlour.store.database import Many, Query, Sql
+
+_WAITING = (
+    "matches LEFT JOIN attendance ON match_id = id"
+    " WHERE ? < CASE WHEN until >= active_at THEN until ELSE active_at + ? END"
+)
 
 
-def attend(match_ids: Sequence[str], until: int) -> Query[None]:
+def attend(origins: Mapping[str, str], until: int) -> Query[None]:
+    """`origins` has a tag for each match's address, by the match's id."""
     yield Many(
-        "INSERT INTO attendance VALUES (?, ?) ON CONFLICT (match_id) DO UPDATE"
-        " SET until = excluded.until",
-        [(match_id, until) for match_id in sorted(match_ids)],
+        "INSERT INTO attendance VALUES (?, ?, ?) ON CONFLICT (match_id) DO UPDATE"
+        " SET until = excluded.until, origin = excluded.origin",
+        [(match_id, until, origin) for match_id, origin in sorted(origins.items())],
     )
 
 
-def attendance_at(match_ids: Sequence[str]) -> Query[dict[str, int]]:
-    if not match_ids:
-        return {}
-    query = f"SELECT match_id, until FROM attendance WHERE match_id IN ({marks(match_ids)})"
-    return {row[0]: row[1] for row in (yield Sql(query, match_ids))}
+def attended(status: str, game: str | None, now: int, lasts: int, limit: int) -> Query[list[str]]:
+    """Returns listed matches that have someone at them, as `is_attended` judges that.
+
+    Addresses take turns, each with its oldest and newest first, so a flood can hide no other table.
+    """
+    rows = yield Sql(
+        "SELECT id FROM (SELECT id, created_at, count(*) OVER (PARTITION BY origin) AS total,"
+        " row_number() OVER (PARTITION BY origin ORDER BY created_at, id) AS place"
+        f" FROM {_WAITING} AND status = ? AND listed = 1{' AND game = ?' if game else ''}) AS found"
+        " ORDER BY CASE WHEN 2 * place > total THEN total + 1 - place ELSE place END, created_at"
+        " LIMIT ?",
+        [now, lasts, status, *([game] if game else []), limit],
+    )
+    return [match_id for (match_id,) in rows]
+
+
+def is_attended(match_id: str, now: int, lasts: int) -> Query[bool]:
+    """Whether someone was seen at a match of late. A change to it counts for the time `lasts`."""
+    rows = yield Sql(f"SELECT 1 FROM {_WAITING} AND id = ?", [now, lasts, match_id])
+    return bool(rows)
 
 
 def forget_attendance(before: int) -> Query[None]:

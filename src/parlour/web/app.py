@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from typing import Any, cast
 
 from litestar.exceptions import ImproperlyConfiguredException
@@ -12,6 +13,7 @@ from litestar.exceptions import ImproperlyConfiguredException
 from parlour.engine import Game, find_game, working_games
 from parlour.hall.errors import BrokenPlugin, Refused
 from parlour.hall.hall import Hall
+from parlour.hall.meter.visits import meter_tasks
 from parlour.hall.settings import InvalidSettings, Settings
 from parlour.web.routes import OUR_OWN, framework_app
 from parlour.web.site import problems
@@ -30,6 +32,7 @@ from parlour.web.transport.asgi import (
     root_of,
 )
 from parlour.web.transport.compressing import compressing
+from parlour.web.transport.hanging_up import until_hung_up
 from parlour.web.transport.sockets import Socket
 
 _POLICY = (
@@ -108,7 +111,8 @@ class App:
         async with AsyncExitStack() as stack:
             opening = Hall.open(self._settings, self._games.values(), sources=sources)
             hall = await stack.enter_async_context(opening)
-            site = Site(hall, self._plugins, self._sign_in, self._sign_in_url, standalone)
+            meter_tasks(asyncio.get_running_loop())
+            site = Site(hall, dict(self._plugins), self._sign_in, self._sign_in_url, standalone)
             for name in self._plugins:
                 await start(site, name, None if name in OUR_OWN else self._games[name], stack)
             self._site = site
@@ -136,9 +140,20 @@ class App:
         except Refused as refusal:
             await _turn_away(scope, send, refusal)
             return
-        if scope["type"] == "http":
-            await self._http(site, scope, path, receive, compressing(scope, send))
-            return
+        visit = site.visit(scope)
+        try:
+            if scope["type"] != "http":
+                await visit.run(self._socket(site, scope, path, receive, send))
+            elif scope["method"] in ("GET", "HEAD"):
+                await until_hung_up(visit, partial(self._http, site, scope, path), receive, send)
+            else:
+                await visit.run(self._http(site, scope, path, receive, send))
+        finally:
+            visit.has_ended = True
+
+    async def _socket(
+        self, site: Site, scope: Scope, path: str, receive: Receive, send: Send
+    ) -> None:
         for pattern, plugin, handler in self._sockets:
             if found := pattern.fullmatch(path):
                 socket = Socket(scope, receive, send, site.socket_writer)
@@ -155,6 +170,7 @@ class App:
         self, site: Site, scope: Scope, path: str, receive: Receive, send: Send
     ) -> None:
         cookies: list[str] = []
+        send = compressing(scope, send)
 
         async def send_with_headers(message: AsgiMessage) -> None:
             if message["type"] == "http.response.start":

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from parlour.hall.dispatch.bots import BotRunner
 from parlour.hall.dispatch.dispatcher import Dispatcher
+from parlour.hall.dispatch.jobs import Job
 from parlour.hall.dispatch.timers import Timers
 from parlour.hall.errors import log, log_outage
 from parlour.hall.features import rematches
@@ -72,10 +73,12 @@ class Background:
             with suppress(Unavailable):
                 await self._time.beat()
 
-    def _look_at(self, table: Table) -> None:
+    def _look_at(self, table: Table, jobs: list[Job]) -> None:
         if self._is_running:
             self._timers.set(table.id, table.due_at)
-            self._bots.look_at(table)
+            if table.has_bots:
+                is_asked = not all(job.command.is_unasked for job in jobs)
+                self._bots.look_at(table, is_asked or self._audience.latest(table.id) is not None)
             has_filled = table.seq == 1 and not (table.is_a_party and table.free_seats)
             if (old := rematches.Kept.of(table).rematch_of) and (
                 has_filled or table.status == "done"

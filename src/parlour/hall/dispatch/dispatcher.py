@@ -12,13 +12,16 @@ from msgspec import Struct, field
 from parlour.engine import Game, Runaway
 from parlour.hall.dispatch.doubts import Doubts
 from parlour.hall.dispatch.jobs import Job, find_earlier_moves, may_be_an_unnoticed_repeat
-from parlour.hall.dispatch.queue import Batch, Queue, payer_of
+from parlour.hall.dispatch.queue import Batch, Queue
 from parlour.hall.dispatch.retries import RetryPolicy
-from parlour.hall.dispatch.slow_lane import COSTLY, SlowLane
+from parlour.hall.dispatch.tabs import Tabs
 from parlour.hall.errors import Refused, RulesFailed, log, log_outage, rules_failed, unavailable
+from parlour.hall.features.clocks import due_step
 from parlour.hall.features.ratings import ends_a_rated_match, rate
+from parlour.hall.features.upkeep import Wake
 from parlour.hall.handling import handle
 from parlour.hall.loading import table_from
+from parlour.hall.meter.visits import in_slices, start_unmetered
 from parlour.hall.realtime.audience import Audience
 from parlour.hall.realtime.catching_up import updates_since
 from parlour.hall.settings import Settings
@@ -32,10 +35,11 @@ from parlour.store.database import Database, Unavailable
 
 _LONGEST_RUN = 0.004
 """Seconds of a batch's rules, after which timers and sockets get a turn."""
-_LONGEST_TURN = 0.02
+_LONGEST_TURN = 0.01
 """Seconds of one match's rules, after which the rest of its commands wait for another batch."""
 _SECONDS_A_BYTE = 1e-8
 """About what it costs to write a save."""
+_ROW_BYTES = 100
 
 
 class Totals(Struct):
@@ -65,19 +69,19 @@ class Dispatcher:
         settings: Settings,
         time: HallTime,
         audience: Audience,
+        tabs: Tabs,
     ) -> None:
         self._database, self._games, self._settings, self._time = database, games, settings, time
-        self._audience = audience
-        self.queue = Queue(time, self._start)
+        self._audience, self._tabs = audience, tabs
+        self.queue = Queue(time, tabs, self._start)
         self.totals = Totals()
         self.serving_since: int | None = None
-        self.on_settled: Callable[[Table], None] = lambda table: None
+        self.on_settled: Callable[[Table, list[Job]], None] = lambda table, jobs: None
         """Called when a batch is done with a table, and the database agrees with it."""
         self.doubts = Doubts(database, time, settings)
-        self.slow_lane = SlowLane()
         self._retries = RetryPolicy(database, self.queue, settings)
         self._costs: dict[str, float] = {}
-        """Each match's seconds, in the batch that is under way."""
+        """The seconds that each match's load and save took, in the batch that is under way."""
         self._written: list[Change] = []
         """What that batch is to store."""
         self._cache: OrderedDict[str, Table] = OrderedDict()
@@ -105,24 +109,12 @@ class Dispatcher:
 
     def _start(self) -> None:
         if self._running is None:
-            self._running = asyncio.create_task(self._run())
+            self._running = start_unmetered(self._run())
 
     async def _run(self) -> None:
-        queue, lane = self.queue, self.slow_lane
         try:
-            while queue.waiting:
-                if batch := queue.take_batch(lane.slow):
-                    steps = self.totals.steps
-                    await self._try_batch(batch)
-                    if self.totals.steps > steps:
-                        lane.give_way()
-                elif left := lane.rest_left():
-                    asyncio.get_running_loop().call_later(max(left, 0.001), self._start)
-                    return
-                if lane.slow and not lane.rest_left() and (batch := queue.take_one_of(lane.slow)):
-                    began = perf_counter()
-                    await self._try_batch(batch)
-                    lane.rest_after(perf_counter() - began)
+            while batch := self.queue.take_batch():
+                await self._try_batch(batch)
                 await asyncio.sleep(0)
         finally:
             self._running = None
@@ -144,18 +136,22 @@ class Dispatcher:
         changed = await self._handle(batch)
         failures = await self._commit(changed, partial(self._is_stale, handled_at))
         await self._excuse_repeats(batch, failures)
-        lane = self.slow_lane
+        stored = {change.match_id: change for change in self._written}
         for match_id, changes in changed.items():
             jobs, began = batch.pop(match_id), perf_counter()
             if match_id not in failures:
                 self._announce(jobs, changes)
+                size = _size_of(stored[match_id]) if changes.steps else 0
+                seconds = self._costs.get(match_id, 0) + perf_counter() - began
+                self._tabs.settle(jobs, seconds, size)
+                if changes.latest is not None:
+                    self.on_settled(changes.latest, jobs)
             else:
+                self._tabs.settle(jobs, self._costs.get(match_id, 0), 0)
                 if failures[match_id] is Failure.CONFLICT:
                     self.totals.conflicts += 1
                     self._cache.pop(match_id, None)
                 await self._retries.after(jobs, changes, failures[match_id])
-            if (cost := self._costs[match_id] + perf_counter() - began) > COSTLY or lane.marks:
-                lane.charge(payer_of(jobs[0]), cost)
         while len(self._cache) > self._settings.cached_matches:
             self._cache.popitem(last=False)
 
@@ -165,7 +161,8 @@ class Dispatcher:
                 job.tell(unavailable())
         missing = [match_id for match_id in batch if match_id not in self._cache]
         found = await self._database.read(matches.load_matches(missing)) if missing else {}
-        for match_id in missing:
+        async for match_id in in_slices(missing):
+            began = perf_counter()
             try:
                 table = table_from(found[match_id], self._games) if match_id in found else None
             except Exception as error:
@@ -173,6 +170,7 @@ class Dispatcher:
                 for job in batch.pop(match_id):
                     job.tell(refusal)
                 continue
+            self._costs[match_id] = perf_counter() - began
             # Watchers are told of what another process did to their match.
             if known := self._audience.latest(match_id):
                 missed = updates_since(self._database, known.table, table, self.conditions())
@@ -195,6 +193,9 @@ class Dispatcher:
         pause_at = (began := perf_counter()) + _LONGEST_RUN
         for match_id, jobs in batch.items():
             table, cost = self._cache.get(match_id), 0.0
+            if table and table.turns and _is_far_behind(table, jobs[0], now):
+                self.queue.put_first(jobs[:])
+                jobs[:] = [jobs[0].preceded_by(Wake())]
             for done, job in enumerate(jobs, 1):
                 command = job.command if job.earlier is None else Look()
                 changes = handle(table, command, min(job.arrived, now), conditions, job.purses)
@@ -205,14 +206,14 @@ class Dispatcher:
                 if (so_far := changed.setdefault(match_id, changes)) is not changes:
                     so_far.extend(changes)
                 ended = perf_counter()
-                cost, began = cost + ended - began, ended
+                job.seconds, began = ended - began, ended
+                cost += job.seconds
                 if ended > pause_at:
                     await asyncio.sleep(0)
                     pause_at = (began := perf_counter()) + _LONGEST_RUN
                 if cost > _LONGEST_TURN and done < len(jobs):
                     self.queue.put_first(jobs[done:])
                     del jobs[done:]
-            self._costs[match_id] = cost
         return changed
 
     def _is_stale(self, handled_at: int) -> bool:
@@ -236,8 +237,10 @@ class Dispatcher:
                     query = ratings.ratings_at(table.game_name, players_of(table))
                     rate(changes, await self._database.read(query))
                 try:
+                    began = perf_counter()
                     written.append(change := changes.to_store())
-                    self._costs[match_id] += len(change.row.save or b"") * _SECONDS_A_BYTE
+                    seconds = perf_counter() - began + len(change.row.save or b"") * _SECONDS_A_BYTE
+                    self._costs[match_id] = self._costs.get(match_id, 0) + seconds
                 except BaseException as error:  # A game's codec may exit, or be interrupted.
                     failures[match_id] = rules_failed(_save_of(changes), error)
             else:
@@ -290,8 +293,6 @@ class Dispatcher:
                 job.tell(job.as_a_repeat(changes.conditions.update(changes.table)))
             else:
                 job.tell(job.outcome)
-        if table is not None:
-            self.on_settled(table)
 
     def _abandon(self, batch: Batch, error: BaseException) -> None:
         self.totals.failed_batches += 1
@@ -308,6 +309,22 @@ class Dispatcher:
                 self.doubts.add(match_id, unwritten.get(match_id))
             for job in jobs:
                 job.tell(unavailable())
+
+
+def _is_far_behind(table: Table, job: Job, now: int) -> bool:
+    """Whether a crowd's timeouts are due before a job. They are then made a few at a time."""
+    if not table.is_large or job.command.is_unasked or type(job.command) is Look:
+        return False
+    job.wakings += 1  # If they keep failing, the job meets that failure itself.
+    return job.wakings <= len(table.seats) and bool(due_step(table, min(job.arrived, now)))
+
+
+def _size_of(change: Change) -> int:
+    """About how many bytes a change adds. Only the first save counts, as the next replaces it."""
+    size = 0 if change.follows_at else len(change.row.save or b"")
+    for entry in change.entries:
+        size += _ROW_BYTES + len(entry.body or b"") + len(entry.events or b"")
+    return size
 
 
 def _save_of(changes: TableChanges) -> str:

@@ -10,6 +10,7 @@ from parlour.hall.errors import Refused, key_reused, log
 from parlour.hall.features.moves import MakeMove
 from parlour.hall.features.undo import Undo
 from parlour.hall.history import events_in
+from parlour.hall.meter.shares import Payer
 from parlour.hall.table.changes import Purses
 from parlour.hall.table.commands import Command
 from parlour.hall.table.table import Table
@@ -26,9 +27,14 @@ class Job(Struct):
     command: Command
     reply: Reply
     arrived: int
+    payer: Payer
+    seconds: float = 0
+    """What it cost to handle."""
     earlier: LogEntry | None = None
     """The move that used this key before."""
     tries: int = 0
+    wakings: int = 0
+    """How often it has been put back, so that its table's timeouts could be made first."""
     alone: bool = False
     """Its commit failed together with others, and is now tried without them."""
     purses: Purses | None = None
@@ -40,6 +46,10 @@ class Job(Struct):
             self.reply(outcome)
         except Exception:
             log.exception("A reply could not be sent.")
+
+    def preceded_by(self, command: Command) -> "Job":
+        """Gives a job for what must be done first, with the same time and payer."""
+        return Job(self.match_id, command, lambda _: None, self.arrived, self.payer, alone=True)
 
     def as_a_repeat(self, now: Update) -> Update | Refused:
         assert isinstance(self.command, MakeMove | Undo) and self.earlier is not None

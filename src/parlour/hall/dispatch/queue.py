@@ -1,12 +1,15 @@
 """The commands that wait for their turn, each with the time at which it arrived."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Container, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from time import perf_counter
 
 from parlour.hall.dispatch.jobs import Job, Reply
+from parlour.hall.dispatch.tabs import Tabs
 from parlour.hall.errors import Refused, busy, no_such_match
-from parlour.hall.handling import creation_in
+from parlour.hall.meter.turns import SLICE
+from parlour.hall.meter.visits import VISIT, unhindered
 from parlour.hall.table.commands import Command
 from parlour.hall.table.updates import Update
 from parlour.hall.time import HallTime
@@ -26,22 +29,26 @@ Batch = dict[str, list[Job]]
 class Queue:
     """A line for each match. Matches take turns, so a crowd at one is not in the others' way."""
 
-    def __init__(self, time: HallTime, on_arrival: Callable[[], None]) -> None:
-        self._time, self._on_arrival = time, on_arrival
+    def __init__(self, time: HallTime, tabs: Tabs, on_arrival: Callable[[], None]) -> None:
+        self._time, self._tabs, self._on_arrival = time, tabs, on_arrival
         self._lines: Batch = {}
         self._held: dict[str, list[int]] = {}
+        self._has_asked_for_a_turn = self._has_a_turn = False
         self.waiting = 0
 
     def send(self, match_id: str, command: Command, reply: Reply = lambda outcome: None) -> None:
         """`reply` is called once what the command did is on disk, or with its refusal."""
-        line = self._lines.get(match_id)
+        line, visit = self._lines.get(match_id), VISIT.get()
+        payer = visit.payer if visit else self._tabs.payer_for(match_id)
         if len(match_id) > LONGEST_ID or not match_id.isprintable():
             reply(no_such_match())
         elif self.waiting >= _MOST_WAITING or (line and len(line) >= _MOST_FOR_ONE_MATCH):
             reply(busy())
+        elif payer.address.stored_until and (refusal := self._tabs.lack_of_room(payer, command)):
+            reply(refusal)
         else:
             held = self._held.get(match_id)
-            job = Job(match_id, command, reply, held[0] if held else self._time.now())
+            job = Job(match_id, command, reply, held[0] if held else self._time.now(), payer)
             if line:
                 line.append(job)
             else:
@@ -71,28 +78,51 @@ class Queue:
         held = self._held.setdefault(match_id, [])
         held.append(now := self._time.now())
         try:
-            yield
+            with unhindered():
+                yield
         finally:
             held.remove(now)
             if not held:
                 del self._held[match_id]
 
-    def take_batch(self, slow: Container[str]) -> Batch:
-        """The next jobs of the matches whose turn it is, leaving out the `slow`."""
+    def take_batch(self) -> Batch:
+        """Takes the next jobs of the matches whose turn it is.
+
+        A match is left out while all its jobs are of payers whom the meter holds back. One job of
+        anyone else's takes the others with it, since a match's commands keep their order.
+        """
         batch: Batch = {}
-        room = _LARGEST_BATCH
+        held: list[list[Job]] = []
+        room, now = _LARGEST_BATCH, perf_counter()
         for match_id, line in self._lines.items():
-            if not (slow and payer_of(line[0]) in slow):
+            if line[0].payer.is_held(now) and all(job.payer.is_held(now) for job in line):
+                held.append(line)
+            else:
                 batch[match_id] = chain = line if len(line) == 1 else _chain_in(line, room)
                 if (room := room - len(chain)) <= 0:
                     break
+        if held:
+            self._let_in(held, batch)
         return self._take(batch)
 
-    def take_one_of(self, slow: Container[str]) -> Batch:
-        for match_id, line in self._lines.items():
-            if payer_of(line[0]) in slow:
-                return self._take({match_id: _chain_in(line, _LONGEST_CHAIN)})
-        return {}
+    def _let_in(self, held: list[list[Job]], batch: Batch) -> None:
+        """Adds a slice of the held jobs if the meter has given them a turn, or asks for one."""
+        if self._has_asked_for_a_turn:
+            return
+        held.sort(key=lambda line: (line[0].payer.address.paid_at, line[0].payer.paid_at))
+        if not self._has_a_turn:
+            self._has_asked_for_a_turn, payer = True, held[0][0].payer
+            payer.meter.turns.wait(payer, self._give_a_turn)
+            return
+        self._has_a_turn, seconds = False, 2 * SLICE
+        for line in held[:_LARGEST_BATCH]:
+            batch[line[0].match_id] = chain = _chain_in(line, _LONGEST_CHAIN)
+            if (seconds := seconds - sum(job.payer.usual for job in chain)) <= 0:
+                break
+
+    def _give_a_turn(self) -> None:
+        self._has_asked_for_a_turn, self._has_a_turn = False, True
+        self._on_arrival()
 
     def _take(self, batch: Batch) -> Batch:
         for match_id, chain in batch.items():
@@ -101,12 +131,6 @@ class Queue:
                 self._lines[match_id] = line[len(chain) :]
             self.waiting -= len(chain)
         return batch
-
-
-def payer_of(job: Job) -> str:
-    """Whom the cost of a job is put down to: its match, or for a new one its game."""
-    new = creation_in(job.command)
-    return new.game if new else job.match_id
 
 
 def _chain_in(line: list[Job], room: int) -> list[Job]:

@@ -80,8 +80,7 @@ class RetryPolicy:
     def _park(self, job: Job, seconds: int | None) -> None:
         if not isinstance(job.command, Park):
             self._parkings[job.match_id] += 1
-            parking = Job(job.match_id, Park(seconds), lambda _: None, job.arrived, alone=True)
-            self._queue.put_first([parking])
+            self._queue.put_first([job.preceded_by(Park(seconds))])
 
     def forget(self, match_id: str) -> None:
         del self.failing[match_id], self._parkings[match_id]

@@ -7,7 +7,7 @@ import secrets
 import signal
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from functools import cache
 from multiprocessing.connection import wait
@@ -18,13 +18,17 @@ import msgspec
 from parlour.bots import NoMove, choose
 from parlour.engine import Game, Match, find_game, move_at_a_timeout, watchdog
 from parlour.hall.errors import place_of
+from parlour.hall.meter.places import Places
+from parlour.hall.meter.shares import Payer
+from parlour.hall.meter.threads import MeteredThreads
+from parlour.hall.meter.visits import start_unmetered
 from parlour.hall.roster import Roster, load
 
 AS_AT_A_TIMEOUT = ""
 """In place of a bot's name: the move that the game makes when time is up."""
 _GRACE = 10
 """Seconds past a turn's own, after which its process is ended. Loading a game counts too."""
-_threads = ThreadPoolExecutor(thread_name_prefix="parlour-bot")
+_threads = MeteredThreads(thread_name_prefix="parlour-bot")
 """Not the loop's own, which a game's provider may have filled with calls that hang."""
 
 
@@ -54,23 +58,22 @@ class Thinkers:
     def __init__(self, sources: Mapping[str, str], roster: Roster) -> None:
         """Only a game with a source to load it from can be played in another process."""
         self._sources, self._roster = sources, roster
-        self._places = asyncio.Semaphore(min(max((os.cpu_count() or 2) - 1, 1), 4))
+        self._places = Places(min(max((os.cpu_count() or 2) - 1, 1), 4))
         self._idle: list[_Process] = []
         self._all: set[_Process] = set()
         self.is_closed = False
 
-    async def think(self, match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
-        """The move in its JSON form, or None if there is none. Turns are taken as they come."""
-        await self._places.acquire()
+    async def think(
+        self, match: Match[Any], seat: int, bot: str, seconds: float, payer: Payer
+    ) -> Any:
+        """Gives the move in its JSON form, or None if there is none."""
+        leave = await self._places.take(payer)
         # A turn that is no longer wanted keeps its place until it has really ended.
-        turn = asyncio.create_task(self._think(match, seat, bot, seconds))
-        turn.add_done_callback(self._free_a_place)
+        turn = start_unmetered(self._think(match, seat, bot, seconds))
+        turn.add_done_callback(lambda _: leave())
+        # Nobody may be left to ask for its error.
+        turn.add_done_callback(lambda _: turn.cancelled() or turn.exception())
         return await asyncio.shield(turn)
-
-    def _free_a_place(self, turn: asyncio.Task[Any]) -> None:
-        self._places.release()
-        if not turn.cancelled():
-            turn.exception()  # Nobody may be left to ask for it.
 
     async def _think(self, match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
         source, bot = self._sources.get(match.game.name), self._roster.source_of(match.game, bot)

@@ -38,6 +38,11 @@ def drafts_of(game: str, owner: str) -> Query[list[Draft]]:
     return [msgspec.json.decode(body, type=Draft) for body in bodies.values()]
 
 
+def size_of_texts(game: str) -> Query[int]:
+    """Adds up the bytes of a game's drafts, and of its plugin's own documents."""
+    return documents.size_under(f"{game}/", (_DRAFT,))
+
+
 def listed(game: str, owner: str, *, deleted: bool = False) -> Query[list[Draft]]:
     """A player's drafts, or those that they can still restore. The last changed is first."""
     drafts = yield from drafts_of(game, owner)

@@ -1,13 +1,16 @@
-"""`Storage`: one game's way to change drafts and files, within the allowances."""
+"""`Storage`: one game's way to change drafts, files and documents, within the allowances."""
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from parlour.engine import Game
 from parlour.hall.drafts import holdings, keeping
 from parlour.hall.drafts.file import MB, File, clean_file
 from parlour.hall.errors import Conflict, Refused
+from parlour.hall.meter.allowance import SMALL, Allowance
+from parlour.hall.meter.shares import Payer
+from parlour.hall.meter.visits import SharedLock, current_payer
 from parlour.hall.settings import Settings
 from parlour.hall.time import to_datetime
 from parlour.store.database import Database, Query
@@ -15,17 +18,30 @@ from parlour.store.database import Database, Query
 T = TypeVar("T")
 
 _GAME_STORAGE_MB = 1000
-"""The room for a game's files, unless its settings have a `storage_mb`."""
+"""The room for a game's files, drafts and documents, unless its settings have a `storage_mb`."""
+
+
+class _Used(NamedTuple):
+    by_player: int
+    files: int
+    by_game: int
+    """Its files, and all its text."""
 
 
 class Storage:
-    def __init__(self, database: Database, settings: Settings, game: Game[Any]) -> None:
-        self.database, self.game = database, game.name
+    def __init__(
+        self, database: Database, settings: Settings, game: Game[Any], daily: Allowance
+    ) -> None:
+        self.database, self.game, self._daily = database, game.name, daily
         self.allowance = settings.player_storage_mb * MB
-        self._room = getattr(settings.of_game(game), "storage_mb", _GAME_STORAGE_MB) * MB
+        self._room_for_files = getattr(settings.of_game(game), "storage_mb", _GAME_STORAGE_MB) * MB
+        # A host who sets it to 0 wants no files, and still wants the game.
+        self._room = self._room_for_files or _GAME_STORAGE_MB * MB
+        self._payer: Payer | None = None
+        """Who asked for the change that is under way, which may run in another thread."""
         # Changes wait for each other in the database too, but each would hold a connection there.
-        self._changing = asyncio.Lock()
-        self._cleaning = asyncio.Lock()
+        self._changing = SharedLock()
+        self._cleaning = SharedLock()
 
     async def write(self, change: Callable[[int], Query[T]]) -> T:
         """Runs a change in one transaction, with no other beside it. It is given the time."""
@@ -34,6 +50,7 @@ class Storage:
             return (yield from change((yield from holdings.begin())))
 
         async with self._changing:
+            self._payer = current_payer()
             return await self.database.write(alone())
 
     async def clean(self, name: str, data: bytes) -> tuple[File, bytes]:
@@ -44,7 +61,7 @@ class Storage:
     async def hand_over(self, guest: str, account: str) -> None:
         await self.write(lambda now: keeping.hand_over(guest, account, now))
 
-    def within_limits(self, owner: str, now: int, change: Query[None]) -> Query[None]:
+    def within_limits(self, owner: str | None, now: int, change: Query[None]) -> Query[None]:
         """Makes a change, and refuses it if it takes more room than there is.
 
         What the owner has deleted is erased first, if that makes enough room.
@@ -52,26 +69,33 @@ class Storage:
         before = yield from self._used(owner)
         yield from change
         yield from keeping.tidy(now)
-        if (yield from self._refusal(owner, before)) is None:
-            return
-        for each in (yield from holdings.holdings_of(owner)):
-            if each.holder.startswith(keeping.OF_A_DRAFT):
-                yield from keeping.erase_deleted(each.game, each.holder, to_datetime(now + 1), now)
-        if refusal := (yield from self._refusal(owner, before)):
+        after = yield from self._used(owner)
+        if owner is not None and self._refusal(before, after):
+            for each in (yield from holdings.holdings_of(owner)):
+                if each.holder.startswith(keeping.OF_A_DRAFT):
+                    deleted = each.game, each.holder, to_datetime(now + 1)
+                    yield from keeping.erase_deleted(*deleted, now)
+            after = yield from self._used(owner)
+        if refusal := self._refusal(before, after):
             raise refusal
+        self._daily.spend(self._payer, after.by_game - before.by_game)
 
-    def _used(self, owner: str) -> Query[tuple[int, int]]:
-        by_player = yield from holdings.used_by_player(owner)
-        return by_player, (yield from holdings.used_by_game(self.game))
+    def charge_for_a_small_change(self, size: int) -> None:
+        self._daily.spend(current_payer(), size)
 
-    def _refusal(self, owner: str, before: tuple[int, int]) -> Query[Refused | None]:
-        by_player, by_game = yield from self._used(owner)
-        if by_game > max(self._room, before[1]):
+    def _used(self, owner: str | None) -> Query[_Used]:
+        by_player = 0 if owner is None else (yield from holdings.used_by_player(owner))
+        files = yield from holdings.used_by_game(self.game)
+        return _Used(by_player, files, files + (yield from keeping.size_of_texts(self.game)))
+
+    def _refusal(self, before: _Used, after: _Used) -> Refused | None:
+        has_too_many_files = after.files > max(self._room_for_files, before.files)
+        if has_too_many_files or after.by_game > max(self._room, before.by_game + SMALL):
             detail = (
-                "This server has no room for more files. Delete something of yours, "
+                "This server has no room for that. Delete something of yours, "
                 f"or have storage_mb raised under [{self.game}] in its settings."
             )
-        elif by_player > max(self.allowance, before[0]):
+        elif after.by_player > max(self.allowance, before.by_player):
             detail = (
                 f"Each person can keep {self.allowance // MB:,} MB here, and that would be more. "
                 "Delete something that you no longer need."

@@ -21,6 +21,7 @@ from parlour.hall.table import departures
 from parlour.hall.table.changes import CannotPay, TableChanges
 from parlour.hall.table.feature import Feature, Part, Picture
 from parlour.hall.table.requiring import match_in_play
+from parlour.hall.table.table import Table
 from parlour.hall.table.terms import Terms
 from parlour.hall.table.updates import Update
 from parlour.hall.time import to_microseconds
@@ -99,18 +100,28 @@ def _agree(terms: Terms, game: Game[Any], options: Any, settings: Settings) -> T
     return replace(terms, clock=clock)
 
 
-def catch_up(changes: TableChanges) -> None:
-    """Does, in order, all that the passing of time has made due."""
-    while (table := changes.table).status == "playing" and (match := table.match):
-        bots = [number for number, seat in table.seats.items() if seat.bot]
-        if (step := step_due(match, table.match_time(changes.now), bots)) is None:
-            return
+def catch_up(changes: TableChanges, most: int | None = None) -> bool:
+    """Does, in order, all that the passing of time has made due. False if `most` were too few."""
+    began = len(changes.steps)
+    while step := due_step(changes.table, changes.now):
+        if most is not None and len(changes.steps) - began >= most:
+            return False
+        table, match = changes.table, match_in_play(changes.table)
         try:
             _take(changes, match, step)
         except CannotPay as short:
             # Nobody chose this stake, so there is no move to refuse.
             changes.log(_CANNOT_PAY.format(short.seat, table.game_name, table.id))
             departures.forfeit(changes, short.seat, max(match.deadline or step.at, match.now))
+    return True
+
+
+def due_step(table: Table, now: int) -> Step[datetime] | None:
+    """Gives the first step that has become due by this hall time."""
+    if table.status != "playing" or table.match is None:
+        return None
+    bots = [number for number, seat in table.seats.items() if seat.bot]
+    return step_due(table.match, table.match_time(now), bots)
 
 
 def _take(changes: TableChanges, match: Match[Any], step: Step[datetime]) -> None:

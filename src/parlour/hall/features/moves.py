@@ -86,6 +86,8 @@ class MakeMove(PlayersCommand, frozen=True):
 class MakeBotMove(Command, frozen=True):
     """The bot in a seat makes the move that it chose after the step `seq`."""
 
+    is_unasked = True
+
     seat: int
     move: Any
     """None if the bot had nothing to choose from, and so resigns."""

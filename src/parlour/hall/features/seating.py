@@ -42,6 +42,10 @@ class Dealing(Struct, frozen=True):
     """Whether it has a player's own draft, so that its table must stay out of the lobby."""
 
 
+class NeedsDealing(Conflict):
+    """A command that came with no dealing turned out to fill the table. Send it again with one."""
+
+
 class Kept(Part, frozen=True):
     asked_as: str | None = None
     """A digest of the request that made the table, when that had a key."""
@@ -87,7 +91,7 @@ class Sit(Command, frozen=True):
     """Someone takes a free seat, or a new one where the game lets seats join in play."""
 
     seat: Seat
-    dealing: Dealing
+    dealing: Dealing | None
     rating: int | None = None
     """Only someone who is signed in has one."""
 
@@ -109,7 +113,7 @@ class AddBot(PlayersCommand, frozen=True):
     """A player or the host fills one free seat with a bot."""
 
     bot: Seat
-    dealing: Dealing
+    dealing: Dealing | None
     taken: int | None = None
     """If it is given, the bot sits down only while this many seats are taken."""
 
@@ -180,7 +184,7 @@ def _refuse_what_cannot_be_dealt(game: Game[Any], terms: Terms, dealing: Dealing
 
 
 def _take_a_seat(
-    changes: TableChanges, seat: Seat, dealing: Dealing, rating: int | None = None
+    changes: TableChanges, seat: Seat, dealing: Dealing | None, rating: int | None = None
 ) -> None:
     table = changes.table
     if table.status == "open":
@@ -243,13 +247,17 @@ def _check_someone_plays(table: Table) -> None:
         raise Conflict("too_few_players", "Bots alone would play this game for ever.")
 
 
-def _start_if_full(changes: TableChanges, table: Table, seat: int | None, dealing: Dealing) -> None:
+def _start_if_full(
+    changes: TableChanges, table: Table, seat: int | None, dealing: Dealing | None
+) -> None:
     if len(table.seats) < table.terms.seats:
         changes.note(table, seat)
         return
     if table.game is None:
         raise Conflict("parked", f"This server has no game called {table.game_name}.")
     _check_someone_plays(table)
+    if dealing is None:
+        raise NeedsDealing("last_seat", "That is the last seat, so the match must be dealt.")
     at = table.match_time(changes.now)
     features = features_of(table.game, time_control_of(table.terms))
     is_plain = features == Features()

@@ -1,4 +1,4 @@
-"""What happens to a table unasked: parking, expiry and idleness."""
+"""What happens to a table unasked: parking, expiry, idleness, and its bots' rest."""
 
 import logging
 
@@ -16,10 +16,15 @@ _PARKED = (
     "Parked {0} match {1}, whose rules fail. It is tried again {2}at the next start."
     " To give its stakes back instead, run: parlour host void {1}"
 )
+_MOST_AT_ONCE = 8
 _FOR_EVER = 100 * 365 * 86_400
 
 
-class Refresh(Command, frozen=True):
+class _Upkeep(Command, frozen=True):
+    is_unasked = True
+
+
+class Refresh(_Upkeep, frozen=True):
     """This command reads what another server did.
 
     Unlike the others it never parks or resumes a match, or two servers with different rules would
@@ -27,11 +32,11 @@ class Refresh(Command, frozen=True):
     """
 
 
-class Resume(Command, frozen=True):
+class Resume(_Upkeep, frozen=True):
     """This command tries a parked match again now."""
 
 
-class Park(Command, frozen=True):
+class Park(_Upkeep, frozen=True):
     """This command sets aside a match that keeps failing, to be tried again after `seconds`."""
 
     seconds: int | None
@@ -47,7 +52,7 @@ class Park(Command, frozen=True):
             changes.note(replace(table, status="parked", active_at=stopped, due_at=due_at))
 
 
-class Wake(Command, frozen=True):
+class Wake(_Upkeep, frozen=True):
     """This command does whatever is due. A timer may come early or twice, which does no harm."""
 
     def carry_out(self, changes: TableChanges) -> None:
@@ -56,6 +61,16 @@ class Wake(Command, frozen=True):
         table = changes.table
         if len(changes.steps) == steps and table.due_at is not None and table.due_at <= changes.now:
             changes.note(table, quiet=True)
+
+
+class RestBots(_Upkeep, frozen=True):
+    """This command stops the bots of a table that nobody attends, or sets them going again."""
+
+    resting: bool
+
+    def carry_out(self, changes: TableChanges) -> None:
+        if (table := changes.table).status == "playing" and table.terms.bots_rest != self.resting:
+            changes.note(table.with_terms(bots_rest=self.resting), quiet=True)
 
 
 def park_or_resume(changes: TableChanges, command: Command) -> None:
@@ -79,7 +94,8 @@ def park_or_resume(changes: TableChanges, command: Command) -> None:
 
 
 def _do_what_is_due(changes: TableChanges) -> None:
-    catch_up(changes)
+    if not catch_up(changes, _MOST_AT_ONCE):
+        return  # The table is still due, so it is woken again.
     table, now, conditions = changes.table, changes.now, changes.conditions
     if table.status == "open" and now >= conditions.expiry_of(table):
         departures.call_off(changes, "expired")
@@ -104,4 +120,4 @@ def _end_idleness(changes: TableChanges) -> None:
         departures.give_up(changes, idlers[0], at)
 
 
-FEATURE = Feature("upkeep", commands=(Refresh, Resume, Park, Wake))
+FEATURE = Feature("upkeep", commands=(Refresh, Resume, Park, Wake, RestBots))

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from parlour.engine import Game
-from parlour.hall.dispatch.slow_lane import SlowLane
 from parlour.hall.features.seating import can_be_joined
 from parlour.hall.loading import table_from
+from parlour.hall.meter.visits import in_slices
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.table.changes import Conditions
 from parlour.hall.table.table import Table
@@ -16,6 +16,7 @@ from parlour.store.database import Database, Query
 from parlour.store.matches import MatchStatus, PageCursor
 
 MOST_JOINABLE = 500
+_MOST_IN_PLAY = 100
 
 
 class Listing:
@@ -23,11 +24,10 @@ class Listing:
         self,
         database: Database,
         conditions: Callable[[], Conditions],
-        lane: SlowLane,
         attendance: Attendance,
     ) -> None:
         self._attendance = attendance
-        self._database, self._conditions, self._lane = database, conditions, lane
+        self._database, self._conditions = database, conditions
 
     async def listed(
         self, status: MatchStatus, game: str | None, before: PageCursor | None, limit: int
@@ -35,28 +35,31 @@ class Listing:
         """Tables that are not private, newest first."""
         return await self._read(matches.listed_matches(status, game, before, limit, saves=True))
 
-    async def joinable(self, game: Game[Any] | None = None) -> list[Table]:
+    async def joinable(
+        self, game: Game[Any] | None = None, most: int = MOST_JOINABLE
+    ) -> list[Table]:
         """Listed tables with a free seat and someone at them, the longest waiting first.
 
-        They come without their matches.
+        They come without their matches. `most` is for the open ones, and for each game's in play.
         """
-        games = self._conditions().games
-        wanted = [game] if game else games.values()
+        games, attended = self._conditions().games, self._attendance.attended
+        queries = [attended("open", game.name if game else None, most)]
+        for each in [game] if game else games.values():
+            if each.join and each.listed:
+                queries.append(attended("playing", each.name, min(most, _MOST_IN_PLAY)))
 
         def read() -> Query[dict[str, matches.Stored]]:
-            name = game.name if game else None
-            found = yield from matches.listed_matches("open", name, None, MOST_JOINABLE)
-            for each in wanted:
-                if each.join and each.listed:
-                    found |= yield from matches.listed_matches("playing", each.name, None, 100)
-            return found
+            ids: list[str] = []
+            for query in queries:
+                ids += yield from query
+            return (yield from matches.load_matches(ids, saves=False))
 
-        tables = [each.table for each in await self._read(read())]
-        tables = [table for table in tables if table.game and can_be_joined(table)]
-        return sorted(await self._attendance.attended(tables), key=lambda table: table.created_at)
+        found = (each.table for each in await self._read(read()))
+        tables = [x async for x in in_slices(found) if x.game and can_be_joined(x)]
+        return sorted(tables, key=lambda table: table.created_at)
 
     async def is_attended(self, table: Table) -> bool:
-        return bool(await self._attendance.attended([table]))
+        return await self._attendance.is_attended(table)
 
     async def in_play(self, before: PageCursor | None, limit: int) -> list[Table]:
         """Newest first, without their matches."""
@@ -83,6 +86,7 @@ class Listing:
 
     async def _read(self, query: Query[dict[str, matches.Stored]]) -> list[Update]:
         found, conditions = await self._database.read(query), self._conditions()
-        return await self._lane.gather(
-            conditions.update(table_from(each, conditions.games)) for each in found.values()
-        )
+        return [
+            conditions.update(table_from(each, conditions.games))
+            async for each in in_slices(found.values())
+        ]

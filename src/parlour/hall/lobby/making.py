@@ -2,7 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -16,7 +17,7 @@ from parlour.hall.errors import Conflict, NotFound, Refused, check_key
 from parlour.hall.features import NewTable, StoredTerms, seating
 from parlour.hall.features.ratings import FIRST_RATING, may_be_rated
 from parlour.hall.features.rematches import OfferRematch
-from parlour.hall.features.seating import AddBot, Create, Dealing, Sit, Start
+from parlour.hall.features.seating import AddBot, Create, Dealing, NeedsDealing, Sit, Start
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.codes import Codes
 from parlour.hall.lobby.supply import Dealer, plain_dealing
@@ -24,7 +25,7 @@ from parlour.hall.lobby.terms import digest_of, terms_for
 from parlour.hall.roster import Roster, title_of
 from parlour.hall.settings import Settings
 from parlour.hall.table.changes import players_of
-from parlour.hall.table.commands import Look
+from parlour.hall.table.commands import Command, Look
 from parlour.hall.table.table import Table
 from parlour.hall.table.terms import Terms
 from parlour.hall.table.updates import Update
@@ -118,8 +119,7 @@ class Lobby:
                 raise Conflict("table_full", "This match is not joined from the lobby.")
             game = table.game if table.status == "open" else None
             rating = await self._rating_of(player, game, table.terms) if game else None
-            dealing = await self._dealing_after(table, seat)
-            return await self._ask(match_id, with_receipt(Sit(seat, dealing, rating), receipt))
+            return await self._fill_a_seat(table, seat, lambda x: Sit(seat, x, rating), receipt)
 
     async def sit(self, match_id: str, seat: Seat) -> Update:
         """Takes a seat in a match that is under way, listed or not."""
@@ -138,8 +138,8 @@ class Lobby:
         async def add() -> Update:
             table = await self._table(match_id)
             bot = self._bot_seat(table.game or self.game_named(table.game_name), name)
-            command = AddBot(holder, bot, await self._dealing_after(table, bot), taken)
-            return await self._ask(match_id, with_receipt(command, receipt))
+            command = partial(AddBot, holder, bot, taken=taken)
+            return await self._fill_a_seat(table, bot, command, receipt)
 
         return await self.retry_keys.once(receipt, add)
 
@@ -231,8 +231,23 @@ class Lobby:
         """Two deals at once would not know of each other's draws."""
         return self._dealing_to.setdefault(player_id, asyncio.Lock())
 
+    async def _fill_a_seat(
+        self,
+        table: Table,
+        seat: Seat,
+        command: Callable[[Dealing | None], Command],
+        receipt: Receipt | None,
+    ) -> Update:
+        """A deal may be costly, so one is made only for whoever takes the last seat."""
+        if table.status != "open" or table.free_seats > 1:
+            try:
+                return await self._ask(table.id, with_receipt(command(None), receipt))
+            except NeedsDealing:  # Others have sat down meanwhile.
+                table = await self._table(table.id)
+        dealing = await self._dealing_after(table, seat)
+        return await self._ask(table.id, with_receipt(command(dealing), receipt))
+
     async def _dealing_after(self, table: Table, seat: Seat) -> Dealing:
-        """Made for every newcomer, since others may sit down between now and their turn."""
         if table.status != "open" or table.game is None:
             return plain_dealing()
         players = [*players_of(table), *([seat.holder] if seat.holder else [])]

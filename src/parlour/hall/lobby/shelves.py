@@ -1,6 +1,5 @@
 """Draws stored content at a cost that does not grow with how much of it there is."""
 
-import asyncio
 import random
 import secrets
 from collections import Counter
@@ -10,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
+from parlour.hall.meter.visits import SharedLock
 from parlour.store import content
 from parlour.store.database import Database
 
@@ -28,7 +28,7 @@ class Shelves:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._shelves: dict[tuple[object, ...], tuple[bytes | None, Any]] = {}
-        self._reading = asyncio.Lock()
+        self._reading = SharedLock()
 
     async def met(self, game: str, players: Sequence[str]) -> Counter[str]:
         return await self._database.read(content.met(game, players))

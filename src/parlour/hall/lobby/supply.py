@@ -4,7 +4,6 @@ import asyncio
 import copy
 import secrets
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,7 +11,6 @@ from msgspec.structs import replace
 
 from parlour.engine import Game, InvalidSetup, watchdog
 from parlour.flows.errors import FlowError
-from parlour.hall.dispatch.slow_lane import SlowLane
 from parlour.hall.drafts.draft import Draft
 from parlour.hall.drafts.lending import Lending
 from parlour.hall.errors import Invalid, rules_failed
@@ -102,11 +100,8 @@ def plain_dealing(house: object = None) -> Dealing:
 
 
 class Dealer:
-    def __init__(self, database: Database, settings: Settings, lane: SlowLane) -> None:
-        self._shelves, self._settings, self._lane = Shelves(database), settings, lane
-        self._database = database
-        self._ran_away: set[str] = set()
-        """The providers and menus that had to be interrupted the last time."""
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._shelves, self._settings, self._database = Shelves(database), settings, database
 
     async def dealing_for(
         self, game: Game[Any], terms: Terms, players: list[str], table: str, *, is_new: bool
@@ -130,22 +125,15 @@ class Dealer:
     async def _guarded(self, game: Game[Any], part: str, work: Callable[[], Awaitable[T]]) -> T:
         where = f"the {part} of {game.name}"
         try:
-            async with (
-                self._lane.turn() if where in self._ran_away else nullcontext(),
-                asyncio.timeout(PROVIDER_SECONDS) as limit,
-            ):
-                given = await work()
+            async with asyncio.timeout(PROVIDER_SECONDS) as limit:
+                return await work()
         except InvalidSetup as error:
             raise Invalid(error.code, error.message) from None
         except (Unavailable, asyncio.CancelledError, GeneratorExit):
             raise
         except BaseException as error:
-            if isinstance(error, watchdog.Runaway):
-                self._ran_away.add(where)
             late = FlowError(f"It gave nothing within {PROVIDER_SECONDS} seconds.")
             raise rules_failed(where, late if limit.expired() else error) from None
-        self._ran_away.discard(where)
-        return given
 
     @watchdog.entry
     async def _provide(

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from parlour.hall.drafts.storage import Storage
 from parlour.hall.errors import BrokenPlugin
+from parlour.hall.meter.allowance import SMALL
 from parlour.store import documents, matches, pruning
-from parlour.store.database import Database, Query, WallClock
+from parlour.store.database import Query, WallClock
 
 
 class Document(NamedTuple):
@@ -27,8 +29,9 @@ class Documents:
     No other game's plugin sees them.
     """
 
-    def __init__(self, database: Database, game: str, clock: WallClock) -> None:
-        self._database, self._game, self._clock = database, game, clock
+    def __init__(self, storage: Storage, clock: WallClock) -> None:
+        self._database, self._game, self._clock = storage.database, storage.game, clock
+        self._storage = storage
 
     async def get(self, kind: str, key: str) -> bytes | None:
         """Returns a document's body, or `None`."""
@@ -46,7 +49,8 @@ class Documents:
     ) -> None:
         """Stores `Document`s, removes `(kind, key)` pairs and erases matches by id: all or nothing.
 
-        A match of another game, or one that holds stakes, is not erased.
+        A match of another game, or one that holds stakes, is not erased. Over 4 KB of documents are
+        refused with a 409 if the game or the visitor has [no room left](hosting.md#storage).
         """
         if not all(isinstance(each, Document) and type(each.body) is bytes for each in put):
             raise BrokenPlugin("`put` is a list of Documents, whose bodies are bytes.")
@@ -61,7 +65,11 @@ class Documents:
             if ids := [each for each in found if self._may_erase(*found[each])]:
                 yield from pruning.remove(ids)
 
-        await self._database.write(write())
+        if (size := sum(len(each.body) for each in put)) > SMALL:
+            await self._storage.write(lambda at: self._storage.within_limits(None, at, write()))
+        else:
+            await self._database.write(write())
+            self._storage.charge_for_a_small_change(size)
 
     def _may_erase(self, row: matches.MatchRow, seats: dict[int, matches.Seat]) -> bool:
         holds_stakes = row.status != "done" and any(seat.stake for seat in seats.values())

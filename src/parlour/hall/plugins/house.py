@@ -27,9 +27,9 @@ class House:
     def __init__(self, hall: Hall, game: Game[Any]) -> None:
         self._hall, self.game = hall, game
         self.matches = Matches(hall, game)
-        self.documents = Documents(hall.database, game.name, hall.time.wall)
-        self.storage = Storage(hall.database, hall.settings, game)
+        self.storage = Storage(hall.database, hall.settings, game, hall.allowance)
         """For Parlour's own use. A plugin has `drafts` and `files`."""
+        self.documents = Documents(self.storage, hall.time.wall)
         self.drafts, self.files = Drafts(self.storage), Files(self.storage)
         self.content = StoredContent(hall.database, game.name, hall.time.wall)
         """For Parlour's own content commands and page."""

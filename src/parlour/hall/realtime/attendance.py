@@ -1,13 +1,14 @@
 """Whether anyone is still at a table with a free seat. It is stored, so every node knows."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 
 from parlour.hall.realtime.audience import Audience
 from parlour.hall.table.table import Table
 from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND, HallTime
 from parlour.store import lobby
-from parlour.store.database import Database
+from parlour.store.database import Database, Query
+from parlour.store.matches import MatchStatus
 
 _LASTS = 45 * SECOND
 """After sitting down, reading the table or being seen connected to it."""
@@ -15,7 +16,11 @@ _RENEWED_AFTER = 15 * SECOND
 
 
 class Attendance:
-    def __init__(self, database: Database, time: HallTime, audience: Audience) -> None:
+    def __init__(
+        self, database: Database, time: HallTime, audience: Audience, origin: Callable[[str], str]
+    ) -> None:
+        """`origin(match_id)` gives a tag for the address that a table comes from."""
+        self._origin = origin
         self._database, self._time, self._audience = database, time, audience
         self._read: set[str] = set()
         self._connected: set[str] = set()
@@ -26,16 +31,11 @@ class Attendance:
         if table.free_seats and viewer.is_at_the_table:
             self._read.add(table.id)
 
-    async def attended(self, tables: Iterable[Table]) -> list[Table]:
-        tables = list(tables)
-        until = await self._database.read(lobby.attendance_at([table.id for table in tables]))
-        now = self._time.now()
+    def attended(self, status: MatchStatus, game: str | None, limit: int) -> Query[list[str]]:
+        return lobby.attended(status, game, self._time.now(), _LASTS, limit)
 
-        def is_attended(table: Table) -> bool:
-            seen = until.get(table.id, 0)
-            return now < (seen if seen >= table.active_at else table.active_at + _LASTS)
-
-        return [*filter(is_attended, tables)]
+    async def is_attended(self, table: Table) -> bool:
+        return await self._database.read(lobby.is_attended(table.id, self._time.now(), _LASTS))
 
     async def take(self) -> None:
         """Stores who has come and gone. A server calls it every few seconds."""
@@ -44,11 +44,13 @@ class Attendance:
         gone, here = self._connected - connected, (connected | self._read) - self._stored_at.keys()
         self._read = set()
         if gone - here:
-            await self._database.write(lobby.attend([*gone - here], now))
+            await self._database.write(lobby.attend(dict.fromkeys(gone - here, ""), now))
             self._stored_at = {x: at for x, at in self._stored_at.items() if x not in gone}
         self._connected = connected
         if here:
-            await self._database.write(lobby.attend([*here], now + _LASTS))
+            await self._database.write(
+                lobby.attend({x: self._origin(x) for x in here}, now + _LASTS)
+            )
             await self._database.write(lobby.forget_attendance(now - _LASTS))
             self._stored_at |= dict.fromkeys(here, now)
 

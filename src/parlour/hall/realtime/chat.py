@@ -24,6 +24,7 @@ from parlour.hall.errors import (
 from parlour.hall.features.talking import speaker_of
 from parlour.hall.ids import Ids
 from parlour.hall.limits import RateLimit
+from parlour.hall.meter.visits import SharedLock, start_unmetered
 from parlour.hall.realtime import channels
 from parlour.hall.settings import Settings
 from parlour.hall.table.table import Table
@@ -65,7 +66,7 @@ class Chat:
     def __init__(self, database: Database, settings: Settings, ids: Ids) -> None:
         self._database, self._ids = database, ids
         self._rooms: dict[str, _Room] = {}
-        self._writing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._writing: WeakValueDictionary[str, SharedLock] = WeakValueDictionary()
         unlimited = settings.unlimited
         self._by_one = RateLimit(_BY_ONE, "messages by one person", unlimited=unlimited)
         self._by_all = RateLimit(_IN_A_CHANNEL, "messages in one chat", unlimited=unlimited)
@@ -118,7 +119,7 @@ class Chat:
         )
 
     async def _store(self, match_id: str, line: Line) -> Line:
-        async with self._writing.setdefault(match_id, asyncio.Lock()):
+        async with self._writing.setdefault(match_id, SharedLock()):
             for _ in range(_MOST_TRIES):
                 with suppress(Duplicate):
                     return await self._database.write(chat.add(match_id, line, _KEPT))
@@ -161,7 +162,7 @@ class Chat:
         for match_id in self._rooms if match_ids is None else match_ids:
             if room := self._rooms.get(match_id):
                 room.has_news = True
-                room.telling = room.telling or asyncio.create_task(self._tell(match_id, room))
+                room.telling = room.telling or start_unmetered(self._tell(match_id, room))
 
     async def _tell(self, match_id: str, room: _Room) -> None:
         """Lines are read back, whichever server wrote them, so that all hear one order."""

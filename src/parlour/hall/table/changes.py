@@ -273,7 +273,7 @@ class TableChanges(Struct):
         times = [-(-(table.active_at + span) // grain) * grain] if table.can_idle else []
         if deadline := table.match.deadline:
             times.append(table.hall_time(deadline) + 1)
-        if table.has_bots and any(table.seats[seat].bot for _, seat in table.awaited()):
+        if table.has_bots and not table.terms.bots_rest and table.awaited_bots():
             times.append(self.now + _BOT_PATIENCE)
         return min(times) if times else None
 

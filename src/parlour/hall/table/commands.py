@@ -10,6 +10,9 @@ from parlour.hall.table.changes import TableChanges
 class Command(Struct, frozen=True):
     """A command is one thing that is asked of one table. It is plain data."""
 
+    is_unasked: ClassVar[bool] = False
+    """Whether the server sends it by itself, so that it is no sign of anyone at the table."""
+
     def carry_out(self, changes: TableChanges) -> None:
         """Adds the command's steps to `changes`, or raises `Refused`."""
 

@@ -128,6 +128,11 @@ class Table(Struct, frozen=True):
         waits = open_waits(self.match) if self.match else ()
         return [(wait.since, seat) for wait in waits for seat in wait.seats]
 
+    def awaited_bots(self) -> list[int]:
+        """The seats that are asked, and that bots play."""
+        asked = self.awaited() if self.status == "playing" else ()
+        return [seat for _, seat in asked if self.seats[seat].bot]
+
     def match_time(self, hall_time: int) -> datetime:
         moment, match = to_datetime(hall_time - self.offset), self.match
         return match.now if match and match.now > moment else moment

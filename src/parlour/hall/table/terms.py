@@ -42,6 +42,9 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     largest_match_kb: int | None = None
     """This table's own limit, in place of the setting of that name."""
 
+    bots_rest: bool = False
+    """Whether its bots have stopped, since they had played for long with nobody there."""
+
     stake: int = 0
     practice: bool = False
     max_payout: int | None = None

@@ -33,3 +33,6 @@ ALTER TABLE rating_changes ADD COLUMN method BIGINT NOT NULL DEFAULT 1;
 -- A class's marks are in no public list.
 UPDATE matches SET listed = 0 WHERE listed = 1 AND status = 'done'
     AND (game = 'quiz' OR id IN (SELECT match_id FROM rooms WHERE maker IS NOT NULL));
+
+-- A tag that the tables of one address share, so that the lobby can give each address its turn.
+ALTER TABLE attendance ADD COLUMN origin TEXT NOT NULL DEFAULT '';

@@ -10,6 +10,7 @@ from parlour.hall.errors import Refused
 from parlour.hall.features import ShownMatch
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
+from parlour.hall.meter.visits import in_slices
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 from parlour.store.matches import MatchStatus
@@ -74,7 +75,7 @@ async def find(
         holder = (await request.player()).id
         found = await listing.of_player(holder, status or None, game or None, before, limit + 1)
     made = (_picture(request, update, holder) for update in found[:limit])
-    pictures = [each for each in await request.hall.slow_lane.gather(made) if each]
+    pictures = [each async for each in in_slices(made) if each]
     return MatchPage(pictures, cursor_after(found[limit - 1]) if len(found) > limit else None)
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 
 from parlour.hall.errors import Refused
 from parlour.hall.time import SECOND, to_datetime
+from parlour.web.site.containing_plugins import require_started
 from parlour.web.site.shared import Site
 from parlour.web.transport.sockets import Socket
 
@@ -16,6 +17,7 @@ PULSE_SECONDS = 5
 def admitted(socket: Socket, site: Site, plugin: str) -> Iterator[None]:
     """Joins a socket to the site and to a plugin, unless its address has too many sockets open."""
     socket.site = site
+    require_started(site, plugin)
     if plugin in site.servers:
         socket.server = site.servers[plugin]
     open_now, most = site.sockets_by_address, site.settings.sockets_per_address

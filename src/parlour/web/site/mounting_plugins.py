@@ -4,22 +4,29 @@ Parlour's own parts, such as accounts, are plugins too. They belong to no game, 
 is given the `Site` in place of a `Server`.
 """
 
+import asyncio
 import inspect
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AsyncExitStack
+from functools import partial
 from typing import Any
 
 from litestar import Router
 from msgspec.structs import replace
 
-from parlour.engine import Game
+from parlour.engine import Game, Runaway
 from parlour.hall.errors import BrokenPlugin, log
+from parlour.hall.meter.visits import Visit
 from parlour.hall.plugins.declaring import Plugin, plugin_of
+from parlour.store.database import Unavailable
 from parlour.store.players import Player
+from parlour.web.site.containing_plugins import contained
 from parlour.web.site.serving_plugins import OWNER, Request, Server
 from parlour.web.site.shared import Site
 from parlour.web.transport.second_port import second_port
+
+START_SECONDS = 60
 
 
 def plugins_of(
@@ -52,7 +59,17 @@ async def start(site: Site, name: str, game: Game[Any] | None, stack: AsyncExitS
         return
     server = site.servers[name] = Server(site, game)
     if plugin.lifespan is not None:
-        server.state = await stack.enter_async_context(plugin.lifespan(server))
+        # The tasks that it starts are a part of this visit, so they are metered and watched.
+        visit = Visit(site.hall.meter.payer(f"the plugin of {name}"))
+        try:
+            async with asyncio.timeout(START_SECONDS):
+                server.state = await visit.run(stack.enter_async_context(plugin.lifespan(server)))
+        except Unavailable:
+            raise
+        except (Exception, SystemExit, Runaway):
+            log.exception("The plugin of %s failed to start, so that game is left out.", name)
+            del site.servers[name], site.plugins[name], site.hall.games[name]
+            return
     if plugin.second_port and site.standalone and site.settings.feed_port:
         await stack.enter_async_context(second_port(site, name, plugin.second_port))
 
@@ -68,7 +85,13 @@ async def hand_over(site: Site, guest: Player, account: Player) -> None:
 def _checked(name: str, plugin: Plugin) -> Plugin:
     """Checks a game's plugin's paths, and gathers its routes under a router that names the game."""
     try:
-        router = Router("/", route_handlers=plugin.routes, request_class=Request, opt={OWNER: name})
+        router = Router(
+            "/",
+            route_handlers=plugin.routes,
+            request_class=Request,
+            middleware=[partial(contained, name)],
+            opt={OWNER: name},
+        )
         re.compile(plugin.open_paths or "")
         for pattern, handler in plugin.sockets.items():
             _check_takes_groups(handler, pattern)

@@ -11,10 +11,11 @@ from msgspec import Struct
 
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
+from parlour.hall.meter.visits import name_the_visitor
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 from parlour.store.players import Player
-from parlour.web.site.shared import CLEARED, COOKIE, Site
+from parlour.web.site.shared import CLEARED, COOKIE, Site, name_in
 from parlour.web.transport import bodies
 from parlour.web.transport.asgi import Scope, address_of, cookie, is_secure
 from parlour.web.transport.loopback import only_this_computer
@@ -141,7 +142,9 @@ class PageRequest(Request[Any, Any, State]):
         if self.site.sign_in is not None:
             raise Refused(403, "sign_in_elsewhere", "Sign in to the site that this is part of.")
         self.site.new_players.spend(self.address)
-        return await self.hall.players.add(name, key)
+        player, token = await self.hall.players.add(name, key)
+        name_the_visitor(name_in(token))
+        return player, token
 
     async def player_or_guest(self, form: Form) -> Player:
         """Returns the visitor, or else a new guest who is named by the form's `_name`.

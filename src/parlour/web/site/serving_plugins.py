@@ -12,6 +12,7 @@ from markupsafe import Markup
 from parlour.engine import Game, Match, picture_without_a_table
 from parlour.hall.drafts.file import LARGEST_UPLOAD, MB, File
 from parlour.hall.limits import RateLimit
+from parlour.hall.meter.visits import name_the_visitor
 from parlour.hall.plugins.house import House
 from parlour.hall.plugins.matches import Snapshot
 from parlour.web.site.forms import move_in
@@ -53,7 +54,11 @@ class Server(House):
         return self._site.limit(per_minute, what)
 
     def count_request(self, sender: str) -> None:
-        """Holds someone with no account to the host's limit on one player's requests."""
+        """Holds someone with no account to the host's limit on one player's requests.
+
+        They also get a player's share of the server's time, apart from others at their address.
+        """
+        name_the_visitor(sender)
         self._site.by_player.spend(sender)
 
     def render(self, template: str, **context: Any) -> Markup:

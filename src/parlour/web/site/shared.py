@@ -1,7 +1,7 @@
 """What every request shares: the hall, the templates, the limits, and who is who."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Hashable
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,11 +11,12 @@ from msgspec import Struct
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.limits import RateLimit
+from parlour.hall.meter.visits import Visit, name_the_visitor
 from parlour.hall.plugins.declaring import Plugin
 from parlour.store.players import Player
 from parlour.web.drawing.boards import Boards
 from parlour.web.drawing.templating import site_templates
-from parlour.web.transport.asgi import Scope, cookie, header, is_secure, root_of
+from parlour.web.transport.asgi import Scope, address_of, cookie, header, is_secure, root_of
 from parlour.web.transport.origins import TOKEN_ONLY
 from parlour.web.transport.outages import Outages
 from parlour.web.transport.socket_writer import SocketWriter
@@ -47,11 +48,16 @@ def _bearer(scope: Scope) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
+def name_in(token: str | None) -> str:
+    """Gives the name under which the meter knows a token's sender. It is of no use as a token."""
+    return token[-12:] if token else ""
+
+
 class Site:
     def __init__(
         self,
         hall: Hall,
-        plugins: Mapping[str, Plugin],
+        plugins: dict[str, Plugin],
         sign_in: SignIn | None,
         sign_in_url: str | None,
         standalone: bool,
@@ -87,6 +93,10 @@ class Site:
     def limit(self, per_minute: int, what: str) -> RateLimit:
         return RateLimit(per_minute, what, unlimited=self.settings.unlimited)
 
+    def visit(self, scope: Scope) -> Visit:
+        """Starts a visit. Even a false token tells its sender from others at the address."""
+        return Visit(self.hall.meter.payer(address_of(scope), name_in(self.token_in(scope))))
+
     def cookie(self, scope: Scope, name: str) -> str | None:
         """Failing this database's own, the one under the bare name, as the first release set it."""
         value = cookie(scope, name + self.cookie_suffix) or cookie(scope, name)
@@ -101,9 +111,11 @@ class Site:
         sent = _bearer(scope) if token is None else token
         token = self.token_in(scope) if sent is None else sent
         if token and (player := await self.hall.players.by_token(token)):
+            name_the_visitor(name_in(token))
             return player
         # The surrounding application may have read its own cookie already.
         if self.sign_in and TOKEN_ONLY not in scope and (user := await self.sign_in(scope)):
+            name_the_visitor(user.id)
             return await self.hall.players.by_outside_id(user.id, user.name)
         if sent is not None:
             raise bad_token()

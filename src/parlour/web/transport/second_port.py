@@ -35,7 +35,8 @@ async def second_port(
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":
             client = Socket(scope, receive, send, site.socket_writer)
-            await client.serve(handler, within=admitted(client, site, plugin))
+            serving = client.serve(handler, within=admitted(client, site, plugin))
+            await site.visit(scope).run(serving)
             return
         headers = [(b"upgrade", b"websocket"), (b"content-type", b"text/plain")]
         await send({"type": "http.response.start", "status": 426, "headers": headers})

@@ -3,61 +3,67 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 
 from parlour.hall.errors import log
+from parlour.hall.meter.shares import Payer
+from parlour.hall.meter.turns import SLICE
 
-_FAILED = "A socket could not be written to."
-_SLICE_SECONDS = 0.001
-"""Those who only watch are served for this long, and then the loop rests from them as long.
+_PLAYERS_SECONDS = 0.01
+"""Players are served for this long at a time. Spectators get a slice."""
+_REST = SLICE
+"""Merely yielding would not do: a loop that is never idle starves the database's thread."""
 
-Merely yielding would not do: a loop that is never idle starves the database's thread.
-"""
-_PLAYERS_SECONDS = 0.025
-"""Players are served for this long at a time. Drawing a whole large table at once could pass for a
-stall, which moves every deadline, and so would have the table drawn again.
-"""
+_Write = Callable[[], None]
 
 
 class SocketWriter:
     """Batches writes to sockets, players first and spectators in slices.
 
     Writing together is also quicker, as the kernel and Python do not evict each other's code.
+    Each write is charged to its socket's payer, and waits for a turn if the meter holds them back.
     """
 
     def __init__(self) -> None:
-        self._players: deque[Callable[[], None]] = deque()
-        self._crowd: deque[Callable[[], None]] = deque()
-        self._is_serving_players = self._is_serving_the_crowd = False
+        self._players, self._crowd = _Round(_PLAYERS_SECONDS), _Round(SLICE)
 
-    def call(self, write: Callable[[], None], in_crowd: bool) -> None:
+    def call(self, write: _Write, in_crowd: bool, payer: Payer | None) -> None:
         """Calls `write` soon."""
-        if not in_crowd:
-            if not self._is_serving_players:
-                self._is_serving_players = True
-                asyncio.get_running_loop().call_soon(self._serve_players)
-            self._players.append(write)
-            return
-        if not self._is_serving_the_crowd:
-            self._is_serving_the_crowd = True
-            asyncio.get_running_loop().call_soon(self._serve_the_crowd)
-        self._crowd.append(write)
-
-    def _serve_players(self) -> None:
-        self._is_serving_players = _serve(self._players, _PLAYERS_SECONDS, self._serve_players)
-
-    def _serve_the_crowd(self) -> None:
-        self._is_serving_the_crowd = _serve(self._crowd, _SLICE_SECONDS, self._serve_the_crowd)
+        each = self._crowd if in_crowd else self._players
+        if not each.is_under_way:
+            each.is_under_way = True
+            asyncio.get_running_loop().call_soon(each.serve)
+        each.writes.append((write, payer))
 
 
-def _serve(writes: deque[Callable[[], None]], seconds: float, again: Callable[[], None]) -> bool:
-    """Writes for `seconds`, and says whether writes are left. If so, it schedules `again`."""
-    ends = perf_counter() + seconds
-    while writes and perf_counter() < ends:
-        try:
-            writes.popleft()()
-        except Exception:
-            log.exception(_FAILED)
-    if writes:
-        asyncio.get_running_loop().call_later(_SLICE_SECONDS, again)
-    return bool(writes)
+class _Round:
+    def __init__(self, seconds: float) -> None:
+        self.writes: deque[tuple[_Write, Payer | None]] = deque()
+        self.is_under_way, self._seconds = False, seconds
+
+    def serve(self) -> None:
+        writes, now = self.writes, perf_counter()
+        ends = now + self._seconds
+        while writes and now < ends:
+            write, payer = writes.popleft()
+            if payer is not None and payer.is_held(now):
+                payer.meter.turns.wait(payer, partial(_write, write, payer))
+            else:
+                now = _write(write, payer, now)
+        self.is_under_way = bool(writes)
+        if writes:
+            asyncio.get_running_loop().call_later(_REST, self.serve)
+
+
+def _write(write: _Write, payer: Payer | None, began: float = 0) -> float:
+    """Gives the time at which it ended."""
+    began = began or perf_counter()
+    try:
+        write()
+    except Exception:
+        log.exception("A socket could not be written to.")
+    now = perf_counter()
+    if payer is not None:
+        payer.charge(now - began, now)
+    return now

@@ -5,11 +5,13 @@ import inspect
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
 from typing import Any
 
-from parlour.engine import as_json
+from parlour.engine import Runaway, as_json, watchdog
 from parlour.hall.accounts.players import token_hash
 from parlour.hall.errors import BrokenPlugin, Forbidden, Refused
+from parlour.hall.meter.visits import VISIT, Visit, start_unmetered
 from parlour.store.players import Player
 from parlour.web.site.problems import as_refusal
 from parlour.web.site.serving_plugins import Server
@@ -50,6 +52,7 @@ class Socket:
     def __init__(self, scope: Scope, receive: Receive, send: Send, writer: SocketWriter) -> None:
         self.scope, self.root, self.address = scope, root_of(scope), address_of(scope)
         self._rounds = writer
+        self._visit: Visit | None = None
         self._receive, self._send = receive, send
         self._direct = (scope.get("extensions") or {}).get(DIRECT)
         self._outbox: deque[Outgoing] = deque()
@@ -104,15 +107,17 @@ class Socket:
         if inspect.iscoroutinefunction(on_message):
             raise BrokenPlugin("`listen` takes a plain function. To await, loop on `receive`.")
 
+        @watchdog.entry
         def deliver(data: str | bytes) -> None:
             try:
                 if not self._closed:
                     on_message(data)
-            except Exception as error:
+            except (Exception, Runaway) as error:
                 self.end(as_refusal(error))
 
         if self._direct:
-            self._direct.on_text = deliver
+            visit = VISIT.get()
+            self._direct.on_text = deliver if visit is None else partial(visit.call, deliver)
         try:
             while True:
                 deliver(await self.receive())
@@ -140,7 +145,8 @@ class Socket:
             return
         outbox = self._outbox
         if not outbox:
-            self._rounds.call(self._flush, self.in_crowd)
+            payer = self._visit.payer if self._visit else None
+            self._rounds.call(self._flush, self.in_crowd, payer)
         elif len(outbox) >= MOST_BEHIND or self._bytes_behind() > MOST_BYTES_BEHIND:
             self._drop_outbox()
             self.start_again()
@@ -167,6 +173,7 @@ class Socket:
         self._outbox.clear()
         self._bytes_waiting = 0
 
+    @watchdog.entry
     def _take(self) -> bytes | None:
         outgoing = self._outbox.popleft()
         if type(outgoing) is bytes:
@@ -174,9 +181,10 @@ class Socket:
             return outgoing
         try:
             return outgoing()  # type: ignore[operator]
-        except Exception as error:
-            if isinstance(error, Forbidden):  # The client has lost its right to follow.
-                self._interrupt(_close_code(error))
+        except (Exception, Runaway) as error:
+            # The client has lost its right to follow, or each drawing would hold up the server.
+            if isinstance(error, Forbidden | Runaway):
+                self._interrupt(REFUSED)
             return _error(as_refusal(error), None)
 
     def _flush(self) -> None:
@@ -184,7 +192,8 @@ class Socket:
         while self._outbox and self._writer is None:
             text = self._take()
             if text and not (self._direct and self._direct.send_now(text)):
-                self._writer = asyncio.create_task(self._write(text))
+                start = self._visit.start if self._visit else start_unmetered
+                self._writer = start(self._write(text))
 
     async def _write(self, text: bytes | None) -> None:
         try:
@@ -209,6 +218,7 @@ class Socket:
         within: AbstractContextManager[None] | None = None,
     ) -> None:
         """Accepts the socket, and runs `handler`. A refusal that it raises is sent, and ends it."""
+        self._visit = VISIT.get()
         await self._receive()
         await self._send({"type": "websocket.accept"})
         code = 1000
@@ -220,7 +230,7 @@ class Socket:
             self._drop_outbox()
         except TimeoutError:
             code = self._code
-        except Exception as error:
+        except (Exception, Runaway) as error:
             refusal = as_refusal(error)
             self._outbox.append(_error(refusal, None))
             code = _close_code(refusal)

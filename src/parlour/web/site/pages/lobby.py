@@ -16,6 +16,7 @@ from parlour.hall.features.seating import can_be_joined
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.lobby.terms import terms_for
+from parlour.hall.meter.visits import in_slices, start_unmetered
 from parlour.hall.settings import Settings
 from parlour.hall.table.table import Table
 from parlour.hall.table.terms import Terms
@@ -26,6 +27,8 @@ from parlour.web.site.page_request import PageRequest, new_form_key
 
 _PAGE = 30
 _ON_THE_FRONT = 5
+_READ_FOR_THE_FRONT = 30
+"""More than are shown, since some may be locked, or the visitor's own."""
 _KEPT_SECONDS = 1
 USUAL_BET = 50
 
@@ -40,22 +43,22 @@ class _Public(Struct):
     """Those drawn so far, by the site's root and the table's id."""
 
 
-async def _read_public(request: PageRequest, before: PageCursor | None) -> _Public:
+async def _read_public(request: PageRequest, before: PageCursor | None, whole: bool) -> _Public:
     listing = request.hall.listing
-    joinable = await listing.joinable()
+    joinable = await (listing.joinable() if whole else listing.joinable(most=_READ_FOR_THE_FRONT))
     found, offered = await listing.in_play(before, _PAGE + 1), {each.id for each in joinable}
     last = found[_PAGE - 1] if len(found) > _PAGE else None
     in_play = [x for x in found[:_PAGE] if Viewer.of(x, None).may_watch and x.id not in offered]
     return _Public(joinable, in_play, f"{last.created_at}-{last.id}" if last else None)
 
 
-async def _recent_public(request: PageRequest) -> _Public:
+async def _recent_public(request: PageRequest, whole: bool) -> _Public:
     """Read at most once a second, however many pages ask."""
-    parts = request.site.parts
-    until, reading = parts.get("lobby", (0, None))
+    parts, name = request.site.parts, "lobby" if whole else "front"
+    until, reading = parts.get(name, (0, None))
     if reading is None or (reading.done() and monotonic() >= until):
-        reading = asyncio.create_task(_read_public(request, None))
-        parts["lobby"] = monotonic() + _KEPT_SECONDS, reading
+        reading = start_unmetered(_read_public(request, None, whole))
+        parts[name] = monotonic() + _KEPT_SECONDS, reading
     public: _Public = await asyncio.shield(reading)
     return public
 
@@ -71,7 +74,9 @@ async def draw_lists(
     """The visitor's own matches, the tables that they can join, and those that they can watch."""
     holder, most = await request.holder(), request.site.settings.unfinished_matches
     before, listing = read_cursor(cursor), request.hall.listing
-    public = await (_recent_public(request) if is_a_poll else _read_public(request, before))
+    public = await (
+        _recent_public(request, whole) if is_a_poll else _read_public(request, before, whole)
+    )
     own = await listing.of_player(holder, "unfinished", None, None, most) if holder else []
     mine = [(each.table, _is_turn_of(each.table, holder)) for each in own if not before]
 
@@ -86,7 +91,7 @@ async def draw_lists(
     def is_anothers(table: Table) -> bool:
         return not Viewer.of(table, holder).is_at_the_table
 
-    joinable = [*filter(is_anothers, public.joinable)]
+    joinable = [each async for each in in_slices(public.joinable) if is_anothers(each)]
     in_play = [*filter(is_anothers, public.in_play)]
     shown = None if whole else _ON_THE_FRONT
     html = request.render(
@@ -94,8 +99,9 @@ async def draw_lists(
         whole=whole,
         holder=holder,
         mine=sorted(mine, key=lambda pair: not pair[1]),
-        joinable=[*map(row, joinable[:shown])],
+        joinable=[row(each) async for each in in_slices(joinable[:shown])],
         joinable_count=len(joinable),
+        is_counted=len(public.joinable) < _READ_FOR_THE_FRONT,
         in_play=[*map(row, in_play[:shown])],
         has_more=public.next or len(in_play) > _ON_THE_FRONT,
         cursor=cursor,

@@ -1,0 +1,61 @@
+"""Who pays for what happens at each table, in time and in storage."""
+
+from collections import OrderedDict
+from time import perf_counter
+
+import msgspec
+
+from parlour.hall.dispatch.jobs import Job
+from parlour.hall.errors import Refused
+from parlour.hall.features.moves import MakeMove
+from parlour.hall.handling import creation_in
+from parlour.hall.meter.allowance import SMALL, Allowance
+from parlour.hall.meter.shares import Meter, Payer
+from parlour.hall.table.commands import Command
+
+_MOST_TABS = 20_000
+_FREE = 1024
+"""So many bytes of each person's move are not counted. The rate limits bound those."""
+
+
+class Tabs:
+    """A table's timers and bots go on the tab of whoever last changed it."""
+
+    def __init__(self, meter: Meter, allowance: Allowance) -> None:
+        self._meter, self._allowance = meter, allowance
+        self._tabs: OrderedDict[str, Payer] = OrderedDict()
+
+    def payer_for(self, match_id: str) -> Payer:
+        """A table that nobody has touched on this server pays for itself."""
+        last = self._tabs.get(match_id)
+        return last.tables if last and last.network else self._meter.payer("", match_id)
+
+    def has_room(self, payer: Payer) -> bool:
+        return self._allowance.has_room(payer)
+
+    def lack_of_room(self, payer: Payer, command: Command) -> Refused | None:
+        """Whoever has used up their allowance can open no table, and make no large move."""
+        if self._allowance.has_room(payer):
+            return None
+        is_large = type(command) is MakeMove and len(_as_json(command.move)) > SMALL
+        return self._allowance.refusal() if is_large or creation_in(command) else None
+
+    def settle(self, jobs: list[Job], seconds: float, stored: int) -> None:
+        """Charges one match's jobs for their own time, and for a part each of what they shared."""
+        now, seconds, stored = perf_counter(), seconds / len(jobs), stored // len(jobs)
+        for job in jobs:
+            job.payer.charge(job.seconds + seconds, now)
+            if job.steps:
+                if (size := stored - _FREE if type(job.command) is MakeMove else stored) > 0:
+                    self._allowance.charge(job.payer, size)
+                if not job.command.is_unasked:
+                    self._tabs[job.match_id] = job.payer
+        if len(self._tabs) > _MOST_TABS:
+            self._tabs.popitem(last=False)
+
+
+def _as_json(move: object) -> bytes:
+    try:
+        return msgspec.json.encode(move)
+    except (UnicodeError, TypeError, RecursionError):
+        return b""  # It is refused when its turn comes.

@@ -1,0 +1,143 @@
+"""Who pays for the server's time, what each has used lately, and whether they must wait.
+
+Time is shared by address first and then by player, since a new guest costs nothing to make.
+Nobody waits while the server has nothing else to do.
+"""
+
+from collections import OrderedDict
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
+
+from parlour.hall.meter.turns import Turns
+
+PLAYERS_SHARE, ADDRESSES_SHARE = 0.1, 0.25
+"""The part of the server's time that one can use for ever, and never wait."""
+PLAYERS_BURST, ADDRESSES_BURST = 0.05, 1.0
+"""The seconds that one can use at once. An address's is enough for a whole class's answers."""
+
+# Debts are kept as the seconds that it takes to pay them off.
+_PLAYER_IS_OVER = PLAYERS_BURST / PLAYERS_SHARE
+_ADDRESS_IS_BUSY = PLAYERS_BURST / ADDRESSES_SHARE
+_ADDRESS_IS_OVER = ADDRESSES_BURST / ADDRESSES_SHARE
+_LONGEST_DEBT = 2 * _ADDRESS_IS_OVER
+
+_REST = 3
+"""After work for those who are over their share, they all rest for this many times as long."""
+_LONGEST_REST = 2
+_WARINESS = 25
+"""They keep out of the way for this many times their own usual step, after anyone else's work."""
+_LEAST_WARY, _MOST_WARY = 0.02, 0.5
+_MOST_ACCOUNTS = 20_000
+_TABLES = "'s tables"
+
+
+class Account:
+    """An account is what one address, or one player at an address, has used lately.
+
+    Each figure is the time at which that debt will have been paid off.
+    """
+
+    __slots__ = ("paid_at", "stored_until", "thought_until")
+
+    def __init__(self) -> None:
+        self.paid_at = self.thought_until = self.stored_until = 0.0
+
+
+class Payer(Account):
+    """A payer is one player at one address. All the strangers at an address are one payer."""
+
+    __slots__ = ("address", "meter", "name", "network", "usual")
+
+    def __init__(self, meter: "Meter", address: Account, network: str, name: str) -> None:
+        super().__init__()
+        self.meter, self.address, self.network, self.name = meter, address, network, name
+        self.usual = 0.0
+        """About how many seconds its longer steps have taken of late."""
+
+    def charge(self, seconds: float, now: float) -> None:
+        """Adds work that has just ended. `now` is from `perf_counter`."""
+        address, meter = self.address, self.meter
+        own_debt, debt = self.paid_at - now, address.paid_at - now
+        # It goes by the debt so far, so that one hiccup of the machine makes nobody rest.
+        if own_debt <= _PLAYER_IS_OVER:
+            meter.wanted_by_a_player_at = now
+        if own_debt <= _PLAYER_IS_OVER and debt <= _ADDRESS_IS_OVER:
+            meter.wanted_by_an_address_at = now
+        elif now < meter.rests_until and self.is_held(now):
+            meter.rests_until = min(meter.rests_until + _REST * seconds, now + _LONGEST_REST)
+        else:
+            meter.rests_until = now + min(_REST * seconds, _LONGEST_REST)
+        if own_debt < _LONGEST_DEBT:
+            self.paid_at = (self.paid_at if own_debt > 0 else now) + _owed(seconds / PLAYERS_SHARE)
+        if debt < _LONGEST_DEBT:
+            address.paid_at = (address.paid_at if debt > 0 else now) + _owed(
+                seconds / ADDRESSES_SHARE
+            )
+        self.usual = seconds if seconds > self.usual else 0.8 * self.usual + 0.2 * seconds
+
+    def is_over_its_own_share(self, now: float) -> bool:
+        return self.paid_at - now > _PLAYER_IS_OVER
+
+    def is_busy(self, now: float) -> bool:
+        """Whether so much is being done for it, or for its address, that its steps take turns."""
+        return self.paid_at - now > _PLAYER_IS_OVER or self.address.paid_at - now > _ADDRESS_IS_BUSY
+
+    def is_held(self, now: float) -> bool:
+        """Whether it is over its share while someone who is not wants the server."""
+        return self.held_until(now) > now
+
+    def held_until(self, now: float) -> float:
+        if self.paid_at - now > _PLAYER_IS_OVER:
+            wanted_at = self.meter.wanted_by_a_player_at
+        elif self.address.paid_at - now > _ADDRESS_IS_OVER:
+            wanted_at = self.meter.wanted_by_an_address_at
+        else:
+            return 0
+        return wanted_at + min(max(_WARINESS * self.usual, _LEAST_WARY), _MOST_WARY)
+
+    def rest_left(self, now: float) -> float:
+        """The seconds until it may have a turn."""
+        return max(min(self.held_until(now), self.meter.rests_until) - now, 0)
+
+    @property
+    def tables(self) -> "Payer":
+        """Who pays for the timers and bots of its tables. So those never hold up its own moves."""
+        return self.meter.payer(self.network, self.name.removesuffix(_TABLES) + _TABLES)
+
+
+def _owed(seconds: float) -> float:
+    return seconds if seconds < _LONGEST_DEBT else _LONGEST_DEBT
+
+
+class Meter:
+    """The meter keeps one server's accounts, in memory."""
+
+    def __init__(self) -> None:
+        self.turns = Turns()
+        self.rests_until = 0.0
+        self.wanted_by_a_player_at = self.wanted_by_an_address_at = float("-inf")
+        """When work was last done for someone who is within that share."""
+        self._addresses: OrderedDict[str, Account] = OrderedDict()
+        self._payers: OrderedDict[tuple[str, str], Payer] = OrderedDict()
+
+    def payer(self, address: str, name: str = "") -> Payer:
+        """`name` is anything that tells one player at this address from the others."""
+        network = _network_of(address) if ":" in address else address
+        if (account := self._addresses.get(network)) is None:
+            account = self._addresses[network] = Account()
+        if (payer := self._payers.get(key := (network, name))) is None:
+            payer = self._payers[key] = Payer(self, account, network, name)
+        self._addresses.move_to_end(network)
+        self._payers.move_to_end(key)
+        for accounts in (self._addresses, self._payers):
+            if len(accounts) > _MOST_ACCOUNTS:
+                accounts.popitem(last=False)
+        return payer
+
+
+def _network_of(address: str) -> str:
+    """One household has a whole /64 of IPv6 addresses to pick from."""
+    with suppress(ValueError):
+        mapped = getattr(ip_address(address), "ipv4_mapped", None)
+        return str(mapped or ip_network(f"{address}/64", strict=False))
+    return address

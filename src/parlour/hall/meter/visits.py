@@ -1,0 +1,192 @@
+"""Runs a request's or a socket's code one step at a time, and charges its payer for each.
+
+A step is all that a coroutine does from one wait to the next. So code need not know of the meter:
+it only has to wait now and then, as `in_slices` does.
+"""
+
+import asyncio
+import types
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from itertools import count
+from time import perf_counter
+from typing import Any, TypeVar
+
+from parlour.engine import watchdog
+from parlour.hall.meter.shares import Payer
+from parlour.hall.meter.turns import SLICE
+
+T = TypeVar("T")
+
+_SHORT = 0.005
+"""A visit is short until it has used this many seconds."""
+_serials = count(1)
+
+
+class Visit:
+    """A visit is one request or socket, with all the tasks that it starts."""
+
+    __slots__ = ("has_ended", "on_long", "payer", "serial", "used")
+
+    def __init__(self, payer: Payer) -> None:
+        self.payer, self.serial, self.used, self.has_ended = payer, next(_serials), 0.0, False
+        self.on_long: Callable[[], None] | None = None
+        """It is called once, when the visit first has to wait or is no longer short."""
+
+    async def run(self, work: Coroutine[Any, Any, T]) -> T:
+        token = VISIT.set(self)
+        try:
+            return await _in_steps(work, self)
+        finally:
+            if VISIT.get() is self:  # It is not, if a task that never ended is being collected.
+                VISIT.reset(token)
+
+    def call(self, function: Callable[[T], None], argument: T) -> None:
+        """Calls a function at once as a step of the visit, from a callback of the loop's."""
+        token, began = VISIT.set(self), perf_counter()
+        try:
+            function(argument)
+        finally:
+            VISIT.reset(token)
+            now = perf_counter()
+            self.payer.charge(now - began, now)
+
+    def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Runs the visit in a task of its own."""
+        task = start_unmetered(self.run(work))
+        task.add_done_callback(lambda _: work.close())  # It may be cancelled before it starts.
+        return task
+
+
+VISIT: ContextVar[Visit | None] = ContextVar("parlour.visit", default=None)
+_UNHINDERED: ContextVar[bool] = ContextVar("parlour.unhindered", default=False)
+
+
+def current_payer() -> Payer | None:
+    visit = VISIT.get()
+    return visit.payer if visit else None
+
+
+def name_the_visitor(name: str) -> None:
+    """From now on a stranger's visit is charged to this player, at the same address."""
+    if (visit := VISIT.get()) is not None and not visit.payer.name:
+        visit.payer = visit.payer.meter.payer(visit.payer.network, name)
+
+
+@contextmanager
+def unhindered() -> Iterator[None]:
+    """Within this, a visit is charged but never waits, as it holds something that others need."""
+    before = _UNHINDERED.get()
+    _UNHINDERED.set(True)
+    try:
+        yield
+    finally:
+        _UNHINDERED.set(before)
+
+
+class SharedLock:
+    """This is a lock that different visitors need, so whoever has it or is next is `unhindered`."""
+
+    def __init__(self) -> None:
+        self._lock, self._was_unhindered = asyncio.Lock(), False
+
+    async def __aenter__(self) -> None:
+        with unhindered():
+            await self._lock.acquire()
+        self._was_unhindered = _UNHINDERED.get()
+        _UNHINDERED.set(True)
+
+    async def __aexit__(self, *_: object) -> None:
+        _UNHINDERED.set(self._was_unhindered)
+        self._lock.release()
+
+
+async def in_slices(items: Iterable[T]) -> AsyncIterator[T]:
+    """Gives the items, and lets others in whenever they and their use have taken a slice."""
+    ends = perf_counter() + SLICE
+    for item in items:
+        yield item
+        if perf_counter() > ends:
+            await asyncio.sleep(0)
+            ends = perf_counter() + SLICE
+
+
+def start_unmetered(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    """Starts a task that works for everyone, and so is no part of the visit that set it off."""
+    context = copy_context()
+    context.run(VISIT.set, None)
+    return context.run(asyncio.create_task, work)
+
+
+class _MeteredTasks:
+    """This task factory makes the tasks that a visit starts a part of it, and leaves others be."""
+
+    def __init__(self, before: Any) -> None:
+        self._before = before
+
+    def __call__(self, loop: asyncio.AbstractEventLoop, work: Any, **options: Any) -> Any:
+        visit = (options.get("context") or copy_context()).get(VISIT)
+        is_metered = visit is not None and not visit.has_ended
+        whole = _as_a_task(work, visit) if visit and is_metered else work
+        if self._before is None:
+            task = asyncio.Task(whole, loop=loop, **options)
+        else:
+            task = self._before(loop, whole, **options)
+        if is_metered:
+            task.add_done_callback(lambda _: work.close())  # It may be cancelled before it starts.
+        return task
+
+
+def meter_tasks(loop: asyncio.AbstractEventLoop) -> None:
+    if not isinstance(before := loop.get_task_factory(), _MeteredTasks):
+        loop.set_task_factory(_MeteredTasks(before))
+
+
+async def _as_a_task(work: Coroutine[Any, Any, T], visit: Visit) -> T:
+    _UNHINDERED.set(False)
+    return await _in_steps(work, visit)
+
+
+@types.coroutine
+def _in_steps(work: Coroutine[Any, Any, T], visit: Visit) -> Generator[Any, None, T]:
+    error: BaseException | None = None
+    while True:
+        began, payer = perf_counter(), visit.payer
+        may_wait = not (_UNHINDERED.get() or isinstance(error, asyncio.CancelledError))
+        if may_wait and payer.is_busy(began) and VISIT.get() is visit:
+            _note_as_long(visit)
+            try:
+                # Short visits go first. Long ones go by age, so that few are half done at a time.
+                yield from payer.meter.turns.take(payer, visit.used > _SHORT and visit.serial)
+            except BaseException as interruption:
+                error = interruption
+            began = perf_counter()
+        try:
+            awaited = _step(work, error)
+        except StopIteration as end:
+            outcome: T = end.value
+            return outcome
+        finally:
+            error, now = None, perf_counter()
+            # A web server may start its next request from within this one's.
+            if VISIT.get() is visit:
+                visit.used += now - began
+                visit.payer.charge(now - began, now)
+        if visit.used > _SHORT:
+            _note_as_long(visit)
+        try:
+            yield awaited
+        except BaseException as thrown:
+            error = thrown
+
+
+@watchdog.entry
+def _step(work: Coroutine[Any, Any, Any], error: BaseException | None) -> Any:
+    return work.send(None) if error is None else work.throw(error)
+
+
+def _note_as_long(visit: Visit) -> None:
+    if (on_long := visit.on_long) is not None:
+        visit.on_long = None
+        on_long()
