@@ -16,7 +16,7 @@ from parlour.hall.features.seating import AddBot, Create, Dealing, Sit, Start
 from parlour.hall.features.stakes import CallOff
 from parlour.hall.features.talking import Mute
 from parlour.hall.features.undo import Undo
-from parlour.hall.features.upkeep import Park, Refresh, Resume, Wake
+from parlour.hall.features.upkeep import Park, Refresh, RestBots, Resume, Wake
 from parlour.hall.handling import Once
 from parlour.hall.lobby.making import run_by
 from parlour.hall.lobby.terms import terms_for
@@ -180,6 +180,7 @@ DRAWS = {
     Look: lambda d: Look(),
     Refresh: lambda d: Refresh(),
     Wake: lambda d: Wake(),
+    RestBots: lambda d: RestBots(d.rng.random() < 0.5),
     Park: lambda d: Park(d.rng.choice([None, 5])),
     Resume: lambda d: Resume(),
     MakeMove: Drawer.any_move,

@@ -68,6 +68,8 @@ def plugin_of(game: Game[Any]) -> Plugin | None:
 
 def load_part(game: Game[Any], name: str) -> tuple[object, Path]:
     """What "module:name" stands for, and its file. A leading dot starts from the rules' package."""
+    if not isinstance(name, str):
+        raise BrokenPlugin(f'The plugin of {game.name} is given by name, as in ".plugin:plugin".')
     module_name, _, attribute = name.partition(":")
     rules = game.play.__module__
     package = rules if hasattr(sys.modules.get(rules), "__path__") else rules.rpartition(".")[0]

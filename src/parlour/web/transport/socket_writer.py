@@ -28,7 +28,7 @@ class SocketWriter:
     def __init__(self) -> None:
         self._players, self._crowd = _Round(_PLAYERS_SECONDS), _Round(SLICE)
 
-    def call(self, write: _Write, in_crowd: bool, payer: Payer | None) -> None:
+    def call(self, write: _Write, in_crowd: bool, payer: Payer | None = None) -> None:
         """Calls `write` soon."""
         each = self._crowd if in_crowd else self._players
         if not each.is_under_way:
