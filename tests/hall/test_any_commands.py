@@ -1,5 +1,6 @@
 """`handle`, given every command in random orders. `FUZZ=10` plays ten times as many matches."""
 
+import json
 import os
 import random
 from collections import Counter
@@ -10,14 +11,18 @@ from msgspec.structs import asdict, replace
 
 from faults.model import Rated
 from faults.small_games import GAMES
+from parlour.engine import as_sent
 from parlour.hall.features import FEATURES
 from parlour.hall.features.ratings import ends_a_rated_match, rate
 from parlour.hall.features.seating import Create
 from parlour.hall.features.upkeep import Refresh
 from parlour.hall.handling import Once, handle
 from parlour.hall.loading import table_from
+from parlour.hall.pictures import JsonPictures, picture_of
+from parlour.hall.table import marks
 from parlour.hall.table.changes import Conditions
 from parlour.hall.table.commands import Look
+from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND
 from parlour.store.changes import Advance
 from parlour.store.ledger import ESCROW, PLAYER
@@ -136,7 +141,17 @@ def check_receipts(command, changes):
     assert changes.steps or not is_kept
 
 
-def play_a_match(rng, game, ratings, seen, story):
+def check_pictures(pictures, changes):
+    """What a socket is sent, with parts kept from earlier steps, equals a picture made afresh."""
+    for step in changes.steps:
+        update = replace(step, wall=lambda: changes.now)
+        for viewer in (Viewer.of(step.table, holder) for holder in (None, *PEOPLE)):
+            if viewer.may_watch and not marks.hidden_from(step.table, viewer):
+                sent = json.loads(pictures.write(update, viewer, {}))
+                assert sent == as_sent(picture_of(update, viewer))
+
+
+def play_a_match(rng, game, ratings, seen, story, pictures):
     drawer, books, table, now = Drawer(rng, game), Books(ratings), None, START
     referee, afterwards = Referee(seen, drawer.is_rated), 0
     while afterwards < 3 and len(story) < 150:
@@ -163,6 +178,8 @@ def play_a_match(rng, game, ratings, seen, story):
             assert contents(books.load()) == contents(table)
             check_chips(table, books)
             referee.follow(plain, changes)
+            if pictures:
+                check_pictures(pictures, changes)
         if table.status == "done":
             # Nothing that is asked afterwards may change the ending, so it is judged each time.
             referee.check_ending(table, books)
@@ -182,7 +199,8 @@ def test_any_commands_keep_the_chips_and_one_answer_to_who_won():
     for seed in range(4 * MATCHES):
         game, story = games[seed % len(games)], []
         try:
-            play_a_match(random.Random(seed), game, ratings[game], seen, story)
+            pictures = JsonPictures(()) if seed % 11 < 2 else None
+            play_a_match(random.Random(seed), game, ratings[game], seen, story, pictures)
         except Exception as error:
             error.add_note("\n".join([f"Seed {seed}:", *story]))
             raise

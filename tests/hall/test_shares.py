@@ -6,8 +6,10 @@ import time
 import pytest
 
 from parlour import Game, Result, ask, ask_all, flow
+from parlour.engine import LARGEST_VIEW
 from parlour.games.escape import game as escape
 from parlour.hall.dispatch.bots import MOST_UNATTENDED
+from parlour.hall.errors import RulesFailed
 from parlour.hall.lobby import NewTable
 from parlour.hall.meter.visits import Visit
 from parlour.plugin import Document, House
@@ -16,6 +18,7 @@ from tests.hall.helpers import (
     assert_sound,
     code_of,
     people,
+    picture_at,
     say,
     stored,
     table_for,
@@ -207,3 +210,28 @@ async def test_a_plugins_documents_count_against_its_games_room(open_hall):
             await change([first])
         assert await code_of(change([second])) == "storage_full"
         await change([second], remove=[("note/1", "a")])
+
+
+@flow
+async def pick_one_of_many(tally):
+    await ask("pick", 0, Say, options=lambda: [Say(0)])
+    await ask("pick", 0, Say, options=lambda: map(Say, range(10**9)))
+
+
+async def test_a_view_or_a_list_of_moves_past_its_limit_is_a_bug_in_the_rules(open_hall, caplog):
+    many = game_of("many", pick_one_of_many, 1)
+    wide = Game(
+        "wide",
+        seats=1,
+        setup=lambda deal: Tally(),
+        play=sample_games.count,
+        view=lambda tally, seat: "x" * LARGEST_VIEW * len(tally.said),
+    )
+    async with open_hall([many, wide]) as hall:
+        match_id, ada = await table_for(hall, 1, "wide")
+        assert await code_of(say(hall, match_id, ada)) == "rules_error"
+        assert "`view` gives 4,194,306 bytes of JSON" in caplog.text
+        match_id, ada = await table_for(hall, 1, "many")
+        with pytest.raises(RulesFailed):
+            picture_at(await say(hall, match_id, ada, 0), 0)
+        assert "more than 10,000 moves are listed" in caplog.text

@@ -68,7 +68,7 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
     if table and (table.status == "parked" or table.match is None):
         upkeep.park_or_resume(changes, command)
     command.carry_out(changes)
-    if changes.steps:
+    if changes.steps and not changes.table.is_set_as(table):
         for follow_up in _FOLLOW_UPS:
             follow_up(changes, command)
 

@@ -1,13 +1,16 @@
 """A picture: all that one viewer is sent of an update, as the API shows a match."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from operator import attrgetter
 from typing import Any
 
-from parlour.engine import watchdog
+from msgspec import Raw
+
+from parlour.engine import as_json, watchdog
 from parlour.hall.features import ASKED, FEATURES
 from parlour.hall.table import marks
 from parlour.hall.table.feature import Picture
+from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import to_datetime
@@ -16,6 +19,7 @@ _CHOSEN = ("options", *ASKED)
 _chosen_in = attrgetter(*_CHOSEN)
 _PUBLIC = [each.show for each in FEATURES if each.show]
 _OWN = [each.show_own for each in FEATURES if each.show_own]
+_ShowOwn = Callable[[Update, Viewer, Picture], None]
 
 
 def picture_of(update: Update, viewer: Viewer, connected: Container[str | None] = ()) -> Picture:
@@ -33,6 +37,13 @@ def events_for(update: Update, viewer: Viewer) -> list[dict[str, Any]]:
 
 def public_part(update: Update, connected: Container[str | None]) -> Picture:
     """Gives the part that is the same for all viewers, before any marks are withheld."""
+    return _setting(update, connected) | {
+        "seq": update.table.seq,
+        "now": to_datetime(update.wall()),
+    }
+
+
+def _setting(update: Update, connected: Container[str | None]) -> Picture:
     table, players = update.table, []
     for seat, each in sorted(table.seats.items()):
         is_here = each.holder in connected
@@ -41,8 +52,6 @@ def public_part(update: Update, connected: Container[str | None]) -> Picture:
         "id": table.id,
         "game": table.game_name,
         "status": table.status,
-        "seq": table.seq,
-        "now": to_datetime(update.wall()),
         "seats": table.terms.seats if table.match is None else len(players),
         "players": players,
     }
@@ -60,3 +69,60 @@ def own_part(update: Update, viewer: Viewer) -> Picture:
     for show in _OWN:
         show(update, viewer, picture)
     return picture
+
+
+class JsonPictures:
+    """This writes one match's pictures as JSON, equal to `picture_of`, for all its sockets.
+
+    An ordinary move changes little of a picture, so the rest is kept as it was written.
+    """
+
+    __slots__ = ("_connected", "_own", "_public", "_public_of", "_table")
+
+    def __init__(self, connected: Container[str | None]) -> None:
+        self._connected = connected
+        self._table: Table | None = None
+        self._public = b""
+        self._public_of: Update | None = None
+        """The update that `_public` is of, at a table where that part follows the play."""
+        self._own: dict[str | None, tuple[bytes, list[_ShowOwn]]] = {}
+        """By holder: the JSON of what stays the same, and the functions that show the rest."""
+
+    def forget(self) -> None:
+        """Call it when someone connects or goes."""
+        self._table = None
+
+    @watchdog.entry
+    def write(self, update: Update, viewer: Viewer, more: Picture) -> bytes:
+        """Gives a viewer's picture with `more` fields. It withholds no marks, and refuses none."""
+        table = update.table
+        if not table.is_set_as(self._table):
+            follows = any(x.show and x.follows_play and x.follows_play(table) for x in FEATURES)
+            self._write_public(update, follows)
+            self._own = {}
+        elif self._public_of is not None and self._public_of is not update:
+            self._write_public(update, True)
+        self._table = table  # The latest, or an old match would be kept in memory.
+        who = viewer.holder if viewer.seat is not None or viewer.role == "host" else None
+        if (own := self._own.get(who)) is None:
+            own = self._own[who] = _steady_part(update, viewer)
+        more["seq"], more["now"] = table.seq, to_datetime(update.wall())
+        more["view"] = Raw(update.view_json(viewer.seat)) if viewer.may_watch else None
+        for show in own[1]:
+            show(update, viewer, more)
+        return b"%b%b%b" % (self._public, own[0], as_json(more)[1:])
+
+    def _write_public(self, update: Update, follows_play: bool) -> None:
+        self._public = as_json(_setting(update, self._connected))[:-1]
+        self._public_of = update if follows_play else None
+
+
+def _steady_part(update: Update, viewer: Viewer) -> tuple[bytes, list[_ShowOwn]]:
+    picture: Picture = {"seat": viewer.seat}
+    following = []
+    for feature in FEATURES:
+        if feature.show_own and feature.follows_play and feature.follows_play(update.table):
+            following.append(feature.show_own)
+        elif feature.show_own:
+            feature.show_own(update, viewer, picture)
+    return b",%b," % as_json(picture)[1:-1], following

@@ -1,5 +1,6 @@
 """A finished match, played again from its record."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -83,6 +84,8 @@ async def _replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, Addres
         raise _no_record()
     # The stored result holds, though today's rules may add scores that it never had.
     status, result = ("done", table.result) if match.result else ("playing", None)
+    # It was within the limits of its own day.
+    table = table.with_terms(largest_view=sys.maxsize, most_listed=sys.maxsize - 1)
     then = replace(table, match=match, seq=match.seq, result=result, status=status)
     if table.terms.former and result is None:
         then = _as_seated_then(then, match, await hall.database.read(cash_outs.of_match(table.id)))

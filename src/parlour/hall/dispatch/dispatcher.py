@@ -39,7 +39,6 @@ _LONGEST_TURN = 0.01
 """Seconds of one match's rules, after which the rest of its commands wait for another batch."""
 _SECONDS_A_BYTE = 1e-8
 """About what it costs to write a save."""
-_ROW_BYTES = 100
 
 
 class Totals(Struct):
@@ -141,13 +140,12 @@ class Dispatcher:
             jobs, began = batch.pop(match_id), perf_counter()
             if match_id not in failures:
                 self._announce(jobs, changes)
-                size = _size_of(stored[match_id]) if changes.steps else 0
-                seconds = self._costs.get(match_id, 0) + perf_counter() - began
-                self._tabs.settle(jobs, seconds, size)
+                seconds = self._costs.get(match_id, 0) + (now := perf_counter()) - began
+                self._tabs.settle(jobs, seconds, stored.get(match_id), now)
                 if changes.latest is not None:
                     self.on_settled(changes.latest, jobs)
             else:
-                self._tabs.settle(jobs, self._costs.get(match_id, 0), 0)
+                self._tabs.settle(jobs, self._costs.get(match_id, 0), None, began)
                 if failures[match_id] is Failure.CONFLICT:
                     self.totals.conflicts += 1
                     self._cache.pop(match_id, None)
@@ -193,7 +191,7 @@ class Dispatcher:
         pause_at = (began := perf_counter()) + _LONGEST_RUN
         for match_id, jobs in batch.items():
             table, cost = self._cache.get(match_id), 0.0
-            if table and table.turns and _is_far_behind(table, jobs[0], now):
+            if table and table.is_large and _is_far_behind(table, jobs[0], now):
                 self.queue.put_first(jobs[:])
                 jobs[:] = [jobs[0].preceded_by(Wake())]
             for done, job in enumerate(jobs, 1):
@@ -313,18 +311,10 @@ class Dispatcher:
 
 def _is_far_behind(table: Table, job: Job, now: int) -> bool:
     """Whether a crowd's timeouts are due before a job. They are then made a few at a time."""
-    if not table.is_large or job.command.is_unasked or type(job.command) is Look:
+    if not table.turns or job.command.is_unasked or type(job.command) is Look:
         return False
     job.wakings += 1  # If they keep failing, the job meets that failure itself.
     return job.wakings <= len(table.seats) and bool(due_step(table, min(job.arrived, now)))
-
-
-def _size_of(change: Change) -> int:
-    """About how many bytes a change adds. Only the first save counts, as the next replaces it."""
-    size = 0 if change.follows_at else len(change.row.save or b"")
-    for entry in change.entries:
-        size += _ROW_BYTES + len(entry.body or b"") + len(entry.events or b"")
-    return size
 
 
 def _save_of(changes: TableChanges) -> str:

@@ -44,7 +44,7 @@ class Queue:
             reply(no_such_match())
         elif self.waiting >= _MOST_WAITING or (line and len(line) >= _MOST_FOR_ONE_MATCH):
             reply(busy())
-        elif payer.address.stored_until and (refusal := self._tabs.lack_of_room(payer, command)):
+        elif payer.address.has_been_full and (refusal := self._tabs.lack_of_room(payer, command)):
             reply(refusal)
         else:
             held = self._held.get(match_id)

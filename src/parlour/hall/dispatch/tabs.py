@@ -1,7 +1,6 @@
 """Who pays for what happens at each table, in time and in storage."""
 
-from collections import OrderedDict
-from time import perf_counter
+from collections import OrderedDict, deque
 
 import msgspec
 
@@ -12,8 +11,9 @@ from parlour.hall.handling import creation_in
 from parlour.hall.meter.allowance import SMALL, Allowance
 from parlour.hall.meter.shares import Meter, Payer
 from parlour.hall.table.commands import Command
+from parlour.store.changes import Change, bytes_added
 
-_MOST_TABS = 20_000
+_MOST_TABS, _MOST_TEXTS = 20_000, 200
 _FREE = 1024
 """So many bytes of each person's move are not counted. The rate limits bound those."""
 
@@ -24,6 +24,8 @@ class Tabs:
     def __init__(self, meter: Meter, allowance: Allowance) -> None:
         self._meter, self._allowance = meter, allowance
         self._tabs: OrderedDict[str, Payer] = OrderedDict()
+        self._texts: deque[str] = deque(maxlen=_MOST_TEXTS)
+        """The digests of long texts that have been paid for. Other matches share them free."""
 
     def payer_for(self, match_id: str) -> Payer:
         """A table that nobody has touched on this server pays for itself."""
@@ -40,18 +42,27 @@ class Tabs:
         is_large = type(command) is MakeMove and len(_as_json(command.move)) > SMALL
         return self._allowance.refusal() if is_large or creation_in(command) else None
 
-    def settle(self, jobs: list[Job], seconds: float, stored: int) -> None:
+    def settle(self, jobs: list[Job], seconds: float, stored: Change | None, now: float) -> None:
         """Charges one match's jobs for their own time, and for a part each of what they shared."""
-        now, seconds, stored = perf_counter(), seconds / len(jobs), stored // len(jobs)
         for job in jobs:
-            job.payer.charge(job.seconds + seconds, now)
-            if job.steps:
-                if (size := stored - _FREE if type(job.command) is MakeMove else stored) > 0:
-                    self._allowance.charge(job.payer, size)
-                if not job.command.is_unasked:
-                    self._tabs[job.match_id] = job.payer
+            job.payer.charge(job.seconds + seconds / len(jobs), now)
+        if stored is None:
+            return
+        size = self._size_of(stored) // len(jobs)
+        for job in jobs:
+            if (counted := size - _FREE if type(job.command) is MakeMove else size) > 0:
+                self._allowance.charge(job.payer, counted)
+            if job.steps and not job.command.is_unasked:
+                self._tabs[job.match_id] = job.payer
         if len(self._tabs) > _MOST_TABS:
             self._tabs.popitem(last=False)
+
+    def _size_of(self, change: Change) -> int:
+        size, shared = bytes_added(change)
+        for digest in shared.keys() - self._texts if shared else ():
+            size += shared[digest]
+            self._texts.append(digest)
+        return size
 
 
 def _as_json(move: object) -> bytes:

@@ -80,4 +80,10 @@ def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
             picture["claim_from"] = since + update.shift
 
 
-FEATURE = Feature("claiming", shown=Shown, commands=(Claim,), show_own=_show_own)
+FEATURE = Feature(
+    "claiming",
+    shown=Shown,
+    commands=(Claim,),
+    show_own=_show_own,
+    follows_play=lambda table: table.has_bots,
+)

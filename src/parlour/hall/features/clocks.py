@@ -167,4 +167,13 @@ def _show(update: Update, picture: Picture) -> None:
             }
 
 
-FEATURE = Feature("clocks", Asked, Kept, Shown, ShownOfPlayer, agree=_agree, show=_show)
+FEATURE = Feature(
+    "clocks",
+    Asked,
+    Kept,
+    Shown,
+    ShownOfPlayer,
+    agree=_agree,
+    show=_show,
+    follows_play=lambda table: table.turns,
+)

@@ -190,6 +190,7 @@ FEATURE = Feature(
     shown=Shown,
     commands=(HandOver, Remove),
     after=_pass_on_if_gone,
+    follows_play=lambda table: table.game and table.game.hosted,
     show=_show,
     show_own=_show_own,
 )

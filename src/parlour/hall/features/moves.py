@@ -154,9 +154,16 @@ def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
         update.refuse_to_run_away_again(seat)
     may_move = seat is None or seat not in table.seats or not table.seats[seat].has_given_up
     try:
-        picture |= turn_as_sent(match, seat, update.shift, may_move=may_move)
+        most = table.terms.most_listed
+        picture |= turn_as_sent(match, seat, update.shift, may_move=may_move, most=most)
     except BaseException as error:
         raise update.fault(error, seat) from None
 
 
-FEATURE = Feature("moves", shown=Shown, commands=(MakeMove, MakeBotMove), show_own=_show_own)
+FEATURE = Feature(
+    "moves",
+    shown=Shown,
+    commands=(MakeMove, MakeBotMove),
+    show_own=_show_own,
+    follows_play=lambda table: True,
+)

@@ -298,4 +298,5 @@ FEATURE = Feature(
     commands=(Create, Sit, AddBot, Start),
     show=_show,
     show_own=_show_own,
+    follows_play=lambda table: table.game and table.game.join,
 )

@@ -55,4 +55,10 @@ def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
                 picture["cannot_undo"] = why
 
 
-FEATURE = Feature("undo", shown=Shown, commands=(Undo,), show_own=_show_own)
+FEATURE = Feature(
+    "undo",
+    shown=Shown,
+    commands=(Undo,),
+    show_own=_show_own,
+    follows_play=lambda table: table.game and table.game.undo,
+)

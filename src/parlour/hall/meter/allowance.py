@@ -25,6 +25,7 @@ class Allowance:
         now, seconds, address = perf_counter(), size * self._seconds_a_byte, payer.address
         payer.stored_until = max(payer.stored_until, now) + seconds * _PLAYERS_PART
         address.stored_until = max(address.stored_until, now) + seconds
+        address.has_been_full = address.has_been_full or not self.has_room(payer)
 
     def has_room(self, payer: Payer, size: int = SMALL) -> bool:
         now, seconds = perf_counter(), size * self._seconds_a_byte

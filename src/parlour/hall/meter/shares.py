@@ -37,10 +37,12 @@ class Account:
     Each figure is the time at which that debt will have been paid off.
     """
 
-    __slots__ = ("paid_at", "stored_until", "thought_until")
+    __slots__ = ("has_been_full", "paid_at", "stored_until", "thought_until")
 
     def __init__(self) -> None:
         self.paid_at = self.thought_until = self.stored_until = 0.0
+        self.has_been_full = False
+        """Whether an allowance of storage has ever been used up here. If not, none is looked at."""
 
 
 class Payer(Account):
@@ -61,19 +63,22 @@ class Payer(Account):
         # It goes by the debt so far, so that one hiccup of the machine makes nobody rest.
         if own_debt <= _PLAYER_IS_OVER:
             meter.wanted_by_a_player_at = now
-        if own_debt <= _PLAYER_IS_OVER and debt <= _ADDRESS_IS_OVER:
-            meter.wanted_by_an_address_at = now
-        elif now < meter.rests_until and self.is_held(now):
-            meter.rests_until = min(meter.rests_until + _REST * seconds, now + _LONGEST_REST)
+            if debt <= _ADDRESS_IS_OVER:
+                meter.wanted_by_an_address_at = now
+            elif now - meter.wanted_by_an_address_at < _MOST_WARY:
+                self._rest_after(seconds, now)
         else:
-            meter.rests_until = now + min(_REST * seconds, _LONGEST_REST)
-        if own_debt < _LONGEST_DEBT:
-            self.paid_at = (self.paid_at if own_debt > 0 else now) + _owed(seconds / PLAYERS_SHARE)
-        if debt < _LONGEST_DEBT:
-            address.paid_at = (address.paid_at if debt > 0 else now) + _owed(
-                seconds / ADDRESSES_SHARE
-            )
+            self._rest_after(seconds, now)
+        own_debt = (own_debt if own_debt > 0 else 0) + seconds / PLAYERS_SHARE
+        debt = (debt if debt > 0 else 0) + seconds / ADDRESSES_SHARE
+        self.paid_at = now + (own_debt if own_debt < _LONGEST_DEBT else _LONGEST_DEBT)
+        address.paid_at = now + (debt if debt < _LONGEST_DEBT else _LONGEST_DEBT)
         self.usual = seconds if seconds > self.usual else 0.8 * self.usual + 0.2 * seconds
+
+    def _rest_after(self, seconds: float, now: float) -> None:
+        meter = self.meter
+        since = meter.rests_until if now < meter.rests_until and self.is_held(now) else now
+        meter.rests_until = min(since + _REST * seconds, now + _LONGEST_REST)
 
     def is_over_its_own_share(self, now: float) -> bool:
         return self.paid_at - now > _PLAYER_IS_OVER
@@ -84,29 +89,29 @@ class Payer(Account):
 
     def is_held(self, now: float) -> bool:
         """Whether it is over its share while someone who is not wants the server."""
-        return self.held_until(now) > now
-
-    def held_until(self, now: float) -> float:
         if self.paid_at - now > _PLAYER_IS_OVER:
-            wanted_at = self.meter.wanted_by_a_player_at
-        elif self.address.paid_at - now > _ADDRESS_IS_OVER:
-            wanted_at = self.meter.wanted_by_an_address_at
-        else:
-            return 0
-        return wanted_at + min(max(_WARINESS * self.usual, _LEAST_WARY), _MOST_WARY)
+            return now < self.meter.wanted_by_a_player_at + self._wariness()
+        wanted_at = self.meter.wanted_by_an_address_at
+        return (
+            now - wanted_at < _MOST_WARY
+            and self.address.paid_at - now > _ADDRESS_IS_OVER
+            and now < wanted_at + self._wariness()
+        )
+
+    def _wariness(self) -> float:
+        return min(max(_WARINESS * self.usual, _LEAST_WARY), _MOST_WARY)
 
     def rest_left(self, now: float) -> float:
         """The seconds until it may have a turn."""
-        return max(min(self.held_until(now), self.meter.rests_until) - now, 0)
+        if not self.is_held(now):
+            return 0
+        # It looks again before long, since the others may have gone quiet by then.
+        return min(max(self.meter.rests_until - now, 0), self._wariness())
 
     @property
     def tables(self) -> "Payer":
         """Who pays for the timers and bots of its tables. So those never hold up its own moves."""
         return self.meter.payer(self.network, self.name.removesuffix(_TABLES) + _TABLES)
-
-
-def _owed(seconds: float) -> float:
-    return seconds if seconds < _LONGEST_DEBT else _LONGEST_DEBT
 
 
 class Meter:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from parlour.engine import Runaway, watchdog
 from parlour.hall.errors import log
+from parlour.hall.pictures import JsonPictures
 from parlour.hall.table.updates import Update, Watcher
 
 
@@ -30,12 +31,13 @@ class Subscription:
 
 
 class _Room:
-    __slots__ = ("holders", "latest", "watches")
+    __slots__ = ("holders", "latest", "pictures", "watches")
 
     def __init__(self, latest: Update) -> None:
         self.latest = latest
         self.watches: dict[Subscription, None] = {}
         self.holders: dict[str | None, int] = {}
+        self.pictures = JsonPictures(self.holders)
 
 
 class Audience:
@@ -73,6 +75,10 @@ class Audience:
         room = self._rooms.get(match_id)
         return room.holders if room else {}
 
+    def pictures(self, match_id: str) -> JsonPictures:
+        room = self._rooms.get(match_id)
+        return room.pictures if room else JsonPictures(())
+
     def latest(self, match_id: str) -> Update | None:
         """The last thing that a match's watchers were told."""
         room = self._rooms.get(match_id)
@@ -86,6 +92,7 @@ class Audience:
 
     def _presence_changed(self, room: _Room, holder: str) -> None:
         if room.latest.table.seat_of(holder) is not None:
+            room.pictures.forget()
             for watch in list(room.watches):
                 if watch.on_presence is not None:
                     watch.on_presence()

@@ -233,10 +233,8 @@ class TableChanges(Struct):
             if after.status == "playing" and after.seq != (before and before.seq):
                 raise FlowError(_TOO_LARGE.format("match", len(save) // 1024, most_kb))
         if (
-            before is not None
-            and before.seats is after.seats
-            and before.terms is after.terms
-            and before.status == after.status
+            before
+            and after.is_set_as(before)
             and before.offset == after.offset
             and not self.receipts
         ):

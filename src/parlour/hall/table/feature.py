@@ -1,7 +1,8 @@
 """`Feature`: how one file tells the hall all that it adds to tables."""
 
 from collections.abc import Callable
-from typing import Any, Self, cast
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import Struct
 
@@ -21,10 +22,14 @@ Picture = dict[str, Any]
 class Part(Struct, frozen=True):
     """A part is some fields that a feature adds to a larger struct. Each has a default."""
 
-    @classmethod
-    def of(cls, table: Table) -> Self:
-        """Gives the table's terms, which have the fields of every `asked` and `kept` part."""
-        return cast(Self, table.terms)
+    if TYPE_CHECKING:
+
+        @classmethod
+        def of(cls, table: Table) -> Self:
+            """Gives the table's terms, which have the fields of every `asked` and `kept` part."""
+
+    else:
+        of = attrgetter("terms")
 
 
 class Feature(Struct, frozen=True):
@@ -54,10 +59,15 @@ class Feature(Struct, frozen=True):
     agree: Callable[[Terms, Game[Any], Any, Settings], Terms] | None = None
     """Checks and completes a new table's terms, given the game and its typed options."""
     limit: Callable[[Table, Viewer], Viewer] | None = None
-    """Takes rights away from a viewer."""
+    """Takes rights away from a viewer, but never their seat."""
     after: Callable[[TableChanges, Command], None] | None = None
-    """Follows up any command that has changed the table."""
+    """Follows up any command that has changed the table's seats, terms or status."""
     show: Callable[[Update, Picture], None] | None = None
     """Adds to the part of the picture that is the same for everyone."""
     show_own: Callable[[Update, Viewer, Picture], None] | None = None
     """Adds to the part that is one viewer's own."""
+    follows_play: Callable[[Table], object] | None = None
+    """Whether those two read more of this table than its seats, terms and status.
+
+    If they do not, a socket asks them again only when one of those three has changed.
+    """

@@ -20,7 +20,9 @@ def match_in_play(table: Table) -> Match[Any]:
 
 
 def seat_held_by(table: Table, holder: str) -> int:
-    seat = Viewer.of(table, holder).require_seat()
+    seat = Viewer.seat_at(table, holder)
+    if seat is None:
+        seat = Viewer.of(table, holder).require_seat()
     if seat != HOST and table.seats[seat].has_given_up and table.status != "done":
         raise Forbidden("resigned", "You resigned, and a bot plays your seat now.")
     return seat

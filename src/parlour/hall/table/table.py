@@ -63,6 +63,15 @@ class Table(Struct, frozen=True):
     def with_seat(self, seat: int, **fields: object) -> "Table":
         return replace(self, seats={**self.seats, seat: replace(self.seats[seat], **fields)})
 
+    def is_set_as(self, other: "Table | None") -> bool:
+        """Whether it has the very seats, terms and status of another, as after an ordinary move."""
+        return (
+            other is not None
+            and self.seats is other.seats
+            and self.terms is other.terms
+            and self.status == other.status
+        )
+
     def seat_of(self, holder: str | None) -> int | None:
         if holder is None:
             return None

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
-from parlour.engine import Standing
+from parlour.engine import LARGEST_VIEW, MOST_LISTED, Standing
 
 
 class FormerSeat(Struct, frozen=True):
@@ -41,6 +41,9 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     called_off: WhyCalledOff | None = None
     largest_match_kb: int | None = None
     """This table's own limit, in place of the setting of that name."""
+    largest_view: int = LARGEST_VIEW
+    most_listed: int = MOST_LISTED
+    """A table that began before there were these limits has far higher ones."""
 
     bots_rest: bool = False
     """Whether its bots have stopped, since they had played for long with nobody there."""

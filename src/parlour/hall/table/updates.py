@@ -7,7 +7,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import Events, IllegalMove, as_json, as_plain_data, shown_to, watchdog
+from parlour.engine import (
+    Events,
+    IllegalMove,
+    as_json,
+    as_plain_data,
+    shown_to,
+    view_too_large,
+    watchdog,
+)
 from parlour.hall.errors import Refused, RulesFailed, rules_failed
 from parlour.hall.table.table import Table
 from parlour.store.database import WallClock
@@ -21,6 +29,7 @@ _Shown = tuple[object, bytes, object]
 """What a game's `view` returned, its JSON, and whether that has times to turn into wall time."""
 
 _MOST_RUNAWAYS = 3
+_LEVEL = timedelta()
 _TIME_OF_DAY = re.compile(rb"T\d\d:\d\d:")
 
 
@@ -63,7 +72,8 @@ class Update(Struct, eq=False):
     @property
     def shift(self) -> timedelta:
         """Wall time less match time."""
-        return timedelta(microseconds=self.table.offset + self.downtime)
+        behind = self.table.offset + self.downtime
+        return timedelta(0, 0, behind) if behind else _LEVEL
 
     def with_events(self, events: AddressedEvents) -> "Update":
         """The same table, with other events and no mover."""
@@ -96,6 +106,8 @@ class Update(Struct, eq=False):
         table, match = self.table, self.table.match
         shown = shown_to(match, seat) if match and table.status != "parked" else None
         encoded = as_json(shown)
+        if len(encoded) > table.terms.largest_view and table.status == "playing":
+            raise view_too_large(len(encoded))
         is_behind = table.offset + self.downtime and _TIME_OF_DAY.search(encoded)
         kept = self._views[seat] = shown, encoded, is_behind
         return kept

@@ -38,12 +38,12 @@ class Viewer(Struct, frozen=True):
 
     @classmethod
     def of(cls, table: Table, holder: str | None) -> Self:
-        terms, seat = table.terms, table.seat_of(holder)
+        terms, seat = table.terms, cls.seat_at(table, holder)
         role: Role = "spectator" if seat is None else "player"
         if holder is None:
             role = "stranger"
         elif holder in terms.removed:
-            role, seat = "removed", None
+            role = "removed"
         elif holder == terms.maker:
             role = "host"
         # Where the game is missing, nothing says that spectators are welcome.
@@ -55,6 +55,10 @@ class Viewer(Struct, frozen=True):
         for limit in terms.limits:
             viewer = limit(table, viewer)
         return viewer
+
+    @staticmethod
+    def seat_at(table: Table, holder: str | None) -> int | None:
+        return None if holder in table.terms.removed else table.seat_of(holder)
 
     @property
     def may_watch(self) -> bool:

@@ -28,6 +28,8 @@ def rewrite() -> Query[None]:
             yield from _add_up_cash_outs(match_id, terms)
             if not terms.pop("limited", False) and status != "done":
                 terms["largest_match_kb"] = _NO_LIMIT  # It began before there was any.
+            if status != "done":
+                terms["largest_view"] = terms["most_listed"] = _NO_LIMIT
             if status in ("playing", "parked") and terms.get("ratings"):
                 yield from _note_who_has_not_moved(match_id, terms)
             if terms != msgspec.json.decode(stored):

@@ -2,12 +2,13 @@
 
 from contextlib import ExitStack
 from functools import partial
+from typing import cast
 
 from parlour.engine import as_json
 from parlour.hall import history
 from parlour.hall.errors import Forbidden, Refused, not_your_seat
 from parlour.hall.features.moves import MakeMove
-from parlour.hall.pictures import events_for, own_part, picture_of, public_part
+from parlour.hall.pictures import events_for, picture_of
 from parlour.hall.realtime.channels import hears
 from parlour.hall.realtime.chat import as_shown
 from parlour.hall.table import marks
@@ -29,7 +30,7 @@ class ProgramSocket:
 
     def __init__(self, socket: Socket, match_id: str, holder: str | None) -> None:
         self.socket, self.match_id, self.holder = socket, match_id, holder
-        self.hall = socket.site.hall
+        self.hall, self.by_player = socket.site.hall, socket.site.by_player
         self.is_greeted = False
         self.in_flight = 0
         self._known: tuple[object, object, str, Viewer] | None = None
@@ -44,6 +45,7 @@ class ProgramSocket:
         )
         with ExitStack() as stack:
             stack.callback(watch.close)
+            self.pictures = self.hall.audience.pictures(self.match_id)
             self.viewer_at(first.table).require_following()
             await self.greet(first.with_events(await self.missed(first, hello.after)))
             while early:
@@ -97,22 +99,18 @@ class ProgramSocket:
             self.socket.post_error(refusal)
 
     def message(self, update: Update) -> bytes:
-        """One JSON object, spliced from a part that all seats share and one that is the seat's."""
-        viewer, shared = self.viewer_at(update.table), self.socket.site.drawn(update)
-        viewer.require_following()
-        if update.table.result is not None and marks.hidden_from(update.table, viewer):
+        viewer = self.viewer_at(table := update.table)
+        if viewer.seat is None:
+            viewer.require_following()
+        if table.result is not None and marks.hidden_from(table, viewer):
             return as_json(with_news(self.picture(update, viewer), update, viewer))
-        made: bytes | None = shared.get(who := "host" if viewer.role == "host" else viewer.seat)
-        if made is not None:
-            return made
-        opening = shared.get("opening")
-        if opening is None:
-            public = public_part(update, self.hall.audience.connected(self.match_id))
-            opening = shared["opening"] = as_json(public)[:-1]
-        own = as_json(with_news(own_part(update, viewer), update, viewer))
-        view = update.view_json(viewer.seat) if viewer.may_watch else b"null"
-        made = shared[who] = b'%b,"view":%b,%b' % (opening, view, own[1:])
-        return made
+        if viewer.seat is not None or viewer.is_host:
+            return self.pictures.write(update, viewer, with_news({}, update, viewer))
+        shared = self.socket.site.drawn(update)
+        if (made := shared.get("spectators")) is None:
+            news = with_news({}, update, viewer)
+            made = shared["spectators"] = self.pictures.write(update, viewer, news)
+        return cast(bytes, made)
 
     def picture(self, update: Update, viewer: Viewer) -> Picture:
         return picture_of(update, viewer, self.hall.audience.connected(self.match_id))
@@ -129,7 +127,7 @@ class ProgramSocket:
             key = message.key
             if self.holder is None:
                 raise not_your_seat()
-            self.socket.site.by_player.spend(self.holder)
+            self.by_player.spend(self.holder)
             if self.in_flight >= _MOST_IN_FLIGHT:
                 detail = f"A socket may have {_MOST_IN_FLIGHT} moves unanswered."
                 raise Refused(429, "rate_limited", detail, retry_after=1)
