@@ -215,7 +215,7 @@ async def test_a_plugins_documents_count_against_its_games_room(open_hall):
 @flow
 async def pick_one_of_many(tally):
     await ask("pick", 0, Say, options=lambda: [Say(0)])
-    await ask("pick", 0, Say, options=lambda: map(Say, range(10**9)))
+    await ask("again", 0, Say, options=lambda: map(Say, range(10**9)))
 
 
 async def test_a_view_or_a_list_of_moves_past_its_limit_is_a_bug_in_the_rules(open_hall, caplog):
