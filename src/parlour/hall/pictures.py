@@ -77,44 +77,47 @@ class JsonPictures:
     An ordinary move changes little of a picture, so the rest is kept as it was written.
     """
 
-    __slots__ = ("_connected", "_own", "_public", "_public_of", "_table")
+    __slots__ = ("_connected", "_follows_play", "_head", "_own", "_public", "_table", "_update")
 
     def __init__(self, connected: Container[str | None]) -> None:
         self._connected = connected
+        self._update: Update | None = None
         self._table: Table | None = None
-        self._public = b""
-        self._public_of: Update | None = None
-        """The update that `_public` is of, at a table where that part follows the play."""
+        self._public = self._head = b""
+        """The public part: without `seq` and `now`, and with them."""
+        self._follows_play = False
         self._own: dict[str | None, tuple[bytes, list[_ShowOwn]]] = {}
         """By holder: the JSON of what stays the same, and the functions that show the rest."""
 
     def forget(self) -> None:
         """Call it when someone connects or goes."""
-        self._table = None
+        self._update = self._table = None
 
     @watchdog.entry
     def write(self, update: Update, viewer: Viewer, more: Picture) -> bytes:
         """Gives a viewer's picture with `more` fields. It withholds no marks, and refuses none."""
-        table = update.table
-        if not table.is_set_as(self._table):
-            follows = any(x.show and x.follows_play and x.follows_play(table) for x in FEATURES)
-            self._write_public(update, follows)
-            self._own = {}
-        elif self._public_of is not None and self._public_of is not update:
-            self._write_public(update, True)
-        self._table = table  # The latest, or an old match would be kept in memory.
-        who = viewer.holder if viewer.seat is not None or viewer.role == "host" else None
+        if update is not self._update:
+            self._turn_to(update)
+        seat = viewer.seat
+        who = viewer.holder if seat is not None or viewer.role == "host" else None
         if (own := self._own.get(who)) is None:
             own = self._own[who] = _steady_part(update, viewer)
-        more["seq"], more["now"] = table.seq, to_datetime(update.wall())
-        more["view"] = Raw(update.view_json(viewer.seat)) if viewer.may_watch else None
+        more["view"] = Raw(update.view_json(seat)) if seat is not None or viewer.may_watch else None
         for show in own[1]:
             show(update, viewer, more)
-        return b"%b%b%b" % (self._public, own[0], as_json(more)[1:])
+        return b"%b%b%b" % (self._head, own[0], as_json(more)[1:])
 
-    def _write_public(self, update: Update, follows_play: bool) -> None:
-        self._public = as_json(_setting(update, self._connected))[:-1]
-        self._public_of = update if follows_play else None
+    def _turn_to(self, update: Update) -> None:
+        table = update.table
+        if is_new := not table.is_set_as(self._table):
+            public = (each for each in FEATURES if each.show)
+            self._follows_play = any(x.follows_play and x.follows_play(table) for x in public)
+            self._own = {}
+        if is_new or self._follows_play:
+            self._public = as_json(_setting(update, self._connected))[:-1]
+        now = as_json(to_datetime(update.wall()))
+        self._head = b'%b,"seq":%d,"now":%b' % (self._public, table.seq, now)
+        self._update, self._table = update, table
 
 
 def _steady_part(update: Update, viewer: Viewer) -> tuple[bytes, list[_ShowOwn]]:

@@ -27,7 +27,7 @@ from parlour.hall.realtime.catching_up import updates_since
 from parlour.hall.settings import Settings
 from parlour.hall.table.changes import Conditions, TableChanges, players_of
 from parlour.hall.table.commands import Look
-from parlour.hall.table.table import Table
+from parlour.hall.table.table import MOST_NAMED, Table
 from parlour.hall.time import LONGEST_SILENCE, HallTime
 from parlour.store import matches, ratings
 from parlour.store.changes import Change, Failure, Failures, commit, moved_on
@@ -191,7 +191,7 @@ class Dispatcher:
         pause_at = (began := perf_counter()) + _LONGEST_RUN
         for match_id, jobs in batch.items():
             table, cost = self._cache.get(match_id), 0.0
-            if table and table.is_large and _is_far_behind(table, jobs[0], now):
+            if table and len(table.seats) > MOST_NAMED and _is_far_behind(table, jobs[0], now):
                 self.queue.put_first(jobs[:])
                 jobs[:] = [jobs[0].preceded_by(Wake())]
             for done, job in enumerate(jobs, 1):

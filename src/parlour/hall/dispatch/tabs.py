@@ -9,7 +9,7 @@ from parlour.hall.errors import Refused
 from parlour.hall.features.moves import MakeMove
 from parlour.hall.handling import creation_in
 from parlour.hall.meter.allowance import SMALL, Allowance
-from parlour.hall.meter.shares import Meter, Payer
+from parlour.hall.meter.shares import TRIFLING, Meter, Payer
 from parlour.hall.table.commands import Command
 from parlour.store.changes import Change, bytes_added
 
@@ -44,16 +44,18 @@ class Tabs:
 
     def settle(self, jobs: list[Job], seconds: float, stored: Change | None, now: float) -> None:
         """Charges one match's jobs for their own time, and for a part each of what they shared."""
+        count = len(jobs)
+        size = self._size_of(stored) // count if stored else 0
         for job in jobs:
-            job.payer.charge(job.seconds + seconds / len(jobs), now)
-        if stored is None:
-            return
-        size = self._size_of(stored) // len(jobs)
-        for job in jobs:
-            if (counted := size - _FREE if type(job.command) is MakeMove else size) > 0:
-                self._allowance.charge(job.payer, counted)
-            if job.steps and not job.command.is_unasked:
-                self._tabs[job.match_id] = job.payer
+            payer, command = job.payer, job.command
+            payer.unbilled += job.seconds + seconds / count
+            if payer.unbilled > TRIFLING or command.is_unasked:
+                payer.charge(0, now)
+            if size:
+                if (counted := size - _FREE if type(command) is MakeMove else size) > 0:
+                    self._allowance.charge(payer, counted)
+                if job.steps and not command.is_unasked:
+                    self._tabs[job.match_id] = payer
         if len(self._tabs) > _MOST_TABS:
             self._tabs.popitem(last=False)
 

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from parlour.engine import (
+    HOST,
     Match,
     menu_of,
     step_due,
@@ -78,7 +79,7 @@ class MakeMove(PlayersCommand, frozen=True):
         if self.game not in (None, table.game_name):
             raise no_such_match()
         seat = seat_to_move(table, self.holder, self.move)
-        if table.terms.away or table.has_bots:
+        if table.terms.away or (seat != HOST and table.seats[seat].bot):
             come_back(changes, seat)
         _move(changes, seat, self.move, self.key, self.seq)
 
@@ -147,12 +148,13 @@ def _is_stale(match: Match[Any], seat: int, given: Any, seq: int) -> bool:
 
 def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
     table, match, seat = update.table, update.table.match, viewer.seat
-    if match is None or table.status != "playing" or not viewer.may_watch:
+    if match is None or table.status != "playing" or (seat is None and not viewer.may_watch):
         picture |= {"waiting": [], "legal": [], "choices": []}
         return
     if table.runaways:
         update.refuse_to_run_away_again(seat)
-    may_move = seat is None or seat not in table.seats or not table.seats[seat].has_given_up
+    held = None if seat is None else table.seats.get(seat)
+    may_move = not (held and held.bot and held.has_given_up)
     try:
         most = table.terms.most_listed
         picture |= turn_as_sent(match, seat, update.shift, may_move=may_move, most=most)

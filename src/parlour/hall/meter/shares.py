@@ -15,6 +15,8 @@ PLAYERS_SHARE, ADDRESSES_SHARE = 0.1, 0.25
 PLAYERS_BURST, ADDRESSES_BURST = 0.05, 1.0
 """The seconds that one can use at once. An address's is enough for a whole class's answers."""
 
+TRIFLING = 0.0005
+
 # Debts are kept as the seconds that it takes to pay them off.
 _PLAYER_IS_OVER = PLAYERS_BURST / PLAYERS_SHARE
 _ADDRESS_IS_BUSY = PLAYERS_BURST / ADDRESSES_SHARE
@@ -48,17 +50,20 @@ class Account:
 class Payer(Account):
     """A payer is one player at one address. All the strangers at an address are one payer."""
 
-    __slots__ = ("address", "meter", "name", "network", "usual")
+    __slots__ = ("address", "meter", "name", "network", "unbilled", "usual")
 
     def __init__(self, meter: "Meter", address: Account, network: str, name: str) -> None:
         super().__init__()
         self.meter, self.address, self.network, self.name = meter, address, network, name
+        self.unbilled = 0.0
+        """Seconds yet to be charged. A move's parts are added here while they are `TRIFLING`."""
         self.usual = 0.0
         """About how many seconds its longer steps have taken of late."""
 
     def charge(self, seconds: float, now: float) -> None:
         """Adds work that has just ended. `now` is from `perf_counter`."""
         address, meter = self.address, self.meter
+        seconds, self.unbilled = seconds + self.unbilled, 0
         own_debt, debt = self.paid_at - now, address.paid_at - now
         # It goes by the debt so far, so that one hiccup of the machine makes nobody rest.
         if own_debt <= _PLAYER_IS_OVER:

@@ -7,7 +7,7 @@ from functools import partial
 from time import perf_counter
 
 from parlour.hall.errors import log
-from parlour.hall.meter.shares import Payer
+from parlour.hall.meter.shares import TRIFLING, Payer
 from parlour.hall.meter.turns import SLICE
 
 _PLAYERS_SECONDS = 0.01
@@ -65,5 +65,7 @@ def _write(write: _Write, payer: Payer | None, began: float = 0) -> float:
         log.exception("A socket could not be written to.")
     now = perf_counter()
     if payer is not None:
-        payer.charge(now - began, now)
+        payer.unbilled += now - began
+        if payer.unbilled > TRIFLING:
+            payer.charge(0, now)
     return now
