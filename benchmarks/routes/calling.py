@@ -50,7 +50,7 @@ class Reply(NamedTuple):
     body: bytes = b""
 
 
-def upload(name: str, data: bytes, **fields: str) -> dict[str, Any]:
+def upload(name: str, data: bytes, /, **fields: str) -> dict[str, Any]:
     """Gives the `body` and `kind` of a form with a file."""
     start = f"--{_BOUNDARY}\r\ncontent-disposition: form-data; name="
     texts = "".join(f'{start}"{each}"\r\n\r\n{value}\r\n' for each, value in fields.items())

@@ -99,7 +99,7 @@ async def _prepare(world: World, recipe: Recipe, address: str) -> Calls:
         if isinstance(first, Call) and first.by and world.spent[first.by] > _MOST_SPENT:
             await world.restart()
         # A page's templates are compiled once in a server's life, which is no visitor's doing.
-        if isinstance(calls, Call) and recipe.route.startswith(("GET", "SOCKET")):
+        if isinstance(calls, Call) and (calls.route or recipe.route).startswith(("GET", "SOCKET")):
             with closing(Line(world.server.port, address)) as line:
                 await line.make(_as_asked(recipe, calls))
         await world.settle()

@@ -1,7 +1,9 @@
 """What a workbook holds beside its cells' values, and workbooks that would be too much work."""
 
+import asyncio
 import io
 import re
+import tempfile
 import zipfile
 
 import openpyxl
@@ -11,6 +13,7 @@ from openpyxl.drawing.image import Image
 from openpyxl.styles import Font
 from PIL import Image as Picture
 
+from parlour.content.writing import workbook_in_slices
 from parlour.games.trivia import read_questions
 from parlour.plugin.content import Unreadable, Upload
 from tests.content.commands import Host, workbook
@@ -138,3 +141,14 @@ def test_an_export_as_a_workbook_has_text_cells_and_imports_the_same(
     other.load(file.read_bytes(), game=game)
     assert other.content("export", game=game).stdout == host.content("export", game=game).stdout
     assert "File exists" in host.content("export", "--xlsx", file, game=game).output
+
+
+async def test_a_workbook_whose_caller_has_gone_leaves_no_file_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    writing = asyncio.create_task(workbook_in_slices({"Long": [KEPT] * 5000}))
+    while not [*tmp_path.iterdir()]:
+        await asyncio.sleep(0)
+    writing.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await writing
+    assert not [*tmp_path.iterdir()]

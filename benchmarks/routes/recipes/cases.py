@@ -40,6 +40,7 @@ async def many_teams(world: World) -> Calls:
 @recipe(is_whole=True)
 async def many_tables(world: World) -> Calls:
     """520 open tables of as many guests, and then the front page."""
+    await world.make("GET /", Call())  # So that its templates have been compiled.
 
     async def calls() -> AsyncIterator[Call]:
         for number in range(world.most(520)):

@@ -61,8 +61,8 @@ async def removing(world: World) -> Calls:
 
 @recipe("POST /api/matches", at_once=1)
 async def dealing(world: World) -> Calls:
-    """Deals from 200,000 phrases."""
-    pairs = itertools.islice(itertools.product(WORDS, repeat=2), world.most(200_000))
+    """Deals from 50,000 phrases."""
+    pairs = itertools.islice(itertools.product(WORDS, repeat=2), world.most(50_000))
     (file := world.server.folder / "phrases.txt").write_text("\n".join(map(" ".join, pairs)))
     world.command("hangman", "import", file)
 

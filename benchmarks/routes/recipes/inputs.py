@@ -24,9 +24,9 @@ def name(number: int) -> str:
 
 @functools.cache
 def picture(megabytes: float, seed: int = 0) -> bytes:
-    """It is noise, which does not compress, in a PNG of a little under this size."""
+    """It is faint noise, in an uncompressed PNG of about this size."""
     side, file = int((megabytes * 10**6 / 3) ** 0.5), io.BytesIO()
-    pixels = Random(seed).randbytes(3 * side * side)
+    pixels = Random(seed).randbytes(3 * side * side).translate(bytes(range(8)) * 32)
     Image.frombytes("RGB", (side, side), pixels).save(file, "png", compress_level=0)
     return file.getvalue()
 

@@ -1,6 +1,7 @@
 """Recipes for quiz sets."""
 
 import asyncio
+import base64
 import functools
 import json
 import re
@@ -84,6 +85,15 @@ async def uploading(world: World) -> Calls:
 async def uploading_by_form(world: World) -> Calls:
     """500 long questions and 50 MB of pictures."""
     return Call(by=await world.player(), **upload("set.zip", _largest(world)))
+
+
+@recipe("POST /quiz/sets", refusal=422)
+async def being_asked(world: World) -> Calls:
+    """A ZIP of 50 MB, carried to and fro by a page that asks how to read it."""
+    rows = [["question", "A", "B", "C", "D", "answer"], ["Which?", *"wxyz", "2"]]
+    files = {f"{n}.png": picture(1, n) for n in range(world.most(50, 1))}
+    carried = base64.b64encode(zipped({"set.csv": sheet(rows), **files})).decode()
+    return Call(by=await world.player(), **upload("", b"", name="set.zip", carried=carried))
 
 
 @recipe("GET /api/quiz/sets", "GET /quiz/sets", "GET /games/{game}")

@@ -66,7 +66,9 @@ def export(
 
     async def work(house: House, bank: Bank) -> bytes:
         entries = await _chosen(house, bank, search, sheet)
-        return bank.export_workbook(entries) if xlsx else bank.export(entries).encode()
+        return (
+            await bank.export_workbook(entries) if xlsx else (await bank.export(entries)).encode()
+        )
 
     data = _with_bank(game, work, db, config)
     if xlsx is None:

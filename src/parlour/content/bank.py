@@ -2,10 +2,12 @@
 
 import asyncio
 import csv
+import heapq
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 import msgspec
 
@@ -15,7 +17,8 @@ from parlour.content.report import EXAMPLES, ImportReport
 from parlour.content.rows import Entry, Refusal, Rows, Unreadable
 from parlour.content.text_cleanup import line_of, tidy
 from parlour.content.upload import Upload
-from parlour.content.writing import workbook
+from parlour.content.writing import workbook_in_slices
+from parlour.hall.meter.visits import in_slices
 from parlour.hall.plugins.house import House
 from parlour.store.content import files, standing_imports
 
@@ -41,7 +44,7 @@ class Bank:
     """A `Bank` searches, exports and adds to one game's stored content.
 
     With no `house`, it is the empty bank of a database that does not exist yet. The long work is
-    done in a thread, so that a server's matches go on.
+    done in slices or in a thread, so that a server's matches go on.
     """
 
     def __init__(self, content: Content, house: House | None) -> None:
@@ -49,8 +52,13 @@ class Bank:
 
     async def entries(self, words: str = "") -> list[Entry]:
         """Returns the items that have all the words, whatever their case and accents, in order."""
-        stored = await self._stored()
-        return await asyncio.to_thread(self._search, stored.values(), _folded(words).split())
+        wanted = _folded(words).split()
+        found: list[tuple[str, str, Entry]] = []  # It is a heap, since a sort has no slices.
+        async for entry in in_slices((await self._stored()).values()):
+            text = _folded(" ".join([entry.collection, *self._content.cells(entry).values()]))
+            if all(word in text or word == entry.key for word in wanted):
+                heapq.heappush(found, (text, entry.key, entry))
+        return [heapq.heappop(found)[-1] async for _ in in_slices(range(len(found)))]
 
     async def take(self, upload: Upload, rows: Rows, *, dry_run: bool) -> ImportReport:
         stored = await self._stored()
@@ -70,26 +78,28 @@ class Bank:
         report.repeated = len(entries) - report.added.total() - len(report.corrected)
         return report
 
-    def export(self, entries: Sequence[Entry]) -> str:
+    async def export(self, entries: Sequence[Entry]) -> str:
         if self._content.write is not None:
-            return self._content.write(entries)
+            return await asyncio.to_thread(self._content.write, entries)
         text = io.StringIO()
         plain = csv.writer(text, lineterminator="\n")
         quoting = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
-        for row in self._table(entries):
+        async for row in in_slices(await self._table(entries)):
             # Without quotes, the cells 5 and 007 could be the one number 5,007.
             writer = quoting if any(map(_THOUSANDTHS.match, row)) else plain
             writer.writerow(map(_inert, row))
         return text.getvalue()
 
-    def export_workbook(self, entries: Sequence[Entry]) -> bytes:
+    async def export_workbook(self, entries: Sequence[Entry]) -> bytes:
         """Returns an `.xlsx` file of text cells, in which a spreadsheet leaves "007" as it is."""
-        return workbook({"Content": self._table(entries)})
+        return await workbook_in_slices({"Content": await self._table(entries)})
 
-    def _table(self, entries: Sequence[Entry]) -> list[list[str]]:
-        rows = [*map(self._content.cells, entries)]
-        columns = dict.fromkeys([*self._content.columns, *(name for row in rows for name in row)])
-        return [[*columns], *([row.get(name, "") for name in columns] for row in rows)]
+    async def _table(self, entries: Sequence[Entry]) -> Iterator[list[str]]:
+        rows, columns = [], dict.fromkeys(self._content.columns)
+        async for entry in in_slices(entries):
+            rows.append(row := self._content.cells(entry))
+            columns |= dict.fromkeys(row)
+        return chain([[*columns]], ([row.get(name, "") for name in columns] for row in rows))
 
     def line(self, entry: Entry) -> str:
         return line_of(self._content.cells(entry))
@@ -97,17 +107,10 @@ class Bank:
     async def _stored(self) -> dict[str, Entry]:
         rows = await self._house.content.items() if self._house else []
         decode = msgspec.json.Decoder(self._content.kind).decode
-        return await asyncio.to_thread(
-            lambda: {key: Entry(collection, key, decode(body)) for collection, key, body in rows}
-        )
-
-    def _search(self, entries: Iterable[Entry], words: Sequence[str]) -> list[Entry]:
-        found = []
-        for entry in entries:
-            text = _folded(" ".join([entry.collection, *self._content.cells(entry).values()]))
-            if all(word in text or word == entry.key for word in words):
-                found.append((text, entry.key, entry))
-        return [entry for *_, entry in sorted(found)]
+        return {
+            key: Entry(collection, key, decode(body))
+            async for collection, key, body in in_slices(rows)
+        }
 
     def _report(
         self, upload: Upload, rows: Rows, planned: Plan, stored: Mapping[str, Entry]

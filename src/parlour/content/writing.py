@@ -1,8 +1,18 @@
 """Writes an `.xlsx` workbook in which text stays text."""
 
+import asyncio
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from io import BytesIO
+from typing import TYPE_CHECKING
+
+from parlour.hall.meter.visits import in_slices
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+
+Sheets = Mapping[str, Iterable[Iterable[object]]]
 
 # XML cannot hold these characters, so a workbook spells them as in _x000D_. Text that only looks
 # like such a spelling is broken up by an invisible joiner, which `tidy` takes out again.
@@ -11,28 +21,57 @@ _LIKE_A_SPELLING = re.compile(r"(?<=_x)(?=[0-9A-Fa-f]{4}_)|(?<=x)(?=005F_)")
 _NARROWEST, _WIDEST = 8, 60
 
 
-def workbook(sheets: Mapping[str, Iterable[Iterable[object]]]) -> bytes:
+def workbook(sheets: Sheets) -> bytes:
     """Returns the bytes of a workbook, from the rows of each sheet by its name.
 
     A string becomes a text cell, so that "007", "1/2" and "=1+1" are neither retyped nor run.
     A number stays a number, and None is an empty cell. Each sheet's first row is its header.
     """
+    book = _new_book()
+    for _ in _filling(book, sheets):
+        pass
+    return _saved(book)
+
+
+async def workbook_in_slices(sheets: Sheets) -> bytes:
+    """Does as `workbook` does, and gives way to a server's other work."""
+    book = await asyncio.to_thread(_new_book)
+    try:
+        async for _ in in_slices(_filling(book, sheets)):
+            pass
+    finally:  # Even if the caller has gone, since only saving removes the library's own files.
+        data = await asyncio.to_thread(_saved, book)
+    return data
+
+
+def _new_book() -> "Workbook":
     import openpyxl  # It is slow to import.
+
+    return openpyxl.Workbook(write_only=True)
+
+
+def _filling(book: "Workbook", sheets: Sheets) -> Iterator[None]:
+    """Puts the rows in the book, and yields after each piece of that work."""
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    book, bold = openpyxl.Workbook(write_only=True), Font(bold=True)
+    bold = Font(bold=True)
     for name, given in sheets.items():
-        sheet, rows = book.create_sheet(name), [[*row] for row in given]
+        sheet, rows, longest = book.create_sheet(name), [], Counter[int]()
         sheet.freeze_panes = "A2"
-        for at in range(max(map(len, rows), default=0)):
-            longest = max(len(str(row[at] or "")) for row in rows if at < len(row))
-            width = min(max(longest + 2, _NARROWEST), _WIDEST)
+        for each in given:
+            rows.append(row := [*each])
+            for at, value in enumerate(row):
+                longest[at] = max(longest[at], len(str(value or "")))
+            yield
+        for at, length in longest.items():
+            width = min(max(length + 2, _NARROWEST), _WIDEST)
             sheet.column_dimensions[get_column_letter(at + 1)].width = width
         for number, row in enumerate(rows):
-            cells = [WriteOnlyCell(sheet) for _ in row]
-            for cell, value in zip(cells, row, strict=True):
+            cells = []
+            for value in row:
+                cells.append(cell := WriteOnlyCell(sheet))
                 if isinstance(value, int | float | None):
                     cell.value = value
                 else:
@@ -42,6 +81,10 @@ def workbook(sheets: Mapping[str, Iterable[Iterable[object]]]) -> bytes:
                     cell.data_type, cell.number_format = "s", "@"
                 if number == 0:
                     cell.font = bold
+                yield
             sheet.append(cells)
+
+
+def _saved(book: "Workbook") -> bytes:
     book.save(file := BytesIO())
     return file.getvalue()

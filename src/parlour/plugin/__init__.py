@@ -9,6 +9,7 @@ from parlour.hall.drafts.drafts import Drafts
 from parlour.hall.drafts.file import File, clean_file, file_key
 from parlour.hall.drafts.files import Files
 from parlour.hall.errors import Refused, check_key
+from parlour.hall.meter.visits import SharedLock, in_slices
 from parlour.hall.names import clean_name, name_key
 from parlour.hall.plugins.declaring import Plugin
 from parlour.hall.plugins.documents import Document, Documents
@@ -30,11 +31,13 @@ __all__ = [
     "Plugin",
     "Refused",
     "Seat",
+    "SharedLock",
     "Snapshot",
     "Subscription",
     "check_key",
     "clean_file",
     "clean_name",
     "file_key",
+    "in_slices",
     "name_key",
 ]

@@ -1,8 +1,12 @@
 """Quiz sets on a real server: reading files, keeping sets, and playing them."""
 
+import base64
 import contextlib
 import json
+import random
 import re
+import select
+import socket
 import sqlite3
 from pathlib import Path
 
@@ -27,10 +31,12 @@ from tests.games.quiz.sets import (
     uploaded,
     zipped,
 )
-from tests.serving import refusal
+from tests.serving import Server, refusal
 from tests.web.test_mounting import club  # noqa: F401 (It is a fixture.)
 
 pytestmark = pytest.mark.slow
+
+MULTIPART = "content-type: multipart/form-data; boundary=b"
 
 
 def rights(made):
@@ -94,6 +100,32 @@ def test_a_file_in_doubt_is_asked_about_and_the_answer_is_a_query_parameter(serv
     assert rights(uploaded(maker, KEYS_IN_DOUBT, answer_is="index")) == ["Mercury", "Ostrich"]
     path = "/api/quiz/sets?name=a.csv&columns=question=1,options=2+3+4,correct=5"
     assert rights(server.http.post(path, content=bare, headers=maker.headers).json()) == ["Tiber"]
+
+
+def test_a_page_that_asks_about_a_large_file_carries_all_of_it(server):
+    maker = server.player()
+    archive = zipped({"a.csv": KEYS_IN_DOUBT, "noise.bin": random.Random(1).randbytes(700_001)})
+    asked = server.http.post(
+        "/quiz/sets", files={"file": ("a.zip", archive)}, headers=maker.headers
+    )
+    carried = re.search(r'name="carried" value="([^"]*)"', asked.text)[1]
+    assert asked.status_code == 422 and base64.b64decode(carried, validate=True) == archive
+    form = {"name": "a.zip", "carried": carried, "reading": "answer_is=index"}
+    sent = server.http.post(
+        "/quiz/sets", data=form, files={"file": ("", b"")}, headers=maker.headers
+    )
+    assert rights(maker.get("/api" + sent.headers["location"]).json()) == ["Mercury", "Ostrich"]
+
+
+def test_an_upload_past_the_limit_is_refused_before_it_is_read(tmp_path):
+    with Server(tmp_path) as server, contextlib.ExitStack() as stack:
+        head = f"authorization: Bearer {server.player().token}\r\ncontent-length: 50000000\r\n\r\n"
+        lines = []
+        for path in ("/quiz/sets", "/api/quiz/sets", "/api/quiz/sets"):
+            lines.append(stack.enter_context(socket.create_connection(("127.0.0.1", server.port))))
+            lines[-1].sendall(f"POST {path} HTTP/1.1\r\nhost: x\r\n{MULTIPART}\r\n{head}".encode())
+        (refused,), _, _ = select.select(lines, [], [], 30)
+        assert refused.recv(12) == b"HTTP/1.1 429"
 
 
 def test_refused_rows_are_named_until_the_maker_has_read_of_them(server):

@@ -41,6 +41,8 @@ def labels_needed(answers: Sequence[str]) -> str:
     Where the other answers are single letters too, as blood groups are, they label nothing.
     """
     naming = [found for found in map(_LABELS.fullmatch, answers) if found]
+    if not naming:
+        return ""
     plain = [each for each in answers if not (_LABELS.fullmatch(each) or lateness(each))]
     is_spelt_out = sum(not _BARE.fullmatch(each) for each in plain) > 1
     for found in naming:

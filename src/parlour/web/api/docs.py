@@ -28,7 +28,9 @@ async def page(request: PageRequest) -> Response[str]:
 
 @get("/openapi.json", include_in_schema=False)
 async def description(request: PageRequest) -> dict[str, Any]:
-    return {**request.app.openapi_schema.to_schema(), "servers": [{"url": request.root or "/"}]}
+    if "openapi" not in (parts := request.site.parts):  # It takes 50 ms to make.
+        parts["openapi"] = request.app.openapi_schema.to_schema()
+    return {**parts["openapi"], "servers": [{"url": request.root or "/"}]}
 
 
 @get("/docs/{name:str}", include_in_schema=False)

@@ -1,5 +1,6 @@
 """Compresses pages and static files, where their size can give no secret away."""
 
+import asyncio
 import gzip
 import re
 from functools import lru_cache
@@ -8,6 +9,8 @@ from parlour.web.transport.asgi import AsgiMessage, Scope, Send, header
 
 _TEXTS = (b"text/html", b"text/css", b"text/javascript", b"image/svg+xml")
 _SMALLEST, _LARGEST = 500, 4 * 2**20
+_LONG = 100_000
+"""A text of this many bytes takes milliseconds, so it is compressed off the loop."""
 _TAKES_GZIP = re.compile(r"(^|,)\s*gzip\s*(,|$|;\s*q=(?!0(\.0*)?\s*(,|$)))", re.IGNORECASE)
 
 
@@ -26,7 +29,7 @@ def compressing(scope: Scope, send: Send) -> Send:
             start, head = head, None
             start["headers"] = [*start["headers"], (b"vary", b"accept-encoding")]
             if not message.get("more_body") and _is_wanted(scope, start, message):
-                _compress(start, message)
+                await _compress(start, message)
             await send(start)
         await send(message)
 
@@ -50,9 +53,10 @@ def _is_wanted(scope: Scope, start: AsgiMessage, body: AsgiMessage) -> bool:
     )
 
 
-def _compress(start: AsgiMessage, body: AsgiMessage) -> None:
+async def _compress(start: AsgiMessage, body: AsgiMessage) -> None:
     is_a_file = header(start, b"etag") is not None
-    body["body"] = (_gzipped_file if is_a_file else _gzipped)(bytes(body["body"]))
+    pack, data = _gzipped_file if is_a_file else _gzipped, bytes(body["body"])
+    body["body"] = pack(data) if len(data) < _LONG else await asyncio.to_thread(pack, data)
     start["headers"] = [
         *(each for each in start["headers"] if each[0] != b"content-length"),
         (b"content-encoding", b"gzip"),

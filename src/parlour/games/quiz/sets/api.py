@@ -1,6 +1,6 @@
 """These routes let a program upload, list, read, download and delete its player's sets."""
 
-import asyncio
+import io
 import re
 from datetime import datetime
 from typing import Any
@@ -13,9 +13,15 @@ from msgspec import Struct
 from parlour.games.quiz.sets.access import own_set
 from parlour.games.quiz.sets.quiz_set import QuizSet
 from parlour.games.quiz.sets.reading import LARGEST_ZIP
-from parlour.games.quiz.sets.sheets import ENCODING_ADVICE, add_set, as_downloaded, download
+from parlour.games.quiz.sets.sheets import (
+    ENCODING_ADVICE,
+    add_set,
+    admit_upload,
+    as_downloaded,
+    download,
+)
 from parlour.games.trivia import Question
-from parlour.plugin import Refused
+from parlour.plugin import Refused, in_slices
 from parlour.plugin.content import Ambiguous, Refusal, Unreadable
 from parlour.plugin.web import PROBLEMS, TOKEN, Form, Request, Sent, as_problem
 
@@ -67,7 +73,11 @@ async def upload_set(
         choices["columns"] = _SPACED_NUMBERS.sub(
             lambda x: x[0].replace(" ", "+"), choices["columns"]
         )
-    sent = Sent(name, await request.body(), encoding[:40], choices, Form())
+    admit_upload(request)
+    body = io.BytesIO()
+    async for piece in request.stream():  # To join 50 MB at the end would hold everyone up.
+        body.write(piece)
+    sent = Sent(name, body.getvalue(), encoding[:40], choices, Form())
     try:
         made = await add_set(request, maker, sent, key, for_the_editor=False)
     except Ambiguous as doubt:
@@ -99,8 +109,7 @@ def _asking(doubt: Ambiguous) -> Response[Any]:
 async def list_sets(request: Request) -> SetList:
     """Lists your sets. The last changed is first."""
     drafts, maker = request.server.drafts, await request.player()
-    sets = [*map(QuizSet, await drafts.list(maker.id))]
-    summaries = await asyncio.to_thread(lambda: [*map(_summary, sets)])
+    summaries = [_summary(QuizSet(each)) async for each in in_slices(await drafts.list(maker.id))]
     return SetList(summaries, *await drafts.usage(maker.id))
 
 

@@ -14,11 +14,11 @@ from litestar import Response
 from msgspec.structs import replace
 
 from parlour.games.quiz.sets.quiz_set import FORMAT, QuizSet
-from parlour.games.quiz.sets.reading import SHEET_ENDINGS, read_set
+from parlour.games.quiz.sets.reading import LARGEST_ZIP, SHEET_ENDINGS, read_set
 from parlour.games.quiz.sets.written import Written
 from parlour.games.trivia import Question, write_questions
 from parlour.games.trivia.limits import LONGEST_ANSWER
-from parlour.plugin import File, Player, Refused, check_key
+from parlour.plugin import File, Player, Refused, SharedLock, check_key, in_slices
 from parlour.plugin.content import tidy
 from parlour.plugin.web import Request, Sent, Server
 
@@ -34,7 +34,7 @@ class Sheets:
 
     def __init__(self, server: Server) -> None:
         self._limit = server.limit(60, "question files for one address")
-        self._one_at_a_time = asyncio.Lock()
+        self._one_at_a_time = SharedLock()
 
     async def apart(self, address: str, work: Callable[[], T]) -> T:
         self._limit.spend(address)
@@ -53,6 +53,17 @@ def new_id(request: Request, maker: Player, key: str | None, *request_parts: str
     return request.server.secret_id("quiz", "set", maker.id, asked)
 
 
+def admit_upload(request: Request) -> None:
+    """Counts an upload before it is read, so that one which is refused takes no memory."""
+    request.server.count_bytes(request.address, _announced(request))
+
+
+def _announced(request: Request) -> int:
+    """The least that the file can be, should it come in base64. `add_set` counts the rest."""
+    is_streamed = "transfer-encoding" in request.headers
+    return min(LARGEST_ZIP if is_streamed else request.content_length or 0, LARGEST_ZIP) * 3 // 4
+
+
 async def add_set(
     request: Request, maker: Player, sent: Sent, key: str | None, *, for_the_editor: bool
 ) -> QuizSet:
@@ -60,8 +71,9 @@ async def add_set(
 
     The set keeps the rows that were refused, so that its page can show them.
     """
-    id = new_id(request, maker, key, sent.name, sent.reading, hashlib.sha256(sent.data).hexdigest())
-    request.server.count_bytes(request.address, len(sent.data))
+    request.server.count_bytes(request.address, len(sent.data) - _announced(request))
+    digest = await asyncio.to_thread(hashlib.sha256, sent.data)
+    id = new_id(request, maker, key, sent.name, sent.reading, digest.hexdigest())
     given = (sent.name, sent.data, sent.encoding, sent.choices)
     read = await _sheets(request).apart(
         request.address, lambda: read_set(*given, for_the_editor=for_the_editor)
@@ -72,7 +84,8 @@ async def add_set(
         "refused": [sent.worded(each, ENCODING_ADVICE) for each in read.refused],
         "notes": [sent.worded(each, ENCODING_ADVICE) for each in read.notes],
     }
-    parts = {f"q{at}": Written.of(each).fields for at, each in enumerate(read.questions, 1)}
+    numbered = in_slices(enumerate(read.questions, 1))
+    parts = {f"q{at}": Written.of(each).fields async for at, each in numbered}
     drafts = request.server.drafts
     return QuizSet(await drafts.create(maker.id, fields, parts, read.pictures, id=id))
 

@@ -1,23 +1,28 @@
 """These pages list a player's sets, and make new ones: empty, from a file, or as copies."""
 
-import asyncio
+import base64
 import secrets
+from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Any
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
+from litestar.response import Stream
 
 from parlour.games.quiz.sets.access import own_set, path_of
 from parlour.games.quiz.sets.quiz_set import FORMAT, QuizSet
 from parlour.games.quiz.sets.reading import LARGEST_ZIP
-from parlour.games.quiz.sets.sheets import ENCODING_ADVICE, add_set, new_id
+from parlour.games.quiz.sets.sheets import ENCODING_ADVICE, add_set, admit_upload, new_id
 from parlour.games.quiz.sets.written import Written
-from parlour.plugin import Refused
+from parlour.plugin import Refused, in_slices
 from parlour.plugin.content import Ambiguous, Unreadable, tidy
-from parlour.plugin.web import Request, sent_file
+from parlour.plugin.web import Request, Sent, sent_file
 
 _LARGEST_FORM = LARGEST_ZIP * 3 // 2
 """A page that asks about a file sends it back in base64."""
+_PIECE = 3 * 2**16
+"""Base64 needs no padding for a multiple of three bytes."""
 
 
 @get("/sets")
@@ -27,11 +32,11 @@ async def shelf(request: Request, deleted: FromQuery[str] = "") -> Response[str]
 
 async def _shelf(request: Request, status: int = 200, **context: Any) -> Response[str]:
     drafts, maker = request.server.drafts, await request.holder()
-    sets = [*map(QuizSet, await drafts.list(maker))]
+    sets = in_slices(await drafts.list(maker))
     return await request.page(
         "quiz/shelf.html",
         status,
-        sets=await asyncio.to_thread(lambda: [(each, len(each.unfinished)) for each in sets]),
+        sets=[(QuizSet(each), len(QuizSet(each).unfinished)) async for each in sets],
         deleted=[*map(QuizSet, await drafts.list(maker, deleted=True))],
         usage=maker and await drafts.usage(maker),
         key=secrets.token_urlsafe(16),
@@ -53,6 +58,7 @@ async def write_one(request: Request) -> Response[Any]:
 async def upload_one(request: Request) -> Response[Any]:
     """Takes a file as it is first chosen, and again with each answer about how to read it."""
     try:
+        admit_upload(request)
         sent = await sent_file(request, LARGEST_ZIP)
     except Refused as refusal:
         return await _shelf(request, refusal.status, problem=refusal.detail)
@@ -60,12 +66,27 @@ async def upload_one(request: Request) -> Response[Any]:
     try:
         made = await add_set(request, maker, sent, sent.form.key, for_the_editor=True)
     except Ambiguous as doubt:
-        return await request.page("quiz/asking.html", 422, sent=sent, problem=doubt)
+        return await _asking(request, sent, doubt)
     except Unreadable as problem:
         return await _shelf(request, 422, sent=sent, problem=sent.worded(problem, ENCODING_ADVICE))
     except Refused as refusal:
         return await _shelf(request, refusal.status, sent=sent, problem=refusal.detail)
     return request.go_to(path_of(made.id))
+
+
+async def _asking(request: Request, sent: Sent, doubt: Ambiguous) -> Response[Any]:
+    """The page carries the whole file, which is put in a piece at a time as the page is sent."""
+    marker = replace(sent, data=secrets.token_bytes(24))
+    page = await request.page("quiz/asking.html", 422, sent=marker, problem=doubt)
+    before, after = page.content.split(marker.carried)
+
+    async def pieces() -> AsyncIterator[bytes]:
+        yield before.encode()
+        async for at in in_slices(range(0, len(sent.data), _PIECE)):
+            yield base64.b64encode(sent.data[at : at + _PIECE])
+        yield after.encode()
+
+    return Stream(pieces(), status_code=page.status_code, media_type=page.media_type)
 
 
 @post("/sets/{id:str}/restore")

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from urllib.parse import quote, urlencode
 
 from litestar import Response, Router, get, post
@@ -53,6 +53,11 @@ async def _only_owners(request: PageRequest) -> None:
     if not await is_owner(request.hall.database, caller.player):
         detail = f"This page is for owners. The host can run: parlour host owner {caller.player.id}"
         raise Refused(403, "not_an_owner", detail)
+
+
+def _alone(request: PageRequest) -> asyncio.Lock:
+    """Only one request at a time has a whole bank in memory. Only owners can wait for this."""
+    return cast(asyncio.Lock, request.site.parts["content"])
 
 
 def _declared(game: Game[Any]) -> Content | None:
@@ -110,7 +115,8 @@ async def items(
     if await request.visitor() is None:
         return request.go_to(sign_in_path(request))
     shelf = await _shelf(request, name)
-    found = await shelf.bank.entries(search[:200])
+    async with _alone(request):
+        found = await shelf.bank.entries(search[:200])
     pages = max(-(-len(found) // _PAGE), 1)
     page = min(max(page, 1), pages)
     last = await shelf.house.content.last_change()
@@ -134,11 +140,11 @@ async def export(
     request: PageRequest, name: FromPath[str], xlsx: FromQuery[bool] = False
 ) -> Response[bytes]:
     shelf = await _shelf(request, name)
-    entries = await shelf.bank.entries()
-    if xlsx:
-        data = await asyncio.to_thread(shelf.bank.export_workbook, entries)
-        return _download(data, _WORKBOOK, name, "xlsx")
-    text = await asyncio.to_thread(shelf.bank.export, entries)
+    async with _alone(request):
+        entries = await shelf.bank.entries()
+        if xlsx:
+            return _download(await shelf.bank.export_workbook(entries), _WORKBOOK, name, "xlsx")
+        text = await shelf.bank.export(entries)
     kind, suffix = ("plain", "txt") if shelf.content.write else ("csv", "csv")
     # Excel knows UTF-8 only by its mark.
     return _download(text.encode("utf-8-sig"), f"text/{kind}", name, suffix)
@@ -156,14 +162,15 @@ async def import_file(request: PageRequest, name: FromPath[str]) -> Response[str
     try:
         sent = await sent_file(request)
         upload = sent.upload()
-        rows = await asyncio.to_thread(read_upload, shelf.content, upload)
+        async with _alone(request):
+            rows = await asyncio.to_thread(read_upload, shelf.content, upload)
+            report = await shelf.bank.take(upload, rows, dry_run=not sent.is_confirmed)
     except (Unreadable, Refused) as error:
         status, why = (error.status, error.detail) if isinstance(error, Refused) else (422, error)
         picker = upload and upload.picker
         return await _page(
             request, "import.html", shelf, status, sent=sent, problem=why, picker=picker
         )
-    report = await shelf.bank.take(upload, rows, dry_run=not sent.is_confirmed)
     samples = [*map(shelf.content.cells, report.first)]
     return await _page(
         request,

@@ -1,6 +1,7 @@
 """The form that brings a file: chosen afresh, or sent back from its preview."""
 
 import base64
+import io
 import re
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from litestar.exceptions import HTTPException
 from parlour.content.columns import IGNORE
 from parlour.content.upload import Upload
 from parlour.hall.errors import Refused
+from parlour.hall.meter.visits import in_slices
 from parlour.web.site.page_request import Form, PageRequest
 from parlour.web.transport.bodies import malformed
 
@@ -21,6 +23,7 @@ It has room for one file in base64, and for another that takes its place.
 """
 
 
+_PIECE = 2**18
 _MOST_CHOICES = 20
 _LONGEST_CHOICE = 1000
 _ADVICE_OF_A_FLAG = re.compile(r"pass --[\w -]+(?=\.$)", re.MULTILINE)
@@ -75,7 +78,7 @@ async def sent_file(request: PageRequest, largest: int = LARGEST_UPLOAD) -> Sent
     try:
         parts = await request.form()
         form = Form((name, value) for name, value in parts.items() if isinstance(value, str))
-        name, data = form.get("name"), base64.b64decode(form.get("carried"), validate=True)
+        name, data = form.get("name"), await _decoded(form.get("carried"))
     except (HTTPException, ValueError) as error:
         is_large = isinstance(error, HTTPException) and error.status_code == 413
         raise (too_large if is_large else malformed("That form could not be read.")) from None
@@ -91,6 +94,13 @@ async def sent_file(request: PageRequest, largest: int = LARGEST_UPLOAD) -> Sent
     sent = Sent(name, data, form.get("encoding").strip()[:40], choices, form)
     sent.is_confirmed = not is_new and form.get("confirm", "\0") == sent.reading
     return sent
+
+
+async def _decoded(carried: str) -> bytes:
+    data = io.BytesIO()
+    async for at in in_slices(range(0, len(carried), _PIECE)):
+        data.write(base64.b64decode(carried[at : at + _PIECE], validate=True))
+    return data.getvalue()
 
 
 def _choices(form: Form, *, is_new: bool) -> dict[str, str]:
