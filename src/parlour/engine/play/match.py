@@ -11,7 +11,7 @@ from parlour.engine.play import stepping
 from parlour.engine.play.display import as_json, as_plain_data
 from parlour.engine.play.pending import Pending, Request
 from parlour.engine.play.playout import Playout
-from parlour.engine.play.routing import legal_moves, open_choices, request_at, route_of
+from parlour.engine.play.routing import legal_moves, open_choices, request_at, route_of, turn_of
 from parlour.engine.play.run import Run, current
 from parlour.engine.play.step import Step
 from parlour.engine.play.timer import next_due
@@ -121,8 +121,7 @@ class Match(Generic[S]):
 
     def turn(self, seat: int) -> tuple[list[Request], list[Move]]:
         """Returns `requests(seat)` and `legal(seat)` together."""
-        requests: list[Request] = []
-        return requests, self._run.ask(legal_moves, self._run, seat, False, requests)
+        return self._run.ask(turn_of, self._run, seat)
 
     def awaited(self) -> list[tuple[int, datetime, datetime | None]]:
         """Returns `(seat, since, deadline)` for each request that is not secret."""

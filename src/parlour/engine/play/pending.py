@@ -60,11 +60,14 @@ class Pending(Struct, frozen=True, gc=False, omit_defaults=True):
     def without(self, seat: int) -> tuple[int, ...]:
         return tuple(each for each in self.seats if each != seat)
 
-    def request(self, seat: int, name: str, moves: MoveTypes) -> Request:
+    def told_to(self, seat: int) -> tuple[str | None, Any]:
+        """Gives the prompt and the data that are meant for a seat."""
         prompt = self.prompt.get(seat) if isinstance(self.prompt, dict) else self.prompt
         data = self.data.get(seat) if self.data_is_by_seat else self.data
-        if data is not None:
-            data = as_plain_data(data)  # The caller's own copy.
+        return prompt, None if data is None else as_plain_data(data)  # The caller's own copy.
+
+    def request(self, seat: int, name: str, moves: MoveTypes) -> Request:
+        prompt, data = self.told_to(seat)
         return Request(
             seat, name, moves, self.deadline, self.opened, self.since, prompt, data, self.secret
         )

@@ -9,6 +9,7 @@ from parlour.engine.play.display import as_plain_data
 from parlour.engine.play.pending import Pending, Request
 from parlour.engine.play.routing import (
     legal_moves,
+    only_movers_moves,
     open_choices,
     request_at,
     route_of,
@@ -21,6 +22,7 @@ from parlour.engine.rules.messages import Events, Move
 from parlour.engine.rules.rng import Seed, key_for
 from parlour.engine.rules.state import RNG, State
 from parlour.engine.saving.sealing import copy_of
+from parlour.flows.tree import TRUNK
 
 S = TypeVar("S", bound=State)
 
@@ -85,7 +87,9 @@ class Playout(Generic[S]):
     @property
     def to_move(self) -> int | None:
         """The lowest seat that is being waited for, or `None`."""
-        lowest, strands = None, self._run.tree.strands
+        if (lowest := self._run.only_mover) is not None:
+            return lowest
+        strands = self._run.tree.strands
         for path in strands:
             if (seats := strands[path].request.seats) and (lowest is None or seats[0] < lowest):
                 lowest = seats[0]
@@ -107,6 +111,8 @@ class Playout(Generic[S]):
         """Returns the seat's moves that can be listed."""
         run = self._run
         run.reading = True
+        if seat == run.only_mover:
+            return self._within(only_movers_moves, run)
         return self._within(legal_moves, run, seat)
 
     def choices(self, seat: int) -> list[dict[str, Any]]:
@@ -120,9 +126,10 @@ class Playout(Generic[S]):
         run.reading = False
         if run.events:
             run.events = Events()
-        asking = run.asking(seat)
-        if len(asking) == 1 and not run.game.anytime:  # Nothing else could take it.
-            self._within(make, run, asking[0][0], seat, move)
+        if seat == run.only_mover:
+            self._within(make, run, TRUNK, seat, move)
+        elif not run.game.anytime and len(asking := run.asking(seat)) == 1:
+            self._within(make, run, asking[0][0], seat, move)  # Nothing else could take it.
         elif route := self._within(route_of, run, seat, move):
             self._within(make, run, route[0], seat, move)
         else:

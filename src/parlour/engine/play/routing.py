@@ -10,7 +10,7 @@ from parlour.engine.rules.anytime import Anytime
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import HOST, Move, MoveTypes, menu_of, tag_of, type_among
 from parlour.flows.runtime import Frame
-from parlour.flows.tree import Path
+from parlour.flows.tree import TRUNK, Path
 
 Target = Path | Anytime[Any]
 Route = tuple[Target, Offer, type[Move]]
@@ -57,10 +57,10 @@ def legal_moves(
     run: Run,
     seat: int,
     samples: bool = False,
-    requests: list[Request] | None = None,
+    asked: list[tuple[Frame, Offer]] | None = None,
     most: int | None = None,
 ) -> list[Move]:
-    """Also fills `requests`, if it is given, which spares making each offer twice.
+    """Also fills `asked` with the seat's waits, which spares making each offer twice.
 
     It raises `FlowError` as soon as there are more moves than `most`.
     """
@@ -71,8 +71,8 @@ def legal_moves(
             moves += offer.legal(samples, most and most - len(moves))
         except TooMany:
             raise too_many_moves(strand.site, most) from None
-        if requests is not None:
-            requests.append(strand.request.request(seat, strand.site.name, offer.kinds))
+        if asked is not None:
+            asked.append((strand, offer))
     if run.game.anytime:
         for offer in _listing_handlers(run, seat, samples):
             try:
@@ -80,6 +80,21 @@ def legal_moves(
             except TooMany:
                 raise too_many_moves(name_of_handler(offer.kinds), most) from None
     return moves
+
+
+def turn_of(run: Run, seat: int) -> tuple[list[Request], list[Move]]:
+    """Gives a seat's requests and its listed moves."""
+    asked: list[tuple[Frame, Offer]] = []
+    legal = legal_moves(run, seat, False, asked)
+    return [at.request.request(seat, at.site.name, offer.kinds) for at, offer in asked], legal
+
+
+def only_movers_moves(run: Run) -> list[Move]:
+    """As `legal_moves` for `run.only_mover`, in as few calls as can be, for playouts."""
+    trunk = run.tree.strands[TRUNK]
+    offer: Offer = trunk.site.deferred(run.tree.values(trunk) if trunk.frozen else trunk.values)
+    offer.may_be_open = run.registry.has_open_fields
+    return offer.legal()
 
 
 def name_of_handler(moves: MoveTypes) -> str:

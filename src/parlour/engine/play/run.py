@@ -19,6 +19,7 @@ from parlour.engine.rules.rng import Rng
 from parlour.engine.saving.migrations import Versioned
 from parlour.engine.saving.values.catalog import shape_of_class
 from parlour.engine.saving.values.registry import Registry
+from parlour.engine.saving.values.untyped import FROZEN_KINDS
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Call, Frame
 from parlour.flows.tree import TRUNK, Path, Tree
@@ -71,6 +72,12 @@ class Run(Struct, eq=False):
     """What the seats that have cashed out put in, less what they took."""
     turns: Turns | None = None
     allows_undo: bool = False
+    only_mover: int | None = None
+    """The seat whose plain `ask` is all that the match waits for, if the last step left it so.
+
+    Most games are in that state at every move, so it spares a search of the strands and handlers.
+    Ask it only between steps.
+    """
     undoable: Undoable | None = None
     events: Events = field(default_factory=Events)
     reading: bool = False
@@ -154,7 +161,7 @@ class Run(Struct, eq=False):
                 raise FlowError("An event is addressed to a seat that this match does not have.")
             self.events.audiences = {**self.events.audiences, len(self.events): audience}
         # An event tells of this moment, whatever later happens to a list that it holds.
-        if not shape_of_class(type(event)).frozen:
+        if type(event) not in FROZEN_KINDS and not shape_of_class(type(event)).frozen:
             event = deepcopy(event, self.registry.constants.by_id.copy())
         self.events.append(event)
 
@@ -212,7 +219,7 @@ def running() -> Run:
 
 
 def acting(what: str) -> Run:
-    run = running()
+    run = current.get(None) or running()
     if run.reading:
         raise FlowError(f"`options`, `check` and `view` only look. They cannot use {what}.")
     return run

@@ -4,16 +4,18 @@ from collections.abc import Container, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
+from parlour.engine.choices.legality import Offer
 from parlour.engine.play import timer
 from parlour.engine.play.match import Match
-from parlour.engine.play.pending import Pending, Request
+from parlour.engine.play.pending import Pending
 from parlour.engine.play.routing import legal_moves
 from parlour.engine.play.step import Step
 from parlour.engine.play.turns import TimeControl, Turns
 from parlour.engine.play.undo import STANDS
 from parlour.engine.rules.game import Features, Game
-from parlour.engine.rules.messages import Move, tag_of
+from parlour.engine.rules.messages import Move, menu_of
 from parlour.flows.errors import FlowError
+from parlour.flows.runtime import Frame
 from parlour.flows.tree import TRUNK
 
 
@@ -91,26 +93,32 @@ def turn_as_sent(
     `shift` is added to each deadline. Whoever has resigned to a bot may not move. If the seat has
     more than `most` moves, it stops listing them and raises a `FlowError` that names the wait.
     """
+    run = match._run
     waiting: list[dict[str, Any]] = []
-    own, turns = [], match._run.turns
+    legal: list[Move] = []
+    asked: list[tuple[Frame, Offer]] = []
+    choices: list[dict[str, Any]] = []
+    if seat is not None and may_move and run.only_mover in (None, seat):
+        legal = run.ask(legal_moves, run, seat, False, asked, most)
+        choices = match.choices(seat) if run.registry.has_open_fields else choices
     for wait in waits_known_to(match, seat):
-        for asked in wait.seats:
-            if asked == seat or not wait.secret:
-                deadline = wait.deadline if turns is None else turns.ends(asked, wait.deadline)
-                waiting.append({"seat": asked, "deadline": deadline and deadline + shift})
-            if asked == seat:
-                own.append(waiting[-1])
-    if seat is None or not may_move or not (own or match.game.anytime):
-        return {"waiting": waiting, "legal": [], "choices": []}
-    requests: list[Request] = []
-    legal = match._run.ask(legal_moves, match._run, seat, False, requests, most)
-    for entry, request in zip(own, requests, strict=True):
-        entry["name"], entry["moves"] = request.name, [*map(tag_of, request.moves)]
-        if request.prompt is not None:
-            entry["prompt"] = request.prompt
-        if request.data is not None:
-            entry["data"] = request.data
-    return {"waiting": waiting, "legal": legal, "choices": match.choices(seat)}
+        for each in wait.seats:
+            if each == seat or not wait.secret:
+                ends = wait.deadline if run.turns is None else run.turns.ends(each, wait.deadline)
+                waiting.append({"seat": each, "deadline": ends and ends + shift})
+                if each == seat and asked:
+                    _add_the_question(waiting[-1], each, *asked.pop(0))
+    return {"waiting": waiting, "legal": legal, "choices": choices}
+
+
+def _add_the_question(entry: dict[str, Any], seat: int, strand: Frame, offer: Offer) -> None:
+    """Adds to an entry of `waiting` what only the seat that is asked may know."""
+    entry["name"], entry["moves"] = strand.site.name, [*menu_of(offer.moves).by_tag]
+    prompt, data = strand.request.told_to(seat)
+    if prompt is not None:
+        entry["prompt"] = prompt
+    if data is not None:
+        entry["data"] = data
 
 
 def channels_of(match: Match[Any], seat: int) -> dict[str, list[int] | None]:

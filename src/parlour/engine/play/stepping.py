@@ -12,7 +12,7 @@ from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import Move, parse_move
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
-from parlour.flows.tree import Path
+from parlour.flows.tree import TRUNK, Path
 
 WAKE_BUDGET = 10_000
 
@@ -39,7 +39,9 @@ def play(run: Run, seat: int, given: object) -> None:
 def make(run: Run, target: Target, seat: int, move: Move) -> None:
     """Makes a move that has been judged."""
     tree = run.tree
-    if not isinstance(target, tuple):
+    if run.only_mover is not None:
+        tree.resume(TRUNK, move)
+    elif not isinstance(target, tuple):
         _end_with(run, target.handler(tree.root, seat, move))
     elif (pending := tree.strands[target].request).kind == "one":
         tree.resume(target, move)
@@ -143,11 +145,29 @@ def _end_with(run: Run, outcome: object) -> None:
             raise overdrawn(paid, run.chips_in_play)
         if any(chips and seat not in run.seats for seat, chips in result.payouts.items()):
             raise FlowError("The Result pays a seat that has left.")
-    run.result = result
+    run.result, run.only_mover = result, None
     run.tree.stop()
 
 
 def _settle(run: Run, mover: int | None = None) -> None:
+    """Ends a step: sees to the waits that are over, and then to the table's clock."""
+    strands = run.tree.strands
+    if (
+        len(strands) == 1
+        and (wait := (trunk := strands[TRUNK]).request).kind == "one"
+        and wait.seats
+        and "unless" not in trunk.site.defers
+        and not run.game.anytime
+    ):
+        run.only_mover = wait.seats[0]
+    else:
+        run.only_mover = None
+        _pass_ended_waits(run)
+    if run.turns is not None:
+        run.follow_turns(mover)
+
+
+def _pass_ended_waits(run: Run) -> None:
     """Runs on past every wait that has what it was waiting for, or that is withdrawn."""
     tree, ended = run.tree, 0
     while not tree.finished:
@@ -162,8 +182,6 @@ def _settle(run: Run, mover: int | None = None) -> None:
             raise _spinning(run, min(tree.strands))
     else:
         _end_with(run, Result() if tree.outcome is None else tree.outcome)
-    if run.turns is not None:
-        run.follow_turns(mover)
 
 
 def _ended(run: Run, path: Path, strand: Frame) -> bool:

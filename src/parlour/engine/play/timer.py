@@ -8,8 +8,7 @@ from collections.abc import Container
 from datetime import datetime, timedelta
 
 from parlour.engine.play.display import as_sent
-from parlour.engine.play.pending import Request
-from parlour.engine.play.routing import legal_moves
+from parlour.engine.play.routing import turn_of
 from parlour.engine.play.run import Run
 from parlour.engine.play.step import Step
 from parlour.engine.rules.messages import Move
@@ -25,7 +24,8 @@ def next_due(run: Run, now: datetime, bots: Container[int]) -> Step[datetime] | 
     A seat whose clock has run out has a move made for it. It leaves instead if it has spent its
     time bank or has no move, unless its wait is secret or it is among the seats that `bots` play.
     """
-    turns = run.turns
+    if (turns := run.turns) is None and run.quiet_until is None:
+        return None
     out = turns.next_out() if turns else None
     until = min(out[0], now) if out else now
     if run.has_a_late_wait(until):
@@ -47,8 +47,7 @@ def timeout_move(run: Run, seat: int) -> Move | None:
     """Gives the game's own choice, or else a random listed move. It is None if there is neither."""
     if run.game.on_timeout and (move := run.ask(run.game.on_timeout, run.tree.root, seat)):
         return move
-    requests: list[Request] = []
-    legal = run.ask(legal_moves, run, seat, False, requests)
+    requests, legal = run.ask(turn_of, run, seat)
     kinds = tuple(kind for request in requests for kind in request.moves)
     answers = [each for each in legal if isinstance(each, kinds)]
     # From the match's own secret, so that it is the same each time and nobody can foresee it.

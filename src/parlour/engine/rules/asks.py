@@ -23,6 +23,8 @@ M = TypeVar("M", bound=Move)
 Condition = Callable[[], object]
 
 _asking = primitive(Offer, unread=("options", "check", "sample"))
+_last_read: list[object] = [Move]
+"""The types of move that `ask` was last given. It is mostly given the same again."""
 
 
 @overload
@@ -85,7 +87,9 @@ def ask(name: str, seat: int, moves: Any, **terms: Any) -> Any:
         timeout: How long to wait, in seconds or as a `timedelta`.
         unless: A function. The wait is withdrawn as soon as it returns true after any step.
     """
-    menu_of(moves)  # Here, so that a slip is reported at the author's line.
+    if moves is not _last_read[0]:
+        menu_of(moves)  # Here, so that a slip is reported at the author's line.
+        _last_read[0] = moves
     run = current.get(None) or running()
     if type(seat) is not int or seat not in run.seats:
         raise _no_such_seat(name, seat)

@@ -48,6 +48,7 @@ def copy_of(run: Run, steps: int = 0) -> Run:
         run.left_behind,
         run.turns,
         run.allows_undo,
+        run.only_mover,
     )
 
 

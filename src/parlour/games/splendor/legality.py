@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import cache
-from itertools import combinations
+from functools import cache, lru_cache
+from itertools import combinations, compress
+from operator import itemgetter
 from typing import Any
 
 from parlour import Verdict
@@ -34,19 +35,25 @@ from parlour.games.splendor.table import Player, Table
 _BUY = {card: Buy(card) for card in CARDS}
 _RESERVE = {card: Reserve(card) for card in CARDS}
 _TAKE_TWO = [TakeTwo(color) for color in COLORS]
+_RESERVE_TOP = [ReserveTop(tier) for tier in TIERS]
+_piles_in = itemgetter(*COLORS)
 
 _RESERVE_FULL = "reserve_full", f"You already hold {MOST_RESERVED} reserved cards."
 
 
 def actions(table: Table, player: Player) -> list[Action]:
-    bank = table.bank
     moves: list[Action] = [_BUY[card] for card in player.affordable(table.for_sale_to(player))]
-    moves += _ways_to_take_three(tuple([color for color in COLORS if bank[color]]))
-    moves += [move for move in _TAKE_TWO if bank[move.color] >= PILE_TO_TAKE_TWO]
+    moves += _ways_to_take(_piles_in(table.bank))
     if len(player.reserved) < MOST_RESERVED:
         moves += [_RESERVE[card] for card in table.face_up]
-        moves += [ReserveTop(tier) for tier in TIERS if table.decks[tier - 1]]
+        moves += compress(_RESERVE_TOP, table.decks)
     return moves or [Pass()]
+
+
+@lru_cache(maxsize=2048)
+def _ways_to_take(piles: tuple[int, ...]) -> tuple[TakeThree | TakeTwo, ...]:
+    twos = [move for move, pile in zip(_TAKE_TWO, piles, strict=True) if pile >= PILE_TO_TAKE_TWO]
+    return *_ways_to_take_three(tuple(compress(COLORS, piles))), *twos
 
 
 @cache
@@ -89,7 +96,7 @@ def _judge_reserve_top(table: Table, player: Player, move: ReserveTop) -> Verdic
 
 def _judge_buy(table: Table, player: Player, move: Buy) -> Verdict:
     # One answer wherever else the card may be, or a refusal would say where it is hidden.
-    if not table.is_face_up(move.card) and all(held.card != move.card for held in player.reserved):
+    if not table.is_face_up(move.card) and not player.has_reserved(move.card):
         return "no_such_card", "That card is neither face up nor in your reserve."
     spare_gold = player.tokens["gold"] - player.gold_needed(move.card)
     if spare_gold < 0:

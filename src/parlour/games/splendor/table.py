@@ -37,6 +37,12 @@ class Player(Struct):
     def reserve_seen_by(self, seat: int | None) -> list[int | None]:
         return [None if held.blind and seat != self.seat else held.card for held in self.reserved]
 
+    def has_reserved(self, card: int) -> bool:
+        for held in self.reserved:  # noqa: SIM110 (any() is slower)
+            if held.card == card:
+                return True
+        return False
+
     def gold_needed(self, card: int) -> int:
         """Returns what is left of a card's cost, after bonuses and coloured tokens."""
         bonuses, tokens, needed = self.bonuses, self.tokens, 0
@@ -46,10 +52,17 @@ class Player(Struct):
         return needed
 
     def affordable(self, cards: Iterable[int]) -> list[int]:
-        bonuses, tokens, gold, found = self.bonuses, self.tokens, self.tokens["gold"], []
+        """Returns the cards for which the player has the `gold_needed`. Bots ask at every move."""
+        bonuses, tokens, all_gold, found = self.bonuses, self.tokens, self.tokens["gold"], []
         for card in cards:
-            color, cost = COSTS[card][0]  # Most cards are out of reach in their dearest colour.
-            if cost - bonuses[color] - tokens[color] <= gold and self.gold_needed(card) <= gold:
+            gold = all_gold
+            for color, cost in COSTS[card]:
+                lacking = cost - bonuses[color] - tokens[color]
+                if lacking > gold:
+                    break
+                if lacking > 0:
+                    gold -= lacking
+            else:
                 found.append(card)
         return found
 
@@ -83,7 +96,8 @@ class Table(State):
 
     @property
     def face_up(self) -> list[int]:
-        return [card for row in self.rows for card in row if card is not None]
+        first, second, third = self.rows
+        return [card for card in first + second + third if card is not None]
 
     def for_sale_to(self, player: Player) -> list[int]:
         return self.face_up + [held.card for held in player.reserved]

@@ -35,7 +35,7 @@ FaultKind = Literal[
 ]
 
 _RAISED_BY: dict[str, FaultKind] = {
-    **dict.fromkeys(["out_of_budget", "_spend", "_settle", "expire_before"], "loop"),
+    **dict.fromkeys(["out_of_budget", "_spend", "_pass_ended_waits", "expire_before"], "loop"),
     **dict.fromkeys(["seal", "_verify_strand", "_parts_of"], "save"),
     **dict.fromkeys(["checked_result", "raise_stake", "cash_out", "_end_with"], "payout"),
     **dict.fromkeys(["legal_moves", "_require_within_limits"], "size"),

@@ -101,7 +101,9 @@ class ListShape(Shape):
         return twin
 
     def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
-        return walk.reference(value, path) or _dump_each(self.item, value, path, walk)
+        if earlier := walk.reference(value, path):
+            return earlier
+        return value if self.item.plain else _dump_each(self.item, value, path, walk)
 
     def load(self, node: Any, walk: Walk) -> Any:
         if id(node) not in walk.seen:
@@ -237,6 +239,7 @@ class DictShape(Shape):
         self.item = item
         self.numbered = key.kinds == {int}
         self.named = key.kinds == {str} or (len(key.kinds) == 1 and all(map(_has_names, key.kinds)))
+        self._is_plain = kind is dict and key.kinds == {str} and key.plain and item.plain
 
     def quick_test(self, value: str, name: Naming) -> str:
         keys = self.key.quick_test_of_each(value, name)
@@ -280,6 +283,8 @@ class DictShape(Shape):
             return UNTYPED.dump(value, path, walk)
         if earlier := walk.reference(value, path):
             return earlier
+        if self._is_plain and "$" not in "".join(value):
+            return value
         write_key, write = self.key.dump, self.item.dump
         if not (self.numbered or self.named):
             return [

@@ -14,9 +14,10 @@ def methods_of(
     shape: Shape, kind: type[Struct], fields: list[tuple[str, Shape]]
 ) -> dict[str, Callable[..., Any]]:
     writer = _Writer(shape, kind, fields)
-    source = "\n".join([*writer.verify(), *writer.copy(), *writer.dump()])
+    dumps = [*writer.dump("dump("), *writer.dump("dump_tagged(tag, ", "'$type': tag,")]
+    source = "\n".join([*writer.verify(), *writer.copy(), *dumps])
     exec(compile(source, f"<shape of {shape.label}>", "exec"), writer.scope)
-    return {name: writer.scope[name] for name in ("verify", "copy", "dump")}
+    return {name: writer.scope[name] for name in ("verify", "copy", "dump", "dump_tagged")}
 
 
 class _Writer:
@@ -78,12 +79,12 @@ class _Writer:
                     lines.append(f"    twin.{name} = {copied}")
         return [*lines, "    return twin"]
 
-    def dump(self) -> list[str]:
-        lines = ["def dump(value, path, walk):"]
+    def dump(self, opening: str, first_entry: str = "") -> list[str]:
+        lines = [f"def {opening}value, path, walk):"]
         if not self.shape.frozen:
             lines.append("    first = walk.seen.setdefault(id(value), path)")
             lines.append("    if first is not path: return {'$ref': first}")
-        lines.append("    return {")
+        lines.append("    return {" + first_entry)
         for name, shape in self.fields:
             node = _read(name)
             if not shape.plain:

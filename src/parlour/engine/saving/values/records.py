@@ -102,14 +102,6 @@ class StructShape(Shape):
         return metaclass(self.label, (self.kind,), {"__post_init__": lambda _: None})
 
 
-def dump_tagged(tag: str, shape: Shape, value: Any, path: JsonPath, walk: Walk) -> Any:
-    """Saves a value together with the name of its type."""
-    if isinstance(shape, StructShape):
-        node = shape.dump(value, path, walk)
-        return node if "$ref" in node else {"$type": tag, **node}
-    return {"$type": tag, "$value": shape.dump(value, (*path, "$value"), walk)}
-
-
 def load_tagged(shape: Shape, node: dict[str, Any], walk: Walk) -> Any:
     return shape.load(node if isinstance(shape, StructShape) else node.get("$value"), walk)
 
@@ -123,7 +115,7 @@ class Tagged(Shape):
         vars(self).update(verify=inner.verify, copy=inner.copy, is_frozen=inner.is_frozen)
 
     def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
-        return dump_tagged(self.label, self.inner, value, path, walk)
+        return self.inner.dump_tagged(self.label, value, path, walk)
 
     def load(self, node: Any, walk: Walk) -> Any:
         return load_tagged(self.inner, node, walk)
@@ -197,7 +189,7 @@ class UnionShape(Shape):
         member = self.by_kind[type(value)]
         if isinstance(member, JsonScalar):
             return member.dump(value, path, walk)
-        return dump_tagged(member.label, member, value, path, walk)
+        return member.dump_tagged(member.label, value, path, walk)
 
     def load(self, node: Any, walk: Walk) -> Any:
         if type(node) is not dict or "$float" in node:

@@ -126,6 +126,10 @@ class Shape:
     def dump(self, value: Any, path: JsonPath, walk: Walk) -> Any:
         raise NotImplementedError
 
+    def dump_tagged(self, tag: str, value: Any, path: JsonPath, walk: Walk) -> Any:
+        """Saves a value together with the name of its type."""
+        return {"$type": tag, "$value": self.dump(value, (*path, "$value"), walk)}
+
     def load(self, node: Any, walk: Walk) -> Any:
         raise NotImplementedError
 
