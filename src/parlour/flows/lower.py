@@ -122,7 +122,7 @@ class Lowering:
         some_unbound = ast.Tuple([slot(name, self._if_bound(name)) for name in names], ast.Load())
         fallback = ast.ExceptHandler(load("$NameError"), None, suspension(some_unbound))
         return [
-            at(wait, assign(_AWAITED, _without_unread_lambdas(wait))),
+            at(wait, assign(_AWAITED, _without_unread_arguments(wait))),
             *self._note(wait, True),
             at(wait, ast.Try(suspension(all_bound), [fallback], [], [])),
         ]
@@ -175,13 +175,13 @@ def _cell_of(name: str) -> ast.expr:
     return ast.Subscript(cells, ast.Constant(0), ast.Load())
 
 
-def _without_unread_lambdas(wait: Wait) -> ast.expr:
+def _without_unread_arguments(wait: Wait) -> ast.expr:
     if not isinstance(wait.awaited, ast.Call):
         return wait.awaited
     unread = getattr(wait.primitive, UNREAD, ())
     kept = [
         each
         for each in wait.awaited.keywords
-        if each.arg not in unread or not isinstance(each.value, ast.Lambda)
+        if each.arg not in unread or not isinstance(each.value, ast.Lambda | ast.Constant)
     ]
     return altered(wait.awaited, keywords=kept)

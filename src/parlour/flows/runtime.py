@@ -32,7 +32,7 @@ def primitive(deferred: type[Struct], *, unread: tuple[str, ...] = ()) -> Callab
 
     The parameters that are also fields of `deferred` hold code, which no save can. The compiler
     keeps their expressions, and evaluates them again from the saved locals whenever needed.
-    A lambda for one of those that the function leaves `unread` is not even made for the call.
+    A lambda or a constant for one of those that the function leaves `unread` is not even passed.
     """
 
     def mark(function: F) -> F:

@@ -23,7 +23,7 @@ class TooMany(Exception):
     """A list of moves has passed the limit that its caller set."""
 
 
-class Offer(Struct):
+class Offer(Struct, gc=False):
     """What one wait offers to one seat: its types of move, and the author's functions for them."""
 
     moves: Any
@@ -32,6 +32,8 @@ class Offer(Struct):
     check: Callable[..., Any] | None
     sample: Any
     unless: Callable[[], object] | None = None
+    prechecked: bool = False
+    """Whether the author vouches that `check` accepts all that `options` lists."""
     whom: int | None = None
     """The seat, to pass on to the lambdas. None where they know it already."""
     may_be_open: bool = False
@@ -83,7 +85,8 @@ class Offer(Struct):
 
         It raises `TooMany` as soon as they, or those in `options`, are more than `most`.
         """
-        if self.check is None and self.options is not None and not self.may_be_open:
+        needs_no_check = self.check is None or (self.prechecked and not samples)
+        if needs_no_check and self.options is not None and not self.may_be_open:
             return self.listed(self.options, most)
         check = self.check and self._for_seat(self.check, 1)
         if self.options is None:

@@ -51,7 +51,7 @@ class Playout(Generic[S]):
     def _deal_unseen(self, seat: int, seed: Seed | None) -> "Playout[S]":
         run = self._run
         run.key, run.drawn, run.turns = key_for(seed), 0, None
-        for path, strand in [*run.tree.awake.items()]:
+        for path, strand in [*run.tree.awake.items()] if run.only_mover is None else ():
             if strand.held and type(strand.request) is Pending:
                 # Others' answers to an `ask_all` are secret, so they are asked again.
                 own = {each: move for each, move in strand.held.items() if each == seat}

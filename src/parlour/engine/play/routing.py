@@ -93,7 +93,10 @@ def only_movers_moves(run: Run) -> list[Move]:
     """As `legal_moves` for `run.only_mover`, in as few calls as can be, for playouts."""
     trunk = run.tree.strands[TRUNK]
     offer: Offer = trunk.site.deferred(run.tree.values(trunk) if trunk.frozen else trunk.values)
-    offer.may_be_open = run.registry.has_open_fields
+    if run.registry.has_open_fields:
+        offer.may_be_open = True
+    elif offer.check is None and offer.options is not None:
+        return offer.listed(offer.options)
     return offer.legal()
 
 

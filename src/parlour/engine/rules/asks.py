@@ -22,7 +22,7 @@ M = TypeVar("M", bound=Move)
 
 Condition = Callable[[], object]
 
-_asking = primitive(Offer, unread=("options", "check", "sample"))
+_asking = primitive(Offer, unread=("options", "check", "sample", "prechecked"))
 _last_read: list[object] = [Move]
 """The types of move that `ask` was last given. It is mostly given the same again."""
 
@@ -41,6 +41,7 @@ def ask(
     secret: bool = False,
     timeout: None = None,
     unless: None = None,
+    prechecked: bool = False,
 ) -> Awaitable[M]: ...
 @overload
 def ask(
@@ -56,6 +57,7 @@ def ask(
     secret: bool = False,
     timeout: Duration | None = None,
     unless: Condition | None = None,
+    prechecked: bool = False,
 ) -> Awaitable[M | None]: ...
 @_asking
 def ask(name: str, seat: int, moves: Any, **terms: Any) -> Any:
@@ -86,6 +88,8 @@ def ask(name: str, seat: int, moves: Any, **terms: Any) -> Any:
         secret: Whether to hide from everyone else which seat is asked.
         timeout: How long to wait, in seconds or as a `timedelta`.
         unless: A function. The wait is withdrawn as soon as it returns true after any step.
+        prechecked: Whether `check` is sure to accept all that `options` lists. If so, it is not
+            asked about each listed move, which makes bots faster. It still judges every move sent.
     """
     if moves is not _last_read[0]:
         menu_of(moves)  # Here, so that a slip is reported at the author's line.
@@ -111,6 +115,7 @@ def ask_any(
     secret: bool = False,
     timeout: None = None,
     unless: None = None,
+    prechecked: bool = False,
 ) -> Awaitable[tuple[int, M]]: ...
 @overload
 def ask_any(
@@ -126,6 +131,7 @@ def ask_any(
     secret: bool = False,
     timeout: Duration | None = None,
     unless: Condition | None = None,
+    prechecked: bool = False,
 ) -> Awaitable[tuple[int, M] | None]: ...
 @_asking
 def ask_any(name: str, seats: Iterable[int], moves: Any, **terms: Any) -> Any:
@@ -154,6 +160,7 @@ def ask_all(
     secret: bool = False,
     timeout: Duration | None = None,
     unless: Condition | None = None,
+    prechecked: bool = False,
 ) -> Awaitable[dict[int, M]]:
     """Waits for a move from each of several seats, and returns `{seat: move}`.
 

@@ -96,7 +96,7 @@ def _judge_reserve_top(table: Table, player: Player, move: ReserveTop) -> Verdic
 
 def _judge_buy(table: Table, player: Player, move: Buy) -> Verdict:
     # One answer wherever else the card may be, or a refusal would say where it is hidden.
-    if not table.is_face_up(move.card) and not player.has_reserved(move.card):
+    if not table.is_face_up(move.card) and all(held.card != move.card for held in player.reserved):
         return "no_such_card", "That card is neither face up nor in your reserve."
     spare_gold = player.tokens["gold"] - player.gold_needed(move.card)
     if spare_gold < 0:

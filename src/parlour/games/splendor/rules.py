@@ -48,6 +48,7 @@ async def take_turn(table: Table, player: Player) -> Action:
         Action,
         options=lambda: actions(table, player),
         check=lambda move: JUDGES[type(move)](table, player, move),
+        prechecked=True,
     )
     match action:
         case TakeThree(colors):
@@ -71,6 +72,7 @@ async def take_turn(table: Table, player: Player) -> Action:
             Discard,
             options=lambda: discards(player),
             check=lambda move: judge_discard(player, move),
+            prechecked=True,
         )
         table.discard(player, discard.tokens)
 

@@ -37,12 +37,6 @@ class Player(Struct):
     def reserve_seen_by(self, seat: int | None) -> list[int | None]:
         return [None if held.blind and seat != self.seat else held.card for held in self.reserved]
 
-    def has_reserved(self, card: int) -> bool:
-        for held in self.reserved:  # noqa: SIM110 (any() is slower)
-            if held.card == card:
-                return True
-        return False
-
     def gold_needed(self, card: int) -> int:
         """Returns what is left of a card's cost, after bonuses and coloured tokens."""
         bonuses, tokens, needed = self.bonuses, self.tokens, 0
@@ -69,9 +63,14 @@ class Player(Struct):
     def payment(self, card: int) -> list[Token]:
         """Returns the tokens that would pay for a card: colours first, and then gold."""
         tokens: list[Token] = []
+        gold = 0
         for color, cost in CARDS[card].cost.items():
-            tokens += [color] * min(cost - self.bonuses[color], self.tokens[color])
-        tokens += ["gold"] * self.gold_needed(card)
+            due, held = cost - self.bonuses[color], self.tokens[color]
+            if due > held:
+                due, gold = held, gold + due - held
+            if due > 0:
+                tokens += [color] * due
+        tokens += ["gold"] * gold
         return tokens
 
     def attracts(self, noble: int) -> bool:
@@ -100,7 +99,10 @@ class Table(State):
         return [card for card in first + second + third if card is not None]
 
     def for_sale_to(self, player: Player) -> list[int]:
-        return self.face_up + [held.card for held in player.reserved]
+        cards = self.face_up
+        for held in player.reserved:
+            cards.append(held.card)
+        return cards
 
     def is_face_up(self, card: int) -> bool:
         return card in CARDS and card in self.rows[CARDS[card].tier - 1]

@@ -6,6 +6,7 @@ from typing import TypedDict
 from parlour import Game, Move, Result, State, ask, flow
 
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+LINES_THROUGH = [[line for line in LINES if cell in line] for cell in range(9)]
 
 
 class Board(State):
@@ -22,13 +23,17 @@ MARKS = [Mark(cell) for cell in range(9)]
 
 
 def free_marks(board: Board) -> list[Mark]:
-    return [mark for mark in MARKS if board.cells[mark.cell] is None]
+    cells, free = board.cells, []
+    for mark in MARKS:
+        if cells[mark.cell] is None:
+            free.append(mark)
+    return free
 
 
-def has_line(board: Board, seat: int) -> bool:
+def is_in_a_line(board: Board, cell: int) -> bool:
     cells = board.cells
-    for a, b, c in LINES:  # noqa: SIM110 (any() takes twice as long)
-        if cells[a] == seat and cells[b] == seat and cells[c] == seat:
+    for a, b, c in LINES_THROUGH[cell]:  # noqa: SIM110 (any() takes twice as long)
+        if cells[a] == cells[b] == cells[c]:
             return True
     return False
 
@@ -39,7 +44,7 @@ async def play(board: Board) -> Result:
         seat = turn % 2
         mark = await ask("mark", seat, Mark, options=lambda: free_marks(board))
         board.cells[mark.cell] = seat
-        if has_line(board, seat):
+        if is_in_a_line(board, mark.cell):
             return Result(winners=[seat])
     return Result(winners=[])
 

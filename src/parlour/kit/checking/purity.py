@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from parlour.engine import Match, Step
-from parlour.engine.tools import Delay, judged, offers, run_of
+from parlour.engine import Match, Step, as_json
+from parlour.engine.tools import Delay, Offer, judged, offers, run_of
 from parlour.kit.checking.differences import difference, players
 from parlour.kit.testing.faults import Fault, nearby
 
@@ -25,9 +25,19 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
                 looks.append(("unless", place, offer.unless))
             if offer.check:
                 looks.append(("check", place, partial(offer.legal, samples=True)))
+            if offer.check and offer.prechecked:
+                looks.append(("check", place, partial(_require_prechecked, offer, place)))
     for name, place, look in looks:
         run_of(match).within(look)
         require_unchanged(match, saved, name, place)
+
+
+def _require_prechecked(offer: Offer, place: str) -> None:
+    listed = offer.legal()
+    if (accepted := offer.sifted(listed)) != listed:
+        refused = next(move for move in listed if move not in accepted)
+        problem = f"it is `prechecked`, but `check` refuses {as_json(refused).decode()}"
+        raise Fault("refused", f"{nearby(place)}: {problem}, which `options` lists.", where=place)
 
 
 def judge_without_touching(match: Match[Any], saved: bytes, step: Step[Delay]) -> None:
