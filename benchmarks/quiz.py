@@ -11,18 +11,31 @@ import json
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 from websockets.asyncio.client import connect
 
 from benchmarks.machine import LOAD_CORE, SERVER_CORE, cpu_seconds, hardware, on_core
-from benchmarks.report import spread, table
-from tests.page_socket import PageReader
+from benchmarks.report import interleave, spread, table
+from benchmarks.servers import source_at
+from tests.page_socket import PAGE_FLAGS, PageReader
 from tests.serving import Player, Server
 
 SLOWEST_REVEAL_MS = 500
 MOST_DRAWINGS_AN_ANSWER = 2
+_ROWS = {
+    "counted": "Answers counted",
+    "sending_ms": "First answer sent to last, ms",
+    "reveal_ms": "Last answer sent to the reveal on the last page, ms",
+    "confirmed_ms": "Longest wait to see one's own answer, ms",
+    "question_ms": "The question on the first page to the last, ms",
+    "drawings": "Pages drawn for each answer",
+    "cpu_ms": "Server's CPU for the answers and the reveal, ms",
+}
 
 
 class Round(NamedTuple):
@@ -49,7 +62,7 @@ class Page:
 
     async def open(self, server: Server, match_id: str, player: Player | None) -> None:
         """With no player, it is the big screen."""
-        flags = "changes&viewless" if player else "screen&changes&viewless"
+        flags = PAGE_FLAGS if player else f"screen&{PAGE_FLAGS}"
         url = f"ws://127.0.0.1:{server.port}/api/matches/{match_id}/live?{flags}"
         self._socket = await connect(url, proxy=None, compression=None, ping_interval=None)
         hello = {"type": "hello", "html": True, "chat": bool(player)}
@@ -133,11 +146,11 @@ async def play(server: Server, count: int, paces: list[float]) -> list[Round]:
     return rounds
 
 
-def measure(phones: int, paces: list[float]) -> list[Round]:
+def measure(phones: int, paces: list[float], source: Path | None = None) -> list[Round]:
     """A question for each pace, which is the seconds within which every phone answers."""
     with tempfile.TemporaryDirectory() as folder:
         with on_core(SERVER_CORE):
-            server = Server(Path(folder)).start()
+            server = Server(Path(folder), env=source and {"PYTHONPATH": str(source)}).start()
         gc.disable()  # Or the generator's pauses would pass for the server's.
         try:
             with on_core(LOAD_CORE):
@@ -147,27 +160,37 @@ def measure(phones: int, paces: list[float]) -> list[Round]:
             server.kill()
 
 
+def _figures(title: str, results: dict[str, list[Round]]) -> str:
+    """A table with a column for each source. With two, it also has the ratio of their medians."""
+    is_compared, rows = len(results) == 2, []
+    for name, label in _ROWS.items():
+        columns = [[getattr(each, name) for each in rounds] for rounds in results.values()]
+        rows.append([label, *map(spread, columns)])
+        if is_compared:
+            before, after = map(median, columns)
+            rows[-1].append(f"{after / before:.3g}" if before else "")
+    return table([title, *results, *(["Ratio"] if is_compared else [])], rows)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--phones", type=int, default=200, choices=range(13, 201), metavar="13-200")
     parser.add_argument("--questions", type=int, default=5, choices=range(1, 51), metavar="1-50")
+    parser.add_argument("--repeats", type=int, default=1, choices=range(1, 51), metavar="1-50")
+    parser.add_argument("--against", metavar="COMMIT", help="also measure this commit, in turns")
     asked = parser.parse_args()
-    rounds = measure(asked.phones, [1.0, 0.0] * asked.questions)
-    spread_out, at_once = rounds[::2], rounds[1::2]
-    rows = {
-        "counted": "Answers counted",
-        "sending_ms": "First answer sent to last, ms",
-        "reveal_ms": "Last answer sent to the reveal on the last page, ms",
-        "confirmed_ms": "Longest wait to see one's own answer, ms",
-        "question_ms": "The question on the first page to the last, ms",
-        "drawings": "Pages drawn for each answer",
-        "cpu_ms": "Server's CPU for the answers and the reveal, ms",
-    }
-    cells = [
-        [label, *(spread(getattr(each, name) for each in some) for some in (spread_out, at_once))]
-        for name, label in rows.items()
-    ]
-    print(table(["", "Within a second", "All at once"], cells, [f"Hardware: {hardware()}"]))
+    run = partial(measure, asked.phones, [1.0, 0.0] * asked.questions)
+    with ExitStack() as stack:
+        work = {}
+        if asked.against:
+            work[asked.against] = partial(run, stack.enter_context(source_at(asked.against)))
+        runs, _ = interleave(work | {"Result": run}, asked.repeats)
+    results = {name: [each for some in its for each in some] for name, its in runs.items()}
+    for first, pace in enumerate(("Within a second", "All at once")):
+        print(_figures(pace, {name: its[first::2] for name, its in results.items()}), end="\n\n")
+    print(f"Hardware: {hardware()}")
+    rounds = results["Result"]
+    spread_out = rounds[::2]
     marks = {
         "every answer counts": all(each.counted == asked.phones for each in rounds),
         f"after answers within a second, the reveal takes at most {SLOWEST_REVEAL_MS} ms": all(

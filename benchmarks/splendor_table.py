@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from websockets.asyncio.client import ClientConnection, connect
 
-from tests.page_socket import PageReader
+from tests.page_socket import PAGE_FLAGS, PageReader
 from tests.serving import Server
 
 _BROWSER = "User-Agent: Mozilla/5.0\r\nAccept: application/json\r\nAccept-Encoding: gzip, br"
@@ -52,7 +52,7 @@ class Table:
         url = f"ws://127.0.0.1:{self._server.port}/api/matches/{self._id}/live"
         for player in self._players:
             socket = await connect(
-                url + "?pulse&changes&viewless" * as_pages,
+                url + f"?pulse&{PAGE_FLAGS}" * as_pages,
                 additional_headers={"cookie": f"parlour={player.token}"},
                 proxy=None,
                 ping_interval=None,

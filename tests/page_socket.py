@@ -2,14 +2,18 @@
 
 import json
 import zlib
+from itertools import islice
 from struct import unpack_from
+
+PAGE_FLAGS = "parts&changes&viewless"
+"""What a browser asks for. Earlier commits know `parts` as `changes`."""
 
 
 class PageReader:
     """For one socket. Call it with each of its messages, in order."""
 
     def __init__(self):
-        self._blocks = []
+        self._parts = []
         self.added = ""
         """All the text that the last binary message brought."""
 
@@ -17,14 +21,23 @@ class PageReader:
         if isinstance(data, str):
             return json.loads(data)
         added_at = 12 + unpack_from("!I", data, 8)[0]
-        block_runs, line_runs = map(_runs, json.loads(_inflated(data[12:added_at], b"")))
-        lines = "\n\n".join(_dropped(self._blocks, block_runs)).split("\n")
+        plans = data[12:added_at]
+        # The benchmarks also measure earlier commits. Those deflate the plans, and cut a page at
+        # its blank lines.
+        gap = "" if plans.startswith(b"[[") else "\n\n"
+        part_plan, line_plan, *breaks = json.loads(_inflated(plans, b"") if gap else plans)
+        part_runs, line_runs = _runs(part_plan), _runs(line_plan)
+        lines = (gap or "\n").join(_dropped(self._parts, part_runs)).split("\n")
         known = "\n".join(_dropped(lines, line_runs)).encode()
         self.added = _inflated(data[added_at:], known[-(2**15) :])
-        lines = _rebuilt(lines, line_runs, self.added.split("\n"))
-        self._blocks = _rebuilt(self._blocks, block_runs, "\n".join(lines).split("\n\n"))
-        message, *html = self._blocks
-        return json.loads(message.replace("\n", "")) | {"html": "\n\n".join(html)}
+        lines = iter(_rebuilt(lines, line_runs, self.added.split("\n")))
+        if breaks:
+            added = ["\n".join(islice(lines, count + 1)) for count in breaks[0]]
+        else:
+            added = "\n".join(lines).split(gap)
+        self._parts = _rebuilt(self._parts, part_runs, added)
+        message, *html = self._parts
+        return json.loads(message.replace("\n", "")) | {"html": gap.join(html)}
 
 
 def _inflated(data, known):

@@ -76,7 +76,10 @@ def names_in(match: Mapping[str, Any]) -> dict[int, str]:
     Only seats that a plugin has named can still be namesakes, and those get a number here.
     """
     names = {each["seat"]: each["name"] for each in match.get("former", ())}
-    bearers, so_far = Counter(each["name"] for each in match["players"]), Counter[str]()
+    seated = {each["seat"]: each["name"] for each in match["players"]}
+    if len(set(seated.values())) == len(seated):
+        return names | seated
+    bearers, so_far = Counter(seated.values()), Counter[str]()
     for player in match["players"]:
         name = player["name"]
         so_far[name] += 1

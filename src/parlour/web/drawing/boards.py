@@ -1,6 +1,8 @@
 """Draws a game's board for one seat, from its template or, with none, from its view and types."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress, count, repeat
+from operator import ge
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,13 @@ from parlour.engine import HOST, Game
 from parlour.web.drawing.controls import Controls
 from parlour.web.drawing.generated.layout import ViewLayout
 from parlour.web.drawing.generated.questions import questions_for
-from parlour.web.drawing.pieces import TOOLS, drawing, links_for
+from parlour.web.drawing.pieces import TOOLS, drawn, links_for
 from parlour.web.drawing.sentences import Sentences
 from parlour.web.drawing.templating import TEMPLATES, environment, file_in
 from parlour.wording import Wording, names_in
 
 _SCREEN, _HOSTS_MOVES = "screen.html", "host.html"
+_SHORTEST_PART = 200
 
 
 def board_asset(game: Game[Any], name: str) -> Path | None:
@@ -45,6 +48,19 @@ def _hosts_template_of(game: Game[Any]) -> str:
     return _HOSTS_MOVES if has_its_own else "parlour/generated/hosts_moves.html"
 
 
+def _gathered(texts: list[str]) -> list[str]:
+    """Joins each run of short texts. A long one, as a macro draws, stays the object that it is.
+
+    That is what lets a page see at once that a part is the same as in its last drawing.
+    """
+    parts: list[str] = []
+    start = 0
+    for at in compress(count(), map(ge, map(len, texts), repeat(_SHORTEST_PART))):
+        parts += ("".join(texts[start:at]), texts[at]) if start < at else (texts[at],)
+        start = at + 1
+    return [*parts, "".join(texts[start:])]
+
+
 class Boards:
     """`Boards` draws every game's board, and keeps a Jinja environment for each."""
 
@@ -69,7 +85,11 @@ class Boards:
             if board_asset(game, name)
         }
 
-    def render(
+    def render(self, game: Game[Any], match: Mapping[str, Any], *args: Any, **how: Any) -> Markup:
+        """Draws a board as one text. It takes the same arguments as `parts`."""
+        return Markup("".join(self.parts(game, match, *args, **how)))
+
+    def parts(
         self,
         game: Game[Any],
         match: Mapping[str, Any],
@@ -80,7 +100,7 @@ class Boards:
         action: str = "",
         own_move: Mapping[str, Any] | None = None,
         screen: bool = False,
-    ) -> Markup:
+    ) -> list[str]:
         """Draws a board from `match`, the API's picture for one seat. Its forms post to `action`.
 
         `own_move` is that seat's last move, for a generated board to recall. With `screen`, the
@@ -120,10 +140,8 @@ class Boards:
                 "questions": questions_for(game, match, wording),
                 "own_move": own_move,
             }
-        with drawing(game, context):
-            template = self._environment(game).get_template(_template_of(game, screen=screen))
-            html = template.render(context)
-        return Markup(f"{controls.shared_form()}{html}")
+        template = self._environment(game).get_template(_template_of(game, screen=screen))
+        return _gathered([controls.shared_form(), *drawn(template, game, context)])
 
     def render_hosts_moves(self, game: Game[Any], match: Mapping[str, Any], action: str) -> Markup:
         """Draws the controls for the game's `host=True` moves, from the host's picture.
@@ -147,16 +165,15 @@ class Boards:
             "move_button": controls.button,
             "move_form": controls.form,
         }
-        with drawing(game, context):
-            html = self._environment(game).get_template(_hosts_template_of(game)).render(context)
+        template = self._environment(game).get_template(_hosts_template_of(game))
+        html = "".join(drawn(template, game, context))
         return Markup(f"{controls.shared_form()}{html}" if html.strip() else "")
 
     def render_beside(self, game: Game[Any], name: str, **context: Any) -> Markup:
         """Draws a template that lies beside the board, such as `rules.html`, if there is one."""
         if game.board is None or not game.board.with_name(name).is_file():
             return Markup()
-        with drawing(game, {}):
-            return Markup(self._environment(game).get_template(name).render(context))
+        return Markup("".join(drawn(self._environment(game).get_template(name), game, context)))
 
     def _environment(self, game: Game[Any]) -> jinja2.Environment:
         if (found := self._environments.get(game.board)) is None:

@@ -10,7 +10,7 @@ import msgspec
 from markupsafe import Markup, escape
 
 from parlour.engine import Subset, domains_in
-from parlour.web.drawing.shortcuts import escaped
+from parlour.web.drawing.parts import escaped
 
 _LONGEST_REMEMBERED = 200
 
@@ -22,13 +22,11 @@ class Controls:
         self, action: str, seq: int, legal: list[Any], choices: list[Any], name: str = "moves"
     ) -> None:
         self._legal, self._choices = legal, choices
-        self._sending = {"method": "post", "action": action or None, "data-send": "move"}
-        self._written = _attributes(self._sending)
-        self._id = f"{name}-{zlib.crc32(action.encode()):x}"
-        self._seq = _hidden("_seq", seq)
+        self._sending, self._written, self._id = _for_forms(action, name)
+        self._seq = f'<input type="hidden" name="_seq" value="{escaped(seq)}">'
 
-    def shared_form(self) -> Markup:
-        return self._form({"id": self._id, "hidden": True}, "")
+    def shared_form(self) -> str:
+        return f'<form{self._written} id="{self._id}" hidden="">{self._seq}</form>'
 
     def button(
         self,
@@ -75,11 +73,16 @@ class Controls:
         caller: Callable[[], str] = str,
         **attributes: object,
     ) -> Markup:
-        content = caller()
-        inputs = _hidden("type", move_type)
+        content, inputs = caller(), _hidden("type", move_type)
         for name in self._ticked(move_type, content) if self._choices else ():
             inputs += _hidden("_subset", name)
-        return self._form({"data-queue": queue, **attributes}, f"{inputs}{escaped(content)}")
+        if queue:
+            attributes = {"data-queue": queue, **attributes}
+        if attributes.keys().isdisjoint(self._sending):
+            written = self._written + _attributes(attributes)
+        else:
+            written = _attributes(self._sending | attributes)
+        return Markup(f"<form{written}>{self._seq}{inputs}{escaped(content)}</form>")
 
     def _ticked(self, move_type: str, content: str) -> list[str]:
         """Returns the move's subset fields, but for those that the form has a text box for."""
@@ -91,13 +94,6 @@ class Controls:
             if isinstance(domain, Subset)
         }
         return sorted(subsets and subsets - _TextBoxes(content).names)
-
-    def _form(self, attributes: dict[str, object], html: str) -> Markup:
-        if attributes.keys().isdisjoint(self._sending):
-            written = self._written + _attributes(attributes)
-        else:
-            written = _attributes(self._sending | attributes)
-        return Markup(f"<form{written}>{self._seq}{html}</form>")
 
 
 class _TextBoxes(HTMLParser):
@@ -115,7 +111,14 @@ class _TextBoxes(HTMLParser):
 
 
 @lru_cache(1024)
-def _hidden(name: str, value: str | int) -> str:
+def _for_forms(action: str, name: str) -> tuple[dict[str, object], str, str]:
+    """Gives every form's attributes, the same as HTML, and the id of the buttons' shared form."""
+    sending: dict[str, object] = {"method": "post", "action": action or None, "data-send": "move"}
+    return sending, _attributes(sending), f"{name}-{zlib.crc32(action.encode()):x}"
+
+
+@lru_cache(1024)
+def _hidden(name: str, value: str) -> str:
     return f'<input type="hidden" name="{name}" value="{escape(value)}">'
 
 

@@ -13,14 +13,16 @@ import msgspec
 from markupsafe import Markup
 
 from parlour.hall.features.ratings import is_rated
+from parlour.web.drawing import parts
 from parlour.web.drawing.features import FOR_TEMPLATES
-from parlour.web.drawing.macros import RememberingContext, RememberingTemplate
-from parlour.web.drawing.shortcuts import QuickCode
+from parlour.web.drawing.memory import memory
+from parlour.web.drawing.rewriting import rewritten
 from parlour.web.transport.loopback import only_this_computer
 from parlour.wording import describe_move, duration, words
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 STATIC = Path(__file__).parents[1] / "static"
+_OF_EVERY_DICT = frozenset(dir(dict))
 
 
 def file_in(folder: Path, name: str) -> Path | None:
@@ -31,16 +33,19 @@ def file_in(folder: Path, name: str) -> Path | None:
 
 
 class _Environment(jinja2.Environment):
-    """This Jinja environment remembers macros' drawings, and compiles to quicker code."""
-
-    template_class = RememberingTemplate
-    context_class = RememberingContext
-    code_generator_class = QuickCode
+    """This Jinja environment draws its templates in parts."""
 
     def __init__(self, loader: jinja2.BaseLoader, trusted_seconds: float) -> None:
         super().__init__(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
         self._trusted_seconds = trusted_seconds
         self._trusted: dict[object, tuple[float, jinja2.Template]] = {}
+
+    def compile(  # type: ignore[override]
+        self, source: Any, name: str | None = None, filename: str | None = None, **how: Any
+    ) -> Any:
+        tree = self.parse(source, name, filename) if isinstance(source, str) else source
+        memory.forget()  # This may be an edit of a file that remembered parts have called.
+        return super().compile(rewritten(tree, self), name, filename, **how)
 
     def get_template(
         self,
@@ -61,15 +66,20 @@ class _Environment(jinja2.Environment):
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """`view.items` is the view's own "items", where it has one, and not a dict's method."""
-        if type(obj) is dict and attribute in obj:
-            return obj[attribute]
+        if type(obj) is dict:
+            if attribute in obj:
+                return obj[attribute]
+            if attribute not in _OF_EVERY_DICT:
+                return self.undefined(obj=obj, name=attribute)
         return super().getattr(obj, attribute)
 
 
 def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.Environment:
     """Returns a new environment. Where templates are `served`, an edit takes a second to show."""
     templates = _Environment(loader, trusted_seconds=1 if served else 0)
+    # A part may use any filter or test, so each must depend on its arguments alone.
     templates.filters.update(
+        parts.FILTERS,
         chips=lambda number: f"{number:,}",
         signed=lambda number: f"{number:+,}".replace("-", "−") if number else "0",
         words=words,
@@ -92,12 +102,15 @@ def site_templates(folders: Mapping[str, Path]) -> jinja2.Environment:
     return environment(jinja2.ChoiceLoader(loaders), served=True)
 
 
+@parts.pure
 def countdown(deadline: datetime | None) -> Markup:
     """Draws an element in which the page's script counts down, by the server's clock."""
     if not deadline:
         return Markup()
-    element = Markup('<time class="countdown" role="timer" datetime="{}" data-countdown></time>')
-    return element.format(deadline.isoformat(timespec="milliseconds"))
+    moment = parts.escaped(deadline.isoformat(timespec="milliseconds"))
+    return Markup(
+        f'<time class="countdown" role="timer" datetime="{moment}" data-countdown></time>'
+    )
 
 
 def stopped_clock(seconds: float | None) -> Markup:

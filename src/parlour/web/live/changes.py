@@ -1,8 +1,9 @@
 """What a page is sent in place of a whole message: the parts that differ from its last one.
 
-`static/changes.js` reads it. A message is cut into blocks: its JSON, and its HTML at each blank
-line. A frame is the time, two plans and the new lines. One plan deals old and new blocks together.
-The other makes those new blocks, from the lines of the dropped ones and the new lines.
+`static/changes.js` reads it. A message is a list of parts: its JSON, and then its HTML as it was
+drawn. A frame is the time, two plans, the number of lines in each new part, and the new lines. One
+plan deals old and new parts together. The other makes those new parts, from the lines of the
+dropped ones and the new lines. A part that was not drawn again is the same object, and is not read.
 """
 
 import zlib
@@ -23,18 +24,18 @@ class Changes(NamedTuple):
 
     A negative skip goes backwards.
     """
-    added: list[bytes]
-    dropped: list[bytes]
+    added: list[str]
+    dropped: list[str]
 
 
-def changes(old: list[bytes], new: list[bytes]) -> Changes:
+def changes(old: list[str], new: list[str]) -> Changes:
     """Finds a way to make `new` from `old`. It takes linear time, so it may miss the shortest."""
     # Comparing is quicker than hashing, so parts that have not moved are left out.
     has_moved = chain(map(ne, old, new), repeat(True))
     places = dict(compress(zip(old, count()), has_moved))
-    ended: list[bytes | None] = [*old, None]
+    ended: list[str | None] = [*old, None]
     runs: list[tuple[int, int, int]] = []
-    added: list[bytes] = []
+    added: list[str] = []
     start = at = adding = 0
     for part in new:
         if part == ended[at] and not adding:
@@ -60,36 +61,38 @@ def changes(old: list[bytes], new: list[bytes]) -> Changes:
 
 
 class Parts:
-    """A message with HTML, cut into blocks. A new socket starts from one with no message."""
+    """A message whose `html` is a list of parts. A new socket starts from one with no message."""
 
     def __init__(self, message: dict[str, Any] | None = None) -> None:
         self._serial = 0
-        self._blocks: list[bytes] = []
+        self._parts: list[str] = []
         if message is not None:
             self._serial = next(_serials)
             # JSON has no line breaks of its own, so the reader can take these out again.
-            json = as_json(message | {"html": None}).replace(b"},", b"},\n")
-            self._blocks = [json, *message["html"].encode().split(b"\n\n")]
+            json = as_json(message | {"html": None}).replace(b"},", b"},\n").decode()
+            self._parts = [json, *message["html"]]
         self._after: dict[int, bytes] = {}
         """The frames that lead here, by the earlier message. Spectators can all share one."""
 
     def frame(self, old: "Parts", now: int) -> bytes:
         if old._serial not in self._after:
-            blocks = changes(old._blocks, self._blocks)
-            lines = changes(_lines(blocks.dropped), _lines(blocks.added))
-            plans = _deflated(as_json([blocks.plan, lines.plan]))
+            parts = changes(old._parts, self._parts)
+            lines = changes(_lines(parts.dropped), _lines(parts.added))
+            breaks = [*map(str.count, parts.added, repeat("\n"))]
+            plans = as_json([parts.plan, lines.plan, breaks])
             # New lines are much like those they replace. No line that stays is let in, or a
             # stranger could try texts against a secret in it, and watch the size.
-            added = _deflated(b"\n".join(lines.added), b"\n".join(lines.dropped)[-_WINDOW:])
+            known = "\n".join(lines.dropped).encode()[-_WINDOW:]
+            added = _deflated("\n".join(lines.added).encode(), known)
             self._after[old._serial] = pack("!I", len(plans)) + plans + added
         return pack("!q", now) + self._after[old._serial]
 
 
-def _lines(blocks: list[bytes]) -> list[bytes]:
-    return b"\n\n".join(blocks).split(b"\n")
+def _lines(parts: list[str]) -> list[str]:
+    return "\n".join(parts).split("\n")
 
 
-def _deflated(data: bytes, known: bytes = b"") -> bytes:
+def _deflated(data: bytes, known: bytes) -> bytes:
     # Setting up is most of the work, so the tables are no larger than the job.
     bits = min(max((len(known) + len(data)).bit_length() + 1, 9), zlib.MAX_WBITS)
     deflater = zlib.compressobj(3, wbits=-bits, memLevel=max(bits - 9, 1), zdict=known)

@@ -3,7 +3,7 @@
 import weakref
 from typing import Any
 
-from parlour.engine import as_json, waits_known_to
+from parlour.engine import HOST, as_json, waits_known_to
 from parlour.hall.errors import Refused
 from parlour.hall.pictures import own_part
 from parlour.hall.table.table import Table
@@ -11,17 +11,17 @@ from parlour.hall.table.updates import Update, seen_by
 from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND, to_datetime
 from parlour.web.live.changes import Parts
+from parlour.web.live.looks import Looks
 from parlour.web.live.messages import FormMessage, Hello, MoveMessage, read_from_page
 from parlour.web.live.program import ProgramSocket, with_news
-from parlour.web.live.view import LiveView, Pace
+from parlour.web.live.view import LiveView
 from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import Form
 from parlour.web.site.pages.screen import render_screen
+from parlour.web.site.pages.table_frame import Frame
 from parlour.web.site.pages.table_view import Recent, render_table
 from parlour.web.transport.sockets import Binary
 
-_BETWEEN_LOOKS = 0.5
-"""The seconds between two looks at the steps that a large table has held back."""
 _CLOCK_DRIFT = SECOND // 4
 """Deadlines that have all moved by less than this are not worth a drawing."""
 
@@ -34,8 +34,9 @@ class PageSocket(ProgramSocket):
     """
 
     async def run(self, hello: Hello) -> None:
-        self.view = LiveView(self.socket, self.draw, tell=self.message)
-        self.looks = Pace(_BETWEEN_LOOKS, self._look)
+        self.view = LiveView(self.socket, self.draw, tell=self.tell)
+        # A look is posted, so that it takes its turn among the other pages' drawings.
+        self.looks = Looks(lambda: self.socket.post(self._look), lambda: self.heard.table.revision)
         try:
             await super().run(hello)
         finally:
@@ -44,23 +45,39 @@ class PageSocket(ProgramSocket):
             del self.view, self.looks  # They point back here, which would keep the table in memory.
 
     async def greet(self, update: Update) -> None:
-        self.base_url = self.socket.site.base_url(self.socket.scope)
+        site = self.socket.site
+        self.frame = Frame(site, self.socket.root, site.base_url(self.socket.scope))
         self.recent = await Recent.read(self.hall, update.table, self.viewer_at(update.table).seat)
-        self.shown = Parts() if self.socket.asks_for(b"changes") else None
+        self.shown = Parts() if self.socket.asks_for(b"parts") else None
         self.is_viewless = self.socket.asks_for(b"viewless")
         """Whether to leave the view out. Only a game's own script would read it."""
         self.heard = self.latest = update
         """The last step that came, and the last that was passed on to be drawn."""
+        self.own_seats = self.viewer_at(update.table).seat, HOST
         self.view.refresh(update)
 
     def send(self, update: Update) -> None:
-        is_rewound = not update.repeat and _has_lost_steps(self.heard.table, update.table)
+        before, table, self.heard = self.heard.table, update.table, update
+        # Every page hears every step, so the commonest at a large table is let go at once.
+        if (
+            self.looks.timer is not None
+            and not update.events
+            and update.seat not in self.own_seats
+            and table.revision > before.revision
+            and table.seq >= before.seq
+            and table.seats is before.seats
+            and table.terms is before.terms
+            and table.status == before.status
+        ):
+            return
+        is_rewound = not update.repeat and _has_lost_steps(before, table)
         if is_rewound:
             self.recent = Recent()
-        viewer, self.heard = self.viewer_at(update.table), update
+        viewer = self.viewer_at(table)
+        self.own_seats = viewer.seat, HOST
         self.recent.follow(update, viewer.seat)
-        if update.table.is_large and not (is_rewound or self._is_news(update, viewer)):
-            self.looks.ask()
+        if table.is_large and not (is_rewound or self._is_news(update, viewer)):
+            self.looks.ask(may_wait=not _sees_the_room(viewer))
         else:
             self.latest = update
             self.view.refresh(update)
@@ -76,13 +93,15 @@ class PageSocket(ProgramSocket):
 
     def _look(self) -> None:
         """At a large table, draws the steps that were held back, if they matter to this page."""
+        if not self.is_greeted:
+            return
         viewer = self.viewer_at(self.heard.table)
-        sees_the_room = viewer.seat is None or viewer.is_host
         if self.heard is self.latest:
-            if sees_the_room:
+            if _sees_the_room(viewer):
                 self.view.refresh()
-        elif sees_the_room or self._has_changed_for(viewer):
+        elif _sees_the_room(viewer) or self._has_changed_for(viewer):
             self.latest = self.heard
+            self.recent.reach(self.heard.table.seq)
             self.view.refresh(self.heard)
 
     def _has_changed_for(self, viewer: Viewer) -> bool:
@@ -107,9 +126,17 @@ class PageSocket(ProgramSocket):
             return
         if self.heard.table.is_large:
             if self.viewer_at(self.heard.table).is_host:
-                self.looks.ask()
+                self.looks.ask(may_wait=False)
         else:
             self.view.refresh()
+
+    def tell(self, update: Update) -> bytes:
+        """Tells of a step whose drawing is skipped. Our own scripts need only its news."""
+        if not self.is_viewless:
+            return self.message(update)
+        viewer, now = self.viewer_at(update.table), to_datetime(update.wall())
+        viewer.require_following()
+        return as_json(with_news({"seq": update.table.seq, "now": now}, update, viewer))
 
     def draw(self, news: Update | None) -> bytes:
         """Draws the table. All the pages that show the same thing share one drawing."""
@@ -122,11 +149,13 @@ class PageSocket(ProgramSocket):
         if viewer.is_host or not update.table.is_large:  # No other page follows who is here.
             present = tuple([each.holder in connected for each in update.table.seats.values()])
         visitor = type(self), viewer.likeness, self.recent.own_move
-        same_page = visitor, self.base_url, present, is_news, self.is_viewless, self.shown is None
+        form = is_news, self.is_viewless, self.shown is None
+        same_page = visitor, self.frame.base_url, present, form
         shared = self.socket.site.drawn(update)
         if self.shown is None:
             if same_page not in shared:
-                shared[same_page] = self._drawn(is_news)
+                message = self._drawn(is_news)
+                shared[same_page] = message | {"html": "".join(message["html"])}
             return as_json(shared[same_page] | {"now": to_datetime(now)})
         # The reference is weak so that the memory is freed, and reused, while the CPU caches it.
         parts = shared[same_page]() if same_page in shared else None
@@ -150,17 +179,20 @@ class PageSocket(ProgramSocket):
         return message
 
     def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
-        site, root = self.socket.site, self.socket.root
-        viewer = self.viewer_at(update.table)
-        return render_table(site, update, picture, viewer, self.recent, root, self.base_url)
+        return render_table(self.frame, update, picture, self.viewer_at(update.table), self.recent)
 
 
 class ScreenSocket(PageSocket):
     """The big screen's socket. It follows a table as a spectator's page does."""
 
     def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
-        site, root = self.socket.site, self.socket.root
-        return render_screen(site, update, picture, self.recent, root, self.base_url)
+        site, root, base_url = self.frame.site, self.frame.root, self.frame.base_url
+        return {"html": [render_screen(site, update, picture, self.recent, root, base_url)]}
+
+
+def _sees_the_room(viewer: Viewer) -> bool:
+    """Whether this is a page that shows how everyone is getting on, and not only one seat."""
+    return viewer.seat is None or viewer.is_host
 
 
 def _own_part(update: Update, viewer: Viewer) -> object:

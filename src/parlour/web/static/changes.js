@@ -4,7 +4,7 @@ const [TIME_AT, PLAN_SIZE_AT, PLAN_AT] = [0, 8, 12];
 const WINDOW = 2 ** 15;
 
 // A browser's inflater takes no dictionary, so `known` goes first as a block that is not compressed.
-async function inflate(bytes, known = new Uint8Array()) {
+async function inflate(bytes, known) {
   const size = known.length;
   const block = new Uint8Array(5 + size + bytes.byteLength);
   block.set([0, size, size >> 8, ~size, ~size >> 8]);
@@ -37,16 +37,19 @@ function rebuilt(old, runs, added) {
 
 // Gives a reader for one socket, which must be handed every binary message in order.
 export function readChanges() {
-  let blocks = [];
+  let parts = [];
   return async (frame) => {
     const numbers = new DataView(frame);
     const addedAt = PLAN_AT + numbers.getUint32(PLAN_SIZE_AT);
-    const [blockRuns, lineRuns] = JSON.parse(await inflate(frame.slice(PLAN_AT, addedAt))).map(runsOf);
-    const lines = dropped(blocks, blockRuns).join("\n\n").split("\n");
+    const [partPlan, linePlan, breaks] = JSON.parse(new TextDecoder().decode(frame.slice(PLAN_AT, addedAt)));
+    const [partRuns, lineRuns] = [runsOf(partPlan), runsOf(linePlan)];
+    const lines = dropped(parts, partRuns).join("\n").split("\n");
     const known = new TextEncoder().encode(dropped(lines, lineRuns).join("\n"));
     const added = (await inflate(frame.slice(addedAt), known.slice(-WINDOW))).split("\n");
-    blocks = rebuilt(blocks, blockRuns, rebuilt(lines, lineRuns, added).join("\n").split("\n\n"));
+    const newLines = rebuilt(lines, lineRuns, added);
+    let taken = 0;
+    parts = rebuilt(parts, partRuns, breaks.map((count) => newLines.slice(taken, (taken += count + 1)).join("\n")));
     const now = new Date(Number(numbers.getBigInt64(TIME_AT) / 1000n)).toISOString();
-    return { ...JSON.parse(blocks[0].replaceAll("\n", "")), html: blocks.slice(1).join("\n\n"), now };
+    return { ...JSON.parse(parts[0].replaceAll("\n", "")), html: parts.slice(1).join(""), now };
   };
 }

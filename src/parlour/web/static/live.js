@@ -20,7 +20,7 @@ export function goLive(region) {
 
   const { send } = keepConnected(region.dataset.live, {
     hello: () => ({ type: "hello", html: true, chat: region.hasAttribute("data-hears-chat"), after: region.dataset.seq ? Number(region.dataset.seq) : undefined }),
-    flags: [window.DecompressionStream && "changes", [...document.scripts].every(isOurs) && "viewless"],
+    flags: [window.DecompressionStream && "parts", [...document.scripts].every(isOurs) && "viewless"],
     readChanges,
     onMessage: receive,
     onLost: () => region.removeAttribute("data-connected"),

@@ -5,10 +5,10 @@ from parlour.web.drawing.pieces.grids import lay_out
 from parlour.web.drawing.pieces.links import links_for
 from parlour.web.drawing.pieces.options import Piece
 from parlour.web.drawing.pieces.players import ranked, round_the_table
-from parlour.web.drawing.pieces.scene import drawing, scene
+from parlour.web.drawing.pieces.scene import drawn, scene
 from parlour.web.drawing.pieces.values import colour_of, count_of, list_of, pips_of
 
-__all__ = ["TOOLS", "drawing", "links_for"]
+__all__ = ["TOOLS", "drawn", "links_for"]
 
 TOOLS = {
     "_blanks": lambda: (ITEM, INDEX, ROW, COLUMN),

@@ -5,15 +5,14 @@ need not write `with context` in every file that leads to a piece.
 """
 
 import zlib
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from contextvars import ContextVar
 from enum import Enum
 from functools import cached_property, lru_cache
 from typing import Any
 
 import msgspec
+from jinja2 import Template
 
 from parlour.engine import Between, Game, Move, Subset, as_json, domains_in, tag_of, values_if_few
 from parlour.engine.tools import registry_of
@@ -32,7 +31,7 @@ class Scene:
         """`context` is what the template is given. Beside the board, it has no match."""
         self._game, self.context = game, context
         self.seat: int | None = context.get("seat")
-        self._ids = Counter[str]()
+        self._ids: dict[str, int] = {}
         self._legal: dict[tuple[str, ...], set[bytes]] = {}
         self._open: dict[str, list[OpenMove]] = {}
 
@@ -73,7 +72,7 @@ class Scene:
 
     def unique(self, name: str) -> str:
         """Returns an id that is not yet taken, since two packs have two of each card."""
-        self._ids[name] += 1
+        self._ids[name] = self._ids.get(name, 0) + 1
         return name if self._ids[name] == 1 else f"{name}-{self._ids[name]}"
 
     def open_moves(self, tag: str) -> list[OpenMove]:
@@ -123,11 +122,11 @@ _current: ContextVar[Scene] = ContextVar("scene")
 scene = _current.get
 
 
-@contextmanager
-def drawing(game: Game[Any], context: Mapping[str, Any]) -> Iterator[None]:
+def drawn(template: Template, game: Game[Any], context: Mapping[str, Any]) -> list[str]:
+    """Draws a template that may use the pieces, and gives each text that it wrote."""
     token = _current.set(Scene(game, context))
     try:
-        yield
+        return list(template.generate(context))
     finally:
         _current.reset(token)
 

@@ -11,15 +11,16 @@ from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 from parlour.web.drawing.boards import has_screen
 from parlour.web.site.page_request import PageRequest
-from parlour.web.site.pages.table_view import Recent, join_address, render_board
+from parlour.web.site.pages.table_frame import join_address
+from parlour.web.site.pages.table_view import Recent, render_board
 from parlour.web.site.shared import Site
 
 
 def render_screen(
     site: Site, update: Update, picture: dict[str, Any], recent: Recent, root: str, base_url: str
-) -> dict[str, Any]:
+) -> str:
     table = update.table
-    html = site.templates.get_template("screen/live.html").render(
+    return site.templates.get_template("screen/live.html").render(
         root=root,
         table=table,
         match=picture,
@@ -28,7 +29,6 @@ def render_screen(
         link=f"{base_url}/matches/{table.id}",
         join_at=join_address(base_url),
     )
-    return {"html": html}
 
 
 @get("/matches/{id:str}/screen", include_in_schema=False)
@@ -46,7 +46,7 @@ async def screen(request: PageRequest, id: FromPath[str]) -> Response[str]:
         "screen/page.html",
         table=table,
         now=picture["now"],
-        live=Markup(drawn["html"]),
+        live=Markup(drawn),
         assets=site.boards.assets(table.game, request.root) if table.game else {},
         is_its_own=table.game and has_screen(table.game),
     )

@@ -11,6 +11,7 @@ from parlour.hall.lobby import NewTable
 from parlour.hall.pictures import picture_of
 from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import PageRequest, new_form_key
+from parlour.web.site.pages.table_frame import Frame
 from parlour.web.site.pages.table_view import Recent, render_table
 
 
@@ -33,14 +34,14 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
     request.hall.attendance.note_read(table, viewer)
     recent = await Recent.read(request.hall, table, viewer.seat)
     picture = picture_of(now, viewer, request.hall.audience.connected(id))
-    drawn = render_table(site, now, picture, viewer, recent, request.root, request.link(""))
+    drawn = render_table(Frame(site, request.root, request.link("")), now, picture, viewer, recent)
     return await request.page(
         "table.html",
         table=table,
         title=drawn["title"],
         now=picture["now"],
         key=new_form_key(),
-        live=Markup(drawn["html"]),
+        live=Markup("".join(drawn["html"])),
         assets=site.boards.assets(table.game, request.root) if table.game else {},
         rules=table.game
         and site.boards.render_beside(table.game, "rules.html", settings=site.settings),
