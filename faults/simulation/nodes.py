@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import itertools
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -9,6 +10,7 @@ from faults.simulation.games import GAMES
 from faults.simulation.loop import Process, true_time
 from faults.simulation.store import EPOCH, Line, Store
 from parlour.hall.hall import Hall
+from parlour.hall.meter.visits import Visit
 from parlour.hall.settings import Settings
 from parlour.store.database import Unavailable
 
@@ -16,6 +18,7 @@ from parlour.store.database import Unavailable
 SETTINGS = Settings(starting_chips=1_000_000, unfinished_matches=1000, unlimited=True)
 LINE: contextvars.ContextVar[Line] = contextvars.ContextVar("line")
 _PATIENCE = 8
+_COSTLY = 0.06
 
 
 class NoAnswer(Exception):
@@ -39,7 +42,7 @@ class Node:
         self.process, self.line = Process(), Line(store)
         self.hall: Hall | None = None
         self.is_dead = False
-        self._skew = skew
+        self._skew, self._requests = skew, itertools.count()
         self._life = self.process.start(self._live())
 
     @property
@@ -64,9 +67,16 @@ class Node:
         self._life.cancel()
 
     async def ask(self, request: Callable[[Hall], Awaitable[Any]]) -> Any:
+        async def work(hall: Hall) -> Any:
+            return await request(hall)
+
         async def answer(hall: Hall) -> Any:
+            number = next(self._requests)
+            payer = hall.meter.payer(f"address {number % 2}", f"player {number % 5}")
+            if number % 5 == 0:  # One player is costly, so that the meter holds some work back.
+                payer.charge(_COSTLY, asyncio.get_running_loop().time())
             try:
-                return await request(hall)
+                return await Visit(payer).run(work(hall))
             except Exception as error:
                 return error
 

@@ -8,7 +8,7 @@ import logging
 from msgspec.structs import replace
 
 from parlour.engine import watchdog
-from parlour.hall.errors import RulesFailed, as_refusal, report_of
+from parlour.hall.errors import RulesFailed, as_refusal, no_such_match, report_of
 from parlour.hall.features import FEATURES, upkeep
 from parlour.hall.features.seating import Create
 from parlour.hall.table.changes import Conditions, Purses, TableChanges
@@ -54,7 +54,8 @@ def handle(
     changes = TableChanges(table, table, conditions, now, purses)
     try:
         _carry_out(command, changes)
-        changes.table  # noqa: B018 (it refuses if there is still none)
+        if changes.latest is None:
+            raise no_such_match()
     except BaseException as error:  # The rules may call `sys.exit`, or be interrupted.
         changes.refusal = as_refusal(error)
         if isinstance(changes.refusal, RulesFailed) and changes.refusal is not error:
@@ -68,7 +69,7 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
     if table and (table.status == "parked" or table.match is None):
         upkeep.park_or_resume(changes, command)
     command.carry_out(changes)
-    if changes.steps and not changes.table.is_set_as(table):
+    if changes.steps and not (table and table.is_set_as(changes.latest)):
         for follow_up in _FOLLOW_UPS:
             follow_up(changes, command)
 

@@ -37,6 +37,9 @@ _LONGEST_RUN = 0.004
 """Seconds of a batch's rules, after which timers and sockets get a turn."""
 _LONGEST_TURN = 0.01
 """Seconds of one match's rules, after which the rest of its commands wait for another batch."""
+_LONGEST_BATCH = 0.02
+"""Seconds of loading, or of rules, after which the other matches wait for another batch too."""
+_MOST_LOADED = 32
 _SECONDS_A_BYTE = 1e-8
 """About what it costs to write a save."""
 
@@ -158,8 +161,13 @@ class Dispatcher:
             for job in batch.pop(match_id):
                 job.tell(unavailable())
         missing = [match_id for match_id in batch if match_id not in self._cache]
+        while len(missing) > _MOST_LOADED:
+            self.queue.put_first(batch.pop(missing.pop()))
         found = await self._database.read(matches.load_matches(missing)) if missing else {}
         async for match_id in in_slices(missing):
+            if sum(self._costs.values()) > _LONGEST_BATCH:
+                self.queue.put_first(batch.pop(match_id))
+                continue
             began = perf_counter()
             try:
                 table = table_from(found[match_id], self._games) if match_id in found else None
@@ -189,7 +197,11 @@ class Dispatcher:
         changed: dict[str, TableChanges] = {}
         now = (conditions := self.conditions()).handled_at
         pause_at = (began := perf_counter()) + _LONGEST_RUN
-        for match_id, jobs in batch.items():
+        spent = 0.0
+        for match_id, jobs in [*batch.items()]:
+            if spent > _LONGEST_BATCH:
+                self.queue.put_first(batch.pop(match_id))
+                continue
             table, cost = self._cache.get(match_id), 0.0
             if table and len(table.seats) > MOST_NAMED and _is_far_behind(table, jobs[0], now):
                 self.queue.put_first(jobs[:])
@@ -212,6 +224,7 @@ class Dispatcher:
                 if cost > _LONGEST_TURN and done < len(jobs):
                     self.queue.put_first(jobs[done:])
                     del jobs[done:]
+            spent += cost
         return changed
 
     def _is_stale(self, handled_at: int) -> bool:
@@ -230,7 +243,7 @@ class Dispatcher:
         failures: Failures = {}
         for match_id, changes in changed.items():
             if changes.steps:
-                if changes.table.result and ends_a_rated_match(changes):
+                if changes.steps[-1].table.result and ends_a_rated_match(changes):
                     table = changes.table
                     query = ratings.ratings_at(table.game_name, players_of(table))
                     rate(changes, await self._database.read(query))

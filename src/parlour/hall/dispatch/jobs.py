@@ -1,6 +1,6 @@
 """A command in the dispatcher's queue, and how one with a repeated key is answered."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -38,7 +38,7 @@ class Job(Struct):
     alone: bool = False
     """Its commit failed together with others, and is now tried without them."""
     purses: Purses | None = None
-    steps: list[Update] = []
+    steps: Sequence[Update] = ()
     outcome: Update | Refused | None = None
 
     def tell(self, outcome: Update | Refused) -> None:

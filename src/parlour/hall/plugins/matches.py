@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from parlour.engine import Game, Result
+from parlour.engine import Game, Result, watchdog
 from parlour.hall import history
 from parlour.hall.errors import BrokenPlugin, no_such_match
 from parlour.hall.features.moves import MakeMove
@@ -182,7 +182,12 @@ class Matches:
             raise BrokenPlugin("A watcher is a plain function, and not an `async def`.")
         await self._check_is_own(id)
         time = self._hall.time
-        subscription, first = await self._hall.watch(id, lambda step: watcher(Snapshot(step, time)))
+
+        @watchdog.entry
+        def tell(step: Update) -> None:
+            watcher(Snapshot(step, time))
+
+        subscription, first = await self._hall.watch(id, tell)
         return subscription, Snapshot(first, time)
 
     async def peek(self, id: str) -> Snapshot | None:

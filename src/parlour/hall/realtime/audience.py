@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from parlour.engine import Runaway, watchdog
+from parlour.engine import Runaway
 from parlour.hall.errors import log
 from parlour.hall.pictures import JsonPictures
 from parlour.hall.table.updates import Update, Watcher
@@ -88,7 +88,12 @@ class Audience:
         if room := self._rooms.get(update.table.id):
             room.latest = update
             for watch in () if update.quiet else list(room.watches):
-                _tell(watch, update)
+                try:
+                    watch.watcher(update)
+                except (Exception, Runaway) as error:
+                    log.exception("A watcher of match %s failed.", update.table.id)
+                    if isinstance(error, Runaway):  # Or it would hold up the server at every step.
+                        watch.close()
 
     def _presence_changed(self, room: _Room, holder: str) -> None:
         if room.latest.table.seat_of(holder) is not None:
@@ -96,13 +101,3 @@ class Audience:
             for watch in list(room.watches):
                 if watch.on_presence is not None:
                     watch.on_presence()
-
-
-@watchdog.entry
-def _tell(watch: Subscription, update: Update) -> None:
-    try:
-        watch.watcher(update)
-    except (Exception, Runaway) as error:
-        log.exception("A watcher of match %s failed.", update.table.id)
-        if isinstance(error, Runaway):  # Or it would hold up the server at every step.
-            watch.close()

@@ -199,7 +199,8 @@ class TableChanges(Struct):
             update,
             LogEntry(table.revision, seq, kind, to_microseconds(at), seat, body, logged, key),
         )
-        self._meet(met)
+        if met:
+            self._meet(met)
 
     def _check_purses(self, purses: Purses, seats: dict[int, Seat], by: int | None) -> None:
         before = self.stored.seats if self.stored else {}
