@@ -195,7 +195,8 @@ def call_of(function: griffe.Function, name: str) -> str:
             parts.append(stars + each.name)
         elif each.name not in ("self", "cls"):
             parts.append(each.name + default_of(each.default))
-    prefix = "await " if "async" in function.labels else ""
+    is_awaited = "async" in function.labels and "AsyncIterator" not in str(function.returns)
+    prefix = "await " if is_awaited else ""
     return f"{prefix}{name}({', '.join(parts)})"
 
 

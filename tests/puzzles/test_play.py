@@ -251,3 +251,23 @@ def test_an_unknown_or_repeated_id_completes_nothing():
     room = Scenario.from_dict(scenario(puzzle("a"), puzzle("b")))
     assert not room.is_completed_by(["a", "z"]) and not room.is_completed_by(["a", "a"])
     assert room.is_completed_by(["z", "b", "a"])
+
+
+def test_a_scenario_that_was_checked_before_plays_the_same():
+    again = Scenario.from_checked(json.dumps(LIGHTHOUSE.to_dict()))
+    assert (again.to_dict(), again.order()) == (LIGHTHOUSE.to_dict(), LIGHTHOUSE.order())
+    outcomes = [again.check("tides", each).outcome for each in ("NEAP", "ebbing", "spring")]
+    assert outcomes == ["correct", "partial", "wrong"]
+
+
+def test_hints_that_are_pushed_together_are_as_if_pushed_one_by_one():
+    engine = PuzzleEngine(LIGHTHOUSE)
+    first = engine.hint(Progress(), "tides", now=NOW).progress
+    second = engine.hint(first, "tides", now=after(5), pushed=True).progress
+    assert engine.push_hints(first, {"tides": 2}, now=after(5)) == second
+    assert engine.push_hints(second, {"tides": 1}, now=after(9)) == second
+    assert second.tiers() == {"tides": 2}
+    for tiers, code in [({"tides": 3}, "no_hints_left"), ({"bottle": 1}, "locked")]:
+        with pytest.raises(PuzzleRefused) as refused:
+            engine.push_hints(first, tiers, now=NOW)
+        assert refused.value.code == code

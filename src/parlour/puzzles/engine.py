@@ -1,5 +1,6 @@
 """The rules of play. Nothing here reads a clock or stores anything."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
@@ -138,6 +139,17 @@ class PuzzleEngine:
         after = replace(progress, hints=uncovered)
         return HintResult(hints[tier - 1], tier, len(hints) - tier, pushed, after)
 
+    def push_hints(
+        self, progress: Progress, tiers: Mapping[str, int], *, now: datetime
+    ) -> Progress:
+        """Uncovers, unasked, the hints of several puzzles up to these tiers, by puzzle id."""
+        before, at, uncovered = progress.tiers(), in_utc(now), [*progress.hints]
+        for puzzle, last in tiers.items():
+            if last > len(self.require_open(progress, puzzle).hints):
+                raise PuzzleRefused("no_hints_left", "That puzzle has no more hints.")
+            uncovered += [Uncovered(puzzle, n + 1, at, True) for n in range(before[puzzle], last)]
+        return replace(progress, hints=tuple(uncovered))
+
     def open(self, progress: Progress, puzzle: str, *, now: datetime) -> Step:
         """Opens a manual puzzle, and returns the `Step`."""
         if not self.scenario.puzzle(puzzle).unlock.manual:
@@ -158,17 +170,20 @@ class PuzzleEngine:
         texts), `hints_left`, `guesses`, `solved_at` and `skipped`. A locked puzzle gives away only
         its id, so do not name a puzzle after its answer.
         """
+        tiers = progress.tiers()
         return {
             "scenario": self.scenario.id,
             "completed": self.scenario.is_completed_by(progress.solved),
-            "puzzles": [self._puzzle_view(progress, each) for each in self.scenario.order()],
+            "puzzles": [
+                self._puzzle_view(progress, each, tiers[each]) for each in self.scenario.order()
+            ],
         }
 
-    def _puzzle_view(self, progress: Progress, puzzle_id: str) -> dict[str, Any]:
+    def _puzzle_view(self, progress: Progress, puzzle_id: str, tier: int) -> dict[str, Any]:
         puzzle, status = self.scenario.puzzle(puzzle_id), self.status(progress, puzzle_id)
         shown = status is not Status.LOCKED
         hints = puzzle.hints if shown else ()
-        uncovered = hints[: progress.tier(puzzle_id)]
+        uncovered = hints[:tier]
         solve = progress.solved.get(puzzle_id)
         return {
             "id": puzzle_id,

@@ -59,9 +59,10 @@ class Unlock(ScenarioPart, frozen=True):
 
     def is_met(self, solved: Collection[str]) -> bool:
         """Whether the solves allow it. A manual puzzle waits for its host as well."""
-        needed = len(self.requires) if self.minimum is None else self.minimum
-        met = sum(each in solved for each in self.requires)
-        return met >= needed and len(solved) >= self.after_solves
+        if len(solved) < self.after_solves:
+            return False
+        met = map(solved.__contains__, self.requires)
+        return all(met) if self.minimum is None else sum(met) >= self.minimum
 
 
 class Puzzle(ScenarioPart, frozen=True):

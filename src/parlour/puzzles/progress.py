@@ -49,7 +49,11 @@ class Progress(Struct, frozen=True, forbid_unknown_fields=True):
 
     def tier(self, puzzle: str) -> int:
         """Returns how many of a puzzle's hints are uncovered."""
-        return sum(each.puzzle == puzzle for each in self.hints)
+        return self.tiers()[puzzle]
+
+    def tiers(self) -> Counter[str]:
+        """Returns the `tier` of every puzzle, by id, in the time that one takes."""
+        return Counter([each.puzzle for each in self.hints])
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the progress as plain JSON, for your own database."""

@@ -1,4 +1,4 @@
-"""A scenario that exists can be played: every way of making one checks it."""
+"""A scenario that exists can be played, since it was checked when it was first made."""
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
@@ -39,7 +39,7 @@ class Scenario(ScenarioPart, frozen=True, dict=True):
 
     def __post_init__(self) -> None:
         faults = shape_faults(self, Scenario, built=True) or [
-            *self._learn_keys(),
+            *self._key_faults(),
             *graph_faults(self.puzzles, self.finale),
         ]
         if faults:
@@ -63,6 +63,14 @@ class Scenario(ScenarioPart, frozen=True, dict=True):
         fields = {name.removeprefix("$"): value for name, value in values.items()}
         fields["puzzles"] = msgspec.convert(fields["puzzles"], tuple[Puzzle, ...])
         return cls(**fields)
+
+    @staticmethod
+    def from_checked(text: str | bytes) -> "Scenario":
+        """Reads the JSON of a scenario's own `to_dict`, and does not check it again.
+
+        That is far quicker than `from_json`. Use it only for what you have stored yourself.
+        """
+        return msgspec.json.decode(text, type=_CheckedScenario)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what `from_dict` reads, answers and all. A `judge` has no such form."""
@@ -90,7 +98,7 @@ class Scenario(ScenarioPart, frozen=True, dict=True):
         """Returns the `Judgement` of a guess, with no lock or limiter. Raises `InvalidAnswer`."""
         puzzle = self.puzzle(puzzle_id)
         if puzzle.judge is None:
-            return self._keys[puzzle_id].check(text)
+            return self._key_of(puzzle).check(text)
         read_guess(text, puzzle.normalize)
         verdict = puzzle.judge(text)
         if isinstance(verdict, bool):
@@ -108,21 +116,29 @@ class Scenario(ScenarioPart, frozen=True, dict=True):
     def _keys(self) -> dict[str, AnswerKey]:
         return {}
 
-    def _learn_keys(self) -> Iterator[Fault]:
+    def _key_of(self, puzzle: Puzzle) -> AnswerKey:
+        if puzzle.id not in self._keys:
+            self._keys[puzzle.id] = AnswerKey(puzzle.answers, puzzle.partials, puzzle.normalize)
+        return self._keys[puzzle.id]
+
+    def _key_faults(self) -> Iterator[Fault]:
         for index, puzzle in enumerate(self.puzzles):
             path = f"$.puzzles[{index}]"
             if puzzle.judge is None:
                 try:
-                    key = AnswerKey(puzzle.answers, puzzle.partials, puzzle.normalize)
+                    AnswerKey(puzzle.answers, puzzle.partials, puzzle.normalize)
                 except InvalidScenario as error:
                     yield from (Fault(path + each.path[1:], each.message) for each in error.faults)
-                else:
-                    self._keys[puzzle.id] = key
             elif puzzle.answers or puzzle.partials:
                 yield Fault(path, "A puzzle with a judge has no answers or partials.")
 
     def __repr__(self) -> str:
         return f"<Scenario {self.id}>"
+
+
+class _CheckedScenario(Scenario, frozen=True):
+    def __post_init__(self) -> None:
+        """It passed the checks before it was stored."""
 
 
 def _with_empty_maps(values: Any) -> Any:

@@ -53,13 +53,13 @@ async def test_time_cannot_run_out_while_the_sender_is_looked_up(http, monkeypat
 
 
 async def test_no_upload_is_checked_on_the_event_loop(http, monkeypatch):
-    learn, threads = Scenario._learn_keys, set()
+    learn, threads = Scenario._key_faults, set()
 
     def noted(scenario):
         threads.add(threading.current_thread())
         return learn(scenario)
 
-    monkeypatch.setattr(Scenario, "_learn_keys", noted)
+    monkeypatch.setattr(Scenario, "_key_faults", noted)
     event = (await http.post("/api/escape/events", json=scenario(title="Unseen"))).json()
     reply = await http.post(f"/api/escape/events/{event['id']}/teams", json={"names": ["Owls"]})
     assert reply.status_code == 201

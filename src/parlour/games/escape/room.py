@@ -65,7 +65,9 @@ class Room(State):
 
     @property
     def scenario(self) -> Scenario:
-        return read_script(self.script)
+        # Rooms with equal scripts come to share one string, which is then found with no comparing.
+        self.script, scenario = _read(self.script)
+        return scenario
 
     @property
     def engine(self) -> PuzzleEngine:
@@ -107,27 +109,28 @@ def script_of(scenario: Scenario) -> str:
 
 def _script_from(given: dict[str, Any] | str) -> str:
     if not isinstance(given, str):
-        return script_of(_checked(given))
+        try:
+            text = msgspec.json.encode(given).decode()
+        except (TypeError, ValueError, RecursionError):
+            return script_of(Scenario.from_dict(given))  # It is not JSON, and this says where.
+        return checked_script(text)
     if given in bundled_scenarios():
         return script_of(bundled_scenarios()[given])
     if not given.startswith("{"):
         raise InvalidSetup("bad_scenario", f"No bundled scenario is called {given!r}.")
     try:
-        read_script(given)
+        checked_script(given)
+        return _read(given)[0]
     except (msgspec.DecodeError, UnicodeError, RecursionError):
-        raise InvalidSetup("bad_scenario", "The scenario's text is not JSON.") from None
-    return given
+        raise InvalidSetup("bad_scenario", "The scenario's text is not JSON of its form.") from None
 
 
-def _checked(values: dict[str, Any]) -> Scenario:
-    """Checks it once for all the matches that are given it, since a large scenario is slow."""
-    try:
-        script = msgspec.json.encode(values).decode()
-    except (TypeError, ValueError, RecursionError):
-        return Scenario.from_dict(values)  # It is not JSON, and this says where.
-    return read_script(script)
+@lru_cache(maxsize=16)
+def checked_script(text: str) -> str:
+    """Checks a scenario's JSON once for all of an event's teams, since a large one is slow."""
+    return script_of(Scenario.from_dict(msgspec.json.decode(text)))
 
 
 @lru_cache(maxsize=64)
-def read_script(script: str) -> Scenario:
-    return Scenario.from_dict(msgspec.json.decode(script))
+def _read(script: str) -> tuple[str, Scenario]:
+    return script, Scenario.from_checked(script)

@@ -9,7 +9,8 @@ from parlour.puzzles import Puzzle, Status
 
 
 def next_hints(room: Room, seat: int) -> list[Hint]:
-    return [Hint(each, room.progress.tier(each) + 1) for each in room.scenario.order()]
+    tiers = room.progress.tiers()
+    return [Hint(each, tiers[each] + 1) for each in room.scenario.order()]
 
 
 def next_pushes(room: Room, seat: int) -> list[PushHint]:

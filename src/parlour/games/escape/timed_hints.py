@@ -16,29 +16,35 @@ def can_be_asked_for(hint: Hint) -> bool:
     return hint.after is None or hint.penalty > 0
 
 
-def due_at(room: Room, puzzle: Puzzle) -> timedelta | None:
-    """The time played at which an open puzzle next gives a hint away."""
-    unseen = puzzle.hints[room.progress.tier(puzzle.id) :]
-    waits = [hint.after for hint in unseen if hint.after is not None]
-    if not waits or puzzle.id not in room.opened_at or puzzle.id in room.progress.solved:
+def due_at(room: Room, puzzle: Puzzle, tier: int) -> timedelta | None:
+    """The time played at which an open puzzle that has shown `tier` hints next gives one away."""
+    if puzzle.id not in room.opened_at or puzzle.id in room.progress.solved:
         return None
-    return room.opened_at[puzzle.id] + timedelta(seconds=min(waits))
+    waits = [hint.after for hint in puzzle.hints[tier:] if hint.after is not None]
+    return room.opened_at[puzzle.id] + timedelta(seconds=min(waits)) if waits else None
 
 
 def give_what_is_due(room: Room) -> None:
     """Hints keep their order, so one that is due brings those before it."""
-    for puzzle in room.scenario.puzzles:
-        if room.engine.status(room.progress, puzzle.id) is Status.OPEN:
-            room.opened_at.setdefault(puzzle.id, room.played)
-        while (due := due_at(room, puzzle)) is not None and due <= room.played:
-            result = room.engine.hint(room.progress, puzzle.id, now=room.now, pushed=True)
-            room.progress = result.progress
-            room.emit(Hinted(puzzle.id, result.tier, result.hint.text, 0, pushed=True, timed=True))
+    engine, played, tiers = room.engine, room.played, room.progress.tiers()
+    reached: dict[str, int] = {}
+    for puzzle in engine.scenario.puzzles:
+        if engine.status(room.progress, puzzle.id) is Status.OPEN:
+            room.opened_at.setdefault(puzzle.id, played)
+        tier = tiers[puzzle.id]
+        while (due := due_at(room, puzzle, tier)) is not None and due <= played:
+            text = puzzle.hints[tier].text
+            reached[puzzle.id] = tier = tier + 1
+            room.emit(Hinted(puzzle.id, tier, text, 0, pushed=True, timed=True))
+    if reached:
+        room.progress = engine.push_hints(room.progress, reached, now=room.now)
 
 
 def time_to_wait(room: Room) -> timedelta | None:
     """Until the next hint or the time limit. None while the clock stands."""
-    moments = [due for each in room.scenario.puzzles if (due := due_at(room, each)) is not None]
+    tiers = room.progress.tiers()
+    dues = (due_at(room, each, tiers[each.id]) for each in room.scenario.puzzles)
+    moments = [due for due in dues if due is not None]
     if room.time_limit is not None:
         moments.append(timedelta(seconds=room.time_limit))
     return min(moments) - room.played if moments and room.phase == "playing" else None

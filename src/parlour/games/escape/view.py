@@ -6,17 +6,17 @@ from typing import Any
 from parlour import HOST
 from parlour.games.escape import timed_hints
 from parlour.games.escape.room import TEAM_ID, Attempt, Room
-from parlour.puzzles import Status
+from parlour.puzzles import PuzzleEngine, Status
 
 
 def view(room: Room, seat: int) -> dict[str, Any]:
-    scenario = room.scenario
-    seen = room.engine.view(room.progress)
+    engine = room.engine
+    scenario, seen = engine.scenario, engine.view(room.progress)
     # Or whoever opened the link first would have a head start.
     puzzles = [] if room.phase == "waiting" and seat != HOST else seen["puzzles"]
     return {
         **seen,
-        "puzzles": [_puzzle(room, each, seat) for each in puzzles],
+        "puzzles": [_puzzle(room, engine, each, seat) for each in puzzles],
         "title": scenario.title or scenario.id,
         "intro": scenario.intro,
         "ending": scenario.ending if room.phase == "escaped" else "",
@@ -27,12 +27,12 @@ def view(room: Room, seat: int) -> dict[str, Any]:
     }
 
 
-def _puzzle(room: Room, seen: dict[str, Any], seat: int) -> dict[str, Any]:
-    puzzle, solve = room.scenario.puzzle(seen["id"]), room.progress.solved.get(seen["id"])
-    wait = room.engine.retry_after(puzzle.id, team=TEAM_ID, now=room.now)
-    is_open = seen["status"] == Status.OPEN
-    following = puzzle.hints[len(seen["hints"])] if is_open and seen["hints_left"] else None
-    due = timed_hints.due_at(room, puzzle)
+def _puzzle(room: Room, engine: PuzzleEngine, seen: dict[str, Any], seat: int) -> dict[str, Any]:
+    puzzle, solve = engine.scenario.puzzle(seen["id"]), room.progress.solved.get(seen["id"])
+    is_open, tier = seen["status"] == Status.OPEN, len(seen["hints"])
+    wait = engine.retry_after(puzzle.id, team=TEAM_ID, now=room.now) if is_open else None
+    following = puzzle.hints[tier] if is_open and seen["hints_left"] else None
+    due = timed_hints.due_at(room, puzzle, tier)
     return {
         **seen,
         # As a datetime, which the server turns from match time into wall time.
@@ -44,7 +44,7 @@ def _puzzle(room: Room, seen: dict[str, Any], seat: int) -> dict[str, Any]:
         "may_ask": following is not None and timed_hints.can_be_asked_for(following),
         "hint_in": None if due is None else (due - room.played).total_seconds(),
         "hint_at": room.now + due - room.played if due and room.running_since else None,
-        "retry_at": room.now + wait if wait and is_open else None,
+        "retry_at": room.now + wait if wait else None,
     }
 
 

@@ -86,7 +86,7 @@ def unhindered() -> Iterator[None]:
 
 
 class SharedLock:
-    """This is a lock that different visitors need, so whoever has it or is next is `unhindered`."""
+    """A `SharedLock` is a lock that many visitors need. Its holder never waits for a turn."""
 
     def __init__(self) -> None:
         self._lock, self._was_unhindered = asyncio.Lock(), False
@@ -103,7 +103,7 @@ class SharedLock:
 
 
 async def in_slices(items: Iterable[T]) -> AsyncIterator[T]:
-    """Gives the items, and lets others in whenever they and their use have taken a slice."""
+    """Gives the items to an `async for`, and lets other work in about once a millisecond."""
     ends = perf_counter() + SLICE
     for item in items:
         yield item

@@ -1,7 +1,7 @@
 """How a plugin makes, moves in and watches its own game's matches."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -65,6 +65,12 @@ class Snapshot:
     def revision(self) -> int:
         """A number that rises with every change, even one that is no step of play."""
         return self._update.table.revision
+
+    @property
+    def edition(self) -> Hashable:
+        """A key under which to remember what you work out from a view, for as long as it holds."""
+        table = self._update.table
+        return table.id, table.revision, table.active_at, self._update.downtime
 
     @property
     def result(self) -> Result | None:

@@ -1,6 +1,7 @@
 """One HTTP request, with what our handlers need of it."""
 
 import secrets
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, cast
 from urllib.parse import parse_qsl
@@ -15,6 +16,7 @@ from parlour.hall.meter.visits import name_the_visitor
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 from parlour.store.players import Player
+from parlour.web.drawing.slicing import joined_in_slices
 from parlour.web.site.shared import CLEARED, COOKIE, Site, name_in
 from parlour.web.transport import bodies
 from parlour.web.transport.asgi import Scope, address_of, cookie, is_secure
@@ -220,7 +222,10 @@ class PageRequest(Request[Any, Any, State]):
 
     def render(self, template: str, **context: Any) -> str:
         """Returns a template's text. The template also gets `root` and `path`."""
-        return self.site.templates.get_template(template).render(
+        return "".join(self._pieces_of(template, context))
+
+    def _pieces_of(self, template: str, context: dict[str, Any]) -> Iterator[str]:
+        return self.site.templates.get_template(template).generate(
             context, root=self.root, site=self.site, path=self.asgi["path"]
         )
 
@@ -231,7 +236,7 @@ class PageRequest(Request[Any, Any, State]):
         """
         if player := await self.visitor():
             self._renew_the_cookie()
-        html = self.render(template, player=player, **context)
+        html = await joined_in_slices(self._pieces_of(template, dict(player=player, **context)))
         return Response(html, status_code=status, media_type=MediaType.HTML)
 
     def go_to(self, path: str) -> Response[Any]:

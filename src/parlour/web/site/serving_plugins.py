@@ -15,6 +15,7 @@ from parlour.hall.limits import RateLimit
 from parlour.hall.meter.visits import name_the_visitor
 from parlour.hall.plugins.house import House
 from parlour.hall.plugins.matches import Snapshot
+from parlour.web.drawing.slicing import joined_in_slices
 from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import Form, PageRequest
 from parlour.web.site.shared import Site
@@ -64,6 +65,11 @@ class Server(House):
     def render(self, template: str, **context: Any) -> Markup:
         """Returns the markup of a template, which gets only the context that you pass."""
         return Markup(self._site.templates.get_template(template).render(context))
+
+    async def render_in_slices(self, template: str, **context: Any) -> Markup:
+        """Does as `render` does, and gives way to other work. Use it for what may be large."""
+        pieces = self._site.templates.get_template(template).generate(context)
+        return Markup(await joined_in_slices(pieces))
 
     def once(self, match: Snapshot, key: Hashable, draw: Callable[[], T]) -> T:
         """Gives `draw()`. The sockets that ask with the same key for one step share the result."""

@@ -1,11 +1,11 @@
 """Events for programs, such as a booking system or a prop that reports its own solving."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 from litestar import Router, delete, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from parlour.games.escape.bundles import LARGEST_BUNDLE, is_zip
 from parlour.games.escape.markdown import readdressed
@@ -16,8 +16,8 @@ from parlour.games.escape.web.moves import host_move, team_move, team_view
 from parlour.games.escape.web.records import Event
 from parlour.games.escape.web.standings import standings_of
 from parlour.games.escape.web.uploads import too_large
-from parlour.plugin import Refused, Snapshot, file_key
-from parlour.plugin.web import PROBLEMS, TOKEN, Request
+from parlour.plugin import Refused, Snapshot, file_key, in_slices
+from parlour.plugin.web import PROBLEMS, TOKEN, Request, as_json
 from parlour.puzzles import MAX_SCENARIO_BYTES, InvalidScenario
 
 
@@ -141,23 +141,24 @@ async def _room(request: Request, token: str, update: Snapshot) -> RoomReport:
         return f"{base}/files/{file.digest if file else 'missing'}"
 
     view = team_view(update)
-    texts = {each: readdressed(view[each], address_of) for each in ("intro", "ending")}
-    puzzles = [{**each, "body": readdressed(each["body"], address_of)} for each in view["puzzles"]]
-    view = {**view, **texts, "puzzles": puzzles}
+    places = [(view, "intro"), (view, "ending"), *((each, "body") for each in view["puzzles"])]
+    async for part, name in in_slices(places):
+        part[name] = readdressed(part[name], address_of)
     return RoomReport(update.seq, request.server.now(), view, update.events_for(TEAM))
 
 
 async def _report(request: Request, event: Event) -> EventReport:
     events = events_of(request.server)
+    standings = await standings_of(await events.rooms(event), request.server.now())
     teams = [
         TeamReport(
             each.team.id,
             each.team.name,
             request.link(events.path_of(each.team)),
             each.rank,
-            each.view,
+            cast(Any, Raw(as_json(each.view))),  # All of them at once would take too long.
         )
-        for each in standings_of(await events.rooms(event), request.server.now())
+        async for each in in_slices(standings)
     ]
     board = request.link(f"/escape/board/{event.id}")
     return EventReport(event.id, event.name, board, event.warnings, teams)

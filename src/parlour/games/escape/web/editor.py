@@ -1,5 +1,6 @@
 """The pages on which a host writes a scenario: the story on one, and each puzzle on its own."""
 
+import asyncio
 from typing import Any
 
 from litestar import Response, Router, get, post
@@ -14,12 +15,14 @@ from parlour.games.escape.markdown import read
 from parlour.games.escape.web import draft_forms, wording
 from parlour.games.escape.web.downloads import download, one_of
 from parlour.games.escape.web.events import events_of
-from parlour.games.escape.web.texts import page_renderer
+from parlour.games.escape.web.texts import html_of
+from parlour.games.escape.web.uploads import check_length
 from parlour.plugin import Draft, Refused
 from parlour.plugin.web import LARGEST_EDIT, Form, Request, edit_draft
 from parlour.puzzles import Fault
 
 _MOST_NOTES = 12
+_LONGEST_TEXT = 20_000
 
 
 async def _own(request: Request, id: str) -> Draft:
@@ -37,12 +40,8 @@ async def edit(request: Request, id: FromPath[str], puzzle: FromQuery[str] = "")
         raise Refused(404, "no_such_puzzle", "This scenario has no such puzzle any more.")
     story, files, base = drafts.put_together(draft), by_key(draft.files), request.root + _path(id)
     part = next((each for each in story["puzzles"] if each["id"] == puzzle), None)
-    faults, warnings = await events_of(request.server).uploads.judge(story, files)
-    notes = [drafts.explain(story, each) for each in faults or warnings]
-    if faults and part:  # These need not wait until the rest can be played.
-        place = f"$.puzzles[{story['puzzles'].index(part)}].body"
-        doubts = read(part.get("body", "")[:20_000]).doubts
-        notes += [drafts.explain(story, Fault(place, each)) for each in doubts]
+    uploads = events_of(request.server).uploads
+    is_playable, notes = await uploads.judge(request.address, lambda: _verdict(story, part, files))
     return await request.page(
         "escape/editor.html",
         draft=draft,
@@ -50,20 +49,33 @@ async def edit(request: Request, id: FromPath[str], puzzle: FromQuery[str] = "")
         part=part,
         labels=drafts.PLACES,
         base=base,
-        is_playable=not faults,
+        is_playable=is_playable,
         notes=sorted(notes, key=lambda note: note[0] != puzzle)[:_MOST_NOTES],
         troubled={note[0] for note in notes},
-        preview=_preview(request, story, part, files, base),
+        preview=await _preview(request, story, part, files, base),
         say=wording,
     )
 
 
-def _preview(
+def _verdict(
+    story: Values, part: Values | None, files: Files
+) -> tuple[bool, list[tuple[str, str]]]:
+    """Returns whether the draft can be played, and each note with the id of its puzzle."""
+    faults, warnings = drafts.judge(story, files)
+    noted = [*(faults or warnings)]
+    if faults and part:  # These need not wait until the rest can be played.
+        place = f"$.puzzles[{story['puzzles'].index(part)}].body"
+        noted += [Fault(place, each) for each in read(part.get("body", "")[:_LONGEST_TEXT]).doubts]
+    return not faults, [drafts.explain(story, each) for each in noted]
+
+
+async def _preview(
     request: Request, story: Values, puzzle: Values | None, files: Files, base: str
 ) -> Markup:
     """By the template of a team's own page, with every hint and near miss uncovered."""
-    render, seen = page_renderer(files, base), None
+    seen, texts = None, [story.get("intro", ""), story.get("ending", "")]
     if puzzle is not None:
+        texts = [puzzle.get("body", "")]
         seen = {
             "id": puzzle["id"],
             "title": puzzle["title"] or "Untitled",
@@ -71,12 +83,13 @@ def _preview(
             "status": "open",
             "hints": [each["text"] for each in puzzle.get("hints", ())],
         }
-    return request.server.render(
+    html = await asyncio.to_thread(html_of, [each[:_LONGEST_TEXT] for each in texts], files, base)
+    return await request.server.render_in_slices(
         "escape/preview.html",
         story=story,
         puzzle=seen,
         near_misses={puzzle["id"]: puzzle.get("partials", {})} if puzzle else {},
-        markdown=lambda text: render(text[:20_000]),
+        markdown=lambda text: html[text[:_LONGEST_TEXT]],
         say=wording,
     )
 
@@ -86,6 +99,7 @@ async def save(request: Request, id: FromPath[str], puzzle: FromQuery[str] = "")
     """Stores the form, and does what its button says. The script sends it as the author types."""
 
     def read_form(form: Form, draft: Draft) -> Values:
+        check_length(form)
         if puzzle:
             return draft_forms.read_puzzle(form, draft.parts.get(puzzle, {}))
         return draft_forms.read_story(form)
@@ -119,7 +133,8 @@ async def file(request: Request, id: FromPath[str], digest: FromPath[str]) -> Re
 @get("/{id:str}/scenario.json")
 async def as_json(request: Request, id: FromPath[str]) -> Response[bytes]:
     values = drafts.put_together(await _own(request, id))
-    return download(f"{values['id']}.json", "application/json", drafts.as_file(values))
+    script = await asyncio.to_thread(drafts.as_file, values)
+    return download(f"{values['id']}.json", "application/json", script)
 
 
 @get("/{id:str}/scenario.zip")
@@ -128,8 +143,9 @@ async def as_zip(request: Request, id: FromPath[str]) -> Response[bytes]:
     server.count_bytes(request.address, sum(each.size for each in draft.files))
     contents = {each: await server.files.read(each) for each in draft.files}
     values = drafts.put_together(draft)
-    name, script = values["id"], drafts.as_file(values)
-    archive = await events_of(server).uploads.apart(lambda: zipped(name, script, contents))
+    name, script = values["id"], await asyncio.to_thread(drafts.as_file, values)
+    uploads = events_of(server).uploads
+    archive = await uploads.apart(request.address, lambda: zipped(name, script, contents))
     return download(f"{name}.zip", "application/zip", archive)
 
 

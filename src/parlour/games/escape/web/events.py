@@ -11,8 +11,11 @@ import msgspec
 
 from parlour.games.escape.drafts import Values, taken_apart
 from parlour.games.escape.files import Contents, Files, by_key
+from parlour.games.escape.room import checked_script
 from parlour.games.escape.web.arrivals import Arrivals
+from parlour.games.escape.web.locks import Locks
 from parlour.games.escape.web.records import Event, Records, Team
+from parlour.games.escape.web.standings import Rooms, Summaries
 from parlour.games.escape.web.upgrading import Upgrade
 from parlour.games.escape.web.uploads import Checked, Uploads
 from parlour.plugin import (
@@ -21,7 +24,6 @@ from parlour.plugin import (
     Player,
     Refused,
     Seat,
-    Snapshot,
     check_key,
     clean_name,
     name_key,
@@ -29,6 +31,7 @@ from parlour.plugin import (
 from parlour.plugin.web import Server
 
 MOST_TEAMS = 100
+_ROOMS_AT_A_TIME = 10
 
 # No player has either id, so the routes of ordinary matches let nobody into these.
 AS_TEAM, AS_HOST = "the team", "the host"
@@ -45,9 +48,9 @@ class EventService:
         self._new_events = server.limit(10, "new events by one address")
         self._new_teams = server.limit(3 * MOST_TEAMS, "new teams by one address")
         self._new_drafts = server.limit(10, "new scenarios by one address")
-        self._changing = asyncio.Lock()
+        self._changing = Locks()
         self.arrivals, self.uploads = Arrivals(server.matches), Uploads(server)
-        self.upgrade = Upgrade(server)
+        self.upgrade, self.summaries = Upgrade(server), Summaries()
         self.listeners: dict[Callable[[], None], str] = {}
         """Each is called when the event beside it gains or loses a team, or is deleted."""
 
@@ -116,11 +119,11 @@ class EventService:
 
     async def hand_over(self, guest: Player, account: Player) -> None:
         await self.upgrade.move_drafts_of(guest.id)
-        async with self._changing:
+        async with self._changing.of(guest.id):
             await self._records.hand_over(guest.id, account.id)
 
     async def delete(self, event: Event) -> None:
-        async with self._changing:
+        async with self._changing.of(event.host), self._changing.of(event.id):
             await asyncio.gather(*map(self._end, await self.teams(event)))
             await self.upgrade.move(event.id)
             await self._server.files.release(event.id)
@@ -178,7 +181,7 @@ class EventService:
             Team(self._server.secret_id("escape/team/1", event.id, key, name), event.id, name)
             for name in team_names(names)
         ]
-        async with self._changing:
+        async with self._changing.of(event.id):
             present = await self.teams(event)
             gone = await self._records.removed_from(event)
             new = [team for team in asked if team not in present and team.id not in gone]
@@ -187,9 +190,12 @@ class EventService:
                 self._new_teams.spend(address)
             if (script := await self._records.get_script(event)) is None:
                 raise _no_such_event()
-            house = {"scenario": script.decode(), "wait_for_host": True, "long_memory": True}
+            text = script.decode()
+            house = {"scenario": text, "wait_for_host": True, "long_memory": True}
             # Matches first, so that no crash leaves a team without one.
             for team in new:
+                # The rules run on the loop, so they must find the scenario checked already.
+                await asyncio.to_thread(checked_script, text)
                 await self._matches.create(
                     [Seat(AS_TEAM, team.name)], id=team.id, house=house, host=AS_HOST
                 )
@@ -212,10 +218,12 @@ class EventService:
             if event_id == event.id:
                 listener()
 
-    async def rooms(self, event: Event) -> list[tuple[Team, Snapshot]]:
-        teams = await self.teams(event)
-        updates = await asyncio.gather(*(self._matches.get(team.id) for team in teams))
-        return list(zip(teams, updates, strict=True))
+    async def rooms(self, event: Event) -> Rooms:
+        teams, rooms = await self.teams(event), []
+        for first in range(0, len(teams), _ROOMS_AT_A_TIME):  # Each may have to be loaded.
+            some = teams[first : first + _ROOMS_AT_A_TIME]
+            rooms += await asyncio.gather(*(self._matches.get(team.id) for team in some))
+        return list(zip(teams, rooms, strict=True))
 
 
 def _hashed(token: str) -> str:

@@ -1,5 +1,6 @@
 """The host's pages: a new event, the console, the teams' links and the results."""
 
+import asyncio
 import secrets
 from collections import Counter
 from collections.abc import Sequence
@@ -74,7 +75,10 @@ async def _welcome(
 
 
 async def _status(request: Request, event: Event) -> str:
-    standings = standings_of(await events_of(request.server).rooms(event), request.server.now())
+    events = events_of(request.server)
+    standings = await standings_of(
+        await events.rooms(event), request.server.now(), events.summaries.of
+    )
     phases = Counter(wording.PHASES[each.phase].lower() for each in standings)
     return ", ".join(f"{count} {phase}" for phase, count in phases.items())
 
@@ -115,7 +119,7 @@ async def _chosen(request: Request, form: Form, files: list[Named]) -> Checked:
     events = events_of(request.server)
     if draft := await _chosen_draft(request, form, files):
         try:
-            return await events.uploads.check_draft(draft)
+            return await events.uploads.check_draft(request.address, draft)
         except InvalidScenario as error:
             values = put_together(draft)
             faults = (Fault("$", explain(values, each)[1]) for each in error.faults)
@@ -142,16 +146,17 @@ async def _draft(request: Request, form: Form, files: list[Named]) -> Draft:
 
 
 def _lines(text: str) -> list[str]:
-    return [line for line in text.splitlines() if line.strip()]
+    return [*filter(str.strip, text.splitlines())]
 
 
 @get("/events/{id:str}")
-async def console(request: Request, id: FromPath[str]) -> Response[str]:
+async def console(request: Request, id: FromPath[str], team: FromQuery[str] = "") -> Response[str]:
     event = await hosted(request, id)
     rooms = await events_of(request.server).rooms(event)
-    live = draw_console(request.server, request.root, event, rooms)
+    in_full = next((each.id for each, _ in rooms if each.id == team), "")
+    live = await draw_console(request.server, request.root, event, rooms, in_full)
     return await request.page(
-        "escape/console.html", event=event, live=live, now=request.server.now()
+        "escape/console.html", event=event, live=live, in_full=in_full, now=request.server.now()
     )
 
 
@@ -207,8 +212,12 @@ async def links(request: Request, id: FromPath[str]) -> Response[str]:
 @get("/events/{id:str}/results.csv")
 async def results(request: Request, id: FromPath[str]) -> Response[bytes]:
     event = await hosted(request, id)
-    standings = standings_of(await events_of(request.server).rooms(event), request.server.now())
-    return download("results.csv", "text/csv", results_csv(event, standings))
+    standings = await standings_of(
+        await events_of(request.server).rooms(event), request.server.now()
+    )
+    return download(
+        "results.csv", "text/csv", await asyncio.to_thread(results_csv, event, standings)
+    )
 
 
 @get("/example.json")

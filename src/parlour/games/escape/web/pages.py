@@ -21,7 +21,7 @@ async def room(request: Request, token: FromPath[str]) -> Response[str]:
     team = await events.team_with(token)
     files = await events.files_of(team.event)
     update = await request.server.matches.get(team.id)
-    live = draw_team(request.server, request.root, team, files, update)
+    live = await draw_team(request.server, request.root, team, files, update)
     return await request.page(
         "escape/team.html", name=team.name, live=live, now=request.server.now()
     )
@@ -50,7 +50,7 @@ async def move(request: Request, token: FromPath[str]) -> Response[Any]:
 async def board(request: Request, id: FromPath[str]) -> Response[str]:
     events = events_of(request.server)
     event = await events.find(id)
-    live = draw_board(request.server, request.root, event, await events.rooms(event))
+    live = await draw_board(request.server, request.root, event, await events.rooms(event))
     return await request.page(
         "escape/board.html", name=event.name, live=live, now=request.server.now()
     )

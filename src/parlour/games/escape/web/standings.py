@@ -1,6 +1,7 @@
 """Ranks an event's teams, and writes the results."""
 
-from collections.abc import Iterable
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from typing import Any
 
@@ -9,14 +10,45 @@ from msgspec import Struct
 from parlour import HOST
 from parlour.games.escape.web.records import Event, Team
 from parlour.games.escape.web.wording import PHASES, clock_face
-from parlour.plugin import Snapshot
+from parlour.plugin import Snapshot, in_slices
 from parlour.plugin.web import spreadsheet
+
+_MOST_SUMMARIES = 2000
+
+Rooms = list[tuple[Team, Snapshot]]
+Seen = tuple[dict[str, Any], int]
+"""The host's view of a room, which is empty if it is parked, and how many puzzles are solved."""
+
+
+def in_full(room: Snapshot) -> Seen:
+    view = room.view(HOST) or {}
+    return view, sum(each["status"] == "solved" for each in view.get("puzzles", ()))
+
+
+class Summaries:
+    """`Summaries` remembers the little that ranks a team, until its room changes."""
+
+    def __init__(self) -> None:
+        self._known: OrderedDict[Hashable, Seen] = OrderedDict()
+
+    def of(self, room: Snapshot) -> Seen:
+        """Returns what `in_full` does, with only `phase` and `clock` in the view."""
+        if room.status == "parked":
+            return {}, 0
+        if (edition := room.edition) not in self._known:
+            view, solved = in_full(room)
+            self._known[edition] = {n: view[n] for n in ("phase", "clock") if n in view}, solved
+            if len(self._known) > _MOST_SUMMARIES:
+                self._known.popitem(last=False)
+        self._known.move_to_end(edition)
+        return self._known[edition]
 
 
 class Standing(Struct):
     team: Team
     view: dict[str, Any]
-    """The host's."""
+    """The host's, or the summary of it."""
+    solved: int
     played: float
     rank: int | None = None
 
@@ -37,14 +69,16 @@ class Standing(Struct):
         return self.played - float(self.view["clock"]["last_solve"])
 
     @property
-    def solved(self) -> int:
-        return sum(each["status"] == "solved" for each in self.view["puzzles"])
+    def to_help(self) -> list[dict[str, Any]]:
+        """The puzzles at which the host could give a hint, let the team past or let it in."""
+        puzzles = self.view["puzzles"]
+        return [p for p in puzzles if p["status"] == "open" or _waits_for_the_host(p)]
 
     @property
     def to_open(self) -> list[str]:
         """The ids of the puzzles that the host could open now."""
         puzzles = self.view["puzzles"] if self.phase in ("playing", "paused") else ()
-        return [each["id"] for each in puzzles if each["manual"] and each["status"] == "locked"]
+        return [each["id"] for each in puzzles if _waits_for_the_host(each)]
 
     @property
     def is_held_up(self) -> bool:
@@ -66,14 +100,21 @@ class Standing(Struct):
         return 1, -self.solved, self.ranking_time
 
 
-def standings_of(rooms: Iterable[tuple[Team, Snapshot]], now: datetime) -> list[Standing]:
+def _waits_for_the_host(puzzle: dict[str, Any]) -> bool:
+    return bool(puzzle["manual"]) and puzzle["status"] == "locked"
+
+
+async def standings_of(
+    rooms: Rooms, now: datetime, see: Callable[[Snapshot], Seen] = in_full
+) -> list[Standing]:
     """In the order of `rooms`. A team has no rank before it starts, and no standing if parked."""
     standings = []
-    for team, update in rooms:
-        if view := update.view(HOST):
+    async for team, room in in_slices(rooms):
+        view, solved = see(room)
+        if view:
             zero = view["clock"]["zero"]
             played = (now - zero).total_seconds() if zero else view["clock"]["played"]
-            standings.append(Standing(team, view, played))
+            standings.append(Standing(team, view, solved, played))
     started = [each for each in standings if each.phase != "waiting"]
     merits = sorted(each.merit for each in started)
     for each in started:

@@ -1,6 +1,6 @@
 """A scenario's texts as the HTML of a page, with its files in their places."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from markupsafe import Markup
 
@@ -38,6 +38,12 @@ def page_renderer(files: Files | None = None, base: str = "") -> Callable[[str],
         )
 
     return to_html
+
+
+def html_of(texts: Iterable[str], files: Files, base: str) -> dict[str, Markup]:
+    """Renders a page's texts, in their order on it. That can be slow, so call it in a thread."""
+    to_html = page_renderer(files, base)
+    return {text: to_html(text) for text in texts}
 
 
 def _file(mention: Mention, files: Files, base: str) -> Markup:

@@ -11,10 +11,11 @@ from msgspec.structs import astuple
 from parlour.games.escape import drafts
 from parlour.games.escape.bundled import bundled_scenarios
 from parlour.games.escape.bundles import Named, read_bundle
-from parlour.games.escape.files import MB, MOST_IN_ALL, Contents, Files, by_key
+from parlour.games.escape.files import MB, MOST_IN_ALL, Contents, by_key
 from parlour.games.escape.review import missing_files, review
-from parlour.games.escape.room import read_script, script_of
-from parlour.plugin import Draft, File, Refused
+from parlour.games.escape.room import script_of
+from parlour.games.escape.web.locks import Locks
+from parlour.plugin import Draft, File, Refused, SharedLock
 from parlour.plugin.web import Form, Request, Server
 from parlour.puzzles import MAX_SCENARIO_BYTES, Fault, Scenario
 
@@ -36,36 +37,46 @@ class Checked(Struct, frozen=True):
 class Uploads:
     def __init__(self, server: Server) -> None:
         self._limit = server.limit(30, "scenario files from one address")
-        self._one_at_a_time = asyncio.Lock()
-        self._judging = asyncio.Lock()
+        self._one_at_a_time = SharedLock()
+        self._judging = SharedLock()
+        self._next_from = Locks()
+        """An address has one piece of work in line at a time, and pays for it before its next."""
 
     async def check(self, address: str, files: Sequence[Named], bundled: str = "") -> Checked:
         """The files, or else the bundled scenario. Raises `InvalidScenario`."""
         if not files:
-            return _checked(_bundled(bundled), [])
+            return await asyncio.to_thread(lambda: _checked(_bundled(bundled), []))
         self._limit.spend(address)  # A file that is refused costs as much as a good one.
-        return await self.apart(lambda: _checked(*astuple(read_bundle(files))))
+        return await self.apart(address, lambda: _checked(*astuple(read_bundle(files))))
 
-    async def check_draft(self, draft: Draft) -> Checked:
+    async def check_draft(self, address: str, draft: Draft) -> Checked:
         """Raises `InvalidScenario`."""
         values = drafts.put_together(draft)
-        return await self.apart(lambda: _checked(drafts.as_scenario(values), draft.files))
+        return await self.apart(address, lambda: _checked(drafts.as_scenario(values), draft.files))
 
-    async def judge(self, values: drafts.Values, files: Files) -> tuple[list[Fault], list[Fault]]:
+    async def judge(self, address: str, work: Callable[[], T]) -> T:
         """This has a turn of its own, so that no author's preview waits for an upload."""
-        async with self._judging:
-            return await asyncio.to_thread(drafts.judge, values, files)
+        async with self._next_from.of(f"judging {address}"), self._judging:
+            return await asyncio.to_thread(work)
 
-    async def apart(self, work: Callable[[], T]) -> T:
-        async with self._one_at_a_time:
+    async def apart(self, address: str, work: Callable[[], T]) -> T:
+        async with self._next_from.of(address), self._one_at_a_time:
             return await asyncio.to_thread(work)
 
 
 async def read_form(request: Request) -> tuple[Form, list[Named]]:
     try:
-        return await request.uploads()
+        form, files = await request.uploads()
     except HTTPException:  # The only one that it lets through is for a body that is too large.
         raise too_large() from None
+    check_length(form)
+    return form, files
+
+
+def check_length(form: Form) -> None:
+    """Refuses more text than a draft could hold. Only a form's files may be larger."""
+    if sum(len(value) for _, value in form) > MB:
+        raise too_large()
 
 
 def too_large() -> Refused:
@@ -84,7 +95,6 @@ def _checked(
     scenario: Scenario, contents: Contents | list[File], doubts: Sequence[Fault] = ()
 ) -> Checked:
     script, files = script_of(scenario), by_key(contents)
-    read_script(script)  # So that the rules, which run on the loop, find it read already.
     warnings = [*doubts, *review(scenario, files)][:_MOST_WARNINGS]
     said = [each.message if each.path == "$" else str(each) for each in warnings]
     return Checked(scenario, script, said, contents, missing_files(scenario, files))
