@@ -179,6 +179,24 @@ def test_a_step_that_loops_over_calls_that_loop_is_interrupted_too():
         served(step)
 
 
+@pytest.mark.parametrize("work", ["pass", "call(compute, 0.001)"])
+def test_a_loop_in_our_own_code_is_not_held_against_the_framework_around_it(work):
+    def framework():
+        exec(compile(f"for _ in range(10**10): {work}", watchdog.__file__, "exec"))
+
+    with pytest.raises(Runaway):
+        served(framework)
+    assert not watchdog._offenders
+
+
+def test_a_function_that_ran_away_gets_less_patience(monkeypatch):
+    monkeypatch.setattr(watchdog, "PATIENCE", 0.5)
+    monkeypatch.setattr(watchdog, "SHORT_PATIENCE", 0.05)
+    for seconds in (30, 0.45):
+        with pytest.raises(Runaway):
+            served(compute, seconds)
+
+
 async def test_a_bot_gets_its_seconds_and_no_more_than_the_patience_beyond(monkeypatch):
     def bot(turn):
         compute(thinks)

@@ -11,6 +11,7 @@ import sysconfig
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from itertools import takewhile
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, TypeVar
@@ -32,7 +33,8 @@ _IDLE = 0.05
 """A call is standing still if it computes for less than this share of the time that it could."""
 _PACKAGE = Path(__file__).parents[2]
 _CALLERS = ("engine", "flows", "bots", "hall", "kit", "dev", "cli", "web")
-OURS = (*(f"{_PACKAGE / part}{os.sep}" for part in _CALLERS), "<")
+_OWN = tuple(f"{_PACKAGE / part}{os.sep}" for part in _CALLERS)
+OURS = (*_OWN, "<")
 """How the file names of the code that calls the rules begin."""
 _PYTHONS = sysconfig.get_path("stdlib")
 
@@ -110,6 +112,13 @@ class _Call:
         self.spent = Spent()
         self.was_interrupted = self.was_excused = False
 
+    @property
+    def culprits(self) -> list[FrameType]:
+        """The author's frames in which it is stuck. If it is stuck in Parlour's own code, there
+        are none: the frames outside that, such as a web framework's, are every request's."""
+        inner = takewhile(lambda x: not x.f_code.co_filename.startswith(_OWN), self.lasting[::-1])
+        return [*filter(is_the_authors, inner)][::-1]
+
     def verdict(self, extra_patience: float) -> type[Runaway] | None:
         now, spent = time.monotonic(), self.spent
         authors = [frame.f_code for frame in self.lasting if is_the_authors(frame)]
@@ -123,8 +132,8 @@ class _Call:
             error = Hoarding
         else:
             return None
-        if authors and not is_known:
-            _offenders[authors[-1]] = now
+        if not is_known and (culprits := self.culprits):
+            _offenders[culprits[-1].f_code] = now
         return error
 
 
@@ -161,9 +170,10 @@ class _Watch:
             if call is guilty or not call.was_excused:
                 call.spent, call.was_excused = Spent(), True
         is_stubborn, guilty.was_interrupted = guilty.was_interrupted, True
+        if guilty is not self._calls[-1] and guilty.culprits:
+            # The sound call that it is making must not get the blame.
+            return Interruption(error, at_once=False, at_next_line_of=guilty.culprits)
         authors = [*filter(is_the_authors, guilty.lasting)]
-        if authors and guilty is not self._calls[-1]:  # A sound call within must not get the blame.
-            return Interruption(error, at_once=False, at_next_line_of=authors)
         # A loop with a bare `except` swallows an interruption, but not one from its own handler.
         return Interruption(error, at_next_line_of=authors if is_stubborn else ())
 
