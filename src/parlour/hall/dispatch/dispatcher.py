@@ -241,7 +241,11 @@ class Dispatcher:
         written = self._written
         unchanged: dict[str, tuple[int, int]] = {}
         failures: Failures = {}
+        pause_at = perf_counter() + _LONGEST_RUN
         for match_id, changes in changed.items():
+            if perf_counter() > pause_at:
+                await asyncio.sleep(0)
+                pause_at = perf_counter() + _LONGEST_RUN
             if changes.steps:
                 if changes.steps[-1].table.result and ends_a_rated_match(changes):
                     table = changes.table

@@ -5,33 +5,48 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from parlour.hall.errors import log
-
-if TYPE_CHECKING:
-    from parlour.hall.meter.shares import Account, Payer
 
 SLICE = 0.001
 """The seconds of work that are let through between two looks at the network."""
 _LEAST_STEP = 0.0001
 _LONG_STEP = 0.005
 
-_Line = list[tuple[float, int, "Payer", Callable[[], object]]]
+
+class _Debtor(Protocol):
+    paid_at: float
+
+
+class _Waiter(_Debtor, Protocol):
+    """This is what the line needs to know of a `Payer`."""
+
+    usual: float
+
+    @property
+    def address(self) -> _Debtor: ...
+
+    def is_over_its_own_share(self, now: float) -> bool: ...
+
+    def rest_left(self, now: float) -> float: ...
+
+
+_Line = list[tuple[float, int, _Waiter, Callable[[], object]]]
 
 
 class Turns:
     """The address that has used least goes first, and then its player who has used least."""
 
     def __init__(self) -> None:
-        self._lines: dict[tuple[Account, Payer | None], _Line] = {}
+        self._lines: dict[tuple[_Debtor, _Waiter | None], _Line] = {}
         """An address has one line for each player who is over their share, and one for the rest."""
         self._serials = count()
         self._next: asyncio.Handle | None = None
         self._is_resting = False
         self._let_through_at = 0.0
 
-    def wait(self, payer: "Payer", go: Callable[[], object], rank: float = 0) -> None:
+    def wait(self, payer: _Waiter, go: Callable[[], object], rank: float = 0) -> None:
         """Calls `go` when this payer's turn comes. Within one line, the lowest rank is first."""
         line = payer.address, payer if payer.is_over_its_own_share(perf_counter()) else None
         is_new = line not in self._lines
@@ -42,7 +57,7 @@ class Turns:
         if self._next is None:
             self._serve_after(0)
 
-    def take(self, payer: "Payer", rank: float = 0) -> asyncio.Future[None]:
+    def take(self, payer: _Waiter, rank: float = 0) -> asyncio.Future[None]:
         """Gives a future that is done when this payer's turn comes."""
         turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.wait(payer, lambda: None if turn.done() else turn.set_result(None), rank)
@@ -79,6 +94,6 @@ class Turns:
             self._serve_after(rest)
 
 
-def _debts_of(line: tuple["Account", "Payer | None"]) -> tuple[float, float]:
+def _debts_of(line: tuple[_Debtor, _Waiter | None]) -> tuple[float, float]:
     address, player = line
     return address.paid_at, player.paid_at if player else 0
