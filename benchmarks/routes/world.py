@@ -3,9 +3,10 @@
 import asyncio
 import functools
 import json
+import sqlite3
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -76,7 +77,11 @@ class World:
 
     @property
     def stored_megabytes(self) -> float:
-        return sum(each.stat().st_size for each in self.server.folder.glob("parlour.db*")) / 2**20
+        """The database's pages that are in use, whether in its file or in its write-ahead log."""
+        query = "SELECT (page_count - freelist_count) * page_size"
+        query += " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        with closing(sqlite3.connect(self.server.db)) as connection:
+            return connection.execute(query).fetchone()[0] / 2**20
 
     # Calls.
 

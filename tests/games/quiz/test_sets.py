@@ -17,6 +17,7 @@ from parlour.games import quiz
 from parlour.games.quiz.sets.to_do import to_do
 from parlour.games.quiz.sets.written import Written
 from parlour.games.trivia import write_questions
+from parlour.store import texts
 from tests.games.escape.media import png, wav
 from tests.games.quiz.sets import (
     KEYS_IN_DOUBT,
@@ -50,7 +51,8 @@ def started(server, host, match):
     with contextlib.closing(sqlite3.connect(server.db)) as db:
         query = "SELECT body FROM log WHERE match_id = ? AND kind = 'start'"
         [(body,)] = db.execute(query, [match])
-    return json.loads(body)["house"]["questions"]
+        shared = dict(db.execute("SELECT digest, body FROM texts"))
+    return json.loads(texts.whole(shared, body))["house"]["questions"]
 
 
 def test_a_set_is_played_whole_and_in_order_unless_the_host_asks_for_less(server):
@@ -58,8 +60,8 @@ def test_a_set_is_played_whole_and_in_order_unless_the_host_asks_for_less(server
     id = uploaded(host, sums(500), "Sums.csv")["id"]
     for options, count in [({}, 500), ({"questions": 10}, 10)]:
         match = hosting(host, id, **options).json()["id"]
-        texts = [each["text"] for each in started(server, host, match)]
-        assert texts == [f"What is {n} + 1?" for n in range(count)]
+        asked = [each["text"] for each in started(server, host, match)]
+        assert asked == [f"What is {n} + 1?" for n in range(count)]
         view = host.match(match)["view"]
         assert (view["questions"], view["category"]) == (count, "Sums")
         for move in ("pause", "finish"):

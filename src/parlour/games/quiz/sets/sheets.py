@@ -55,13 +55,9 @@ def new_id(request: Request, maker: Player, key: str | None, *request_parts: str
 
 def admit_upload(request: Request) -> None:
     """Counts an upload before it is read, so that one which is refused takes no memory."""
-    request.server.count_bytes(request.address, _announced(request))
-
-
-def _announced(request: Request) -> int:
-    """The least that the file can be, should it come in base64. `add_set` counts the rest."""
     is_streamed = "transfer-encoding" in request.headers
-    return min(LARGEST_ZIP if is_streamed else request.content_length or 0, LARGEST_ZIP) * 3 // 4
+    size = LARGEST_ZIP if is_streamed else min(request.content_length or 0, LARGEST_ZIP)
+    request.server.count_bytes(request.address, size)
 
 
 async def add_set(
@@ -71,7 +67,6 @@ async def add_set(
 
     The set keeps the rows that were refused, so that its page can show them.
     """
-    request.server.count_bytes(request.address, len(sent.data) - _announced(request))
     digest = await asyncio.to_thread(hashlib.sha256, sent.data)
     id = new_id(request, maker, key, sent.name, sent.reading, digest.hexdigest())
     given = (sent.name, sent.data, sent.encoding, sent.choices)
