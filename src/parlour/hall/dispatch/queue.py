@@ -62,6 +62,9 @@ class Queue:
         self.send(match_id, command, lambda outcome: settle(future, outcome))
         return future
 
+    def waiting_at(self, match_id: str) -> int:
+        return len(self._lines.get(match_id, ()))
+
     def put_first(self, jobs: list[Job]) -> None:
         """Puts one match's jobs at the head of its line."""
         match_id = jobs[0].match_id

@@ -1,12 +1,19 @@
-"""Says when a page at a large table looks at the steps that it has held back."""
+"""What a page at a large table puts off, so that a rush of moves is not held up by drawing."""
 
 import asyncio
 from collections.abc import Callable
+
+from parlour.hall.table.updates import Update
 
 _BETWEEN_LOOKS = 0.5
 """The least time between two looks, and the most for which a step is held back, in seconds."""
 _LULL = 0.1
 """If a second step comes this soon after the first, the table is in a rush."""
+_LONG_LINE = 8
+"""With this many commands waiting at a table, they go before the drawing of a seat's own move."""
+_BETWEEN_CHECKS = 0.03
+_LONGEST_PUT_OFF = 0.25
+"""A page that has no answer to its move in half a second sends it again."""
 
 
 class Looks:
@@ -43,3 +50,39 @@ class Looks:
     def _call(self) -> None:
         self.timer, self._not_before = None, self._loop.time() + _BETWEEN_LOOKS
         self._look()
+
+
+class OwnMove:
+    """`OwnMove(show, line)` calls `show(step)` for a seat's own move, once `line()` is short.
+
+    When a whole room answers at once, the last answer brings news for everyone. A drawing of each
+    earlier answer would delay that, and be replaced a moment later.
+    """
+
+    def __init__(self, show: Callable[[Update], None], line: Callable[[], int]) -> None:
+        self._show, self._line = show, line
+        self._loop = asyncio.get_running_loop()
+        self._put_off: tuple[Update, asyncio.Handle] | None = None
+
+    def show_soon(self, step: Update) -> None:
+        self.show_now()
+        self._check(step, self._loop.time() + _LONGEST_PUT_OFF)
+
+    def show_now(self) -> None:
+        """Shows the move that was put off, if there is one."""
+        if self._put_off is not None:
+            step = self._put_off[0]
+            self.close()
+            self._show(step)
+
+    def close(self) -> None:
+        if self._put_off is not None:
+            self._put_off[1].cancel()
+            self._put_off = None
+
+    def _check(self, step: Update, latest: float) -> None:
+        if self._line() >= _LONG_LINE and self._loop.time() < latest:
+            self._put_off = step, self._loop.call_later(_BETWEEN_CHECKS, self._check, step, latest)
+        else:
+            self._put_off = None
+            self._show(step)

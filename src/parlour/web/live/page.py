@@ -5,13 +5,13 @@ from typing import Any
 
 from parlour.engine import HOST, as_json, waits_known_to
 from parlour.hall.errors import Refused
-from parlour.hall.pictures import own_part
+from parlour.hall.pictures import own_part, public_part
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update, seen_by
 from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND, to_datetime
 from parlour.web.live.changes import Parts
-from parlour.web.live.looks import Looks
+from parlour.web.live.looks import Looks, OwnMove
 from parlour.web.live.messages import FormMessage, Hello, MoveMessage, read_from_page
 from parlour.web.live.program import ProgramSocket, with_news
 from parlour.web.live.view import LiveView
@@ -37,12 +37,15 @@ class PageSocket(ProgramSocket):
         self.view = LiveView(self.socket, self.draw, tell=self.tell)
         # A look is posted, so that it takes its turn among the other pages' drawings.
         self.looks = Looks(lambda: self.socket.post(self._look), lambda: self.heard.table.revision)
+        self.own_move = OwnMove(self._show, lambda: self.hall.queue.waiting_at(self.match_id))
         try:
             await super().run(hello)
         finally:
             self.looks.close()
+            self.own_move.close()
             self.is_greeted = False
-            del self.view, self.looks  # They point back here, which would keep the table in memory.
+            # They point back here, which would keep the table in memory.
+            del self.view, self.looks, self.own_move
 
     async def greet(self, update: Update) -> None:
         site = self.socket.site
@@ -65,9 +68,7 @@ class PageSocket(ProgramSocket):
             and update.seat not in self.own_seats
             and table.revision > before.revision
             and table.seq >= before.seq
-            and table.seats is before.seats
-            and table.terms is before.terms
-            and table.status == before.status
+            and table.is_set_as(before)
         ):
             return
         is_rewound = not update.repeat and _has_lost_steps(before, table)
@@ -78,11 +79,17 @@ class PageSocket(ProgramSocket):
         self.recent.follow(update, viewer.seat)
         if table.is_large and not (is_rewound or self._is_news(update, viewer)):
             self.looks.ask(may_wait=not _sees_the_room(viewer))
+        elif table.is_large and not (is_rewound or update.events or _sees_the_room(viewer)):
+            self.own_move.show_soon(update)
         else:
-            self.latest = update
-            self.view.refresh(update)
+            self.own_move.show_now()
+            self._show(update)
         if is_rewound:
             self.socket.start_again()  # The log must be read afresh.
+
+    def _show(self, update: Update) -> None:
+        self.latest = update
+        self.view.refresh(update)
 
     def _is_news(self, update: Update, viewer: Viewer) -> bool:
         return bool(
@@ -95,14 +102,14 @@ class PageSocket(ProgramSocket):
         """At a large table, draws the steps that were held back, if they matter to this page."""
         if not self.is_greeted:
             return
+        self.own_move.show_now()
         viewer = self.viewer_at(self.heard.table)
         if self.heard is self.latest:
             if _sees_the_room(viewer):
                 self.view.refresh()
         elif _sees_the_room(viewer) or self._has_changed_for(viewer):
-            self.latest = self.heard
             self.recent.reach(self.heard.table.seq)
-            self.view.refresh(self.heard)
+            self._show(self.heard)
 
     def _has_changed_for(self, viewer: Viewer) -> bool:
         heard, shown = self.heard, self.latest
@@ -177,6 +184,18 @@ class PageSocket(ProgramSocket):
             for name in ("view", "players", "waiting") if update.table.is_large else ("view",):
                 del message[name]
         return message
+
+    def picture(self, update: Update, viewer: Viewer) -> dict[str, Any]:
+        """At a large table, the players' pages work out the list of them all only once a step."""
+        if not update.table.is_large or update.table.result or _sees_the_room(viewer):
+            return super().picture(update, viewer)
+        shared = self.socket.site.drawn(update)
+        if (public := shared.get("public")) is None:
+            connected = self.hall.audience.connected(self.match_id)
+            public = shared["public"] = public_part(update, connected)
+        # A template may change what it is given.
+        own = {"players": [*map(dict.copy, public["players"])], "view": update.view(viewer.seat)}
+        return {**public, **own_part(update, viewer), **own}
 
     def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
         return render_table(self.frame, update, picture, self.viewer_at(update.table), self.recent)
