@@ -25,14 +25,14 @@ class PageReader:
         # The benchmarks also measure earlier commits. Those deflate the plans, and cut a page at
         # its blank lines.
         gap = "" if plans.startswith(b"[[") else "\n\n"
-        part_plan, line_plan, *breaks = json.loads(_inflated(plans, b"") if gap else plans)
+        part_plan, line_plan, *lengths = json.loads(_inflated(plans, b"") if gap else plans)
         part_runs, line_runs = _runs(part_plan), _runs(line_plan)
         lines = (gap or "\n").join(_dropped(self._parts, part_runs)).split("\n")
         known = "\n".join(_dropped(lines, line_runs)).encode()
         self.added = _inflated(data[added_at:], known[-(2**15) :])
         lines = iter(_rebuilt(lines, line_runs, self.added.split("\n")))
-        if breaks:
-            added = ["\n".join(islice(lines, count + 1)) for count in breaks[0]]
+        if lengths:
+            added = ["\n".join(islice(lines, count)) for count in lengths[0]]
         else:
             added = "\n".join(lines).split(gap)
         self._parts = _rebuilt(self._parts, part_runs, added)

@@ -7,10 +7,11 @@ dropped ones and the new lines. A part that was not drawn again is the same obje
 """
 
 import zlib
+from io import BytesIO
 from itertools import chain, compress, count, repeat
 from operator import ne
 from struct import pack
-from typing import Any, NamedTuple
+from typing import Any, AnyStr, Generic, NamedTuple
 
 from parlour.engine import as_json
 
@@ -18,24 +19,24 @@ _WINDOW = 2**15
 _serials = count(1)
 
 
-class Changes(NamedTuple):
+class Changes(NamedTuple, Generic[AnyStr]):
     plan: list[int]
     """A list of triples. Each says how many old parts to skip, to keep, and then how many to add.
 
     A negative skip goes backwards.
     """
-    added: list[str]
-    dropped: list[str]
+    added: list[AnyStr]
+    dropped: list[AnyStr]
 
 
-def changes(old: list[str], new: list[str]) -> Changes:
+def changes(old: list[AnyStr], new: list[AnyStr]) -> Changes[AnyStr]:
     """Finds a way to make `new` from `old`. It takes linear time, so it may miss the shortest."""
     # Comparing is quicker than hashing, so parts that have not moved are left out.
     has_moved = chain(map(ne, old, new), repeat(True))
     places = dict(compress(zip(old, count()), has_moved))
-    ended: list[str | None] = [*old, None]
+    ended: list[AnyStr | None] = [*old, None]
     runs: list[tuple[int, int, int]] = []
-    added: list[str] = []
+    added: list[AnyStr] = []
     start = at = adding = 0
     for part in new:
         if part == ended[at] and not adding:
@@ -77,19 +78,20 @@ class Parts:
     def frame(self, old: "Parts", now: int) -> bytes:
         if old._serial not in self._after:
             parts = changes(old._parts, self._parts)
-            lines = changes(_lines(parts.dropped), _lines(parts.added))
-            breaks = [*map(str.count, parts.added, repeat("\n"))]
-            plans = as_json([parts.plan, lines.plan, breaks])
+            was, is_now = _lines(parts.dropped), _lines(parts.added)
+            lines = changes([*chain(*was)], [*chain(*is_now)])
+            plans = as_json([parts.plan, lines.plan, [*map(len, is_now)]])
             # New lines are much like those they replace. No line that stays is let in, or a
             # stranger could try texts against a secret in it, and watch the size.
-            known = "\n".join(lines.dropped).encode()[-_WINDOW:]
-            added = _deflated("\n".join(lines.added).encode(), known)
+            known = b"".join(lines.dropped)[:-1][-_WINDOW:]
+            added = _deflated(b"".join(lines.added)[:-1], known)
             self._after[old._serial] = pack("!I", len(plans)) + plans + added
         return pack("!q", now) + self._after[old._serial]
 
 
-def _lines(parts: list[str]) -> list[str]:
-    return "\n".join(parts).split("\n")
+def _lines(parts: list[str]) -> list[list[bytes]]:
+    """Gives each part's lines, all with their ends. `readlines` is much quicker than `split`."""
+    return [BytesIO(part.encode() + b"\n").readlines() for part in parts]
 
 
 def _deflated(data: bytes, known: bytes) -> bytes:

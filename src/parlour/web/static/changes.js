@@ -41,14 +41,14 @@ export function readChanges() {
   return async (frame) => {
     const numbers = new DataView(frame);
     const addedAt = PLAN_AT + numbers.getUint32(PLAN_SIZE_AT);
-    const [partPlan, linePlan, breaks] = JSON.parse(new TextDecoder().decode(frame.slice(PLAN_AT, addedAt)));
+    const [partPlan, linePlan, lengths] = JSON.parse(new TextDecoder().decode(frame.slice(PLAN_AT, addedAt)));
     const [partRuns, lineRuns] = [runsOf(partPlan), runsOf(linePlan)];
     const lines = dropped(parts, partRuns).join("\n").split("\n");
     const known = new TextEncoder().encode(dropped(lines, lineRuns).join("\n"));
     const added = (await inflate(frame.slice(addedAt), known.slice(-WINDOW))).split("\n");
     const newLines = rebuilt(lines, lineRuns, added);
     let taken = 0;
-    parts = rebuilt(parts, partRuns, breaks.map((count) => newLines.slice(taken, (taken += count + 1)).join("\n")));
+    parts = rebuilt(parts, partRuns, lengths.map((count) => newLines.slice(taken, (taken += count)).join("\n")));
     const now = new Date(Number(numbers.getBigInt64(TIME_AT) / 1000n)).toISOString();
     return { ...JSON.parse(parts[0].replaceAll("\n", "")), html: parts.slice(1).join(""), now };
   };
