@@ -34,7 +34,7 @@ def changes(old: list[AnyStr], new: list[AnyStr]) -> Changes[AnyStr]:
     # Comparing is quicker than hashing, so parts that have not moved are left out.
     has_moved = chain(map(ne, old, new), repeat(True))
     places = dict(compress(zip(old, count()), has_moved))
-    ended: list[AnyStr | None] = [*old, None]
+    ended: list[object] = [*old, None]
     runs: list[tuple[int, int, int]] = []
     added: list[AnyStr] = []
     start = at = adding = 0
