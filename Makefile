@@ -9,7 +9,7 @@ run: .venv/ready
 # Compiled first, since the tests start hundreds of processes and Python may be told not to cache.
 test: .venv/ready-to-develop
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(FLAGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(FLAGS)
 
 test-fast:
 	$(MAKE) test FLAGS='-m "not slow and not browser" $(FLAGS)'

@@ -1,5 +1,6 @@
 """Chromium, as one or more people."""
 
+from axe_playwright_python.base import AxeResults
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -19,6 +20,8 @@ QUIET = [
 _FINISH_ANIMATIONS = """document.getAnimations()
     .filter((each) => each.effect.getComputedTiming().endTime < 5000)
     .forEach((each) => each.finish())"""
+
+_VIOLATIONS = "axe.run({ resultTypes: ['violations'] }).then(({ violations }) => ({ violations }))"
 
 _ROUND_THE_NOTE = """(note) => {
     const { left, top, width, height } = note.getBoundingClientRect();
@@ -74,7 +77,9 @@ def connected(page):
 def assert_accessible(page):
     """Axe finds nothing, and nothing sticks out sideways."""
     page.evaluate(_FINISH_ANIMATIONS)  # Or it would judge a colour in mid-fade.
-    results = Axe().run(page)
+    if not page.evaluate("'axe' in window"):  # `Axe.run` would send half a megabyte each time.
+        page.evaluate(Axe().axe_script)
+    results = AxeResults(page.evaluate(_VIOLATIONS))
     assert results.violations_count == 0, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

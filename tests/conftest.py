@@ -1,4 +1,5 @@
 import contextlib
+import gc
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -8,12 +9,22 @@ from tests.browsing import QUIET, Browsers
 from tests.postgres import Cluster
 from tests.serving import Server
 
+SLOW = ("slow", "browser")
+
 expect.set_options(timeout=20_000)
+gc.set_threshold(50_000, 20, 20)  # With the default, half of collection goes on looking for cycles.
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Marks what its fixtures give away. Other slow tests are marked where they stand."""
+    """Marks what its fixtures give away. Other slow tests are marked where they stand.
+
+    Files with a slow test run first, so that no worker is left alone with one at the end.
+    """
     for item in items:
         given = getattr(item, "callspec", None)
         if "chromium" in item.fixturenames:
@@ -22,6 +33,8 @@ def pytest_collection_modifyitems(items):
             given and given.params.get("db") == "postgres"
         ):
             item.add_marker("slow")
+    slow = {item.path for item in items if any(map(item.get_closest_marker, SLOW))}
+    items.sort(key=lambda item: item.path not in slow)
 
 
 @pytest.fixture(scope="session")
@@ -48,7 +61,7 @@ def serve(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def cluster():
-    with Cluster() as running:
+    with Cluster("fsync = off") as running:
         yield running
 
 
@@ -57,13 +70,14 @@ def db(request, tmp_path):
     """An empty database of each kind, as `--db` takes it."""
     if request.param == "sqlite":
         return str(tmp_path / "parlour.db")
-    return request.getfixturevalue("cluster").new_database()
+    return request.getfixturevalue("cluster").emptied_database()
 
 
 # For a module at a time, since Playwright's loop would be in the way of async tests.
 @pytest.fixture(scope="module")
 def chromium():
-    path = needs.program("chromium", "chromium-browser", "google-chrome")
+    # The shell has the same engine, and opens a page with a third of the work.
+    path = needs.program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 

@@ -10,6 +10,12 @@ from pathlib import Path
 
 from tests import needs
 
+_EMPTY = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid();
+    DROP SCHEMA public CASCADE;
+    CREATE SCHEMA public"""
+
 
 class Cluster:
     def __init__(self, *settings):
@@ -24,6 +30,7 @@ class Cluster:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self._names = (f"parlour{number}" for number in itertools.count())
+        self._reused = None
         self._run(
             "initdb",
             "-D",
@@ -74,6 +81,12 @@ class Cluster:
         name = next(self._names)
         self.sql(f"CREATE DATABASE {name}")
         return self.url(name)
+
+    def emptied_database(self):
+        """The same one each time, since each new one is 300 files to write and then to remove."""
+        self._reused = self._reused or self.new_database()
+        self.sql(_EMPTY, self._reused)
+        return self._reused
 
     def __enter__(self):
         self.start()

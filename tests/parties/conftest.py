@@ -5,7 +5,7 @@ from tests.parties.helpers import WEREWOLF
 from tests.serving import Server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("party")
     with Server(folder, "--unlimited", "--game", WEREWOLF, *party_games.flags(folder)) as running:

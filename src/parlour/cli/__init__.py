@@ -1,5 +1,6 @@
 """The `parlour` command. A command's module is imported only when it is run."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -27,6 +28,7 @@ _COMMANDS = {
 
 
 def main() -> None:
+    gc.set_threshold(20_000, 20, 20)  # Imports and moves make many objects, and few cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may have no "♣".
     app = typer.Typer(

@@ -171,7 +171,5 @@ async def _run(app: App, server: _Server, listener: socket.socket) -> None:
         signal.signal(stop, server.handle_exit)
     asyncio.get_running_loop().set_default_executor(MeteredThreads())
     async with app.running(standalone=True):
-        # What is loaded by now lives for good, and a move's garbage has no cycles.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 20)
+        gc.freeze()  # What is loaded by now lives for good.
         await server.serve([listener])
