@@ -18,12 +18,13 @@ from pathlib import Path
 from benchmarks.machine import LOAD_CORE, allow_open_files, hardware, on_core
 from benchmarks.report import figure, percentile, table
 from benchmarks.routes.listing import rows
-from benchmarks.routes.measuring import Row, measure
+from benchmarks.routes.measuring import UNANSWERED, Row, measure
 from benchmarks.routes.ordinary import Ordinary
 from benchmarks.routes.recipe import Recipe
 from benchmarks.routes.world import World
 
 MOST_TIMES_USUAL, SLOWEST_P99_MS = 2, 100
+_WORDS = {0: "hung up", UNANSWERED: "unanswered"}
 HEADS = [
     *("Beside", "Calls", "Statuses", "Median, ms", "Times the usual", "p99, ms"),
     *("Memory, MB", "Stored, MB", "Missed"),
@@ -31,8 +32,9 @@ HEADS = [
 
 
 def misses(row: Row, usual: float) -> list[str]:
+    is_only_slow = UNANSWERED in row.statuses and 500 not in row.statuses
     marks = {
-        "not called": not row.recipe.was_called(row.statuses),
+        "not called": not (row.recipe.was_called(row.statuses) or is_only_slow),
         "median": statistics.median(row.waits) > MOST_TIMES_USUAL * usual,
         "p99": percentile(row.waits, 99) > SLOWEST_P99_MS,
     }
@@ -44,7 +46,7 @@ def _cells(row: Row, usual: float) -> list[str]:
     return [
         row.recipe.name,
         f"{row.statuses.total():,}",
-        ", ".join(f"{status or 'hung up'} × {count:,}" for status, count in statuses),
+        ", ".join(f"{_WORDS.get(status, status)} × {count:,}" for status, count in statuses),
         *map(figure, (median, median / usual, percentile(row.waits, 99))),
         f"{row.megabytes:.0f} ({row.grown:+.0f})",
         f"{row.stored:+.1f}",

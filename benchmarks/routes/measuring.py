@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 from benchmarks.machine import forget_peak, peak_megabytes
@@ -12,7 +12,9 @@ from benchmarks.routes.ordinary import Ordinary
 from benchmarks.routes.recipe import Calls, Recipe
 from benchmarks.routes.world import World
 
-_LONGEST_WAIT = 30
+UNANSWERED = -1
+"""This stands for the status of a call that was still in flight after the longest wait."""
+_LONGEST_WAIT, _LONGEST_WHOLE = 10, 120
 _MOST_SPENT = 600
 """A player who has made more calls than this would begin the row with too little allowance."""
 
@@ -34,18 +36,21 @@ class Visitor:
         self._world, self._recipe, self._calls = world, recipe, _each_of(calls)
         self._lines = [Line(world.server.port, address) for _ in range(recipe.at_once)]
         self._taking, self._answered = asyncio.Lock(), asyncio.Event()
-        self._lines_left = len(self._lines)
+        self._lines_left, self._time_is_up = len(self._lines), False
         self.statuses: Counter[int] = Counter()
 
     async def visit(self, seconds: float) -> None:
-        """Calls for this long, and until an answer has come. Then it hangs up on the rest."""
+        """Calls for this long, and waits for one good answer. Then it hangs up on the rest."""
         callers = [asyncio.create_task(self._call_on(line)) for line in self._lines]
         try:
             await asyncio.sleep(seconds)
             if self._recipe.is_whole:
-                await asyncio.wait(callers, timeout=4 * _LONGEST_WAIT)
-            with suppress(TimeoutError):
+                await asyncio.wait(callers, timeout=_LONGEST_WHOLE)
+            self._time_is_up = True
+            try:
                 await asyncio.wait_for(self._answered.wait(), _LONGEST_WAIT)
+            except TimeoutError:
+                self.statuses[UNANSWERED] = self._lines_left
         finally:
             for caller, line in zip(callers, self._lines, strict=True):
                 caller.cancel()
@@ -63,6 +68,8 @@ class Visitor:
                     self.statuses[reply.status] += 1
                 if self._recipe.was_called(self.statuses):
                     self._answered.set()
+                if self._time_is_up and self.statuses:
+                    return
                 if reply.status == 429:
                     await asyncio.sleep(int(reply.headers.get("retry-after", 1)))
         finally:
