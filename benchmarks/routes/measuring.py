@@ -101,6 +101,7 @@ async def _each_of(calls: Calls) -> AsyncIterator[Call]:
 
 async def _prepare(world: World, recipe: Recipe, address: str) -> Calls:
     with world.calling_from(address):
+        await world.settle()
         calls = await recipe.prepare(world)
         first = calls[0] if isinstance(calls, list) and calls else calls
         if isinstance(first, Call) and first.by and world.spent[first.by] > _MOST_SPENT:
