@@ -97,6 +97,8 @@ def test_a_macro_is_drawn_once_for_the_same_arguments():
         "{% set _ = state.seen.append(hand) %}{{ own() }}",
         '{% from "state" import seen %}{% macro own() %}{{ seen.copy()[-1] }}{% endmacro %}'
         "{% set _ = seen.append(hand) %}{{ own() }}",
+        '{% from "state" import known %}{% macro own() %}{{ known.get("hand") }}{% endmacro %}'
+        "{% set _ = known.update(hand=hand) %}{{ own() }}",
         '{% from "state" import last, seen %}{% set _ = seen.append(hand) %}{{ last() }}',
         '{% from "outer" import at_one_remove %}{{ at_one_remove() }}',
     ],
@@ -111,7 +113,7 @@ def test_one_seats_secret_is_never_drawn_for_another(page):
         "{% macro splatting() %}{{ from_a_global(*[]) }}{% endmacro %}"
         '{% macro including() %}{% include "hand" %}{% endmacro %}',
         hand="{{ hand }}",
-        state="{% set seen = [] %}{% macro last() %}{{ seen[-1] }}{% endmacro %}",
+        state="{% set seen, known = [], {} %}{% macro last() %}{{ seen[-1] }}{% endmacro %}",
         outer='{% from "knowing" import from_a_global %}'
         "{% macro at_one_remove() %}{{ from_a_global() }}{% endmacro %}",
     )

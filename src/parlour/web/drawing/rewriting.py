@@ -22,6 +22,7 @@ def rewritten(tree: nodes.Template, environment: Environment) -> nodes.Template:
         return tree
     bound = Counter(_bound_in(tree))
     fixed = {name for each in tree.body for name in _fixed_by(each) if bound[name] == 1}
+    modules = {each.target for each in tree.body if isinstance(each, nodes.Import)}
     left_alone = _left_alone(tree, {*bound, *environment.globals})
     body: list[nodes.Node] = []
     macros: set[str] = set()
@@ -31,7 +32,7 @@ def rewritten(tree: nodes.Template, environment: Environment) -> nodes.Template:
             is_watched = left_alone.isdisjoint(map(id, statement.find_all(nodes.Call)))
             outside = _read_from_outside(statement, environment) if is_watched else None
             # What is imported may be a list that changes. A call of it is checked as it is made.
-            steady = macros | (fixed - _not_called(statement))
+            steady = macros | (fixed - _not_called(statement, modules))
             if outside is not None and outside & bound.keys() <= steady:
                 body.append(_marking(statement, outside - bound.keys()))
             macros.add(statement.name)
@@ -83,11 +84,13 @@ def _read_from_outside(macro: nodes.Macro, environment: Environment) -> set[str]
     return undeclared | (named & environment.globals.keys())
 
 
-def _not_called(macro: nodes.Macro) -> set[str]:
-    """Gives the names that a macro uses in any way but `name(...)` and `name.other(...)`."""
+def _not_called(macro: nodes.Macro, modules: set[str]) -> set[str]:
+    """Gives the names that a macro uses in any way but `name(...)` and `module.name(...)`."""
     called = set()
     for call in macro.find_all(nodes.Call):
-        called.add(id(call.node.node if isinstance(call.node, nodes.Getattr) else call.node))
+        owner = call.node.node if isinstance(call.node, nodes.Getattr) else None
+        is_a_module = isinstance(owner, nodes.Name) and owner.name in modules
+        called.add(id(owner if is_a_module else call.node))
     uses = [*macro.find_all(nodes.Name), *macro.find_all(nodes.NSRef)]
     return {each.name for each in uses if id(each) not in called}  # type: ignore[attr-defined]
 

@@ -53,7 +53,7 @@ class PageSocket(ProgramSocket):
         self.recent = await Recent.read(self.hall, update.table, self.viewer_at(update.table).seat)
         self.shown = Parts() if self.socket.asks_for(b"parts") else None
         self.is_viewless = self.socket.asks_for(b"viewless")
-        """Whether to leave the view out. Only a game's own script would read it."""
+        """Whether to leave out the view and the lists of seats. Only a game's script reads them."""
         self.heard = self.latest = update
         """The last step that came, and the last that was passed on to be drawn."""
         self.own_seats = self.viewer_at(update.table).seat, HOST
@@ -181,7 +181,7 @@ class PageSocket(ProgramSocket):
             return {"type": "presence"} | drawn
         message = with_news(picture, update, viewer) | drawn
         if self.is_viewless:
-            for name in ("view", "players", "waiting") if update.table.is_large else ("view",):
+            for name in ("view", "players", "waiting"):
                 del message[name]
         return message
 
