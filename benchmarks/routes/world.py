@@ -23,7 +23,8 @@ _GAMES = (
     *(ENDLESS, ENDLESS.with_name("large.py"), Path(__file__).with_name("brisk_quiz.py")),
     *(plotting.__file__, EXAMPLE / "holdem"),
 )
-_SETTINGS = "[hopper]\nmax_racers = 1000"
+_SETTINGS = "[hopper]\nmax_racers = 1000\nmove_timeout = 3600"
+"""So the race can be as large as any, and nobody lapses while it is being filled."""
 
 
 class World:
