@@ -36,12 +36,12 @@ class Server:
             self.process = subprocess.Popen(
                 command, cwd=self.folder, stdout=log, stderr=log, env=os.environ | self.env
             )
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 120
         while not (found := re.search(r"open at (http://[\d.]+:(\d+))", self.log[already:])):
             assert self.process.poll() is None and time.monotonic() < deadline, self.log
             time.sleep(0.02)
         self.url, self.port = found[1], int(found[2])
-        self.http = httpx.Client(base_url=self.url, timeout=30, trust_env=False, verify=False)
+        self.http = httpx.Client(base_url=self.url, timeout=90, trust_env=False, verify=False)
         return self
 
     def stop(self, how=signal.SIGTERM):

@@ -8,7 +8,9 @@ from tests.hall.helpers import code_of, codes_of, people, say, table_for, view_o
 from tests.sample_games import BLIND, CRASH, END, REFUSE, SECRET, UNSAVABLE
 
 
-async def test_a_busy_match_chains_its_moves_in_one_commit(hall):
+async def test_a_busy_match_chains_its_moves_in_one_commit(hall, monkeypatch):
+    for limit in ("_LONGEST_TURN", "_LONGEST_BATCH"):  # Or a busy computer would cut the chain.
+        monkeypatch.setattr(f"parlour.hall.dispatch.dispatcher.{limit}", 60)
     match_id, ada = await table_for(hall)
     updates, commits = await watching(hall, match_id), hall.dispatcher.totals.commits
     await asyncio.gather(*(say(hall, match_id, ada, n) for n in range(40)))

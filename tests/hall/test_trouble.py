@@ -42,9 +42,10 @@ def troubled(hall, bug, **options):
 
 async def test_a_timeout_that_cannot_be_paid_for_forfeits_the_match(open_hall, caplog):
     async with open_hall(GAMES) as hall:
-        match_id, ada = await troubled(hall, "ante", limit=0.05, bet=400)
+        # The very first ante is too much, since a late tick takes several timeouts as one step.
+        match_id, ada = await troubled(hall, "ante", limit=0.05, bet=700)
         await wait_until_stored(hall, match_id, lambda row: row.status == "done")
-        assert await chips_of(hall, ada) == 200
+        assert await chips_of(hall, ada) == 300
         assert f"forfeits troubled match {match_id}" in caplog.text
         await assert_sound(hall)
 
