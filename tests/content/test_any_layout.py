@@ -16,6 +16,8 @@ from parlour.games.trivia import read_questions
 from parlour.games.trivia.content import content
 from parlour.plugin.content import Ambiguous, Upload, workbook
 
+pytestmark = pytest.mark.slow
+
 POOLS = [
     ["0", "1", "2", "3", "4", "5", "6"],
     ["A", "B", "C", "D", "E", "O", "K"],

@@ -13,6 +13,8 @@ from tests.games.quiz.test_served import dealt
 from tests.games.trivia.banks import run
 from tests.serving import Server, refusal
 
+pytestmark = pytest.mark.slow
+
 HEBREW = "שלום לכל העיר"
 
 

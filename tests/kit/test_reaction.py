@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from parlour import find_game
 from parlour.testing import check, start
 
@@ -53,6 +55,7 @@ def test_silence_allows_the_raid():
     assert [player.gold for player in match.state.players] == [6, 2, 1]
 
 
+@pytest.mark.slow
 def test_it_has_no_fault_and_tells_no_secret():
     report = check(find_game(RULES), matches=4, steps=40)
     assert (report.unreached, report.notes) == ([], [])

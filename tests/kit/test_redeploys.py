@@ -12,6 +12,8 @@ from parlour.kit.locking.lockfile import read_lock
 from parlour.kit.testing.setups import Wishes
 from parlour.testing import Fault, check, start
 
+pytestmark = pytest.mark.slow
+
 RULES = """
 from enum import Enum
 from typing import Literal

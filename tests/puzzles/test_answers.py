@@ -106,6 +106,7 @@ def test_each_step_can_be_turned_off(option, answer, right, wrong):
 
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.text(max_size=12), st.builds(Normalizer, st.booleans(), st.booleans(), st.booleans()))
+@pytest.mark.slow
 def test_how_a_keyboard_composes_text_never_matters(text, normalizer):
     forms = {normalizer(unicodedata.normalize(form, text)) for form in ("NFC", "NFD")}
     assert forms == {normalizer(text)}

@@ -9,6 +9,8 @@ import pytest
 from tests.page_socket import PageReader
 from tests.serving import Live, Server, eventually
 
+pytestmark = pytest.mark.slow
+
 _OF_ONE_STEP = re.compile(r"(<p hidden[^>]*data-say>).*?</p>", re.DOTALL)
 """What is said of a step as it happens. A fresh load has no step to tell of."""
 _SPLENDOR_CARD = r'(?:(?:card|sheet|buy)-|"card":|name="card" value=")(\d+)|"(\d+)":\{"(?:tier|pay)'

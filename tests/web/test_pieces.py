@@ -86,11 +86,13 @@ def test_a_picker_is_headed_by_the_waits_prompt_unless_it_is_given_one(board):
     assert "<legend>Swap " in board('{{ pieces.picker("discard", heading="Swap") }}')()
 
 
+@pytest.mark.slow
 def test_the_manuals_game_passes_the_check(tmp_path):
     done = parlour("check", five_in_a_row(tmp_path / "five") / "rules.py", "--matches", 1)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_the_check_reports_a_piece_that_cannot_be_drawn(tmp_path):
     folder = card_room_in(tmp_path / "room", "\n\n{{ pieces.card(7) }}")
     done = parlour("check", folder / "rules.py", "--matches", 1)

@@ -47,6 +47,7 @@ def installed(folder, **edits):
     return {"PYTHONPATH": os.pathsep.join([str(folder), os.environ.get("PYTHONPATH", "")])}
 
 
+@pytest.mark.slow
 def test_an_installed_game_has_a_command_content_a_setting_a_page_and_a_socket(tmp_path):
     env = installed(tmp_path / "site")
     (tmp_path / "mine.txt").write_text("What runs and has no legs? | water\nNo answer\n")
@@ -74,6 +75,7 @@ def test_an_installed_game_has_a_command_content_a_setting_a_page_and_a_socket(t
     assert parlour("audit", cwd=tmp_path, env=os.environ | env).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_plugin_that_fails_to_load_is_named_and_costs_no_other_game(tmp_path):
     env = installed(tmp_path / "site", plugin=("import secrets", "import no_such_thing"))
     message = "The plugin of riddles, .plugin:plugin, failed to load. ModuleNotFoundError"
@@ -87,6 +89,7 @@ def test_a_plugin_that_fails_to_load_is_named_and_costs_no_other_game(tmp_path):
         App(games=[tmp_path / "site/riddles"])
 
 
+@pytest.mark.slow
 def test_an_installed_plugin_that_wants_a_taken_path_is_left_out(tmp_path):
     env = installed(tmp_path / "site", plugin=('@get("/riddles")', '@get("/api/me")'))
     with Server(tmp_path, env=env) as server:

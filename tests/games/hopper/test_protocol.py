@@ -11,6 +11,8 @@ from websockets.sync.client import connect
 from tests.games.hopper.client import STEPS, Racer, Screen, after, at, ways_to
 from tests.serving import Server, refusal
 
+pytestmark = pytest.mark.slow
+
 CONFIG = """
 [hopper]
 width = 9

@@ -298,5 +298,6 @@ def test_options_that_will_not_do_are_named(options, code, words):
     assert refusal.value.code == code
 
 
+@pytest.mark.slow
 def test_it_passes_the_check():
     assert check(game, matches=4, seats=3, options={"questions": 2}).matches >= 4

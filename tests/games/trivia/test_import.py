@@ -31,6 +31,7 @@ def table(rows, **dialect):
 
 
 @pytest.mark.skipif(not OPENTDB.exists(), reason="Open Trivia DB's questions are not here")
+@pytest.mark.slow
 def test_all_of_open_trivia_db_imports_once_and_reads_as_it_should(db):
     first, second = (run(app, "import", OPENTDB, "--db", db) for _ in range(2))
     assert "Added 5247, already had 3, refused 0." in first.output
