@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from datetime import timedelta
 
 import pytest
 
@@ -10,8 +11,13 @@ from parlour.engine import LARGEST_VIEW
 from parlour.games.escape import game as escape
 from parlour.hall.dispatch.bots import MOST_UNATTENDED
 from parlour.hall.errors import RulesFailed
+from parlour.hall.features.clocks import TimeBank
+from parlour.hall.features.leaving import Resign
+from parlour.hall.features.upkeep import Wake
+from parlour.hall.handling import handle
 from parlour.hall.lobby import NewTable
 from parlour.hall.meter.visits import Visit
+from parlour.hall.time import to_datetime
 from parlour.plugin import Document, House
 from tests import sample_games
 from tests.hall.helpers import (
@@ -235,3 +241,38 @@ async def test_a_view_or_a_list_of_moves_past_its_limit_is_a_bug_in_the_rules(op
         with pytest.raises(RulesFailed):
             picture_at(await say(hall, match_id, ada, 0), 0)
         assert "more than 10,000 moves are listed" in caplog.text
+
+
+async def test_a_resting_tables_clock_stands_still(open_hall, clock):
+    async with open_hall([CHATTER], clock=clock) as hall:
+        (ada,) = await people(hall, 1)
+        asked = NewTable("chatter", 2, bots=["random"], clock=3)
+        match_id = (await hall.lobby.create(ada, asked)).table.id
+        await wait_until_stored(hall, match_id, lambda row: b"bots_rest" in row.terms)
+        await clock.run(hall, 10)
+        table = (await hall.queue.ask(match_id, Wake())).table
+        assert table.seq == 1 + MOST_UNATTENDED
+        (_, bots_clock) = (x["clock"] for x in picture_at(await hall.look(match_id), 0)["players"])
+        assert bots_clock["missed"] == 0
+        assert bots_clock["deadline"] == to_datetime(clock()) + timedelta(seconds=3)
+
+
+async def test_endless_timeouts_are_not_all_made_for_one_command(open_hall, clock):
+    async with open_hall([CHATTER], clock=clock, serving=False) as hall:
+        (ada,) = await people(hall, 1)
+        asked = NewTable("chatter", 2, bots=["random"], time_bank=TimeBank(1))
+        table = (await hall.lobby.create(ada, asked)).table
+        later = table.active_at + 5 * 10**6
+        changes = handle(table, Resign(ada.id), later, hall.dispatcher.conditions())
+        assert changes.refusal.code == "busy" and len(changes.steps) == 252
+
+
+async def test_one_player_cannot_use_up_their_classs_allowance(open_hall):
+    async with open_hall(daily_storage_mb=1) as hall:
+        greedy, classmate = (hall.meter.payer(SCHOOL, name) for name in ("greedy", "classmate"))
+        for _ in range(600):
+            hall.allowance.spend(greedy, 3000)
+        assert hall.allowance.has_room(classmate)
+        refusal = hall.allowance.refusal(greedy, 5000)
+        assert "One player can add 0.25 MB" in refusal.detail and refusal.retry_after
+        assert "this alone is more" in hall.allowance.refusal(classmate, 300_000).detail

@@ -43,7 +43,7 @@ def test_a_long_read_stops_when_its_caller_has_gone_and_a_change_is_finished(ser
 @pytest.mark.parametrize("path", ["/troubled/loop", "/troubled/loop-in-a-task"])
 def test_a_route_that_loops_is_interrupted_and_then_closed(server, path):
     assert refusal(server.http.get(path)) == (500, "server_error")
-    assert "in spin" in server.log
+    assert "in spin" in server.log and "was interrupted" in server.log
     again = server.http.get(path)
     assert refusal(again) == (503, "game_unavailable") and again.headers["retry-after"]
     assert server.http.get("/troubled/progress").status_code == 200
@@ -59,9 +59,8 @@ def test_a_socket_that_loops_is_closed(server):
 
 
 def test_a_plugin_that_fails_to_start_leaves_out_only_its_own_game(tmp_path):
-    with Server(tmp_path, "--game", GAME, env={"TROUBLED_START": "1"}) as server:
-        assert "The plugin of troubled failed to start" in server.log
-        assert "No such luck." in server.log
+    with Server(tmp_path, "--game", GAME, env={"TROUBLED_START": "fails"}) as server:
+        assert "troubled failed to start (RuntimeError('No such luck.'))" in server.log
         assert refusal(server.http.get("/troubled/progress")) == (503, "game_unavailable")
         with server.socket("/troubled/socket") as client:
             assert json.loads(client.recv(20))["code"] == "game_unavailable"
@@ -69,3 +68,24 @@ def test_a_plugin_that_fails_to_start_leaves_out_only_its_own_game(tmp_path):
         assert refusal(player.post("/api/matches", game="troubled")) == (404, "no_such_game")
         assert "troubled" not in player.get("/").text.lower()
         assert player.create("tictactoe")
+
+
+def test_a_slow_start_runs_no_clock_and_a_later_failure_parks_only_its_own_game(tmp_path):
+    with Server(tmp_path, "--game", GAME) as server:
+        ada, bo = server.player(), server.player("Bo")
+        own, timed = ada.create("troubled"), ada.create("tictactoe", time_bank={"seconds": 4})
+        bo.join(timed)
+        server.kill()
+        server.env = {"TROUBLED_START": "slow"}
+        server.start()
+        assert ada.match(timed)["status"] == ada.match(own)["status"] == "playing"
+        ada.post("/troubled/break")
+        eventually(lambda: ada.match(own)["status"] == "parked")
+        assert refusal(server.http.get("/troubled/progress")) == (503, "game_unavailable")
+        assert "in fail_when_told" in server.log and ada.create("tictactoe")
+
+
+def test_a_plugin_that_never_stops_does_not_keep_the_server_up(tmp_path):
+    with Server(tmp_path, "--game", GAME) as server:
+        assert server.stop() == 0
+        assert "The plugin of troubled did not stop" in server.log

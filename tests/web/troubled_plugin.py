@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from contextlib import asynccontextmanager
 
 from litestar import get, post
@@ -11,6 +12,7 @@ from parlour.engine import watchdog
 from parlour.plugin import Plugin
 
 progress = {"slices": 0, "stopped": 0, "finished": 0}
+breaking = asyncio.Event()
 
 
 class Nothing(State):
@@ -52,7 +54,8 @@ async def loop_in_a_task() -> None:
     async def child():
         spin()
 
-    await asyncio.gather(child())
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(child())
 
 
 @get("/troubled/long")
@@ -77,16 +80,32 @@ async def listen(socket):
     await socket.listen(spin)
 
 
+@post("/troubled/break")
+async def break_down() -> None:
+    breaking.set()
+
+
+async def fail_when_told():
+    await breaking.wait()
+    raise RuntimeError("A task broke.")
+
+
 @asynccontextmanager
 async def lifespan(server):
-    if os.environ.get("TROUBLED_START"):
+    start = os.environ.get("TROUBLED_START")
+    if start == "fails":
         raise RuntimeError("No such luck.")
     watchdog.PATIENCE = 0.5
-    yield
+    if start == "slow":
+        time.sleep(1.5)
+        await asyncio.sleep(3)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(fail_when_told())
+        yield
 
 
 plugin = Plugin(
-    routes=[loop, loop_in_a_task, long_read, long_change, so_far],
+    routes=[loop, loop_in_a_task, long_read, long_change, so_far, break_down],
     sockets={"/troubled/socket": listen},
     lifespan=lifespan,
     home="/troubled/progress",

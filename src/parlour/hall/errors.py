@@ -125,7 +125,9 @@ def busy() -> Refused:
 
 def lines_and_type(error: BaseException) -> str:
     """A traceback for the log. An exception's message may quote a secret, so that is left out."""
-    return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+    own = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+    members = error.exceptions[:3] if isinstance(error, BaseExceptionGroup) else ()
+    return "\n".join([own, *map(lines_and_type, members)])
 
 
 def place_of(error: BaseException) -> str:

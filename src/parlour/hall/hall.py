@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import Any, Self
 
 from msgspec.structs import astuple
@@ -90,10 +90,12 @@ class Hall:
         serving: bool = True,
         create: bool = True,
         clock: WallClock = wall_time,
+        prepare: Callable[[Self], AbstractAsyncContextManager[object]] | None = None,
     ) -> AsyncIterator[Self]:
         """With `serving` off, it keeps no time and runs no bots: it is safe beside a server.
 
         `sources` gives, by game, the name or path from which a bot's process can load it.
+        `prepare` is entered before a server's clocks start, so the time that it takes costs nobody.
         """
         if serving and (reason := watchdog.why_unfit_to_serve()):
             raise InvalidSettings(reason)
@@ -107,6 +109,11 @@ class Hall:
             if serving:
                 hall.roster.check()
                 stack.enter_context(watchdog.watched(watchdog.is_an_entry))
+                hall.dispatcher.serving_since = hall.time.now()
+                if prepare is not None:
+                    with hall.time.standing_by():
+                        await stack.enter_async_context(prepare(hall))
+                    await hall.time.keep_up()
                 background = Background(
                     hall.dispatcher,
                     database,
@@ -121,6 +128,11 @@ class Hall:
                 )
                 await stack.enter_async_context(background.running())
             yield hall
+
+    def leave_out(self, game: str) -> None:
+        """Serves a game no longer. Its matches are parked as they are next looked at."""
+        del self.games[game]
+        self.dispatcher.forget_matches_of(game)
 
     async def look(self, match_id: str) -> Update:
         return await self.queue.ask(match_id, Look())

@@ -68,6 +68,8 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
     table = changes.latest
     if table and (table.status == "parked" or table.match is None):
         upkeep.park_or_resume(changes, command)
+    if table and table.terms.bots_rest and not command.is_unasked:
+        upkeep.rouse(changes)
     command.carry_out(changes)
     if changes.steps and not (table and table.is_set_as(changes.latest)):
         for follow_up in _FOLLOW_UPS:

@@ -1,6 +1,8 @@
 """Hall time: the wall clock, less all the time in which moves could not be committed."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from parlour.store import heartbeat
@@ -75,6 +77,16 @@ class HallTime:
         self.interrupted = True
         if self._stalled_at is None and self.busy_since is not None:
             self._stalled_at = self.busy_since - self.downtime
+
+    @contextmanager
+    def standing_by(self) -> Iterator[None]:
+        """Within this the server does not beat, so the time is an outage unless another serves."""
+        self.serving = False
+        try:
+            yield
+        finally:
+            self.serving = self.interrupted = True
+            self._glanced_at, self._stalled_at = self.wall(), None
 
     async def keep_up(self) -> None:
         """Makes `now` true again after an outage or a stall, whichever server's it was."""

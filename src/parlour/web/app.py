@@ -18,7 +18,8 @@ from parlour.hall.settings import InvalidSettings, Settings
 from parlour.web.routes import OUR_OWN, framework_app
 from parlour.web.site import problems
 from parlour.web.site.admitting_sockets import admitted
-from parlour.web.site.mounting_plugins import plugins_of, start
+from parlour.web.site.mounting_plugins import plugins_of
+from parlour.web.site.running_plugins import start
 from parlour.web.site.shared import SignIn, Site
 from parlour.web.transport import origins
 from parlour.web.transport.asgi import (
@@ -108,14 +109,21 @@ class App:
         Parlour's own, so that it may start others for bots, and open a plugin's second port.
         """
         sources = self._sources if standalone else {}
-        async with AsyncExitStack() as stack:
-            opening = Hall.open(self._settings, self._games.values(), sources=sources)
-            hall = await stack.enter_async_context(opening)
-            meter_tasks(asyncio.get_running_loop())
+        sites: list[Site] = []
+
+        @asynccontextmanager
+        async def with_plugins(hall: Hall) -> AsyncIterator[None]:
             site = Site(hall, dict(self._plugins), self._sign_in, self._sign_in_url, standalone)
-            for name in self._plugins:
-                await start(site, name, None if name in OUR_OWN else self._games[name], stack)
-            self._site = site
+            async with AsyncExitStack() as stack:
+                for name in self._plugins:
+                    await start(site, name, None if name in OUR_OWN else self._games[name], stack)
+                sites.append(site)
+                yield
+
+        meter_tasks(asyncio.get_running_loop())
+        games = self._games.values()
+        async with Hall.open(self._settings, games, sources=sources, prepare=with_plugins):
+            self._site = sites[0]
             try:
                 yield
             finally:

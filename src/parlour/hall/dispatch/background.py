@@ -47,7 +47,7 @@ class Background:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        self._is_running, self._dispatcher.serving_since = True, self._time.now()
+        self._is_running = True
         self._dispatcher.on_settled = self._look_at
         work = (
             _every(GLANCE / SECOND, self._time.beat_if_due),

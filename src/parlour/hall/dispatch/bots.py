@@ -19,7 +19,7 @@ from parlour.hall.roster import Roster
 from parlour.hall.table.table import Table
 
 MOST_UNATTENDED = 100
-"""After so many steps with nobody moving, reading or watching, a table's bots rest."""
+"""After so many steps with nobody moving, reading or watching, a table with bots rests."""
 _MOST_REMEMBERED = 20_000
 _PAUSE_AFTER_A_FAULT = 30
 _PAUSE_WITHOUT_ROOM = 1

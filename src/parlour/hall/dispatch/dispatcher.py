@@ -94,6 +94,10 @@ class Dispatcher:
         """The last committed table that this process knows of. Another may have moved it on."""
         return self._cache.get(match_id)
 
+    def forget_matches_of(self, game: str) -> None:
+        for table in [each for each in self._cache.values() if each.game_name == game]:
+            del self._cache[table.id]
+
     def unshown(self) -> list[Table]:
         """The tables in play that could not be shown, as they are now, to one of their seats."""
         troubled = (each for each in self._cache.values() if each.unshown)

@@ -37,10 +37,8 @@ class Tabs:
 
     def lack_of_room(self, payer: Payer, command: Command) -> Refused | None:
         """Whoever has used up their allowance can open no table, and make no large move."""
-        if self._allowance.has_room(payer):
-            return None
-        is_large = type(command) is MakeMove and len(_as_json(command.move)) > SMALL
-        return self._allowance.refusal() if is_large or creation_in(command) else None
+        is_large = type(command) is MakeMove and len(_as_json(command.move)) > _FREE
+        return self._allowance.refusal(payer, SMALL) if is_large or creation_in(command) else None
 
     def settle(self, jobs: list[Job], seconds: float, stored: Change | None, now: float) -> None:
         """Charges one match's jobs for their own time, and for a part each of what they shared."""

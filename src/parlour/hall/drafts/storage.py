@@ -92,13 +92,13 @@ class Storage:
         has_too_many_files = after.files > max(self._room_for_files, before.files)
         if has_too_many_files or after.by_game > max(self._room, before.by_game + SMALL):
             detail = (
-                "This server has no room for that. Delete something of yours, "
-                f"or have storage_mb raised under [{self.game}] in its settings."
+                "This server has no room left for that. Room is made by deleting something, "
+                f"or by raising storage_mb under [{self.game}] in its settings."
             )
         elif after.by_player > max(self.allowance, before.by_player):
             detail = (
                 f"Each person can keep {self.allowance // MB:,} MB here, and that would be more. "
-                "Delete something that you no longer need."
+                "Make it smaller, or delete something that you no longer need."
             )
         else:
             return None

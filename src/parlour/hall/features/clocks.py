@@ -15,7 +15,7 @@ from parlour.engine import (
     TimeControl,
     step_due,
 )
-from parlour.hall.errors import Invalid
+from parlour.hall.errors import Invalid, busy
 from parlour.hall.settings import Settings
 from parlour.hall.table import departures
 from parlour.hall.table.changes import CannotPay, TableChanges
@@ -28,6 +28,7 @@ from parlour.hall.time import to_microseconds
 
 _DAY = 86_400
 _SHORTEST, _LONGEST = 1, 7 * _DAY
+_MOST_DUE = 250
 _MOST_MISSED = 3
 """After so many timeouts in a row, a player is taken to be absent."""
 _CANNOT_PAY = "Seat {} forfeits {} match {}: a timeout staked more chips than its player has."
@@ -100,11 +101,17 @@ def _agree(terms: Terms, game: Game[Any], options: Any, settings: Settings) -> T
     return replace(terms, clock=clock)
 
 
-def catch_up(changes: TableChanges, most: int | None = None) -> bool:
-    """Does, in order, all that the passing of time has made due. False if `most` were too few."""
+def catch_up(changes: TableChanges) -> None:
+    """Does, in order, all that the passing of time has made due."""
+    if not catch_up_a_little(changes, _MOST_DUE + len(changes.table.seats)):
+        raise busy()  # Bots with no time left may be due for ever. The timer takes the rest.
+
+
+def catch_up_a_little(changes: TableChanges, most: int) -> bool:
+    """Takes up to `most` of the steps that are due, and says whether that was all."""
     began = len(changes.steps)
     while step := due_step(changes.table, changes.now):
-        if most is not None and len(changes.steps) - began >= most:
+        if len(changes.steps) - began >= most:
             return False
         table, match = changes.table, match_in_play(changes.table)
         try:

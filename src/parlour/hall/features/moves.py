@@ -96,7 +96,7 @@ class MakeBotMove(Command, frozen=True):
 
     def carry_out(self, changes: TableChanges) -> None:
         table, seat = changes.table, self.seat
-        if seat not in table.seats or not table.seats[seat].bot:
+        if seat not in table.seats or not table.seats[seat].bot or table.terms.bots_rest:
             raise Conflict("stale", "No bot plays that seat now.")
         if self.move is not None:
             _move(changes, seat, self.move, None, self.seq)

@@ -4,12 +4,13 @@ import logging
 
 from msgspec.structs import replace
 
-from parlour.hall.features.clocks import catch_up
+from parlour.hall.features.clocks import catch_up_a_little
 from parlour.hall.table import departures
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.commands import Command
 from parlour.hall.table.feature import Feature
 from parlour.hall.table.requiring import match_in_play
+from parlour.hall.table.table import Table
 from parlour.hall.time import SECOND
 
 _PARKED = (
@@ -64,13 +65,27 @@ class Wake(_Upkeep, frozen=True):
 
 
 class RestBots(_Upkeep, frozen=True):
-    """This command stops the bots of a table that nobody attends, or sets them going again."""
+    """This command stops a table that nobody attends, clocks and all, or sets it going again."""
 
     resting: bool
 
     def carry_out(self, changes: TableChanges) -> None:
-        if (table := changes.table).status == "playing" and table.terms.bots_rest != self.resting:
-            changes.note(table.with_terms(bots_rest=self.resting), quiet=True)
+        table = changes.table
+        if not self.resting:
+            rouse(changes)
+        elif table.status == "playing" and not table.terms.bots_rest:
+            table = replace(table.with_terms(bots_rest=True), active_at=changes.now)
+            changes.note(table, quiet=True)
+
+
+def rouse(changes: TableChanges) -> None:
+    """Sets a resting table going again, with its clocks as they were."""
+    if (table := changes.table).terms.bots_rest and table.status == "playing":
+        changes.note(_after_a_standstill(table.with_terms(bots_rest=False), changes.now))
+
+
+def _after_a_standstill(table: Table, now: int) -> Table:
+    return replace(table, offset=table.offset + max(now - table.active_at, 0), active_at=now)
 
 
 def park_or_resume(changes: TableChanges, command: Command) -> None:
@@ -88,13 +103,17 @@ def park_or_resume(changes: TableChanges, command: Command) -> None:
         stopped = max(table.active_at, serving_since)
         changes.note(replace(table, status="parked", active_at=stopped, due_at=None))
     elif table.status == "parked" and table.match and is_time:
-        offset = table.offset + max(changes.now - table.active_at, 0)
-        resumed = replace(table, status="playing", offset=offset, active_at=changes.now)
-        changes.note(replace(resumed, runaways=set(), unshown=set()))
+        resumed = _after_a_standstill(table, changes.now)
+        changes.note(replace(resumed, status="playing", runaways=set(), unshown=set()))
 
 
 def _do_what_is_due(changes: TableChanges) -> None:
-    if not catch_up(changes, _MOST_AT_ONCE):
+    if (table := changes.table).terms.bots_rest and table.status == "playing":
+        if changes.now >= table.active_at + changes.conditions.idle_span:
+            rouse(changes)
+            _end_idleness(changes)
+        return
+    if not catch_up_a_little(changes, _MOST_AT_ONCE):
         return  # The table is still due, so it is woken again.
     table, now, conditions = changes.table, changes.now, changes.conditions
     if table.status == "open" and now >= conditions.expiry_of(table):

@@ -1,5 +1,6 @@
 """How much each address, and each player at it, may add to the database in a day."""
 
+from math import ceil
 from time import perf_counter
 
 from parlour.hall.errors import Conflict, Refused
@@ -7,7 +8,7 @@ from parlour.hall.meter.shares import Payer
 from parlour.hall.settings import Settings
 
 SMALL = 4096
-"""A write of up to this many bytes is never refused, so that play and tidying up can go on."""
+"""A write of up to this many bytes is never refused, so that things can still be tidied."""
 _PLAYERS_PART = 4
 """One player may use a quarter of their address's allowance, so that they leave a class its own."""
 _DAY = 86_400
@@ -23,26 +24,34 @@ class Allowance:
     def charge(self, payer: Payer, size: int) -> None:
         """Adds bytes that have been stored. A negative size gives back what was freed."""
         now, seconds, address = perf_counter(), size * self._seconds_a_byte, payer.address
+        if size > 0 and payer.stored_until - now > _DAY:
+            return  # They have had their part, and what little they still add is not their class's.
         payer.stored_until = max(payer.stored_until, now) + seconds * _PLAYERS_PART
         address.stored_until = max(address.stored_until, now) + seconds
         address.has_been_full = address.has_been_full or not self.has_room(payer)
 
-    def has_room(self, payer: Payer, size: int = SMALL) -> bool:
-        now, seconds = perf_counter(), size * self._seconds_a_byte
-        own = max(payer.stored_until - now, 0) + seconds * _PLAYERS_PART
-        shared = max(payer.address.stored_until - now, 0) + seconds
-        return self._unlimited or max(own, shared) <= _DAY
+    def has_room(self, payer: Payer) -> bool:
+        return self.refusal(payer, SMALL) is None
 
     def spend(self, payer: Payer | None, size: int) -> None:
         """Charges for what is about to be stored, or refuses it. A host's command has no payer."""
         if payer is not None:
-            if size > SMALL and not self.has_room(payer, size):
-                raise self.refusal()
+            if size > SMALL and (refusal := self.refusal(payer, size)):
+                raise refusal
             self.charge(payer, size)
 
-    def refusal(self) -> Refused:
-        detail = (
-            f"One address can add {self._megabytes:,} MB a day to this server, and one player a "
-            "quarter of that. Try again later, or have the setting daily_storage_mb raised."
-        )
-        return Conflict("storage_full", detail)
+    def refusal(self, payer: Payer, size: int) -> Refused | None:
+        """Gives the refusal of so many bytes, or None if there is room for them."""
+        now, seconds = perf_counter(), size * self._seconds_a_byte
+        own = max(payer.stored_until - now, 0) + seconds * _PLAYERS_PART
+        shared = max(payer.address.stored_until - now, 0) + seconds
+        if self._unlimited or max(own, shared) <= _DAY:
+            return None
+        who, part = ("player", _PLAYERS_PART) if own > _DAY else ("network address", 1)
+        limit = f"One {who} can add {self._megabytes / part:,g} MB a day to this server"
+        remedy = "The server's setting daily_storage_mb can raise that."
+        if seconds * _PLAYERS_PART > _DAY:
+            return Conflict("storage_full", f"{limit}, and this alone is more. {remedy}")
+        wait = ceil(max(own, shared) - _DAY)
+        when = f"There will be room for this in {ceil(wait / 60):,} min."
+        return Conflict("storage_full", f"{limit}. {when} {remedy}", retry_after=wait)

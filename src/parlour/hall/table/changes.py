@@ -270,9 +270,11 @@ class TableChanges(Struct):
         span = self.conditions.idle_span
         grain = span // 100 + 1
         times = [-(-(table.active_at + span) // grain) * grain] if table.can_idle else []
+        if table.terms.bots_rest:
+            return table.active_at + span
         if deadline := table.match.deadline:
             times.append(table.hall_time(deadline) + 1)
-        if table.has_bots and not table.terms.bots_rest and table.awaited_bots():
+        if table.has_bots and table.awaited_bots():
             times.append(self.now + _BOT_PATIENCE)
         return min(times) if times else None
 

@@ -46,7 +46,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     """A table that began before there were these limits has far higher ones."""
 
     bots_rest: bool = False
-    """Whether its bots have stopped, since they had played for long with nobody there."""
+    """Whether its bots and its time have stopped, since nobody had been there for long."""
 
     stake: int = 0
     practice: bool = False

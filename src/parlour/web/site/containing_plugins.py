@@ -1,4 +1,4 @@
-"""Keeps a plugin's route that loops, or a plugin that never started, from costing other games."""
+"""Keeps a plugin's route that loops, or a plugin that has failed, from costing other games."""
 
 from math import ceil
 from time import monotonic
@@ -16,7 +16,7 @@ CLOSED_SECONDS = 60
 
 def require_started(site: Site, plugin: str) -> None:
     if plugin not in site.plugins:
-        detail = "This game could not start. The server's log says why."
+        detail = "This game is out of order. The server's log says why."
         raise Refused(503, "game_unavailable", detail)
 
 
@@ -32,7 +32,9 @@ def contained(plugin: str, app: Any) -> Any:
             raise Refused(503, "game_unavailable", detail, retry_after=ceil(left))
         try:
             await app(scope, receive, send)
-        except (Runaway, SystemExit) as error:
+        except (Runaway, SystemExit, BaseExceptionGroup) as error:
+            if isinstance(error, Exception):
+                raise  # A group of ordinary errors is answered as any other is.
             closed_until = monotonic() + CLOSED_SECONDS
             raise as_refusal(error) from None
 

@@ -1,32 +1,21 @@
-"""Loads and starts the site's plugins, and refuses two that want the same path.
+"""Loads the site's plugins, and refuses two that want the same path."""
 
-Parlour's own parts, such as accounts, are plugins too. They belong to no game, so their `lifespan`
-is given the `Site` in place of a `Server`.
-"""
-
-import asyncio
 import inspect
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any
 
 from litestar import Router
 from msgspec.structs import replace
 
-from parlour.engine import Game, Runaway
+from parlour.engine import Game
 from parlour.hall.errors import BrokenPlugin, log
-from parlour.hall.meter.visits import Visit
 from parlour.hall.plugins.declaring import Plugin, plugin_of
-from parlour.store.database import Unavailable
 from parlour.store.players import Player
 from parlour.web.site.containing_plugins import contained
-from parlour.web.site.serving_plugins import OWNER, Request, Server
+from parlour.web.site.serving_plugins import OWNER, Request
 from parlour.web.site.shared import Site
-from parlour.web.transport.second_port import second_port
-
-START_SECONDS = 60
 
 
 def plugins_of(
@@ -48,30 +37,6 @@ def plugins_of(
                 raise
             log.error("%s", error)
     return {**ours, **theirs}
-
-
-async def start(site: Site, name: str, game: Game[Any] | None, stack: AsyncExitStack) -> None:
-    """Starts the plugin of this name. It stops when `stack` closes."""
-    plugin = site.plugins[name]
-    if game is None:
-        if plugin.lifespan is not None:
-            site.parts[name] = await stack.enter_async_context(plugin.lifespan(site))
-        return
-    server = site.servers[name] = Server(site, game)
-    if plugin.lifespan is not None:
-        # The tasks that it starts are a part of this visit, so they are metered and watched.
-        visit = Visit(site.hall.meter.payer(f"the plugin of {name}"))
-        try:
-            async with asyncio.timeout(START_SECONDS):
-                server.state = await visit.run(stack.enter_async_context(plugin.lifespan(server)))
-        except Unavailable:
-            raise
-        except (Exception, SystemExit, Runaway):
-            log.exception("The plugin of %s failed to start, so that game is left out.", name)
-            del site.servers[name], site.plugins[name], site.hall.games[name]
-            return
-    if plugin.second_port and site.standalone and site.settings.feed_port:
-        await stack.enter_async_context(second_port(site, name, plugin.second_port))
 
 
 async def hand_over(site: Site, guest: Player, account: Player) -> None:

@@ -8,7 +8,6 @@ from jinja2 import TemplateNotFound
 from litestar import MediaType, Response
 from litestar.exceptions import HTTPException, ValidationException
 
-from parlour.engine import Runaway
 from parlour.hall.errors import BrokenPlugin, Refused, lines_and_type, log, log_outage, unavailable
 from parlour.store.database import Unavailable
 from parlour.web.site.page_request import PageRequest
@@ -46,7 +45,9 @@ def as_refusal(error: BaseException, body_limit: int | None = None) -> Refused:
             return bodies.malformed("The request's body or parameters are missing or malformed.")
         case HTTPException(status_code=status) if status in _BY_STATUS:
             return Refused(status, *_BY_STATUS[status])
-    message = f": {error}" if isinstance(error, BrokenPlugin | TemplateNotFound | Runaway) else ""
+    message = f": {error}" if isinstance(error, BrokenPlugin | TemplateNotFound) else ""
+    if not isinstance(error, Exception | SystemExit):
+        message = ": It went on too long without an `await`, and was interrupted."
     log.error("A request failed:\n%s%s", lines_and_type(error), message)
     return Refused(
         500, "server_error", "Something went wrong in the server. Its log has the place."
