@@ -139,3 +139,14 @@ def test_through_a_random_match_with_reconnections(hall, game, seats, secrets_of
             mover = next(each for each in players if pictures[each]["legal"])
             assert mover.move(match_id, **choose(pictures[mover]["legal"], chance)).is_success
     assert public["status"] == "done" and all_secrets
+
+
+def test_a_board_carries_its_own_seats_deadline(hall):
+    players = [hall.player(name) for name in ("Ada", "Bo")]
+    match_id = players[0].create("tictactoe", clock=600)
+    players[1].join(match_id)
+    for player in players:
+        match, page = player.match(match_id), player.get(f"/matches/{match_id}").text
+        own = [each["deadline"][:19] for each in match["waiting"] if each["seat"] == match["seat"]]
+        assert re.findall(r'id="board"[^>]* data-deadline="(.{19})', page) == own
+        assert bool(own) == bool(match["legal"])

@@ -1,5 +1,6 @@
 """The frame round a board: who sits where, and what can be done next."""
 
+from datetime import datetime
 from typing import Any
 
 from markupsafe import Markup
@@ -18,9 +19,9 @@ from parlour.web.site.shared import Site
 
 _WAIT_FOR_PEOPLE = 15 * SECOND
 """After this, a quick match offers a bot."""
-_BOARD = Markup("<!--board-->")
-"""It keeps the board's place. No name can pass for it, since names are escaped."""
-_ONLY_FOR_THE_BOARD = ("view", "legal", "choices", "now", "seq")
+_BOARD, _DEADLINE = Markup("<!--board-->"), Markup("<!--deadline-->")
+"""They keep places for what is new at each step. No name can pass for one, as names are escaped."""
+_ONLY_FOR_THE_BOARD = ("view", "legal", "choices", "now", "seq", "waiting")
 
 
 class Frame:
@@ -40,13 +41,9 @@ class Frame:
         self, board: list[str], update: Update, picture: dict[str, Any], viewer: Viewer
     ) -> list[str]:
         """Gives the parts of the whole table, with those of the board among them."""
-        table, open_channels = update.table, _channels(update, viewer)
-        inputs = {
-            "match": _as_the_frame_reads(picture, table, viewer),
-            "channels": open_channels,
-            "has_board": bool(board),
-            "hosts_moves": "",
-        }
+        table = update.table
+        inputs = _read_from(picture, table, viewer)
+        inputs |= {"channels": _channels(update, viewer), "has_board": bool(board)}
         if table.game and "host_moves" in picture:
             here = f"{self.root}/matches/{table.id}"
             inputs["hosts_moves"] = self.site.boards.render_hosts_moves(table.game, picture, here)
@@ -54,7 +51,7 @@ class Frame:
         if setting != self._setting:
             self._setting, self._part = setting, new_part()
             html = self._drawn(table, viewer, inputs)
-        elif inputs["hosts_moves"] or "clock" in picture or "time_bank" in picture:
+        elif "hosts_moves" in inputs or table.turns is not None:
             html = self._drawn(table, viewer, inputs)  # These differ at every step.
         elif (known := memory[key := key_of(self._part, as_json(inputs))]) is None:
             memory.keep(key, html := self._drawn(table, viewer, inputs))
@@ -63,23 +60,20 @@ class Frame:
         if not board:
             return [html]
         before, _, after = html.rpartition(_BOARD)
-        return [before, *board, after]
+        before, _, rest_of_tag = before.rpartition(_DEADLINE)
+        return [before, _own_deadline(picture) + rest_of_tag, *board, after]
 
     def _drawn(self, table: Table, viewer: Viewer, inputs: dict[str, Any]) -> str:
         if table.status == "playing":
             # The templates are given nothing that is not in the key, so they cannot go stale.
             table = replace(table, match=None, revision=0, seq=0, active_at=0, due_at=None)
-        waiting, awaited = inputs["match"]["waiting"], dict[int, Any]()
-        for request in waiting:
-            awaited.setdefault(request["seat"], request)
         return self.site.templates.get_template("table_live.html").render(
             inputs,
             root=self.root,
             site=self.site,
             table=table,
             mine=None if viewer.seat is None else table.seats.get(viewer.seat),
-            my_turn=is_asked(waiting),
-            awaited=awaited,
+            deadline=_DEADLINE,
             board=_BOARD,
             here=f"{self.root}/matches/{table.id}",
             link=f"{self.base_url}/matches/{table.id}",
@@ -101,17 +95,29 @@ def join_address(base_url: str) -> str:
     return f"{base_url.rpartition('://')[2]}/join"
 
 
-def _as_the_frame_reads(picture: dict[str, Any], table: Table, viewer: Viewer) -> dict[str, Any]:
-    """Gives a picture less what changes at every step, and less the crowd at a large table."""
-    match = picture.copy()
+def _read_from(picture: dict[str, Any], table: Table, viewer: Viewer) -> dict[str, Any]:
+    """Takes from a picture what the frame needs. It leaves what changes at every step."""
+    match, waiting, is_timed = picture.copy(), picture["waiting"], table.turns is not None
     for name in _ONLY_FOR_THE_BOARD:
         del match[name]
     if picture["can_undo"]:
         match["seq"] = picture["seq"]
     if table.is_large and table.status == "playing" and not viewer.is_host:
-        for name in ("players", "waiting"):
-            match[name] = [each for each in picture[name] if each["seat"] == viewer.seat]
-    return match
+        # Such a page names nobody else.
+        players = picture["players"] if is_timed else ()
+        match["players"] = [each for each in players if each["seat"] == viewer.seat]
+        waiting = [each for each in waiting if each["seat"] == viewer.seat]
+    awaited: dict[int, datetime | None] = {}
+    for request in waiting:
+        awaited.setdefault(request["seat"], request["deadline"] if is_timed else None)
+    return {"match": match, "awaited": awaited, "my_turn": is_asked(waiting)}
+
+
+def _own_deadline(picture: dict[str, Any]) -> str:
+    """Gives the board's attribute that says when the seat's time runs out, if it does."""
+    own = [x["deadline"] for x in picture["waiting"] if x["seat"] == picture["seat"]]
+    first = min(filter(None, own), default=None)
+    return f' data-deadline="{first.isoformat(timespec="milliseconds")}"' if first else ""
 
 
 def _for_the_host(table: Table) -> dict[str, Any]:
