@@ -162,7 +162,7 @@ def test_the_memory_keeps_what_is_used_and_no_more_than_its_size():
     for n in range(100):
         kept.keep(b"%d" % n, "x" * 2**19)
         assert kept[b"used"] == "often"
-    assert 0 < sum(kept[b"%d" % n] is not None for n in reversed(range(100))) <= 20
+    assert 0 < sum(kept[b"%d" % n] is not None for n in reversed(range(100))) <= 12
 
 
 @pytest.mark.parametrize("game", [splendor.game, hidden_hands.game, hidden_hands.generated])

@@ -4,7 +4,7 @@ import marshal
 from itertools import count
 from typing import Any
 
-_MOST_BYTES = 5 * 2**20
+_MOST_BYTES = 3 * 2**20
 """The most that each of the memory's two generations may hold."""
 _ENTRY_BYTES = 150
 _MARSHAL_VERSION = 2
