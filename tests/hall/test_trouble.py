@@ -41,9 +41,9 @@ def troubled(hall, bug, **options):
 
 
 async def test_a_timeout_that_cannot_be_paid_for_forfeits_the_match(open_hall, caplog):
-    async with open_hall(GAMES) as hall:
+    async with open_hall(GAMES, starting_chips=700) as hall:
         # The very first ante is too much, since a late tick takes several timeouts as one step.
-        match_id, ada = await troubled(hall, "ante", limit=0.05, bet=700)
+        match_id, ada = await troubled(hall, "ante", limit=0.05, bet=400)
         await wait_until_stored(hall, match_id, lambda row: row.status == "done")
         assert await chips_of(hall, ada) == 300
         assert f"forfeits troubled match {match_id}" in caplog.text
