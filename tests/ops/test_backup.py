@@ -28,7 +28,7 @@ ADDED_LATER = {
     "cash_outs": "'m', 0, 'p', 'Ada', 1, 0, 0, 1",
     "ratings": "'g', 'p', 1, 27.635389493140497, 8.1, 1138",
     "rating_changes": "'g', 'p', 1, 27.635389493140497, 8.1, 1138, 'm', 1, 1, 2",
-    "attendance": "'m', 1",
+    "attendance": "'m', 1, 'here'",
     "quick_tables": "'kind', 1",
     "rooms": "'m', 'BDHKM', 'p', 1",
     "chat": "'m', 1, 'id', 1, 'speaker', 'Ada', NULL, 'table', 'players', 'é', 3",
