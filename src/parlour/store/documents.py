@@ -28,6 +28,16 @@ def list_documents(kind: str, parent: str = "", limit: int = 1000) -> Query[dict
     return {row[0]: row[1] for row in reversed(rows)}
 
 
+def document_keys(kind: str, parent: str) -> Query[list[str]]:
+    """Returns the keys of all one parent's documents, oldest first."""
+    rows = yield Sql(
+        "SELECT document_key FROM documents WHERE kind = ? AND parent = ?"
+        " ORDER BY created_at, document_key",
+        [kind, parent],
+    )
+    return [key for (key,) in rows]
+
+
 def remove_document(kind: str, key: str) -> Query[None]:
     yield Sql("DELETE FROM documents WHERE kind = ? AND document_key = ?", [kind, key])
 

@@ -51,6 +51,9 @@ class Drafts:
         draft_id = id or secrets.token_hex(10)
         if not (draft_id.isascii() and draft_id.isalnum()):
             raise BrokenPlugin("A draft's id has only letters and digits.")
+        deleted = set()  # They are read beforehand, as everyone's moves wait for a transaction.
+        if is_new and len(await self._read(keeping.ids_of(self._game, owner))) >= MOST_DRAFTS:
+            deleted = {each.id for each in await self.list(owner, deleted=True)}
 
         def create(now: int) -> Query[Draft]:
             if made := (yield from keeping.load(self._game, draft_id)):
@@ -64,8 +67,8 @@ class Drafts:
             storing = keeping.store(draft, now, bytes_in(files))
             if is_new:
                 _check_size(draft)
-                others = yield from keeping.drafts_of(self._game, owner)
-                if sum(not each.deleted_at for each in others) >= MOST_DRAFTS:
+                others = yield from keeping.ids_of(self._game, owner)
+                if len({*others} - deleted) >= MOST_DRAFTS:
                     detail = f"You can keep {MOST_DRAFTS} of these. Delete one first."
                     raise Conflict("too_many_drafts", detail)
                 storing = self._storage.within_limits(owner, now, storing)
@@ -86,7 +89,8 @@ class Drafts:
 
     async def list(self, owner: str | None, *, deleted: bool = False) -> list[Draft]:
         """Returns a player's drafts, or those that can be restored. The last changed is first."""
-        return await self._read(keeping.listed(self._game, owner, deleted=deleted)) if owner else []
+        database = self._storage.database
+        return await keeping.listed(database, self._game, owner, deleted=deleted) if owner else []
 
     async def change(
         self, id: str, owner: str | None, edit: Callable[[Draft], T], key: str | None = None

@@ -1,15 +1,17 @@
 """Queries on stored drafts: loading and storing them, and erasing what was deleted long ago."""
 
+import asyncio
 from datetime import datetime
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec.structs import replace
 
 from parlour.hall.drafts.draft import Draft
-from parlour.hall.drafts.holdings import EVERY, Holding, hold, holding_of, holdings_of
+from parlour.hall.drafts.holdings import Holding, hold, holding_of, holdings_of
 from parlour.hall.time import SECOND, to_datetime
 from parlour.store import documents, matches
-from parlour.store.database import Query
+from parlour.store.database import Database, Query
 
 _DRAFT = "parlour.draft/1"
 _TO_REVIEW = "parlour.to-review/1"
@@ -24,6 +26,7 @@ UNDO_DAYS = 30
 _UNDO_TIME = UNDO_DAYS * 86_400 * SECOND
 _HOUR = 3600 * SECOND
 _REVIEWS_AT_ONCE = 5
+_listing: WeakValueDictionary[tuple[Database, str], asyncio.Lock] = WeakValueDictionary()
 
 
 def load(game: str, id: str) -> Query[Draft | None]:
@@ -33,21 +36,31 @@ def load(game: str, id: str) -> Query[Draft | None]:
     return msgspec.json.decode(body, type=Draft) if body else None
 
 
-def drafts_of(game: str, owner: str) -> Query[list[Draft]]:
-    bodies = yield from documents.list_documents(_DRAFT, f"{game}/{owner}", EVERY)
-    return [msgspec.json.decode(body, type=Draft) for body in bodies.values()]
+def ids_of(game: str, owner: str) -> Query[list[str]]:
+    """The ids of a player's drafts, the deleted among them."""
+    keys = yield from documents.document_keys(_DRAFT, f"{game}/{owner}")
+    return [key.rpartition("/")[2] for key in keys]
+
+
+async def listed(
+    database: Database, game: str, owner: str, *, deleted: bool = False
+) -> list[Draft]:
+    """A player's drafts, or those that they can still restore. The last changed is first.
+
+    They may come to 100 MB. So each has a read of its own, and a player's requests take turns.
+    """
+    wanted = []
+    async with _listing.setdefault((database, owner), asyncio.Lock()):
+        for id in await database.read(ids_of(game, owner)):
+            draft = await database.read(load(game, id))
+            if draft and draft.owner == owner and bool(draft.deleted_at) == deleted:
+                wanted.append(draft)
+    return sorted(wanted, key=lambda each: each.changed_at, reverse=True)
 
 
 def size_of_texts(game: str) -> Query[int]:
     """Adds up the bytes of a game's drafts, and of its plugin's own documents."""
     return documents.size_under(f"{game}/", (_DRAFT,))
-
-
-def listed(game: str, owner: str, *, deleted: bool = False) -> Query[list[Draft]]:
-    """A player's drafts, or those that they can still restore. The last changed is first."""
-    drafts = yield from drafts_of(game, owner)
-    wanted = [each for each in drafts if bool(each.deleted_at) == deleted]
-    return sorted(wanted, key=lambda each: each.changed_at, reverse=True)
 
 
 def store(draft: Draft, now: int, contents: dict[str, bytes] | None = None) -> Query[None]:

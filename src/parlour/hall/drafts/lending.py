@@ -23,7 +23,7 @@ class Lending:
     async def list(self) -> list[Draft]:
         if self._player is None:
             return []
-        return await self._database.read(keeping.listed(self._game, self._player))
+        return await keeping.listed(self._database, self._game, self._player)
 
     async def get(self, id: str) -> Draft | None:
         if self._open_table is not None:
