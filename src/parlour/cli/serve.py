@@ -169,6 +169,8 @@ async def _run(app: App, server: _Server, listener: socket.socket) -> None:
     # Uvicorn raises its signal again once it has stopped; the hall must still get to close.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
+    # A move changes threads several times, and each time could wait this long for a busy one.
+    sys.setswitchinterval(0.0003)
     asyncio.get_running_loop().set_default_executor(MeteredThreads())
     async with app.running(standalone=True):
         gc.freeze()  # What is loaded by now lives for good.

@@ -66,14 +66,16 @@ class Payer(Account):
         seconds, self.unbilled = seconds + self.unbilled, 0
         own_debt, debt = self.paid_at - now, address.paid_at - now
         # It goes by the debt so far, so that one hiccup of the machine makes nobody rest.
-        if own_debt <= _PLAYER_IS_OVER:
+        if own_debt > _PLAYER_IS_OVER:
+            self._rest_after(seconds, now)
+        else:
             meter.wanted_by_a_player_at = now
             if debt <= _ADDRESS_IS_OVER:
                 meter.wanted_by_an_address_at = now
-            elif now - meter.wanted_by_an_address_at < _MOST_WARY:
+            if debt <= _ADDRESS_IS_BUSY:
+                meter.wanted_by_a_quiet_address_at = now
+            elif self.is_held(now) or now - meter.wanted_by_a_quiet_address_at < _MOST_WARY:
                 self._rest_after(seconds, now)
-        else:
-            self._rest_after(seconds, now)
         own_debt = (own_debt if own_debt > 0 else 0) + seconds / PLAYERS_SHARE
         debt = (debt if debt > 0 else 0) + seconds / ADDRESSES_SHARE
         self.paid_at = now + (own_debt if own_debt < _LONGEST_DEBT else _LONGEST_DEBT)
@@ -82,7 +84,7 @@ class Payer(Account):
 
     def _rest_after(self, seconds: float, now: float) -> None:
         meter = self.meter
-        since = meter.rests_until if now < meter.rests_until and self.is_held(now) else now
+        since = meter.rests_until if self.rest_left(now) else now
         meter.rests_until = min(since + _REST * seconds, now + _LONGEST_REST)
 
     def is_over_its_own_share(self, now: float) -> bool:
@@ -108,7 +110,10 @@ class Payer(Account):
 
     def rest_left(self, now: float) -> float:
         """The seconds until it may have a turn."""
-        if not self.is_held(now):
+        # An address's burst is for its sockets, as when a class answers. Requests give way sooner.
+        is_busy = self.address.paid_at - now > _ADDRESS_IS_BUSY
+        gives_way = is_busy and now < self.meter.wanted_by_a_quiet_address_at + self._wariness()
+        if not (gives_way or self.is_held(now)):
             return 0
         # It looks again before long, since the others may have gone quiet by then.
         return min(max(self.meter.rests_until - now, 0), self._wariness())
@@ -127,6 +132,7 @@ class Meter:
         self.rests_until = 0.0
         self.wanted_by_a_player_at = self.wanted_by_an_address_at = float("-inf")
         """When work was last done for someone who is within that share."""
+        self.wanted_by_a_quiet_address_at = float("-inf")
         self._addresses: OrderedDict[str, Account] = OrderedDict()
         self._payers: OrderedDict[tuple[str, str], Payer] = OrderedDict()
 

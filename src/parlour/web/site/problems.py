@@ -39,6 +39,8 @@ def as_refusal(error: BaseException, body_limit: int | None = None) -> Refused:
             return bodies.malformed("This route needs a JSON body.")
         case ValidationException(extra=[{"key": str(key), "message": str(message)}, *_]):
             return bodies.malformed(f"{key}: {message}.")
+        case HTTPException(detail="client disconnected prematurely"):
+            return bodies.malformed("The request's body was cut short.")
         case HTTPException(status_code=413):
             return bodies.too_large(body_limit or bodies.LARGEST_BODY)
         case HTTPException(status_code=400):

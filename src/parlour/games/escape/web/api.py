@@ -8,6 +8,7 @@ from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Raw, Struct
 
 from parlour.games.escape.bundles import LARGEST_BUNDLE, is_zip
+from parlour.games.escape.files import MOST_IN_ALL
 from parlour.games.escape.markdown import readdressed
 from parlour.games.escape.room import TEAM
 from parlour.games.escape.web.events import events_of
@@ -70,8 +71,11 @@ async def create_event(
     The body is a scenario file, or a ZIP of one with its files, unless `bundled` names one.
     """
     events, host = events_of(request.server), await request.player()
+    # Counted before it is read where that can be, so that one which is refused takes no memory.
+    declared = 0 if bundled else min(request.content_length or 0, MOST_IN_ALL)
+    request.server.count_bytes(request.address, declared)
     body = b"" if bundled else await request.body()
-    request.server.count_bytes(request.address, len(body))
+    request.server.count_bytes(request.address, len(body) - declared)
     if len(body) > MAX_SCENARIO_BYTES and not is_zip(body):
         raise too_large()
     try:
