@@ -2,14 +2,17 @@
 
 import asyncio
 import contextlib
+import gc
 import resource
 import socket
 
 import pytest
 import uvicorn
+import websockets
 
 from parlour.hall.settings import Settings
 from parlour.web.transport import connections
+from parlour.web.transport.direct import DirectSocket
 from tests.serving import eventually
 
 GET = b"GET / HTTP/1.1\r\nhost: here\r\n"
@@ -107,3 +110,21 @@ def test_silent_connections_give_way_before_the_files_run_out(serve):
             silent.enter_context(socket.create_connection(("127.0.0.1", server.port)))
         eventually(lambda: "All 272 connections are in use" in server.log)
         assert server.http.get("/healthz").status_code == 200
+
+
+async def test_a_closed_socket_is_freed_without_a_collection():
+    async def until_it_goes(scope, receive, send):
+        await receive()
+        await send({"type": "websocket.accept"})
+        await receive()
+
+    server = uvicorn.Server(connections.configuration(until_it_goes, Settings(), ws=DirectSocket))
+    with connections.listen("127.0.0.1", 0) as listener:
+        serving = asyncio.create_task(server.serve([listener]))
+        gc.collect()
+        async with websockets.connect(f"ws://127.0.0.1:{listener.getsockname()[1]}", proxy=None):
+            pass
+        server.should_exit = True
+        await serving
+    kinds = (DirectSocket, connections.GuardedHttp, websockets.ServerProtocol)
+    assert [each for each in gc.get_objects() if type(each) in kinds] == []

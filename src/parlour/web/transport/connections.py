@@ -112,6 +112,10 @@ class GuardedHttp(HttpToolsProtocol):
         if not self._is_whole and self in self.connections:  # A WebSocket has left them.
             self._expect_more()
 
+    def handle_websocket_upgrade(self) -> None:
+        super().handle_websocket_upgrade()
+        del self.parser  # It holds us in a cycle, and `connection_lost` goes to the socket now.
+
     def on_message_begin(self) -> None:
         self._is_whole = False
         super().on_message_begin()

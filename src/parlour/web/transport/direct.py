@@ -41,6 +41,12 @@ class DirectSocket(WebSocketsSansIOProtocol):
             self._is_between_messages = _are_whole_messages(data)
         super().data_received(data)
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        """Breaks two cycles. Without that, a closed socket's 14 kB wait for a full collection."""
+        super().connection_lost(exc)
+        getattr(self, "scope", {}).get("extensions", {}).pop(DIRECT, None)
+        self.conn.parser.close()
+
     def pause_writing(self) -> None:
         self._is_backed_up = True
         super().pause_writing()
