@@ -42,15 +42,18 @@ class Visit:
             if VISIT.get() is self:  # It is not, if a task that never ended is being collected.
                 VISIT.reset(token)
 
-    def call(self, function: Callable[[T], None], argument: T) -> None:
-        """Calls a function at once as a step of the visit, from a callback of the loop's."""
-        token, began = VISIT.set(self), perf_counter()
+    def call(self, function: Callable[[T], None], argument: T) -> bool:
+        """Calls a function at once as a step of the visit, unless the payer is held back."""
+        if self.payer.is_held(began := perf_counter()):
+            return False
+        token = VISIT.set(self)
         try:
             function(argument)
         finally:
             VISIT.reset(token)
             now = perf_counter()
             self.payer.charge(now - began, now)
+        return True
 
     def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Runs the visit in a task of its own."""

@@ -21,7 +21,8 @@ _TWO_BYTE_SIZE, _EIGHT_BYTE_SIZE = 126, 127
 
 
 class DirectSocket(WebSocketsSansIOProtocol):
-    on_text: Callable[[bytes], None] | None = None
+    on_text: Callable[[bytes], bool] | None = None
+    """It takes a message, or gives False to have it go the usual way, where it waits its turn."""
     _is_backed_up = False
     _is_between_messages = True
     """Every read so far ended where a message did. Once one has not, the library reads all."""
@@ -35,8 +36,7 @@ class DirectSocket(WebSocketsSansIOProtocol):
         if self._is_between_messages and self.handshake_initiated:
             # What is queued already must be read first.
             is_open = self.conn.state is _OPEN and self.queue.empty()
-            if self.on_text is not None and is_open and (text := _short_text(data)):
-                self.on_text(text)
+            if self.on_text and is_open and (text := _short_text(data)) and self.on_text(text):
                 return
             self._is_between_messages = _are_whole_messages(data)
         super().data_received(data)

@@ -115,9 +115,8 @@ class Socket:
             except (Exception, Runaway) as error:
                 self.end(as_refusal(error))
 
-        if self._direct:
-            visit = VISIT.get()
-            self._direct.on_text = deliver if visit is None else partial(visit.call, deliver)
+        if self._direct and self._visit:
+            self._direct.on_text = partial(self._visit.call, deliver)
         try:
             while True:
                 deliver(await self.receive())
