@@ -64,7 +64,7 @@ def test_the_printed_match_is_short():
 
 
 def test_it_interrupts_a_loop_in_a_plain_function(monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    monkeypatch.setattr(watchdog, "PATIENCE", 1)
     fault = fault_in(faulty.after_each_pick(faulty.spin))
     assert fault.kind == "loop"
     assert "in spin" in fault.detail

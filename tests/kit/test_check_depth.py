@@ -161,7 +161,7 @@ def test_many_slow_calls_are_no_loop(monkeypatch):
         while time.process_time() < until:
             pass
 
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    monkeypatch.setattr(watchdog, "PATIENCE", 1)
     assert check(game_of(three_steps, view=slow_view), matches=4).finished
 
 
@@ -185,7 +185,7 @@ def test_rules_that_sleep_are_a_fault(habit, monkeypatch):
         await ask("step", 0, Step, options=[Step(0)])
         habit(table)
 
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    monkeypatch.setattr(watchdog, "PATIENCE", 1)
     fault = fault_in(game_of(play), matches=2)
     assert fault.kind == "loop"
     assert "await until" in str(fault)

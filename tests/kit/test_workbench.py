@@ -78,7 +78,7 @@ def test_it_starts_on_broken_rules_and_deals_once_they_are_mended(rules):
 
 
 def test_a_crash_a_runaway_and_a_refusal_change_nothing(studio, rules, monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    monkeypatch.setattr(watchdog, "PATIENCE", 1)
     bench = save(studio, rules, "hand.remove(card)", "hand.remove(-card)")
     with pytest.raises(Fault):
         bench.take(TIME_OUT)

@@ -61,6 +61,7 @@ def test_changes_add_up_to_the_whole_page_and_are_small(site):
         pages = [Page(sockets, site, match_id, each) for each in [*players, None]]
         shown = [reach(each, 1) for each in pages]
         whole = sockets.enter_context(players[0].live(match_id, html=True))
+        reach(whole, 1)
         for each in pages:
             each.bytes = 0
         for seq in range(2, 2 + moves):

@@ -134,6 +134,16 @@ class App:
             await self._lifespan(receive, send)
             return
         site = self._site or await self._open_on_demand()
+        visit = site.visit(scope)
+        try:
+            if scope.get("method") in ("GET", "HEAD"):
+                await until_hung_up(visit, partial(self._answer, site, scope), receive, send)
+            else:
+                await visit.run(self._answer(site, scope, receive, send))
+        finally:
+            visit.has_ended = True
+
+    async def _answer(self, site: Site, scope: Scope, receive: Receive, send: Send) -> None:
         path = path_of(scope)
         is_guarded = not self._is_open(path)
         if is_guarded and self._is_from_a_front_end(site, scope, path):
@@ -148,16 +158,8 @@ class App:
         except Refused as refusal:
             await _turn_away(scope, send, refusal)
             return
-        visit = site.visit(scope)
-        try:
-            if scope["type"] != "http":
-                await visit.run(self._socket(site, scope, path, receive, send))
-            elif scope["method"] in ("GET", "HEAD"):
-                await until_hung_up(visit, partial(self._http, site, scope, path), receive, send)
-            else:
-                await visit.run(self._http(site, scope, path, receive, send))
-        finally:
-            visit.has_ended = True
+        answer = self._http if scope["type"] == "http" else self._socket
+        await answer(site, scope, path, receive, send)
 
     async def _socket(
         self, site: Site, scope: Scope, path: str, receive: Receive, send: Send

@@ -8,6 +8,7 @@ import sqlite3
 
 import pytest
 
+from parlour.store import texts
 from tests.games.quiz.rooms import TEXTS, gather, question_in
 from tests.serving import Live, refusal
 
@@ -19,7 +20,8 @@ def dealt(room, match):
     with contextlib.closing(sqlite3.connect(room.db)) as db:
         query = "SELECT body FROM log WHERE match_id = ? AND kind = 'start'"
         [(body,)] = db.execute(query, [match])
-    return json.loads(body)["house"]["questions"]
+        shared = dict(db.execute("SELECT digest, body FROM texts"))
+    return json.loads(texts.whole(shared, body))["house"]["questions"]
 
 
 def test_a_file_is_played_alone_and_in_its_order(room):

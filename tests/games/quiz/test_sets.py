@@ -2,7 +2,6 @@
 
 import base64
 import contextlib
-import json
 import random
 import re
 import select
@@ -17,7 +16,6 @@ from parlour.games import quiz
 from parlour.games.quiz.sets.to_do import to_do
 from parlour.games.quiz.sets.written import Written
 from parlour.games.trivia import write_questions
-from parlour.store import texts
 from tests.games.escape.media import png, wav
 from tests.games.quiz.sets import (
     KEYS_IN_DOUBT,
@@ -32,6 +30,7 @@ from tests.games.quiz.sets import (
     uploaded,
     zipped,
 )
+from tests.games.quiz.test_served import dealt
 from tests.serving import Server, refusal
 from tests.web.test_mounting import club  # noqa: F401 (It is a fixture.)
 
@@ -48,11 +47,7 @@ def started(server, host, match):
     """Starts a table for one pupil. Gives the questions in its record, which no client can read."""
     server.player().join(match).raise_for_status()
     host.post(f"/api/matches/{match}/start").raise_for_status()
-    with contextlib.closing(sqlite3.connect(server.db)) as db:
-        query = "SELECT body FROM log WHERE match_id = ? AND kind = 'start'"
-        [(body,)] = db.execute(query, [match])
-        shared = dict(db.execute("SELECT digest, body FROM texts"))
-    return json.loads(texts.whole(shared, body))["house"]["questions"]
+    return dealt(server, match)
 
 
 def test_a_set_is_played_whole_and_in_order_unless_the_host_asks_for_less(server):

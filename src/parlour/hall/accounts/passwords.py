@@ -1,11 +1,14 @@
 """Argon2id, on a few threads of its own, so that sign-ins cannot hold up play."""
 
 import asyncio
+import os
 import secrets
+import sys
 import unicodedata
 from base64 import b64encode
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 from argon2 import PasswordHasher
@@ -50,9 +53,16 @@ def check_new_password(password: str) -> None:
         raise Invalid("bad_password", detail)
 
 
+def _give_way() -> None:
+    """Lets moves have the processor before this thread. Only Linux has a priority for each."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(10)
+
+
 class Passwords:
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(THREADS, "parlour-passwords")
+        self._threads = ThreadPoolExecutor(THREADS, "parlour-passwords", _give_way)
         self._waiting = 0
         self._decoy = _decoy()
 

@@ -29,6 +29,8 @@ _LONGEST_REST = 2
 _WARINESS = 25
 """They keep out of the way for this many times their own usual step, after anyone else's work."""
 _LEAST_WARY, _MOST_WARY = 0.02, 0.5
+_BETWEEN_STEPS, _LONGEST_MOVE = 0.001, 0.004
+"""The longest gap between the steps of one ordinary move, and the longest that they all take."""
 _MOST_ACCOUNTS = 20_000
 _TABLES = "'s tables"
 
@@ -84,7 +86,7 @@ class Payer(Account):
 
     def _rest_after(self, seconds: float, now: float) -> None:
         meter = self.meter
-        since = meter.rests_until if self.rest_left(now) else now
+        since = meter.rests_until if now < meter.rests_until and self.rest_left(now) else now
         meter.rests_until = min(since + _REST * seconds, now + _LONGEST_REST)
 
     def is_over_its_own_share(self, now: float) -> bool:
@@ -110,13 +112,21 @@ class Payer(Account):
 
     def rest_left(self, now: float) -> float:
         """The seconds until it may have a turn."""
-        # An address's burst is for its sockets, as when a class answers. Requests give way sooner.
-        is_busy = self.address.paid_at - now > _ADDRESS_IS_BUSY
-        gives_way = is_busy and now < self.meter.wanted_by_a_quiet_address_at + self._wariness()
-        if not (gives_way or self.is_held(now)):
+        meter, debt = self.meter, self.address.paid_at - now
+        if self.paid_at - now > _PLAYER_IS_OVER:
+            since = now - meter.wanted_by_a_player_at
+        elif debt > _ADDRESS_IS_OVER:
+            since = now - meter.wanted_by_an_address_at
+        elif debt > _ADDRESS_IS_BUSY:  # Its burst is for its sockets. Requests give way sooner.
+            since = now - meter.wanted_by_a_quiet_address_at
+        else:
             return 0
-        # It looks again before long, since the others may have gone quiet by then.
-        return min(max(self.meter.rests_until - now, 0), self._wariness())
+        if since > (wariness := self._wariness()):
+            return 0
+        if now < meter.rests_until:
+            return min(meter.rests_until - now, wariness - since)
+        # The other's move may be half done, and that is worth a little more waiting.
+        return max(_BETWEEN_STEPS - since, 0) if now < meter.rests_until + _LONGEST_MOVE else 0
 
     @property
     def tables(self) -> "Payer":

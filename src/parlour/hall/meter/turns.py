@@ -44,7 +44,7 @@ class Turns:
         self._serials = count()
         self._next: asyncio.Handle | None = None
         self._is_resting = False
-        self._let_through_at = 0.0
+        self._let_through_at = self._first_went_at = 0.0
 
     def wait(self, payer: _Waiter, go: Callable[[], object], rank: float = 0) -> None:
         """Calls `go` when this payer's turn comes. Within one line, the lowest rank is first."""
@@ -63,6 +63,11 @@ class Turns:
         self.wait(payer, lambda: None if turn.done() else turn.set_result(None), rank)
         return turn
 
+    def has_time_left(self, now: float) -> bool:
+        """Whether work that was let through may go. What went before it may have been long."""
+        self._first_went_at = self._first_went_at or now
+        return now - self._first_went_at < SLICE
+
     def _serve_after(self, seconds: float) -> None:
         loop, self._is_resting = asyncio.get_running_loop(), seconds > 0
         self._next = (
@@ -73,7 +78,7 @@ class Turns:
         now, room, rest = perf_counter(), SLICE, 0.0
         if self._let_through_at and now - self._let_through_at > _LONG_STEP:
             rest = SLICE  # Whoever arrived during a long step must get the time to say so.
-        self._is_resting = False
+        self._is_resting, self._first_went_at = False, 0
         while self._lines and room > 0 and not rest:
             rests = {line: waiting[0][2].rest_left(now) for line, waiting in self._lines.items()}
             ready = [line for line, left in rests.items() if not left]

@@ -160,8 +160,7 @@ def _in_steps(work: Coroutine[Any, Any, T], visit: Visit) -> Generator[Any, None
         if may_wait and payer.is_busy(began) and VISIT.get() is visit:
             _note_as_long(visit)
             try:
-                # Short visits go first. Long ones go by age, so that few are half done at a time.
-                yield from payer.meter.turns.take(payer, visit.used > _SHORT and visit.serial)
+                yield from _until_its_turn(visit)
             except BaseException as interruption:
                 error = interruption
             began = perf_counter()
@@ -182,6 +181,15 @@ def _in_steps(work: Coroutine[Any, Any, T], visit: Visit) -> Generator[Any, None
             yield awaited
         except BaseException as thrown:
             error = thrown
+
+
+def _until_its_turn(visit: Visit) -> Generator[Any, None, None]:
+    turns = visit.payer.meter.turns
+    # Short visits go first. Long ones go by age, so that few are half done at a time.
+    rank = visit.serial if visit.used > _SHORT else 0
+    yield from turns.take(visit.payer, rank)
+    while not turns.has_time_left(perf_counter()):
+        yield from turns.take(visit.payer, rank or -1)
 
 
 @watchdog.entry

@@ -16,7 +16,15 @@ from parlour.hall.plugins.declaring import Plugin
 from parlour.store.players import Player
 from parlour.web.drawing.boards import Boards
 from parlour.web.drawing.templating import site_templates
-from parlour.web.transport.asgi import Scope, address_of, cookie, header, is_secure, root_of
+from parlour.web.transport.asgi import (
+    SECONDS_TO_READ,
+    Scope,
+    address_of,
+    cookie,
+    header,
+    is_secure,
+    root_of,
+)
 from parlour.web.transport.origins import TOKEN_ONLY
 from parlour.web.transport.outages import Outages
 from parlour.web.transport.socket_writer import SocketWriter
@@ -95,7 +103,9 @@ class Site:
 
     def visit(self, scope: Scope) -> Visit:
         """Starts a visit. Even a false token tells its sender from others at the address."""
-        return Visit(self.hall.meter.payer(address_of(scope), name_in(self.token_in(scope))))
+        payer = self.hall.meter.payer(address_of(scope), name_in(self.token_in(scope)))
+        payer.unbilled += scope.get(SECONDS_TO_READ, 0)
+        return Visit(payer)
 
     def cookie(self, scope: Scope, name: str) -> str | None:
         """Failing this database's own, the one under the bare name, as the first release set it."""

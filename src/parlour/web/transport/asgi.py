@@ -8,6 +8,9 @@ AsgiMessage = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[AsgiMessage]]
 Send = Callable[[AsgiMessage], Awaitable[None]]
 
+SECONDS_TO_READ = "parlour.seconds_to_read"
+"""Under this key, our own server notes in a scope how long it took to read the request's head."""
+
 
 def header(scope: Scope, name: bytes) -> str | None:
     for each, value in scope["headers"]:

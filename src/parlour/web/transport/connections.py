@@ -15,6 +15,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from parlour.hall.errors import Refused
 from parlour.hall.settings import Settings
 from parlour.web.site import problems
+from parlour.web.transport.asgi import SECONDS_TO_READ
 
 log = logging.getLogger("parlour")
 
@@ -85,6 +86,7 @@ class GuardedHttp(HttpToolsProtocol):
     _unread = 0
     """Bytes since the parser last gave a head, or a piece of a body."""
     _is_whole = False
+    _read_at = 0.0
     _silence: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -100,7 +102,7 @@ class GuardedHttp(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        self._is_whole = False
+        self._is_whole, self._read_at = False, time.perf_counter()
         while data and self in self.connections and not self.transport.is_closing():
             room = LARGEST_HEAD - self._unread
             piece, data = data[:room], data[room:]
@@ -123,6 +125,7 @@ class GuardedHttp(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self._progress()
         super().on_headers_complete()
+        self.scope[SECONDS_TO_READ] = time.perf_counter() - self._read_at  # type: ignore[literal-required]
 
     def on_body(self, body: bytes) -> None:
         self._progress()

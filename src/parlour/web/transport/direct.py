@@ -6,12 +6,14 @@ any other server this extension is absent, and `Socket` works the usual way.
 
 from collections.abc import Callable
 from struct import pack
+from time import perf_counter
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 from websockets.protocol import State
 
+from parlour.web.transport.asgi import SECONDS_TO_READ
 from parlour.web.transport.sockets import DIRECT, Binary
 
 _OPEN = State.OPEN
@@ -39,7 +41,11 @@ class DirectSocket(WebSocketsSansIOProtocol):
             if self.on_text and is_open and (text := _short_text(data)) and self.on_text(text):
                 return
             self._is_between_messages = _are_whole_messages(data)
+        is_the_handshake, began = not self.handshake_initiated, perf_counter()
         super().data_received(data)
+        if is_the_handshake and (scope := getattr(self, "scope", None)):
+            # Taking the connection, and closing it, cost about as much again.
+            scope[SECONDS_TO_READ] = 2 * (perf_counter() - began)
 
     def connection_lost(self, exc: Exception | None) -> None:
         """Breaks two cycles. Without that, a closed socket's 14 kB wait for a full collection."""
