@@ -32,6 +32,7 @@ class Queue:
     def __init__(self, time: HallTime, tabs: Tabs, on_arrival: Callable[[], None]) -> None:
         self._time, self._tabs, self._on_arrival = time, tabs, on_arrival
         self._lines: Batch = {}
+        self._taken: Batch = {}
         self._held: dict[str, list[int]] = {}
         self._has_asked_for_a_turn = self._has_a_turn = False
         self.waiting = 0
@@ -63,7 +64,8 @@ class Queue:
         return future
 
     def waiting_at(self, match_id: str) -> int:
-        return len(self._lines.get(match_id, ()))
+        """Counts a match's commands that have yet to be answered, those under way included."""
+        return len(self._lines.get(match_id, ())) + len(self._taken.get(match_id, ()))
 
     def put_first(self, jobs: list[Job]) -> None:
         """Puts one match's jobs at the head of its line."""
@@ -133,6 +135,7 @@ class Queue:
             if len(chain) < len(line):
                 self._lines[match_id] = line[len(chain) :]
             self.waiting -= len(chain)
+        self._taken = batch
         return batch
 
 

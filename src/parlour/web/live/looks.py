@@ -66,7 +66,7 @@ class OwnMove:
 
     def show_soon(self, step: Update) -> None:
         self.show_now()
-        self._check(step, self._loop.time() + _LONGEST_PUT_OFF)
+        self._check(step, self._loop.time() + _LONGEST_PUT_OFF, _LONG_LINE)
 
     def show_now(self) -> None:
         """Shows the move that was put off, if there is one."""
@@ -80,8 +80,9 @@ class OwnMove:
             self._put_off[1].cancel()
             self._put_off = None
 
-    def _check(self, step: Update, latest: float) -> None:
-        if self._line() >= _LONG_LINE and self._loop.time() < latest:
+    def _check(self, step: Update, latest: float, long_line: int = 1) -> None:
+        """Once a move has been put off, it waits for the whole line."""
+        if self._line() >= long_line and self._loop.time() < latest:
             self._put_off = step, self._loop.call_later(_BETWEEN_CHECKS, self._check, step, latest)
         else:
             self._put_off = None
