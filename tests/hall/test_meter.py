@@ -36,14 +36,14 @@ def compute(seconds):
 def test_a_player_over_their_share_waits_only_while_someone_else_wants_the_server():
     meter = Meter()
     greedy, other = meter.payer(HOME, "greedy"), meter.payer(HOME, "other")
-    greedy.charge(0.3, 100)
+    greedy.charge(0.5, 100)
     greedy.charge(0.01, 101)
     assert greedy.is_busy(101) and not greedy.is_held(101)
     other.charge(0.001, 101)
     assert greedy.rest_left(101) == pytest.approx(0.03) and not other.is_held(101)
     assert not greedy.is_held(101.6)  # The other has gone quiet.
-    other.charge(0.001, 104)
-    assert not greedy.is_held(104)  # The debt is paid.
+    other.charge(0.001, 105)
+    assert not greedy.is_held(105)  # The debt is paid.
 
 
 def test_new_guests_do_not_get_round_their_addresss_share():

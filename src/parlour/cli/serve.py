@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_errors
 from parlour.cli.hosting import HOST_ERRORS, load_settings
 from parlour.cli.logs import start_logging
-from parlour.hall.meter.threads import MeteredThreads
+from parlour.hall.meter.threads import YieldingThreads
 from parlour.hall.settings import Settings
 from parlour.web import App
 from parlour.web.transport.bodies import LARGEST_BODY
@@ -169,9 +169,7 @@ async def _run(app: App, server: _Server, listener: socket.socket) -> None:
     # Uvicorn raises its signal again once it has stopped; the hall must still get to close.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
-    # A move changes threads several times, and each time could wait this long for a busy one.
-    sys.setswitchinterval(0.0003)
-    asyncio.get_running_loop().set_default_executor(MeteredThreads())
+    asyncio.get_running_loop().set_default_executor(YieldingThreads())
     async with app.running(standalone=True):
         gc.freeze()  # What is loaded by now lives for good.
         await server.serve([listener])

@@ -12,14 +12,17 @@ from parlour.hall.meter.turns import Turns
 
 PLAYERS_SHARE, ADDRESSES_SHARE = 0.1, 0.25
 """The part of the server's time that one can use for ever, and never wait."""
-PLAYERS_BURST, ADDRESSES_BURST = 0.05, 1.0
-"""The seconds that one can use at once. An address's is enough for a whole class's answers."""
+BURST = 0.05
+"""The seconds that either can use at once, before its requests give way."""
+PLAYERS_BURST, ADDRESSES_BURST = 0.25, 1.0
+"""The same for moves and drawings. An address's is enough for a whole class's answers."""
 
 TRIFLING = 0.0005
 
 # Debts are kept as the seconds that it takes to pay them off.
+_PLAYER_IS_BUSY = BURST / PLAYERS_SHARE
 _PLAYER_IS_OVER = PLAYERS_BURST / PLAYERS_SHARE
-_ADDRESS_IS_BUSY = PLAYERS_BURST / ADDRESSES_SHARE
+_ADDRESS_IS_BUSY = BURST / ADDRESSES_SHARE
 _ADDRESS_IS_OVER = ADDRESSES_BURST / ADDRESSES_SHARE
 _LONGEST_DEBT = 2 * _ADDRESS_IS_OVER
 
@@ -68,7 +71,7 @@ class Payer(Account):
         seconds, self.unbilled = seconds + self.unbilled, 0
         own_debt, debt = self.paid_at - now, address.paid_at - now
         # It goes by the debt so far, so that one hiccup of the machine makes nobody rest.
-        if own_debt > _PLAYER_IS_OVER:
+        if own_debt > _PLAYER_IS_BUSY:
             self._rest_after(seconds, now)
         else:
             meter.wanted_by_a_player_at = now
@@ -90,11 +93,11 @@ class Payer(Account):
         meter.rests_until = min(since + _REST * seconds, now + _LONGEST_REST)
 
     def is_over_its_own_share(self, now: float) -> bool:
-        return self.paid_at - now > _PLAYER_IS_OVER
+        return self.paid_at - now > _PLAYER_IS_BUSY
 
     def is_busy(self, now: float) -> bool:
         """Whether so much is being done for it, or for its address, that its steps take turns."""
-        return self.paid_at - now > _PLAYER_IS_OVER or self.address.paid_at - now > _ADDRESS_IS_BUSY
+        return self.paid_at - now > _PLAYER_IS_BUSY or self.address.paid_at - now > _ADDRESS_IS_BUSY
 
     def is_held(self, now: float) -> bool:
         """Whether it is over its share while someone who is not wants the server."""
@@ -113,11 +116,11 @@ class Payer(Account):
     def rest_left(self, now: float) -> float:
         """The seconds until it may have a turn."""
         meter, debt = self.meter, self.address.paid_at - now
-        if self.paid_at - now > _PLAYER_IS_OVER:
+        if self.paid_at - now > _PLAYER_IS_BUSY:
             since = now - meter.wanted_by_a_player_at
         elif debt > _ADDRESS_IS_OVER:
             since = now - meter.wanted_by_an_address_at
-        elif debt > _ADDRESS_IS_BUSY:  # Its burst is for its sockets. Requests give way sooner.
+        elif debt > _ADDRESS_IS_BUSY:
             since = now - meter.wanted_by_a_quiet_address_at
         else:
             return 0

@@ -1,6 +1,7 @@
 """Charges for work that is done off the loop, which still takes Python's time from everyone."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -12,6 +13,8 @@ from parlour.hall.meter.visits import VISIT, unhindered
 from parlour.store.database import Database, Query
 
 T = TypeVar("T")
+
+_BETWEEN_SWITCHES = 0.0003
 
 
 class MeteredThreads(ThreadPoolExecutor):
@@ -31,6 +34,27 @@ class MeteredThreads(ThreadPoolExecutor):
                     loop.call_soon_threadsafe(_charge, visit.payer, thread_time() - began)
 
         return super().submit(timed)
+
+
+class YieldingThreads(MeteredThreads):
+    """While this pool works, Python changes threads often, so a move does not wait long for it.
+
+    That is a setting of the whole process, and it would slow a busy server if it were left on.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._usual, self._calls = sys.getswitchinterval(), set[object]()
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        self._calls.add(call := super().submit(fn, *args, **kwargs))
+        sys.setswitchinterval(_BETWEEN_SWITCHES)
+        call.add_done_callback(self._end)
+        return call
+
+    def _end(self, call: object) -> None:
+        self._calls.discard(call)
+        sys.setswitchinterval(_BETWEEN_SWITCHES if self._calls else self._usual)
 
 
 def _charge(payer: Payer, seconds: float) -> None:
