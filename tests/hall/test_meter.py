@@ -155,6 +155,17 @@ async def test_whoever_holds_what_others_need_does_not_wait(monkeypatch):
     await Visit(overdrawn(meter, HOME)).run(work())
 
 
+async def test_a_classmates_move_does_not_wait_behind_their_addresss_requests(monkeypatch):
+    meter = Meter()
+    overdrawn(meter, SCHOOL, "greedy")
+    meter.payer(HOME).charge(0.001, time.perf_counter())
+    monkeypatch.setattr(meter.turns, "take", lambda *_: pytest.fail("It waited."))
+    visit = Visit(meter.payer(SCHOOL, "pupil"))
+    visit.brings_moves = True
+    assert visit.payer.is_busy(time.perf_counter())
+    assert await visit.run(asyncio.sleep(0, "moved")) == "moved"
+
+
 async def test_a_visit_that_is_cancelled_while_it_waits_cleans_up():
     meter, cleaned, started = Meter(), [], asyncio.Event()
     payer = overdrawn(meter, HOME)

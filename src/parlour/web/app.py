@@ -46,6 +46,7 @@ _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
 ]
+_is_for_a_move = re.compile(r"/api/matches/[^/]+/moves|/matches/[^/]+").fullmatch
 
 
 class App:
@@ -139,6 +140,7 @@ class App:
             if scope.get("method") in ("GET", "HEAD"):
                 await until_hung_up(visit, partial(self._answer, site, scope), receive, send)
             else:
+                visit.brings_moves = bool(_is_for_a_move(path_of(scope)))
                 await visit.run(self._answer(site, scope, receive, send))
         finally:
             visit.has_ended = True

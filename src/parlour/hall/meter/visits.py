@@ -27,10 +27,12 @@ _serials = count(1)
 class Visit:
     """A visit is one request or socket, with all the tasks that it starts."""
 
-    __slots__ = ("has_ended", "on_long", "payer", "serial", "used")
+    __slots__ = ("brings_moves", "has_ended", "on_long", "payer", "serial", "used")
 
     def __init__(self, payer: Payer) -> None:
         self.payer, self.serial, self.used, self.has_ended = payer, next(_serials), 0.0, False
+        self.brings_moves = False
+        """If so it waits only while its payer is held, since a move that waited could be late."""
         self.on_long: Callable[[], None] | None = None
         """It is called once, when the visit first has to wait or is no longer short."""
 
@@ -157,7 +159,8 @@ def _in_steps(work: Coroutine[Any, Any, T], visit: Visit) -> Generator[Any, None
     while True:
         began, payer = perf_counter(), visit.payer
         may_wait = not (_UNHINDERED.get() or isinstance(error, asyncio.CancelledError))
-        if may_wait and payer.is_busy(began) and VISIT.get() is visit:
+        must_wait = payer.is_held(began) if visit.brings_moves else payer.is_busy(began)
+        if may_wait and must_wait and VISIT.get() is visit:
             _note_as_long(visit)
             try:
                 yield from _until_its_turn(visit)

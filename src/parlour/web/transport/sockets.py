@@ -115,8 +115,10 @@ class Socket:
             except (Exception, Runaway) as error:
                 self.end(as_refusal(error))
 
-        if self._direct and self._visit:
-            self._direct.on_text = partial(self._visit.call, deliver)
+        if self._visit:
+            self._visit.brings_moves = True
+            if self._direct:
+                self._direct.on_text = partial(self._visit.call, deliver)
         try:
             while True:
                 deliver(await self.receive())
