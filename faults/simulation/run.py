@@ -1,6 +1,7 @@
 """One run, from one seed."""
 
 import asyncio
+import gc
 import hashlib
 import logging
 import random
@@ -43,6 +44,7 @@ class Outcome:
 
 
 def simulate(seed: int, undo: str | None = None, crashes: int = CRASHES) -> Outcome:
+    gc.collect()  # Or an earlier run's unfinished tasks could unwind in the middle of this one.
     outcome, loop = Outcome(), VirtualLoop()
     with tempfile.TemporaryDirectory(prefix="parlour-simulation-") as folder:
         path, notes, rng = Path(folder, "parlour.db"), Notes(), random.Random(seed)
