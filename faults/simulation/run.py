@@ -44,7 +44,6 @@ class Outcome:
 
 
 def simulate(seed: int, undo: str | None = None, crashes: int = CRASHES) -> Outcome:
-    gc.collect()  # Or an earlier run's unfinished tasks could unwind in the middle of this one.
     outcome, loop = Outcome(), VirtualLoop()
     with tempfile.TemporaryDirectory(prefix="parlour-simulation-") as folder:
         path, notes, rng = Path(folder, "parlour.db"), Notes(), random.Random(seed)
@@ -73,6 +72,9 @@ def _make_believe(
         logged.append(f"{true_time():.3f} {record.getMessage()}")
 
     with ExitStack() as stack:
+        # A collection would unwind a crashed node's tasks, at a moment that no seed decides.
+        gc.disable()
+        stack.callback(gc.enable)
         for each in (
             patch("parlour.hall.hall.open_database", open_line),
             *(patch(f"{name}.perf_counter", loop.time) for name in _timed_modules()),
