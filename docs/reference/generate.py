@@ -17,7 +17,7 @@ HERE = Path(__file__).parent
 # Each module's sections, and the names in them. A name that is not here goes last.
 MODULES = {
     "parlour": {
-        "Declaring a game": "Game find_game",
+        "Declaring a game": "Game Teams find_game",
         "Writing rules": "State Deal Move Event require Anytime HOST Rng Clock",
         "Waiting": "flow ask ask_any ask_all until run_all run_any between subset Verdict",
         "Ending a match": "Result pay_out Payout",

@@ -73,4 +73,5 @@ from parlour.engine.rules.messages import (
 from parlour.engine.rules.rng import Rng, Seed
 from parlour.engine.rules.state import Deal, State
 from parlour.engine.rules.supply import DEFAULT_RAKE_PERCENT, BareSupply, Supply
+from parlour.engine.rules.teams import Teams, side_of
 from parlour.engine.saving.migrations import Save

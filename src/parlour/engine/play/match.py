@@ -88,6 +88,11 @@ class Match(Generic[S]):
         return self._run.dealt
 
     @property
+    def teams(self) -> dict[str, list[int]]:
+        """Each team's seats as they were dealt, by its name. It is empty if there are none."""
+        return self._run.own_teams()
+
+    @property
     def stakes(self) -> Mapping[int, int]:
         """The chips that each seat has put in."""
         return self._run.stakes
@@ -284,7 +289,7 @@ class Match(Generic[S]):
         return self._step(now, stepping.join)
 
     def resign(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":
-        """Ends the match as a loss for `seat`."""
+        """Ends the match as a loss for `seat`, and for its team."""
         return self._step(now, stepping.resign, seat)
 
     def leave(self, seat: int, now: datetime) -> "tuple[Match[S], Events]":

@@ -24,7 +24,11 @@ def picture_without_a_table(
         "view": match.view(seat),
         **turn_as_sent(match, seat),
         "result": match.result,
-        **({"standings": standings_of(match.result, names)} if match.result else {}),
+        **(
+            {"standings": standings_of(match.result, names, None, match.teams)}
+            if match.result
+            else {}
+        ),
         "seats": len(match.seats),
         "players": [
             {"seat": each, "name": names[each], "bot": None, "connected": True}

@@ -80,6 +80,11 @@ class Playout(Generic[S]):
         return self._run.result
 
     @property
+    def teams(self) -> dict[str, list[int]]:
+        """Each team's seats, as `Match.teams` gives them."""
+        return self._run.own_teams()
+
+    @property
     def used_chance(self) -> bool:
         """Whether the generator has been drawn from, so that another playout might differ."""
         return self._run.drawn > 0

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from parlour.engine.play.match import Match
 from parlour.engine.play.step import Step
@@ -22,7 +22,10 @@ class Record(Struct, frozen=True, kw_only=True):
     """
 
     format: Literal[1, 2, 3] = 1
-    """The version of this layout. 2 added `features`, `leave`, `undo` and `timeout`; 3, `away`."""
+    """The version of this layout. It is raised to the first that can hold the record.
+
+    2 added `features`, `leave`, `undo` and `timeout`, and 3 added `away` and teams.
+    """
     game: str
     """The game's name."""
     version: int
@@ -40,7 +43,16 @@ class Record(Struct, frozen=True, kw_only=True):
     steps: list[Step[datetime]] = []
     """Each step after the deal, with its `kind`, its time `at`, and any `seat` and `move`."""
     features: Features | UnsetType = UNSET
-    """What else was fixed at the deal, such as the table's clock."""
+    """What else was fixed at the deal, such as the table's clock and the teams."""
+
+    def __post_init__(self) -> None:
+        if self.features == Features():
+            force_setattr(self, "features", UNSET)
+        force_setattr(self, "format", self._format_with(self.steps))
+
+    def _format_with(self, steps: list[Step[datetime]]) -> Any:
+        at_the_deal = 1 if self.features is UNSET else 3 if self.features.teams else 2
+        return max(self.format, at_the_deal, *(_FIRST_FORMAT_WITH.get(x.kind, 1) for x in steps))
 
     def fits(self, game: Game[Any]) -> bool:
         """Whether the game has the version of the rules under which this match began."""
@@ -48,8 +60,7 @@ class Record(Struct, frozen=True, kw_only=True):
 
     def with_steps(self, steps: list[Step[datetime]]) -> "Record":
         """This record with these steps, in the oldest format that can hold them."""
-        needed = (_FIRST_FORMAT_WITH.get(step.kind, 1) for step in steps)
-        return replace(self, steps=steps, format=max(self.format, *needed, 1))
+        return replace(self, steps=steps, format=self._format_with(steps))
 
     def replay(self, game: Game[Any]) -> Iterator[tuple[Match[Any], Events]]:
         """Yields `(match, events)` after the deal, and after each step."""

@@ -78,6 +78,8 @@ class Run(Struct, eq=False):
     Most games are in that state at every move, so it spares a search of the strands and handlers.
     Ask it only between steps.
     """
+    teams: dict[str, list[int]] | None = None
+    """As they were dealt. Every copy of the run shares them."""
     undoable: Undoable | None = None
     events: Events = field(default_factory=Events)
     reading: bool = False
@@ -116,6 +118,10 @@ class Run(Struct, eq=False):
         elif not (0 <= seat < self.dealt or (seat == HOST and self.game.hosted)):
             raise ValueError(f"This match has no seat {seat}.")
         return self.game.view(self.tree.root, seat)
+
+    def own_teams(self) -> dict[str, list[int]]:
+        """The teams, in a copy that the caller may change."""
+        return {name: [*seats] for name, seats in (self.teams or {}).items()}
 
     def asking(self, seat: int) -> Sequence[tuple[Path, Frame]]:
         """The strands that wait for a seat."""

@@ -39,9 +39,11 @@ def shown_to(match: Match[Any], seat: int | None) -> object:
     return match._run.ask(match._run.shown_to, seat)
 
 
-def features_of(game: Game[Any], clock: TimeControl | None) -> Features:
-    """Gives the features that a match would have if it were dealt now, with this clock."""
-    return game._features(clock)
+def features_of(
+    game: Game[Any], clock: TimeControl | None, sizes: Mapping[str, int] | None = None
+) -> Features:
+    """Gives the features of a match that is dealt now, with this clock and teams of these sizes."""
+    return game._features(clock, sizes)
 
 
 def open_waits(match: Match[Any]) -> list[Pending]:

@@ -25,37 +25,58 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     """At a cash table, this is the number of chips that the player won or lost."""
     left: Left | None = None
     """Why the seat did not finish, if it did not."""
+    team: str | None = None
+    """The name of its team. Members share a place, and places count teams: 1, 1, 2, 2."""
 
 
 def standings_of(
-    result: Result, names: Mapping[int, str], left: Mapping[int, Left] | None = None
+    result: Result,
+    names: Mapping[int, str],
+    left: Mapping[int, Left] | None = None,
+    teams: Mapping[str, Collection[int]] | None = None,
 ) -> list[Standing]:
     """Puts the seats in `names` in order, the best first. Seats that tie go by their numbers.
 
     The seats in `left` did not finish, and share the last place. If every winner is among them,
     the best of those who stayed wins instead.
+
+    A team is ranked as one seat would be, and has finished if any of its members has.
     """
-    left = left or {}
-    stayed = [seat for seat in names if seat not in left]
-    merits = _merits(result, stayed)
-    places = _places(merits | dict.fromkeys(names.keys() - merits.keys(), (inf, inf)))
-    winners = {seat for seat in stayed if seat in result.winners}
+    left, teams = left or {}, teams or {}
+    team_of = {seat: name for name, seats in teams.items() for seat in seats}
+    # A side is a team or a lone seat, and goes by the number of its lowest seat.
+    side_of = {n: n for n in names} | {n: min(teams[name]) for n, name in team_of.items()}
+    by_side = _by_side(result, side_of) if teams else result
+    stayed = {side_of[seat] for seat in names if seat not in left}
+    places = _places(_merits(by_side, [*stayed]))
+    winners = stayed.intersection(by_side.winners)
     if result.winners and not winners:
-        winners = {seat for seat in stayed if places[seat] == 1}
+        winners = {side for side in stayed if places[side] == 1}
+    is_alone = len({side_of[seat] for seat in names}) == 1
 
-    def outcome_of(seat: int) -> StandingOutcome:
+    def standing_of(seat: int) -> Standing:
+        outcome: StandingOutcome
         if seat in left:
-            return "resigned" if left[seat] == "resigned" else "lost"
-        if seat in winners:
-            return "won"
-        return "lost" if winners or len(names) == 1 else "drawn"
+            place, outcome = len(stayed) + 1, "resigned" if left[seat] == "resigned" else "lost"
+        elif side_of[seat] in winners:
+            place, outcome = places[side_of[seat]], "won"
+        else:
+            place, outcome = places[side_of[seat]], "lost" if winners or is_alone else "drawn"
+        score = result.scores.get(seat)
+        return Standing(seat, names[seat], place, outcome, score, left.get(seat), team_of.get(seat))
 
-    return [
-        Standing(
-            seat, names[seat], place, outcome_of(seat), result.scores.get(seat), left.get(seat)
-        )
-        for seat, place in places.items()
-    ]
+    return sorted(map(standing_of, names), key=lambda x: (x.place, side_of[x.seat], x.seat))
+
+
+def _by_side(result: Result, side_of: Mapping[int, int]) -> Result:
+    """Gives each side the best place and the highest score among its members."""
+    scores = sorted(result.scores.items(), key=lambda pair: pair[1])
+    places = sorted(result.places.items(), key=lambda pair: -pair[1])
+    return Result(
+        [side_of.get(seat, seat) for seat in result.winners],
+        scores={side_of.get(seat, seat): score for seat, score in scores},
+        places={side_of.get(seat, seat): place for seat, place in places},
+    )
 
 
 def cash_standings(

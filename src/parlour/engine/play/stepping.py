@@ -5,11 +5,14 @@ Each function is called within the run, on a copy that is dropped if the functio
 
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from parlour.engine.play.routing import Target, route_of, why_unrouted
 from parlour.engine.play.run import Run
 from parlour.engine.rules.chips import Result, checked_result, forfeit, overdrawn
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import Move, parse_move
+from parlour.engine.rules.teams import side_of
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
 from parlour.flows.tree import TRUNK, Path
@@ -110,7 +113,7 @@ def leave(run: Run, seat: int) -> None:
         resign(run, seat)
         return
     _require_in_play(run, seat)
-    _end_with(run, run.game.leave(run.tree.root, seat))
+    _end_by_going(run, seat, run.game.leave(run.tree.root, seat))
     _settle(run)
 
 
@@ -118,15 +121,30 @@ def set_away(run: Run, seat: int, is_away: bool) -> None:
     """Tells the rules that a seat's player has gone for now, or has come back."""
     _require_in_play(run, seat)
     if run.game.away is not None:
-        _end_with(run, run.game.away(run.tree.root, seat, is_away))
+        outcome = run.game.away(run.tree.root, seat, is_away)
+        if is_away:
+            _end_by_going(run, seat, outcome)
+        else:
+            _end_with(run, outcome)
         _settle(run)
 
 
 def resign(run: Run, seat: int) -> None:
     _require_in_play(run, seat)
     outcome = run.game.resign(run.tree.root, seat) if run.game.resign else None
-    _end_with(run, outcome or forfeit([seat], run.seats, run.stakes, run.left_behind))
+    _end_by_going(run, seat, outcome or _forfeit(run, seat))
     run.follow_turns()
+
+
+def _forfeit(run: Run, seat: int) -> Result:
+    return forfeit(side_of(run.teams, seat), run.seats, run.stakes, run.left_behind)
+
+
+def _end_by_going(run: Run, seat: int, outcome: object) -> None:
+    """A seat's going never wins the match for its own team, whatever the rules return."""
+    _end_with(run, outcome)
+    if run.teams and run.result and {*side_of(run.teams, seat)} & {*run.result.winners}:
+        run.result = replace(_forfeit(run, seat), scores=run.result.scores)
 
 
 def _require_in_play(run: Run, seat: int) -> None:

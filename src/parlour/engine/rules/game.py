@@ -11,7 +11,6 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from parlour.engine.play import stepping
-from parlour.engine.play.display import for_display
 from parlour.engine.play.match import Match, in_utc
 from parlour.engine.play.run import Run
 from parlour.engine.play.turns import TimeControl, Turns
@@ -19,9 +18,11 @@ from parlour.engine.rules.anytime import Anytime
 from parlour.engine.rules.chips import Result
 from parlour.engine.rules.errors import IllegalMove, InvalidSetup
 from parlour.engine.rules.messages import Events, Move, MoveTypes, tag_of
+from parlour.engine.rules.reading import read_as, seat_counts
 from parlour.engine.rules.rng import Rng, Seed, key_for
 from parlour.engine.rules.state import CLOCK, RNG, Deal, State
 from parlour.engine.rules.supply import Supply
+from parlour.engine.rules.teams import Teams, why_unfit
 from parlour.engine.saving import saves
 from parlour.engine.saving.migrations import Save
 from parlour.engine.saving.sealing import copy_of, seal
@@ -43,6 +44,7 @@ class Features(msgspec.Struct, frozen=True, omit_defaults=True):
     joiners_stake: bool = False
     undo: bool = False
     clock: TimeControl | None = None
+    teams: dict[str, list[int]] | None = None
 
 
 class Game(Generic[S]):
@@ -87,6 +89,7 @@ class Game(Generic[S]):
             commands. A leading dot starts from the rules' package.
 
     Args: What a match is dealt from
+        teams: The [`Teams`](teams.md) in which the seats play.
         options: A Struct of what players choose, such as a bet. Clients are sent its schema.
         house: A Struct of what only the server may supply, such as a secret phrase.
         provider: `async provider(supply)` returns that house input. It runs outside the rules.
@@ -110,7 +113,7 @@ class Game(Generic[S]):
         away: `away(state, seat, is_away)` is called when a player steps away or comes back. Their
             seat is kept, and `leave` is then called only for a removal.
         resign: `resign(state, seat)` is called when a resignation ends the match, and may return
-            the `Result`. Otherwise the others win, and share that seat's stake.
+            the `Result`. Otherwise that seat's side loses, and the others share its stakes.
 
     Args: Chips and results
         stake: `stake(options)` returns the chips that each seat puts in.
@@ -162,6 +165,7 @@ class Game(Generic[S]):
         board: str | os.PathLike[str] | None = None,
         listed: bool = True,
         plugin: str | None = None,
+        teams: Teams | None = None,
         options: type | None = None,
         house: type | None = None,
         provider: Callable[[Supply], Awaitable[object]] | None = None,
@@ -217,7 +221,12 @@ class Game(Generic[S]):
                     ' as in {"easy": function}.'
                 )
         self.name: str = name
-        self.seats = _seat_counts(seats)
+        self.seats = seat_counts(seats)
+        if teams is not None and (
+            why := why_unfit(teams, self.seats, joins=bool(join), cashes_out=bool(stake and leave))
+        ):
+            raise ValueError(f"{name}: {why}")
+        self.teams = teams
         self.setup, self.view = setup, view
         self.play: Callable[[S], Call[Any]] = play
         self.options, self.house, self.stake = options, house, stake
@@ -265,16 +274,21 @@ class Game(Generic[S]):
         house: object = None,
         seed: Seed | None = None,
         now: datetime = _EPOCH,
+        teams: Mapping[str, int] | None = None,
     ) -> tuple[Match[S], Events]:
         """Deals a match and runs it to its first wait. Returns `(match, events)`.
 
         By default it has the fewest seats and a secret seed, and starts in the year 2000: pass
         `now` if you will pass real times later. `options` and `house` are Structs or their JSON.
+        `teams` gives each team's size, as in `{"Red": 3, "Blue": 2}`. By default they are even.
         """
-        return self._start(seats, options, house, seed, now, self._features())
+        return self._start(seats, options, house, seed, now, self._features(None, teams))
 
-    def _features(self, clock: TimeControl | None = None) -> Features:
-        return Features(bool(self.join and self.stake), self.undo, clock)
+    def _features(self, clock: TimeControl | None, sizes: Mapping[str, int] | None) -> Features:
+        if sizes and self.teams is None:
+            raise InvalidSetup("bad_teams", "This game has no teams.")
+        teams = self.teams.deal(sizes) if self.teams and sizes else None
+        return Features(bool(self.join and self.stake), self.undo, clock, teams)
 
     def _start(
         self,
@@ -285,14 +299,22 @@ class Game(Generic[S]):
         now: datetime,
         features: Features,
     ) -> tuple[Match[S], Events]:
-        count, chosen = self.read_seats(seats), self.read_options(options)
+        teams = features.teams
+        in_teams = sum(map(len, teams.values())) if teams else None
+        count = self.read_seats(in_teams if seats is None else seats)
+        if in_teams not in (None, count):
+            raise InvalidSetup("bad_teams", f"The teams have {in_teams} players, and not {count}.")
+        if self.teams and not teams:
+            teams = self.teams.deal(self.teams.even(count))
+        chosen = self.read_options(options)
         stake = self.stake_for(chosen)
         stakes = dict.fromkeys(range(count), stake) if stake else {}
         now, tree, seated = in_utc(now), Tree.of(None, {}), tuple(range(count))
         run = Run(self, self._registry, tree, key_for(seed), 0, now, 1, seated, count, stakes, None)
         run.buy_in, run.allows_undo = stake * features.joiners_stake, features.undo
         run.turns = Turns(features.clock) if features.clock else None
-        deal = Deal(count, chosen, _read(self.house, house, "house"), RNG, now)
+        run.teams = teams
+        deal = Deal(count, chosen, read_as(self.house, house, "house"), RNG, now, run.own_teams())
         try:
             run.tree.root = run.within(self.setup, deal)
         except IllegalMove as refusal:
@@ -336,7 +358,7 @@ class Game(Generic[S]):
 
     def read_options(self, options: object) -> Any:
         """Returns the options as the game's own type, checked and with their defaults."""
-        return _read(self.options, options, "options")
+        return read_as(self.options, options, "options")
 
     def stake_for(self, options: object) -> int:
         """Returns the chips that each seat puts in, given checked options."""
@@ -347,35 +369,3 @@ class Game(Generic[S]):
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
-
-
-def _seat_counts(seats: int | range | tuple[int, int]) -> range:
-    if isinstance(seats, int):
-        seats = (seats, seats)
-    counts = seats if isinstance(seats, range) else range(seats[0], seats[-1] + 1)
-    if not counts or counts[0] < 0:
-        raise ValueError("`seats` is a number, or the least and the most, as in (2, 4).")
-    return counts
-
-
-def _read(kind: type | None, given: object, what: str) -> Any:
-    if kind is None:
-        if given:
-            raise InvalidSetup(f"bad_{what}", f"This game takes no {what}.")
-        return None
-    if isinstance(given, Mapping) and issubclass(kind, msgspec.Struct):
-        for name in given.keys() - set(kind.__struct_encode_fields__):
-            raise InvalidSetup(f"bad_{what}", f"There is no {name!r} among this game's {what}.")
-    try:
-        given = {} if given is None else given
-        plain = msgspec.to_builtins(given, enc_hook=for_display, str_keys=True)
-        return msgspec.convert(plain, kind, str_keys=True)
-    except IllegalMove as refusal:
-        raise InvalidSetup(refusal.code, refusal.message) from None
-    except (msgspec.ValidationError, TypeError) as error:
-        field = re.search(r"`\$\.(\w+)|required field `(\w+)", str(error))
-        name = (field[1] or field[2]) if field else what
-        problem = str(error).partition(" - at ")[0]
-        if what == "house" and not problem.startswith(("Expected", "Object missing")):
-            problem = "it is not among the allowed values"  # The message would quote a secret.
-        raise InvalidSetup(f"bad_{name}", f"The {name} will not do: {problem}.") from None

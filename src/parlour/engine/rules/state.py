@@ -119,7 +119,15 @@ class Deal(Generic[Options, House]):
         # Lets `Deal[Options]` leave the house out on Pythons whose type variables have no defaults.
         __class_getitem__ = classmethod(GenericAlias)
 
-    def __init__(self, seats: int, options: Options, house: House, rng: Rng, now: datetime) -> None:
+    def __init__(
+        self,
+        seats: int,
+        options: Options,
+        house: House,
+        rng: Rng,
+        now: datetime,
+        teams: dict[str, list[int]] | None = None,
+    ) -> None:
         self.seats = seats
         """How many seats the match starts with."""
         self.options = options
@@ -130,3 +138,5 @@ class Deal(Generic[Options, House]):
         """The match's `Rng`."""
         self.now = now
         """The time at which the match starts."""
+        self.teams = teams or {}
+        """Each [team's](teams.md) seats, by its name. The holders of its roles come first."""

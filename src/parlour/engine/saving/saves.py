@@ -28,7 +28,7 @@ from parlour.flows.syntax import is_temporary
 from parlour.flows.tree import ROOT, Tree
 
 FORMAT = 3
-"""2 adds `table`, and 3 the reason why a step stands. A save has the first that can hold it."""
+"""2 adds `table`, and 3 teams, `ongoing` and why a step stands. A save has the first that fits."""
 
 _ASKED_BY = {"one": ask, "any": ask_any, "all": ask_all, "until": until}
 _STATE = ("state",)
@@ -56,6 +56,7 @@ class _Table(Struct, omit_defaults=True):
     turns: Turns | None = None
     allows_undo: bool = False
     undoable: Undoable | None = None
+    teams: dict[str, list[int]] | None = None
 
 
 class _Document(Struct, omit_defaults=True):
@@ -82,11 +83,13 @@ def dump(run: Run) -> bytes:
         run.result,
     )
     document = _Document(1, header, UNTYPED.dump(root, _STATE, walk), [])
-    if run.turns or run.allows_undo or run.buy_in or run.left_behind:
+    if run.turns or run.allows_undo or run.buy_in or run.left_behind or run.teams:
         if (undoable := run.undoable) and isinstance(undoable.start, Run):
             undoable.start = dump(undoable.start).decode()
-        document.format = 3 if undoable and undoable.stands else 2
-        document.table = _Table(run.buy_in, run.left_behind, run.turns, run.allows_undo, undoable)
+        document.format = 3 if run.teams or (undoable and undoable.stands) else 2
+        document.table = _Table(
+            run.buy_in, run.left_behind, run.turns, run.allows_undo, undoable, run.teams
+        )
     strands = run.tree.strands
     for branch in sorted(strands):
         path = ("strands", len(document.strands))

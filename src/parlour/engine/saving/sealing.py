@@ -49,6 +49,7 @@ def copy_of(run: Run, steps: int = 0) -> Run:
         run.turns,
         run.allows_undo,
         run.only_mover,
+        run.teams,
     )
 
 

@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour.engine import (
-    Features,
     Game,
     InvalidSetup,
     Record,
@@ -260,11 +259,9 @@ def _start_if_full(
         raise NeedsDealing("last_seat", "That is the last seat, so the match must be dealt.")
     at = table.match_time(changes.now)
     features = features_of(table.game, time_control_of(table.terms))
-    is_plain = features == Features()
     body = msgspec.json.encode(
         Record(
-            format=1 if is_plain else 2,
-            features=msgspec.UNSET if is_plain else features,
+            features=features,
             game=table.game.name,
             version=table.game.version,
             seats=table.terms.seats,

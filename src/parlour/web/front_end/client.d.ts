@@ -109,6 +109,8 @@ export interface Standing {
   score?: number;
   /** Why the seat did not finish, if it did not. */
   left?: "resigned" | "out_of_time" | "absent";
+  /** The name of its team. Members share a place, and places count teams: 1, 1, 2, 2. */
+  team?: string;
 }
 
 /** This is someone who left the match while it was being played. */
