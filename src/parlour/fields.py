@@ -7,13 +7,14 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import msgspec
 from msgspec import Struct, inspect
 
+from parlour.engine import Drawing
 from parlour.wording import words
 
 
 class Field(Struct, frozen=True):
     name: str
     label: str
-    kind: Literal["text", "integer", "number", "flag", "choice", "json"]
+    kind: Literal["text", "integer", "number", "flag", "choice", "drawing", "json"]
     hint: str = ""
     required: bool = False
     nullable: bool = False
@@ -155,7 +156,7 @@ def _describe(field: inspect.Field, hint: Any) -> Field:
     return Field(
         field.encode_name,
         schema.get("title") or words(field.name),
-        _KINDS.get(type(info), "json"),
+        "drawing" if getattr(info, "cls", None) is Drawing else _KINDS.get(type(info), "json"),
         schema.get("description", ""),
         field.required,
         nullable,

@@ -5,13 +5,14 @@ from random import Random
 
 import pytest
 
-from parlour import between, subset
+from parlour import amounts, between, subset
 from parlour.engine import domains_in
 from parlour.engine.choices.open_fields import DOMAINS
 
 EXAMPLES = [
     (between(-3, 12, 5), [0, 17, "2", None], "-3 to 12, in steps of 5"),
     (subset(["a", "a", "b", "c"], 1, 2), [[], ["b", "b"], ["a", "a", "b"], "a"], "1 to 2"),
+    (amounts({"a": 2, "b": 1}, 1, 2), [{}, {"b": 2}, {"c": 1}, {"a": True}, []], "1 to 2 in all"),
 ]
 
 

@@ -54,9 +54,7 @@ def game_of(play, view=lambda *_: {}, **more):
 @pytest.mark.parametrize("play", [endless, checked, spelt_out])
 def test_listing_stops_at_the_limit_and_names_the_wait(play):
     match, _ = game_of(play).start()
-    with pytest.raises(
-        FlowError, match=r"at wait 'pick': more than 5 moves.*`between` or `subset`"
-    ):
+    with pytest.raises(FlowError, match=r"at wait 'pick': more than 5 moves.*`between`"):
         turn_as_sent(match, 0, most=5)
 
 

@@ -3,10 +3,11 @@
 Authors import from `parlour`. Nothing else here is kept from one release to the next.
 """
 
+from parlour.engine.choices.amounts import Amounts, amounts
+from parlour.engine.choices.domain import Domain
 from parlour.engine.choices.legality import Verdict
 from parlour.engine.choices.open_fields import (
     Between,
-    Domain,
     Subset,
     between,
     domains_in,
@@ -44,6 +45,7 @@ from parlour.engine.rules.anytime import Anytime
 from parlour.engine.rules.asks import ask, ask_all, ask_any, until
 from parlour.engine.rules.chips import Payout, Result, held, pay_out
 from parlour.engine.rules.clock import Clock
+from parlour.engine.rules.drawing import Drawing, Stroke, doodle
 from parlour.engine.rules.errors import (
     CannotEncode,
     IllegalMove,

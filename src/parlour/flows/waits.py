@@ -46,6 +46,8 @@ def can_be_evaluated_again(node: ast.expr) -> bool:
             return can_be_evaluated_again(left) and can_be_evaluated_again(right)
         case ast.Tuple(items) | ast.List(items):
             return all(map(can_be_evaluated_again, items))
+        case ast.Dict(keys, values):
+            return all(each and can_be_evaluated_again(each) for each in (*keys, *values))
     return False
 
 
@@ -65,11 +67,12 @@ def lasting_functions(source: Source, node: ast.AST) -> Iterator[Function]:
     A wait's own lambdas do not, as they are made afresh from the locals each time.
     """
     remade = {
-        argument
+        each
         for awaiting in awaits_in(node)
         if isinstance(awaiting.value, ast.Call)
         for argument in deferred_arguments(source, awaiting.value).values()
         if can_be_evaluated_again(argument)
+        for each in (argument.values if isinstance(argument, ast.Dict) else [argument])
     }
     for inner in ast.walk(node):
         if isinstance(inner, ast.Lambda | ast.FunctionDef) and inner not in remade:

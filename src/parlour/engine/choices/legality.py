@@ -1,6 +1,6 @@
 """What one seat may do at one wait. Moves, lists of moves, bots and forms all come through here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import filterfalse, islice
 from typing import Any
@@ -18,6 +18,9 @@ Verdict = bool | str | tuple[str, str] | None
 `True` or `None` accepts the move. `False`, a code, or `(code, sentence)` refuses it.
 """
 
+ByType = Mapping[Any, Callable[..., Verdict]]
+"""A `check` for each type of move, as in `{Say: function}`."""
+
 
 class TooMany(Exception):
     """A list of moves has passed the limit that its caller set."""
@@ -29,7 +32,7 @@ class Offer(Struct, gc=False):
     moves: Any
     """As the author wrote them."""
     options: Any
-    check: Callable[..., Any] | None
+    check: Callable[..., Any] | ByType | None
     sample: Any
     unless: Callable[[], object] | None = None
     prechecked: bool = False
@@ -37,34 +40,64 @@ class Offer(Struct, gc=False):
     whom: int | None = None
     """The seat, to pass on to the lambdas. None where they know it already."""
     may_be_open: bool = False
-    """Whether the game uses `between` or `subset` at all."""
+    """Whether the game leaves a field open anywhere."""
 
     @property
     def kinds(self) -> MoveTypes:
         return menu_of(self.moves).kinds
 
-    def judge(self, move: Move) -> None:
-        """Raises `IllegalMove` unless the move is legal."""
-        is_vouched_for = self.may_be_open and self._fits_a_choice(move)
-        if self.check is not None:
-            verdict = self._for_seat(self.check, 1)(move)
+    def judge(self, move: Move) -> Move:
+        """Gives the move as the rules should get it, or raises `IllegalMove` if it is not legal."""
+        fitted = self._fitted_to_a_choice(move) if self.may_be_open else None
+        move, check = fitted or move, self.check
+        if check is not None and (callable(check) or (check := self.check_for(type(move)))):
+            verdict = self._for_seat(check, 1)(move)
             if verdict is not True and verdict is not None:
-                raise _refusal(self.check, verdict)
-        elif self.options is not None and not is_vouched_for:
+                raise _refusal(check, verdict)
+        elif self.options is not None and fitted is None:
             listed = self.listed(self.options)
             if move not in listed and not self._is_among(move, listed):
                 raise _not_allowed()
+        return move
 
-    def _fits_a_choice(self, move: Move) -> bool:
-        """Raises `IllegalMove` if its type is left open and it is out of bounds, `check` or not."""
+    def check_for(self, kind: type[Move]) -> Callable[..., Any] | None:
+        """The author's function that judges moves of this type, if there is one."""
+        if self.check is None or callable(self.check):
+            return self.check
+        if not isinstance(self.check, Mapping) or not all(map(callable, self.check.values())):
+            raise FlowError("`check` is a function, or one for each type, as in {Say: function}.")
+        by_kind = {each: check for key, check in self.check.items() for each in menu_of(key).kinds}
+        return next((by_kind[each] for each in kind.__mro__ if each in by_kind), None)
+
+    def _whole_check(self) -> Callable[[Move], object] | None:
+        """One function of any move, which accepts the types that `check` leaves out."""
+        if self.check is None or callable(self.check):
+            return self.check and self._for_seat(self.check, 1)
+        checks = {kind: check for kind in self.kinds if (check := self.check_for(kind))}
+        for_seat = {kind: self._for_seat(check, 1) for kind, check in checks.items()}
+
+        def by_type(move: Move) -> object:
+            verdict = for_seat[type(move)](move) if type(move) in checks else None
+            is_accepted = verdict is True or verdict is None
+            return is_accepted or _refusal(checks[type(move)], verdict)
+
+        return by_type
+
+    def _fitted_to_a_choice(self, move: Move) -> Move | None:
+        """Gives the move, filled in, if its type is left open. Bounds hold, `check` or not."""
         listed = self.listed(self.options)
         choices = [
             OpenChoice.of(each) for each in listed if type(each) is type(move) and is_open(each)
         ]
-        reasons = [each.refusal(move) for each in choices if each.is_like(move)]
-        if choices and all(reasons) and not self._is_among(move, listed):
+        reasons = []
+        for choice in choices:
+            if choice.is_like(move):
+                if (reason := choice.refusal(move)) is None:
+                    return choice.completed(move)
+                reasons.append(reason)
+        if choices and not self._is_among(move, listed):
             raise _not_allowed(*reasons[:1])
-        return bool(choices)
+        return move if choices else None
 
     def _is_among(self, move: Move, listed: list[Move]) -> bool:
         return move in (self._as_if_sent(each) for each in listed if not is_open(each))
@@ -88,7 +121,7 @@ class Offer(Struct, gc=False):
         needs_no_check = self.check is None or (self.prechecked and not samples)
         if needs_no_check and self.options is not None and not self.may_be_open:
             return self.listed(self.options, most)
-        check = self.check and self._for_seat(self.check, 1)
+        check = self._whole_check()
         if self.options is None:
             legal = _spelt_out(filter(None, map(by_type_alone, self.kinds)), check, most)
         elif self.may_be_open:
@@ -96,7 +129,10 @@ class Offer(Struct, gc=False):
         else:
             legal = _accepted(check, self.listed(self.options, most))
         if samples and self.sample is not None and (check or self.options is None):
-            legal += filterfalse([*legal].__contains__, _spelt_out(self.listed(self.sample), check))
+            examples = self.listed(self.sample)
+            if self.options is not None:
+                examples = [each for each in examples if self.check_for(type(each))]
+            legal += filterfalse([*legal].__contains__, _spelt_out(examples, check))
         return legal
 
     def choices(self) -> list[OpenChoice]:
@@ -116,7 +152,7 @@ class Offer(Struct, gc=False):
 
     def sifted(self, moves: list[Move]) -> list[Move]:
         """Those that `check` accepts."""
-        return _accepted(self.check and self._for_seat(self.check, 1), moves)
+        return _accepted(self._whole_check(), moves)
 
     def lists_every_move(self) -> bool:
         """Whether `legal` tries all that `options`, or else the types, stand for."""

@@ -10,10 +10,11 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from msgspec import structs
 
-from parlour.engine.choices.open_fields import MOST_SPELT_OUT, Domain, OneOf, Subset, values_if_few
+from parlour.engine.choices.domain import Domain
+from parlour.engine.choices.open_fields import MOST_SPELT_OUT, OneOf, Subset, values_if_few
 from parlour.engine.play.display import as_json, as_plain_data
 from parlour.engine.rules.errors import IllegalMove
-from parlour.engine.rules.messages import Move, tag_of
+from parlour.engine.rules.messages import Move, parse_move, tag_of
 
 _SPREAD = 24
 _TRIES = 2000
@@ -87,6 +88,14 @@ class OpenChoice:
         """Says why the open fields of a move will not do, given that the move `is_like` this."""
         reasons = (each.refusal(getattr(move, name)) for name, each in self.open.items())
         return next(filter(None, reasons), None)
+
+    def completed(self, move: Move) -> Move:
+        """Fills in what its sender left out of the open fields of a move that fits."""
+        given = {name: getattr(move, name) for name in self.open}
+        whole = {name: each.completed(given[name]) for name, each in self.open.items()}
+        if all(whole[name] is given[name] for name in given):
+            return move
+        return parse_move(self.kind, structs.replace(move, **whole))  # For the declared types.
 
     def describe(self) -> dict[str, Any]:
         names = zip(self.kind.__struct_encode_fields__, self.fields.values(), strict=True)

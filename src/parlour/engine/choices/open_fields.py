@@ -1,19 +1,18 @@
-"""A domain is the set of values that an open field of a move may take.
+"""The ways in which an author leaves a field of a move open: `between`, `subset` and `amounts`.
 
-An author leaves a field open with `between` or `subset`. To add another kind, write a subclass of
-`Domain` and list it in `DOMAINS`. Lists of moves, bots, environments and saves need nothing more.
+To add another, write a subclass of `Domain`, and list it in `DOMAINS` and its function in
+`OPENERS`. Lists of moves, bots and saves need nothing more.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count, cycle, islice
 from math import comb, prod
 from random import Random
-from typing import Any, ClassVar, Self, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
-from msgspec import Struct
-
+from parlour.engine.choices.amounts import Amounts, amounts
+from parlour.engine.choices.domain import NO_VALUES, Domain, remembered
 from parlour.engine.play.display import as_json, as_plain_data
 from parlour.flows.errors import FlowError
 
@@ -21,57 +20,8 @@ T = TypeVar("T")
 
 MOST_SPELT_OUT = 100
 """An open move that stands for more moves than this is listed as a spread."""
-_REMEMBERED = 32
 _MARKS = 8
 """Into how many parts a long range, or the sizes of a subset, are cut for a spread."""
-
-
-class Domain(Struct, frozen=True):
-    """The values that one field may take. There may be billions, so no method lists them all."""
-
-    keys: ClassVar[set[str]]
-    """The keys of the JSON that `describe` gives."""
-
-    def __contains__(self, value: Any) -> bool:
-        return self.refusal(value) is None
-
-    def refusal(self, value: Any) -> str | None:
-        """Gives a sentence that says why `value` is not among them, or None if it is."""
-        raise NotImplementedError
-
-    def each(self) -> Iterator[Any]:
-        """Yields the values one at a time."""
-        raise NotImplementedError
-
-    def is_more_than(self, count: int) -> bool:
-        """Is true only if there are surely more values than that. It spares counting them."""
-        return False
-
-    def spread(self) -> Iterator[Any]:
-        """Yields the two extremes, then values from all over for ever, the same ones each time."""
-        raise NotImplementedError
-
-    def sample(self, dice: Random) -> Any:
-        """Draws one of the values at random."""
-        raise NotImplementedError
-
-    def sample_near(self, value: Any, dice: Random) -> Any:
-        """Draws a value that differs little from this one."""
-        return self.sample(dice)
-
-    def describe(self) -> dict[str, Any]:
-        """Gives the JSON form that clients find in `choices`."""
-        raise NotImplementedError
-
-    @classmethod
-    def from_description(cls, described: Mapping[str, Any]) -> Self:
-        """Reads what `describe` gave."""
-        raise NotImplementedError
-
-    @property
-    def in_words(self) -> str:
-        """The limits as a person is told them, such as "1 to 10"."""
-        raise NotImplementedError
 
 
 class Between(Domain, frozen=True):
@@ -89,7 +39,7 @@ class Between(Domain, frozen=True):
     def spread(self) -> Iterator[int]:
         values = self.values
         last = (values[-1] - values[0]) // values.step
-        return map(values.__getitem__, _remembered(_steps_in_a_range, last))
+        return map(values.__getitem__, remembered(_steps_in_a_range, last))
 
     def refusal(self, value: Any) -> str | None:
         values = self.values
@@ -97,7 +47,7 @@ class Between(Domain, frozen=True):
             value = int(value)
         if type(value) is int and value in values:
             return None
-        return f"Choose a number from {self.in_words}." if values else _NONE
+        return f"Choose a number from {self.in_words}." if values else NO_VALUES
 
     def sample(self, dice: Random) -> int:
         return dice.randrange(self.values[0], self.values[-1] + 1, self.values.step)
@@ -162,12 +112,12 @@ class Subset(Domain, frozen=True):
 
     def spread(self) -> Iterator[list[Any]]:
         items = self.items
-        for places in _remembered(_places_in_a_subset, len(items), self.least, self.most):
+        for places in remembered(_places_in_a_subset, len(items), self.least, self.most):
             yield [items[place] for place in places]
 
     def refusal(self, value: Any) -> str | None:
         if self.least > self.most or not isinstance(value, list | tuple | set | frozenset):
-            return _NONE
+            return NO_VALUES
         if not self.least <= len(value) <= self.most:
             span = f"{self.least}" if self.least == self.most else f"{self.least} to {self.most}"
             return f"Choose {span}, not {len(value)}."
@@ -231,7 +181,7 @@ class OneOf(Domain, frozen=True):
             yield dice.choice(self.values)
 
 
-DOMAINS = (Between, Subset)
+DOMAINS = (Between, Subset, Amounts)
 """The domains that authors can make. A save names each by its class, as in `parlour.Between`."""
 
 
@@ -276,20 +226,6 @@ def _places_in_a_subset(total: int, least: int, most: int) -> Iterator[list[int]
         yield sorted(dice.sample(range(total), size))
 
 
-def _remembered(draws: Callable[..., Iterator[T]], *sizes: int) -> Iterator[T]:
-    """`draws(*sizes)`. A search asks for the same first few again and again."""
-    yield from _first_of(draws, *sizes)
-    yield from islice(draws(*sizes), _REMEMBERED, None)
-
-
-@lru_cache(maxsize=512)
-def _first_of(draws: Callable[..., Iterator[Any]], *sizes: int) -> list[Any]:
-    return [*islice(draws(*sizes), _REMEMBERED)]
-
-
-_NONE = "That move is not allowed now."
-
-
 def between(low: int, high: int, step: int = 1) -> int:
     """Leaves a number open in a wait's `options`, as in `Raise(to=between(20, 500))`.
 
@@ -310,3 +246,7 @@ def subset(items: Iterable[T], least: int = 0, most: int | None = None) -> list[
     given = sorted(items, key=as_json) if isinstance(items, set | frozenset) else list(items)
     most = len(given) if most is None else min(most, len(given))
     return cast(list[T], Subset(tuple(given), max(least, 0), most))
+
+
+OPENERS = (between, subset, amounts)
+"""The functions that make those domains."""

@@ -20,5 +20,5 @@ def too_many_moves(place: object, most: int | None) -> FlowError:
     """Returns the error for the wait or the any-time handler whose list passed the limit."""
     return FlowError(
         f"{place}: more than {most:,} moves are listed for one seat. Leave a field open with "
-        "`between` or `subset`, or judge the move with `check` and give no `options`."
+        "`between`, `subset` or `amounts`, or judge the move with `check` and give no `options`."
     )

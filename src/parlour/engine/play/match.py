@@ -148,10 +148,11 @@ class Match(Generic[S]):
         return self._run.ask(legal_moves, self._run, seat, samples)
 
     def choices(self, seat: int) -> list[dict[str, Any]]:
-        """Returns the seat's moves that have a field left open by `between` or `subset`, as JSON.
+        """Returns the seat's moves that have a field left open, as JSON.
 
         A range looks like `{"type": "raise", "to": {"between": [20, 500], "step": 1}}`, and a
         subset like `{"type": "discard", "cards": {"subset": [...], "least": 2, "most": 2}}`.
+        Amounts look like `{"amounts": {"wood": 3, "ore": 1}, "least": 0, "most": 4}`.
         """
         run = self._run
         return self._run.ask(open_choices, run, seat) if run.registry.has_open_fields else []

@@ -37,6 +37,8 @@ class Request(Struct, frozen=True):
     """The wait's `data` for this seat."""
     secret: bool = False
     """Whether it must be hidden from everyone else that this seat is asked."""
+    ongoing: bool = False
+    """Whether it may stay open after a move, as a lobby or a trade does."""
 
 
 class Pending(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -56,6 +58,11 @@ class Pending(Struct, frozen=True, gc=False, omit_defaults=True):
     """One for all, or one for each seat."""
     data: Any = None
     data_is_by_seat: bool = False
+    ongoing: bool = False
+
+    @property
+    def is_timed(self) -> bool:
+        return self.deadline is not None or self.paused_with is not None
 
     def without(self, seat: int) -> tuple[int, ...]:
         return tuple(each for each in self.seats if each != seat)
@@ -69,5 +76,14 @@ class Pending(Struct, frozen=True, gc=False, omit_defaults=True):
     def request(self, seat: int, name: str, moves: MoveTypes) -> Request:
         prompt, data = self.told_to(seat)
         return Request(
-            seat, name, moves, self.deadline, self.opened, self.since, prompt, data, self.secret
+            seat,
+            name,
+            moves,
+            self.deadline,
+            self.opened,
+            self.since,
+            prompt,
+            data,
+            self.secret,
+            self.ongoing,
         )

@@ -83,6 +83,8 @@ class Run(Struct, eq=False):
     undoable: Undoable | None = None
     events: Events = field(default_factory=Events)
     reading: bool = False
+    ongoing: dict[Path, Frame] | None = None
+    """During a step, the ongoing waits that were open when it began."""
 
     def within(self, action: Callable[..., T], *args: Any) -> T:
         """Calls `action` with this as the match that `State` and `ask` refer to."""
@@ -142,9 +144,10 @@ class Run(Struct, eq=False):
         return (self.nearest_deadline() or now) < now
 
     def follow_turns(self, mover: int | None = None) -> None:
-        """Brings the table's clock into line with who is asked."""
+        """Brings the table's clock into line with who is asked, leaving out ongoing waits."""
         if self.turns is not None:
-            waits = [each.request for each in self.tree.strands.values() if each.request.seats]
+            strands = self.tree.strands.values()
+            waits = [wait for each in strands if (wait := each.request).seats and not wait.ongoing]
             self.turns = self.turns.following(waits, self.seats, self.now, mover)
 
     @property

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from parlour.engine.play import ongoing
 from parlour.engine.play.routing import Target, route_of, why_unrouted
 from parlour.engine.play.run import Run
 from parlour.engine.rules.chips import Result, checked_result, forfeit, overdrawn
@@ -34,7 +35,7 @@ def play(run: Run, seat: int, given: object) -> None:
     target, offer, kind = route
     move = parse_move(kind, given)
     run.reading = True
-    offer.judge(move)
+    move = offer.judge(move)
     run.reading = False
     make(run, target, seat, move)
 
@@ -44,7 +45,10 @@ def make(run: Run, target: Target, seat: int, move: Move) -> None:
     tree = run.tree
     if run.only_mover is not None:
         tree.resume(TRUNK, move)
-    elif not isinstance(target, tuple):
+        _settle(run, seat)
+        return
+    ongoing.note_waits(run)
+    if not isinstance(target, tuple):
         _end_with(run, target.handler(tree.root, seat, move))
     elif (pending := tree.strands[target].request).kind == "one":
         tree.resume(target, move)
@@ -76,6 +80,7 @@ def expire_before(run: Run, now: datetime) -> None:
 def expire(run: Run, deadline: datetime, path: Path) -> None:
     run.now = max(run.now, deadline)
     strand = run.tree.strands[path]
+    ongoing.note_waits(run, but=path)
     try:
         run.tree.resume(path, _unanswered(strand))
         _settle(run)
@@ -86,7 +91,7 @@ def expire(run: Run, deadline: datetime, path: Path) -> None:
 def ask_afresh(run: Run, seat: int) -> None:
     """Renumbers the seat's own waits, so that a move chosen before an undo is stale."""
     for path, strand in run.asking(seat):
-        if strand.request.seats == (seat,) and not strand.held:
+        if strand.request.seats == (seat,) and not strand.held and not strand.request.ongoing:
             if run.turns and run.turns.clocks[seat].opened == strand.request.opened:
                 run.turns = run.turns.with_clock(seat, opened=run.seq)
             run.change_wait(path, opened=run.seq)
@@ -102,6 +107,7 @@ def join(run: Run) -> None:
     if run.buy_in:
         run.raise_stake(seat, run.buy_in)
         run.events.prepaid = {seat: run.buy_in}
+    ongoing.note_waits(run)
     run.game.join(run.tree.root, seat)
     run.tree.join(seat)
     _settle(run)
@@ -113,6 +119,7 @@ def leave(run: Run, seat: int) -> None:
         resign(run, seat)
         return
     _require_in_play(run, seat)
+    ongoing.note_waits(run)
     _end_by_going(run, seat, run.game.leave(run.tree.root, seat))
     _settle(run)
 
@@ -121,6 +128,7 @@ def set_away(run: Run, seat: int, is_away: bool) -> None:
     """Tells the rules that a seat's player has gone for now, or has come back."""
     _require_in_play(run, seat)
     if run.game.away is not None:
+        ongoing.note_waits(run)
         outcome = run.game.away(run.tree.root, seat, is_away)
         if is_away:
             _end_by_going(run, seat, outcome)
@@ -181,6 +189,8 @@ def _settle(run: Run, mover: int | None = None) -> None:
     else:
         run.only_mover = None
         _pass_ended_waits(run)
+    if run.ongoing is not None:
+        ongoing.carry_on(run)
     if run.turns is not None:
         run.follow_turns(mover)
 

@@ -1,10 +1,10 @@
 """Moves that are legal whatever the flow is waiting for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from parlour.engine.choices.legality import Offer, Verdict
+from parlour.engine.choices.legality import ByType, Offer, Verdict
 from parlour.engine.rules.chips import Result
 from parlour.engine.rules.messages import Move, menu_of
 
@@ -23,7 +23,8 @@ class Anytime(Generic[S]):
         handler: `handler(state, seat, move)` makes the move. It may end the match by returning a
             `Result`, or wake the flow by changing what an `until` watches.
         options: `options(state, seat)` lists the moves. Without it, `Match.legal` leaves them out.
-        check: `check(state, seat, move)` judges a move, and returns a `Verdict`.
+        check: `check(state, seat, move)` judges a move, and returns a `Verdict`. A dict gives one
+            for each type of move, as at a wait.
         sample: `sample(state, seat)` returns examples of moves that cannot be listed.
         host: Whether these are [the host's moves](parties.md), made under the seat number `HOST`.
     """
@@ -34,7 +35,7 @@ class Anytime(Generic[S]):
         handler: Callable[[S, int, M], Result | None],
         *,
         options: Callable[[S, int], Iterable[M]] | None = None,
-        check: Callable[[S, int, M], Verdict] | None = None,
+        check: Callable[[S, int, M], Verdict] | ByType | None = None,
         sample: Callable[[S, int], Iterable[M]] | None = None,
         host: bool = False,
     ) -> None:
@@ -44,5 +45,10 @@ class Anytime(Generic[S]):
         self._lambdas: tuple[Any, ...] = options, check, sample
 
     def _offer(self, state: S, seat: int) -> Offer:
-        options, check, sample = (each and partial(each, state, seat) for each in self._lambdas)
+        def given_the_seat(each: Any) -> Any:
+            if isinstance(each, Mapping):
+                return {kind: partial(check, state, seat) for kind, check in each.items()}
+            return each and partial(each, state, seat)
+
+        options, check, sample = map(given_the_seat, self._lambdas)
         return Offer(self.moves, options, check, sample)

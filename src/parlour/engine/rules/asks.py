@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine.choices.legality import Offer, Verdict, parameter_count
+from parlour.engine.choices.legality import ByType, Offer, Verdict, parameter_count
 from parlour.engine.play.display import as_plain_data
 from parlour.engine.play.pending import Duration, Pending, WaitKind, as_timedelta
 from parlour.engine.play.run import current, running
@@ -34,7 +34,7 @@ def ask(
     moves: "TypeForm[M]",
     *,
     options: Callable[[], Iterable[M]] | Iterable[M] | None = None,
-    check: Callable[[M], Verdict] | None = None,
+    check: Callable[[M], Verdict] | ByType | None = None,
     sample: Callable[[], Iterable[M]] | Iterable[M] | None = None,
     prompt: str | None = None,
     data: object = None,
@@ -50,7 +50,7 @@ def ask(
     moves: "TypeForm[M]",
     *,
     options: Callable[[], Iterable[M]] | Iterable[M] | None = None,
-    check: Callable[[M], Verdict] | None = None,
+    check: Callable[[M], Verdict] | ByType | None = None,
     sample: Callable[[], Iterable[M]] | Iterable[M] | None = None,
     prompt: str | None = None,
     data: object = None,
@@ -81,7 +81,8 @@ def ask(name: str, seat: int, moves: Any, **terms: Any) -> Any:
         moves: A `Move` class, or several joined by `|`.
         options: The moves to list, or a function that returns them. With no `check`, only these are
             accepted.
-        check: `check(move)` judges any move, and returns a `Verdict`.
+        check: `check(move)` judges any move, and returns a `Verdict`. A dict, as in `{Say:
+            function}`, gives one for each type. A type that it leaves out goes by `options` alone.
         sample: Examples of moves that cannot be listed, for tests and bots. No client sees them.
         prompt: Words for the seat that is asked.
         data: Anything else that only that seat needs.
@@ -108,7 +109,7 @@ def ask_any(
     moves: "TypeForm[M]",
     *,
     options: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
-    check: Callable[[int, M], Verdict] | None = None,
+    check: Callable[[int, M], Verdict] | ByType | None = None,
     sample: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
     prompt: str | Callable[[int], str] | None = None,
     data: object = None,
@@ -116,6 +117,7 @@ def ask_any(
     timeout: None = None,
     unless: None = None,
     prechecked: bool = False,
+    ongoing: bool = False,
 ) -> Awaitable[tuple[int, M]]: ...
 @overload
 def ask_any(
@@ -124,7 +126,7 @@ def ask_any(
     moves: "TypeForm[M]",
     *,
     options: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
-    check: Callable[[int, M], Verdict] | None = None,
+    check: Callable[[int, M], Verdict] | ByType | None = None,
     sample: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
     prompt: str | Callable[[int], str] | None = None,
     data: object = None,
@@ -132,6 +134,7 @@ def ask_any(
     timeout: Duration | None = None,
     unless: Condition | None = None,
     prechecked: bool = False,
+    ongoing: bool = False,
 ) -> Awaitable[tuple[int, M] | None]: ...
 @_asking
 def ask_any(name: str, seats: Iterable[int], moves: Any, **terms: Any) -> Any:
@@ -139,6 +142,9 @@ def ask_any(name: str, seats: Iterable[int], moves: Any, **terms: Any) -> Any:
 
     It takes the keywords of `ask`, and like it returns `None` if the wait ends without a move. The
     functions among them, but for `unless`, may take the seat as their first argument.
+
+    `ongoing=True` is for a lobby, a vote or a trade that is written as a loop. If the flow is back
+    at this wait by the end of the step, it is [the same request](flows.md).
     """
     asked = tuple(sorted(set(seats)))
     if not asked and terms.get("timeout") is None and terms.get("unless") is None:
@@ -153,7 +159,7 @@ def ask_all(
     moves: "TypeForm[M]",
     *,
     options: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
-    check: Callable[[int, M], Verdict] | None = None,
+    check: Callable[[int, M], Verdict] | ByType | None = None,
     sample: Callable[[int], Iterable[M]] | Iterable[M] | None = None,
     prompt: str | Callable[[int], str] | None = None,
     data: object = None,
@@ -227,12 +233,13 @@ def _with_terms(
     secret: object = False,
     prompt: Any = None,
     data: Any = None,
+    ongoing: object = False,
     **deferred: object,
 ) -> Pending:
     if unless is not None and not callable(unless):
         raise FlowError("A wait's `unless` takes a function, as in `lambda: table.taken_back`.")
     deadline = None if timeout is None else pending.since + max(as_timedelta(timeout), timedelta())
-    pending = replace(pending, deadline=deadline, secret=bool(secret))
+    pending = replace(pending, deadline=deadline, secret=bool(secret), ongoing=bool(ongoing))
     if secret:  # Or `can_undo` would tell whether anyone was asked.
         running().events.stands = True
     if prompt is None and data is None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from functools import partial
 
+from parlour.engine.play import ongoing
 from parlour.engine.play.pending import Duration, Pending, as_timedelta
 from parlour.engine.play.run import Run, acting, running
 from parlour.engine.play.turns import SeatClock
@@ -52,14 +53,16 @@ def _timers(wait: str | None, seat: int | None) -> Iterator[tuple[_Timer, Callab
     """Each with the function that sets it."""
     run = running()
     clocks = dict(run.turns.clocks) if run.turns else {}
-    for path, strand in list(run.tree.strands.items()):
+    waits = [(x, partial(run.change_wait, path)) for path, x in run.tree.strands.items()]
+    # The flow may be on its way back to these, so their deadlines still count.
+    waits += [(x, partial(ongoing.retime, run, path)) for path, x in (run.ongoing or {}).items()]
+    for strand, change in waits:
         pending = strand.request
         if type(pending) is not Pending or wait not in (None, strand.site.name):
             continue
-        is_timed = pending.deadline is not None or pending.paused_with is not None
-        if is_timed and (seat is None or seat in pending.seats):
-            yield pending, partial(run.change_wait, path)
-        for asked in pending.seats if clocks else ():
+        if pending.is_timed and (seat is None or seat in pending.seats):
+            yield pending, change
+        for asked in pending.seats if clocks and not pending.ongoing else ():
             if seat in (None, asked) and asked in clocks and clocks[asked].opened == pending.opened:
                 yield clocks.pop(asked), partial(_set_clock, run, asked)
 

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from parlour.engine.play.ongoing import is_ongoing
 from parlour.engine.play.pending import Pending
 from parlour.engine.play.run import Rules, Run
 from parlour.engine.play.turns import Turns
@@ -94,6 +95,8 @@ def dump(run: Run) -> bytes:
     for branch in sorted(strands):
         path = ("strands", len(document.strands))
         document.strands.append(_dump_strand(run, branch, strands[branch], path, walk))
+    if run.only_mover is None and any(map(is_ongoing, run.tree.awake.values())):
+        document.format = 3
     try:
         return _encode(document)
     except UnicodeEncodeError:

@@ -180,7 +180,8 @@ def _let_branches_rest(tree: Tree, walk: Walk) -> None:
         if not strand.frozen:
             tree.put(path, strand := _frozen_where_possible(strand, tree.root, walk))
         asks_its_own = len(path) == 1 and strand.request.seats == path
-        if strand.frozen and asks_its_own and "unless" not in strand.site.defers:
+        can_rest = asks_its_own and not strand.request.ongoing
+        if strand.frozen and can_rest and "unless" not in strand.site.defers:
             tree.rest(path)
 
 

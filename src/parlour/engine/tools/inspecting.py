@@ -54,8 +54,7 @@ def judged(match: Match[Any], seat: int, given: object) -> tuple[Target, Move] |
     with suppress(IllegalMove):
         if route := run.within(route_of, run, seat, given):
             target, offer, kind = route
-            run.within(offer.judge, move := parse_move(kind, given))
-            return target, move
+            return target, run.within(offer.judge, parse_move(kind, given))
     return None
 
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from msgspec import inspect
 
+from parlour.engine import Drawing, as_sent, doodle
+
 EDGES = (0, 1, 1, 2, 2, 3, 4, 5, 10, 25, 100, -1, 1000)
 """Numbers that are apt to break rules."""
 PLAUSIBLE = (*EDGES * 8, *[*range(10)] * 10, *range(100))
@@ -63,6 +65,8 @@ class _Guesser:
                     self.value(kind.key_type, depth): self.value(kind.value_type, depth)
                     for _ in range(self.length(kind, depth))
                 }
+            case inspect.StructType() if kind.cls is Drawing:
+                return as_sent(doodle(self.random))
             case inspect.NamedTupleType():
                 return [self.value(field.type, depth) for field in kind.fields]
             case inspect.StructType() | inspect.DataclassType() | inspect.TypedDictType():

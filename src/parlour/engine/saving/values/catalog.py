@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from msgspec import Struct, structs
 
+from parlour.engine.rules.drawing import Drawing
 from parlour.engine.rules.messages import Move
 from parlour.engine.saving.values.containers import (
     DictShape,
@@ -21,6 +22,7 @@ from parlour.engine.saving.values.records import MoveField, OptionalShape, Struc
 from parlour.engine.saving.values.scalars import (
     CONVERTED,
     JSON_SCALARS,
+    DrawingShape,
     JsonScalar,
     LiteralShape,
     enum_shape,
@@ -41,7 +43,7 @@ BUILT_IN: dict[type, Shape] = {
     Counter: DictShape(Counter, UNTYPED, UNTYPED),
 }
 
-_shapes: dict[type, Shape] = {**JSON_SCALARS, **BUILT_IN}
+_shapes: dict[type, Shape] = {**JSON_SCALARS, **BUILT_IN, Drawing: DrawingShape()}
 _unfinished: dict[type, Shape] = {}
 _building = threading.RLock()
 

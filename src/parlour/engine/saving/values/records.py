@@ -7,7 +7,8 @@ from typing import Any
 from msgspec import NODEFAULT, Struct
 from msgspec.structs import FieldInfo, force_setattr
 
-from parlour.engine.choices.open_fields import DOMAINS, Domain
+from parlour.engine.choices.domain import Domain
+from parlour.engine.choices.open_fields import DOMAINS
 from parlour.engine.saving.values.generated import methods_of
 from parlour.engine.saving.values.scalars import JsonScalar
 from parlour.engine.saving.values.shape import JsonPath, Memo, Misfit, Naming, Shape, Walk
@@ -122,7 +123,7 @@ class Tagged(Shape):
 
 
 class MoveField(Shape):
-    """A field of a move. In a list of options it may be left open, by `between` or `subset`."""
+    """A field of a move. In a list of options it may be left open, as by `between`."""
 
     def __init__(self, inner: Shape) -> None:
         super().__init__(inner.label, *inner.kinds)

@@ -11,8 +11,10 @@ from functools import partial, reduce
 from types import BuiltinFunctionType, CellType, FunctionType
 from typing import Any, get_args
 
-from parlour.engine.choices.open_fields import DOMAINS, Domain, between, subset
+from parlour.engine.choices.domain import Domain
+from parlour.engine.choices.open_fields import DOMAINS, OPENERS
 from parlour.engine.rules.chips import Payout, Result
+from parlour.engine.rules.drawing import Drawing, Stroke
 from parlour.engine.saving.values.catalog import BUILT_IN, is_declarable, shape_of_class
 from parlour.engine.saving.values.constants import Constants, ConstantShape
 from parlour.engine.saving.values.functions import (
@@ -50,7 +52,7 @@ _METHODS = (
 )
 _OURS: dict[str, type] = {
     **{kind.__name__: kind for kind in (*BUILT_IN, *CURSORS)},
-    **{f"parlour.{kind.__name__}": kind for kind in (Result, Payout, *DOMAINS)},
+    **{f"parlour.{kind.__name__}": kind for kind in (Result, Payout, Drawing, Stroke, *DOMAINS)},
     **{f"{kind.__module__}.{kind.__name__}": kind for kind in (*COLLECTIONS, partial)},
     CELL: CellType,
 }
@@ -99,10 +101,10 @@ class Registry:
                 self.flows[name], self.names[flow] = flow, name
         self._flows |= self.flows
         self._closures = ClosureShape(each for each in own if isinstance(each, FunctionType | Flow))
-        self.has_open_fields = bool({id(between), id(subset)} & mentions.foreign.keys()) or any(
+        self.has_open_fields = bool({*map(id, OPENERS)} & mentions.foreign.keys()) or any(
             isinstance(each, Domain) for each in mentions.all
         )
-        """Whether any list of options may hold `between` or `subset`. Most games' need no look."""
+        """Whether any list of options may leave a field open. Most games' need no look."""
         self._by_class = ByClass(self._unnamed_shape)
         self.shapes: ByClass[Shape] = ByClass(self._shape_for)
         self.copiers = ByClass(lambda kind: self.shapes[kind].copy)

@@ -11,6 +11,7 @@ from operator import or_
 from typing import Any
 from uuid import UUID
 
+from parlour.engine.rules.drawing import Drawing, packed, unpacked
 from parlour.engine.saving.values.shape import JsonPath, Misfit, Naming, Shape, Walk
 
 MICROSECOND = timedelta(microseconds=1)
@@ -90,6 +91,14 @@ class TimeShape(Converted):
         super().verify(value, walk)
         if value.tzinfo is not None and type(value.tzinfo) is not timezone:
             raise Misfit("is in a named time zone, which a save would lose; convert it to UTC")
+
+
+class DrawingShape(Converted):
+    """A drawing checks itself when it is made, so no move looks at its points again."""
+
+    def __init__(self) -> None:
+        super().__init__(Drawing, packed, unpacked)
+        self.label = "parlour.Drawing"  # A game may have a class of its own by that name.
 
 
 def enum_shape(kind: type[Enum]) -> Shape:
