@@ -11,6 +11,7 @@ import msgspec
 from markupsafe import Markup
 
 from parlour.engine import HOST, Game
+from parlour.web.drawing.asked import note_of_requests
 from parlour.web.drawing.controls import Controls
 from parlour.web.drawing.generated.layout import ViewLayout
 from parlour.web.drawing.generated.questions import questions_for
@@ -141,7 +142,8 @@ class Boards:
                 "own_move": own_move,
             }
         template = self._environment(game).get_template(_template_of(game, screen=screen))
-        return _gathered([controls.shared_form(), *drawn(template, game, context)])
+        hidden = controls.shared_form() + note_of_requests(game, match)
+        return _gathered([hidden, *drawn(template, game, context)])
 
     def render_hosts_moves(self, game: Game[Any], match: Mapping[str, Any], action: str) -> Markup:
         """Draws the controls for the game's `host=True` moves, from the host's picture.

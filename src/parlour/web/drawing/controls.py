@@ -70,6 +70,7 @@ class Controls:
         move_type: str,
         *,
         queue: bool = False,
+        hand_in: bool | None = None,
         caller: Callable[[], str] = str,
         **attributes: object,
     ) -> Markup:
@@ -78,6 +79,8 @@ class Controls:
             inputs += _hidden("_subset", name)
         if queue:
             attributes = {"data-queue": queue, **attributes}
+        if hand_in is not None:
+            attributes = {"data-hand-in": "yes" if hand_in else "no", **attributes}
         if attributes.keys().isdisjoint(self._sending):
             written = self._written + _attributes(attributes)
         else:

@@ -41,6 +41,16 @@ export function serverNow() {
   return stoppedAt ?? now;
 }
 
+const roundTrips = [];
+
+export function noteRoundTrip(milliseconds) {
+  roundTrips.push(milliseconds);
+  if (roundTrips.length > 3) roundTrips.shift();
+}
+
+// The page's clock is behind by one way's delay, and what it sends takes the other way's.
+export const slowestRoundTrip = () => Math.max(0, ...roundTrips);
+
 // Each socket speaks for itself, and the clocks run when none of them says to stop.
 export function stopClocks(socket, isStopped) {
   if (isStopped) stoppers.add(socket);

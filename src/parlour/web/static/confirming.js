@@ -1,6 +1,8 @@
 // Asks before a form is sent, where it or its button has `data-confirm="The question?"`.
 // In the question, `{name}` stands for the option that is chosen in the form's field of that name.
 
+import { toast } from "./speech.js";
+
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 let confirmed = null;
 
@@ -19,7 +21,7 @@ function onSubmit(event) {
   ask(question.replace(/\{(\w+)\}/g, (_, name) => chosenIn(form.elements[name])), submitter?.textContent.trim() || "Yes", () => {
     // The page may have moved on behind the question, and the same button may now do something else.
     const isStillOffered = form.isConnected && (!submitter || (submitter.form === form && !submitter.matches('[aria-disabled="true"]')));
-    if (!isStillOffered || fields() !== asked) return;
+    if (!isStillOffered || fields() !== asked) return toast("That was not done, because things changed while you were asked.");
     confirmed = form;
     form.requestSubmit(submitter);
     confirmed = null;

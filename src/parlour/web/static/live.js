@@ -1,8 +1,9 @@
 // Keeps a region up to date over a socket, and connects again for as long as it takes.
 
 import { readChanges } from "./changes.js";
-import { stopClocksAfresh } from "./clock.js";
+import { noteRoundTrip, stopClocksAfresh } from "./clock.js";
 import { parse, patch } from "./patch.js";
+import { pressEnded } from "./presses.js";
 import { keepConnected } from "./socket.js";
 import { tellOf } from "./stops.js";
 
@@ -31,7 +32,8 @@ export function goLive(region) {
   const action = region.dataset.live.replace(/\/api(\/matches\/\w+)\/live$/, "$1");
   senders.set(action, (message) => region.hasAttribute("data-connected") && send(message));
 
-  function receive(message) {
+  async function receive(message) {
+    await pressEnded();
     unanswered.get(message.key)?.(message);
     if (message.type === "chat") return region.dispatchEvent(new CustomEvent("parlour:chat", { detail: message, bubbles: true }));
     if (message.code === "bad_token" && followsSignIn) return;
@@ -54,11 +56,13 @@ export function goLive(region) {
 export async function tryOnSocket(action, fields) {
   const key = fields.get("_key");
   if (!senders.get(action)?.({ type: "form", key, fields: [...fields] })) return null;
+  const began = performance.now();
   const reply = await new Promise((resolve) => {
     unanswered.set(key, resolve);
     setTimeout(resolve, SOCKET_PATIENCE, {});
   });
   unanswered.delete(key);
+  noteRoundTrip(performance.now() - began);
   if (reply.type === "update") return { ok: true, answer: { message: "" } };
   return reply.code === "rules_error" ? { ok: false, answer: reply } : null; // A bug is not set off twice.
 }
@@ -69,6 +73,7 @@ export async function refreshIfOffline() {
   if (!region) return;
   const options = { headers: { accept: "text/html" }, signal: AbortSignal.timeout(5000) };
   const html = await fetch(location.href, options).then((reply) => reply.text()).catch(() => "");
+  await pressEnded();
   const fresh = parse(html).querySelector("[data-live]");
   if (!fresh || region.hasAttribute("data-connected")) return;
   stopClocksAfresh();

@@ -4,15 +4,21 @@ import { wallNow } from "./clock.js";
 import { tryOnSocket } from "./live.js";
 import { showConnection } from "./speech.js";
 
+const FIRST_PATIENCE = 8;
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+
+// Gives null if no answer comes.
+export async function sendOnce(action, body) {
+  return (await tryOnSocket(action, body)) ?? post(action, body, FIRST_PATIENCE);
+}
 
 // `outlook()` gives what to say for as long as there is no answer.
 export async function send(action, body, outlook) {
   const atOnce = await tryOnSocket(action, body);
-  if (atOnce) return { ...atOnce, wasDelayed: false };
+  if (atOnce) return atOnce;
   let telling;
   const tell = () => showConnection(outlook(), "form");
-  for (let pause = 0.25, patience = 8; ; pause = Math.min(pause * 2, 2), patience = Math.min(patience * 2, 60)) {
+  for (let pause = 0.25, patience = FIRST_PATIENCE; ; pause = Math.min(pause * 2, 2), patience = Math.min(patience * 2, 60)) {
     const outcome = await post(action, body, patience);
     if (outcome) {
       clearInterval(telling);

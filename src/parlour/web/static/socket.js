@@ -1,6 +1,6 @@
 // A socket that connects again for as long as it takes, and notices when it only looks open.
 
-import { catchUpWith, setServerNow, showClocksAsStopped, stopClocks } from "./clock.js";
+import { catchUpWith, noteRoundTrip, setServerNow, showClocksAsStopped, stopClocks } from "./clock.js";
 import { showConnection } from "./speech.js";
 
 const REFUSED_FOR_GOOD = 1008;
@@ -60,6 +60,7 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
     socket?.close();
     const own = (socket = new WebSocket(url));
     const read = readChanges?.();
+    const began = performance.now();
     let downtime;
     let isFirst = true;
     let earlier = Promise.resolve();
@@ -87,6 +88,7 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
     after(LONGEST_SILENCE, loseToSilence);
     own.onopen = inTurn(() => {
       clearTimeout(timer); // Until there has been a pulse: not every server sends them.
+      noteRoundTrip((performance.now() - began) / 2); // Opening a socket takes two at least.
       if (hasBeenOpen) onAgain?.();
       hasBeenOpen = true;
       if (hello) own.send(JSON.stringify(hello()));
@@ -105,7 +107,7 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
         isCurrent = true;
         showState();
       }
-      onMessage(message);
+      await onMessage(message);
     });
     own.onclose = inTurn(({ code }) => {
       isRefused = code === REFUSED_FOR_GOOD && ++refusals > patience;
