@@ -77,3 +77,27 @@ def test_a_console_without_a_character_gets_its_code():
 def test_a_games_own_bot_takes_a_seat():
     done = parlour("play", "splendor", "--bot", "easy", input="take_two red\n")
     assert "Seat 1, a bot, has moved." in done.stdout, done.stdout + done.stderr
+
+
+def test_teams_are_shown_and_amounts_are_typed_in_turn_at_an_ongoing_wait(tmp_path):
+    (tmp_path / "stall.py").write_text("from tests.talking_games import stall as game")
+    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    typed = "-\nlots\n10 gold\n8 Gold, tea\n1 gold 8 old rope\n8 tea old rope\n"
+    said = parlour("play", tmp_path / "stall.py", input=typed, env=env).stdout
+    for expected in [
+        "Red: seat 0 (Buyer), seat 2\nBlue: seat 1 (Buyer), seat 3",
+        "gold (up to 9), old rope (up to 9), tea (up to 9)",
+        "Type each amount and then its name",
+        "Choose at most 9 of gold, not 10.",
+        "Won by Blue.",
+    ]:
+        assert expected in said, said
+
+
+def test_bots_give_the_keyboard_back_at_an_ongoing_wait(tmp_path):
+    rules = "from tests.talking_games import choosing\ngame = choosing('sides')"
+    (tmp_path / "sides.py").write_text(rules)
+    env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    bots = ["--bot", "chatty"] * 2
+    said = parlour("play", tmp_path / "sides.py", *bots, input="-\ndone\n", env=env).stdout
+    assert said.count("a bot, has moved") == 4 and "Won by seat 0" in said, said

@@ -8,9 +8,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from parlour.bots.ongoing import Pacing, openings
 from parlour.bots.search import Search
 from parlour.bots.secrecy import unseen_part
-from parlour.bots.turn import Bot, NoMove, choose
+from parlour.bots.turn import Bot, NoMove, has_a_move
 from parlour.engine import Game, IllegalMove, Match, Step, standings_of
 from parlour.engine.tools import Position, drive
 
@@ -61,16 +62,22 @@ def play_game(
     bot_at = [(seat - number) % len(bots) for seat in range(len(bots))]
     longest, blind_spot = [0.0] * len(bots), None
 
+    pacing = Pacing()
+
     def propose(position: Position) -> Iterator[Step[datetime]]:
+        for seat in _next_to_move(position.match):
+            yield from step_of(position.match, seat)
+
+    def step_of(match: Match[Any], seat: int) -> Iterator[Step[datetime]]:
         nonlocal blind_spot
-        if (seat := _next_to_move(match := position.match)) is None:
-            return
         bot, began = bot_at[seat], perf_counter()
-        move: Any = choose(bots[bot], match, seat, f"bot {seed} {number} {match.seq}", seconds)
+        its_seed = f"bot {seed} {number} {match.seq}"
+        move: Any = pacing.choose(bots[bot], match, seat, its_seed, seconds)
         longest[bot] = max(longest[bot], perf_counter() - began)
         if isinstance(bots[bot], Search) and game.resample is None:
             blind_spot = blind_spot or unseen_part(match, seat)
-        yield Step("move", match.now, seat, move)
+        if move is not None or not openings(match, seat):
+            yield Step("move", match.now, seat, move)
 
     def take(position: Position, step: Step[Any]) -> Position:
         try:
@@ -94,11 +101,12 @@ def play_game(
     return GamePlayed(winners, longest, blind_spot)
 
 
-def _next_to_move(match: Match[Any]) -> int | None:
+def _next_to_move(match: Match[Any]) -> list[int]:
     """Where several seats may move, they take it in turns to be the quickest."""
     seats = [request.seat for request in match.waiting] or match.seats
-    able = [seat for seat in seats if match.legal(seat)]
-    return able[match.seq % len(able)] if able else None
+    able = [seat for seat in seats if has_a_move(match, seat)]
+    first = match.seq % len(able) if able else 0
+    return able[first:] + able[:first]
 
 
 def tally(outcomes: Iterable[GamePlayed]) -> Tally:

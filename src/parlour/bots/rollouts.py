@@ -1,12 +1,12 @@
 """Plays on in an imagined world, by the game's `rollout` or at random, and judges the outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
 from typing import Any
 
 from parlour.bots.turn import Turn
-from parlour.engine import Move, Playout, as_plain_data
+from parlour.engine import Move, Playout, Result, as_plain_data
 from parlour.flows.errors import FlowError
 
 LONGEST_PLAYOUT = 300
@@ -77,12 +77,25 @@ def next_choice(world: Playout[Any]) -> SeatMoves | None:
     return None
 
 
-def reward(world: Playout[Any], seat: int) -> float:
+class Sides:
+    """A side is a team or a lone seat, and goes by the number of its first seat."""
+
+    def __init__(self, teams: Mapping[str, Sequence[int]]) -> None:
+        self._first = {seat: seats[0] for seats in teams.values() for seat in seats}
+
+    def of(self, seat: int) -> int:
+        return self._first.get(seat, seat)
+
+    def winners(self, result: Result) -> list[int]:
+        return sorted({*map(self.of, result.winners)}) if self._first else result.winners
+
+
+def reward(world: Playout[Any], seat: int, sides: Sides) -> float:
     if world.result is not None:
-        return share(world.result.winners, seat)
+        return share(sides.winners(world.result), sides.of(seat))
     estimate = world.evaluate(seat)
     return 0.5 if estimate is None else estimate
 
 
-def share(winners: list[int], seat: int) -> float:
-    return (seat in winners) / len(winners) if winners else 0.5
+def share(winners: list[int], side: int) -> float:
+    return (side in winners) / len(winners) if winners else 0.5

@@ -19,8 +19,9 @@ def unseen_part(match: Match[Any], seat: int) -> str | None:
         return "who is asked in secret"
     view = match.view(seat)
     shown = as_sent(view) if isinstance(view, dict) else {}
+    teams = match.teams  # Everyone knows them, whether or not the view has them.
     for name, value in msgspec.structs.asdict(match.state).items():
-        if not _shows(shown, name, value):
+        if not _shows(shown, name, value) and not (teams and _shows({name: teams}, name, value)):
             return f"the state's `{name}`"
 
     # A flow can keep a secret in a local as well as in the state.

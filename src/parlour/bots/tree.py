@@ -12,7 +12,15 @@ from typing import Any
 
 import msgspec
 
-from parlour.bots.rollouts import Rollouts, SeatMoves, first_suggestion, next_choice, reward, share
+from parlour.bots.rollouts import (
+    Rollouts,
+    SeatMoves,
+    Sides,
+    first_suggestion,
+    next_choice,
+    reward,
+    share,
+)
 from parlour.bots.sampling import Sampler, only_spread
 from parlour.bots.turn import Turn
 from parlour.engine import Move, Playout
@@ -33,10 +41,20 @@ _encode = msgspec.json.Encoder().encode  # A move that holds a list cannot be ha
 class _Node:
     """A move, after the moves above it."""
 
-    __slots__ = ("children", "ending", "move", "offered", "reward", "seat", "tries", "visits")
+    __slots__ = (
+        "children",
+        "ending",
+        "move",
+        "offered",
+        "reward",
+        "seat",
+        "side",
+        "tries",
+        "visits",
+    )
 
-    def __init__(self, seat: int, move: Move) -> None:
-        self.seat, self.move = seat, move
+    def __init__(self, seat: int, side: int, move: Move) -> None:
+        self.seat, self.side, self.move = seat, side, move
         self.children: dict[tuple[int, bytes], _Node] = {}
         self.visits = 0
         self.tries = 0
@@ -45,17 +63,17 @@ class _Node:
         self.offered = 1
         """In how many of the worlds that came this way the move was legal."""
         self.ending: list[int] | None = None
-        """Who wins from here with best play, where the tree reaches far enough to tell."""
+        """The sides that win from here with best play, where the tree reaches far enough."""
 
     @property
     def value(self) -> float:
         if self.ending is None:
             return self.reward / (self.visits or 1)
-        return share(self.ending, self.seat)
+        return share(self.ending, self.side)
 
     @property
     def wins(self) -> bool:
-        return self.ending == [self.seat]
+        return self.ending == [self.side]
 
 
 class SearchTree:
@@ -68,10 +86,11 @@ class SearchTree:
         self._sampler = Sampler(turn)
         self._tries = 0
         self._at_the_start = turn.imagine()
+        self._sides = Sides(self._at_the_start.teams)
         suggested = first_suggestion(turn, self._at_the_start)
         # Shuffled, so that a tie is not always settled the same way.
         self._untried = [move for move in turn.rng.shuffled(turn.legal) if move != suggested]
-        self._first = [_Node(turn.seat, suggested or self._untried.pop())]
+        self._first = [self._node(turn.seat, suggested or self._untried.pop())]
 
     @property
     def solved(self) -> bool:
@@ -102,6 +121,9 @@ class SearchTree:
         with suppress(Exception):
             self._walk(node, world)
 
+    def _node(self, seat: int, move: Move) -> _Node:
+        return _Node(seat, self._sides.of(seat), move)
+
     def _first_move(self) -> _Node:
         reach, first = sqrt(self._tries), self._first
         if not first[0].tries:
@@ -116,7 +138,7 @@ class SearchTree:
             move = self._sampler.new_move(near=max(first, key=lambda node: node.value).move)
         if move is None:
             return self._select(first)
-        first.append(_Node(self._seat, move))
+        first.append(self._node(self._seat, move))
         return first[-1]
 
     def _walk(self, node: _Node, world: Playout[Any]) -> None:
@@ -130,9 +152,12 @@ class SearchTree:
             world.play(node.seat, move)
 
         # An ending is proved only if the way to it owed nothing to chance or to a reshuffle.
-        ending = world.result.winners if world.result and not world.used_chance else None
+        result = None if world.used_chance else world.result
+        ending = self._sides.winners(result) if result else None
         self._rollouts.play_on(world, node.seat)
-        rewards = {seat: reward(world, seat) for seat in {step[0].seat for step in path}}
+        rewards = {
+            seat: reward(world, seat, self._sides) for seat in {step[0].seat for step in path}
+        }
         for node, rivals, is_all in reversed(path):
             node.ending = ending
             node.visits += 1
@@ -155,7 +180,7 @@ class SearchTree:
         has_room = not self._guided or len(rivals) < WIDTH * sqrt(above.visits)
         if untried and has_room and not any(node.wins for node in rivals):
             move = self._rollouts.next_to_try(world, seat, untried)
-            node = above.children[seat, _encode(move)] = _Node(seat, move)
+            node = above.children[seat, _encode(move)] = self._node(seat, move)
             return node, move, [*rivals, node]
         node = self._select(rivals)
         return node, tried[rivals.index(node)], rivals

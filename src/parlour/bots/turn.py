@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from random import Random
 from typing import Any
 
 from msgspec import Struct
 
 from parlour.bots.secrecy import unseen_part
 from parlour.engine import Game, Match, Move, Playout, Request, Rng, Seed
-from parlour.engine.tools import judged
+from parlour.engine.tools import judged, made_up, takes_a_drawing
 
 
 class NoMove(LookupError):
@@ -29,7 +30,7 @@ class Turn(Struct, frozen=True):
     view: Any
     """What that seat sees, as plain data."""
     legal: tuple[Move, ...]
-    """The seat's listed moves. There is always at least one."""
+    """The seat's listed moves, and a made-up one for a `Drawing`. It is never empty."""
     rng: Rng
     """The bot's own generator. If a bot draws only from this, one seed gives one game."""
     seconds: float
@@ -69,9 +70,10 @@ def choose(
     Mark(cell=4)
     """
     requests, legal = match.turn(seat)
+    rng = Rng(seed)
+    legal += _drawn(match, seat, requests, legal, seed)
     if not legal:
         raise NoMove(f"{match.game.title} lists no move for seat {seat} here.")
-    rng = Rng(seed)
 
     @cache
     def secret() -> str | None:
@@ -90,6 +92,23 @@ def choose(
 
     view, choices, asked = match.view(seat), tuple(match.choices(seat)), tuple(requests)
     return bot(Turn(match.game, seat, view, (*legal,), rng, seconds, imagine, choices, asked, read))
+
+
+def has_a_move(match: Match[Any], seat: int) -> bool:
+    """Whether a bot would have anything to choose from."""
+    return bool(match.legal(seat) or _drawn(match, seat, match.requests(seat), [], 0))
+
+
+def _drawn(
+    match: Match[Any], seat: int, requests: list[Request], legal: list[Move], seed: Seed | None
+) -> list[Move]:
+    """Gives a move with a made-up drawing, for each type that takes one and is not listed."""
+    kinds = [kind for each in requests for kind in each.moves if takes_a_drawing(kind)]
+    if not kinds:
+        return []
+    dice, listed = Random(Rng(seed).randrange(1 << 64)), {type(move) for move in legal}
+    moves = (made_up(kind, dice) for kind in kinds if kind not in listed)
+    return [found[1] for move in moves if (found := judged(match, seat, move))]
 
 
 def at_random(turn: Turn) -> Move:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
+from itertools import zip_longest
 from typing import Annotated, Any
 
 import typer
 from rich.console import Console
 
-from parlour.bots import NoMove, UnknownBot, choose, find_bot
+from parlour.bots import NoMove, UnknownBot, find_bot
+from parlour.bots.ongoing import Pacing, company_of, openings
 from parlour.cli.authoring import game_called, provided_house, stopping_runaways
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.cli.play_moves import MoveReader
@@ -19,6 +21,7 @@ from parlour.engine import (
     IllegalMove,
     IncompatibleSave,
     Match,
+    Request,
     Standing,
     Step,
     handlers_of,
@@ -30,6 +33,8 @@ from parlour.wording import Wording, duration
 
 console = Console(markup=False, highlight=False, emoji=False)
 _BOT_SECONDS = 1.0
+_PASS = "-"
+"""It is no word, since a game may have a move of any name."""
 
 
 def play(
@@ -82,24 +87,47 @@ def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:
     wording = Wording({seat: f"Seat {seat}" for seat in match.seats})
     unseen: list[Events] = []
     seat = people[0] if people else None
+    pacing, have_spoken, last_typist = Pacing(), set[int](), -1
+    _tell_the_teams(match)
 
     def propose(position: Position) -> Iterator[Step[datetime]]:
-        nonlocal seat
+        nonlocal seat, last_typist
         match, waiting = position.match, position.match.waiting
-        if robot := next((each for each in waiting if each.seat in bots), None):
-            with stopping_runaways(_BOT_SECONDS):
-                move: Any = choose(bots[robot.seat], match, robot.seat, seconds=_BOT_SECONDS)
+        robots = [each for each in waiting if each.seat in bots]
+        asked = [each.seat for each in waiting if each.seat not in bots]
+        while True:
+            for robot in sorted(robots, key=lambda each: pacing.made(match, each.seat)):
+                yield from bots_step(match, robot)
+            if not asked and (waiting or not (people and handlers_of(match.game, people[0]))):
+                return
+            # At an ongoing wait, the people take the keyboard in turn.
+            in_turn = [n for n in asked if n > last_typist and openings(match, n)]
+            seat = last_typist = (in_turn or asked or people)[0]
+            _tell(seat, unseen, wording)
+            have_spoken.clear()
+            yield from _typed_steps(match, seat, wording)
+
+    def bots_step(match: Match[Any], robot: Request) -> Iterator[Step[datetime]]:
+        """At an ongoing wait that people share, a bot has one move for each of theirs."""
+        if robot.ongoing and robot.seat in have_spoken and company_of(match, robot.seat, people):
+            return
+        with stopping_runaways(_BOT_SECONDS):
+            move: Any = pacing.choose(
+                bots[robot.seat], match, robot.seat, None, _BOT_SECONDS, people
+            )
+        if move is not None or not openings(match, robot.seat):
+            if robot.ongoing:
+                have_spoken.add(robot.seat)
             if not robot.secret:
                 console.print(f"Seat {robot.seat}, a bot, has moved.", style="dim")
             yield Step("move", datetime.now(UTC), robot.seat, move)
-        elif waiting or (people and handlers_of(match.game, people[0])):
-            seat = waiting[0].seat if waiting else people[0]
-            _tell(seat, unseen, wording)
-            yield from _typed_steps(match, seat, wording)
 
     def take(position: Position, step: Step[datetime]) -> Position | None:
         with nullcontext() if step.seat in bots else _refusal_shown(), stopping_runaways():
-            return position.after(step)
+            after = position.after(step)
+            if step.mover in people:
+                pacing.a_person_moved()
+            return after
         return None
 
     for position in drive(Position(match, events, match.now), propose, take):
@@ -109,9 +137,17 @@ def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:
         fail(f"{match.game.title} is waiting for something that a terminal cannot give.")
     _tell(seat, unseen, wording)
     console.print(ViewDrawer(wording).drawn(match.view(seat)))
-    _tell_the_end(
-        standings_of(match.result, {n: f"seat {n}" for n in range(match.next_seat)}), wording
-    )
+    names = {n: f"seat {n}" for n in range(match.next_seat)}
+    _tell_the_end(standings_of(match.result, names, None, match.teams), wording)
+
+
+def _tell_the_teams(match: Match[Any]) -> None:
+    roles = match.game.teams.roles if match.game.teams else ()
+    for name, seats in match.teams.items():
+        members = (
+            f"seat {n} ({role})" if role else f"seat {n}" for n, role in zip_longest(seats, roles)
+        )
+        console.print(f"{name}: {', '.join(members)}")
 
 
 def _tell_the_end(standings: list[Standing], wording: Wording) -> None:
@@ -119,8 +155,9 @@ def _tell_the_end(standings: list[Standing], wording: Wording) -> None:
         told = ", ".join(f"{each.name} has {wording.value(each.score)}" for each in scored)
         console.print(f"Final scores: {told}.")
     if len({each.place for each in standings}) > 2:
-        console.print("Places: " + ", ".join(f"{x.place}. {x.name}" for x in standings) + ".")
-    winners = " and ".join(each.name for each in standings if each.outcome == "won")
+        places = dict.fromkeys(f"{x.place}. {x.team or x.name}" for x in standings)
+        console.print(f"Places: {', '.join(places)}.")
+    winners = " and ".join(dict.fromkeys(x.team or x.name for x in standings if x.outcome == "won"))
     console.print(f"The game is over. Won by {winners or 'nobody'}.", style="bold")
 
 
@@ -131,7 +168,10 @@ def _tell(seat: int | None, unseen: list[Events], wording: Wording) -> None:
 
 
 def _typed_steps(match: Match[Any], seat: int, wording: Wording) -> Iterator[Step[datetime]]:
-    """Shows a seat its turn, and yields each step that it types, until one is accepted."""
+    """Shows a seat its turn, and yields each step that it types, until one is accepted.
+
+    It stops if the seat lets its chance at an ongoing wait go by.
+    """
     requests, reader = match.requests(seat), MoveReader(match, seat, wording, console)
     drawer = ViewDrawer(wording, reader.numbers)
     console.print(drawer.drawn(match.view(seat)))
@@ -143,6 +183,8 @@ def _typed_steps(match: Match[Any], seat: int, wording: Wording) -> Iterator[Ste
     reader.show()
     if match.can_undo(seat):
         console.print("Type undo to take your last step back.", style="dim")
+    if may_pass := bool(openings(match, seat)):
+        console.print(f"Type {_PASS} to let the others move.", style="dim")
     while True:
         prompt = f"Seat {seat}" if len(match.seats) > 1 else "You"
         if requests and (deadline := requests[0].deadline):
@@ -150,6 +192,10 @@ def _typed_steps(match: Match[Any], seat: int, wording: Wording) -> Iterator[Ste
             prompt += f", {duration(left)} left" if left >= 60 else f", {left:.0f} s left"
         with _refusal_shown():
             typed = console.input(f"{prompt}> ").strip()
+            if may_pass and typed == _PASS:
+                if match.deadline and match.deadline < datetime.now(UTC):
+                    yield Step("tick", datetime.now(UTC))
+                return
             is_undo = typed.lower() == "undo" and match.game.undo
             move = None if is_undo else reader.read(typed)
             yield Step("undo" if is_undo else "move", datetime.now(UTC), seat, move)

@@ -1,11 +1,13 @@
 """Shows a seat its moves in `parlour play`, and reads the one that it types."""
 
+import re
+from collections import Counter
 from typing import Any
 
 import msgspec
 from rich.console import Console
 
-from parlour.engine import Domain, IllegalMove, Match, Subset, handlers_of
+from parlour.engine import Amounts, Domain, IllegalMove, Match, Subset, handlers_of
 from parlour.fields import Field, read_fields
 from parlour.offers import Json, MoveForm, OpenMove, offers_of
 from parlour.wording import Wording
@@ -83,6 +85,11 @@ class MoveReader:
 
     def _show_field(self, field: Field, domain: Domain) -> None:
         say = self._console.print
+        if isinstance(domain, Amounts):
+            say("  " + ", ".join(f"{name} (up to {n})" for name, n in domain.by_name.items()))
+            how = f"Type each with its amount, as in 1 {next(iter(domain.by_name), 'wood')}"
+            how += "; Enter alone for none" * (not domain.least)
+            return say(f"{field.label}: choose {domain.in_words}. {how}.", style="dim")
         if not isinstance(domain, Subset):
             return say(f"{field.label}: type a number from {domain.in_words}.", style="dim")
         if _are_numbers(domain):
@@ -102,8 +109,7 @@ class MoveReader:
             if typed is None:
                 self._show_field(field, domain)
                 typed = self._console.input(f"{field.label}> ").strip()
-            read = _items(domain, typed) if isinstance(domain, Subset) else _number(domain, typed)
-            filled[field.name], typed = read, None
+            filled[field.name], typed = _value_in(domain, typed), None
         return filled
 
 
@@ -126,6 +132,26 @@ def _from_fields(offer: MoveForm, typed: str) -> Json:
 def _is_neither(field: Field, text: str) -> bool:
     """Whether a flag's answer is neither yes nor no. A slip of the finger must not count as no."""
     return field.kind == "flag" and not field.many and text.lower() not in _YES_OR_NO
+
+
+def _value_in(domain: Domain, typed: str) -> Any:
+    if isinstance(domain, Amounts):
+        return _amounts(domain, typed)
+    return _items(domain, typed) if isinstance(domain, Subset) else _number(domain, typed)
+
+
+def _amounts(domain: Amounts, typed: str) -> dict[str, int]:
+    """Reads `2 wood, 1 ore`. The commas may be left out, and so may an amount of 1."""
+    names = {name.lower(): name for name in domain.by_name}
+    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    item = re.compile(rf"(?:(\d{{1,18}}) +)?({longest_first})(?:[ ,]+|$)")
+    picked, rest = Counter[str](), typed.lower()
+    while rest:
+        if not names or not (found := item.match(rest)):
+            raise IllegalMove("unknown_move", "Type each amount and then its name, as in 2 wood.")
+        picked[names[found[2]]] += int(found[1] or 1)
+        rest = rest[found.end() :]
+    return dict(picked)
 
 
 def _number(domain: Domain, typed: str) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum, Flag
 from functools import lru_cache
 from itertools import chain, islice, product
+from random import Random
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from msgspec import structs
@@ -13,6 +14,7 @@ from msgspec import structs
 from parlour.engine.choices.domain import Domain
 from parlour.engine.choices.open_fields import MOST_SPELT_OUT, OneOf, Subset, values_if_few
 from parlour.engine.play.display import as_json, as_plain_data
+from parlour.engine.rules.drawing import Drawing, doodle
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import Move, parse_move, tag_of
 
@@ -121,6 +123,25 @@ def by_type_alone(kind: type[Move]) -> OpenChoice | None:
     if not all(values.values()):
         return None
     return OpenChoice(kind, {name: OneOf(each) for name, each in values.items()})
+
+
+@lru_cache(maxsize=1024)
+def takes_a_drawing(kind: type[Move]) -> bool:
+    """Whether a type of move has a `Drawing`, and can be `made_up`."""
+    fields = structs.fields(kind)
+    others = [each for each in fields if _bare(each.type) is not Drawing]
+    return len(others) < len(fields) and all(_values_of(x.type) for x in others if x.required)
+
+
+def made_up(kind: type[Move], dice: Random) -> dict[str, Any]:
+    """Gives the JSON form of a move of a type that `takes_a_drawing`, with a doodle in it."""
+    move: dict[str, Any] = {"type": tag_of(kind)}
+    for field in structs.fields(kind):
+        if _bare(field.type) is Drawing:
+            move[field.encode_name] = doodle(dice)
+        elif field.required:
+            move[field.encode_name] = dice.choice(_values_of(field.type))
+    return move
 
 
 def _values_of(hint: Any) -> tuple[Any, ...]:

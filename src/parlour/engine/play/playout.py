@@ -26,6 +26,8 @@ from parlour.flows.tree import TRUNK
 
 S = TypeVar("S", bound=State)
 
+_ROUNDS_OF_TALK = 3
+
 
 class Playout(Generic[S]):
     """A `Playout` is a copy of a match that a [bot](bots.md) plays on, to look ahead.
@@ -40,10 +42,11 @@ class Playout(Generic[S]):
     [0]
     """
 
-    __slots__ = ("_run", "_within")
+    __slots__ = ("_last_mover", "_run", "_talked", "_within")
 
     def __init__(self, run: Run) -> None:
         self._run = run
+        self._last_mover, self._talked = -1, 0
         # A context of its own is quicker to enter than `Run.within` is.
         self._within = copy_context().run
         self._within(current.set, run)
@@ -67,7 +70,9 @@ class Playout(Generic[S]):
         run = copy_of(self._run)
         if seed is not None:
             run.key = key_for(seed)
-        return Playout(run)
+        twin: Playout[S] = Playout(run)
+        twin._last_mover, twin._talked = self._last_mover, self._talked
+        return twin
 
     @property
     def state(self) -> S:
@@ -91,14 +96,27 @@ class Playout(Generic[S]):
 
     @property
     def to_move(self) -> int | None:
-        """The lowest seat that is being waited for, or `None`."""
+        """The lowest seat that is being waited for, or `None`.
+
+        At an ongoing wait, the seats that have a move take turns. If that wait has a deadline,
+        nobody is to move after three moves a seat, so that you call `time_out`.
+        """
         if (lowest := self._run.only_mover) is not None:
             return lowest
-        strands = self._run.tree.strands
-        for path in strands:
-            if (seats := strands[path].request.seats) and (lowest is None or seats[0] < lowest):
-                lowest = seats[0]
-        return lowest
+        ongoing = []
+        for strand in self._run.tree.strands.values():
+            if seats := (wait := strand.request).seats:
+                if wait.ongoing:
+                    ongoing.append(wait)
+                elif lowest is None or seats[0] < lowest:
+                    lowest = seats[0]
+        return self._next_to_talk(ongoing) if ongoing and lowest is None else lowest
+
+    def _next_to_talk(self, waits: list[Pending]) -> int | None:
+        is_long = self._talked >= _ROUNDS_OF_TALK * len(self._run.seats)
+        seats = {seat for wait in waits if not (is_long and wait.deadline) for seat in wait.seats}
+        in_turn = sorted(seats, key=lambda seat: (seat <= self._last_mover, seat))
+        return next(filter(self.legal, in_turn), None)
 
     def view(self, seat: int | None) -> Any:
         """Returns what a seat sees of the imagined match, as `Match.view` does."""
@@ -126,14 +144,22 @@ class Playout(Generic[S]):
         return self._within(open_choices, self._run, seat)
 
     def play(self, seat: int, move: Move) -> None:
-        """Makes a move that is listed or that fits a choice, without judging it again."""
+        """Makes a move that is listed or that fits a choice, without judging it again.
+
+        Give every key of its `amounts`, since nothing is filled in.
+        """
         run = self._run
         run.reading = False
         if run.events:
             run.events = Events()
         if seat == run.only_mover:
+            self._talked = 0
             self._within(make, run, TRUNK, seat, move)
-        elif not run.game.anytime and len(asking := run.asking(seat)) == 1:
+            return
+        asking = run.asking(seat)
+        is_talk = bool(asking) and asking[0][1].request.ongoing
+        self._last_mover, self._talked = seat, self._talked + 1 if is_talk else 0
+        if not run.game.anytime and len(asking) == 1:
             self._within(make, run, asking[0][0], seat, move)  # Nothing else could take it.
         elif route := self._within(route_of, run, seat, move):
             self._within(make, run, route[0], seat, move)
@@ -144,7 +170,7 @@ class Playout(Generic[S]):
         """Lets the next deadline pass. Returns `False` if there is none."""
         due = next_deadline(self._run)
         if due is not None:
-            self._run.reading = False
+            self._run.reading, self._talked = False, 0
             self._within(expire, self._run, *due)
         return due is not None
 

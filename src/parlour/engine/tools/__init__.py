@@ -4,7 +4,7 @@ Bots, environments and an author's tools import from here. The hall has no need 
 """
 
 from parlour.engine.choices.legality import Offer
-from parlour.engine.choices.listing import OpenChoice, by_type_alone
+from parlour.engine.choices.listing import OpenChoice, by_type_alone, made_up, takes_a_drawing
 from parlour.engine.choices.open_fields import OneOf
 from parlour.engine.play.display import for_display
 from parlour.engine.play.pending import Duration, as_timedelta

@@ -10,6 +10,7 @@ from parlour.hall.dispatch.jobs import Job
 from parlour.hall.dispatch.timers import Timers
 from parlour.hall.errors import log, log_outage
 from parlour.hall.features import rematches
+from parlour.hall.features.moves import MakeMove
 from parlour.hall.features.rematches import CloseRematch
 from parlour.hall.features.upkeep import Park, Refresh, Resume
 from parlour.hall.realtime.attendance import Attendance
@@ -78,6 +79,8 @@ class Background:
             self._timers.set(table.id, table.due_at)
             if table.has_bots:
                 is_asked = not all(job.command.is_unasked for job in jobs)
+                if any(type(job.command) is MakeMove for job in jobs):
+                    self._bots.hear_a_person(table.id)
                 self._bots.look_at(table, is_asked or self._audience.latest(table.id) is not None)
             has_filled = table.seq == 1 and not (table.is_a_party and table.free_seats)
             if (old := rematches.Kept.of(table).rematch_of) and (

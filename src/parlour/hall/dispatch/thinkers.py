@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from functools import cache
 from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -23,6 +23,8 @@ from parlour.hall.meter.shares import Payer
 from parlour.hall.meter.threads import MeteredThreads
 from parlour.hall.meter.visits import start_unmetered
 from parlour.hall.roster import Roster, load
+
+T = TypeVar("T")
 
 AS_AT_A_TIMEOUT = ""
 """In place of a bot's name: the move that the game makes when time is up."""
@@ -101,6 +103,19 @@ class Thinkers:
 async def think_in_a_thread(match: Match[Any], seat: int, bot: str, seconds: float) -> Any:
     loop = asyncio.get_running_loop()
     return await loop.run_in_executor(_threads, _choose, lambda: match, seat, bot, seconds)
+
+
+async def look_in_a_thread(question: Callable[..., T], *args: Any) -> T:
+    """Asks something of a match that runs its rules. It raises `CutShort` if they fail."""
+
+    def look() -> T:
+        try:
+            with watchdog.watched():
+                return question(*args)
+        except BaseException as error:
+            raise CutShort(place_of(error)) from None
+
+    return await asyncio.get_running_loop().run_in_executor(_threads, look)
 
 
 def _choose(match: Callable[[], Match[Any]], seat: int, bot: str, seconds: float) -> Any:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from parlour.engine import (
     HOST,
+    IllegalMove,
     Match,
     menu_of,
     step_due,
@@ -57,7 +58,7 @@ class Shown(Struct, frozen=True):
     legal: list[dict[str, Any]]
     """Your moves that can be listed."""
     choices: list[dict[str, Any]] = []
-    """Your moves that have a field left open, as a range or a subset."""
+    """Your moves that have a field left open, as a range, a subset or amounts."""
     events: list[dict[str, Any]] = []
     """The events that you may see, of the steps that this tells of."""
 
@@ -99,7 +100,12 @@ class MakeBotMove(Command, frozen=True):
         if seat not in table.seats or not table.seats[seat].bot or table.terms.bots_rest:
             raise Conflict("stale", "No bot plays that seat now.")
         if self.move is not None:
-            _move(changes, seat, self.move, None, self.seq)
+            try:
+                _move(changes, seat, self.move, None, self.seq)
+            except IllegalMove:
+                if table.seq == self.seq:
+                    raise
+                raise Conflict("stale", "Another move has made the bot's illegal.") from None
         elif table.seq == self.seq:
             requests = match_in_play(table).requests(seat)
             if len(table.seats) > 2 and any(each.deadline for each in requests):
