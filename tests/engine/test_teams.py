@@ -1,12 +1,15 @@
 """Teams: how they are declared and dealt, and how they win and lose together."""
 
 import json
+import re
+from pathlib import Path
 
 import msgspec
 import pytest
 
-from parlour import Game, InvalidSetup, Move, Record, Result, State, Teams, ask, flow
+from parlour import Game, InvalidSetup, Move, Record, Result, State, Teams, ask, find_game, flow
 from parlour.engine import TimeControl, features_of, standings_of
+from parlour.testing import check
 
 RED_AND_BLUE = {"Red": [0, 2], "Blue": [1, 3]}
 
@@ -114,6 +117,12 @@ def test_rules_cannot_hand_a_win_to_the_team_of_whoever_goes(hook):
     match, _ = game_with(**{hook: the_others_win}).start()
     match, _ = match.away(0, True, match.now) if hook == "away" else match.leave(0, match.now)
     assert match.result == Result([1, 3], scores={0: 7})
+
+
+def test_the_guides_game_is_whole(tmp_path):
+    guide = (Path(__file__).parents[2] / "docs/guides/teams.md").read_text("utf-8")
+    (tmp_path / "rope.py").write_text(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1])
+    check(find_game(tmp_path / "rope.py"), matches=2)
 
 
 GONE = "resigned"
