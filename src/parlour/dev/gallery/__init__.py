@@ -8,14 +8,25 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from markupsafe import Markup
 
-from parlour import Game, Move, Result, State, ask, between, flow, subset
+from parlour import Game, Move, Result, State, amounts, ask, between, flow, subset
 from parlour.engine import turn_as_sent
+from parlour.maps import hexagons, network
 
 _FOLDER = Path(__file__).parent
 _NAMES = ("Ada", "Bo", "Cyrus", "Dee", "Eleanor", "Finn", "Gus", "Hana", "Ivo", "Jun")
 _HAND = ["AS", "KS", "10H", "7H", "QD", "4C"]
+_ISLAND = hexagons("""
+     f f m
+    g ~ g m
+     m g f
+""")
+_TOWNS = network(
+    {"Alder": (0, 1), "Birch": (3, 0), "Cedar": (4, 3), "Elm": (7, 1), "Fir": (1, 4)},
+    [("Alder", "Birch"), ("Birch", "Cedar"), ("Birch", "Elm"), ("Cedar", "Elm"), ("Cedar", "Fir")],
+)
 
 
 class Play(Move):
@@ -55,6 +66,19 @@ class Discard(Move):
     cards: list[str]
 
 
+class Offer(Move):
+    give: dict[str, int]
+    get: dict[str, int]
+
+
+class Build(Move):
+    at: str
+
+
+class Travel(Move):
+    to: str
+
+
 class Nothing(State):
     pass
 
@@ -69,9 +93,12 @@ async def play(_: Nothing) -> Result:
         *(Draw(), Fold(), CallBet()),
         Raise(between(80, 940, 10)),
         Discard(subset(_HAND[:5], 1, 3)),
+        Offer(amounts({"wood": 3, "ore": 1, "wool": 0}, 1), amounts({"salt": 9, "tea": 9}, 1, 4)),
+        *map(Build, ["A1", "B3 S corner", "B1 S corner", *_ISLAND.edges_of("A2 SE corner")]),
+        *map(Travel, _TOWNS.corners_of("Cedar")),
     ]
     moves: Any = Play | Draw | Hold | Place | Vote | Fold | CallBet | Raise | Discard
-    await ask("try", 0, moves, options=offered)
+    await ask("try", 0, moves | Offer | Build | Travel, options=offered)
     return Result([0])
 
 
@@ -98,6 +125,8 @@ def draw_gallery(render: Callable[..., Markup], now: datetime, played: int) -> M
             "samples": {path.name: path.read_text("utf-8").strip() for path in files},
             "hand": _HAND[played:],
             "trick": _HAND[:played],
+            "island": msgspec.to_builtins(_ISLAND),
+            "towns": msgspec.to_builtins(_TOWNS),
         },
         "result": None,
         "players": [{"seat": seat, "name": name} for seat, name in enumerate(_NAMES)],

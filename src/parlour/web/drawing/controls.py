@@ -9,7 +9,8 @@ from typing import Any
 import msgspec
 from markupsafe import Markup, escape
 
-from parlour.engine import Subset, domains_in
+from parlour.engine import Amounts, Subset, domains_in
+from parlour.offers import OpenMove
 from parlour.web.drawing.parts import escaped
 
 _LONGEST_REMEMBERED = 200
@@ -97,6 +98,14 @@ class Controls:
             if isinstance(domain, Subset)
         }
         return sorted(subsets and subsets - _TextBoxes(content).names)
+
+
+def question_in(move: OpenMove) -> dict[str, Any]:
+    """Returns what a form for this move asks. While that stays the same, so do its answers.
+
+    The limits of amounts are left out, since another seat's move may change them at any moment.
+    """
+    return move.described | {x.name: None for x, each in move.open if isinstance(each, Amounts)}
 
 
 class _TextBoxes(HTMLParser):

@@ -6,18 +6,20 @@ import msgspec
 from msgspec.structs import fields
 
 from parlour.engine import Game, type_among
-from parlour.fields import fields_of, read_fields
+from parlour.fields import Field, fields_of, read_fields
 from parlour.hall.errors import Refused
 from parlour.web.site.page_request import Form
 from parlour.web.transport import bodies
 
 T = TypeVar("T", bound=msgspec.Struct)
+_AMOUNT = Field("amount", "Each amount", "integer", least=0)
 
 
 def move_in(form: Form, game: Game[Any] | None) -> dict[str, Any]:
     """A button sends its move as JSON in `_move`. A form sends a `type` and its fields.
 
-    Each `_subset` names a field whose items are ticked one by one.
+    Each `_subset` names a field whose items are ticked one by one. Each `_amounts` names a dict
+    whose numbers come one by one, as `give.wood`.
     """
     move: dict[str, Any] = bodies.decode(form.get("_move") or "{}", dict[str, Any])
     move.setdefault("type", form.get("type"))
@@ -27,7 +29,21 @@ def move_in(form: Form, game: Game[Any] | None) -> dict[str, Any]:
     for field in fields_of(kind):
         if complaint := field.complaint(typed.get(field.name)):
             raise Refused(409, "unknown_move", complaint)
-    return typed | move
+    amounts = {value for name, value in form if name == "_amounts"}
+    counted = {x.name: _amounts_in(form, x.name) for x in fields_of(kind) if x.name in amounts}
+    return typed | counted | move
+
+
+def _amounts_in(form: Form, field: str) -> dict[str, Any]:
+    """A box that was left blank counts as 0."""
+    amounts = {}
+    for name, text in form:
+        if name.startswith(f"{field}."):
+            key = name.removeprefix(f"{field}.")
+            amounts[key] = _AMOUNT.read([text.strip() or "0"])
+            if complaint := _AMOUNT.complaint(amounts[key]):
+                raise Refused(409, "unknown_move", complaint)
+    return amounts
 
 
 def options_in(form: Form, game: Game[Any]) -> dict[str, Any]:

@@ -1,15 +1,53 @@
-// Keeps a slider in step with its number, and a set of tick boxes within its least and most.
+// Keeps a slider in step with its number, and tick boxes or steppers within their least and most.
 
 import { announce, toast } from "./speech.js";
 
+const AMOUNTS = ".parlour-amounts";
 const ticked = (set) => set.querySelectorAll(":checked").length;
+const boxesIn = (set) => [...set.querySelectorAll('[type="number"]')];
+const amountIn = (box) => box.valueAsNumber || 0;
+const totalOf = (set) => ticked(set) + (set.matches(AMOUNTS) ? boxesIn(set).reduce((sum, box) => sum + amountIn(box), 0) : 0);
+const touched = new WeakSet(); // The forms whose amounts the player has changed.
 
 export function watchChoices() {
   document.addEventListener("input", followNumber);
   document.addEventListener("click", usePreset);
   document.addEventListener("change", keepToMost);
   // In the capturing phase, so that it comes before the form is sent.
-  document.addEventListener("submit", insistOnLeast, true);
+  document.addEventListener("submit", insistOnLimits, true);
+  document.addEventListener("click", step);
+  document.addEventListener("input", ({ target }) => target.closest(AMOUNTS) && touched.add(target.form) && showAmounts());
+  document.addEventListener("reset", ({ target }) => {
+    touched.delete(target);
+    setTimeout(showAmounts); // The boxes are cleared only after this event.
+  });
+  document.addEventListener("parlour:before-update", () => queueMicrotask(showAmounts));
+  showAmounts();
+}
+
+function showAmounts() {
+  for (const set of document.querySelectorAll(AMOUNTS)) {
+    if (!touched.has(set.form)) for (const box of boxesIn(set)) box.value = box.dataset.parlourStart ?? 0;
+    const [total, output] = [totalOf(set), set.querySelector("output")];
+    if (output.value !== String(total)) output.value = total;
+    for (const box of boxesIn(set)) {
+      const [fewer, more] = box.parentElement.querySelectorAll("[data-parlour-step]");
+      box.parentElement.toggleAttribute("data-parlour-some", amountIn(box) > 0);
+      fewer.setAttribute("aria-disabled", amountIn(box) <= 0);
+      more.setAttribute("aria-disabled", amountIn(box) >= Number(box.max) || total >= Number(set.dataset.most));
+      // Or it would take the reason of the board, which is about whose turn it is.
+      fewer.dataset.why = "It is at 0 already.";
+      more.dataset.why = amountIn(box) >= Number(box.max) ? `The most you can choose of that is ${box.max}.` : `You can choose ${set.dataset.most} in all.`;
+    }
+  }
+}
+
+function step({ target }) {
+  const button = target.closest("[data-parlour-step]");
+  if (!button) return;
+  const box = button.parentElement.querySelector("input");
+  box.value = Math.max(0, Math.min(Math.round(amountIn(box)) + Number(button.dataset.parlourStep), Number(box.max)));
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function followNumber({ target }) {
@@ -38,14 +76,19 @@ function keepToMost({ target }) {
   }
 }
 
-function insistOnLeast(event) {
+function insistOnLimits(event) {
   for (const set of event.target.querySelectorAll("[data-least]")) {
-    const missing = Number(set.dataset.least) - ticked(set);
+    const missing = Number(set.dataset.least) - totalOf(set);
     if (missing > 0) {
       event.preventDefault();
       const atLeast = set.dataset.most === set.dataset.least ? "" : "at least ";
-      toast(`Choose ${atLeast}${missing}${ticked(set) ? " more" : ""} first.`);
-      return set.querySelector("input:not(:checked)")?.focus();
+      toast(`Choose ${atLeast}${missing}${totalOf(set) ? " more" : ""} first.`);
+      // A number's box would bring up a phone's keyboard.
+      return set.querySelector(set.matches(AMOUNTS) ? '[data-parlour-step="1"][aria-disabled="false"]' : "input:not(:checked)")?.focus();
+    }
+    if (totalOf(set) > Number(set.dataset.most)) {
+      event.preventDefault();
+      return toast(`You can choose ${set.dataset.most} in all.`);
     }
   }
 }

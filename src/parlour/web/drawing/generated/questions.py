@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from parlour.engine import Game, as_json, handlers_of, tag_of
 from parlour.offers import Json, MoveForm, offers_of
+from parlour.web.drawing.controls import question_in
 from parlour.wording import BARE_ANSWERS, Wording, words
 
 
@@ -80,7 +81,7 @@ def _question(request: Json, offers: list[MoveForm], wording: Wording) -> Questi
 
 def _group(offer: MoveForm, wording: Wording, heading: str, is_alone: bool) -> Group:
     title, fields = words(offer.tag), offer.fields
-    group = Group(offer, "", [], [_id_of([heading, each.described]) for each in offer.open])
+    group = Group(offer, "", [], [_id_of([heading, question_in(each)]) for each in offer.open])
     is_yes_or_no = len(fields) == 1 and fields[0].kind == "flag" and not fields[0].many
     if is_yes_or_no:
         if fields[0].name not in BARE_ANSWERS:

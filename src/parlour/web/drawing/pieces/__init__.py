@@ -3,6 +3,7 @@
 from parlour.web.drawing.pieces.blanks import COLUMN, INDEX, ITEM, ROW
 from parlour.web.drawing.pieces.grids import lay_out
 from parlour.web.drawing.pieces.links import links_for
+from parlour.web.drawing.pieces.maps import plan_of, shown_on
 from parlour.web.drawing.pieces.options import Piece
 from parlour.web.drawing.pieces.players import ranked, round_the_table
 from parlour.web.drawing.pieces.scene import drawn, scene
@@ -18,8 +19,10 @@ TOOLS = {
     "_list_of": list_of,
     "_piece": Piece,
     "_pips_of": pips_of,
+    "_plan_of": plan_of,
     "_ranked": ranked,
     "_round_the_table": round_the_table,
     "_scene": scene,
+    "_shown_on": shown_on,
 }
 """Globals of a board's templates. They are not for authors."""

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from parlour.web.drawing.pieces.blanks import filled, tells
 from parlour.web.drawing.pieces.scene import scene
 from parlour.web.drawing.pieces.values import list_of, refuse
+from parlour.wording import words
 
 _OF_A_MOVE = ("move", "selected", "enabled", "why", "queue", "key")
 _ATTRIBUTE = re.compile(r"id|class|title|(data|aria)_\w+", re.ASCII)
@@ -30,8 +31,8 @@ class Piece:
         size = options.pop("size", None)
         if size is not None and size not in _SIZES:
             refuse(f"A piece's size is one of {', '.join(_SIZES)}, not {size!r}.")
-        if self._move is not None and not (isinstance(self._move, dict) and "type" in self._move):
-            refuse(f'A move is written as {{"type": "play", ...}}, not {self._move!r}.')
+        if self._move is not None:
+            _check_move(self._move)
         for name in options:
             # A misspelt `face_down` must not become an attribute, and leave the card face up.
             if not _ATTRIBUTE.fullmatch(name):
@@ -43,6 +44,32 @@ class Piece:
         style = self._kind.replace("_", "-")
         every["class"] = f"parlour-piece parlour-{style} {every.get('class', '')}".strip()
         return _written(every)
+
+    @property
+    def selected(self) -> list[Any]:
+        return _chosen(self._selected)
+
+    @property
+    def why(self) -> str | None:
+        return self._button.get("why")
+
+    def legal_buttons(self, moves: Mapping[str, Any], item: Any) -> list[Markup]:
+        """Draws a button for each move that is legal with this `ITEM`. `moves` go by their text."""
+        if "key" in self._button:
+            refuse(f"{self._kind}() has many buttons, so it takes no key.")
+        if not isinstance(moves, Mapping):
+            refuse(f"moves must be a dict from each button's text to its move, not {moves!r}.")
+        board, buttons = scene(), []
+        own = {} if self._move is None else {words(self._move["type"]): self._move}
+        is_enabled = self._button.get("enabled")
+        for text, blank in () if board.seat is None else {**own, **moves}.items():
+            _check_move(blank)
+            move = filled(blank, {"ITEM": item})
+            if board.allows(move) if is_enabled is None else is_enabled:
+                options = {"enabled": True, "queue": self._button.get("queue", False)}
+                options["class"] = "button primary"
+                buttons.append(Markup(board.context["move_button"](move, text, **options)))
+        return buttons
 
     def turned_down(self, cards: list[Any]) -> list[None]:
         """Returns a back for each card. It refuses a move that would name one of them."""
@@ -110,6 +137,11 @@ class Piece:
             if board.context["asked"] and not options.get("why"):
                 options["why"] = "You cannot choose that now."
         return Markup(board.context["move_button"](move, drawn, **options, **ours))
+
+
+def _check_move(move: Any) -> None:
+    if not (isinstance(move, dict) and "type" in move):
+        refuse(f'A move is written as {{"type": "play", ...}}, not {move!r}.')
 
 
 def _chosen(selected: Any) -> list[Any]:

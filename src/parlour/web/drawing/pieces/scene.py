@@ -17,6 +17,7 @@ from jinja2 import Template
 from parlour.engine import Between, Game, Move, Subset, as_json, domains_in, tag_of, values_if_few
 from parlour.engine.tools import registry_of
 from parlour.offers import Json, OpenMove, offers_of
+from parlour.web.drawing.controls import question_in
 from parlour.web.drawing.pieces.cards import CardReader, Face
 from parlour.web.drawing.pieces.values import refuse
 from parlour.wording import Wording
@@ -75,12 +76,17 @@ class Scene:
         self._ids[name] = self._ids.get(name, 0) + 1
         return name if self._ids[name] == 1 else f"{name}-{self._ids[name]}"
 
-    def open_moves(self, tag: str) -> list[OpenMove]:
-        """The seat's moves of this type that have a `between` or a `subset`."""
+    def open_moves(self, tag: str, only: Mapping[str, Any] | None = None) -> list[OpenMove]:
+        """The seat's moves of this type that have an open field, and the values in `only`."""
         if tag not in self._open:
             (offer,) = offers_of([self._kind(tag)], [], self.context.get("choices", []))
             self._open[tag] = offer.open
-        return self._open[tag]
+        wanted = (only or {}).items()
+        return [
+            move
+            for move in self._open[tag]
+            if all(_canonical(move.given.get(name)) == _canonical(x) for name, x in wanted)
+        ]
 
     def prompt_for(self, tag: str) -> str | None:
         """Returns the prompt of the seat's wait that takes this type of move."""
@@ -99,7 +105,7 @@ class Scene:
     def form_id(self, move: OpenMove) -> str:
         """Returns an id that changes with the question, so that old ticks go with their form."""
         asked = self.context["asked"] or {}
-        question = [asked.get("name"), asked.get("prompt"), move.described]
+        question = [asked.get("name"), asked.get("prompt"), question_in(move)]
         return self.unique(f"picker-{zlib.crc32(as_json(question)):x}")
 
     def allows(self, move: Json) -> bool:

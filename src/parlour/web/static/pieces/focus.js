@@ -1,6 +1,6 @@
 // When the keyboard's control has gone, its focus goes to the next piece that can be played.
 
-const PLAYABLE = '.parlour-picker input:not([type="hidden"]), button:is(.parlour-holder, .parlour-spot):not([aria-disabled])';
+const PLAYABLE = '.parlour-picker input:not([type="hidden"]), button:is(.parlour-holder, .parlour-spot):not([aria-disabled]), .parlour-map-view:has([role="button"])';
 
 export function watchFocus() {
   document.addEventListener("parlour:update", ({ target: region }) => {

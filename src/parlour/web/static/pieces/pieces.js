@@ -3,7 +3,9 @@
 import { watchFocus } from "./focus.js";
 import { watchGlides } from "./glide.js";
 import { watchGrids } from "./grids.js";
+import { watchMaps } from "./maps.js";
 
 watchFocus();
 watchGlides();
 watchGrids();
+watchMaps();
