@@ -25,6 +25,7 @@ MODULES = {
         "Playing": "Match Request Events Record Playout",
         "Errors": "IllegalMove InvalidSetup IncompatibleSave FlowError UnknownGame",
     },
+    "parlour.maps": {"Making a map": "hexagons squares network", "Asking it": "Map"},
     "parlour.testing": {
         "Playing step by step": "start Rehearsal",
         "Playing at random": "check Report Fault",
@@ -72,6 +73,7 @@ MODULES = {
 INTERNAL = {
     "parlour.Events": "audiences prepaid stands",
     "parlour.Record": "fits with_steps",
+    "parlour.maps.Map": "shape rows points links",
     "parlour.testing.Fault": "where detail script",
     "parlour.testing.Report": "faults describe",
     "parlour.plugin.Draft": "pages keys format",

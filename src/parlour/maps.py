@@ -82,8 +82,11 @@ class Map(Struct, frozen=True, omit_defaults=True, cache_hash=True):
 
     def edge_between(self, one: str, other: str) -> str | None:
         """Returns the edge that joins two corners or parts two cells, if there is one."""
-        shared = [edge for edge in self.edges_of(one) if edge in self.edges_of(other)]
-        return shared[0] if len(shared) == 1 else None
+        for edge in self.edges_of(other):
+            pairs = (sorted(self.corners_of(edge)), sorted(self.cells_of(edge)))
+            if edge in self.edges_of(one) and sorted((one, other)) in pairs:
+                return edge
+        return None
 
     def position(self, place: str) -> tuple[float, float]:
         """Returns the x and y of a place's middle. A cell is 1 wide, and y grows downwards."""

@@ -1,6 +1,6 @@
 """A poker-like table of six, whose view and moves serve the examples in docs/guides/pieces.md."""
 
-from parlour import Game, Move, Result, State, ask, between, flow, subset
+from parlour import Game, Move, Result, State, amounts, ask, between, flow, subset
 
 SEATS = range(6)
 
@@ -43,6 +43,12 @@ class Draw(Move):
     pass
 
 
+class Swap(Move):
+    to: int
+    give: dict[str, int]
+    get: dict[str, int]
+
+
 def setup(deal):
     deck = deal.rng.shuffled([rank + suit for rank in "23456789TJQKA" for suit in "shdc"])
     hands = [[deck.pop(), deck.pop()] for _ in SEATS]
@@ -52,14 +58,16 @@ def setup(deal):
 def offered(room, seat):
     hand = room.hands[seat]
     raises = [Raise(between(max(room.bets) + 10, room.stacks[seat], 10))]
-    return [Fold(), Call(), *raises, *map(Play, hand), Discard(subset(hand, 1)), Hold(0), Draw()]
+    swaps = [Swap(to, amounts({"red": 1}, 1), amounts({"blue": 2}, 1)) for to in (1, 2)]
+    cards = [*map(Play, hand), Discard(subset(hand, 1))]
+    return [Fold(), Call(), *raises, *cards, Hold(0), Draw(), *swaps]
 
 
 @flow
 async def play(room: Room) -> Result:
     """Each seat acts once."""
     for seat in SEATS:
-        moves = Fold | Call | Raise | Play | Discard | Hold | Draw
+        moves = Fold | Call | Raise | Play | Discard | Hold | Draw | Swap
         match await ask(
             "act", seat, moves, options=offered(room, seat), prompt="Your move", timeout=600
         ):

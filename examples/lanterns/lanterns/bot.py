@@ -49,7 +49,10 @@ def haggle(valley: Valley, seat: int) -> Move:
 
     for terms in offers_to(valley, seat):
         if valley.has(seat, terms.get):
-            ours, theirs = gain(seat, terms.get, terms.give), gain(terms.seat, terms.give, terms.get)
+            ours, theirs = (
+                gain(seat, terms.get, terms.give),
+                gain(terms.seat, terms.give, terms.get),
+            )
             if ours > 0 and theirs <= ours + GENEROSITY:
                 return Accept(terms)
             if may_offer and (better := best_terms(valley, seat, [terms.seat], gain)):
