@@ -69,7 +69,7 @@ class Amounts(Domain, frozen=True):
         return _is_more_than(self.limits, self.least, self.most, count)
 
     def spread(self) -> Iterator[dict[Any, int]]:
-        return map(self._of, remembered(_spread, self.limits, self.least, self.most))
+        return map(self._of, remembered(_spread, self.limits, self.least, self.most, first=80))
 
     def sample(self, dice: Random) -> dict[Any, int]:
         return self._of(_shared_out(self.limits, dice.randint(self.least, self.most), dice))
@@ -133,9 +133,16 @@ def _spread(limits: tuple[int, ...], least: int, most: int) -> Iterator[list[int
         if few <= min(limit, most):
             yield [few * (each == at) for each in range(len(limits))]
     for turn in count():
-        # Small amounts matter most.
-        total = min(least + turn % 3 + 1, most) if turn % 2 else dice.randint(least, most)
-        yield _shared_out(limits, total, dice)
+        if turn % 6 == 0:
+            yield _shared_out(limits, dice.randint(least, most), dice)
+            continue
+        # A few of one kind matter most, and two such seldom overlap, as a trade's sides must not.
+        counts, total = [0] * len(limits), min(few + int(dice.random() * 4), most)
+        for step in range(start := int(dice.random() * len(limits)), start + len(limits)):
+            at = step % len(limits)
+            counts[at] = min(total, limits[at])
+            total -= counts[at]
+        yield counts
 
 
 def amounts(limits: Mapping[K, int], least: int = 0, most: int | None = None) -> dict[K, int]:

@@ -11,7 +11,6 @@ from msgspec import Struct
 T = TypeVar("T")
 
 NO_VALUES = "That move is not allowed now."
-_REMEMBERED = 32
 
 
 class Domain(Struct, frozen=True):
@@ -66,12 +65,12 @@ class Domain(Struct, frozen=True):
         raise NotImplementedError
 
 
-def remembered(draws: Callable[..., Iterator[T]], *sizes: object) -> Iterator[T]:
+def remembered(draws: Callable[..., Iterator[T]], *sizes: object, first: int = 32) -> Iterator[T]:
     """`draws(*sizes)`. A search asks for the same first few again and again."""
-    yield from _first_of(draws, *sizes)
-    yield from islice(draws(*sizes), _REMEMBERED, None)
+    yield from _first_of(draws, first, *sizes)
+    yield from islice(draws(*sizes), first, None)
 
 
 @lru_cache(maxsize=512)
-def _first_of(draws: Callable[..., Iterator[Any]], *sizes: object) -> list[Any]:
-    return [*islice(draws(*sizes), _REMEMBERED)]
+def _first_of(draws: Callable[..., Iterator[Any]], first: int, *sizes: object) -> list[Any]:
+    return [*islice(draws(*sizes), first)]
