@@ -78,14 +78,17 @@ async def mute(hall: Hall, match_id: str, host: Player, body: NewMute) -> Update
 
     async def act() -> Update:
         table, speaker = (await hall.look(match_id)).table, body.speaker
-        (viewer := Viewer.of(table, host.id)).require_host()
+        Viewer.of(await hall.rooms.latest(table), host.id).require_host()
+        viewer = Viewer.of(table, host.id)
         if speaker is not None:
             name = await hall.chat.name_of(table, viewer, speaker) if body.muted else None
         elif (seat := table.seats.get(body.seat or 0)) and seat.holder:
             speaker, name = speaker_of(table, seat.holder), seat.name if body.muted else None
         else:
             raise Conflict("no_such_player", "No person has that seat.")
-        return await hall.queue.ask(match_id, with_receipt(Mute(host.id, speaker, name), receipt))
+        command = Mute(host.id, speaker, name)
+        asked = hall.queue.ask(match_id, with_receipt(command, receipt))
+        return await hall.rooms.command(match_id, command, receipt, asked)
 
     return await hall.lobby.retry_keys.once(receipt, act)
 
@@ -119,7 +122,7 @@ ACTIONS = (
     TableAction(
         "rematch",
         Keyed,
-        lambda hall, id, player, body: hall.rematches.ask(id, player, body.key),
+        lambda hall, id, player, body: hall.rooms.rematch(id, player, body.key),
         "Rematch.\n\nIt gives the new match. The first to ask makes it, and the others join it.",
     ),
     TableAction(

@@ -1,4 +1,4 @@
-"""`Hall`: the way in. It puts the rooms together, and turns each request into a command."""
+"""`Hall`: the way in. It puts the parts together, and turns each request into a command."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
@@ -22,7 +22,10 @@ from parlour.hall.ids import Ids
 from parlour.hall.lobby import Dealer, Listing, Lobby
 from parlour.hall.lobby.codes import Codes
 from parlour.hall.lobby.pairing import Pairing
-from parlour.hall.lobby.rematches import Rematches
+from parlour.hall.lobby.rooms import Rooms
+from parlour.hall.features import NewTable
+from parlour.hall.features.rooms import RoomCommand
+from parlour.store.players import Player
 from parlour.hall.meter.allowance import Allowance
 from parlour.hall.meter.shares import Meter
 from parlour.hall.meter.threads import MeteredDatabase
@@ -65,12 +68,12 @@ class Hall:
         )
         self.queue = self.dispatcher.queue
         self.dealer = dealer = Dealer(database, settings)
-        self.codes = Codes(database, time.wall)
+        self.codes = Codes(database, time, settings)
         self.chat = Chat(database, settings, self.ids)
         self.lobby = Lobby(
             database, self.queue, dealer, settings, self.games, self.ids, self.roster, self.codes
         )
-        self.rematches = Rematches(self.lobby, self.queue, settings, self.ids)
+        self.rooms = Rooms(self.lobby, self.queue, settings, self.ids, self.codes)
         self.attendance = Attendance(database, time, self.audience, self._origin_of)
         self.listing = Listing(database, self.dispatcher.conditions, self.attendance)
         self.pairing = Pairing(database, self.lobby, self.listing, settings, self.ids)
@@ -134,6 +137,11 @@ class Hall:
         del self.games[game]
         self.dispatcher.forget_matches_of(game)
 
+    async def create(self, player: Player, asked: NewTable) -> Update:
+        """Makes a table, in a room of its own unless it comes `after` another."""
+        make = self.lobby.create if asked.after is None else self.rooms.open_next
+        return await make(player, asked)
+
     async def look(self, match_id: str) -> Update:
         return await self.queue.ask(match_id, Look())
 
@@ -160,7 +168,10 @@ class Hall:
             return self.queue.ask(match_id, command)
         holder, *arguments = astuple(command)
         receipt = receipt_for(holder, match_id, key, type(command).__name__, *arguments)
-        return self.lobby.retry_keys.ask(match_id, command, receipt)
+        asked = self.lobby.retry_keys.ask(match_id, command, receipt)
+        if isinstance(command, RoomCommand):
+            return self.rooms.command(match_id, command, receipt, asked)
+        return asked
 
     async def void(self, match_id: str, revision: int | None = None) -> Update:
         """Ends an unfinished match and gives its stakes back, unless it has left `revision`."""

@@ -99,7 +99,7 @@ class JsonPictures:
         if update is not self._update:
             self._turn_to(update)
         seat = viewer.seat
-        who = viewer.holder if seat is not None or viewer.role == "host" else None
+        who = viewer.holder if seat is not None or viewer.is_in_the_room else None
         if (own := self._own.get(who)) is None:
             own = self._own[who] = _steady_part(update, viewer)
         more["view"] = Raw(update.view_json(seat)) if seat is not None or viewer.may_watch else None

@@ -9,9 +9,8 @@ from parlour.hall.dispatch.dispatcher import Dispatcher
 from parlour.hall.dispatch.jobs import Job
 from parlour.hall.dispatch.timers import Timers
 from parlour.hall.errors import log, log_outage
-from parlour.hall.features import rematches
+from parlour.hall.features import news_of, rooms
 from parlour.hall.features.moves import MakeMove
-from parlour.hall.features.rematches import CloseRematch
 from parlour.hall.features.upkeep import Park, Refresh, Resume
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience
@@ -82,11 +81,9 @@ class Background:
                 if any(type(job.command) is MakeMove for job in jobs):
                     self._bots.hear_a_person(table.id)
                 self._bots.look_at(table, is_asked or self._audience.latest(table.id) is not None)
-            has_filled = table.seq == 1 and not (table.is_a_party and table.free_seats)
-            if (old := rematches.Kept.of(table).rematch_of) and (
-                has_filled or table.status == "done"
-            ):
-                self._queue.send(old, CloseRematch.of(table))
+            if (earlier := rooms.Kept.of(table).follows) and _may_have_news(table, jobs):
+                for match_id in earlier:
+                    self._queue.send(match_id, news_of(table))
 
     def _on_notice(self, ids: list[str] | None) -> None:
         self._refresh(ids)
@@ -124,6 +121,17 @@ class Background:
                 if getattr(outcome, "status", None) == 503:
                     del parked[match_id]
         self._tried = parked
+
+
+def _may_have_news(table: Table, jobs: list[Job]) -> bool:
+    """Whether a room's earlier tables should hear of this one.
+
+    Reading a table that is not in play tells them again, in case a crash lost the news.
+    """
+    if rooms.Kept.of(table).offer:
+        return False  # A later table speaks for the room.
+    steps = (step for job in jobs for step in job.steps)
+    return table.status != "playing" or table.seq == 1 or any(not x.move for x in steps)
 
 
 async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:

@@ -21,12 +21,14 @@ from parlour.hall.features import (
     moves,
     ratings,
     rematches,
+    rooms,
     seating,
     stakes,
     talking,
     undo,
     upkeep,
 )
+from parlour.hall.table.table import Table
 from parlour.hall.table.terms import Terms
 from parlour.store.matches import MatchStatus
 
@@ -40,6 +42,7 @@ FEATURES = (
     leaving.FEATURE,
     claiming.FEATURE,
     hosting.FEATURE,
+    rooms.FEATURE,
     locking.FEATURE,
     talking.FEATURE,
     ratings.FEATURE,
@@ -50,6 +53,17 @@ FEATURES = (
 _ASKED = [each.asked for each in FEATURES]
 ASKED = {field.name: field.default for part in _ASKED for field in fields(part)}
 """The terms that a table's maker may choose, each with its default."""
+
+
+def rooms_own(table: Table) -> dict[str, Any]:
+    """Gives the terms that belong to a table's room, and so outlast its match."""
+    return {name: getattr(table.terms, name) for each in FEATURES for name in each.of_the_room}
+
+
+def news_of(table: Table) -> rooms.Inform:
+    """Gives the command that tells a room's earlier tables of this one."""
+    terms = rooms_own(table) | {"kept_out": rooms.kept_out_of(table)}
+    return rooms.Inform(rooms.offer_of(table), terms)
 
 
 def _joined(name: str, base: type[Struct], parts: Iterable[type[Struct]], **more: Any) -> Any:
@@ -78,6 +92,8 @@ class _NewTable(Struct, frozen=True, forbid_unknown_fields=True):
     """With a key of your own, the same request finds the same match again."""
     seated: bool = True
     """False hosts the table and takes no seat."""
+    after: str | None = None
+    """The id of a finished match that you host. The new table is the next in its room."""
 
 
 class _Player(Struct, frozen=True):

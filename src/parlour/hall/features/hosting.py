@@ -12,7 +12,8 @@ from parlour.hall.features.clocks import catch_up
 from parlour.hall.features.ratings import is_rated
 from parlour.hall.table import departures
 from parlour.hall.table.changes import TableChanges
-from parlour.hall.table.commands import Command, PlayersCommand
+from parlour.hall.table.commands import Command
+from parlour.hall.features import rooms
 from parlour.hall.table.feature import Feature, Part, Picture
 from parlour.hall.table.requiring import match_in_play
 from parlour.hall.table.table import Table
@@ -34,7 +35,7 @@ class Shown(Part, frozen=True):
     """For the host alone: their own moves that have a field left open."""
 
 
-class HandOver(PlayersCommand, frozen=True):
+class HandOver(rooms.RoomCommand, frozen=True):
     """Hand over.
 
     It makes a seat's player the host in your place. With `name`, only while the seat has it.
@@ -49,53 +50,96 @@ class HandOver(PlayersCommand, frozen=True):
         return f"{self.name} is the host now."
 
     def carry_out(self, changes: TableChanges) -> None:
-        table = changes.table
-        Viewer.of(table, self.holder).require_host()
+        self.require_the_host(table := changes.table)
         if not _is_playing(table, self.seat, heir := _seat_at(table, self.seat, self.name)):
-            raise Conflict("no_such_player", "Only a person who is playing can host.")
+            raise _cannot_host()
         changes.set(maker=heir.holder, maker_name=heir.name, maker_stands=False)
 
+    def passed_on(self, earlier: Table, latest: Table) -> Command:
+        seat = latest.seat_of(_seat_at(earlier, self.seat, self.name).holder)
+        if seat is None:
+            raise _cannot_host()
+        return HandOver(self.holder, seat, latest.seats[seat].name)
 
-class Remove(PlayersCommand, frozen=True):
+
+def _cannot_host() -> Conflict:
+    return Conflict("no_such_player", "Only a person who is playing can host.")
+
+
+class Remove(rooms.RoomCommand, frozen=True):
     """Remove a player.
 
-    They cannot come back. With `name`, it is done only while the seat has that name.
+    They cannot come back to the room. With `name`, it is done only while the seat has that name.
+    With `lock`, the room is locked too, so that they cannot come back as a new guest.
     """
 
     action: ClassVar[str] = "remove"
     seat: int
     name: str | None = None
+    lock: bool = False
 
     @property
     def announcement(self) -> str:
-        return f"{self.name} is removed."
+        return f"{self.name} is removed{', and the room is locked' if self.lock else ''}."
 
     def carry_out(self, changes: TableChanges) -> None:
-        Viewer.of(changes.table, self.holder).require_host()
-        if changes.table.status != "open":
-            catch_up(changes)
-            match_in_play(changes.table)
-        table = changes.table
-        seat = _seat_at(table, self.seat, self.name)
-        if why := why_nobody_can_be_removed(table):
-            raise Conflict("cannot_remove", why)
-        if seat.holder and seat.holder == table.terms.marks_for:
-            raise Conflict("cannot_remove", "That is the table's own host, who may come back.")
-        if table.is_run_by(seat.holder):
-            raise Conflict("cannot_remove", "You are the host. Leave the table instead.")
-        if table.status == "open":
-            departures.get_up(changes, self.seat)
-        elif seat.holder or (table.game and table.game.leave):
-            if not seat.has_given_up:
-                _see_out(changes, self.seat)
-        else:
-            raise Conflict("cannot_remove", "This game has no way to free a bot's seat in play.")
-        changes.set(removed=_removed_with(table, seat))
+        self.require_the_host(changes.table)
+        catch_up(changes)
+        seat = _seat_at(changes.table, self.seat, self.name)
+        _remove(changes, self.seat, seat, self.lock)
+
+    def passed_on(self, earlier: Table, latest: Table) -> Command:
+        return RemoveAnywhere(self.holder, _seat_at(earlier, self.seat, self.name), self.lock)
+
+
+class RemoveAnywhere(rooms.RoomCommand, frozen=True):
+    """The host removes someone who sat at an earlier table, whether or not they sit at this one."""
+
+    sat: Seat
+    lock: bool
+
+    def carry_out(self, changes: TableChanges) -> None:
+        self.require_the_host(changes.table)
+        catch_up(changes)
+        number = changes.table.seat_of(self.sat.holder)
+        seat = self.sat if number is None else changes.table.seats[number]
+        _remove(changes, number, seat, self.lock)
+
+
+def _remove(changes: TableChanges, number: int | None, seat: Seat, lock: bool) -> None:
+    table = changes.table
+    if seat.holder and seat.holder == table.terms.marks_for:
+        raise Conflict("cannot_remove", "That is the table's own host, who may come back.")
+    if table.is_run_by(seat.holder):
+        raise Conflict("cannot_remove", "You are the host. Leave the table instead.")
+    locked = {"locked": True} if lock and seat.holder else {}
+    if number is not None and table.status != "done":
+        _unseat(changes, number, seat)
+    elif not seat.holder:
+        raise Conflict("cannot_remove", "A bot need not be removed from a match that is over.")
+    if table.status == "done":  # They keep their match, with its result and its replay.
+        changes.set(kept_out=(*rooms.kept_out_of(table), seat.holder), **locked)
+    else:
+        changes.set(removed=_removed_with(table, seat), **locked)
+
+
+def _unseat(changes: TableChanges, number: int, seat: Seat) -> None:
+    table = changes.table
+    if table.status == "open":
+        departures.get_up(changes, number)
+        return
+    match = match_in_play(table)
+    if why := why_nobody_can_be_removed(table):
+        raise Conflict("cannot_remove", why)
+    if not (seat.holder or match.game.leave):
+        raise Conflict("cannot_remove", "This game has no way to free a bot's seat in play.")
+    if not seat.has_given_up:
+        _see_out(changes, number)
 
 
 def why_nobody_can_be_removed(table: Table) -> str | None:
     """A host must not win chips or a rating by throwing out whoever is ahead."""
-    if table.status == "open":
+    if table.status in ("open", "done"):
         return None
     if table.is_staked or is_rated(table):
         return "Nobody can be removed in play where chips or ratings are at stake."
@@ -137,7 +181,7 @@ def _has_no_rival(table: Table) -> bool:
 
 
 def _pass_on_if_gone(changes: TableChanges, command: Command) -> None:
-    """When a host gives up their seat, the first person who still has one takes over."""
+    """When a host gives up their seat, the first person who has one and is not muted takes over."""
     table, terms, before = changes.table, changes.table.terms, changes.stored
     if not before or (before.seats is table.seats and before.terms.away == terms.away):
         return
@@ -150,8 +194,9 @@ def _pass_on_if_gone(changes: TableChanges, command: Command) -> None:
             changes.amend(
                 maker=terms.marks_for, maker_name=staying[terms.marks_for], marks_for=None
             )
-        elif terms.maker not in staying:
-            heir = next(iter(staying), None)
+        # The host of a room keeps it, though others have sat down at its next table first.
+        elif terms.maker not in staying and (not terms.maker or before.seat_of(terms.maker) is not None):
+            heir = min(staying, key=lambda x: not Viewer.of(table, x).may_talk, default=None)
             if table.has_private_marks and table.status != "open":
                 changes.amend(marks_for=terms.marks_for or terms.maker)
             changes.amend(maker=heir, maker_name=staying.get(heir, ""))
@@ -188,7 +233,7 @@ def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
 FEATURE = Feature(
     "hosting",
     shown=Shown,
-    commands=(HandOver, Remove),
+    commands=(HandOver, Remove, RemoveAnywhere),
     after=_pass_on_if_gone,
     follows_play=lambda table: table.game and table.game.hosted,
     show=_show,

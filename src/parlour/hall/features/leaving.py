@@ -13,6 +13,7 @@ from parlour.hall.table.commands import Command, PlayersCommand
 from parlour.hall.table.feature import Feature, Part, Picture
 from parlour.hall.table.requiring import already_started, match_in_play, seat_held_by
 from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
 
 _FORMER_SHOWN = 12
 
@@ -75,16 +76,28 @@ class Leave(PlayersCommand, frozen=True):
 
     def carry_out(self, changes: TableChanges) -> None:
         table, game = changes.table, changes.table.game
-        if table.terms.maker_stands and table.is_run_by(self.holder):
+        if departures.has_left(table, self.holder):
+            return
+        if table.is_run_by(self.holder) and table.seat_of(self.holder) is None:
             _close(changes)
-        elif not departures.has_left(table, self.holder):
-            seat = seat_held_by(table, self.holder)
-            if table.status == "open":
-                departures.get_up(changes, seat)
-            elif table.status == "playing" and game and (game.leave or game.away):
-                _go(changes, self.holder)
-            else:
-                raise already_started()
+            return
+        seat = seat_held_by(table, self.holder)
+        if table.status == "open":
+            departures.get_up(changes, seat)
+        elif table.status == "playing" and game and (game.leave or game.away):
+            _go(changes, self.holder)
+        else:
+            raise already_started()
+
+
+class GiveWay(PlayersCommand, frozen=True):
+    """The host closes a table that has not started, so that the room can play something else."""
+
+    def carry_out(self, changes: TableChanges) -> None:
+        Viewer.of(changes.table, self.holder).require_host()
+        if changes.table.status not in ("open", "done"):
+            raise Conflict("not_finished", "The room is playing a match already.")
+        _close(changes)
 
 
 def _close(changes: TableChanges) -> None:
@@ -139,7 +152,7 @@ FEATURE = Feature(
     "leaving",
     shown=Shown,
     shown_of_player=ShownOfPlayer,
-    commands=(Resign, Leave, ComeBack),
+    commands=(Resign, Leave, GiveWay, ComeBack),
     after=_close_if_deserted,
     show=_show,
 )

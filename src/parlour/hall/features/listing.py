@@ -2,6 +2,8 @@
 
 from parlour.hall.table.feature import Feature, Part, Picture
 from parlour.hall.table.updates import Update
+from parlour.hall.table.viewer import Viewer
+from parlour.hall.features import rooms
 
 
 class Asked(Part, frozen=True):
@@ -13,7 +15,7 @@ class Kept(Part, frozen=True):
     quick: bool = False
     """Whether Play now opened the table."""
     code: str | None = None
-    """The room code, while there is a free seat."""
+    """The room code, while there is a free seat. At a room's later tables, until the end."""
 
 
 def _show(update: Update, picture: Picture) -> None:
@@ -24,4 +26,11 @@ def _show(update: Update, picture: Picture) -> None:
         picture["code"] = kept.code
 
 
-FEATURE = Feature("listing", Asked, Kept, shown=Kept, show=_show)
+def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
+    table = update.table
+    if rooms.Kept.of(table).number and viewer.is_in_the_room and not table.free_seats:
+        if table.status != "done" and (code := Kept.of(table).code):
+            picture["code"] = code
+
+
+FEATURE = Feature("listing", Asked, Kept, shown=Kept, show=_show, show_own=_show_own)

@@ -1,11 +1,11 @@
-"""A host can lock their table, so that nobody else sits down."""
+"""A host can lock their room, so that nobody new sits down."""
 
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from parlour.hall.table.changes import TableChanges
-from parlour.hall.table.commands import PlayersCommand
+from parlour.hall.features.rooms import RoomCommand
 from parlour.hall.table.feature import Feature, Part, Picture
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
@@ -14,13 +14,13 @@ from parlour.hall.table.viewer import Viewer
 
 class Kept(Part, frozen=True):
     locked: bool = False
-    """Whether the host has locked the table."""
+    """Whether the host has locked the room."""
 
 
-class Lock(PlayersCommand, frozen=True):
+class Lock(RoomCommand, frozen=True):
     """Lock or unlock.
 
-    Nobody can join a locked table.
+    Only those who were in the room already can join a locked one.
     """
 
     action: ClassVar[str] = "lock"
@@ -31,12 +31,12 @@ class Lock(PlayersCommand, frozen=True):
         return "Locked." if self.locked else "Unlocked."
 
     def carry_out(self, changes: TableChanges) -> None:
-        Viewer.of(changes.table, self.holder).require_host()
+        self.require_the_host(changes.table)
         changes.set(locked=self.locked)
 
 
 def _limit(table: Table, viewer: Viewer) -> Viewer:
-    if Kept.of(table).locked and not viewer.is_host:
+    if Kept.of(table).locked and not viewer.is_in_the_room:
         return replace(viewer, why_not_sit=("locked", "The host has locked this table."))
     return viewer
 
@@ -46,4 +46,4 @@ def _show(update: Update, picture: Picture) -> None:
         picture["locked"] = True
 
 
-FEATURE = Feature("locking", kept=Kept, shown=Kept, commands=(Lock,), limit=_limit, show=_show)
+FEATURE = Feature("locking", kept=Kept, shown=Kept, commands=(Lock,), of_the_room=("locked",), limit=_limit, show=_show)

@@ -120,7 +120,7 @@ class AddBot(PlayersCommand, frozen=True):
         table, viewer = changes.table, Viewer.of(changes.table, self.holder)
         if self.taken not in (None, len(table.seats)):
             return
-        if table.terms.maker_stands or viewer.why_not_sit:
+        if table.terms.maker_stands or Viewer.of(table, None).why_not_sit:
             viewer.require_host()  # Or a guest could fill the room, and so start it.
         elif not viewer.is_host:
             seat_held_by(table, self.holder)

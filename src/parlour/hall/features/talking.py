@@ -6,7 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour.hall.table.changes import TableChanges, players_of
-from parlour.hall.table.commands import Command, PlayersCommand
+from parlour.hall.table.commands import Command
+from parlour.hall.features import rooms
 from parlour.hall.table.feature import Feature, Part, Picture
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
@@ -36,7 +37,7 @@ class Shown(Part, frozen=True):
     """For the host alone: those who are muted."""
 
 
-class Mute(PlayersCommand, frozen=True):
+class Mute(rooms.RoomCommand, frozen=True):
     """The host mutes someone, or lets them talk again."""
 
     speaker: str
@@ -44,15 +45,15 @@ class Mute(PlayersCommand, frozen=True):
     """None lets them talk again."""
 
     def carry_out(self, changes: TableChanges) -> None:
-        Viewer.of(changes.table, self.holder).require_host()
+        self.require_the_host(changes.table)
         muted = [each for each in Kept.of(changes.table).muted.items() if each[0] != self.speaker]
         muted += [] if self.name is None else [(self.speaker, self.name)]
         changes.set(muted=dict(muted[-_MOST_MUTED:]))
 
 
 def speaker_of(table: Table, holder: str) -> str:
-    """Gives the word that stands for someone in one table's chat. It does not say who they are."""
-    return hashlib.sha256(f"{table.id} {holder}".encode()).hexdigest()[:12]
+    """Gives the word that stands for someone in one room's chat. It does not say who they are."""
+    return hashlib.sha256(f"{rooms.id_of(table)} {holder}".encode()).hexdigest()[:12]
 
 
 def _limit(table: Table, viewer: Viewer) -> Viewer:
@@ -83,6 +84,7 @@ FEATURE = Feature(
     kept=Kept,
     shown=Shown,
     commands=(Mute,),
+    of_the_room=("muted",),
     limit=_limit,
     after=_note_newcomers,
     show_own=_show_own,

@@ -1,13 +1,16 @@
-"""Room codes: five letters that can be read across a room, and that end with their table."""
+"""Room codes: five letters that can be read across a room, and that end with their room."""
 
 import re
 import secrets
 import unicodedata
 
 from parlour.hall.errors import NotFound, busy
-from parlour.hall.time import SECOND
+from parlour.hall.time import SECOND, HallTime
+from parlour.hall.settings import Settings
+from parlour.hall.table.table import Table
+from contextlib import suppress
 from parlour.store import rooms
-from parlour.store.database import Database, WallClock
+from parlour.store.database import Database, Duplicate
 
 LETTERS, LENGTH = "BCDFHJKMNPRSTWXZ", 5
 """No vowels, so no words; and none of G, I, L, O, Q, U and V, which pass for one another."""
@@ -24,25 +27,42 @@ def fresh_code() -> str:
 
 
 class Codes:
-    def __init__(self, database: Database, clock: WallClock) -> None:
-        self._database, self._clock = database, clock
+    def __init__(self, database: Database, time: HallTime, settings: Settings) -> None:
+        self._database, self._time = database, time
+        self._span = int(settings.open_table_minutes * 60 * SECOND)
 
-    async def reserve(self, match_id: str, standing_maker: str | None) -> str | None:
-        """The same code if it is asked for again. None if that table has come and gone."""
+    @property
+    def _lasting_from(self) -> int:
+        """A room has ended if its latest table did so before this hall time."""
+        return self._time.now() - self._span
+
+    def has_ended(self, latest: Table) -> bool:
+        return latest.status == "done" and latest.active_at < self._lasting_from
+
+    async def reserve(
+        self, match_id: str, standing_maker: str | None, follows: str | None, is_needed: bool
+    ) -> str | None:
+        """Gives the code of the table that this one follows, or else a new one if it is needed.
+
+        It gives the same if it is asked again, and None if the table has come and gone.
+        """
         for _ in range(_MOST_TRIES):
-            query = rooms.reserve(match_id, fresh_code(), standing_maker, self._clock())
-            if (code := await self._database.write(query)) is not None:
-                return code or None
+            wanted = rooms.Row(match_id, None, standing_maker, self._time.wall(), follows)
+            query = rooms.reserve(wanted, fresh_code() if is_needed else None, self._lasting_from)
+            with suppress(Duplicate):
+                return await self._database.write(query)
         raise busy()
 
     async def match_id(self, typed: str) -> str:
         """Case, spaces and dashes do not count."""
         code = re.sub(r"[\s-]", "", unicodedata.normalize("NFKC", typed)).upper()
         is_a_code = len(code) == LENGTH and not code.strip(LETTERS)
-        if is_a_code and (found := await self._database.read(rooms.match_with(code))):
+        query = rooms.match_with(code, self._lasting_from)
+        if is_a_code and (found := await self._database.read(query)):
             return found
-        detail = f"No table has that code. It is {LENGTH} letters, and ends with its game."
+        detail = f"No room has that code. It is {LENGTH} letters, and ends with its room."
         raise NotFound("no_such_code", detail)
 
     async def free_the_ended(self) -> None:
-        await self._database.write(rooms.free_codes(self._clock() - _UNUSED_FOR))
+        unused_before = self._time.wall() - _UNUSED_FOR
+        await self._database.write(rooms.free_codes(unused_before, self._lasting_from))

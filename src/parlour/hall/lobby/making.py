@@ -16,7 +16,6 @@ from parlour.hall.dispatch.retry_keys import RetryKeys, receipt_for, with_receip
 from parlour.hall.errors import Conflict, NotFound, Refused, check_key
 from parlour.hall.features import NewTable, StoredTerms, seating
 from parlour.hall.features.ratings import FIRST_RATING, may_be_rated
-from parlour.hall.features.rematches import OfferRematch
 from parlour.hall.features.seating import AddBot, Create, Dealing, NeedsDealing, Sit, Start
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.codes import Codes
@@ -39,10 +38,6 @@ from parlour.store.receipts import Receipt
 
 def seat_for(player: Player) -> Seat:
     return Seat(player.id, player.name, is_player=True)
-
-
-def run_by(player: Player, terms: Terms, *, stands: bool = False) -> Terms:
-    return replace(terms, maker=player.id, maker_name=player.name, maker_stands=stands)
 
 
 class Lobby:
@@ -68,24 +63,18 @@ class Lobby:
             raise NotFound("no_such_game", f"The games here are {', '.join(sorted(games))}.")
         return games[name]
 
-    async def create(self, player: Player, asked: NewTable, after: str | None = None) -> Update:
-        """The player is the host and takes seat 0, unless not `seated`. Bots take the next ones.
-
-        `after` is a finished party of theirs, whose screen and guests are led to this table.
-        """
+    async def create(self, player: Player, asked: NewTable) -> Update:
+        """The player is the host and takes seat 0, unless not `seated`. Bots take the next ones."""
         check_key(asked.key)
-        old = await self._table(after) if after else None
         match_id = self._ids.derived(player.id, asked.key) if asked.key else self._ids.fresh()
         digest = digest_of(asked) if asked.key else None
         async with self.one_deal_at_a_time(player.id):
-            if asked.key is not None and (made := await self._made_already(match_id)):
+            if asked.key is not None and (made := await self.find(match_id)):
                 seating.check_same_request(made.table, digest)
                 return made
             game = self.game_named(asked.game)
             terms = replace(terms_for(game, asked, self._settings), asked_as=digest)
-            terms = run_by(player, terms, stands=not asked.seated)
-            if old and old.is_a_party and old.is_run_by(player.id) and old.status == "done":
-                return await self.open_next(old, match_id, game, terms, player, asked.bots)
+            terms = replace(terms, maker=player.id, maker_name=player.name, maker_stands=not asked.seated)
             return await self.open_table(match_id, game, terms, player, asked.bots)
 
     async def create_private(
@@ -155,22 +144,6 @@ class Lobby:
 
         return await self.retry_keys.once(receipt, start)
 
-    async def open_next(
-        self,
-        old: Table,
-        new_id: str,
-        game: Game[Any],
-        terms: Terms,
-        host: Player,
-        bots: list[str],
-        receipt: Receipt | None = None,
-    ) -> Update:
-        """Opens a party's next table, to which the screen and the guests of the last are led."""
-        terms = replace(terms, rematch_of=old.id, removed=old.terms.removed)
-        made = await self.open_table(new_id, game, terms, host, bots, receipt)
-        await self._ask(old.id, OfferRematch(new_id, host.name))
-        return made
-
     async def open_table(
         self,
         match_id: str,
@@ -179,8 +152,12 @@ class Lobby:
         player: Player,
         bots: list[str],
         receipt: Receipt | None = None,
+        follows: str | None = None,
     ) -> Update:
-        """Gives the table as it is, and stores no receipt, if there is one of that id already."""
+        """Gives the table as it is, and stores no receipt, if there is one of that id already.
+
+        It takes over the room code of the table that it `follows`.
+        """
         terms = replace(terms, made_by=player.id, host_stood=terms.maker_stands)
         seats = [self._bot_seat(game, name) for name in bots]
         if terms.maker_stands:
@@ -189,10 +166,11 @@ class Lobby:
             seats.insert(0, seat_for(player))
             if (rating := await self._rating_of(player, game, terms)) is not None:
                 terms = replace(terms, ratings={player.id: rating})
-        is_full = len(seats) >= terms.seats
-        if not is_full or game.join or terms.maker_stands:
+        needs_a_code = len(seats) < terms.seats or bool(game.join) or terms.maker_stands
+        if needs_a_code or follows:
             maker = player.id if terms.maker_stands else None
-            terms = replace(terms, code=await self._codes.reserve(match_id, maker))
+            code = await self._codes.reserve(match_id, maker, follows, needs_a_code)
+            terms = replace(terms, code=code)
         players = [seat.holder for seat in seats if seat.holder]
         # Even if the table is not full, so that what cannot be dealt is refused now.
         dealing = await self._dealer.dealing_for(game, terms, players, match_id, is_new=True)
@@ -219,9 +197,10 @@ class Lobby:
     async def _table(self, match_id: str) -> Table:
         return (await self.look(match_id)).table
 
-    async def _made_already(self, match_id: str) -> Update | None:
+    async def find(self, match_id: str, command: Command | None = None) -> Update | None:
+        """Reads a table, or sends it a command. It gives None if there is no such table."""
         try:
-            return await self._ask(match_id, Look())
+            return await self._ask(match_id, command or Look())
         except Refused as refusal:
             if refusal.code != "no_such_match":
                 raise

@@ -97,7 +97,8 @@ def call_off(changes: TableChanges, why: WhyCalledOff) -> None:
     if table.status == "done":
         raise Conflict("game_over", "That match is over, and has been paid.")
     terms = replace(table.terms, called_off=why)
-    changes.note(replace(table, status="done", terms=terms, seats=payouts.refunded(table)))
+    seats = payouts.refunded(table)
+    changes.note(replace(table, status="done", terms=terms, seats=seats, active_at=changes.now))
 
 
 def get_up(changes: TableChanges, place: int) -> None:

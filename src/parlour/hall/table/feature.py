@@ -55,11 +55,13 @@ class Feature(Struct, frozen=True):
     shown_of_player: type[Struct] = Part
     """The same, for each of the picture's `players`."""
     commands: tuple[type[Command], ...] = ()
+    of_the_room: tuple[str, ...] = ()
+    """The names of those `kept` terms that outlast the match, and pass to the room's next table."""
 
     agree: Callable[[Terms, Game[Any], Any, Settings], Terms] | None = None
     """Checks and completes a new table's terms, given the game and its typed options."""
     limit: Callable[[Table, Viewer], Viewer] | None = None
-    """Takes rights away from a viewer, but never their seat."""
+    """Changes what a viewer may do, but never their seat or their role."""
     after: Callable[[TableChanges, Command], None] | None = None
     """Follows up any command that has changed the table's seats, terms or status."""
     show: Callable[[Update, Picture], None] | None = None

@@ -73,6 +73,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
 
     made_by: str | None = None
     """The player who chose these terms. Unlike `maker`, this never changes."""
+    first_host: str | None = None
+    """The room's host when this table opened, if someone else asked for it as a rematch."""
     maker: str | None = None
     """The player who runs the table: whoever made it, or has been handed it."""
     maker_name: str = ""

@@ -32,6 +32,8 @@ class Viewer(Struct, frozen=True):
     """The seat that they last left, if they have none now."""
     has_all_marks: bool = False
     """Whether they get the whole of a class's marks, and the results as a spreadsheet."""
+    is_in_the_room: bool = False
+    """Whether they play or host here, or did so earlier in the evening, and were not removed."""
     may_talk: bool = True
     why_not_sit: tuple[str, str] | None = None
     """The code and the sentence of the refusal, if they may not take a seat that is free."""
@@ -51,7 +53,8 @@ class Viewer(Struct, frozen=True):
         former = table.former_seat_of(holder) if seat is None else None
         has_all_marks = holder is not None and holder == (terms.marks_for or terms.maker)
         has_started = table.status != "open"
-        viewer = cls(holder, role, seat, has_started, has_spectators, former, has_all_marks)
+        is_in = role != "removed" and (role == "host" or seat is not None or former is not None)
+        viewer = cls(holder, role, seat, has_started, has_spectators, former, has_all_marks, is_in)
         for limit in terms.limits:
             viewer = limit(table, viewer)
         return viewer
@@ -85,7 +88,7 @@ class Viewer(Struct, frozen=True):
     @property
     def likeness(self) -> "Viewer":
         """This is equal for any two viewers who are shown the same, so they can share a drawing."""
-        return replace(self, holder=None)
+        return self if self.is_in_the_room else replace(self, holder=None)
 
     def require_watching(self) -> None:
         """Refuses anyone who may not see the play: its views, its events and its replay."""

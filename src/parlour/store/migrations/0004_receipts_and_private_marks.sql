@@ -36,3 +36,12 @@ UPDATE matches SET listed = 0 WHERE listed = 1 AND status = 'done'
 
 -- A tag that the tables of one address share, so that the lobby can give each address its turn.
 ALTER TABLE attendance ADD COLUMN origin TEXT NOT NULL DEFAULT '';
+
+-- The table that came before this one in its room.
+ALTER TABLE rooms ADD COLUMN follows TEXT;
+
+-- Players of one team are not rated against one another.
+ALTER TABLE rating_changes ADD COLUMN team TEXT;
+
+-- A room's code used to end with its table, so one that was not yet freed must not come back.
+UPDATE rooms SET code = NULL WHERE match_id IN (SELECT id FROM matches WHERE status = 'done');

@@ -32,6 +32,9 @@ def rewrite() -> Query[None]:
                 terms["largest_view"] = terms["most_listed"] = _NO_LIMIT
             if status in ("playing", "parked") and terms.get("ratings"):
                 yield from _note_who_has_not_moved(match_id, terms)
+            if status != "done" and (earlier := terms.pop("rematch_of", None)):
+                terms |= {"room": earlier, "number": 1, "follows": [earlier]}
+                yield from _offer_at(earlier, match_id, game, terms)
             if terms != msgspec.json.decode(stored):
                 encoded = msgspec.json.encode(terms)
                 yield Sql("UPDATE matches SET terms = ? WHERE id = ?", [encoded, match_id])
@@ -43,6 +46,23 @@ def _turn_keys_into_receipts(match_id: str, game: str, terms: dict[str, Any]) ->
             "INSERT INTO receipts VALUES (?, 'quick', ?, ?, ?) ON CONFLICT DO NOTHING",
             [holder, key, ascii(game), match_id],
         )
+
+
+def _offer_at(earlier: str, match_id: str, game: str, later: dict[str, Any]) -> Query[None]:
+    """Turns a finished table's offer of a rematch into the offer of its room's next table."""
+    for (stored,) in (yield Sql("SELECT terms FROM matches WHERE id = ?", [earlier])):
+        terms = msgspec.json.decode(stored)
+        terms["next"] = match_id
+        terms["offer"] = {
+            "match_id": match_id,
+            "version": [1, 0],
+            "game": game,
+            "stake": later.get("stake", 0),
+            "by": later.get("made_by"),
+            "by_name": terms.pop("rematch_by", None) or later.get("maker_name", ""),
+            "playing": terms.pop("rematch_for", None),
+        }
+        yield Sql("UPDATE matches SET terms = ? WHERE id = ?", [msgspec.json.encode(terms), earlier])
 
 
 def _note_a_standing_host(match_id: str, terms: dict[str, Any]) -> Query[None]:

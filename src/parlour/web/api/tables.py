@@ -41,7 +41,7 @@ async def create(request: PageRequest, data: JSONBody[NewTable]) -> MatchReply:
     `clock` is seconds a turn.
     """
     player = await request.player()
-    return match_reply(request, await request.hall.lobby.create(player, data), player.id, 201)
+    return match_reply(request, await request.hall.create(player, data), player.id, 201)
 
 
 @post("/matches/quick", status_code=200, security=TOKEN, responses=PROBLEMS, summary="Play now")
@@ -93,7 +93,7 @@ def _picture(request: PageRequest, update: Update, holder: str | None) -> Any:
     summary="Find a match by its code",
 )
 async def by_code(request: PageRequest, code: FromPath[str]) -> MatchReply:
-    """Wrong guesses are rate limited."""
+    """It gives the room's latest table. Wrong guesses are rate limited."""
     holder = await request.holder()
     return match_reply(request, await request.table_with(code), holder)
 

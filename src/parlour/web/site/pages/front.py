@@ -104,7 +104,7 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     own_clock = own_clock_of(found)
     if own_clock and own_clock.nullable and own_clock.default and "_clock" in dict(form):
         options.setdefault("clock", None)  # Or its default would stand in for "None".
-    seated = not form.get("_stands")
+    seated = form.get("_stands") in ("", "no")
     # A feature's terms are read by their names, but for those that the form puts in its own way.
     chosen = {
         "private": not form.get("_listed"),
@@ -117,10 +117,8 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
         if chosen.keys().isdisjoint(part.__struct_fields__):
             chosen |= asdict(fields_in(ours, part))
     bots = [bot] * (min(seats, found.seats[-1]) - seated) if bot else []
-    asked = NewTable(game, seats, options, bots, form.key, seated, **chosen)
-    update = await request.hall.lobby.create(
-        await request.player_or_guest(form), asked, form.get("_after")
-    )
+    asked = NewTable(game, seats, options, bots, form.key, seated, form.get("_after") or None, **chosen)
+    update = await request.hall.create(await request.player_or_guest(form), asked)
     return request.go_to(f"/matches/{update.table.id}")
 
 

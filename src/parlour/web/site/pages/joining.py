@@ -5,7 +5,6 @@ from typing import Any
 from litestar import Response, Router, get, post
 from litestar.params import FromQuery
 
-from parlour.hall.features.seating import can_be_joined
 from parlour.hall.lobby.codes import LENGTH
 from parlour.hall.table.viewer import Viewer
 from parlour.web.site.page_request import PageRequest, new_form_key
@@ -23,7 +22,7 @@ async def join(request: PageRequest) -> Response[Any]:
     now = await request.table_with(form.get("code"))
     table, player = now.table, await request.player_or_guest(form)
     viewer = Viewer.of(table, player.id)
-    has_room = can_be_joined(table) and not (table.terms.stake or viewer.is_at_the_table)
+    has_room = table.free_seats and not (viewer.why_not_sit or table.terms.stake or viewer.is_at_the_table)
     if viewer.seat in table.terms.away or (has_room and not now.why_not_join()):
         await request.hall.lobby.join(table.id, player, form.key)
     return request.go_to(f"/matches/{table.id}")
