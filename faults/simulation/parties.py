@@ -218,4 +218,4 @@ class Party(Caller):
 
 
 def _asking_again(match_id: str, player: Player) -> Keyed:
-    return lambda hall, key: hall.rematches.ask(match_id, player, key)
+    return lambda hall, key: hall.rooms.rematch(match_id, player, key)

@@ -4,27 +4,27 @@ from msgspec.structs import replace
 
 from faults.small_games import BLINDING, ENDLESS, GAMES
 from parlour.hall.features import NewTable
+from parlour.hall.features.changing_seats import ChangeSeat
 from parlour.hall.features.claiming import Claim
 from parlour.hall.features.clocks import TimeBank
-from parlour.hall.features.hosting import HandOver, Remove
-from parlour.hall.features.leaving import ComeBack, Leave, Resign
+from parlour.hall.features.hosting import HandOver, Remove, RemoveAnywhere
+from parlour.hall.features.leaving import ComeBack, GiveWay, Leave, Resign
 from parlour.hall.features.locking import Lock
 from parlour.hall.features.moves import MakeBotMove, MakeMove
 from parlour.hall.features.ratings import is_rated
-from parlour.hall.features.rematches import CloseRematch, OfferRematch
+from parlour.hall.features.rooms import Inform, Offer
 from parlour.hall.features.seating import AddBot, Create, Dealing, Sit, Start
 from parlour.hall.features.stakes import CallOff
 from parlour.hall.features.talking import Mute
+from parlour.hall.features.teams import ChooseTeam, ShuffleTeams
 from parlour.hall.features.undo import Undo
 from parlour.hall.features.upkeep import Park, Refresh, RestBots, Resume, Wake
 from parlour.hall.handling import Once
-from parlour.hall.lobby.making import run_by
 from parlour.hall.lobby.terms import terms_for
 from parlour.hall.settings import Settings
 from parlour.hall.table.commands import Look
 from parlour.hall.time import SECOND
 from parlour.store.matches import Seat
-from parlour.store.players import Player
 from parlour.store.receipts import Receipt
 
 PEOPLE = ["ada", "bo", "cy", "di", "ed", "flo"]
@@ -114,7 +114,9 @@ class Drawer:
         asked = replace(asked, practice=rng.random() < 0.15, seated=rng.random() < 0.85)
         terms, maker = terms_for(game, asked, SETTINGS), rng.choice(PEOPLE)
         if not asked.seated or rng.random() < 0.85:  # A quick match has no host.
-            terms = run_by(Player(maker, maker.title(), 0), terms, stands=not asked.seated)
+            terms = replace(
+                terms, maker=maker, maker_name=maker.title(), maker_stands=not asked.seated
+            )
         self._terms = terms = replace(terms, host_stood=terms.maker_stands)
         if asked.seated and self.is_rated(maker):
             terms = replace(terms, ratings={maker: 1000})
@@ -163,6 +165,20 @@ class Drawer:
             return MakeMove(self.person(), {"type": "scribble", "text": text})
         return self.move(self.person())
 
+    def inform(self):
+        """Only a table that has ended is followed by another."""
+        if self.table.status != "done":
+            return Look()
+        playing = self.rng.choice([None, (), (self.person(),)])
+        version = 1, self.rng.randrange(4)
+        return Inform(Offer("next", version, self.game.name, 0, "ada", "Ada", playing), {})
+
+    def choose_a_team(self):
+        side = self.rng.choice(["Red", "Blue", None]), self.rng.choice([None, None, "Captain"])
+        if self.rng.random() < 0.7:
+            return ChooseTeam(self.person(), *side)
+        return ChooseTeam(self.host(), *side, *self.seat_and_name())
+
     def bot_move(self):
         table = self.table
         seats = [seat for _, seat in table.awaited() if table.seats[seat].bot]
@@ -199,8 +215,12 @@ DRAWS = {
     HandOver: lambda d: HandOver(d.host(), *d.seat_and_name()),
     Mute: lambda d: Mute(d.host(), d.person(), d.rng.choice([None, "A name"])),
     CallOff: lambda d: CallOff("void", d.rng.choice([None, d.table.revision, 0, 0])),
-    OfferRematch: lambda d: OfferRematch(d.rng.choice("no"), "Ada"),
-    CloseRematch: lambda d: CloseRematch(d.rng.choice("no"), (d.person(),)),
+    RemoveAnywhere: lambda d: RemoveAnywhere(d.host(), _seat_of(d.person()), d.rng.random() < 0.3),
+    GiveWay: lambda d: GiveWay(d.host()),
+    Inform: Drawer.inform,
+    ChangeSeat: lambda d: ChangeSeat(d.host(), d.seat(), *d.seat_and_name()),
+    ChooseTeam: Drawer.choose_a_team,
+    ShuffleTeams: lambda d: ShuffleTeams(d.host()),
 }
 """How each kind of command is drawn."""
 _DECISIVE = [Resign, Remove, Leave, Sit, MakeMove, AddBot]

@@ -280,7 +280,7 @@ async def test_a_cash_table_adds_up_each_persons_sittings(hall):
     ended = await hall.ask(match_id, Leave(bo.id))
     standings = picture_at(ended, None)["standings"]
     assert [(x.name, x.place, x.score) for x in standings] == [(ada.name, 1, 35), (bo.name, 2, -35)]
-    assert await code_of(hall.rematches.ask(match_id, bo)) == "not_your_seat"
+    assert await code_of(hall.rooms.rematch(match_id, bo)) == "not_your_seat"
 
 
 def _if_empty(table):

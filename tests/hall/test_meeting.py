@@ -87,11 +87,11 @@ async def test_a_table_is_offered_only_while_someone_is_at_it(open_hall, clock):
 async def test_a_rematch_moves_everyone_up_a_seat_whoever_asks(hall):
     match_id, *players = await table_for(hall, 3, "notes")
     await win(hall, match_id, players[0])
-    asked = (await hall.rematches.ask(match_id, players[2])).table
+    asked = (await hall.rooms.rematch(match_id, players[2])).table
     assert [place.name for place in asked.terms.places.values()] == [f"Player {n}" for n in "120"]
     assert (await hall.look(match_id)).table.terms.rematch_by == "Player 2"
     for player in players[:2]:
-        table = (await hall.rematches.ask(match_id, player)).table
+        table = (await hall.rooms.rematch(match_id, player)).table
     assert [table.seat_of(player.id) for player in players] == [2, 0, 1]
 
 
@@ -99,7 +99,7 @@ async def test_a_rematch_moves_everyone_up_a_seat_whoever_asks(hall):
 async def test_an_offer_goes_when_its_table_closes_or_fills(hall, fills):
     match_id, ada, _ = await table_for(hall, 2, "notes")
     await win(hall, match_id, ada)
-    new_id = (await hall.rematches.ask(match_id, ada)).table.id
+    new_id = (await hall.rooms.rematch(match_id, ada)).table.id
     assert picture_at(await hall.look(match_id), 1)["rematch"] == new_id
     await (
         hall.lobby.add_bot(new_id, ada.id, "random") if fills else hall.ask(new_id, Leave(ada.id))

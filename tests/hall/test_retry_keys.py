@@ -86,9 +86,9 @@ async def test_the_hosts_requests_are_not_made_again(hall):
 async def test_a_rematch_is_made_once_even_after_it_has_been_played(hall):
     match_id, ada, bo = await table_for(hall, 2, "notes", options={"bet": 100})
     await hall.ask(match_id, Resign(bo.id))
-    first = [(await hall.rematches.ask(match_id, each, "k")).table.id for each in (ada, bo)]
+    first = [(await hall.rooms.rematch(match_id, each, "k")).table.id for each in (ada, bo)]
     await hall.ask(first[0], Resign(ada.id))
-    assert [(await hall.rematches.ask(match_id, each, "k")).table.id for each in (ada, bo)] == first
+    assert [(await hall.rooms.rematch(match_id, each, "k")).table.id for each in (ada, bo)] == first
     assert [await chips_of(hall, each) for each in (ada, bo)] == [1000, 1000]
 
 

@@ -84,10 +84,10 @@ async def test_a_bot_takes_over_where_others_play_on(hall):
 async def test_a_rematch_seats_the_same_people_once(hall):
     match_id, ada, bo = await table_for(hall, 2)
     (stranger,) = await people(hall, 1)
-    assert await code_of(hall.rematches.ask(match_id, ada)) == "not_finished"
+    assert await code_of(hall.rooms.rematch(match_id, ada)) == "not_finished"
     await say(hall, match_id, ada, END)
-    assert await code_of(hall.rematches.ask(match_id, stranger)) == "not_your_seat"
-    asked = await asyncio.gather(*(hall.rematches.ask(match_id, each) for each in (bo, ada, bo)))
+    assert await code_of(hall.rooms.rematch(match_id, stranger)) == "not_your_seat"
+    asked = await asyncio.gather(*(hall.rooms.rematch(match_id, each) for each in (bo, ada, bo)))
     (new_id,) = {update.table.id for update in asked}
     assert (await hall.look(new_id)).table.status == "playing"
     old = await hall.look(match_id)
@@ -111,13 +111,13 @@ async def test_a_replay_shows_each_step_as_the_seat_saw_it(hall):
 async def test_a_rematch_that_has_closed_or_ended_is_followed_by_another(hall):
     match_id, ada, bo = await table_for(hall, 2)
     await say(hall, match_id, ada, END)
-    left = (await hall.rematches.ask(match_id, ada)).table.id
+    left = (await hall.rooms.rematch(match_id, ada)).table.id
     await hall.ask(left, Leave(ada.id))
-    await hall.rematches.ask(match_id, bo)
-    played = (await hall.rematches.ask(match_id, ada)).table
+    await hall.rooms.rematch(match_id, bo)
+    played = (await hall.rooms.rematch(match_id, ada)).table
     assert played.status == "playing"
     await say(hall, played.id, bo, END)
-    assert (await hall.rematches.ask(match_id, ada)).table.id not in (left, played.id)
+    assert (await hall.rooms.rematch(match_id, ada)).table.id not in (left, played.id)
 
 
 async def test_a_repeated_request_seats_one_bot(hall):

@@ -16,7 +16,7 @@ _PARAMETER = re.compile(r"\{\w+\}|\(\[\^/\]\+\)")
 
 def game_flags(folder):
     """For `parlour serve`, which takes one game from each file."""
-    for name in ("game", "unwatched", "recorded"):
+    for name in ("game", "unwatched", "recorded", "sided"):
         path = Path(folder, f"plot_{name}.py")
         path.write_text(f"{Path(plotting.__file__).read_text()}\n\ngame = {name}\n")
         yield from ("--game", path)
@@ -62,7 +62,8 @@ class Club:
         method, path = route.split()
         code, person = match.get("code", ""), self.people[role]
         path = _PARAMETER.sub(match["id"], path.replace("{code}", code))
-        body = {name: code if x == "{code}" else x for name, x in (body or {}).items()}
+        known = {"{code}": code, "{id}": match["id"]}
+        body = {name: known.get(str(x), x) for name, x in (body or {}).items()}
         if method == "SOCKET":
             return self._listen(path, person, body)
         sent = {"json" if path.startswith("/api/") else "data": body} if method == "POST" else {}

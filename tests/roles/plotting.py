@@ -1,6 +1,6 @@
 """A game with every kind of secret: a view, an event, a wait and a channel of chat."""
 
-from parlour import HOST, Anytime, Event, Game, Move, Result, State, ask, flow
+from parlour import HOST, Anytime, Event, Game, Move, Result, State, Teams, ask, flow
 
 PLOTTER = 2
 
@@ -51,7 +51,7 @@ def plotting(name, **more):
         setup=lambda deal: Plot(),
         play=play,
         view=view,
-        join=lambda plot, seat: None,
+        join=None if "teams" in more else lambda plot, seat: None,
         anytime=[Anytime(Finish, lambda *_: Result([0]), options=lambda *_: [Finish()], host=True)],
         chat=chat,
         undo=True,
@@ -62,3 +62,4 @@ def plotting(name, **more):
 game = plotting("plot")
 unwatched = plotting("unwatched", spectators=False)
 recorded = plotting("recorded", open_record=True)
+sided = plotting("sided", teams=Teams("Red", "Blue"))

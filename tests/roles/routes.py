@@ -22,10 +22,10 @@ class Use(NamedTuple):
 STEP, FINISH = {"type": "step"}, {"type": "finish"}
 
 
-def _by_api_and_form(action, right, stage="playing", body=None, form=None):
+def _by_api_and_form(action, right, stage="playing", body=None, form=None, game="plot"):
     return [
-        (f"POST /api/matches/{{id}}/{action}", Use(right, stage, body or {})),
-        (f"POST /matches/{{id}}/{action}", Use(right, stage, form or body or {})),
+        (f"POST /api/matches/{{id}}/{action}", Use(right, stage, body or {}, game)),
+        (f"POST /matches/{{id}}/{action}", Use(right, stage, form or body or {}, game)),
     ]
 
 
@@ -69,6 +69,13 @@ AT_A_TABLE = [
     ("GET /api/matches/{id}/record", Use("Play", "done", game="recorded")),
     *_by_api_and_form("leave", "Arrange", "open"),
     *_by_api_and_form("rematch", "Arrange", "offered"),
+    *_by_api_and_form("team", "Play", "open", {"team": "Red"}, game="sided"),
+    *_by_api_and_form("seat", "Play", "open", {"to": 4}),
+    *_by_api_and_form("team", "Run", "open", {"team": "Red", "seat": 2}, game="sided"),
+    *_by_api_and_form("seat", "Run", "open", {"to": 4, "seat": 2}),
+    *_by_api_and_form("shuffle", "Run", "open", game="sided"),
+    ("POST /api/matches", Use("Run", "done", {"game": "plot", "after": "{id}"})),
+    ("POST /games/plot", Use("Run", "done", {"_after": "{id}"})),
     # Where the host has no seat, as here, only they may add a bot.
     *_by_api_and_form("bots", "Run", "open", {"bot": "random"}),
     *_by_api_and_form("start", "Run", "open"),

@@ -75,13 +75,14 @@ class Client:
         key: str | None = None,
         time_bank: tuple[float, float] | None = None,
         seated: bool = True,
+        after: Match | str | None = None,
         **terms: Unpack[NewTerms],
     ) -> Match:
         """Makes a match with you as its host, and in seat 0 unless `seated` is false.
 
         The keywords are [the API's](api.md), such as `private`, `clock` and `practice`.
         `time_bank` is `(seconds, increment)`. With a `key` of your own, a second run finds the
-        same match.
+        same match. `after` is a finished match of yours, in whose room this one is the next.
         """
         body: dict[str, object] = {
             "game": game,
@@ -95,6 +96,8 @@ class Client:
             body["time_bank"] = dict(zip(("seconds", "increment"), time_bank, strict=True))
         if not seated:
             body["seated"] = False
+        if after is not None:
+            body["after"] = after.id if isinstance(after, Match) else after
         return _match(self._link.ask("POST", "/api/matches", body))
 
     def quick(
@@ -114,8 +117,20 @@ class Client:
         return _match(self._once(match, "join"))
 
     def find(self, code: str) -> Match:
-        """Returns the match that has this room code."""
+        """Returns the latest match of the room that has this code."""
         return _match(self._link.ask("GET", f"/api/codes/{quote(code, safe='')}"))
+
+    def team(
+        self,
+        match: Match | str,
+        team: str | None,
+        *,
+        role: str | None = None,
+        seat: int | None = None,
+    ) -> Match:
+        """Chooses your team and role before the start. The host may choose for any `seat`."""
+        body = {"team": team, "role": role, "seat": seat, "key": _new_key()}
+        return _match(self._link.ask("POST", f"{_path(match)}/team", body))
 
     def start(self, match: Match | str) -> Match:
         """As the host, starts with those who are seated. Starting again changes nothing."""

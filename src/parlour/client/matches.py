@@ -30,6 +30,10 @@ class Player(Struct, frozen=True):
     """The bot that plays the seat, if one does."""
     connected: bool
     """Whether they have the match's page or socket open."""
+    team: str | None = None
+    """Their team. Whoever has not chosen one is placed at the start."""
+    role: str | None = None
+    """Their role in that team."""
     clock: PlayersClock | None = None
     """Their time, at a table with a clock."""
     away: bool = False
@@ -66,6 +70,17 @@ class FormerPlayer(Struct, frozen=True):
     """Their name at this table."""
     chips: int | None
     """What they cashed out with, if they did."""
+
+
+class Member(Struct, frozen=True):
+    """A `Member` is one line of a room's tally."""
+
+    name: str
+    """Their name at the last table where they played."""
+    played: int
+    """How many of the room's matches they have played to a result."""
+    won: int
+    """How many of those they won."""
 
 
 class Muted(Struct, frozen=True):
@@ -138,7 +153,7 @@ class Match(Struct, frozen=True, kw_only=True):
     quick: bool = False
     """Whether Play now opened the table."""
     code: str | None = None
-    """The room code, while there is a free seat."""
+    """The room code, while there is a free seat. At a room's later tables, until the end."""
     former: list[FormerPlayer] = []
     """The last twelve who left in play."""
     claim_from: datetime | None = None
@@ -151,8 +166,12 @@ class Match(Struct, frozen=True, kw_only=True):
     """For the host alone: their own moves that can be listed."""
     host_choices: list[dict[str, Any]] = []
     """For the host alone: their own moves that have a field left open."""
+    next: str | None = None
+    """The id of the room's next match, if you are in the room."""
+    tally: list[Member] = []
+    """Between a room's matches: the twelve who have won the most of them, the best first."""
     locked: bool = False
-    """Whether the host has locked the table."""
+    """Whether the host has locked the room."""
     muted: list[Muted] = []
     """For the host alone: those who are muted."""
     rematch: str | None = None

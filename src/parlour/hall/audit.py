@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from parlour.engine import CashOut, Match, Record
 from parlour.hall import history, rating_audit
-from parlour.hall.features.ratings import is_rated, places_in
+from parlour.hall.features.ratings import is_rated, standings_to_rate
 from parlour.hall.hall import Hall
 from parlour.hall.loading import table_from
 from parlour.hall.table import ending
@@ -107,8 +107,9 @@ def _stands_as_it_ended(table: Table) -> bool:
 async def _is_rated_as_it_ended(hall: Hall, table: Table) -> bool:
     if not is_rated(table):
         return True
+    places = {player: each.place for player, each in standings_to_rate(table).items()}
     query = ratings.places_in_match(table.game_name, table.id, players_of(table))
-    return await hall.database.read(query) == places_in(table)
+    return await hall.database.read(query) == places
 
 
 def _as_compared(match: Match[Any], table: Table, record: Record) -> Any:

@@ -16,16 +16,15 @@ from parlour.hall.dispatch.queue import settle
 from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.dispatch.tabs import Tabs
 from parlour.hall.errors import Refused
+from parlour.hall.features import NewTable
 from parlour.hall.features.moves import MakeMove
+from parlour.hall.features.rooms import RoomCommand
 from parlour.hall.features.stakes import CallOff
 from parlour.hall.ids import Ids
 from parlour.hall.lobby import Dealer, Listing, Lobby
 from parlour.hall.lobby.codes import Codes
 from parlour.hall.lobby.pairing import Pairing
 from parlour.hall.lobby.rooms import Rooms
-from parlour.hall.features import NewTable
-from parlour.hall.features.rooms import RoomCommand
-from parlour.store.players import Player
 from parlour.hall.meter.allowance import Allowance
 from parlour.hall.meter.shares import Meter
 from parlour.hall.meter.threads import MeteredDatabase
@@ -40,6 +39,7 @@ from parlour.hall.time import HallTime
 from parlour.store import heartbeat
 from parlour.store.database import Database, WallClock, wall_time
 from parlour.store.opening import open_database
+from parlour.store.players import Player
 
 
 class Hall:

@@ -24,7 +24,7 @@ def faults_in(ratings: list[Rating], changes: list[RatingChange]) -> Iterator[st
             )
             for c in rows
         }
-        after = rated(before, {c.player_id: c.place for c in rows}) if len(rows) > 1 else {}
+        after = rated(before, {c.player_id: c for c in rows}) if len(rows) > 1 else {}
         if not all(_is_same(each, after.get(each.player_id)) for each in rows):
             yield f"The ratings after match {match_id} do not follow from those before it."
     now = {(each.game, each.player_id): each for each in ratings}

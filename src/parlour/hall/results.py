@@ -24,6 +24,8 @@ async def results_for(hall: Hall, table: Table, viewer: Viewer) -> list[list[obj
     standings, more = standings_at(table), await _report_of(hall, table)
     if any(each.left for each in standings):
         more = {"Left": {each.seat: why_last(table, each) for each in standings}} | more
+    if any(each.team for each in standings):
+        more = {"Team": {each.seat: each.team for each in standings}} | more
     rows: list[list[object]] = [["Rank", "Name", "Score", "Won", *more]]
     for each in standings:
         won = "yes" if each.outcome == "won" else "no"

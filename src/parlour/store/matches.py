@@ -45,6 +45,11 @@ class Seat(Struct, frozen=True):
     payout: int = 0
 
     @property
+    def who(self) -> str:
+        """This tells a table's players apart, whatever their seats: a holder, or a bot's name."""
+        return self.holder or self.name
+
+    @property
     def has_given_up(self) -> bool:
         """Whether a bot plays on in this seat, and its holder may not come back."""
         return bool(self.bot and self.holder and self.outcome)

@@ -25,6 +25,7 @@ class RatingChange(Rating, frozen=True):
     """The player's place in that match, from 1. Those who tie share one."""
     at: int
     method: int
+    team: str | None = None
 
 
 _RATING = ", ".join(Rating.__struct_fields__)

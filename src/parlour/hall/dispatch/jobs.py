@@ -105,5 +105,5 @@ def _seats_that_have_been(table: Table, command: MakeMove | Undo) -> list[int]:
     holder, terms = command.holder, table.terms
     seat = table.seat_for(holder, getattr(command, "move", None) or {})
     seats = [each.seat for each in terms.former if each.holder == holder]
-    was_the_host = holder == terms.made_by and holder != terms.maker
+    was_the_host = holder == (terms.first_host or terms.made_by) and holder != terms.maker
     return [*([] if seat is None else [seat]), *seats, *([HOST] if was_the_host else [])]

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from parlour.hall.features import (
+    changing_seats,
     claiming,
     clocks,
     hosting,
@@ -25,6 +26,7 @@ from parlour.hall.features import (
     seating,
     stakes,
     talking,
+    teams,
     undo,
     upkeep,
 )
@@ -34,6 +36,8 @@ from parlour.store.matches import MatchStatus
 
 FEATURES = (
     seating.FEATURE,
+    changing_seats.FEATURE,
+    teams.FEATURE,
     moves.FEATURE,
     undo.FEATURE,
     stakes.FEATURE,

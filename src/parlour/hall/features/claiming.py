@@ -27,7 +27,8 @@ class Shown(Part, frozen=True):
 class Claim(PlayersCommand, frozen=True):
     """Claim the win.
 
-    It ends the match, once every other person has resigned or been absent for two minutes.
+    It ends the match, once every other person has resigned or been absent for two minutes. Your
+    own team does not count.
     """
 
     action: ClassVar[str] = "claim"
@@ -62,7 +63,7 @@ def claim_from(table: Table, seat: int) -> datetime | None:
     if any(each not in left for each in others):
         return None
     was_removed = any(table.seats[each].holder in terms.removed for each in others)
-    if was_removed and table.is_run_by(table.seats[seat].holder):
+    if was_removed and table.seat_of(terms.maker) in table.side_of(seat):
         return None  # Or a host could win by removing everyone else.
     since = clocks.Kept.of(table).stood_in_at
     waits = [since.get(each, 0) + GRACE for each in others if left[each] == "absent"]
@@ -70,7 +71,9 @@ def claim_from(table: Table, seat: int) -> datetime | None:
 
 
 def _other_people(table: Table, seat: int) -> list[int]:
-    return [number for number, each in table.seats.items() if each.holder and number != seat]
+    """Gives the seats of the people whom this one plays against."""
+    own = table.side_of(seat)
+    return [number for number, each in table.seats.items() if each.holder and number not in own]
 
 
 def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:

@@ -8,14 +8,14 @@ from parlour.engine import (
     HOST,
 )
 from parlour.hall.errors import Conflict
+from parlour.hall.features import rooms
 from parlour.hall.features.clocks import catch_up
 from parlour.hall.features.ratings import is_rated
 from parlour.hall.table import departures
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.commands import Command
-from parlour.hall.features import rooms
 from parlour.hall.table.feature import Feature, Part, Picture
-from parlour.hall.table.requiring import match_in_play
+from parlour.hall.table.requiring import match_in_play, seat_named
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
@@ -51,12 +51,12 @@ class HandOver(rooms.RoomCommand, frozen=True):
 
     def carry_out(self, changes: TableChanges) -> None:
         self.require_the_host(table := changes.table)
-        if not _is_playing(table, self.seat, heir := _seat_at(table, self.seat, self.name)):
+        if not _is_playing(table, self.seat, heir := seat_named(table, self.seat, self.name)):
             raise _cannot_host()
         changes.set(maker=heir.holder, maker_name=heir.name, maker_stands=False)
 
     def passed_on(self, earlier: Table, latest: Table) -> Command:
-        seat = latest.seat_of(_seat_at(earlier, self.seat, self.name).holder)
+        seat = latest.seat_of(seat_named(earlier, self.seat, self.name).holder)
         if seat is None:
             raise _cannot_host()
         return HandOver(self.holder, seat, latest.seats[seat].name)
@@ -85,11 +85,11 @@ class Remove(rooms.RoomCommand, frozen=True):
     def carry_out(self, changes: TableChanges) -> None:
         self.require_the_host(changes.table)
         catch_up(changes)
-        seat = _seat_at(changes.table, self.seat, self.name)
+        seat = seat_named(changes.table, self.seat, self.name)
         _remove(changes, self.seat, seat, self.lock)
 
     def passed_on(self, earlier: Table, latest: Table) -> Command:
-        return RemoveAnywhere(self.holder, _seat_at(earlier, self.seat, self.name), self.lock)
+        return RemoveAnywhere(self.holder, seat_named(earlier, self.seat, self.name), self.lock)
 
 
 class RemoveAnywhere(rooms.RoomCommand, frozen=True):
@@ -176,12 +176,14 @@ def _see_out(changes: TableChanges, seat: int) -> None:
 
 
 def _has_no_rival(table: Table) -> bool:
-    """Whether the host's own seat is the only one that could still finish the match."""
-    return [x.holder for x in table.seats.values() if not x.has_given_up] == [table.terms.maker]
+    """Whether only the host, or the host's team, could still finish the match."""
+    own = table.seat_of(table.terms.maker)
+    playing = {number for number, seat in table.seats.items() if not seat.has_given_up}
+    return own is not None and bool(playing) and playing <= {*table.side_of(own)}
 
 
 def _pass_on_if_gone(changes: TableChanges, command: Command) -> None:
-    """When a host gives up their seat, the first person who has one and is not muted takes over."""
+    """When a host gives up their seat, the first person who stays takes over, unless muted."""
     table, terms, before = changes.table, changes.table.terms, changes.stored
     if not before or (before.seats is table.seats and before.terms.away == terms.away):
         return
@@ -194,8 +196,9 @@ def _pass_on_if_gone(changes: TableChanges, command: Command) -> None:
             changes.amend(
                 maker=terms.marks_for, maker_name=staying[terms.marks_for], marks_for=None
             )
-        # The host of a room keeps it, though others have sat down at its next table first.
-        elif terms.maker not in staying and (not terms.maker or before.seat_of(terms.maker) is not None):
+        elif terms.maker not in staying:
+            if terms.maker and before.seat_of(terms.maker) is None:
+                return  # The room is theirs, though others have come to its next table first.
             heir = min(staying, key=lambda x: not Viewer.of(table, x).may_talk, default=None)
             if table.has_private_marks and table.status != "open":
                 changes.amend(marks_for=terms.marks_for or terms.maker)
@@ -204,13 +207,6 @@ def _pass_on_if_gone(changes: TableChanges, command: Command) -> None:
 
 def _is_playing(table: Table, number: int, seat: Seat) -> bool:
     return bool(seat.holder) and not seat.has_given_up and number not in table.terms.away
-
-
-def _seat_at(table: Table, number: int, name: str | None) -> Seat:
-    seat = table.seats.get(number)
-    if seat is None or name not in (None, seat.name):
-        raise Conflict("no_such_player", "That player is not at this table.")
-    return seat
 
 
 def _show(update: Update, picture: Picture) -> None:

@@ -1,9 +1,9 @@
 """How a table is found: in the lobby, by Play now, or by its room code."""
 
+from parlour.hall.features import rooms
 from parlour.hall.table.feature import Feature, Part, Picture
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
-from parlour.hall.features import rooms
 
 
 class Asked(Part, frozen=True):
@@ -28,9 +28,9 @@ def _show(update: Update, picture: Picture) -> None:
 
 def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
     table = update.table
-    if rooms.Kept.of(table).number and viewer.is_in_the_room and not table.free_seats:
-        if table.status != "done" and (code := Kept.of(table).code):
-            picture["code"] = code
+    is_on = rooms.Kept.of(table).number and table.status != "done" and not table.free_seats
+    if is_on and viewer.is_in_the_room and (code := Kept.of(table).code):
+        picture["code"] = code
 
 
 FEATURE = Feature("listing", Asked, Kept, shown=Kept, show=_show, show_own=_show_own)

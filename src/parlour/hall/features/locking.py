@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from parlour.hall.table.changes import TableChanges
 from parlour.hall.features.rooms import RoomCommand
+from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.feature import Feature, Part, Picture
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
@@ -46,4 +46,12 @@ def _show(update: Update, picture: Picture) -> None:
         picture["locked"] = True
 
 
-FEATURE = Feature("locking", kept=Kept, shown=Kept, commands=(Lock,), of_the_room=("locked",), limit=_limit, show=_show)
+FEATURE = Feature(
+    "locking",
+    kept=Kept,
+    shown=Kept,
+    commands=(Lock,),
+    of_the_room=("locked",),
+    limit=_limit,
+    show=_show,
+)

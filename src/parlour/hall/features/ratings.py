@@ -7,10 +7,9 @@ from collections.abc import Mapping
 from math import fsum
 from typing import Any
 
-from msgspec.structs import asdict
-
 from parlour.engine import (
     Game,
+    Standing,
 )
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.commands import Command
@@ -82,32 +81,33 @@ def _follow_the_seats(changes: TableChanges, command: Command) -> None:
         changes.amend(ratings={})
 
 
-def places_in(table: Table) -> dict[str, int]:
-    """Gives the place of each player whom a finished match rates. It may rate nobody."""
+def standings_to_rate(table: Table) -> dict[str, Standing]:
+    """Gives the standing of each player whom a finished match rates. It may rate nobody."""
     if not is_rated(table):
         return {}
     unmoved = Kept.of(table).unmoved
     counted = [each for each in table.terms.standings if each.seat not in unmoved]
+    has_rivals = len({each.team or each.seat for each in counted}) > 1
     is_a_tie = len({each.place for each in counted}) < 2
     # Those who lost or resigned together have not drawn with one another.
-    if len(counted) < 2 or (is_a_tie and counted[0].outcome not in ("won", "drawn")):
+    if not has_rivals or (is_a_tie and counted[0].outcome not in ("won", "drawn")):
         return {}
-    return {table.seats[each.seat].holder or "": each.place for each in counted}
+    return {table.seats[each.seat].holder or "": each for each in counted}
 
 
 def ends_a_rated_match(changes: TableChanges) -> bool:
     table = changes.table
-    return bool(table.result and not (changes.stored or table).result and places_in(table))
+    return bool(table.result and not (changes.stored or table).result and standings_to_rate(table))
 
 
 def rate(changes: TableChanges, stored: Mapping[str, Rating]) -> None:
     """Adds the new ratings to the commit. The old ones are read only once the match has ended."""
-    table, places = changes.table, places_in(changes.table)
+    table, places = changes.table, standings_to_rate(changes.table)
     before = {each: stored.get(each) or unrated(table.game_name, each) for each in places}
     after, at = rated(before, places), changes.now + changes.conditions.downtime
     changes.rated = [
-        RatingChange(**asdict(after[each]), match_id=table.id, place=place, at=at, method=METHOD)
-        for each, place in places.items()
+        RatingChange(*astuple(after[each]), table.id, x.place, at, METHOD, x.team)
+        for each, x in places.items()
     ]
     now = Kept.of(table).ratings | {each: after[each].rating for each in places}
     gains = {each: after[each].rating - before[each].rating for each in places}
@@ -117,17 +117,28 @@ def rate(changes: TableChanges, stored: Mapping[str, Rating]) -> None:
     changes.latest = changes.steps[-1].table
 
 
-def rated(before: Mapping[str, Rating], places: Mapping[str, int]) -> dict[str, Rating]:
-    """Gives each player's next rating. First place never loses, and last place never gains."""
-    best, worst, after = min(places.values()), max(places.values()), {}
-    for player_id, place in places.items():
-        own = before[player_id]
+def rated(
+    before: Mapping[str, Rating], places: Mapping[str, Standing | RatingChange]
+) -> dict[str, Rating]:
+    """Gives each player's next rating. First place never loses, and last place never gains.
+
+    A team plays at its members' mean rating, and they are not compared with one another.
+    """
+    sides: dict[str, list[str]] = {}
+    for player_id, each in places.items():
+        sides[player_id] = [x for x in places if each.team and places[x].team == each.team]
+        sides[player_id] = sides[player_id] or [player_id]
+    strength = {x: sum(before[y].rating for y in side) / len(side) for x, side in sides.items()}
+    every_place, after = [each.place for each in places.values()], {}
+    best, worst = min(every_place), max(every_place)
+    for player_id, each in places.items():
+        own, place = before[player_id], each.place
         surprises = [
-            _score(place, places[other]) - _expected(own.rating, before[other].rating)
-            for other in places.keys() - {player_id}
+            _score(place, places[other].place) - _expected(strength[player_id], strength[other])
+            for other in places.keys() - sides[player_id]
         ]
         step = max(_NEWCOMERS_STEP - _SETTLING * own.matches, _SETTLED_STEP)
-        change = round(step * fsum(surprises) / len(surprises))
+        change = round(step * fsum(surprises) / max(len(surprises), 1))
         if best < worst:
             change = max(change, 0) if place == best else change
             change = min(change, 0) if place == worst else change
@@ -139,7 +150,7 @@ def _score(place: int, others: int) -> float:
     return 1 if place < others else 0.5 if place == others else 0
 
 
-def _expected(rating: int, others: int) -> float:
+def _expected(rating: float, others: float) -> float:
     return float(1 / (1 + 10 ** (min(others - rating, 10 * _TENFOLD) / _TENFOLD)))
 
 

@@ -59,7 +59,7 @@ class Kept(Part, frozen=True):
     follows: tuple[str, ...] = ()
     """The earlier tables that this one keeps informed, the latest last."""
     members: dict[str, Member] = {}
-    """Those who were at the earlier tables: people by holder, and bots by name."""
+    """Those who were at the earlier tables, by `Seat.who`."""
     kept_out: tuple[str, ...] = ()
     """Those who were removed from the room after this match had ended."""
     next: str | None = None
@@ -138,7 +138,7 @@ def handed_on(latest: Table, asked_at: Table, has_ended: bool) -> dict[str, Any]
         for who, each in members_of(latest).items()
         if who not in removed
     }
-    follows = [each for each in kept.follows if each != asked_at.id]
+    follows = [each for each in kept.follows if each != asked_at.id and len(members) > 1]
     return {
         "room": id_of(latest),
         "number": kept.number + 1,
@@ -155,11 +155,13 @@ def members_of(table: Table) -> dict[str, Member]:
     # The tally must not tell what a class's marks keep back.
     hidden = marks.hidden_from(table, Viewer.of(table, None))
     seats = {x.holder or x.name: (x.seat, x.name) for x in terms.former}
-    seats |= {x.holder or x.name: (number, x.name) for number, x in table.seats.items()}
+    seats |= {x.who: (number, x.name) for number, x in table.seats.items()}
     for who, (seat, name) in seats.items():
         before = members.pop(who, Member(name, 0, 0))
         has_won = outcomes.get(seat) == "won" and seat not in hidden
-        members[who] = Member(name, before.played + (table.result is not None), before.won + has_won)
+        members[who] = Member(
+            name, before.played + (table.result is not None), before.won + has_won
+        )
     if terms.maker and terms.maker not in members:
         members[terms.maker] = Member(terms.maker_name, 0, 0)
     return members

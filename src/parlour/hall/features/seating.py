@@ -14,7 +14,7 @@ from parlour.engine import (
     features_of,
 )
 from parlour.hall.errors import Conflict, Invalid, Refused, key_reused
-from parlour.hall.features import ratings, rematches
+from parlour.hall.features import ratings, rematches, teams
 from parlour.hall.features.clocks import catch_up, time_control_of
 from parlour.hall.features.leaving import come_back
 from parlour.hall.names import told_apart
@@ -81,7 +81,7 @@ class Create(Command, frozen=True):
         table = Table(
             self.match_id, game.name, game, "open", terms, staked, created_at, changes.now, offset
         )
-        if len(staked) < terms.seats:
+        if len(staked) < terms.seats or not table.starts_when_full:
             _refuse_what_cannot_be_dealt(game, terms, self.dealing)
         _start_if_full(changes, table, first, self.dealing)
 
@@ -144,11 +144,8 @@ class Start(PlayersCommand, frozen=True):
         if table.game is not None and (count not in table.game.seats or not count):
             more = next(each for each in table.game.seats if each > count) - count
             raise Conflict("too_few_players", f"{table.game.title} needs {more} more to start.")
-        _check_someone_plays(table)
-        if max(table.seats, default=0) >= count:  # The rules count seats from 0, with no gaps.
-            changes.note(replace(table, seats=dict(enumerate(table.seats.values()))))
-            table = changes.table
-        _start_if_full(changes, table.with_terms(seats=count), None, self.dealing)
+        seats = dict(enumerate(table.seats.values()))  # The rules count seats from 0, with no gaps.
+        _start(changes, replace(table.with_terms(seats=count), seats=seats), None, self.dealing)
 
 
 def can_be_joined(table: Table) -> bool:
@@ -186,7 +183,7 @@ def _take_a_seat(
     changes: TableChanges, seat: Seat, dealing: Dealing | None, rating: int | None = None
 ) -> None:
     table = changes.table
-    if table.status == "open":
+    if table.status == "open" and table.free_seats:
         number = _place_for(seat, table.seats, table.terms)
         seats = {**table.seats, number: _seated(seat, table.seats, table.terms)}
         if rating is not None:
@@ -249,21 +246,28 @@ def _check_someone_plays(table: Table) -> None:
 def _start_if_full(
     changes: TableChanges, table: Table, seat: int | None, dealing: Dealing | None
 ) -> None:
-    if len(table.seats) < table.terms.seats:
+    if table.free_seats or not table.starts_when_full:
         changes.note(table, seat)
-        return
+    else:
+        _start(changes, table, seat, dealing)
+
+
+def _start(changes: TableChanges, table: Table, seat: int | None, dealing: Dealing | None) -> None:
+    """Deals the match. `seat` is that of whoever has just filled the table."""
     if table.game is None:
         raise Conflict("parked", f"This server has no game called {table.game_name}.")
     _check_someone_plays(table)
     if dealing is None:
         raise NeedsDealing("last_seat", "That is the last seat, so the match must be dealt.")
-    at = table.match_time(changes.now)
-    features = features_of(table.game, time_control_of(table.terms))
+    game, at, last = table.game, table.match_time(changes.now), table.seats.get(seat or 0)
+    table, sizes = teams.lined_up(table)
+    seat = seat if seat is None else next(n for n, each in table.seats.items() if each is last)
+    features = features_of(game, time_control_of(table.terms), sizes)
     body = msgspec.json.encode(
         Record(
             features=features,
-            game=table.game.name,
-            version=table.game.version,
+            game=game.name,
+            version=game.version,
             seats=table.terms.seats,
             options=table.terms.options,
             house=dealing.house,
@@ -272,7 +276,7 @@ def _start_if_full(
         )
     )
     # From what will be stored, so that a replay starts from exactly the same.
-    outcome = next(msgspec.json.decode(body, type=Record).replay(table.game))
+    outcome = next(msgspec.json.decode(body, type=Record).replay(game))
     changes.play(table, "start", at, outcome, seat, body, met=dealing.met)
 
 

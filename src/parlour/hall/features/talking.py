@@ -5,9 +5,9 @@ import hashlib
 from msgspec import Struct
 from msgspec.structs import replace
 
+from parlour.hall.features import rooms
 from parlour.hall.table.changes import TableChanges, players_of
 from parlour.hall.table.commands import Command
-from parlour.hall.features import rooms
 from parlour.hall.table.feature import Feature, Part, Picture
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update

@@ -3,12 +3,12 @@
 import re
 import secrets
 import unicodedata
+from contextlib import suppress
 
 from parlour.hall.errors import NotFound, busy
-from parlour.hall.time import SECOND, HallTime
 from parlour.hall.settings import Settings
 from parlour.hall.table.table import Table
-from contextlib import suppress
+from parlour.hall.time import SECOND, HallTime
 from parlour.store import rooms
 from parlour.store.database import Database, Duplicate
 

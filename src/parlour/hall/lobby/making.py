@@ -74,7 +74,9 @@ class Lobby:
                 return made
             game = self.game_named(asked.game)
             terms = replace(terms_for(game, asked, self._settings), asked_as=digest)
-            terms = replace(terms, maker=player.id, maker_name=player.name, maker_stands=not asked.seated)
+            terms = replace(
+                terms, maker=player.id, maker_name=player.name, maker_stands=not asked.seated
+            )
             return await self.open_table(match_id, game, terms, player, asked.bots)
 
     async def create_private(
@@ -218,7 +220,7 @@ class Lobby:
         receipt: Receipt | None,
     ) -> Update:
         """A deal may be costly, so one is made only for whoever takes the last seat."""
-        if table.status != "open" or table.free_seats > 1:
+        if table.status != "open" or table.free_seats > 1 or not table.starts_when_full:
             try:
                 return await self._ask(table.id, with_receipt(command(None), receipt))
             except NeedsDealing:  # Others have sat down meanwhile.

@@ -1,15 +1,16 @@
 """Who may talk to whom at a table."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from parlour.engine import Game, Match, channels_of, watchdog
+from parlour.engine import Game, Match, channels_of, side_of, watchdog
 from parlour.hall.features import talking
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 from parlour.store.chat import Line
 
-TABLE, PLAYERS, SPECTATORS = "table", "players", "spectators"
+TABLE, TEAM, PLAYERS, SPECTATORS = "table", "team", "players", "spectators"
 
 
 def has_chat(table: Table) -> bool:
@@ -39,11 +40,16 @@ def open_in(
     if seat is None:
         onlookers = {SPECTATORS: SPECTATORS} if has_spectators else {}
         return {TABLE: PLAYERS} | onlookers if is_host else onlookers
-    if game.chat is True or match is None:
+    if match is None:
         return {TABLE: PLAYERS}
+    channels: Mapping[str, Iterable[int] | None] = {TABLE: None}
+    if game.chat is not True:
+        channels = channels_of(match, seat)
+    elif len(side := side_of(match.teams, seat)) > 1 and len(match.teams) > 1:
+        channels = {TABLE: None, TEAM: side}
     return {
         name: PLAYERS if seats is None else " ".join(f"{n:d}" for n in sorted({seat, *seats}))
-        for name, seats in channels_of(match, seat).items()
+        for name, seats in channels.items()
     }
 
 

@@ -40,7 +40,7 @@ def work_out_standings(table: Table, result: Result, left: Mapping[int, Left]) -
             names[each.seat] = each.name
             if each.holder in table.terms.removed:
                 left[each.seat] = "resigned"
-    return standings_of(result, names, left)
+    return standings_of(result, names, left, table.match.teams if table.match else None)
 
 
 def standings_at(table: Table) -> Sequence[Standing]:

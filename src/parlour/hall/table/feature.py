@@ -41,6 +41,8 @@ class Feature(Struct, frozen=True):
     - `field(game, last_time)`, for the set-up form, where a term's input is named `_TERM`.
     - `term(table)`, an `<li>` for the list of a table's terms.
     - `control(table, here)`, for the host's controls.
+    - `gathering(table, match, viewer, here)`, for a table's page before the start.
+    - `on_screen(table, match)`, for the big screen before the start.
     """
 
     asked: type[Part] = Part

@@ -124,7 +124,7 @@ def _stacks_in(match: Match[Any]) -> dict[int, int]:
 
 
 def renumbered(old: dict[int, Seat], new: Mapping[int, Seat]) -> dict[int, Seat]:
-    """The staked seats of an open table, at the numbers that they have once the gaps are closed."""
+    """The staked seats of an open table, at the numbers that their players have moved to."""
     places = {seat.holder: number for number, seat in new.items()}
     return {places.get(seat.holder, n): seat for n, seat in old.items() if seat.stake}
 
@@ -134,7 +134,7 @@ def transfers(before: Table | None, after: Table, cashed: Mapping[int, Seat]) ->
     old = before.seats if before else {}
     if old is after.seats:
         return []
-    if before and before.status == after.status == "open":
+    if before and before.status == "open":
         old = renumbered(old, after.seats)
     escrow = ESCROW + after.id
     moves: list[tuple[str, str, int, str]] = []

@@ -6,6 +6,7 @@ from parlour.engine import HOST, Match
 from parlour.hall.errors import Conflict, Forbidden, Refused
 from parlour.hall.table.table import Table
 from parlour.hall.table.viewer import Viewer
+from parlour.store.matches import Seat
 
 
 def match_in_play(table: Table) -> Match[Any]:
@@ -35,6 +36,25 @@ def seat_to_move(table: Table, holder: str, move: object) -> int:
     if table.is_staked:
         raise Forbidden("staked", "At a table for chips, the host has no moves of their own.")
     return HOST
+
+
+def seat_named(table: Table, number: int, name: str | None) -> Seat:
+    """With a `name`, it refuses a seat that has changed hands since the sender saw it."""
+    seat = table.seats.get(number)
+    if seat is None or name not in (None, seat.name):
+        raise Conflict("no_such_player", "That player is not at this table.")
+    return seat
+
+
+def seat_to_arrange(table: Table, holder: str, number: int | None, name: str | None) -> int:
+    """Gives the holder's own seat, or any that the host names."""
+    viewer = Viewer.of(table, holder)
+    if number is None:
+        number = viewer.require_seat()
+    elif number != viewer.seat:
+        viewer.require_host()
+    seat_named(table, number, name)
+    return number
 
 
 def already_started() -> Refused:

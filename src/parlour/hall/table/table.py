@@ -16,6 +16,7 @@ from parlour.engine import (
     is_at_its_first_pause,
     menu_of,
     open_waits,
+    side_of,
     turns_of,
 )
 from parlour.hall.table.terms import FormerSeat, Terms
@@ -90,6 +91,15 @@ class Table(Struct, frozen=True):
             return seat
         takers = [x.host for x in match.game.anytime if menu_of(x.moves).type_of(move)]
         return HOST if any(takers) and (seat is None or all(takers)) else seat
+
+    def side_of(self, seat: int) -> list[int]:
+        """Gives the seats that win or lose with this one in play, itself included."""
+        return side_of(self.match.teams if self.match else None, seat)
+
+    @property
+    def starts_when_full(self) -> bool:
+        """A table with teams waits for its host instead, so that the last to come can choose."""
+        return not (self.game and self.game.teams and self.terms.maker)
 
     @property
     def is_large(self) -> bool:

@@ -33,7 +33,7 @@ def rewrite() -> Query[None]:
             if status in ("playing", "parked") and terms.get("ratings"):
                 yield from _note_who_has_not_moved(match_id, terms)
             if status != "done" and (earlier := terms.pop("rematch_of", None)):
-                terms |= {"room": earlier, "number": 1, "follows": [earlier]}
+                terms |= {"number": 1, "follows": [earlier]}
                 yield from _offer_at(earlier, match_id, game, terms)
             if terms != msgspec.json.decode(stored):
                 encoded = msgspec.json.encode(terms)
@@ -62,7 +62,9 @@ def _offer_at(earlier: str, match_id: str, game: str, later: dict[str, Any]) -> 
             "by_name": terms.pop("rematch_by", None) or later.get("maker_name", ""),
             "playing": terms.pop("rematch_for", None),
         }
-        yield Sql("UPDATE matches SET terms = ? WHERE id = ?", [msgspec.json.encode(terms), earlier])
+        yield Sql(
+            "UPDATE matches SET terms = ? WHERE id = ?", [msgspec.json.encode(terms), earlier]
+        )
 
 
 def _note_a_standing_host(match_id: str, terms: dict[str, Any]) -> Query[None]:

@@ -13,7 +13,14 @@ from parlour.web.api.schemas import PROBLEMS
 from parlour.web.site.page_request import PageRequest
 
 
-class GameInfo(Struct):
+class TeamsInfo(Struct):
+    names: tuple[str, ...]
+    roles: tuple[str, ...]
+    least: int
+    most: int | None
+
+
+class GameInfo(Struct, omit_defaults=True):
     name: str
     title: str
     blurb: str
@@ -24,6 +31,7 @@ class GameInfo(Struct):
     spectators: bool
     listed: bool
     bots: list[str]
+    teams: TeamsInfo | None = None
 
 
 @get("/api/games", tags=["Games"], responses=PROBLEMS, summary="The games served here")
@@ -35,6 +43,7 @@ async def list_games(request: PageRequest) -> list[GameInfo]:
 
 @cache
 def _describe(game: Game[Any]) -> GameInfo:
+    teams = game.teams
     return GameInfo(
         game.name,
         game.title,
@@ -46,6 +55,7 @@ def _describe(game: Game[Any]) -> GameInfo:
         game.spectators,
         game.listed,
         [],
+        TeamsInfo(teams.names, teams.roles, teams.least, teams.most) if teams else None,
     )
 
 

@@ -12,11 +12,12 @@ from markupsafe import Markup
 from parlour.engine import Game
 from parlour.fields import Field, fields_of
 from parlour.hall.errors import Refused
-from parlour.hall.features import ASKED, FEATURES
+from parlour.hall.features import ASKED, FEATURES, teams
 from parlour.hall.features.clocks import TimeBank
 from parlour.hall.table.ending import why_last
-from parlour.hall.table.table import is_a_hosted_crowd
+from parlour.hall.table.table import MOST_NAMED, Table, is_a_hosted_crowd
 from parlour.hall.table.terms import Terms
+from parlour.web.drawing.pieces.values import COLOURS
 from parlour.web.transport import bodies
 
 _FOLDER = Path(__file__).parents[1] / "templates/features"
@@ -77,8 +78,35 @@ def clock_menu(game: Game[Any], last_time: Mapping[str, str]) -> ClockMenu:
     return ClockMenu(chosen, clocks, bool(own and not own.nullable))
 
 
+def is_open_to(table: Table, seat: int, team: str, role: str | None = None) -> bool:
+    """Whether that seat's player could take this side now."""
+    own = table.seats[seat].who
+    others = (side for who, side in teams.Kept.of(table).sides.items() if who != own)
+    return teams.why_not(table, teams.Side(team, role), others) is None
+
+
+def colour_of_team(game: Game[Any], team: str) -> str:
+    assert game.teams is not None
+    return team.lower() if team.lower() in COLOURS else COLOURS[game.teams.names.index(team) % 8]
+
+
+def setting_for(game: Game[Any], table: Table) -> dict[str, object]:
+    """Gives the set-up form's fields for a game that follows this table in its room."""
+    wanted = game.seats[-1] if game.seats[-1] > MOST_NAMED else len(table.seats)
+    return {
+        "_after": table.id,
+        "_seats": next((count for count in game.seats if count >= max(wanted, 1)), game.seats[-1]),
+        "_stands": "yes" if table.terms.maker_stands else "no",
+        "_listed": "no",
+    }
+
+
 FOR_TEMPLATES: dict[str, Any] = {
     "each_feature": each_feature,
+    "is_open_to": is_open_to,
+    "why_teams_cannot_start": teams.why_not_start,
+    "colour_of_team": colour_of_team,
+    "setting_for": setting_for,
     "plain_terms": plain_terms,
     "clock_menu": clock_menu,
     "is_a_hosted_crowd": is_a_hosted_crowd,

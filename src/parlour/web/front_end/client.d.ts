@@ -72,6 +72,10 @@ export interface Player {
   bot: string | null;
   /** Whether they have the match's page or socket open. */
   connected: boolean;
+  /** Their team. Whoever has not chosen one is placed at the start. */
+  team?: string;
+  /** Their role in that team. */
+  role?: string;
   /** Their time, at a table with a clock. */
   clock?: PlayersClock;
   /** Whether they have left, and their seat is kept for them. */
@@ -121,6 +125,16 @@ export interface FormerPlayer {
   name: string;
   /** What they cashed out with, if they did. */
   chips: number | null;
+}
+
+/** A `Member` is one line of a room's tally. */
+export interface Member {
+  /** Their name at the last table where they played. */
+  name: string;
+  /** How many of the room's matches they have played to a result. */
+  played: number;
+  /** How many of those they won. */
+  won: number;
 }
 
 /** This is someone whom the host has muted. */
@@ -189,7 +203,7 @@ export interface Match<G extends AnyGame = UntypedGame> {
   out_of_time?: number[];
   /** Whether Play now opened the table. */
   quick?: boolean;
-  /** The room code, while there is a free seat. */
+  /** The room code, while there is a free seat. At a room's later tables, until the end. */
   code?: string;
   /** The last twelve who left in play. */
   former?: FormerPlayer[];
@@ -203,7 +217,11 @@ export interface Match<G extends AnyGame = UntypedGame> {
   host_moves?: G["move"][];
   /** For the host alone: their own moves that have a field left open. */
   host_choices?: Choice<G["move"]>[];
-  /** Whether the host has locked the table. */
+  /** The id of the room's next match, if you are in the room. */
+  next?: string;
+  /** Between a room's matches: the twelve who have won the most of them, the best first. */
+  tally?: Member[];
+  /** Whether the host has locked the room. */
   locked?: boolean;
   /** For the host alone: those who are muted. */
   muted?: Muted[];
@@ -231,6 +249,8 @@ export interface Terms<G extends AnyGame = UntypedGame> {
   key?: string;
   /** False hosts the table and takes no seat. */
   seated?: boolean;
+  /** The id of a finished match that you host. The new table is the next in its room. */
+  after?: string;
   /** Whether the rules count chips as usual, while none of the players' own move. */
   practice?: boolean;
   /** The seconds for each wait, after which a move is made for the seat. */
@@ -316,6 +336,8 @@ export class Client<G extends AnyGame = UntypedGame> {
   /** The match that has this room code. */
   byCode(code: string): Promise<Match<G>>;
   join(match: Which): Promise<Match<G>>;
+  /** Chooses your team and role before the start. The host may choose for any `seat`. */
+  team(match: Which, team: string | null, more?: { role?: string; seat?: number }): Promise<Match<G>>;
   /** As its host, starts a match with those who are seated. */
   start(match: Which): Promise<Match<G>>;
   leave(match: Which): Promise<void>;

@@ -87,6 +87,10 @@ export class Client {
     return this.request("POST", `${pathOf(match)}/join`, { key: newKey() });
   }
 
+  team(match, team, { role, seat } = {}) {
+    return this.request("POST", `${pathOf(match)}/team`, { team, role, seat, key: newKey() });
+  }
+
   start(match) {
     return this.#ensure(match, "start", "already_started");
   }

@@ -14,7 +14,16 @@ function follow() {
   if (next) location.replace(next.href);
 }
 
-region.addEventListener("parlour:update", fit);
-region.addEventListener("parlour:update", follow);
-addEventListener("resize", fit);
-addEventListener("load", fit);
+// A game with no spectators shuts the screen's socket out, so the screen asks when it is over.
+async function askAgain() {
+  const reply = await fetch(location.href).catch(() => null);
+  if (reply?.redirected || (region && reply?.status === 403)) location.replace(reply.url);
+}
+
+if (document.body.classList.contains("phones-only")) setInterval(askAgain, 3000);
+if (region) {
+  region.addEventListener("parlour:update", fit);
+  region.addEventListener("parlour:update", follow);
+  addEventListener("resize", fit);
+  addEventListener("load", fit);
+}

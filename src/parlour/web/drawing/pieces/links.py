@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 _SHEET = Markup('<link rel="stylesheet" href="{}/static/pieces/{}.css">')
 _SCRIPT = Markup('<script type="module" src="{}/static/pieces/pieces.js"></script>')
-_SHEETS = ("common", "cards", "counters", "grids", "maps", "players", "pickers")
+_SHEETS = ("colours", "common", "cards", "counters", "grids", "maps", "players", "pickers")
 
 
 def links_for(environment: jinja2.Environment, templates: Iterable[str], root: str) -> Markup:

@@ -117,7 +117,9 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
         if chosen.keys().isdisjoint(part.__struct_fields__):
             chosen |= asdict(fields_in(ours, part))
     bots = [bot] * (min(seats, found.seats[-1]) - seated) if bot else []
-    asked = NewTable(game, seats, options, bots, form.key, seated, form.get("_after") or None, **chosen)
+    asked = NewTable(
+        game, seats, options, bots, form.key, seated, form.get("_after") or None, **chosen
+    )
     update = await request.hall.create(await request.player_or_guest(form), asked)
     return request.go_to(f"/matches/{update.table.id}")
 

@@ -22,7 +22,8 @@ async def join(request: PageRequest) -> Response[Any]:
     now = await request.table_with(form.get("code"))
     table, player = now.table, await request.player_or_guest(form)
     viewer = Viewer.of(table, player.id)
-    has_room = table.free_seats and not (viewer.why_not_sit or table.terms.stake or viewer.is_at_the_table)
+    is_for_them = not (viewer.why_not_sit or table.terms.stake or viewer.is_at_the_table)
+    has_room = table.free_seats > 0 and is_for_them
     if viewer.seat in table.terms.away or (has_room and not now.why_not_join()):
         await request.hall.lobby.join(table.id, player, form.key)
     return request.go_to(f"/matches/{table.id}")

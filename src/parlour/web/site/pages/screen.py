@@ -6,7 +6,9 @@ from litestar import Response, get
 from litestar.params import FromPath
 from markupsafe import Markup
 
+from parlour.hall.features import rooms
 from parlour.hall.pictures import picture_of
+from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 from parlour.web.drawing.boards import has_screen
@@ -27,8 +29,15 @@ def render_screen(
         board=render_board(site, update, picture, recent.log(None), root, screen=True),
         is_its_own=table.game and has_screen(table.game),
         link=f"{base_url}/matches/{table.id}",
+        following=_following(table),
         join_at=join_address(base_url),
     )
+
+
+def _following(table: Table) -> str | None:
+    """Gives the room's latest table, if the screen should go there. Strangers have no screen."""
+    offer = rooms.Kept.of(table).offer
+    return offer.match_id if offer and offer.playing != () and table.terms.maker else None
 
 
 @get("/matches/{id:str}/screen", include_in_schema=False)
@@ -37,6 +46,8 @@ async def screen(request: PageRequest, id: FromPath[str]) -> Response[str]:
     site, now = request.site, await request.hall.look(id)
     table, viewer = now.table, Viewer.of(now.table, None)
     if not viewer.may_watch:
+        if following := _following(table):
+            return request.go_to(f"/matches/{following}/screen")
         html = request.render("screen/page.html", table=table)
         return Response(html, status_code=403, media_type="text/html")
     picture = picture_of(now, viewer, request.hall.audience.connected(id))

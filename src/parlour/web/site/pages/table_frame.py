@@ -121,9 +121,10 @@ def _own_deadline(picture: dict[str, Any]) -> str:
 
 
 def _for_the_host(table: Table) -> dict[str, Any]:
+    terms = table.terms
     return {
         "may_remove": not why_nobody_can_be_removed(table),
-        "is_a_new_host": table.terms.made_by not in (None, table.terms.maker),
+        "is_a_new_host": (terms.first_host or terms.made_by) not in (None, terms.maker),
     }
 
 
