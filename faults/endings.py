@@ -48,6 +48,12 @@ class Ending:
     def standings(self) -> list[Json]:
         return self.terms.get("standings", [])
 
+    @property
+    def teams(self) -> dict[int, str]:
+        """By seat, the team that its player was told that they were in."""
+        sides = self.terms.get("sides", {})
+        return {n: sides[x.holder]["team"] for n, x in self.seats.items() if x.holder in sides}
+
 
 def read_endings() -> Query[list[Ending]]:
     endings = {}
@@ -92,6 +98,7 @@ def judge_endings(
             stakes = {number: seat.stake for number, seat in ending.seats.items()}
             due = model.payouts(ending.result, stakes, lines, left)
             counts["pots passed on"] += any(due[n] > ending.result.payouts.get(n, 0) for n in due)
+            counts["team matches"] += bool(ending.teams)
             yield from _standings(ending, lines)
         elif ending.status == "done":
             counts["refunds"] += sum(seat.stake > 0 for seat in ending.seats.values())
@@ -105,6 +112,8 @@ def judge_endings(
 
 
 def _lines(ending: Ending, result: Result, left: model.Left) -> dict[int, model.Line]:
+    if ending.teams:
+        return model.team_standings(result, ending.teams, left)
     if result.winners or result.places or ending.game not in ("holdem", "cash"):
         return model.standings(result, {*ending.seats, *result.scores, *result.winners}, left)
     sittings = sorted((ending.cashed_out | ending.seats).items())
@@ -152,6 +161,7 @@ def _ratings(ending: Ending, lines: dict[int, model.Line]) -> Iterator[str]:
     holders = {number: seat.holder or "" for number, seat in ending.seats.items()}
     unrated = model.Rated(), None
     before = {n: ending.ratings.get(holder, unrated)[0] for n, holder in holders.items()}
-    right = {holders[n]: x for n, x in model.ratings(before, lines, ending.moved).items()}
+    rated = model.ratings(before, lines, ending.moved, ending.teams)
+    right = {holders[n]: after for n, after in rated.items()}
     if (stored := {each: after for each, (_, after) in ending.ratings.items()}) != right:
         yield f"Wrong ratings: match {ending.id} should have left {right}, and left {stored}."

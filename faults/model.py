@@ -5,6 +5,7 @@ It uses none of the hall's code for them, so that a mistake there is not repeate
 
 from collections.abc import Collection, Mapping
 from math import inf
+from statistics import mean
 from typing import NamedTuple
 
 from parlour import Result
@@ -60,6 +61,27 @@ def standings(result: Result, seats: Collection[int], left: Left) -> dict[int, L
     return {seat: Line(places[seat], outcome(seat)) for seat in seats}
 
 
+def team_standings(result: Result, teams: Mapping[int, str], left: Left) -> dict[int, Line]:
+    """Ranks the teams as if each were one seat. `teams` gives the team of each seat."""
+    names = sorted(set(teams.values()))
+    members = [[seat for seat in teams if teams[seat] == name] for name in names]
+    as_one = Result(
+        [n for n, seats in enumerate(members) if set(seats) & set(result.winners)],
+        scores={
+            n: max(result.scores.get(x, -inf) for x in seats) for n, seats in enumerate(members)
+        },
+    )
+    gone = {n: "absent" for n, seats in enumerate(members) if all(x in left for x in seats)}
+    lines = standings(as_one, range(len(names)), gone)
+    last = len(names) - len(gone) + 1
+    return {
+        seat: Line(last, "resigned" if left[seat] == "resigned" else "lost")
+        if seat in left
+        else lines[names.index(name)]
+        for seat, name in teams.items()
+    }
+
+
 def cash_standings(nets: Mapping[int, int], gone: Collection[int]) -> dict[int, Line]:
     """Orders a cash table by what each person won in all, under the number of their last seat."""
 
@@ -91,20 +113,25 @@ def payouts(
 
 
 def ratings(
-    before: Mapping[int, Rated], lines: Mapping[int, Line], moved: Collection[int]
+    before: Mapping[int, Rated],
+    lines: Mapping[int, Line],
+    moved: Collection[int],
+    teams: Mapping[int, str],
 ) -> dict[int, Rated]:
     """Gives the next rating of each seat that the match rates. `moved` made a move themselves."""
     places = {seat: lines[seat].place for seat in lines if seat in moved}
+    side = {seat: teams.get(seat, seat) for seat in places}
+    strength = {n: mean(before[x].rating for x in side if side[x] == side[n]) for n in side}
     is_a_tie = len(set(places.values())) == 1
     lost_together = is_a_tie and all(lines[n].outcome in ("lost", "resigned") for n in places)
-    if len(places) < 2 or lost_together:
+    if len(set(side.values())) < 2 or lost_together:
         return {}
     after = {}
     for seat, place in places.items():
         matches, rating = before[seat]
-        others = [other for other in places if other != seat]
+        others = [other for other in places if side[other] != side[seat]]
         got = sum((place < places[other]) + (place == places[other]) / 2 for other in others)
-        expected = sum(1 / (1 + 10 ** ((before[other].rating - rating) / 400)) for other in others)
+        expected = sum(1 / (1 + 10 ** ((strength[x] - strength[seat]) / 400)) for x in others)
         change = round(max(96 - 6 * matches, 24) * (got - expected) / len(others))
         if not is_a_tie and place == min(places.values()):
             change = max(change, 0)

@@ -1,10 +1,10 @@
-"""Six small games, which between them use all that a table offers. Each of them ends by itself."""
+"""Seven small games, which between them use all that a table offers. Each ends by itself."""
 
 from typing import Any
 
 from msgspec import Struct
 
-from parlour import Anytime, Deal, Game, Move, Result, State, ask, ask_all, flow
+from parlour import Anytime, Deal, Game, Move, Result, State, Teams, ask, ask_all, flow
 from parlour.engine import watchdog
 
 
@@ -49,6 +49,7 @@ class Tally(State):
     payer: int | None = None
     """The seat whose turn it is at the cash table."""
     texts: dict[int, str] = {}
+    teams: list[list[int]] = []
 
 
 PICKS = [Pick(1), Pick(2), Pick(3)]
@@ -57,7 +58,7 @@ BLINDING, ENDLESS = "blinding", "endless"
 
 
 def deal_in(deal: Deal[Options, None]) -> Tally:
-    return Tally(deal.options, dict.fromkeys(range(deal.seats), 0))
+    return Tally(deal.options, dict.fromkeys(range(deal.seats), 0), teams=[*deal.teams.values()])
 
 
 def see(tally: Tally, seat: int | None) -> dict[str, Any]:
@@ -98,6 +99,16 @@ async def play_pot(tally: Tally) -> Result:
     chips = stake * len(tally.scores)
     rake = chips // 10
     share = 3 * chips if tally.options.twist else (chips - rake) // len(winners)
+    return Result(winners, dict.fromkeys(winners, share), rake, tally.scores)
+
+
+@flow
+async def play_sides(tally: Tally) -> Result:
+    """The team of the highest scorer wins, and its members share the pot."""
+    await take_turns(tally)
+    best, stake = max(tally.scores, key=tally.scores.__getitem__), tally.options.stake
+    winners = next(seats for seats in tally.teams if best in seats)
+    share, rake = divmod(stake * len(tally.scores), len(winners))
     return Result(winners, dict.fromkeys(winners, share), rake, tally.scores)
 
 
@@ -231,5 +242,12 @@ party = _game(
 )
 plot = _game("plot", play_plot, seats=(2, 4), undo=True)
 captions = _game("captions", play_captions, seats=(2, 4), anytime=[Anytime(Scribble, scribble)])
+sides = _game(
+    "sides",
+    play_sides,
+    seats=(2, 5),
+    stake=lambda options: options.stake,
+    teams=Teams("Red", "Blue", size=(1, 3), roles=["Captain"]),
+)
 
-GAMES = {game.name: game for game in (pot, golf, cash, party, plot, captions)}
+GAMES = {game.name: game for game in (pot, golf, cash, party, plot, captions, sides)}

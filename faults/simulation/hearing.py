@@ -24,6 +24,9 @@ class Hearing:
         seats, audience = _seats_at(table), _present_at(table)
         if channel == "side":
             audience = {each for each in seats if seats[each] % 2 == seats[speaker] % 2}
+        elif channel == "team":
+            team = table.terms.sides[speaker].team
+            audience = {each for each in seats if table.terms.sides[each].team == team}
         elif channel == "spectators":
             audience = set()  # Anyone without a seat may read it, whenever they come.
         self._lines[text] = _Line(channel, frozenset(audience), audience)

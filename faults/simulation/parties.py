@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from faults.simulation.callers import Caller, Keyed, is_awaited
 from faults.simulation.hearing import Hearing
+from faults.simulation.rooms import Room
 from parlour.hall.actions import ACTIONS
 from parlour.hall.errors import Refused
 from parlour.hall.features.clocks import TimeBank
@@ -26,26 +27,26 @@ class Party(Caller):
         self._people = [await self._new_player(signs_in=number > 0) for number in range(5)]
         match_id = None
         while match_id or not self.is_leaving:
-            await self._play_a_match(match_id or await self._open_a_table())
-            match_id = await self._rematch() if not self.is_leaving else None
+            await self._play_a_match(match_id or await self._open_a_room())
+            match_id = await self._go_on() if not self.is_leaving else None
 
-    async def _open_a_table(self) -> str:
-        rng, host = self._rng, self._rng.choice(self._people)
+    async def _open_a_room(self) -> str:
+        self._room, host = Room(), self._rng.choice(self._people)
+        return (await self._send("tables", host, self._opening(host, None))).table.id
+
+    def _opening(self, host: Player, after: str | None) -> Keyed:
+        rng, game = self._rng, self._rng.choice([self._game, self._game, "sides"])
         options = {"stake": rng.choice([10, 10, 0]), "rounds": rng.choice([2, 4])}
-        asked = NewTable(self._game, rng.choice([3, 3, 4]), options, private=True, clock=2)
-        if self._game == "pot" and rng.random() < 0.25:
+        asked = NewTable(game, rng.choice([3, 3, 4]), options, private=True, clock=2, after=after)
+        if game == "pot" and rng.random() < 0.25:
             asked = replace(asked, clock=None, time_bank=TimeBank(6))
         asked = replace(asked, seated=rng.random() < 0.7)
-        update = await self._send(
-            "tables", host, lambda hall, key: hall.lobby.create(host, replace(asked, key=key))
-        )
-        return update.table.id
+        return lambda hall, key: hall.create(host, replace(asked, key=key))
 
     async def _play_a_match(self, match_id: str) -> None:
         rng, self._hearing = self._rng, Hearing()
         self._sleeper = rng.choice(self._people)
         self._gloom = rng.choice([0.5, 0.5, 15])  # Where most resign, the last one can claim.
-        self._is_locked, self._muted = False, set[str]()
         deeds = 0
         while (await self._catch_up(match_id)).table.status != "done":
             deeds += 1
@@ -59,10 +60,14 @@ class Party(Caller):
             await asyncio.sleep(rng.expovariate(2))
         for person in self._people:
             await self._listen(person)
+        self._room.count(self._table)
 
     def _deeds_before_the_start(self) -> tuple[list, list[float]]:
         weights = {self._join: 8, self._say: 4, self._leave: 2, self._start: 1, self._void: 0.2}
         weights |= {self._remove: 0.5, self._lock: 1, self._hand_over: 1, self._mute: 1}
+        weights[self._change_seats] = 1
+        if self._table.game_name == "sides":
+            weights |= {self._choose_a_team: 4, self._shuffle: 0.5, self._start: 3}
         return [*weights], [*weights.values()]
 
     def _deeds_in_play(self) -> tuple[list, list[float]]:
@@ -82,8 +87,7 @@ class Party(Caller):
         self._update = await self._look(match_id)
         self._table = table = self._update.table
         self._hearing.see_who_is_left(table)
-        if (table.terms.locked, len(table.terms.muted)) != (self._is_locked, len(self._muted)):
-            self._notes.surprises.append(f"Match {match_id} is not as its host locked or muted it.")
+        self._notes.surprises += self._room.problems_at(table)
         return self._update
 
     def _person(self, holder: str | None) -> Player:
@@ -118,23 +122,23 @@ class Party(Caller):
 
     async def _join(self) -> None:
         match_id, person = self._table.id, self._person(None)
-        is_new = self._table.seat_of(person.id) is None and person is not self._host
+        is_shut_out = self._room.shuts_out(person.id, self._table)
         joined = await self._try(
             "joins", person, lambda hall, key: hall.lobby.join(match_id, person, key)
         )
-        if joined and (person.id in self._table.terms.removed or (is_new and self._is_locked)):
+        if joined and is_shut_out:
             self._notes.surprises.append(f"Match {match_id} let in someone who was shut out.")
 
     async def _leave(self) -> None:
         """A host with no seat closes the table by leaving it."""
         person = self._host if self._rng.random() < 0.3 else self._seated()[1]
-        is_closing = self._table.terms.maker_stands and person is self._host
+        is_closing = person is self._host and self._table.seat_of(person.id) is None
         await self._do("closings" if is_closing else "leavings", person, "leave")
 
     async def _resign(self) -> None:
         seat, person = self._seated()
-        # At the other game, whoever resigns only steps away, and counts as finishing.
-        if await self._do("resignations", person, "resign") and self._game == "pot":
+        # At the party game, whoever resigns only steps away, and counts as finishing.
+        if await self._do("resignations", person, "resign") and self._table.game_name != "party":
             self._diary.gave_up.add((self._table.id, seat))
 
     async def _come_back(self) -> None:
@@ -145,7 +149,8 @@ class Party(Caller):
         person = self._person(playing[0] if playing else None)
         if await self._do("claims", person, "claim"):
             table = (await self._catch_up(self._table.id)).table
-            if [x.holder for x in table.seats.values() if x.outcome == "won"] != [person.id]:
+            winners = {n for n, x in table.seats.items() if x.outcome == "won"}
+            if (own := table.seat_of(person.id)) not in winners or winners - {*table.side_of(own)}:
                 self._notes.surprises.append(f"A claim did not win match {table.id}.")
 
     async def _start(self) -> None:
@@ -153,21 +158,39 @@ class Party(Caller):
         await self._try("starts", host, lambda hall, key: hall.lobby.start(match_id, host.id, key))
 
     async def _remove(self) -> None:
-        seat, _ = self._seated()
-        if await self._do("removals", self._host, "remove", seat) and self._table.seq:
-            self._diary.gave_up.add((self._table.id, seat))
+        (seat, person), locks = self._seated(), self._rng.random() < 0.3
+        if await self._do("removals", self._host, "remove", seat, None, locks):
+            self._room.removed.add(person.id)
+            self._room.is_locked |= locks
+            if self._table.status == "playing" and (
+                person.id in (await self._look(self._table.id)).table.terms.removed
+            ):
+                self._diary.gave_up.add((self._table.id, seat))
+
+    async def _change_seats(self) -> None:
+        to = self._rng.randrange(self._table.terms.seats)
+        await self._do("changes of seat", self._seated()[1], "seat", to)
+
+    async def _choose_a_team(self) -> None:
+        side = self._rng.choice(["Red", "Blue"]), self._rng.choice([None, "Captain"])
+        await self._do("choices of team", self._seated()[1], "team", *side)
+
+    async def _shuffle(self) -> None:
+        await self._do("shuffles", self._host, "shuffle")
 
     async def _lock(self) -> None:
-        if await self._do("locks", self._host, "lock", not self._is_locked):
-            self._is_locked = not self._is_locked
+        if await self._do("locks", self._host, "lock", not self._room.is_locked):
+            self._room.is_locked = not self._room.is_locked
 
     async def _hand_over(self) -> None:
         await self._do("handovers", self._host, "host", self._seated()[0])
 
     async def _mute(self) -> None:
         seat, person = self._seated()
-        if await self._do("mutes", self._host, "mute", seat, None, person.id not in self._muted):
-            self._muted ^= {person.id}
+        if await self._do(
+            "mutes", self._host, "mute", seat, None, person.id not in self._room.muted
+        ):
+            self._room.muted ^= {person.id}
 
     async def _void(self) -> None:
         """This is `parlour host void`, which takes no key."""
@@ -181,7 +204,8 @@ class Party(Caller):
     async def _say(self) -> None:
         table, rng, text = self._table, self._rng, f"Line {next(self._numbers)}"
         person = self._seated()[1] if rng.random() < 0.8 else self._person(None)
-        channel = rng.choice(["table", "side"]) if self._game == "party" and table.seq else "table"
+        secret = {"party": "side", "sides": "team"}.get(table.game_name, "table")
+        channel = rng.choice(["table", secret]) if table.seq else "table"
         if table.seat_of(person.id) is None and person is not self._host:
             channel = "spectators"
 
@@ -192,7 +216,7 @@ class Party(Caller):
 
         if await self._try("lines of chat", person, say):
             self._hearing.said(table, person.id, channel, text)
-            if person.id in self._muted:
+            if person.id in self._room.muted:
                 self._notes.surprises.append(f"Someone who was muted spoke in match {table.id}.")
 
     async def _listen(self, person: Player | None = None) -> None:
@@ -201,13 +225,23 @@ class Party(Caller):
         heard = [line.text for line in lines]
         self._notes.surprises += self._hearing.problems_in(table, listener, heard)
 
+    async def _go_on(self) -> str | None:
+        """Gives the room's next table, unless the evening ends here."""
+        rng, old, host = self._rng, self._table, self._host
+        if rng.random() < 0.3:
+            await rng.choice([self._remove, self._lock, self._mute])()
+        if rng.random() < 0.25:
+            return None
+        if rng.random() < 0.5:
+            return await self._rematch()
+        update = await self._try("next games", host, self._opening(host, old.id))
+        return update and update.table.id
+
     async def _rematch(self) -> str | None:
         """Some of those who played ask for a rematch, and they must all be led to one table."""
         old, tables = self._table, {}
         askers = [self._person(seat.holder) for seat in old.seats.values()]
-        if old.result is None or self._rng.random() < 0.5:
-            return None
-        for person in (self._host, *askers[1:]):
+        for person in self._rng.sample([self._host, *askers], len(askers) + 1)[:3]:
             if update := await self._try("rematches", person, _asking_again(old.id, person)):
                 tables[update.table.id] = update.table.status
                 if update.table.status != "open":

@@ -62,6 +62,8 @@ class Drawer:
             return self.maybe_once(rng.choice(telling)), now + rng.choice([0, 0, 121]) * SECOND
         if table.status == "parked":
             return Resume(), now
+        if table.status == "open" and self.game.teams and table.seats and rng.random() < 0.5:
+            return self.choose_a_team() if table.free_seats else DRAWS[Start](self), now
         if table.status == "open":
             return (self.sit(), now) if rng.random() < 0.99 else (Wake(), max(now, table.due_at))
         awaited = [table.seats[seat] for _, seat in table.awaited()]
@@ -104,7 +106,7 @@ class Drawer:
 
     def create(self):
         rng, game = self.rng, self.game
-        stake = rng.choice([10, 25, 25, 0] if game.name == "pot" else [20]) if game.stake else 0
+        stake = rng.choice([10, 25, 25, 0] if game.name != "cash" else [20]) if game.stake else 0
         options = {"stake": stake, "rounds": rng.choice([1, 2, 5, 5]), "twist": rng.random() < 0.3}
         options["seconds"] = rng.choice([None, None, 8, 300, 300])
         clock = rng.choice([None, None, 10.0, 200.0])

@@ -5,7 +5,7 @@ from collections import Counter
 from faults import model
 from faults.small_games import net_of
 from parlour.hall.features.claiming import Claim
-from parlour.hall.features.hosting import Remove
+from parlour.hall.features.hosting import Remove, RemoveAnywhere
 from parlour.hall.features.leaving import Leave, Resign
 from parlour.hall.features.moves import MakeMove
 from parlour.hall.features.upkeep import Wake
@@ -22,6 +22,8 @@ class Referee:
         """By seat, for all that have been in play."""
         self._left, self._moved, self._removed = {}, set(), set()
         self._was_rated = False
+        self._teams = {}
+        """By seat."""
         self._claimant, self._stood_in_at = None, {}
 
     def follow(self, command, changes):
@@ -35,13 +37,15 @@ class Referee:
             before = step.table
         if isinstance(command, Claim):
             self._check_claim(command.holder, changes.table)
-        if target is not None and isinstance(command, Remove):
+        if target is not None and isinstance(command, Remove | RemoveAnywhere):
             self._check_removal(target, changes)
 
     def _target_of(self, command, table):
         """Gives the seat in play that a command takes out, if it does."""
-        if table is None or table.status == "open":
+        if table is None or table.status in ("open", "done"):
             return None
+        if isinstance(command, RemoveAnywhere):
+            return table.seat_of(command.sat.holder)
         if isinstance(command, Resign | Leave):
             return table.seat_of(command.holder)
         return command.seat if isinstance(command, Remove) else None
@@ -51,6 +55,7 @@ class Referee:
         if table.seq:
             self._holders |= {number: each.holder for number, each in table.seats.items()}
         if entry.kind == "start":
+            self._check_teams(before, table)
             people = [each.holder for each in table.seats.values()]
             rated = [each for each in people if each and self._is_rated(each)]
             self._was_rated = len(people) > 1 and rated == people
@@ -79,9 +84,21 @@ class Referee:
             self._stood_in_at[seat] = before.match.now
             assert gave_up or table.turns.clocks[seat].missed >= 3
 
+    def _check_teams(self, before, table):
+        """The rules' teams are those that the table shows, and those that people chose."""
+        shown = table.terms.sides
+        for name, seats in table.match.teams.items():
+            self._teams |= dict.fromkeys(seats, name)
+            sides = [(side.team, side.role) for side in (shown[table.seats[n].who] for n in seats)]
+            assert sides == [(name, "Captain"), *[(name, None)] * (len(seats) - 1)]
+        for who, side in before.terms.sides.items() if before else ():
+            assert shown[who].team == side.team and side.role in (None, shown[who].role)
+            self._seen["a chosen team"] += 1
+
     def _check_claim(self, holder, table):
         self._claimant = table.seat_of(holder)
         others = {n for n, each in table.seats.items() if each.holder not in (None, holder)}
+        others -= {n for n, team in self._teams.items() if team == self._teams[self._claimant]}
         assert others and others <= self._left.keys() and table.game.name != "cash"
         for seat in others:
             if self._left[seat] == "absent":
@@ -132,7 +149,11 @@ class Referee:
         else:
             seats = table.seats.keys() | scores.keys()
             left = {seat: why for seat, why in self._left.items() if seat in seats}
-            lines = model.standings(result, seats, left)
+            if self._teams:
+                lines = model.team_standings(result, self._teams, left)
+                self._seen["a team that played on"] += bool(left and result.scores)
+            else:
+                lines = model.standings(result, seats, left)
         standings = standings_at(table)
         assert {x.seat: (x.place, x.outcome, x.score, x.left) for x in standings} == {
             seat: (*line, scores.get(seat), left.get(seat)) for seat, line in lines.items()
@@ -173,7 +194,7 @@ class Referee:
 
     def _check_ratings(self, table, lines, books):
         before = {n: books.ratings_before(seat.holder) for n, seat in table.seats.items()}
-        after = model.ratings(before, lines, self._moved) if self._was_rated else {}
+        after = model.ratings(before, lines, self._moved, self._teams) if self._was_rated else {}
         holders = {seat: self._holders[seat] for seat in after}
         assert {x.player_id: (x.matches, x.rating, x.place) for x in books.rated} == {
             holders[seat]: (*after[seat], lines[seat].place) for seat in after
@@ -181,6 +202,7 @@ class Referee:
         assert table.terms.rating_changes == {
             holders[seat]: after[seat].rating - before[seat].rating for seat in after
         }
+        self._seen["rated teams"] += len(after) > 2 and bool(self._teams)
         self._seen["rated"] += bool(after)
         self._seen["rated without a seat that never moved"] += 0 < len(after) < len(lines)
         self._seen["too few moved to be rated"] += self._was_rated and not after

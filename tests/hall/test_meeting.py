@@ -11,7 +11,7 @@ from parlour.hall.accounts import economy, standings
 from parlour.hall.audit import audit_hall
 from parlour.hall.features.leaving import Leave, Resign
 from parlour.hall.features.moves import MakeBotMove
-from parlour.hall.features.ratings import places_in
+from parlour.hall.features.ratings import standings_to_rate
 from parlour.hall.handling import handle
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
@@ -89,7 +89,7 @@ async def test_a_rematch_moves_everyone_up_a_seat_whoever_asks(hall):
     await win(hall, match_id, players[0])
     asked = (await hall.rooms.rematch(match_id, players[2])).table
     assert [place.name for place in asked.terms.places.values()] == [f"Player {n}" for n in "120"]
-    assert (await hall.look(match_id)).table.terms.rematch_by == "Player 2"
+    assert (await hall.look(match_id)).table.terms.offer.by_name == "Player 2"
     for player in players[:2]:
         table = (await hall.rooms.rematch(match_id, player)).table
     assert [table.seat_of(player.id) for player in players] == [2, 0, 1]
@@ -104,7 +104,7 @@ async def test_an_offer_goes_when_its_table_closes_or_fills(hall, fills):
     await (
         hall.lobby.add_bot(new_id, ada.id, "random") if fills else hall.ask(new_id, Leave(ada.id))
     )
-    await wait_until_stored(hall, match_id, lambda row: b"rematch_for" in row.terms)
+    await wait_until_stored(hall, match_id, lambda row: b'"playing":[' in row.terms)
     old = await hall.look(match_id)
     assert ("rematch" in picture_at(old, 0), "rematch" in picture_at(old, 1)) == (fills, False)
 
@@ -197,4 +197,5 @@ async def test_a_stand_ins_win_earns_no_rating(hall):
     away = replace(table, seats={**table.seats, 0: replace(table.seats[0], bot="search")})
     winning = MakeBotMove(0, {"type": "write", "word": "win"}, table.seq)
     ended = handle(away, winning, hall.time.now(), hall.dispatcher.conditions()).table
-    assert (ended.result.winners, places_in(ended)) == ([0], {bo.id: 1, ada.id: 2})
+    places = {player: each.place for player, each in standings_to_rate(ended).items()}
+    assert (ended.result.winners, places) == ([0], {bo.id: 1, ada.id: 2})

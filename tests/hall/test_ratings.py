@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from parlour.engine import Standing
 from parlour.hall.features.ratings import rated
 from parlour.store.ratings import Rating
 
@@ -13,7 +14,9 @@ def changes(places, ratings=None, matches=None):
     count = len(places)
     own = zip(ratings or [1000] * count, matches or [0] * count, strict=True)
     before = {str(n): Rating("g", str(n), played, now) for n, (now, played) in enumerate(own)}
-    after = rated(before, {str(n): place for n, place in enumerate(places)})
+    after = rated(
+        before, {str(n): Standing(n, "", place, "lost") for n, place in enumerate(places)}
+    )
     return [after[each].rating - before[each].rating for each in before]
 
 

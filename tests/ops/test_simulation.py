@@ -19,6 +19,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(300)]
 MUST_HAPPEN = [
     *("quick matches", "rematches", "lines of chat", "claims", "late repeats"),
     *("starts", "removals", "locks", "handovers", "mutes", "closings"),
+    *("next games", "choices of team", "shuffles", "changes of seat", "team matches"),
     *("rated matches", "refunds", "pots passed on", "cash-outs", "undos", "deadlines"),
 ]
 

@@ -16,14 +16,14 @@ def test_codes_have_no_vowels_no_look_alikes_and_no_rude_words():
 
 
 @pytest.mark.slow
-def test_a_code_is_read_in_any_case_and_ends_with_its_table(site):
+def test_a_code_is_read_in_any_case_and_outlasts_its_table(site):
     host, match_id, _ = gather(site, 2, started=True)
     code = host.match(match_id)["code"]
     for typed in (code, code.lower(), f" {code[:2]}-{code[2:]}"):
         assert site.http.get(f"/api/codes/{typed}").json()["id"] == match_id
     host.move(match_id, "finish")
     assert "code" not in host.match(match_id)
-    assert refusal(site.http.get(f"/api/codes/{code}")) == (404, "no_such_code")
+    assert site.http.get(f"/api/codes/{code}").json()["status"] == "done"
 
 
 @pytest.mark.slow

@@ -189,10 +189,10 @@ def test_only_the_host_leads_the_room_to_a_game_on_other_terms(site, is_the_host
     host.move(match_id, "finish")
     assert f"_after={match_id}" in host.get(f"/matches/{match_id}").text
     form, maker = {"_after": match_id, "_stands": "yes"}, host if is_the_host else bo
-    there = site.http.post("/games/werewolf", data=form, headers=maker.headers).headers["location"]
-    assert (f"{there}/screen" in host.get(f"/matches/{match_id}/screen").text) == is_the_host
-    joined = act(ada, match_id, "rematch")
-    assert joined.json()["game"] == "werewolf" if is_the_host else joined.status_code == 403
+    reply = site.http.post("/games/werewolf", data=form, headers=maker.headers)
+    following = ada.match(match_id).get("next")
+    assert reply.headers.get("location") == (f"/matches/{following}" if is_the_host else None)
+    assert (f"/{following}/screen" in host.get(f"/matches/{match_id}/screen").text) == is_the_host
 
 
 def test_a_host_who_sat_down_after_all_leaves_without_closing_the_table(site):

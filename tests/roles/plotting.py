@@ -44,10 +44,10 @@ def chat(plot, seat):
     return {"table": None} | ({"plot": [plot.ally]} if seat == PLOTTER else {})
 
 
-def plotting(name, **more):
+def plotting(name, seats=(2, 6), **more):
     return Game(
         name,
-        seats=(2, 6),
+        seats=seats,
         setup=lambda deal: Plot(),
         play=play,
         view=view,

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from math import fsum
 from typing import Any
 
+from msgspec.structs import asdict
+
 from parlour.engine import (
     Game,
     Standing,
@@ -106,7 +108,14 @@ def rate(changes: TableChanges, stored: Mapping[str, Rating]) -> None:
     before = {each: stored.get(each) or unrated(table.game_name, each) for each in places}
     after, at = rated(before, places), changes.now + changes.conditions.downtime
     changes.rated = [
-        RatingChange(*astuple(after[each]), table.id, x.place, at, METHOD, x.team)
+        RatingChange(
+            **asdict(after[each]),
+            match_id=table.id,
+            at=at,
+            method=METHOD,
+            place=x.place,
+            team=x.team,
+        )
         for each, x in places.items()
     ]
     now = Kept.of(table).ratings | {each: after[each].rating for each in places}

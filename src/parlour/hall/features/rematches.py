@@ -29,7 +29,7 @@ class Shown(Part, frozen=True):
 
 def check_rematch(table: Table, holder: str) -> None:
     viewer = Viewer.of(table, holder)
-    if not viewer.is_host and viewer.require_seat() == HOST:
+    if (viewer.former or not viewer.is_host) and viewer.require_seat() == HOST:
         raise not_your_seat()
     if table.status != "done":
         raise Conflict("not_finished", "A rematch follows a finished match.")

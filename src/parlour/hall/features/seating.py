@@ -69,7 +69,6 @@ class Create(Command, frozen=True):
     def carry_out(self, changes: TableChanges) -> None:
         terms, seats, downtime = self.terms, self.seats, changes.conditions.downtime
         if changes.latest is not None:
-            check_same_request(changes.latest, cast(Kept, terms).asked_as)
             return
         staked: dict[int, Seat] = {}
         for seat in seats:

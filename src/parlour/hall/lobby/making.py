@@ -77,7 +77,9 @@ class Lobby:
             terms = replace(
                 terms, maker=player.id, maker_name=player.name, maker_stands=not asked.seated
             )
-            return await self.open_table(match_id, game, terms, player, asked.bots)
+            made = await self.open_table(match_id, game, terms, player, asked.bots)
+            seating.check_same_request(made.table, digest)  # Another server may have been first.
+            return made
 
     async def create_private(
         self,

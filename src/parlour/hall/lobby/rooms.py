@@ -57,15 +57,15 @@ class Rooms:
             terms = replace(terms, asked_as=digest, maker_stands=not asked.seated)
             if old.status != "done":
                 raise Conflict("not_finished", "The room's next table follows a finished match.")
-            for _ in range(_MOST_TRIES):
-                if latest.status != "done":
-                    await self._ask(latest.id, GiveWay(player.id))
-                    latest = (await self._lobby.look(latest.id)).table
-                latest = await self._open(old, latest, game, terms, player, asked.bots, receipt)
-                is_own = (seating.Kept.of(latest).asked_as, latest.terms.made_by)
-                if is_own == (digest, player.id):
+            for tries in range(_MOST_TRIES):
+                made_as = seating.Kept.of(latest).asked_as, latest.terms.made_by
+                # With no key, the same request is a repeat only while its table is open.
+                if made_as == (digest, player.id) and (tries or receipt or latest.status == "open"):
                     return await self._keys.answer_with(latest.id, receipt)
-                Viewer.of(latest := await self.latest(latest), player.id).require_host()
+                if latest.status != "done":
+                    latest = (await self._ask(latest.id, GiveWay(player.id))).table
+                Viewer.of(latest, player.id).require_host()
+                latest = await self._open(old, latest, game, terms, player, asked.bots, receipt)
             raise busy()
 
         return await self._making_it_known(self._keys.once(receipt, act))
