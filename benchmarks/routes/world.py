@@ -20,6 +20,7 @@ from tests.serving import Server, parlour
 T = TypeVar("T")
 
 _GAMES = (
+    Path(__file__).with_name("sides.py"),
     *(ENDLESS, ENDLESS.with_name("large.py"), Path(__file__).with_name("brisk_quiz.py")),
     *(plotting.__file__, EXAMPLE / "holdem"),
 )

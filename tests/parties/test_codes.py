@@ -6,7 +6,6 @@ import pytest
 
 from parlour.hall.lobby.codes import fresh_code
 from tests.parties.helpers import act, gather
-from tests.serving import refusal
 
 
 def test_codes_have_no_vowels_no_look_alikes_and_no_rude_words():

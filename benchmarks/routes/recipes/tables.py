@@ -324,6 +324,36 @@ async def rematching(world: World) -> Calls:
     return room.each()
 
 
+@recipe(*at_a_table("seat"))
+async def changing_seats(world: World) -> Calls:
+    """Everyone at a quiz of 199 that has not started."""
+    room = await open_quiz(world, 199)
+    return [Call([room.id], room.host, {"to": 0, "seat": n}) for n in range(len(room.players))] * 5
+
+
+async def _forming_teams(world: World) -> Room:
+    host = await world.player("Host")
+    id = await world.table(host, "sides", seats=5, seated=False)
+    tokens = [await world.player(name(seat)) for seat in range(3)]
+    for token in tokens:
+        await world.act(id, token, "join")
+    return Room(id, host, tokens)
+
+
+@recipe(*at_a_table("team"))
+async def choosing_teams(world: World) -> Calls:
+    """Three people, who keep changing their minds."""
+    room = await _forming_teams(world)
+    return (room.each(team="Red") + room.each(team="Blue")) * 100
+
+
+@recipe(*at_a_table("shuffle"))
+async def shuffling_teams(world: World) -> Calls:
+    """Three people."""
+    room = await _forming_teams(world)
+    return [Call([room.id], room.host)] * 500
+
+
 # Hosting and talking.
 
 

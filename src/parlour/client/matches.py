@@ -133,7 +133,7 @@ class Match(Struct, frozen=True, kw_only=True):
     legal: list[dict[str, Any]]
     """Your moves that can be listed."""
     choices: list[dict[str, Any]] = []
-    """Your moves that have a field left open, as a range or a subset."""
+    """Your moves that have a field left open, as a range, a subset or amounts."""
     events: list[dict[str, Any]] = []
     """The events that you may see, of the steps that this tells of."""
     can_undo: bool = False

@@ -183,7 +183,7 @@ export interface Match<G extends AnyGame = UntypedGame> {
   waiting: Waiting<G>[];
   /** Your moves that can be listed. */
   legal: G["move"][];
-  /** Your moves that have a field left open, as a range or a subset. */
+  /** Your moves that have a field left open, as a range, a subset or amounts. */
   choices: Choice<G["move"]>[];
   /** The events that you may see, of the steps that this tells of. */
   events: G["event"][];
