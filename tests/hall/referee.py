@@ -37,7 +37,9 @@ class Referee:
             before = step.table
         if isinstance(command, Claim):
             self._check_claim(command.holder, changes.table)
-        if target is not None and isinstance(command, Remove | RemoveAnywhere):
+        # If time ended the match first, they were only kept out of the room.
+        is_a_removal = isinstance(command, Remove | RemoveAnywhere)
+        if target is not None and is_a_removal and not changes.table.terms.kept_out:
             self._check_removal(target, changes)
 
     def _target_of(self, command, table):

@@ -26,7 +26,7 @@ def test_a_night_from_the_set_up_to_the_next_game(site, browse):
     phone.get_by_label("Room code").fill("AAAAA")
     phone.get_by_label("Your name").fill("Ada")
     press(phone, "Join")
-    expect(phone.locator("#toast")).to_contain_text("No table has that code")
+    expect(phone.locator("#toast")).to_contain_text("No room has that code")
     assert_accessible(phone)
     phone.get_by_label("Room code").fill(
         screen.locator(".room-code [aria-hidden]").inner_text().lower()
