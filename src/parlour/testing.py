@@ -1,6 +1,7 @@
 """These helpers are for a game's own tests. [Tools](tools.md) shows them at work."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,12 +26,13 @@ def start(
     seats: int | None = None,
     options: object = None,
     house: object = None,
+    teams: Mapping[str, int] | None = None,
     seed: int | str = 0,
 ) -> Rehearsal[S]:
     """Deals a match for a test, and returns a `Rehearsal` of it.
 
     `game` is a `Game`, a name or a path. Options and house input that the game needs, but that are
-    not given, are made up.
+    not given, are made up. `teams` gives each team's size, as in `{"Red": 3, "Blue": 2}`.
 
     >>> match = start("tictactoe")
     >>> events = match.play(0, {"type": "mark", "cell": 4})
@@ -40,7 +42,8 @@ def start(
     {1: 'mark'}
     """
     found: Game[Any] = game if isinstance(game, Game) else find_game(game)
-    return Rehearsal(found, find_setup(found, Wishes(seats, options, house), seed, vary=False))
+    wishes = Wishes(seats, options, house, teams)
+    return Rehearsal(found, find_setup(found, wishes, seed, vary=False))
 
 
 def check(
@@ -52,6 +55,7 @@ def check(
     seats: int | None = None,
     options: object = None,
     house: object = None,
+    teams: Mapping[str, int] | None = None,
     lock: Named | None = None,
 ) -> Report:
     """Plays random matches, as `parlour check` does, and raises the first `Fault` that it finds.
@@ -66,7 +70,7 @@ def check(
     __tracebackhide__ = True
     found = game if isinstance(game, Game) else find_game(game)
     path = None if lock is None else Path(lock)
-    wishes = Wishes(seats, options, house)
+    wishes = Wishes(seats, options, house, teams)
     report = examine(
         found, wishes, seed=seed, matches=matches, steps=steps, lock=path, boards=Boards()
     )

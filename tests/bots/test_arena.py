@@ -10,6 +10,7 @@ from parlour.bots import arena as series
 from parlour.cli.arena import arena
 from parlour.engine import watchdog
 from parlour.testing import check
+from tests import group_games
 from tests.bots import games
 from tests.bots.games import game_of
 from tests.serving import parlour
@@ -30,6 +31,35 @@ def score_of(game, bots, count):
 
 def test_seats_rotate():
     assert score_of(game_of(games.first_seat_wins, seats=3), [RANDOM] * 3, 7).wins == [3, 2, 2]
+
+
+def strong(turn):
+    return turn.legal[-1]
+
+
+def weak(turn):
+    return turn.legal[0]
+
+
+def test_one_bot_plays_a_whole_team_and_the_sides_rotate():
+    assert score_of(group_games.tug, [weak, strong], 4).wins == [0, 4]
+    assert score_of(group_games.tug, [strong, strong], 4).wins == [2, 2]  # Red wins each tie.
+    uneven = {"Red": 2, "Blue": 3}
+    played = [series.play_game(group_games.tug, [strong] * 2, n, teams=uneven) for n in range(2)]
+    assert [each.winners for each in played] == [[1], [0]]
+
+
+def test_with_a_bot_for_each_seat_partners_share_a_win():
+    score = score_of(group_games.tug, [weak, weak, weak, strong], 4)
+    assert (score.wins, score.draws) == ([0, 4, 0, 4], 0)
+
+
+def test_the_command_takes_a_bot_for_each_team(tmp_path):
+    (rules := tmp_path / "rules.py").write_text("from tests.group_games import tug as game")
+    score = json.loads(run(rules, "random", "random", "--seats", 6, "--games", 4, "--json").stdout)
+    assert sum(score["wins"]) == 4
+    assert "or for each of the teams Red, Blue" in run(rules, "random").stderr
+    assert "Blue needs 2" in run(rules, *["random"] * 2, "--teams", '{"Red":3,"Blue":1}').stderr
 
 
 def test_deadlines_pass_and_several_seats_may_be_asked_at_once():

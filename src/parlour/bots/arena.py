@@ -1,6 +1,6 @@
 """Plays bots against each other, and counts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from math import sqrt
 from time import perf_counter
@@ -56,10 +56,18 @@ def play_game(
     seconds: float = 1.0,
     options: object = None,
     house: object = None,
+    seats: int | None = None,
+    teams: Mapping[str, int] | None = None,
 ) -> GamePlayed:
-    """Plays the game of that number in a series. Each game moves every bot on by one seat."""
-    match, events = game.start(len(bots), options, house, seed=f"deal {seed} {number}")
-    bot_at = [(seat - number) % len(bots) for seat in range(len(bots))]
+    """Plays the game of that number in a series. Each game moves every bot on by one side.
+
+    A side is a team if there is one bot for each team, and otherwise a seat.
+    """
+    is_by_team = game.teams is not None and len(bots) == len(game.teams.names)
+    count = seats if is_by_team else len(bots)
+    match, events = game.start(count, options, house, seed=f"deal {seed} {number}", teams=teams)
+    sides = match.teams.values() if is_by_team else [[seat] for seat in match.seats]
+    bot_at = {seat: (at - number) % len(bots) for at, side in enumerate(sides) for seat in side}
     longest, blind_spot = [0.0] * len(bots), None
 
     pacing = Pacing()
@@ -96,8 +104,8 @@ def play_game(
         )
     if match.result is None:
         return GamePlayed(None, longest, blind_spot)
-    standings = standings_of(match.result, dict.fromkeys(range(len(bots)), ""))
-    winners = [bot_at[each.seat] for each in standings if each.outcome == "won"]
+    standings = standings_of(match.result, dict.fromkeys(bot_at, ""), None, match.teams)
+    winners = sorted({bot_at[each.seat] for each in standings if each.outcome == "won"})
     return GamePlayed(winners, longest, blind_spot)
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import typer
@@ -17,12 +17,14 @@ from parlour.bots.arena import BotFault, GamePlayed, Tally, play_game, tally
 from parlour.cli.authoring import (
     HouseOption,
     Options,
+    Seats,
+    TeamSizes,
     game_called,
     provided_house,
     stopping_runaways,
 )
 from parlour.cli.common import GameArgument, fail, plain_errors
-from parlour.engine import CannotEncode, IllegalMove
+from parlour.engine import CannotEncode, Game, IllegalMove
 
 _PLAIN = UnknownBot, NoMove, CannotImagine, CannotEncode, IllegalMove, BotFault
 
@@ -32,7 +34,8 @@ def arena(
     bots: Annotated[
         list[str],
         typer.Argument(
-            help="One for each seat: the game's own, random, search, timed-search or FILE:NAME."
+            help="One for each seat or team: the game's own, random, search, timed-search or "
+            "FILE:NAME."
         ),
     ],
     games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = 20,
@@ -41,11 +44,13 @@ def arena(
     iterations: Annotated[
         int | None, typer.Option(min=1, help="How many worlds search imagines for one move.")
     ] = None,
+    seats: Seats = None,
+    teams: TeamSizes = None,
     options: Options = None,
     house: HouseOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the score as JSON.")] = False,
 ) -> None:
-    """Play bots against each other, rotating seats."""
+    """Play bots against each other, rotating seats or teams."""
     errors = Console(stderr=True, highlight=False, markup=False)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     progress = Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
@@ -54,15 +59,13 @@ def arena(
         # What a bot prints must not end up in the JSON.
         with plain_errors(*_PLAIN), redirect_stdout(sys.stderr), progress:
             rules = game_called(game)
-            if len(bots) not in rules.seats:
-                seats = " to ".join(map(str, sorted({rules.seats[0], rules.seats[-1]})))
-                fail(f"Name one bot for each seat. {rules.title} is for {seats}.")
+            _require_one_for_each_side(rules, len(bots), seats)
             players = [_with_budget(find_bot(name, rules), iterations) for name in bots]
             for number in progress.track(range(games), description="Playing"):
                 given = house or provided_house(
                     rules, rules.read_options(options), f"{seed} {number}"
                 )
-                setup = {"options": options, "house": given}
+                setup: Any = {"options": options, "house": given, "seats": seats, "teams": teams}
                 with stopping_runaways(seconds):
                     played = play_game(rules, players, number, seed, seconds=seconds, **setup)
                 outcomes.append(played)
@@ -71,6 +74,15 @@ def arena(
             _report(bots, tally(outcomes), as_json, errors)
         raise typer.Exit(130) from None
     _report(bots, tally(outcomes), as_json, errors)
+
+
+def _require_one_for_each_side(game: Game[Any], bots: int, seats: int | None) -> None:
+    names = game.teams.names if game.teams else ()
+    if bots != len(names) and (bots not in game.seats or seats not in (None, bots)):
+        counts = seats or " to ".join(map(str, sorted({game.seats[0], game.seats[-1]})))
+        or_teams = f", or for each of the teams {', '.join(names)}" if names else ""
+        table = "The table" if seats else game.title
+        fail(f"Name one bot for each seat{or_teams}. {table} is for {counts}.")
 
 
 def _with_budget(bot: Bot, iterations: int | None) -> Bot:

@@ -24,6 +24,7 @@ def _json_option(about: str) -> Any:
 
 
 Seats = Annotated[int | None, typer.Option(min=0, help="How many seats to deal.")]
+TeamSizes = Annotated[object, _json_option("The size of each team, by its name")]
 Options = Annotated[object, _json_option("What the players choose")]
 HouseOption = Annotated[object, _json_option("What the server supplies")]
 

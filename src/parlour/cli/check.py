@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from parlour.cli.authoring import HouseOption, Options, Seats, game_called
+from parlour.cli.authoring import HouseOption, Options, Seats, TeamSizes, game_called
 from parlour.cli.common import GameArgument, plain_errors
 from parlour.kit.checking.examining import examine
 from parlour.kit.checking.session import STEPS
@@ -24,6 +24,7 @@ def check(
     steps: Annotated[int, typer.Option(min=1, help="Leave a match after so many steps.")] = STEPS,
     seed: Annotated[int, typer.Option(help="The first match's seed.")] = 0,
     seats: Seats = None,
+    teams: TeamSizes = None,
     options: Options = None,
     house: HouseOption = None,
     lock: Annotated[
@@ -34,7 +35,7 @@ def check(
     ] = None,
 ) -> None:
     """Test a game by playing it. Exits 1 on a fault."""
-    found, wishes = game_called(game), Wishes(seats, options, house)
+    found, wishes = game_called(game), Wishes(seats, options, house, teams)
     report = examine(
         found, wishes, seed=seed, matches=matches, steps=steps, lock=lock, boards=Boards()
     )

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 import uvicorn
 
-from parlour.cli.authoring import HouseOption, Options, Seats
+from parlour.cli.authoring import HouseOption, Options, Seats, TeamSizes
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.dev.app import dev_app
 from parlour.dev.studio import Studio
@@ -20,12 +20,13 @@ def dev(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8020,
     seed: Annotated[int, typer.Option(help="The first match's seed.")] = 0,
     seats: Seats = None,
+    teams: TeamSizes = None,
     options: Options = None,
     house: HouseOption = None,
 ) -> None:
     """Play every seat of a game in a browser. It reloads when you save."""
     with plain_errors():
-        studio = Studio(game, Wishes(seats, options, house), seed)
+        studio = Studio(game, Wishes(seats, options, house, teams), seed)
     try:
         # Only on loopback, and with no flag to change that: the page shows every secret.
         listener = listen("127.0.0.1", port)

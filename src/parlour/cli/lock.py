@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from parlour.cli.authoring import HouseOption, Options, Seats, game_called
+from parlour.cli.authoring import HouseOption, Options, Seats, TeamSizes, game_called
 from parlour.cli.common import GameArgument, fail
 from parlour.kit.checking.examining import lock_rules
 from parlour.kit.locking.lockfile import default_path
@@ -22,13 +22,15 @@ def lock(
         bool, typer.Option("--force", help="Write it even if saved matches would break.")
     ] = False,
     seats: Seats = None,
+    teams: TeamSizes = None,
     options: Options = None,
     house: HouseOption = None,
 ) -> None:
     """Record what saved matches depend on, for `parlour check` to compare with."""
     found = game_called(game)
     path = file or default_path(found)
-    report = lock_rules(found, Wishes(seats, options, house), path, force=force)
+    typer.echo(f"Playing {found.name}, to save a match at each wait…", err=True)
+    report = lock_rules(found, Wishes(seats, options, house, teams), path, force=force)
     if report.faults:
         typer.echo(report.describe(repr(game)))
         fail("The lock was not written.")

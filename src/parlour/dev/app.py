@@ -181,7 +181,8 @@ def _operate(studio: Studio, form: dict[str, str]) -> None:
         case {"undo": seat}:
             bench.take(Step("undo", 0, int(seat)))
         case {"seed": seed}:
-            bench.deal(int(seed), int(form["seats"]) if form.get("seats") else None)
+            teams = {name[5:]: int(size) for name, size in form.items() if name[:5] == "team:"}
+            bench.deal(int(seed), int(form["seats"]) if form.get("seats") else None, teams or None)
             studio.chat = BenchChat()
         case _:
             raise ValueError("there is no such control")

@@ -5,10 +5,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine import Game, IllegalMove, IncompatibleSave, Step, UnknownGame
+from parlour.engine import (
+    Game,
+    IllegalMove,
+    IncompatibleSave,
+    InvalidSetup,
+    Step,
+    UnknownGame,
+    as_json,
+)
 from parlour.engine.tools import Delay, Position
+from parlour.kit.checking.differences import shown
 from parlour.kit.checking.purity import look_without_touching
 from parlour.kit.checking.report import counted
+from parlour.kit.checking.showing import naming_what_cannot_be_shown
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.script import Script, Setup, as_call
 from parlour.kit.testing.setups import Wishes, find_setup
@@ -64,9 +74,9 @@ class Workbench:
             except Fault as fault:
                 self.say(str(fault), trouble=True)
 
-    def deal(self, seed: int | str, seats: int | None) -> None:
+    def deal(self, seed: int | str, seats: int | None, teams: dict[str, int] | None = None) -> None:
         assert self.game is not None
-        wishes = replace(self.wishes, seats=seats or self.wishes.seats)
+        wishes = replace(self.wishes, seats=seats, teams=teams) if seats or teams else self.wishes
         try:
             self._play(self.game, Script(find_setup(self.game, wishes, seed, vary=False)))
             self.say("")
@@ -114,8 +124,9 @@ class Workbench:
 
     def _replay(self, game: Game[Any]) -> str:
         old = self.script
-        seats = old.setup.seats if old.setup.seats in game.seats else self.wishes.seats
-        setup = find_setup(game, replace(self.wishes, seats=seats), old.setup.seed, vary=False)
+        as_before = replace(self.wishes, seats=old.setup.seats, teams=old.setup.teams)
+        wishes = as_before if self.positions and _can_seat(game, as_before) else self.wishes
+        setup = find_setup(game, wishes, old.setup.seed, vary=False)
         why = self._play(game, Script(setup, old.steps))
         steps = counted(len(old.steps), "step", "steps")
         return f"Replayed {len(self.script.steps)} of {steps} from the deal. {why}".strip()
@@ -137,7 +148,20 @@ class Workbench:
         return why
 
 
+def _can_seat(game: Game[Any], wishes: Wishes) -> bool:
+    """Whether edited rules still allow these seats and teams."""
+    if not wishes.teams:
+        return wishes.seats in game.seats
+    with suppress(InvalidSetup):
+        dealt = game.teams.deal(wishes.teams) if game.teams else {}
+        return bool(dealt) and sum(wishes.teams.values()) in game.seats
+    return False
+
+
 def _shown(position: Position) -> Position:
     """Checks that the page can show this position, so that a fault is blamed on its own step."""
-    look_without_touching(position.match, position.match.save())
+    with naming_what_cannot_be_shown(position):
+        look_without_touching(position.match, position.match.save())
+        shown(position.match)
+        as_json([*position.events])
     return position

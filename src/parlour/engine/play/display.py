@@ -22,6 +22,8 @@ def for_display(value: object) -> object:
     if isinstance(value, deque | range | KeysView | ValuesView | ItemsView):
         return list(value)
     kind = type(value)
+    if isinstance(value, tuple | frozenset):  # msgspec takes these itself, unless they are keys.
+        raise CannotShow(f"A dict in a view or an event cannot have keys of {kind.__name__}.")
     is_pythons = kind.__module__.partition(".")[0] in sys.stdlib_module_names
     if kind is SimpleNamespace or (
         hasattr(value, "__dict__") and not is_pythons and not callable(value)

@@ -32,6 +32,7 @@ def picture_without_a_table(
         "seats": len(match.seats),
         "players": [
             {"seat": each, "name": names[each], "bot": None, "connected": True}
+            | (match.game.teams.team_and_role(match.teams, each) if match.game.teams else {})
             for each in match.seats
         ],
         "former": [

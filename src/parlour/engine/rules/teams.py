@@ -1,6 +1,6 @@
 """The teams that a game declares, and how a match's seats are dealt to them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from parlour.engine.rules.errors import InvalidSetup
@@ -70,6 +70,14 @@ class Teams:
                 if place < sizes[name]:
                     dealt[name].append(next(seats))
         return dealt
+
+    def team_and_role(self, dealt: Mapping[str, Sequence[int]], seat: int) -> dict[str, str]:
+        """Returns a seat's `team` and any `role`, given the teams as they were dealt."""
+        for name, seats in dealt.items():
+            if seat in seats:
+                roles = self.roles[seats.index(seat) :]
+                return {"team": name} | ({"role": roles[0]} if roles else {})
+        return {}
 
     def __repr__(self) -> str:
         return f"<Teams {', '.join(self.names)}>"

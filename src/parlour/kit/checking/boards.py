@@ -8,7 +8,7 @@ from parlour.engine import BareSupply, Game
 from parlour.engine.tools import Position
 from parlour.fields import fields_of
 from parlour.hall.settings import Settings
-from parlour.kit.checking.differences import called, players
+from parlour.kit.checking.differences import called, some_players
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.pictures import BoardDrawer, draw_board, draw_hosts_moves
 from parlour.kit.testing.setups import made_with
@@ -16,7 +16,7 @@ from parlour.kit.testing.setups import made_with
 
 def draw_for_everyone(boards: BoardDrawer, position: Position) -> None:
     match = position.match
-    for seat in (*players(match), *([None] if match.game.spectators else [])):
+    for seat in (*some_players(match), *([None] if match.game.spectators else [])):
         with _drawing(f"The board cannot be drawn for {called(seat)}."):
             draw_board(boards.render, position, seat, position.events.seen_by(seat))
     if match.game.spectators and _has_template(match.game, "screen.html"):

@@ -3,14 +3,24 @@
 import json
 from typing import Any
 
-from parlour.engine import HOST, Match, as_json
+from parlour.engine import HOST, Match, as_json, open_waits
 from parlour.engine.tools import Position
 
 _ABSENT = object()
+_CROWD = 12
 
 
 def players(match: Match[Any]) -> list[int]:
     return [*match.seats, HOST] if match.game.hosted else [*match.seats]
+
+
+def some_players(match: Match[Any]) -> list[int]:
+    """As `players`, but of a crowd it gives only a few, who change with each step."""
+    if len(seats := match.seats) <= _CROWD:
+        return players(match)
+    asked = [seat for wait in open_waits(match) for seat in wait.seats] or seats
+    few = {among[(match.seq * 3 + n) % len(among)] for among in (asked, seats) for n in range(2)}
+    return [*sorted({*few, seats[-1]}), *[HOST] * match.game.hosted]
 
 
 def called(seat: int | None) -> str:

@@ -12,7 +12,8 @@ from parlour.kit.testing.faults import Fault
 from parlour.kit.testing.pictures import BoardDrawer
 from parlour.kit.testing.setups import Wishes
 
-_MATCHES_TO_LOCK = 30
+_MATCHES_TO_LOCK, _PROBED_TO_LOCK, _STEPS_TO_LOCK = 30, 50, 2000
+"""A lock needs saves from every wait. Probing is slow, and `check` is there for that."""
 
 
 def examine(
@@ -41,7 +42,8 @@ def lock_rules(game: Game[Any], wishes: Wishes, path: Path, *, force: bool = Fal
         # A server may still hold matches of older versions, so their migrations stay on trial.
         kept = [each for each in read_lock(path).samples if each.version < game.version]
     samples = Samples()
-    report = Session(game, wishes, visit=samples.visit).run(matches=_MATCHES_TO_LOCK)
+    session = Session(game, wishes, visit=samples.visit, reads_events=False)
+    report = session.tour(_MATCHES_TO_LOCK, _PROBED_TO_LOCK, _STEPS_TO_LOCK)
     if not report.faults:
         fresh = [sample for _, sample in sorted(samples.by_place.items())]
         try:

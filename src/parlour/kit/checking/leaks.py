@@ -14,14 +14,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine import Deal, Game, IllegalMove, Match, Step, as_json
+from parlour.engine import Deal, Game, IllegalMove, Match, Step, as_json, channels_of
 from parlour.engine.tools import Delay, Position, copy_value, fields_in, run_of, twin_of
-from parlour.kit.checking.differences import called, difference, listed
+from parlour.kit.checking.differences import called, difference, listed, some_players
 from parlour.kit.testing.faults import Fault, fault_for
 from parlour.kit.testing.script import Setup, move_step
 
 _GLANCE, _WORLDS, _ENOUGH = 8, 48, 10
 """Worlds that raise a suspicion, worlds that try it, and how many of those must bear it out."""
+
+_SCALARS = {int, str, bool, float, type(None)}
 
 World = Callable[[int, str], Position | None]
 """Given a seat and a seed: how the same step might have gone, for all that the seat knew."""
@@ -42,6 +44,31 @@ def compare_views(match: Match[Any], seat: int, seed: str) -> None:
                 f"{place} is {here}, and {there} once the secrets are dealt again.",
                 where=name,
             )
+    if callable(match.game.chat):
+        _compare_chat(match, twin, seat)
+
+
+def _compare_chat(match: Match[Any], twin: Match[Any], seat: int) -> None:
+    """A seat is told the names of its channels, and with each line its speaker and channel."""
+
+    def heard_in(world: Match[Any]) -> set[tuple[int, str]]:
+        return {
+            (speaker, name)
+            for speaker in {seat, *some_players(match)} & {*match.seats}
+            for name, audience in channels_of(world, speaker).items()
+            if speaker == seat or audience is None or seat in audience
+        }
+
+    if differing := heard_in(match) ^ heard_in(twin):
+        speaker, name = min(differing)
+        doing = "may talk" if speaker == seat else f"hears seat {speaker}"
+        raise Fault(
+            "leak",
+            f"The chat shows what `resample` hides from seat {seat}: whether it {doing} in the "
+            f"channel {name!r} changes once the secrets are dealt again. Give the channel only to "
+            "seats that know of each other, or have `resample` keep what the seat can tell.",
+            where="chat",
+        )
 
 
 def worlds_after(before: Position, step: Step[Delay]) -> World:
@@ -175,8 +202,11 @@ def _places(match: Match[Any]) -> dict[str, set[object]]:
 
 def _leaves(value: Any, exact: str, loose: str, depth: int = 0) -> Iterator[tuple[str, str, Any]]:
     """Each scalar, its path, and its path without the last index. A depth limit ends cycles."""
-    fields = fields_in(value)
-    if not fields and not isinstance(value, dict | list | tuple | set | frozenset | deque):
+    if type(value) in _SCALARS:
+        yield exact, loose, value
+    elif not (fields := fields_in(value)) and not isinstance(
+        value, dict | list | tuple | set | frozenset | deque
+    ):
         yield exact, loose, value if isinstance(value, Hashable) else type(value)
     elif depth > 8:
         return

@@ -5,13 +5,10 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from msgspec.inspect import StrType, type_info
-from msgspec.structs import fields
-
-from parlour.engine import Match, Move, Step
+from parlour.engine import Match, Move, Step, open_waits
 from parlour.engine.tools import TIME_OUT, Delay, Offer, Position, by_type_alone, offers
-from parlour.kit.checking.differences import players
-from parlour.kit.testing.guessing import EDGES, PLAUSIBLE, guess
+from parlour.kit.checking.differences import players, some_players
+from parlour.kit.testing.guessing import EDGES, PLAUSIBLE, guess, is_free_form
 from parlour.kit.testing.script import move_step
 
 _GUESSES = 40
@@ -20,6 +17,7 @@ _CROWD = 6
 
 Sort = tuple[type, str]
 """A type of move, and the move itself where its type has only a few."""
+_Known = dict[tuple[int, Sort, bool], list[Move]]
 
 
 def sort_of(move: Move) -> Sort:
@@ -56,6 +54,9 @@ class RandomPlayer:
         self.quitting = 0 if self.patience else random.choice((0, 0.05))
         self.undoing = Random(f"{seed} undo").choice((0, 0.1))
         self.takes_first_sample = random.choice((0, 0.95))
+        self.lingering = Random(f"{seed} ongoing").choice((2, 6, 20))
+        """After so many steps at one ongoing wait, it tries to bring the wait to an end."""
+        self._latest: Move | None = None
 
     def choices(self, position: Position) -> Iterator[Step[Delay]]:
         """Yields steps to try, until one is not refused."""
@@ -77,7 +78,9 @@ class RandomPlayer:
             yield TIME_OUT
         if chance() < self.pauses:
             yield Step("tick", self.random.choice((0.25, 1, 3, 7)))
-        known = self._known(match)
+        known = self._known(match, some_players(match)) or self._known(match, players(match))
+        if any(x.ongoing and match.seq - x.opened > self.lingering for x in open_waits(match)):
+            yield from self._endings(match, known)
         if chance() < 0.03:
             yield from self.guesses(match, 1)
         for _ in range(_GUESSES if known else 0):
@@ -94,6 +97,19 @@ class RandomPlayer:
         if can_join:
             yield Step("join", 0)
 
+    def _endings(self, match: Match[Any], known: _Known) -> Iterator[Step[Delay]]:
+        """An ongoing wait ends by time, by one move among many such as Done, or by agreement."""
+        random = self.random
+        if match.deadline is not None and random.random() < 0.5:
+            yield TIME_OUT
+        agreeing = [seat for (seat, _, _), moves in known.items() if self._latest in moves]
+        if agreeing and random.random() < 0.7:
+            yield move_step(random.choice(agreeing), self._latest)
+        if known:
+            (group,) = random.choices([*known], [1 / len(moves) for moves in known.values()])
+            self._latest = random.choice(known[group])
+            yield move_step(group[0], self._latest)
+
     def learn(self, match: Match[Any]) -> None:
         """Takes note of where the last of its `choices` led."""
         if self._last is not None:
@@ -108,7 +124,7 @@ class RandomPlayer:
 
     def asides(self, match: Match[Any]) -> list[Step[Delay]]:
         """Gives moves to try and then take back: a few that are listed, and a made-up one."""
-        listed = [(seat, move) for seat in players(match) for move in match.legal(seat)]
+        listed = [(seat, move) for seat in some_players(match) for move in match.legal(seat)]
         some = self.random.sample(listed, min(2, len(listed)))
         return [*(move_step(*each) for each in some), *self.guesses(match, 1)]
 
@@ -124,10 +140,10 @@ class RandomPlayer:
         for seat, kind in self.random.choices(kinds, k=count) if kinds else ():
             yield Step("move", 0, seat, guess(kind, self.random, numbers=numbers))
 
-    def _known(self, match: Match[Any]) -> dict[tuple[int, Sort, bool], list[Move]]:
+    def _known(self, match: Match[Any], seats: list[int]) -> _Known:
         """Groups the listed moves by seat, by sort, and by whether they are only samples."""
         known = defaultdict(list)
-        for seat in players(match):
+        for seat in seats:
             listed = match.legal(seat)
             for move in listed:
                 known[seat, sort_of(move), False].append(move)
@@ -148,5 +164,4 @@ def _is_whole(offer: Offer) -> bool:
     if not offer.lists_every_move():
         return False
     # Beside a `check` the list may be partial, and free text is what it would leave out.
-    kinds = [field.type for move in offer.kinds for field in fields(move)]
-    return offer.check is None or not any(isinstance(type_info(kind), StrType) for kind in kinds)
+    return not any(offer.check_for(kind) and is_free_form(kind) for kind in offer.kinds)

@@ -6,7 +6,7 @@ from typing import Any
 
 from parlour.engine import Match, Step, as_json
 from parlour.engine.tools import Delay, Offer, judged, offers, run_of
-from parlour.kit.checking.differences import difference, players
+from parlour.kit.checking.differences import difference, players, some_players
 from parlour.kit.testing.faults import Fault, nearby
 
 
@@ -14,7 +14,7 @@ def look_without_touching(match: Match[Any], saved: bytes) -> None:
     looks: list[tuple[str, str, Callable[[], object]]] = [
         ("view", "", lambda: [match.view(seat) for seat in (*players(match), None)])
     ]
-    for seat in players(match):
+    for seat in some_players(match):
         for place, offer in offers(match, seat):
             looks += [
                 (name, place, partial(offer.listed, listing))

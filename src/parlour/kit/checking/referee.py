@@ -34,6 +34,8 @@ from parlour.kit.checking.purity import (
     require_unchanged,
 )
 from parlour.kit.checking.sharing import require_own_objects, require_own_objects_at_the_deal
+from parlour.kit.checking.showing import naming_what_cannot_be_shown
+from parlour.kit.checking.stalls import going_stale
 from parlour.kit.checking.undos import compare_undoable
 from parlour.kit.testing.faults import Fault, fault_for, nearby, running_rules
 from parlour.kit.testing.pictures import BoardDrawer
@@ -57,11 +59,15 @@ class Referee:
         thorough: bool,
         boards: BoardDrawer | None = None,
         lines: Lines | None = None,
+        reads_events: bool = True,
     ) -> None:
-        """Unless `thorough`, the costly probes run on a share of the steps."""
+        """Unless `thorough`, the costly probes run on a share of the steps.
+
+        The costliest looks for leaks in events, and runs only with `reads_events`.
+        """
         self.game = game
         self.thorough = thorough
-        self.boards = boards
+        self.boards, self.reads_events = boards, reads_events
         # Watching lines is slow, so it is left off where a probe only repeats what has just run.
         self._watching: Callable[[], AbstractContextManager[None]] = (
             lines.watched if lines else nullcontext
@@ -74,9 +80,10 @@ class Referee:
         with running_rules():
             with self._watching():
                 position = setup.deal(self.game)
-            self._require_equal(outcome(position), _outcome_of(lambda: setup.deal(self.game)))
-            require_own_objects_at_the_deal(self.game, setup)
-            self._inspect(position)
+            with naming_what_cannot_be_shown(position):
+                self._require_equal(outcome(position), _outcome_of(lambda: setup.deal(self.game)))
+                require_own_objects_at_the_deal(self.game, setup)
+                self._inspect(position)
         self._draw(position)
         self._compare_events(position, leaks.worlds_at_the_deal(self.game, setup))
         return position
@@ -87,8 +94,10 @@ class Referee:
             after = self.attempt(before, step, saved)
             if after.match is before.match:
                 return after
-            self._compare_with_loaded(before, step, after, saved)
-            self._inspect(after)
+            with naming_what_cannot_be_shown(after):
+                self._compare_with_loaded(before, step, after, saved)
+                self._inspect(after)
+            self.warnings.update(going_stale(before, step, after))
             self._compare_waits(before, step, after)
             self._imagine(before, step)
             if self.game.resample and step.mover is not None and after.match.can_undo(step.mover):
@@ -208,7 +217,7 @@ class Referee:
         return seats if self.thorough or len(seats) < 3 else (seats[match.seq // 2 % len(seats)],)
 
     def _compare_events(self, after: Position, world: leaks.World) -> None:
-        if self.game.resample is None or after.match.result is not None:
+        if not self.reads_events or self.game.resample is None or after.match.result is not None:
             return
         for seat in self._watchers(after.match):
             kinds: list[tuple[int, object]] = [(seat, type(x)) for x in after.events.seen_by(seat)]

@@ -1,12 +1,12 @@
 """Plays a match in place, with no copies and no probes, to get far into a game in little time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import Game, IllegalMove, Step
+from parlour.engine import Game, IllegalMove, Match, Step
 from parlour.engine.tools import Delay, Position, drive, step_in_place, unshared
 from parlour.flows.runtime import WaitSite
 from parlour.kit.checking.lines import Lines
@@ -27,10 +27,16 @@ class Trail(Struct):
     """The steps that deserve a closer look: they may have run a new line, or they went wrong."""
     reached: set[WaitSite] = set()
     finished: bool = False
+    is_stuck: bool = False
 
 
 def scout(
-    game: Game[Any], setup: Setup, player: RandomPlayer, most_steps: int, lines: Lines
+    game: Game[Any],
+    setup: Setup,
+    player: RandomPlayer,
+    most_steps: int,
+    lines: Lines,
+    visit: Callable[[Match[Any]], None],
 ) -> Trail:
     trail, unrun = Trail(), lines.count_missing()
 
@@ -46,10 +52,15 @@ def scout(
             player.learn(position.match)
             require_invariant(position.match)
             trail.reached.update(sites_of(position.match))
+            visit(position.match)
             if len(trail.steps) >= most_steps:
                 break
             if len(trail.steps) % _STRIDE == 0:
                 note_new_lines()
+        else:
+            if position.match.result is None:
+                trail.is_stuck = True
+                trail.new.add(len(trail.steps) - 1)
         note_new_lines()
         if position.match.result is not None:
             trail.finished = True

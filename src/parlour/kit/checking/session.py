@@ -13,15 +13,20 @@ from parlour.kit.checking.differences import difference, outcome, shown
 from parlour.kit.checking.hash_seeds import CannotReplay, compare_across_processes
 from parlour.kit.checking.lines import Lines
 from parlour.kit.checking.modules import identity_tests, unrepeatable_calls
+from parlour.kit.checking.own_bots import require_sound_bots
 from parlour.kit.checking.player import Experience, RandomPlayer, lists_every_move
 from parlour.kit.checking.referee import Referee, differs_on_replay, sites_of
 from parlour.kit.checking.report import Report
-from parlour.kit.checking.scout import replay_in_place, scout
+from parlour.kit.checking.scout import Trail, replay_in_place, scout
 from parlour.kit.checking.shrinking import shrink
+from parlour.kit.checking.sides import require_fair_resignations, require_whole_teams
+from parlour.kit.checking.sightings import Sightings
+from parlour.kit.checking.stalls import left_with_no_move
+from parlour.kit.checking.unjudged import require_judged
 from parlour.kit.testing.faults import Fault, nearby, running_rules
 from parlour.kit.testing.pictures import BoardDrawer
 from parlour.kit.testing.script import Script, Setup
-from parlour.kit.testing.setups import Wishes, find_setup
+from parlour.kit.testing.setups import Wishes, find_setup, other_sizes
 
 MOST_MATCHES = 200
 SECONDS = 3.0
@@ -40,34 +45,62 @@ class Session:
         steps: int = STEPS,
         boards: BoardDrawer | None = None,
         visit: Callable[[Match[Any]], None] = lambda match: None,
+        reads_events: bool = True,
     ) -> None:
         self.game, self.wishes, self.steps, self.visit = game, wishes, steps, visit
         self.boards = boards
         self.report = Report(game.name)
         self.lines = Lines(game)
-        self.referee = Referee(game, thorough=False, boards=boards, lines=self.lines)
+        self.referee = Referee(
+            game, thorough=False, boards=boards, lines=self.lines, reads_events=reads_events
+        )
         self.experience = Experience()
         self.reached: set[WaitSite] = set()
         self.scripts: list[Script] = []
+        self.sightings = Sightings()
 
     def run(self, seed: int = 0, matches: int | None = None) -> Report:
-        """Without a number of `matches`, it plays for a few seconds."""
-        report, lines = self.report, self.lines
-        try:
-            if self.boards is not None:
-                draw_what_is_beside(self.boards, self.game)
-            for index in range(matches) if matches is not None else _for_a_while(SECONDS):
-                self._match(seed + index)
-            for _ in () if matches is not None else _for_a_while(SECONDS_TO_SCOUT):
-                if report.matches >= _FEW and report.finished and not lines.count_missing():
+        """Probes this many `matches`. Without a number, it plays for a few seconds."""
+        return self._reporting(lambda: self._check(seed, matches))
+
+    def tour(self, matches: int, probed_steps: int, steps: int) -> Report:
+        """Visits as much of the game as it can, with little probing. It is the same each time."""
+
+        def play() -> None:
+            report, longest = self.report, self.steps
+            while report.matches < matches and report.steps < probed_steps:
+                self.steps = probed_steps - report.steps
+                self._match(report.matches)
+            self.steps = longest
+            while report.matches < matches and report.steps < steps:
+                self._scout_one_more(report.matches)
+
+        return self._reporting(play)
+
+    def _check(self, seed: int, matches: int | None) -> None:
+        report = self.report
+        if self.boards is not None:
+            draw_what_is_beside(self.boards, self.game)
+        for index in range(matches) if matches is not None else _for_a_while(SECONDS):
+            self._match(seed + index)
+            if index == 0:
+                self._try_other_sizes(seed)
+        if matches is None:
+            for _ in _for_a_while(SECONDS_TO_SCOUT):
+                if report.matches >= _FEW and report.finished and not self.lines.count_missing():
                     break
-                self._scout(seed + report.matches)
+                self._scout_one_more(seed + report.matches)
+            if report.matches < _FEW:
+                report.notes.append("its matches are long. For more, give --matches.")
+
+    def _reporting(self, play: Callable[[], None]) -> Report:
+        report = self.report
+        try:
+            play()
         except Fault as fault:
             report.faults.append(shrink(self.game, fault, self.boards))
         else:
-            report.unrun = lines.never_run()
-            if matches is None and report.matches < _FEW:
-                report.notes.append("its matches are long. For more, give --matches.")
+            report.unrun = self.lines.never_run()
             self._after_clean_play()
         report.faults += [
             Fault("identity", f"{place} is false after a restart. Compare frozen values with ==.")
@@ -76,9 +109,9 @@ class Session:
         ]
         return report
 
-    def play_on(self, start: Position, seed: str, taken: list[Step[Delay]]) -> Position:
-        """Plays to the end, or to the limit. After a fault, `taken` ends with the step at fault."""
-        player = RandomPlayer(seed, self.experience)
+    def play_on(self, start: Position, seed: str, script: Script) -> Position:
+        """Plays to the end, or to the limit. After a fault, the script's last step has it."""
+        player, taken = RandomPlayer(seed, self.experience), script.steps
 
         def propose(position: Position) -> Iterator[Step[Delay]]:
             self._try_asides(position, player, taken)
@@ -95,6 +128,8 @@ class Session:
             self.report.steps += count > 0
             self.reached.update(sites_of(position.match))
             self.visit(position.match)
+            with running_rules():
+                self.sightings.note(position, script)
             if len(taken) >= self.steps:
                 return position
         if position.match.result is None:
@@ -105,12 +140,25 @@ class Session:
         with self.lines.watched():
             return find_setup(self.game, self.wishes, seed, vary=bool(self.scripts))
 
+    def _try_other_sizes(self, seed: int) -> None:
+        for wishes in other_sizes(self.game, self.wishes):
+            try:
+                setup = find_setup(self.game, wishes, seed, vary=False, attempts=3)
+            except Fault as fault:
+                if fault.kind != "setup":
+                    raise
+                size = f"teams of {wishes.teams}" if wishes.teams else f"{wishes.seats} seats"
+                self.report.notes.append(f"the rules refused to deal {size}.")
+            else:
+                self._scout(setup, self.steps, probes_the_ends=True)
+
     def _match(self, seed: int) -> None:
         script = Script(self._setup(seed))
         self.report.matches += 1
         try:
-            last = self.play_on(self.referee.deal(script.setup), f"play {seed}", script.steps)
+            last = self.play_on(self.referee.deal(script.setup), f"play {seed}", script)
             self.referee.globals.require_unchanged()
+            require_whole_teams(last.match, script.steps)
             self._replay(script, last)
         except Fault as fault:
             fault.script = script
@@ -118,14 +166,19 @@ class Session:
         self.report.finished += last.match.result is not None
         self.scripts.append(script)
 
-    def _scout(self, seed: int) -> None:
-        """Plays a match fast and unprobed. Then it probes only the steps that did something new."""
-        setup, player = self._setup(seed), RandomPlayer(f"play {seed}", self.experience)
-        with self.lines.watched():
-            trail = scout(self.game, setup, player, self.steps * 2, self.lines)
+    def _scout_one_more(self, seed: int) -> None:
         self.report.matches += 1
+        trail = self._scout(self._setup(seed), self.steps * 2)
         self.report.steps += len(trail.steps)
         self.report.finished += trail.finished
+
+    def _scout(self, setup: Setup, steps: int, *, probes_the_ends: bool = False) -> Trail:
+        """Plays a match fast and unprobed. Then it probes only the steps that did something new."""
+        player = RandomPlayer(f"play {setup.seed}", self.experience)
+        with self.lines.watched():
+            trail = scout(self.game, setup, player, steps, self.lines, self.visit)
+        if probes_the_ends or (self.game.teams and trail.finished):
+            trail.new.add(len(trail.steps) - 1)
         self.reached |= trail.reached
         self.referee.globals.require_unchanged()
         script = Script(setup)
@@ -139,11 +192,16 @@ class Session:
                 else:
                     with running_rules():
                         position = position.after(step)
+            if position is not None and trail.is_stuck:
+                self._dead_end(position.match)
+            if position is not None:
+                require_whole_teams(position.match, script.steps)
         except IllegalMove:
             pass  # It came after the move had changed the state, which is why the scout stopped.
         except Fault as fault:
             fault.script = script
             raise
+        return trail
 
     def _try_asides(
         self, position: Position, player: RandomPlayer, taken: list[Step[Delay]]
@@ -228,6 +286,21 @@ class Session:
             report.faults.append(fault)
         except CannotReplay as reason:
             report.notes.append(f"the order of sets was not tried in another process: {reason}.")
+        self._probe_sightings()
+
+    def _probe_sightings(self) -> None:
+        """The bots come last, since one may keep a cache in the rules' module."""
+        kept, report = self.sightings.kept, self.report
+        for probe in (
+            lambda: report.notes.extend(sorted(set(left_with_no_move(kept)))),
+            lambda: require_judged(kept),
+            lambda: require_fair_resignations(self.referee, kept),
+            lambda: require_sound_bots(self.game, kept),
+        ):
+            try:
+                probe()
+            except Fault as fault:
+                report.faults.append(fault)
 
 
 def _for_a_while(seconds: float) -> Iterator[int]:

@@ -13,6 +13,7 @@ from parlour.kit.locking.lockfile import LockedWait, LockFile, lock_of, read_loc
 from parlour.kit.locking.outline import crossings
 from parlour.kit.locking.schema import type_changes
 from parlour.kit.testing.faults import Fault, nearby, running_rules
+from parlour.kit.testing.script import Script, Setup
 from parlour.kit.testing.setups import Wishes
 
 _STEPS_ON = 30
@@ -49,12 +50,13 @@ def _require_fit(game: Game[Any], old: LockFile, new: LockFile, report: Report) 
             detail=f"{edits}\nUndo them, or give the game `version={old.version + 1}, "
             f"migrations={{{old.version}: function}}`.",
         )
+    session = Session(game, Wishes(), steps=_STEPS_ON, reads_events=False)
     for sample in old.samples:
         try:
             with running_rules():
                 loaded = _load(game, sample.save)
             position = Position(loaded, Events(), loaded.now)
-            Session(game, Wishes(), steps=_STEPS_ON).play_on(position, sample.at, [])
+            session.play_on(position, sample.at, Script(Setup()))
         except Fault as fault:
             if not report.faults:  # Otherwise it is one that fresh matches have shown already.
                 raise Fault(

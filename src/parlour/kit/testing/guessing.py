@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -28,6 +29,36 @@ _DEEPEST = 5
 def guess(kind: type, random: Random, *, vary: float = 0.5, numbers: Sequence[int] = EDGES) -> Any:
     """`vary` is the chance that a field with a default gets some other value."""
     return _Guesser(random, vary, numbers).value(inspect.type_info(kind), 0)
+
+
+@lru_cache(maxsize=1024)
+def is_free_form(kind: type) -> bool:
+    """Whether a type holds free text or a `Drawing` at any depth, which no list could cover."""
+    pending, seen = [inspect.type_info(kind)], set()
+    for each in pending:
+        if isinstance(each, inspect.StrType | inspect.BytesType | inspect.AnyType):
+            return True
+        if getattr(each, "cls", None) is Drawing:
+            return True
+        if id(each) not in seen:
+            seen.add(id(each))
+            pending += _parts_of(each)
+    return False
+
+
+def _parts_of(kind: inspect.Type) -> Sequence[inspect.Type]:
+    match kind:
+        case inspect.Metadata():
+            return [kind.type]
+        case inspect.UnionType():
+            return kind.types
+        case inspect.CollectionType():
+            return [kind.item_type]
+        case inspect.TupleType():
+            return kind.item_types
+        case inspect.DictType():
+            return [kind.key_type, kind.value_type]
+    return [field.type for field in getattr(kind, "fields", ())]
 
 
 class _Guesser:

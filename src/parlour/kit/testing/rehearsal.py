@@ -36,6 +36,11 @@ class Rehearsal(Generic[S]):
         return self.match.state
 
     @property
+    def teams(self) -> dict[str, list[int]]:
+        """Each team's seats, the holders of its roles first."""
+        return self.match.teams
+
+    @property
     def result(self) -> Result | None:
         """The `Result`, or `None` while the match goes on."""
         return self.match.result
@@ -101,7 +106,7 @@ class Rehearsal(Generic[S]):
         return seat
 
     def resign(self, seat: int) -> Events:
-        """Ends the match as a loss for `seat`."""
+        """Ends the match as a loss for `seat`, and for its team."""
         return self._take(Step("resign", 0, seat))
 
     def leave(self, seat: int) -> Events:

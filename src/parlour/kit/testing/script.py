@@ -17,9 +17,12 @@ class Setup(Struct, frozen=True):
     seats: int | None = None
     options: Any = None
     house: Any = None
+    teams: dict[str, int] | None = None
+    """Each team's size. By default they are even."""
 
     def deal(self, game: Game[Any]) -> Position:
-        return Position(*game.start(self.seats, self.options, self.house, self.seed, START), START)
+        dealt = game.start(self.seats, self.options, self.house, self.seed, START, self.teams)
+        return Position(*dealt, START)
 
 
 def move_step(seat: int, move: object) -> Step[Delay]:

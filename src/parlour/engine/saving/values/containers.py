@@ -62,9 +62,9 @@ def _in_order(members: Iterable[Any]) -> list[Any]:
 
 
 def _in_saved_order(members: Collection[Any], shape: Shape, walk: Walk) -> list[Any]:
-    """As `_in_order`, but objects that show an address or look alike go by their saved form."""
+    """As `_in_order`, but members go by their saved form if a load could change how they look."""
     shown = set(map(repr, members))
-    if len(shown) == len(members) and not any(" at 0x" in each for each in shown):
+    if len(shown) == len(members) and not any(" at 0x" in x or "set({" in x for x in shown):
         return _in_order(members)
     return sorted(
         members, key=lambda each: repr(shape.dump(each, (), Walk(walk.registry, {**walk.seen})))
