@@ -291,12 +291,13 @@ class Session:
     def _probe_sightings(self) -> None:
         """The bots come last, since one may keep a cache in the rules' module."""
         kept, report = self.sightings.kept, self.report
-        for probe in (
+        probes: list[Callable[[], None]] = [
             lambda: report.notes.extend(sorted(set(left_with_no_move(kept)))),
             lambda: require_judged(kept),
             lambda: require_fair_resignations(self.referee, kept),
             lambda: require_sound_bots(self.game, kept),
-        ):
+        ]
+        for probe in probes:
             try:
                 probe()
             except Fault as fault:

@@ -55,4 +55,4 @@ def _trouble_in(value: object, place: str, depth: int = 0) -> str:
         if not _can_be_sent(part):
             step = f".{key}" if str(key).isidentifier() else f"[{key!r}]"
             return _trouble_in(part, place + step, depth + 1)
-    return f"`{place}` is of the type {type(value).__name__}, which cannot be sent as JSON."
+    return f"`{place}` will not do: a view or an event cannot hold {type(value).__name__}."
