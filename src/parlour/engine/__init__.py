@@ -45,7 +45,7 @@ from parlour.engine.rules.anytime import Anytime
 from parlour.engine.rules.asks import ask, ask_all, ask_any, until
 from parlour.engine.rules.chips import Payout, Result, held, pay_out
 from parlour.engine.rules.clock import Clock
-from parlour.engine.rules.drawing import Drawing, Stroke, doodle
+from parlour.engine.rules.drawing import MOST_POINTS, MOST_STROKES, Drawing, Stroke, doodle
 from parlour.engine.rules.errors import (
     CannotEncode,
     IllegalMove,

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from markupsafe import Markup
 
-from parlour import Game, Move, Result, State, amounts, ask, between, flow, subset
+from parlour import Drawing, Game, Move, Result, State, amounts, ask, between, flow, subset
 from parlour.engine import turn_as_sent
 from parlour.maps import hexagons, network
 
@@ -79,6 +79,10 @@ class Travel(Move):
     to: str
 
 
+class Sketch(Move):
+    picture: Drawing
+
+
 class Nothing(State):
     pass
 
@@ -98,7 +102,7 @@ async def play(_: Nothing) -> Result:
         *map(Travel, _TOWNS.corners_of("Cedar")),
     ]
     moves: Any = Play | Draw | Hold | Place | Vote | Fold | CallBet | Raise | Discard
-    await ask("try", 0, moves | Offer | Build | Travel, options=offered)
+    await ask("try", 0, moves | Offer | Build | Travel | Sketch, options=offered)
     return Result([0])
 
 

@@ -116,6 +116,8 @@ def turn_as_sent(
 def _add_the_question(entry: dict[str, Any], seat: int, strand: Frame, offer: Offer) -> None:
     """Adds to an entry of `waiting` what only the seat that is asked may know."""
     entry["name"], entry["moves"] = strand.site.name, [*menu_of(offer.moves).by_tag]
+    if strand.request.ongoing:
+        entry["ongoing"] = True
     if strand.request.prompt is not None or strand.request.data is not None:
         told = zip(("prompt", "data"), strand.request.told_to(seat), strict=True)
         entry |= {name: value for name, value in told if value is not None}

@@ -48,6 +48,8 @@ class Waiting(Struct, frozen=True):
     """What the rules ask, in words."""
     data: Any = None
     """What the rules show along with the question."""
+    ongoing: bool = False
+    """Whether the request may stay open after a move, as that of a lobby or a trade does."""
 
 
 class Shown(Struct, frozen=True):

@@ -80,7 +80,7 @@ class Boards:
         names |= {"screen_css": "screen.css", "cover": "cover.svg"}
         templates = [_template_of(game), _SCREEN, "rules.html", "options.html"]
         templates += [_hosts_template_of(game)] if game.hosted else []
-        return {"pieces": links_for(self._environment(game), templates, root)} | {
+        return {"pieces": links_for(game, self._environment(game), templates, root)} | {
             kind: f"{root}/games/{game.name}/{name}"
             for kind, name in names.items()
             if board_asset(game, name)

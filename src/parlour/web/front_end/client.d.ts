@@ -100,6 +100,8 @@ export interface Waiting<G extends AnyGame = UntypedGame> {
   prompt?: string;
   /** What the rules show along with the question. */
   data?: any;
+  /** Whether the request may stay open after a move, as that of a lobby or a trade does. */
+  ongoing?: boolean;
 }
 
 /** A standing is one seat's line in the final order of a match. */

@@ -8,7 +8,7 @@ import { keepConnected } from "./socket.js";
 import { tellOf } from "./stops.js";
 
 // Only a script that is not one of ours could want the view, which is half of what changes.
-const isOurs = ({ src }) => src && new URL(".", src).href === new URL(".", import.meta.url).href;
+const isOurs = ({ src }) => src.startsWith(new URL(".", import.meta.url).href);
 
 const SOCKET_PATIENCE = 500;
 const senders = new Map(); // By the address that a match's forms post to.

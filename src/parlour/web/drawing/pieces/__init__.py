@@ -1,6 +1,7 @@
 """What the macros of `parlour/pieces.html` need from Python."""
 
 from parlour.web.drawing.pieces.blanks import COLUMN, INDEX, ITEM, ROW
+from parlour.web.drawing.pieces.drawings import PAD, paths_of
 from parlour.web.drawing.pieces.grids import lay_out
 from parlour.web.drawing.pieces.links import links_for
 from parlour.web.drawing.pieces.maps import plan_of, shown_on
@@ -17,6 +18,8 @@ TOOLS = {
     "_count_of": count_of,
     "_lay_out": lay_out,
     "_list_of": list_of,
+    "_pad": PAD,
+    "_paths_of": paths_of,
     "_piece": Piece,
     "_pips_of": pips_of,
     "_plan_of": plan_of,

@@ -3,22 +3,43 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 import jinja2
 from jinja2 import meta
 from markupsafe import Markup
 
+from parlour.engine import Game
+from parlour.fields import fields_of
+
 _SHEET = Markup('<link rel="stylesheet" href="{}/static/pieces/{}.css">')
-_SCRIPT = Markup('<script type="module" src="{}/static/pieces/pieces.js"></script>')
-_SHEETS = ("colours", "common", "cards", "counters", "grids", "maps", "players", "pickers")
+_SCRIPT = Markup('<script type="module" src="{}/static/pieces/{}.js"></script>')
+_SHEETS = (
+    "colours",
+    "common",
+    "cards",
+    "counters",
+    "drawings",
+    "grids",
+    "maps",
+    "players",
+    "pickers",
+)
 
 
-def links_for(environment: jinja2.Environment, templates: Iterable[str], root: str) -> Markup:
-    """Returns the tags for the head of a page that may draw these templates."""
+def links_for(
+    game: Game[Any], environment: jinja2.Environment, templates: Iterable[str], root: str
+) -> Markup:
+    """Returns the tags for the head of a page that may draw these templates of a game."""
     reached = _reached_from(environment, templates)
+    has_pad = any(each.kind == "drawing" for kind in game.moves for each in fields_of(kind))
+    sheets, scripts = ["drawings"] * has_pad, ["pad"] * has_pad
     if "parlour/pieces.html" in reached or None in reached:
-        return Markup().join([*(_SHEET.format(root, x) for x in _SHEETS), _SCRIPT.format(root)])
-    return _SHEET.format(root, "pickers") if "parlour/pieces/pickers.html" in reached else Markup()
+        sheets, scripts = [*_SHEETS], ["pieces", *scripts]
+    elif "parlour/pieces/pickers.html" in reached:
+        sheets = ["pickers", "drawings"]
+    links = [_SHEET.format(root, name) for name in sheets]
+    return Markup().join(links + [_SCRIPT.format(root, name) for name in scripts])
 
 
 def _reached_from(environment: jinja2.Environment, templates: Iterable[str]) -> set[str | None]:
