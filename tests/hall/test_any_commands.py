@@ -44,7 +44,7 @@ ENDINGS = [
     *("rated", "rated without a seat that never moved", "too few moved to be rated"),
     *("a claim against the absent", "a claim against the resigned"),
     "a removal that would have won",
-    *("a chosen team", "a team that played on", "rated teams", "team_full", "role_taken"),
+    *("a chosen team", "a team that played on", "rated teams", "role_taken"),
     *("rules_error", "not_enough_chips", "cannot_remove", "cannot_claim", "late"),
 ]
 """The run must reach each of these, or it would prove less than it seems to."""

@@ -76,3 +76,10 @@ async def test_a_bots_move_that_another_has_made_illegal_is_only_stale(hall, mon
     late = {"type": "take", "goods": {"gold": 1}}
     assert await code_of(hall.queue.ask(match_id, MakeBotMove(1, late, 1))) == "stale"
     assert await code_of(hall.queue.ask(match_id, MakeBotMove(1, late, 2))) == "not_allowed"
+
+
+async def test_nobody_is_singled_out_when_all_fall_idle(open_hall):
+    async with open_hall(GAMES, idle_days=0.1 / 86_400) as hall:
+        match_id, *_ = await table_for(hall, 3, "sides")
+        await wait_until_stored(hall, match_id, lambda row: row.status == "done")
+        assert (await hall.look(match_id)).table.terms.called_off == "abandoned"

@@ -61,6 +61,8 @@ class Club:
         """Gives the status and the text of the reply. Every parameter is the table's id or code."""
         method, path = route.split()
         code, person = match.get("code", ""), self.people[role]
+        if body and "_after" in body:
+            path = path.replace("{game}", match["game"])
         path = _PARAMETER.sub(match["id"], path.replace("{code}", code))
         known = {"{code}": code, "{id}": match["id"]}
         body = {name: known.get(str(x), x) for name, x in (body or {}).items()}

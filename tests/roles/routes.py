@@ -75,7 +75,7 @@ AT_A_TABLE = [
     *_by_api_and_form("seat", "Run", "open", {"to": 4, "seat": 2}),
     *_by_api_and_form("shuffle", "Run", "open", game="sided"),
     ("POST /api/matches", Use("Run", "done", {"game": "plot", "after": "{id}"})),
-    ("POST /games/plot", Use("Run", "done", {"_after": "{id}"})),
+    ("POST /games/{game}", Use("Run", "done", {"_after": "{id}"})),
     # Where the host has no seat, as here, only they may add a bot.
     *_by_api_and_form("bots", "Run", "open", {"bot": "random"}),
     *_by_api_and_form("start", "Run", "open"),

@@ -24,6 +24,7 @@ _VARYING = re.compile(
     r"|(?<![\w-])([a-z2-7]{20}|[a-z2-7]{16}|[\da-f]{12})(?![\w-])|(?<=muted-)[\da-f]{12}"  # Ids.
     r'|moves-[\da-f]+|name="_key" value="[^"]*"|data:image[^"]*'
     r"|\b[B-Z]{5}\b|\b[B-Z]( [B-Z]){4}\b"  # Room codes.
+    r'|"team":"\w+"'  # They may be shuffled.
 )
 
 

@@ -46,7 +46,7 @@ _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
 ]
-_is_for_a_move = re.compile(r"/api/matches/[^/]+/moves|/matches/[^/]+").fullmatch
+_MOVE_PATHS = r"/api/matches/[^/]+/moves|/matches/[^/]+"
 
 
 class App:
@@ -93,6 +93,8 @@ class App:
         ]
         open_paths = [each.open_paths for each in plugins.values() if each.open_paths]
         self._is_open = re.compile("|".join(open_paths) or "(?!)").fullmatch
+        move_paths = [each.move_paths for each in plugins.values() if each.move_paths]
+        self._is_for_a_move = re.compile("|".join([_MOVE_PATHS, *move_paths])).fullmatch
         self._allowed_origins = origins.AllowedOrigins(settings.allowed_origins)
         try:
             self._framework = framework_app(plugins.values())
@@ -140,7 +142,7 @@ class App:
             if scope.get("method") in ("GET", "HEAD"):
                 await until_hung_up(visit, partial(self._answer, site, scope), receive, send)
             else:
-                visit.brings_moves = bool(_is_for_a_move(path_of(scope)))
+                visit.brings_moves = bool(self._is_for_a_move(path_of(scope)))
                 await visit.run(self._answer(site, scope, receive, send))
         finally:
             visit.has_ended = True

@@ -4,6 +4,7 @@ import logging
 
 from msgspec.structs import replace
 
+from parlour.engine import open_waits
 from parlour.hall.features.clocks import catch_up_a_little
 from parlour.hall.table import departures
 from parlour.hall.table.changes import TableChanges
@@ -131,12 +132,19 @@ def _end_idleness(changes: TableChanges) -> None:
         for seat in present:  # Nobody loses what they have scored.
             if changes.table.status == "playing" and seat in changes.table.seats:
                 departures.step_away(changes, seat, at, is_beaten=False)
-    elif not idlers:
+    elif not idlers or _are_rivals_equally_idle(table):
         departures.call_off(changes, "abandoned")
     elif match.game.leave is None or table.seats[idlers[0]].bot:
         departures.forfeit(changes, idlers[0])
     else:
         departures.give_up(changes, idlers[0], at)
+
+
+def _are_rivals_equally_idle(table: Table) -> bool:
+    """Anyone who is asked at an ongoing wait could go on, so none of them can be singled out."""
+    waits = [wait for wait in open_waits(match_in_play(table)) if wait.seats]
+    wait = min(waits, key=lambda each: each.since, default=None)
+    return bool(wait and wait.ongoing and {*wait.seats} - {*table.side_of(wait.seats[0])})
 
 
 FEATURE = Feature("upkeep", commands=(Refresh, Resume, Park, Wake, RestBots))

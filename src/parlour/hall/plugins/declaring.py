@@ -28,6 +28,9 @@ class Plugin(Struct, frozen=True, kw_only=True):
     """
     open_paths: str | None = None
     """A regular expression for whole paths that any origin may call. Limit their rate yourself."""
+    move_paths: str | None = None
+    """A regular expression for whole paths to which moves are posted. Such a request does not wait
+    behind others from a busy address, which could make its move late."""
     lifespan: Callable[[Any], AbstractAsyncContextManager[object]] | None = None
     """`lifespan(server)` returns an async context manager, entered once the database is open.
 

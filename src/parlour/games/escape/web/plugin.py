@@ -28,6 +28,7 @@ plugin = Plugin(
         r"/escape/events/([^/]+)/live": live.serve_console,
         r"/escape/board/([^/]+)/live": live.serve_board,
     },
+    move_paths=r"/escape/team/[^/]+|/api/escape/teams/[^/]+/moves",
     lifespan=running,
     hand_over=lambda server, guest, account: events_of(server).hand_over(guest, account),
     home="/escape",

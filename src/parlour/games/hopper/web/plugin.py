@@ -27,6 +27,7 @@ plugin = Plugin(
     sockets={"/hopper/feed": _serve_feed},
     second_port=_serve_feed,
     open_paths=r"/game/?|/products/?|/player/.*|/hopper/feed",
+    move_paths=r"/player/[^/]+/move/[^/]+",
     lifespan=_lifespan,
     home="/hopper",
     commands=".commands:app",
