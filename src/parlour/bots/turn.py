@@ -49,6 +49,8 @@ class Turn(Struct, frozen=True):
     """What the seat is asked, with each wait's `name`, `prompt` and `data`."""
     read: Callable[[Mapping[str, Any]], Move | None] = lambda _: None
     """`read(data)` returns the move with this JSON form, or `None` if the wait would refuse it."""
+    teams: Mapping[str, list[int]] = {}
+    """Each team's seats, as `Match.teams` gives them."""
 
 
 Bot = Callable[[Turn], Move]
@@ -91,7 +93,8 @@ def choose(
         return found[1] if (found := judged(match, seat, move)) else None
 
     view, choices, asked = match.view(seat), tuple(match.choices(seat)), tuple(requests)
-    return bot(Turn(match.game, seat, view, (*legal,), rng, seconds, imagine, choices, asked, read))
+    known = view, (*legal,), rng, seconds, imagine, choices, asked, read, match.teams
+    return bot(Turn(match.game, seat, *known))
 
 
 def has_a_move(match: Match[Any], seat: int) -> bool:

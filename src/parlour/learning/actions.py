@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, inspect
 
 from parlour.engine import (
+    Amounts,
     Between,
     CannotEncode,
     Domain,
@@ -17,14 +18,13 @@ from parlour.engine import (
     tag_of,
     values_if_few,
 )
-from parlour.engine.tools import OneOf, OpenChoice
+from parlour.engine.tools import OneOf, OpenChoice, takes_a_drawing
 from parlour.learning.bounds import bare, few_values, values_of
-from parlour.learning.fields import Digits, FieldActions, Items, Pick, Steps
+from parlour.learning.fields import FieldActions, Steps, field_for
+from parlour.learning.waiting import WAIT, has_ongoing_waits
 
 MOST_WHOLE = 400
 """An open move that stands for more than this is made in steps."""
-MOST_PICKED = 100
-"""In such a move, a longer range than this is chosen by its digits."""
 
 
 class Stepped(Struct, frozen=True):
@@ -52,6 +52,9 @@ class Actions:
         self._title = game.title
         patterns = _patterns_of(game, given)
         by_text = {as_json(move): move for each in patterns for move in _whole_moves(each)}
+        self.has_a_wait = has_ongoing_waits(game)
+        if self.has_a_wait:
+            by_text[as_json(WAIT)] = WAIT
         self.whole = [*by_text.values()]
         self.names = [_name_of(OpenChoice.of(move)) for move in self.whole]
         self.stepped = [self._number(each) for each in patterns if _needs_steps(each)]
@@ -80,7 +83,7 @@ class Actions:
         stepped = Stepped(pattern, len(self.names), [])
         self.names.append(_name_of(pattern))
         for name, values in pattern.open.items():
-            stepped.fields.append(field := _field_for(name, len(self.names), values))
+            stepped.fields.append(field := field_for(name, len(self.names), values))
             self.names += [f"{tag_of(pattern.kind)}.{name} {label}" for label in field.labels]
         return stepped
 
@@ -102,6 +105,12 @@ def _patterns_of(game: Game[Any], given: Iterable[Move] | None) -> list[OpenChoi
         fields = {field.name: _open_field(field.type) for field in described.fields}
         if all(each is not None for each in fields.values()):
             patterns.append(OpenChoice(kind, fields))
+        elif takes_a_drawing(kind) and given is None:
+            raise CannotEncode(
+                f"{game.title} cannot be learnt as it is: {kind.__name__} takes a Drawing, and "
+                "there are too many of those to number. List a few whole moves in that wait's "
+                "`options`, and pass the same ones as `actions=[...]`."
+            )
         elif not any(kind in other.__bases__ for other in game.moves):
             unbounded += [f"{kind.__name__}.{name}" for name in fields if fields[name] is None]
     if unbounded and given is None:
@@ -109,7 +118,7 @@ def _patterns_of(game: Game[Any], given: Iterable[Move] | None) -> list[OpenChoi
             f"{game.title} needs `actions`: there are no bounds on {', '.join(unbounded)}. "
             "Use a Literal, an enum or Annotated[int, Meta(ge=0, le=8)], for a field's own fields "
             "and items too. Or pass `actions=[...]` to `Game` or `env`, with every move that may "
-            "be listed: `between` and `subset` stand for many."
+            "be listed: `between`, `subset` and `amounts` stand for many."
         )
     return patterns
 
@@ -126,27 +135,24 @@ def _open_field(kind: inspect.Type) -> Domain | None:
     if isinstance(kind := bare(kind), inspect.CollectionType):
         items = few_values(kind.item_type)
         return Subset(tuple(items), 0, len(items)) if items else None
+    if isinstance(kind, inspect.DictType):
+        keys, counts = few_values(kind.key_type), values_of(kind.value_type)
+        if not keys or not isinstance(counts, range) or not counts or counts[0] < 0:
+            return None
+        return Amounts(tuple(keys), (counts[-1],) * len(keys), 0, counts[-1] * len(keys))
     if not (values := values_of(kind)):
         return None
     return Between(values) if isinstance(values, range) else OneOf(tuple(values))
 
 
 def _needs_steps(pattern: OpenChoice) -> bool:
-    if any(isinstance(each, Subset) for each in pattern.open.values()):
+    if any(isinstance(each, Subset | Amounts) for each in pattern.open.values()):
         return True
     return values_if_few(pattern.open.values(), MOST_WHOLE) is None
 
 
 def _whole_moves(pattern: OpenChoice) -> list[Move]:
     return [] if _needs_steps(pattern) else pattern.every(MOST_WHOLE) or []
-
-
-def _field_for(name: str, first: int, field: Domain) -> FieldActions:
-    if isinstance(field, Subset):
-        return Items(name, first, field.items)
-    if isinstance(field, Between) and field.is_more_than(MOST_PICKED):
-        return Digits(name, first, field.values)
-    return Pick(name, first, field.each())
 
 
 def _name_of(pattern: OpenChoice) -> str:

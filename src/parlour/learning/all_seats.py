@@ -7,7 +7,7 @@ from pettingzoo import AECEnv
 
 from parlour.engine import Match
 from parlour.learning.encoding import Observation
-from parlour.learning.episodes import Episodes, GameOrName, Keywords, game_from
+from parlour.learning.episodes import Episodes, GameOrName, Keywords, Rules
 
 
 def env(
@@ -35,16 +35,17 @@ def env(
         seats: How many play. By default, the fewest.
         options: As for `Game.start`.
         house: As for `Game.start`. No `provider` is run, so a game that has one needs this.
+        teams: The size of each team, as for `Game.start`. By default they are even.
         actions: Every move that may ever be listed. By default, the game's.
         observation: `observation(view, seat)` returns a view as numbers. By default, the game's.
         reward: What is given at the end. The default, `"winners"`, is 1 for each winner and -1 for
             the others, or 0 for all if nobody won. `"scores"` gives the `Result`'s scores. A
-            function is called as `reward(result, seat)`.
+            team shares either. A function is called as `reward(result, seat)`.
         max_moves: A match is truncated, with no reward, after this many moves and timeouts. The
             default is 5,000.
         render_mode: With `"ansi"`, `render()` returns a spectator's view as JSON.
     """
-    return AllSeats(Episodes(game_from(game), seats, options, house, **terms))
+    return AllSeats(Episodes(Rules(game), seats, options, house, **terms))
 
 
 class AllSeats(AECEnv[str, Observation, Any]):
@@ -84,7 +85,7 @@ class AllSeats(AECEnv[str, Observation, Any]):
         self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(agents, False)
         self.truncations = self.terminations.copy()
-        self.infos = {agent: {} for agent in agents}
+        self.infos = {agent: self._episodes.side(seat) for agent, seat in self._seats.items()}
         self.agent_selection = agents[self._episodes.seat or 0]
 
     def observe(self, agent: str) -> Observation:

@@ -5,7 +5,7 @@ from copy import deepcopy
 from itertools import islice
 from typing import Any
 
-from parlour.engine import Between, Domain, IllegalMove, Move, Subset
+from parlour.engine import Amounts, Between, Domain, IllegalMove, Move, Subset
 from parlour.engine.tools import OneOf, OpenChoice, Sift
 from parlour.learning.actions import Actions, Stepped
 from parlour.learning.fields import FieldActions, Steps
@@ -62,8 +62,11 @@ class Decision:
         actions = self._actions
         fitting = [each for each in actions.whole if _fits(each, choice)]
         # Copies, since the rules may keep a move's list and change it.
-        for move in sift(deepcopy(fitting)):
-            self._known[actions.spell(move) or ()] = move
+        copies = [choice.completed(each) for each in deepcopy(fitting)]
+        accepted = set(map(id, sift(copies)))
+        for listed, move in zip(fitting, copies, strict=True):
+            if id(move) in accepted:
+                self._known[actions.spell(listed) or ()] = move
         patterns = [each for each in actions.stepped if each.pattern.kind is choice.kind]
         parts = [(each, part) for each in patterns if (part := _narrowed(choice, each))]
         if not fitting and not parts:
@@ -80,7 +83,7 @@ class Decision:
         taken, depth = self.taken, len(self.taken)
         for stepped, choice, sift in self._open:
             if taken[:1] == (stepped.first,):
-                following = (field.following(_part(taken, field)) for field in stepped.fields)
+                following = (field.following(field.own(taken)) for field in stepped.fields)
                 for action in next(filter(None, following)):
                     self._find(stepped, choice, sift, (*taken, action))
         self._known = {steps: move for steps, move in self._known.items() if steps[:depth] == taken}
@@ -91,11 +94,17 @@ class Decision:
 
     def _find(self, stepped: Stepped, choice: OpenChoice, sift: Sift, begun: Steps) -> bool:
         """Looks for a legal move whose steps begin so, and keeps it."""
-        for values in islice(_completions(stepped.fields, choice, begun), TRIES):
-            for move in sift(choice.filled(values)):
-                spelt = [field.spell(values[field.name]) or () for field in stepped.fields]
-                self._known[sum(spelt, (stepped.first,))] = move
-                return True
+        # `check` may refuse a value of the first field, whichever of many the last one has.
+        for fields in (stepped.fields, stepped.fields[::-1])[: len(stepped.fields)]:
+            tried = 0
+            for values in islice(_completions(fields, choice, begun), TRIES):
+                tried += 1
+                for move in sift(choice.filled(values)):
+                    spelt = [field.spell(values[field.name]) or () for field in stepped.fields]
+                    self._known[sum(spelt, (stepped.first,))] = move
+                    return True
+            if tried < TRIES:
+                break
         return False
 
     def _refusal(self, action: object) -> IllegalMove:
@@ -123,7 +132,8 @@ def _narrowed(choice: OpenChoice, stepped: Stepped) -> OpenChoice | None:
     for name, value in fixed.items():
         if value not in _domain_of(choice, name):
             return None
-    return OpenChoice(choice.kind, choice.fields | fixed)
+    whole = {name: _domain_of(choice, name).completed(value) for name, value in fixed.items()}
+    return OpenChoice(choice.kind, choice.fields | whole)
 
 
 def _require_reach(actions: Actions, stepped: Stepped, choice: OpenChoice) -> None:
@@ -134,6 +144,8 @@ def _require_reach(actions: Actions, stepped: Stepped, choice: OpenChoice) -> No
                 extremes: Sequence[Any] = [items]
             case Between(values):
                 extremes = [values[0], values[-1]]
+            case Amounts(kinds, limits, _, most):
+                extremes = [{kind: min(n, most)} for kind, n in zip(kinds, limits, strict=True)]
             case _:
                 extremes = [*domain.each()]
         if not all(map(field.spell, extremes)):
@@ -148,13 +160,9 @@ def _completions(
         yield {}
         return
     field, *others = fields
-    for value in field.completions(_domain_of(choice, field.name), _part(begun, field)):
+    for value in field.completions(_domain_of(choice, field.name), field.own(begun)):
         rest = None
         for rest in _completions(others, choice, begun):
             yield {field.name: value, **rest}
         if rest is None:
             return
-
-
-def _part(steps: Steps, field: FieldActions) -> Steps:
-    return tuple(step for step in steps if step in field.actions)

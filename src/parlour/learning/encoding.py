@@ -1,6 +1,6 @@
 """A game as numbers: its actions, and what a seat observes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import isnan
 from typing import Any, get_type_hints
 
@@ -16,6 +16,8 @@ from parlour.learning.typed_views import Unbounded, layout_of
 
 Observe = Callable[[Any, int], Sequence[float]]
 """Takes a seat's view, as plain data, and the seat."""
+Dealt = Mapping[str, Sequence[int]]
+"""Each team's seats."""
 Observation = dict[str, NDArray[Any]]
 
 _FLOAT, _FLAG = np.dtype(np.float32), np.dtype(np.int8)
@@ -30,6 +32,7 @@ class Encoding:
         self._title = game.title
         given = observation or game.observation
         self._is_derived = given is None
+        self._teams = game.teams if self._is_derived else None
         missing = []
         try:
             self.actions = Actions(game, game.actions if actions is None else actions)
@@ -45,9 +48,13 @@ class Encoding:
         self._steps = self._count - len(self.actions.whole)
         self._shape: tuple[int, ...] | None = None
 
-    def observe(self, view: Any, seat: int, decision: Decision | None) -> Observation:
+    def observe(self, view: Any, seat: int, teams: Dealt, decision: Decision | None) -> Observation:
         """The view's numbers, then how often each step has been taken in the seat's decision."""
         given = self._numbers(view, seat)
+        if self._teams is not None:
+            side = self._teams.team_and_role(teams, seat)
+            given = [*given, *(side.get("team") == name for name in self._teams.names)]
+            given += [side.get("role") == role for role in self._teams.roles]
         try:
             numbers = np.array(given, _FLOAT)
         except (TypeError, ValueError) as error:
@@ -68,9 +75,9 @@ class Encoding:
                 numbers[action - self._count] += 1
         return {"observation": numbers, "action_mask": np.frombuffer(mask, _FLAG)}
 
-    def space_for(self, view: Any, seat: int) -> spaces.Dict:
+    def space_for(self, view: Any, seat: int, teams: Dealt) -> spaces.Dict:
         """The space of observations, measured on one view."""
-        shape = self.observe(view, seat, None)["observation"].shape
+        shape = self.observe(view, seat, teams, None)["observation"].shape
         low = np.full(shape, 0 if self._is_derived else -np.inf, _FLOAT)
         high = np.full(shape, 1 if self._is_derived else np.inf, _FLOAT)
         if self._steps:
@@ -105,8 +112,8 @@ def _from_the_views_type(game: Game[Any]) -> Observe:
         if (declared := hints.get("return")) is None:
             raise missing("its `view` declares no return type")
         layout = layout_of(msgspec.inspect.type_info(declared), "view")
-    except Unbounded as place:
-        raise missing(f"there are no bounds on `{place}`") from None
+    except Unbounded as reason:
+        raise missing(str(reason)) from None
     except (NameError, TypeError) as error:
         raise missing(f"the type of its `view` cannot be read ({error})") from None
     seats = range(game.seats[-1])

@@ -1,10 +1,13 @@
 """How one field of a move is chosen in small steps, each of which is an action."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from parlour.engine import Between, Domain, Subset, as_json
+from parlour.engine import Amounts, Between, Domain, Subset, as_json
+
+MOST_PICKED = 100
+"""A longer range than this is chosen by its digits."""
 
 Steps = tuple[int, ...]
 """Action numbers, in the order in which they are taken."""
@@ -24,6 +27,10 @@ class FieldActions(ABC):
     @abstractmethod
     def following(self, taken: Steps) -> Sequence[int]:
         """The actions that could come next. There are none once the field is filled."""
+
+    def own(self, steps: Steps) -> Steps:
+        """Those of a move's steps that belong to this field."""
+        return tuple(step for step in steps if step in self.actions)
 
     def completions(self, domain: Domain, taken: Steps) -> Iterator[Any]:
         """Yields the values of `domain` whose steps begin with `taken`."""
@@ -114,3 +121,57 @@ class Items(FieldActions):
         room = min(domain.most - len(chosen), 0 if self._done in taken else len(left))
         for rest in Subset(tuple(left), max(domain.least - len(chosen), 0), room).each():
             yield chosen + rest
+
+
+class Counts(FieldActions):
+    """A dict of amounts, one key after another. Each key's count is chosen as a range's is."""
+
+    def __init__(self, name: str, first: int, pattern: Amounts) -> None:
+        self._pattern = pattern
+        self._parts: dict[str, FieldActions] = {}
+        labels: list[str] = []
+        for key, limit in pattern.by_name.items():
+            counts = Between(range(min(limit, pattern.most) + 1))
+            part = self._parts[key] = field_for(key, first + len(labels), counts)
+            labels += [f"{key}={label}" for label in part.labels]
+        super().__init__(name, first, labels)
+
+    def spell(self, value: Any) -> Steps | None:
+        if not isinstance(value, Mapping):
+            return None
+        counts = self._pattern.completed(value).values()
+        parts = [part.spell(n) for part, n in zip(self._parts.values(), counts, strict=True)]
+        if None in parts or sum(counts) != sum(value.values()):  # It has a key that we lack.
+            return None
+        return tuple(step for part in parts for step in part or ())
+
+    def following(self, taken: Steps) -> Sequence[int]:
+        following = (part.following(part.own(taken)) for part in self._parts.values())
+        return next(filter(None, following), ())
+
+    def completions(self, domain: Domain, taken: Steps) -> Iterator[Any]:
+        if not isinstance(domain, Amounts):
+            return super().completions(domain, taken)
+        limits = domain.by_name
+
+        def counts(keys: list[str], total: int) -> Iterator[dict[str, int]]:
+            if not keys:
+                yield {}
+                return
+            (key, *later), part = keys, self._parts[keys[0]]
+            least = max(domain.least - total - sum(limits.get(each, 0) for each in later), 0)
+            room = Between(range(least, min(limits.get(key, 0), domain.most - total) + 1))
+            for count in part.completions(room, part.own(taken)):
+                yield from ({key: count, **rest} for rest in counts(later, total + count))
+
+        return map(domain.completed, counts([*self._parts], 0))
+
+
+def field_for(name: str, first: int, field: Domain) -> FieldActions:
+    if isinstance(field, Subset):
+        return Items(name, first, field.items)
+    if isinstance(field, Amounts):
+        return Counts(name, first, field)
+    if isinstance(field, Between) and field.is_more_than(MOST_PICKED):
+        return Digits(name, first, field.values)
+    return Pick(name, first, field.each())

@@ -7,11 +7,13 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.bots import Bot, NoMove, choose, find_bot
+from parlour.bots import Bot, NoMove, find_bot
 from parlour.bots.arena import BotFault
+from parlour.bots.ongoing import Pacing, openings
 from parlour.engine import IllegalMove, Match
 from parlour.learning.encoding import Observation
-from parlour.learning.episodes import MOST_DEALS, Episodes, GameOrName, Keywords, game_from
+from parlour.learning.episodes import MOST_DEALS, Episodes, GameOrName, Keywords, Rules
+from parlour.learning.waiting import WAIT
 
 
 def one_seat_env(
@@ -32,8 +34,8 @@ def one_seat_env(
 
     Args:
         game: As for `env`.
-        against: A list of bots or their names, from the agent's left. One bot alone fills the
-            smallest table that has a seat for it.
+        against: A list of bots or their names, from the agent's left, its partners included. One
+            bot alone fills the smallest table that has a seat for it.
         options: As for `env`.
         house: As for `env`.
         seat: The agent's seat. By default it is drawn for each match. It is in `info["seat"]`.
@@ -41,10 +43,11 @@ def one_seat_env(
         illegal_reward: With a number, a masked action ends the episode with that reward, and does
             not raise.
     """
-    rules = game_from(game)
+    rules = Rules(game)
     if isinstance(against, str) or callable(against):
-        against = [against] * (rules.seats[0] - 1 or min(rules.seats[-1] - 1, 1))
-    bots = [find_bot(each, rules) if isinstance(each, str) else each for each in against]
+        counts, in_teams = rules.game.seats, sum((terms.get("teams") or {}).values())
+        against = [against] * ((in_teams or counts[0]) - 1 or min(counts[-1] - 1, 1))
+    bots = [*against]
     if seat is not None and seat not in range(len(bots) + 1):
         raise ValueError(f"`seat` is from 0 to {len(bots)} at this table, not {seat!r}.")
     episodes = Episodes(rules, len(bots) + 1, options, house, **terms)
@@ -59,12 +62,13 @@ class OneSeat(gymnasium.Env[Observation, Any]):
     def __init__(
         self,
         episodes: Episodes,
-        bots: list[Bot],
+        bots: list[Bot | str],
         seat: int | None,
         seconds: float,
         illegal_reward: float | None,
     ) -> None:
-        self._episodes, self._bots, self._seconds = episodes, bots, seconds
+        self._episodes, self._against, self._seconds = episodes, bots, seconds
+        self._bots, self._pacing = self._find_bots(), Pacing()
         self._fixed_seat, self._illegal_reward = seat, illegal_reward
         self._seat, self._is_playing = 0, False
         self.render_mode = episodes.render_mode
@@ -86,9 +90,10 @@ class OneSeat(gymnasium.Env[Observation, Any]):
             drawn = int(self.np_random.integers(episodes.seats))
             self._seat = drawn if self._fixed_seat is None else self._fixed_seat
             episodes.deal(seed)
+            self._pacing = Pacing()
             self._let_bots_move()
             if self._is_playing:
-                return episodes.observe(self._seat), {"seat": self._seat}
+                return episodes.observe(self._seat), self._info()
             seed = None
         raise NoMove(f"{episodes.game.title} ended {MOST_DEALS:,} times before the agent's turn.")
 
@@ -96,7 +101,7 @@ class OneSeat(gymnasium.Env[Observation, Any]):
         episodes, seat = self._episodes, self._seat
         if not self._is_playing:
             raise RuntimeError("No match is being played. Call reset() first.")
-        info = {"seat": seat}
+        info = self._info()
         try:
             episodes.act(action)
         except IllegalMove:
@@ -116,12 +121,29 @@ class OneSeat(gymnasium.Env[Observation, Any]):
     def render(self) -> Any:
         return self._episodes.render()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A bot that was given by name may come from a file, so it is found again."""
+        return {name: value for name, value in vars(self).items() if name != "_bots"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bots = self._find_bots()
+
+    def _find_bots(self) -> list[Bot]:
+        game = self._episodes.game
+        return [find_bot(each, game) if isinstance(each, str) else each for each in self._against]
+
+    def _info(self) -> dict[str, Any]:
+        return {"seat": self._seat, **self._episodes.side(self._seat)}
+
     def _let_bots_move(self) -> None:
         episodes, self._is_playing = self._episodes, False
         while (seat := episodes.seat) is not None and seat != self._seat:
             bot = self._bots[(seat - self._seat) % episodes.seats - 1]
             seed = int(self.np_random.integers(1 << 63))
-            move = choose(bot, episodes.match, seat, seed, self._seconds)
+            move: Any = self._pacing.choose(bot, match := episodes.match, seat, seed, self._seconds)
+            if move is None and openings(match, seat):
+                move = WAIT
             try:
                 episodes.play(seat, move)
             except IllegalMove as refusal:

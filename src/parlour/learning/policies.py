@@ -34,7 +34,9 @@ def as_bot(
         encoding = encoding_of(turn.game)
         decision, move = _decision_at(turn, encoding.actions), None
         while move is None:
-            move = decision.take(policy(encoding.observe(turn.view, turn.seat, decision)))
+            move = decision.take(
+                policy(encoding.observe(turn.view, turn.seat, turn.teams, decision))
+            )
         return move
 
     return bot

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, inspect
 
-from parlour.engine import as_json
+from parlour.engine import Drawing, as_json
 from parlour.learning.bounds import bare, count_of, few_values, values_of
 
 MOST_FLAGGED = 12
@@ -13,7 +13,7 @@ MOST_FLAGGED = 12
 
 
 class Unbounded(Exception):
-    """Its argument is the place in the view that has no fixed size."""
+    """Its argument says which place in the view has no fixed size."""
 
 
 class VectorLayout(Struct, frozen=True):
@@ -27,6 +27,8 @@ def layout_of(kind: inspect.Type, place: str, within: tuple[type, ...] = ()) -> 
         return layout_of(kind, place + suffix, within)
 
     match kind := bare(kind):
+        case inspect.StructType() if kind.cls is Drawing:
+            raise Unbounded(f"`{place}` is a Drawing, which has no fixed size")
         case inspect.NoneType():
             return VectorLayout(0, lambda _: [])
         case inspect.BoolType():
@@ -69,7 +71,7 @@ def layout_of(kind: inspect.Type, place: str, within: tuple[type, ...] = ()) -> 
             fields = zip(kind.fields, parts, strict=True)
             parts = [part if field.required else _if_present(part) for field, part in fields]
             return _in_a_row(parts, lambda value: [value.get(name, _ABSENT) for name in names])
-    raise Unbounded(place)
+    raise Unbounded(f"there are no bounds on `{place}`")
 
 
 _ABSENT = object()

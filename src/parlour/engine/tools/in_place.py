@@ -42,13 +42,21 @@ class InPlace(Playout[Any]):
         asked = {seat for strand in strands.values() for seat in strand.request.seats}
         return sorted(asked) or self._run.seats
 
+    @property
+    def has_a_deadline(self) -> bool:
+        return self._run.nearest_deadline() is not None
+
     def judge_and_play(self, seat: int, move: object) -> None:
         """As `play`, for a move that may be refused."""
         self._within(stepping.play, self._run, seat, move)
 
-    def as_match(self, steps_taken: int) -> Match[Any]:
-        """Copies it as a `Match`. The caller says how many steps it took, as it keeps no count."""
-        return Match(seal(copy_of(self._run, steps_taken)))
+    def begin_a_step(self) -> None:
+        """Counts the step that comes next. A playout keeps no count by itself."""
+        self._run.seq += 1
+
+    def as_match(self) -> Match[Any]:
+        """Copies it as a `Match`."""
+        return Match(seal(copy_of(self._run)))
 
 
 def offered(playout: Playout[Any], seat: int) -> Offered:

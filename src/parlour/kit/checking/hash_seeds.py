@@ -1,8 +1,6 @@
 """Replays matches in other processes, where strings hash otherwise and sets have another order."""
 
-import importlib
 import os
-import runpy
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,8 +11,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import Game, IllegalMove, as_json, find_game
-from parlour.engine.tools import Position
+from parlour.engine import Game, IllegalMove, as_json
+from parlour.engine.tools import Address, Position, address_of
 from parlour.kit.checking.differences import difference, outcome, shown
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.script import Script
@@ -29,9 +27,7 @@ class CannotReplay(Exception):
 
 class _Errand(Struct):
     path: list[str]
-    module: str
-    file: str
-    name: str
+    address: Address
     scripts: list[Script]
     digests: list[list[str]]
 
@@ -56,10 +52,12 @@ def traces(game: Game[Any], script: Script) -> Iterator[bytes]:
 def compare_across_processes(game: Game[Any], scripts: list[Script]) -> None:
     if _ON_AN_ERRAND in os.environ:
         return  # A module that checks its game on import must not start processes without end.
+    if (address := address_of(game)) is None:
+        raise CannotReplay("the game is not a global of any module")
     with running_rules():
         here = [list(traces(game, script)) for script in scripts]
     digests = [[_digest(trace) for trace in match] for match in here]
-    errand = msgspec.json.encode(_Errand(sys.path, *_home_of(game), scripts, digests))
+    errand = msgspec.json.encode(_Errand(sys.path, address, scripts, digests))
     for seed in [each for each in _HASH_SEEDS if each != os.environ.get("PYTHONHASHSEED")][:2]:
         done = subprocess.run(
             [sys.executable, "-P", "-c", f"from {__name__} import main; main()"],
@@ -88,33 +86,13 @@ def _digest(trace: bytes) -> str:
     return blake2b(trace, digest_size=8).hexdigest()
 
 
-def _home_of(game: Game[Any]) -> tuple[str, str, str]:
-    """A module that holds the game, its file, and the game's name in it."""
-    flows = getattr(game.play, "native").__globals__  # noqa: B009
-    for scope in [flows, *(getattr(each, "__dict__", {}) for each in list(sys.modules.values()))]:
-        for name, value in list(scope.items()):
-            if value is game and scope.get("__file__"):
-                return scope["__name__"], scope["__file__"], name
-    raise CannotReplay("the game is not a global of any module")
-
-
-def _load(errand: _Errand) -> Any:
-    sys.path[:] = errand.path
-    if errand.module != "__main__":
-        try:
-            return getattr(importlib.import_module(errand.module), errand.name)
-        except ModuleNotFoundError:
-            if errand.name == "game":
-                return find_game(errand.file)
-    return runpy.run_path(errand.file)[errand.name]
-
-
 def main() -> None:
     """Writes the first trace that is not as expected, if there is one."""
     errand = msgspec.json.decode(sys.stdin.buffer.read(), type=_Errand)
     out = sys.stdout.buffer
     with redirect_stdout(sys.stderr), running_rules():
-        game = _load(errand)
+        sys.path[:] = errand.path
+        game = errand.address.load()
     for index, script in enumerate(errand.scripts):
         with redirect_stdout(sys.stderr), running_rules():
             for count, trace in enumerate(traces(game, script)):

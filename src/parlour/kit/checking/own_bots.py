@@ -3,6 +3,7 @@
 from typing import Any
 
 from parlour.bots import Bot, Search, choose
+from parlour.bots.turn import has_a_move
 from parlour.engine import HOST, Game
 from parlour.engine.tools import judged
 from parlour.kit.checking.sightings import Sighting
@@ -19,7 +20,7 @@ def require_sound_bots(game: Game[Any], sightings: list[Sighting]) -> None:
     for each in sightings:
         if each.seat != HOST and game.evaluate is not None:
             _require_an_estimate(each)
-        if each.seat != HOST and bots and each.match.legal(each.seat):
+        if each.seat != HOST and bots and has_a_move(each.match, each.seat):
             for name, bot in bots.items():
                 _require_a_legal_move(name, bot, each)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from parlour.bots.turn import has_a_move
 from parlour.engine import HOST, IllegalMove, Match, Step
 from parlour.engine.tools import Delay, Position, run_of
 from parlour.kit.checking.differences import players
@@ -29,7 +30,7 @@ def left_with_no_move(sightings: list[Sighting]) -> Iterator[str]:
                 )
         elif len(each.match.seats) > 2:
             after = _after(each, Step("leave", 0, seat)) if game.leave else each.match
-            if _untimed_wait_for(after, seat) and not after.legal(seat):
+            if _untimed_wait_for(after, seat) and not has_a_move(after, seat):
                 yield (
                     f"{place}: if the player who is asked leaves, the bot that stands in has no "
                     "move to make, and the match ends for everyone. List a move in `options`, "
