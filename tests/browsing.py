@@ -41,6 +41,21 @@ _ROUND_THE_NOTE = """(note) => {
     return { above, below };
 }"""
 
+MISFITS = """() => [...document.querySelectorAll(".parlour-fit")].flatMap((fit) => {
+    const text = document.createTreeWalker(fit, NodeFilter.SHOW_TEXT).nextNode();
+    const room = fit.getBoundingClientRect();
+    if (!fit.checkVisibility()) return [];
+    return [...text.data.matchAll(/[^\\s-]+/g)].filter(({ 0: word, index }) => {
+        const range = new Range();
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        const [box, ...more] = range.getClientRects();
+        const isBroken = more.some((each) => each.top > box.top + 2);
+        return isBroken || box.left < room.left - 0.5 || box.right > room.right + 0.5;
+    }).map(([word]) => word);
+})"""
+"""A script that gives the words of pieces that are broken or cut."""
+
 
 class Browsers:
     """Each call is a new person, with cookies of their own. Script and policy errors are kept."""

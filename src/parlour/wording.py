@@ -8,7 +8,8 @@ from typing import Any, TypeGuard
 
 import msgspec
 
-from parlour.engine import HOST, Event, as_plain_data
+from parlour.engine import HOST, Event, Game, as_plain_data
+from parlour.playing_cards import CardReader, is_a_suits_sign, reader_for
 
 BARE_ANSWERS = ("yes", "answer", "value", "ok")
 """Names of a `bool` field that add nothing to its yes or no."""
@@ -54,21 +55,6 @@ def duration(length: timedelta | float | str) -> str:
     return ("−" if total < 0 else "") + (f"{days} d " if days else "") + clock
 
 
-def describe_move(move: dict[str, Any]) -> str:
-    """A move's JSON form as its bare values, such as "Take two: red". It is `move_words`."""
-    parts = [_spelt(value) for name, value in move.items() if name != "type"]
-    said = "; ".join(part for part in parts if part)
-    return words(move["type"]) + (f": {said}" if said else "")
-
-
-def _spelt(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{name} {_spelt(each)}" for name, each in value.items() if _spelt(each))
-    if isinstance(value, list | tuple):
-        return ", ".join(map(_spelt, value))
-    return "" if value is None else str(value)
-
-
 def names_in(match: Mapping[str, Any]) -> dict[int, str]:
     """The name of each seat in a picture of a match, former seats included.
 
@@ -99,15 +85,41 @@ class Names(dict[int, str]):
 class Wording:
     """Words for the plain data of one match. A field's name says whether a number is a seat."""
 
-    def __init__(self, names: Mapping[int, str]) -> None:
+    def __init__(self, names: Mapping[int, str], game: Game[Any] | None = None) -> None:
+        """The `game` is needed to read cards whose ranks or suits are its own enums."""
         self.names = Names(names)
+        self.cards = CardReader() if game is None else reader_for(game)
+
+    def name_of(self, value: Any) -> str | None:
+        """The name by which a record or a pair is known, if that says all there is to it."""
+        if isinstance(value, dict):
+            named = self._with_its_name(value)
+            name = named.get("name")
+            return name if len(named) == 1 and isinstance(name, str) and name else None
+        # ("diamonds", 3) may be a count of gems, so a pair is a card only by its suit's sign.
+        is_a_card = isinstance(value, list | tuple) and any(map(is_a_suits_sign, value))
+        face = self.cards.read(value) if is_a_card else None
+        return face.short_name if face else None
+
+    def _with_its_name(self, fields: Mapping[Any, Any]) -> Mapping[Any, Any]:
+        """Puts a playing card's name, such as "Q♦", in the place of its rank and its suit."""
+        face = None if "name" in fields else self.cards.read(fields)
+        if face is None:
+            return fields
+        spent = ("suit", "rank" if "rank" in fields else "value")
+        return dict(
+            ("name", face.short_name) if field in spent else (field, each)
+            for field, each in fields.items()
+        )
 
     def value(self, value: Any, field: object = "") -> str:
         """Any value on one line. `field` is the name that it goes by."""
+        if name := self.name_of(value):
+            return name
         if isinstance(value, dict):
             return self.details(value, named=True) or "none"
         if isinstance(value, list | tuple):
-            parts = ((self.item(each, field), is_compound(each)) for each in value)
+            parts = ((self.item(each, field), self.has_parts(each)) for each in value)
             return ", ".join(f"({text})" if nested else text for text, nested in parts) or "none"
         if value is None or isinstance(value, bool):
             return {None: "none", True: "yes", False: "no"}[value]
@@ -126,11 +138,12 @@ class Wording:
 
     def details(self, fields: Mapping[Any, Any], *, named: bool = False) -> str:
         """Several fields on one line. Those that would mean nothing alone keep their names."""
+        fields = self._with_its_name(fields)
         given = {name: each for name, each in fields.items() if each is not None and each != ""}
         said = ""
         for field, value in given.items():
             name, text = str(field).replace("_", " ").strip(), self.value(value, field)
-            speaks = isinstance(value, str) or self.is_seat(value, field)
+            speaks = isinstance(value, str) or self.is_seat(value, field) or self.name_of(value)
             if name in _PREPOSITIONS:
                 said += f" {name} {text}"
             elif isinstance(value, bool) and (named or name not in BARE_ANSWERS):
@@ -140,7 +153,8 @@ class Wording:
             ):
                 said += f", {text}"
             else:
-                said += f", {name} ({text})" if isinstance(value, dict) else f", {name} {text}"
+                is_a_record = isinstance(value, dict) and self.has_parts(value)
+                said += f", {name} ({text})" if is_a_record else f", {name} {text}"
         return said.removeprefix(",").strip()
 
     def move(self, move: Mapping[str, Any]) -> str:
@@ -148,6 +162,22 @@ class Wording:
         said = self.details(_fields_of(move))
         joint = " " if said.partition(" ")[0] in move.keys() & _PREPOSITIONS else ": "
         return words(move["type"]) + (joint + said if said else "")
+
+    def bare_move(self, move: Mapping[str, Any]) -> str:
+        """A move as its bare values, such as "Take two: red". It is the filter `move_words`."""
+        parts = map(self._spelt, self._with_its_name(_fields_of(move)).values())
+        said = "; ".join(part for part in parts if part)
+        return words(move["type"]) + (f": {said}" if said else "")
+
+    def _spelt(self, value: Any) -> str:
+        if name := self.name_of(value):
+            return name
+        if isinstance(value, dict):
+            parts = {name: self._spelt(each) for name, each in value.items()}
+            return ", ".join(f"{name} {text}" for name, text in parts.items() if text)
+        if isinstance(value, list | tuple):
+            return ", ".join(map(self._spelt, value))
+        return "" if value is None else str(value)
 
     def event(self, event: Mapping[str, Any]) -> str:
         """An event that has no sentence of its own, as one where it has a doer and a verb."""
@@ -175,6 +205,10 @@ class Wording:
             kind = type(event).__name__
             raise TypeError(f"{kind}.sentence must return text, not {type(said).__name__}.")
         return str(said)  # Even Markup becomes text, since users' names are in it.
+
+    def has_parts(self, value: object) -> bool:
+        """Whether a value is shown part by part, having no name that says it all."""
+        return is_compound(value) and self.name_of(value) is None
 
     def is_seat(self, value: object, field: object) -> TypeGuard[int]:
         return type(value) is int and value in self.names and bool(_SEAT.fullmatch(str(field)))

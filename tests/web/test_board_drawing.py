@@ -4,12 +4,15 @@ import re
 from collections import deque
 from dataclasses import dataclass
 from datetime import timedelta
+from enum import Enum
 from fractions import Fraction
 
 import pytest
 from markupsafe import Markup
 
-from parlour import Event, Game, Move, Result, ask, between, flow, subset
+from parlour import Event, Game, Move, Result, Teams, ask, between, flow, subset
+from parlour.cli.play_views import ViewDrawer
+from parlour.engine.play.pictures import picture_without_a_table
 from parlour.engine.play.serving import turn_as_sent
 from parlour.hall.errors import Refused
 from parlour.web.drawing.boards import Boards
@@ -117,6 +120,16 @@ def templated(tmp_path):
         ({"type": "rolled", "count": 0}, "Rolled: 0"),
         ({"type": "ended", "winners": [0], "early": True}, "Ended: winners Ada, early"),
         ({"type": "timed_out"}, "Timed out"),
+        ({"type": "played", "seat": 0, "card": {"suit": "♦", "rank": 12}}, "Ada played Q♦"),
+        ({"type": "played", "seat": 0, "suit": "spades", "rank": 14}, "Ada played A♠"),
+        (
+            {"type": "led", "seat": 0, "card": {"suit": "♦", "rank": 2}, "trick": 3},
+            "Ada led 2♦, trick 3",
+        ),
+        ({"type": "shown", "cards": [(10, "♥"), {"name": "Fool"}]}, "Shown: 10♥, Fool"),
+        ({"type": "shown", "card": {"suit": "H", "rank": 1, "pack": 2}}, "Shown: A♥, pack 2"),
+        ({"type": "shown", "card": {"suit": "cups", "rank": 12}}, "Shown: suit cups, rank 12"),
+        ({"type": "mined", "seat": 0, "haul": ("diamonds", 3)}, "Ada mined diamonds, 3"),
     ],
 )
 def test_an_event_with_no_sentence_gets_the_general_wording(event, said):
@@ -223,3 +236,52 @@ def test_only_what_is_plainly_per_seat_goes_under_names(view, is_by_seat):
 )
 def test_sentences_are_not_squeezed_into_one_of_many_columns(record, is_a_table):
     assert ("<table" in drawn(game_with({"market": [record, record]}))) == is_a_table
+
+
+class Rank(Enum):
+    TWO, QUEEN, KING = 1, 2, 3
+
+
+def test_a_card_has_one_name_on_every_board_and_in_the_terminal(tmp_path):
+    card = {"rank": Rank.QUEEN, "suit": "hearts"}
+    (tmp_path / "board.html").write_text('{{ {"type": "play", "card": view.top}|move_words }}')
+    view = {"top": card, "hand": [card, card]}
+    how = {"seats": 2, "setup": lambda deal: Notes(), "play": play, "types": [Rank]}
+    game = Game("drawn", view=lambda notes, seat: view, **how)
+    assert drawn(game).count("<bdi>Q♥</bdi>") == 3
+    game = Game("drawn", view=lambda notes, seat: view, board=tmp_path / "board.html", **how)
+    assert "Play: Q♥" in drawn(game)
+    seen = game.start()[0].view(0)
+    assert ViewDrawer(Wording({}, game)).drawn(seen["hand"]) == "Q♥  Q♥"
+
+
+def test_a_button_has_what_the_seats_own_view_says_of_its_card():
+    @flow
+    async def shop(notes):
+        await ask("buy", 0, Name, options=[*map(Name, ["Mill", "Inn", "Forge", "Vault"])])
+        return Result([0])
+
+    def view(notes, seat):
+        market = [{"name": "Mill", "cost": 3, "text": "<b>Draw</b> one."}, {"name": "Mill"}]
+        market += [{"name": "Inn", "cost": cost, "text": "Rest."} for cost in (1, 2)]
+        own = {"Vault": {"cost": 9}} if seat == 1 else {"Forge": {"price": 0}}
+        return {"market": market, "own": own}
+
+    page = drawn(Game("shop", seats=2, setup=lambda deal: Notes(), play=shop, view=view))
+    assert [Markup(each).striptags() for each in re.findall("<button.*?</button>", page, re.S)] == [
+        "Name: MillCosts 3 <b>Draw</b> one.",
+        "Name: InnRest.",
+        "Name: ForgeCosts 0",
+        "Name: Vault",
+    ]
+
+
+def test_the_generated_board_puts_players_in_their_teams():
+    teams = Teams("Us", "Them", roles=["Captain"])
+    game = Game(
+        "sides", seats=5, teams=teams, setup=lambda deal: Notes(), play=play, view=lambda *_: None
+    )
+    match, _ = game.start()
+    page = Boards().render(game, picture_without_a_table(match, None, match.now))
+    said = "Team Us Seat 0 Captain Seat 2 Seat 4 Team Them Seat 1 Captain Seat 3"
+    assert said in Markup(page.replace(Markup("<"), Markup(" <"))).striptags()

@@ -28,7 +28,8 @@ def assert_stands_still(page, words):
     """Gives the seconds at which the page's clocks stand."""
     expect(page.locator("#connection")).to_have_text(words, timeout=20_000)
     readings = page.evaluate(READINGS)
-    expect(page.get_by_role("timer", name="Paused on this page")).to_have_count(len(readings))
+    paused = page.get_by_role("timer", name="Paused on this page", include_hidden=True)
+    expect(paused).to_have_count(len(readings))
     time.sleep(1.5)
     assert page.evaluate(READINGS) == readings
     return readings[0]

@@ -10,8 +10,8 @@ import pytest
 from jinja2 import UndefinedError
 
 from parlour.engine.play.serving import turn_as_sent
+from parlour.playing_cards import CardReader
 from parlour.web.drawing.boards import Boards
-from parlour.web.drawing.pieces.cards import CardReader
 from parlour.web.drawing.pieces.players import ranked, round_the_table
 from parlour.web.drawing.pieces.values import PieceError
 from parlour.web.drawing.templating import TEMPLATES
@@ -217,7 +217,7 @@ def test_players_sit_clockwise_from_the_visitor(seats):
 
 def test_those_who_are_level_share_a_place():
     def places(lowest_wins):
-        return [(x.place, x.who) for x in ranked([5, 9, 5, 1], {}, lowest_wins)]
+        return [(x.place, x.who) for x in ranked([5, 9, 5, 1], {}, lowest_wins, {})]
 
     assert places(lowest_wins=False) == [(1, 1), (2, 0), (2, 2), (4, 3)]
     assert places(lowest_wins=True) == [(1, 3), (2, 0), (2, 2), (4, 1)]
@@ -239,3 +239,16 @@ def test_every_style_rule_is_about_a_name_of_our_own():
         for selectors in re.findall(r"([^{}]+){[^{}]*}", css):
             for selector in re.split(r",(?![^(]*\))", selectors):
                 assert "parlour-" in selector or selector.strip() == ":root", selector
+
+
+def test_scores_are_added_up_by_team_and_the_own_team_is_marked(board):
+    teams = '{"Hawks": [0, 2], "Red": [1, 3]}'
+    call = 'pieces.scores([1, 5, 2, 0], columns={"Bid": [2, 1, 2, none]}, by_team=true, teams=%s)'
+    drawn = board("{{ " + call % teams + " }}")()
+    rows = re.findall(r"<tr class.*?</tr>", drawn, re.S)
+    assert [" ".join(re.sub("<.*?>", " ", row).split()) for row in rows] == [
+        "1 Red &lt;b&gt;Bo&lt;/b&gt;, Dee 1 5",
+        "2 Hawks , your team Ada, Cy 4 3",
+    ]
+    assert re.findall(r'colour="(\w+)"', drawn) == ["red", "blue"]
+    assert ["data-parlour-own" in row for row in rows] == [False, True]

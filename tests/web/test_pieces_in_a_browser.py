@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import PHONE, WIDE, assert_accessible, connected
+from tests.browsing import MISFITS, PHONE, WIDE, assert_accessible, connected
 from tests.kit.developing import developing
 from tests.serving import Server
 from tests.web.pieces_manual import PAGE, card_room_in, five_in_a_row, snippet
@@ -96,6 +96,7 @@ def test_six_play_poker_on_a_phone(games, browse):
         assert all(0 <= box["x"] <= width - box["width"] for box in boxes), width
         name = page.locator(".parlour-name bdi", has_text="Cyrus").bounding_box()
         assert name["height"] < 20, "A short name takes one line."
+        assert page.evaluate(MISFITS) == []
 
 
 def test_four_leave_room_for_a_trick_and_a_picker_takes_the_hands_place(games, browse):
@@ -193,5 +194,8 @@ def test_the_workbench_shows_every_piece(home, browse):
         page.set_viewport_size({"width": 320, "height": 568})
         page.emulate_media(color_scheme="dark")
         assert_accessible(page)
+        for width in (1920, 320):
+            page.set_viewport_size({"width": width, "height": 568})
+            assert page.evaluate(MISFITS) == []
         button(page, "Deck: 31 cards").click()
         expect(page.get_by_text('It sends {"type":"draw"}').first).to_be_in_viewport()

@@ -84,7 +84,7 @@ def _question(field: Field) -> str:
 
 def _play(match: Match[Any], events: Events, bots: dict[int, Any]) -> None:
     people = [seat for seat in match.seats if seat not in bots]
-    wording = Wording({seat: f"Seat {seat}" for seat in match.seats})
+    wording = Wording({seat: f"Seat {seat}" for seat in match.seats}, match.game)
     unseen: list[Events] = []
     seat = people[0] if people else None
     pacing, have_spoken, last_typist = Pacing(), set[int](), -1

@@ -23,6 +23,8 @@ class ViewDrawer:
 
     def drawn(self, value: Any, name: object = "", depth: int = 0) -> Table | str:
         """Draws a value's first two levels as a table, and the rest in line."""
+        if own_name := self._wording.name_of(value):
+            return own_name
         if isinstance(value, list | tuple):
             texts = [self.inline(each, item_name(name)) for each in value]
             are_words = not any(" " in text for text in texts)
@@ -41,6 +43,8 @@ class ViewDrawer:
         return _rows({key: self.drawn(each, key, depth + 1) for key, each in value.items()})
 
     def inline(self, value: Any, name: object = "") -> str:
+        if own_name := self._wording.name_of(value):
+            return own_name
         if isinstance(value, dict):
             shown = {key: each for key, each in value.items() if self._says_something(each, key)}
             return "(" + ", ".join(f"{key} {self.inline(x, key)}" for key, x in shown.items()) + ")"

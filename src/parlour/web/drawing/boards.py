@@ -49,6 +49,14 @@ def _hosts_template_of(game: Game[Any]) -> str:
     return _HOSTS_MOVES if has_its_own else "parlour/generated/hosts_moves.html"
 
 
+def _teams_in(game: Game[Any], match: Mapping[str, Any]) -> dict[str, list[int]]:
+    """Returns each team's seats. The holders of roles come first, as they have the lowest."""
+    return {
+        name: sorted(each["seat"] for each in match["players"] if each.get("team") == name)
+        for name in (game.teams.names if game.teams else ())
+    }
+
+
 def _gathered(texts: list[str]) -> list[str]:
     """Joins each run of short texts. A long one, as a macro draws, stays the object that it is.
 
@@ -110,7 +118,7 @@ class Boards:
         legal = msgspec.json.decode(msgspec.json.encode(match["legal"]))
         choices = match.get("choices", [])
         names = names_in(match)
-        wording, result = Wording(names), msgspec.to_builtins(match["result"])
+        wording, result = Wording(names, game), msgspec.to_builtins(match["result"])
         controls = Controls(action, match["seq"], legal, choices)
         sentences = Sentences(game, wording, self._forgiving)
         if not self._forgiving:
@@ -122,6 +130,7 @@ class Boards:
             "seat": match["seat"],
             "match": match,
             "names": names,
+            "teams": _teams_in(game, match),
             "legal": legal,
             "choices": choices,
             "asked": next((request for request in match["waiting"] if "name" in request), None),
@@ -154,7 +163,7 @@ class Boards:
         as_host = {**match, "seat": HOST, "waiting": [], "legal": legal}
         as_host["choices"] = match["host_choices"]
         names = names_in(match)
-        wording = Wording(names)
+        wording = Wording(names, game)
         controls = Controls(action, match["seq"], legal, as_host["choices"], name="hosts-moves")
         context = {
             "view": match["view"],
@@ -183,5 +192,6 @@ class Boards:
             theirs = [jinja2.FileSystemLoader(game.board.parent)] if game.board else []
             found = environment(jinja2.ChoiceLoader([ours, *theirs]), served=self._forgiving)
             found.globals.update(TOOLS)
+            found.filters["move_words"] = Wording({}, game).bare_move
             self._environments[game.board] = found
         return found

@@ -18,7 +18,7 @@ from parlour.web.drawing.features import FOR_TEMPLATES
 from parlour.web.drawing.memory import memory
 from parlour.web.drawing.rewriting import rewritten
 from parlour.web.transport.loopback import only_this_computer
-from parlour.wording import describe_move, duration, words
+from parlour.wording import Wording, duration, words
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 STATIC = Path(__file__).parents[1] / "static"
@@ -85,7 +85,7 @@ def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.En
         words=words,
         duration=duration,
         stopped_clock=stopped_clock,
-        move_words=describe_move,
+        move_words=Wording({}).bare_move,
         json=lambda value: msgspec.json.encode(value).decode(),
         qr=qr_code,
     )

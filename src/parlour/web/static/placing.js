@@ -2,7 +2,7 @@
 
 const CONTROLS = 'a[href], button, input, select, textarea, summary, label, [role="timer"], .connection';
 const WORDS = "h1, h2, h3, p, [data-say]";
-const SHEETS = "[popover], dialog";
+const SHEETS = "[popover]:not(.masthead, .seats), dialog";
 const MARGIN = 6;
 
 // An empty note leaves the top layer, but not the page, so screen readers keep listening to it.

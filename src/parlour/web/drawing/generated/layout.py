@@ -66,7 +66,7 @@ class ViewLayout:
                     whole.seats.setdefault(seat, []).extend(self._pairs(own))
                 continue
             part, place = self.part(value, name), whole.sections
-            if part.is_brief and name != "" and not is_compound(value):
+            if part.is_brief and name != "" and not self._wording.has_parts(value):
                 place = whole.figures
             elif _CARDS.fullmatch(str(name)) and part.kind in ("cards", "nothing"):
                 place = whole.cards  # An empty hand too, so that it keeps its place.
@@ -82,6 +82,8 @@ class ViewLayout:
             if value > self._now:
                 return ViewPart("countdown", value)
             return ViewPart("text", f"{value.astimezone(UTC):%H:%M:%S} UTC")
+        if own_name := self._wording.name_of(value):
+            return ViewPart("text", own_name)
         if isinstance(value, dict):
             table = self._table([*value.values()], [*map(label, value)])
             return table or ViewPart("pairs", self._pairs(value))
@@ -93,6 +95,7 @@ class ViewLayout:
         return [(label(name), self.part(value, name)) for name, value in fields.items()]
 
     def _list(self, items: list[Any], name: str) -> ViewPart:
+        items = [self._wording.name_of(each) or each for each in items]
         side = isqrt(len(items))
         if name in _SQUARES and side > 2 and side * side == len(items) and _are_plain(items):
             items = [items[start : start + side] for start in range(0, len(items), side)]
@@ -111,6 +114,8 @@ class ViewLayout:
         """Returns a table if the records are dicts with the same few keys, and plain values."""
         first = records[0]
         if len(records) < 2 or not isinstance(first, dict) or not 0 < len(first) <= 6:
+            return None
+        if not self._wording.has_parts(first):
             return None
         for each in records:
             is_alike = isinstance(each, dict) and each.keys() == first.keys()

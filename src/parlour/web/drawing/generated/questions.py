@@ -10,6 +10,7 @@ from msgspec import Struct
 from parlour.engine import Game, as_json, handlers_of, tag_of
 from parlour.offers import Json, MoveForm, offers_of
 from parlour.web.drawing.controls import question_in
+from parlour.web.drawing.generated.card_texts import CardText, CardTexts
 from parlour.wording import BARE_ANSWERS, Wording, words
 
 
@@ -21,6 +22,7 @@ class Button(Struct):
     text: str
     unseen: str = ""
     """What a screen reader says first, where the eye has a caption."""
+    card: CardText | None = None
 
 
 class Group(Struct):
@@ -31,6 +33,7 @@ class Group(Struct):
     buttons: list[Button]
     form_ids: list[str]
     """One for each open move. It changes with the choice, so that old ticks go with their form."""
+    cards: CardTexts
 
 
 class Question(Struct):
@@ -56,32 +59,39 @@ def questions_for(game: Game[Any], match: Mapping[str, Any], wording: Wording) -
     kinds = [*(kind for kind in game.moves if tag_of(kind) in tags), *anytime]
     left = offers_of(kinds, match["legal"], match.get("choices", []))
 
+    cards = CardTexts([match["view"], *(request.get("data") for request in requests)], wording)
     questions = []
     for request in requests:
         # As in the engine, the first wait that takes a type of move gets it.
         offers = [offer for offer in left if offer.tag in request["moves"]]
         left = [offer for offer in left if offer.tag not in request["moves"]]
-        questions.append(_question(request, offers, wording))
+        questions.append(_question(request, offers, wording, cards))
     by_list = {tag_of(kind) for x in handlers_of(game, seat) if x.has_options for kind in x.moves}
     left = [each for each in left if each.is_listed or each.fields or each.tag not in by_list]
     left.sort(key=lambda each: [*map(tag_of, anytime), each.tag].index(each.tag))
     if left:
-        questions.append(Question("", [_group(offer, wording, "", False) for offer in left]))
+        questions.append(Question("", [_group(each, wording, cards, "", False) for each in left]))
     return questions
 
 
-def _question(request: Json, offers: list[MoveForm], wording: Wording) -> Question:
+def _question(
+    request: Json, offers: list[MoveForm], wording: Wording, cards: CardTexts
+) -> Question:
     heading = request.get("prompt") or words(request["name"])
     shown = [offer for offer in offers if offer.is_listed] or offers
-    groups = [_group(offer, wording, heading, len(shown) == 1) for offer in shown]
+    groups = [_group(offer, wording, cards, heading, len(shown) == 1) for offer in shown]
     # A move with no fields, such as a pass, is left out of a list because it is not allowed.
     doubtful = [offer for offer in offers if offer not in shown and offer.fields]
     return Question(heading, groups, request.get("data"), request["deadline"], doubtful)
 
 
-def _group(offer: MoveForm, wording: Wording, heading: str, is_alone: bool) -> Group:
+def _group(
+    offer: MoveForm, wording: Wording, cards: CardTexts, heading: str, is_alone: bool
+) -> Group:
     title, fields = words(offer.tag), offer.fields
-    group = Group(offer, "", [], [_id_of([heading, question_in(each)]) for each in offer.open])
+    group = Group(
+        offer, "", [], [_id_of([heading, question_in(each)]) for each in offer.open], cards
+    )
     is_yes_or_no = len(fields) == 1 and fields[0].kind == "flag" and not fields[0].many
     if is_yes_or_no:
         if fields[0].name not in BARE_ANSWERS:
@@ -98,7 +108,7 @@ def _group(offer: MoveForm, wording: Wording, heading: str, is_alone: bool) -> G
             unseen = f"{title}: "
         else:
             text, unseen = wording.move(move), ""
-        group.buttons.append(Button(_id_of(move), move, text, unseen))
+        group.buttons.append(Button(_id_of(move), move, text, unseen, cards.in_move(details)))
     return group
 
 

@@ -17,6 +17,7 @@ _SCRIPT = Markup('<script type="module" src="{}/static/pieces/{}.js"></script>')
 _SHEETS = (
     "colours",
     "common",
+    "words",
     "cards",
     "counters",
     "drawings",

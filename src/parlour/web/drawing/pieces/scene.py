@@ -7,19 +7,18 @@ need not write `with context` in every file that leads to a piece.
 import zlib
 from collections.abc import Mapping
 from contextvars import ContextVar
-from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import msgspec
 from jinja2 import Template
 
 from parlour.engine import Between, Game, Move, Subset, as_json, domains_in, tag_of, values_if_few
-from parlour.engine.tools import registry_of
 from parlour.offers import Json, OpenMove, offers_of
+from parlour.playing_cards import Face
 from parlour.web.drawing.controls import question_in
-from parlour.web.drawing.pieces.cards import CardReader, Face
-from parlour.web.drawing.pieces.values import refuse
+from parlour.web.drawing.pieces.players import Sides
+from parlour.web.drawing.pieces.values import defined, list_of, refuse
 from parlour.wording import Wording
 
 _canonical = msgspec.json.Encoder(order="sorted", enc_hook=str).encode
@@ -43,7 +42,14 @@ class Scene:
 
     @cached_property
     def wording(self) -> Wording:
-        return Wording(self.context.get("names", {}))
+        return Wording(self.context.get("names", {}), self._game)
+
+    def teams(self, given: Any) -> Sides:
+        """Returns the teams that a piece was given, or else the match's."""
+        teams = self.context.get("teams", {}) if defined(given) is None else given
+        if not isinstance(teams, Mapping) or not all(isinstance(name, str) for name in teams):
+            refuse(f"`teams` gives each team's seats by its name, and cannot be {teams!r}.")
+        return Sides({name: list_of(seats, "A team") for name, seats in teams.items()})
 
     @cached_property
     def deadlines(self) -> dict[int, Any]:
@@ -69,7 +75,14 @@ class Scene:
         }
 
     def face(self, card: Any) -> Face:
-        return _reader_for(self._game).read(card)
+        parts = [*card.values()] if isinstance(card, dict) else card
+        for part in parts if isinstance(parts, list | tuple) else [card]:
+            defined(part)
+        return self.wording.cards.read(card) or refuse(
+            f'{card!r} is not a playing card. Write "AS", "10♥" or "queen of clubs", or give '
+            "a `rank` and a `suit` that is named, not numbered. A face-down card is none. "
+            "For a card of your own design, use `custom_card`."
+        )
 
     def unique(self, name: str) -> str:
         """Returns an id that is not yet taken, since two packs have two of each card."""
@@ -140,9 +153,3 @@ def drawn(template: Template, game: Game[Any], context: Mapping[str, Any]) -> li
 def _is_a_spread(move: OpenMove) -> bool:
     """Whether its ranges make too many moves for `legal` to list."""
     return values_if_few([each for _, each in move.open if isinstance(each, Between)]) is None
-
-
-@lru_cache(maxsize=64)
-def _reader_for(game: Game[Any]) -> CardReader:
-    known = registry_of(game).names
-    return CardReader(each for each in known if isinstance(each, type) and issubclass(each, Enum))

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import as_json
-from parlour.web.drawing.pieces.values import defined, refuse
+from parlour.engine import Game, as_json
+from parlour.engine.tools import registry_of
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _RANK_NAMES = {
@@ -21,9 +22,10 @@ _RANKS = {
     for number, (rank, name) in enumerate(_RANK_NAMES.items(), 1)
     for spelling in (rank.lower(), name, str(number))
 } | {"t": "10", "14": "A", "deuce": "2", "knave": "J"}
+_SIGNS = {"spades": "♠♤", "hearts": "♥♡", "diamonds": "♦♢", "clubs": "♣♧"}
 _SUITS = {
     spelling: suit
-    for suit, signs in {"spades": "♠♤", "hearts": "♥♡", "diamonds": "♦♢", "clubs": "♣♧"}.items()
+    for suit, signs in _SIGNS.items()
     for spelling in (suit, suit[:-1], suit[0], *signs)
 }
 _RANK, _SUIT = "|".join(_RANKS), "|".join(_SUITS)
@@ -46,6 +48,10 @@ class Face(Struct, frozen=True):
         return f"{_RANK_NAMES[self.rank].capitalize()} of {self.suit}"
 
     @property
+    def short_name(self) -> str:
+        return "Joker" if self == JOKER else self.rank + _SIGNS[self.suit][0]
+
+    @property
     def id(self) -> str:
         return "card-joker" if self == JOKER else f"card-{self.rank}{self.suit[0].upper()}"
 
@@ -65,17 +71,8 @@ class CardReader:
         self._ranks = _by_value(enums, _RANKS, "K")
         self._suits = _by_value(enums, _SUITS, "hearts")
 
-    def read(self, card: Any) -> Face:
-        face = self._read(defined(card))
-        if face is None:
-            refuse(
-                f'{card!r} is not a playing card. Write "AS", "10♥" or "queen of clubs", or give '
-                "a `rank` and a `suit` that is named, not numbered. A face-down card is none. "
-                "For a card of your own design, use `custom_card`."
-            )
-        return face
-
-    def _read(self, card: Any) -> Face | None:
+    def read(self, card: Any) -> Face | None:
+        """Returns the card's face, or None if it is no playing card."""
         match card:
             case str() if _plain(card) == "joker":
                 return JOKER
@@ -93,9 +90,19 @@ class CardReader:
     def _of(self, rank: Any, suit: Any) -> Face | None:
         if "joker" in (_plain(rank), _plain(suit)):
             return JOKER
-        rank = self._ranks.get(as_json(defined(rank)), _RANKS.get(_plain(rank)))
-        suit = self._suits.get(as_json(defined(suit)), _SUITS.get(_plain(suit)))
+        rank = self._ranks.get(as_json(rank), _RANKS.get(_plain(rank)))
+        suit = self._suits.get(as_json(suit), _SUITS.get(_plain(suit)))
         return Face(rank, suit) if rank and suit else None
+
+
+@lru_cache(maxsize=64)
+def reader_for(game: Game[Any]) -> CardReader:
+    known = registry_of(game).names
+    return CardReader(each for each in known if isinstance(each, type) and issubclass(each, Enum))
+
+
+def is_a_suits_sign(value: object) -> bool:
+    return isinstance(value, str) and not value.isascii() and _plain(value) in _SUITS
 
 
 def _plain(value: object) -> str:
