@@ -45,4 +45,4 @@ def test_the_links_and_the_seats_open_from_the_bar_by_keyboard(site, browse):
     notes, clocks = (seats.locator(x).all() for x in (".seat-note", ".countdown"))
     for note, clock in product(notes, clocks):
         above, below = note.bounding_box(), clock.bounding_box()
-        assert above["y"] + above["height"] <= below["y"] + 2, "No clock covers a note."
+        assert above["y"] + above["height"] <= below["y"], "No clock covers a note."

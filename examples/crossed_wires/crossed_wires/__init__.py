@@ -1,0 +1,3 @@
+from .rules import game
+
+__all__ = ["game"]
