@@ -17,7 +17,7 @@ from parlour.hall.features.clocks import TimeBank
 from parlour.hall.table.ending import why_last
 from parlour.hall.table.table import MOST_NAMED, Table, is_a_hosted_crowd
 from parlour.hall.table.terms import Terms
-from parlour.web.drawing.pieces.values import COLOURS
+from parlour.web.drawing.pieces.values import colour_among
 from parlour.web.transport import bodies
 
 _FOLDER = Path(__file__).parents[1] / "templates/features"
@@ -87,7 +87,7 @@ def is_open_to(table: Table, seat: int, team: str, role: str | None = None) -> b
 
 def colour_of_team(game: Game[Any], team: str) -> str:
     assert game.teams is not None
-    return team.lower() if team.lower() in COLOURS else COLOURS[game.teams.names.index(team) % 8]
+    return colour_among(game.teams.names, team)
 
 
 def setting_for(game: Game[Any], table: Table) -> dict[str, object]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.web.drawing.pieces.values import COLOURS, defined, list_of, refuse
+from parlour.web.drawing.pieces.values import colour_among, defined, list_of, refuse
 
 
 class ScoreLine(Struct):
@@ -27,13 +27,7 @@ class Sides(Struct):
         return next((name for name, seats in self.members.items() if seat in seats), None)
 
     def colour(self, team: str | None) -> str | None:
-        """A team that is named after a colour has it. The others take those left, in order."""
-        if team is None or team.lower() in COLOURS:
-            return team and team.lower()
-        named = [name.lower() for name in self.members]
-        free = [each for each in COLOURS if each not in named] or COLOURS
-        others = [name for name in self.members if name.lower() not in COLOURS]
-        return free[others.index(team) % len(free)]
+        return None if team is None else colour_among([*self.members], team)
 
 
 def round_the_table(seats: Any, own: int | None) -> dict[str, list[int]]:

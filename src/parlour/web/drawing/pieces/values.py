@@ -1,6 +1,6 @@
 """Checks the plain values that a piece is given."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
 from jinja2 import Undefined
@@ -53,3 +53,12 @@ def colour_of(colour: Any) -> str:
     if not isinstance(colour, str) or colour.lower() not in COLOURS:
         refuse(f"{colour!r} is not a colour. Give a seat's number, or one of {', '.join(COLOURS)}.")
     return colour.lower()
+
+
+def colour_among(teams: Sequence[str], team: str) -> str:
+    """Returns a team's colour: the one that it is named after, or else the next that is free."""
+    if team.lower() in COLOURS:
+        return team.lower()
+    free = [each for each in COLOURS if each not in map(str.lower, teams)] or COLOURS
+    others = [name for name in teams if name.lower() not in COLOURS]
+    return free[others.index(team) % len(free)]
