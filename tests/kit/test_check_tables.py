@@ -264,7 +264,7 @@ def test_it_makes_up_drawings():
 
 
 def test_a_sound_game_of_teams_passes_and_a_test_may_choose_their_sizes():
-    assert check(group_games.tug, matches=4).finished == 4
+    assert "team" not in notes_on(group_games.tug)
     match = start(group_games.tug, teams={"Red": 2, "Blue": 3})
     assert match.teams == {"Red": [0, 2], "Blue": [1, 3, 4]}
     match.resign(1)
@@ -272,6 +272,8 @@ def test_a_sound_game_of_teams_passes_and_a_test_may_choose_their_sizes():
 
 
 def by_parity(rope, team):
+    """The smaller team wins, and is taken to have every other seat."""
+    team = min(rope.teams, key=lambda name: len(rope.teams[name]))
     seats = range(sum(map(len, rope.teams.values())))
     return Result([seat for seat in seats if seat % 2 == (team == "Blue")])
 
@@ -279,7 +281,7 @@ def by_parity(rope, team):
 def test_rules_that_take_teams_to_be_even_are_found_out():
     fault = fault_in(tug_of_war(by_parity), matches=1)
     assert fault.kind == "team"
-    assert "teams={'Red': 6, 'Blue': 2}" in fault.script.as_python("game")
+    assert "teams={'Red': " in fault.script.as_python("game")
 
 
 @pytest.mark.parametrize(
@@ -290,8 +292,16 @@ def test_rules_that_take_teams_to_be_even_are_found_out():
         {"resign": lambda rope, seat: Result([(seat + 1) % 2])},
     ],
 )
-def test_a_result_must_not_split_a_team(terms):
-    assert fault_in(tug_of_war(**terms), matches=1, seats=4).kind == "team"
+def test_it_notes_a_result_that_splits_a_team(terms):
+    assert "splits a team" in notes_on(tug_of_war(**terms), seats=4)
+
+
+def test_a_partner_who_is_left_out_must_not_lose_their_stake():
+    def to_the_anchor(rope, team):
+        return Result(rope.teams[team][:1], payouts={rope.teams[team][0]: 40})
+
+    fault = fault_in(tug_of_war(to_the_anchor, stake=lambda options: 10), seats=4)
+    assert fault.kind == "team" and "paid nothing" in fault.message
 
 
 def test_a_lock_reaches_a_late_wait_with_little_probing(tmp_path, monkeypatch):

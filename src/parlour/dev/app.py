@@ -14,6 +14,7 @@ from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 from litestar.enums import ScopeType
 from litestar.exceptions import NotFoundException, PermissionDeniedException
+from litestar.params import FromPath, FromQuery
 from litestar.types import Receive, Scope, Send
 
 from parlour.dev.chat import BenchChat
@@ -82,7 +83,7 @@ class _Routes(Controller):
         return pages.page("bench.html", **pages.overview())
 
     @get("/seats/{who:str}", media_type="text/html")
-    async def board(self, request: PageRequest, who: str) -> str:
+    async def board(self, request: PageRequest, who: FromPath[str]) -> str:
         pages, seat = _pages(request), _seat(request, who)
         page = "screen.html" if who == "screen" else "seat.html"
         is_its_own = has_screen(_game(request))
@@ -99,19 +100,19 @@ class _Routes(Controller):
         await socket.serve(_keep_fresh, pages.studio, draw)
 
     @get("/api/matches/{who:str}/chat")
-    async def heard(self, request: PageRequest, who: str) -> dict[str, Any]:
+    async def heard(self, request: PageRequest, who: FromPath[str]) -> dict[str, Any]:
         """The site's chat script reads from this address. Here a seat stands for the match."""
         return {"messages": _pages(request).studio.chat.heard_by(_seat(request, who))}
 
     @post("/seats/{who:str}/chat", status_code=200)
-    async def say(self, request: PageRequest, who: str) -> dict[str, str]:
+    async def say(self, request: PageRequest, who: FromPath[str]) -> dict[str, str]:
         studio, seat, form = _pages(request).studio, _seat(request, who), await request.fields()
         studio.chat.say(studio.bench.position.match, seat, form.get("channel"), form.get("text"))
         studio.announce()
         return {}
 
     @post(["/seats/{who:str}", "/seats/{who:str}/why"], status_code=200)
-    async def move(self, request: PageRequest, who: str) -> dict[str, str]:
+    async def move(self, request: PageRequest, who: FromPath[str]) -> dict[str, str]:
         pages, seat = _pages(request), _seat(request, who)
         if seat is None:
             raise Refused(403, "not_your_seat", "A spectator has no moves.")
@@ -134,7 +135,7 @@ class _Routes(Controller):
         return {}
 
     @get("/pieces", media_type="text/html")
-    async def pieces(self, request: PageRequest, played: int = 0) -> str:
+    async def pieces(self, request: PageRequest, played: FromQuery[int] = 0) -> str:
         pages, now = _pages(request), datetime.now(UTC)
         html = draw_gallery(pages.boards.render, now, played)
         return pages.page(
@@ -147,15 +148,15 @@ class _Routes(Controller):
         return {"sent": as_json(move).decode()}
 
     @get("/static/{name:path}")
-    async def site_file(self, request: PageRequest, name: str) -> Response[bytes]:
+    async def site_file(self, request: PageRequest, name: FromPath[str]) -> Response[bytes]:
         return send_file(request, file_in(STATIC, name.lstrip("/")))
 
     @get("/dev/{name:str}")
-    async def own_file(self, request: PageRequest, name: str) -> Response[bytes]:
+    async def own_file(self, request: PageRequest, name: FromPath[str]) -> Response[bytes]:
         return send_file(request, file_in(Path(__file__).with_name("static"), name))
 
     @get("/games/{game:str}/{name:path}")
-    async def board_file(self, request: PageRequest, name: str) -> Response[bytes]:
+    async def board_file(self, request: PageRequest, name: FromPath[str]) -> Response[bytes]:
         return send_file(request, board_asset(_game(request), name.lstrip("/")))
 
 

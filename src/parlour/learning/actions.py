@@ -18,10 +18,10 @@ from parlour.engine import (
     tag_of,
     values_if_few,
 )
-from parlour.engine.tools import OneOf, OpenChoice, takes_a_drawing
+from parlour.engine.tools import OneOf, OpenChoice, ongoing_waits, takes_a_drawing
 from parlour.learning.bounds import bare, few_values, values_of
 from parlour.learning.fields import FieldActions, Steps, field_for
-from parlour.learning.waiting import WAIT, has_ongoing_waits
+from parlour.learning.waiting import WAIT
 
 MOST_WHOLE = 400
 """An open move that stands for more than this is made in steps."""
@@ -52,7 +52,7 @@ class Actions:
         self._title = game.title
         patterns = _patterns_of(game, given)
         by_text = {as_json(move): move for each in patterns for move in _whole_moves(each)}
-        self.has_a_wait = has_ongoing_waits(game)
+        self.has_a_wait = bool(ongoing_waits(game))
         if self.has_a_wait:
             by_text[as_json(WAIT)] = WAIT
         self.whole = [*by_text.values()]

@@ -1,13 +1,10 @@
 """Ongoing waits, at which a seat may also do nothing, and which would take moves for ever."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import Game, Move, Request
-from parlour.engine.tools import registry_of
-from parlour.flows.syntax import waits_in
+from parlour.engine import Move, Request
 
 MOST_MOVES = 10
 """How many moves each seat may make at one ongoing wait before its time runs out."""
@@ -18,12 +15,6 @@ class Wait(Move, tag="(wait)"):
 
 
 WAIT = Wait()
-
-
-def has_ongoing_waits(game: Game[Any]) -> bool:
-    waits = (wait for flow in registry_of(game).flows.values() for wait in waits_in(flow.body))
-    asks = (wait.written for wait in waits if wait.primitive is not None)
-    return any(keyword.arg == "ongoing" for call in asks for keyword in call.keywords)
 
 
 class Patience(Struct):

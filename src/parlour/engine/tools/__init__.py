@@ -19,6 +19,7 @@ from parlour.engine.tools.inspecting import (
     editable,
     judged,
     offers,
+    ongoing_waits,
     registry_of,
     run_of,
     twin_of,

@@ -27,6 +27,7 @@ from parlour.engine.saving.sealing import copy_of, seal
 from parlour.engine.saving.values.registry import Registry
 from parlour.engine.saving.values.shape import COPIERS, Memo
 from parlour.engine.saving.values.untyped import UNTYPED
+from parlour.flows.syntax import waits_in
 
 
 def run_of(match: Match[Any]) -> Run:
@@ -37,6 +38,18 @@ def run_of(match: Match[Any]) -> Run:
 def registry_of(game: Game[Any]) -> Registry:
     """Gives the classes, functions and constants that a game's saves may name."""
     return game._registry
+
+
+def ongoing_waits(game: Game[Any]) -> set[tuple[str, str]]:
+    """Gives the flow and the name of each wait that the rules' source may make `ongoing`."""
+    return {
+        (name, wait.name)
+        for name, flow in game._registry.flows.items()
+        for wait in waits_in(flow.body)
+        if wait.primitive is not None
+        for given in wait.written.keywords
+        if given.arg == "ongoing" and getattr(given.value, "value", True) is not False
+    }
 
 
 def offers(match: Match[Any], seat: int) -> Iterator[tuple[str, Offer]]:

@@ -158,7 +158,7 @@ class Session:
         try:
             last = self.play_on(self.referee.deal(script.setup), f"play {seed}", script)
             self.referee.globals.require_unchanged()
-            require_whole_teams(last.match, script.steps)
+            require_whole_teams(self.referee, last.match, script.steps)
             self._replay(script, last)
         except Fault as fault:
             fault.script = script
@@ -195,7 +195,7 @@ class Session:
             if position is not None and trail.is_stuck:
                 self._dead_end(position.match)
             if position is not None:
-                require_whole_teams(position.match, script.steps)
+                require_whole_teams(self.referee, position.match, script.steps)
         except IllegalMove:
             pass  # It came after the move had changed the state, which is why the scout stopped.
         except Fault as fault:
@@ -255,7 +255,6 @@ class Session:
 
     def _after_clean_play(self) -> None:
         report = self.report
-        report.notes += sorted(self.referee.warnings)
         if not report.finished:
             report.notes.append(
                 "no match came to its end. If this game has one, give more --steps."
@@ -287,12 +286,13 @@ class Session:
         except CannotReplay as reason:
             report.notes.append(f"the order of sets was not tried in another process: {reason}.")
         self._probe_sightings()
+        report.notes[:0] = sorted(self.referee.warnings)
 
     def _probe_sightings(self) -> None:
         """The bots come last, since one may keep a cache in the rules' module."""
         kept, report = self.sightings.kept, self.report
         probes: list[Callable[[], None]] = [
-            lambda: report.notes.extend(sorted(set(left_with_no_move(kept)))),
+            lambda: self.referee.warnings.update(left_with_no_move(kept)),
             lambda: require_judged(kept),
             lambda: require_fair_resignations(self.referee, kept),
             lambda: require_sound_bots(self.game, kept),

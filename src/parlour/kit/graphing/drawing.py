@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any, Literal
 
 from parlour.engine import Game
+from parlour.engine.tools import ongoing_waits
 from parlour.kit.graphing.machine import EDGE, Node, machine_of
 
 Notation = Literal["mermaid", "plantuml"]
@@ -26,11 +27,12 @@ def draw(game: Game[Any], notation: Notation = "mermaid") -> str:
     nodes = [node for node in dict.fromkeys(n for pair in arrows for n in pair) if node != EDGE]
     namesakes = Counter(node.label for node in nodes)
     ids: dict[Node, str] = {EDGE: "[*]"}
-    lines = []
+    lines, ongoing = [], ongoing_waits(game)
     for node in nodes:
         stem = re.sub(r"[^A-Za-z0-9]+", "_", f"{node.flow or 'game'} {node.label}").strip("_")
         ids[node] = stem if stem and stem not in ids.values() else f"{stem}_{len(ids)}"
         label = node.label if namesakes[node.label] == 1 else f"{node.label} (in {node.flow})"
+        label += " (ongoing)" * (node in ongoing)
         lines.append(f'state "{text(label)}" as {ids[node]}')
     for (source, target), labels in arrows.items():
         label = text(", ".join(filter(None, labels)))
