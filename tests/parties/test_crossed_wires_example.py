@@ -67,3 +67,15 @@ def test_a_bot_stands_in_for_an_operator_and_hands_over(site):
 
     eventually(is_in_the_second_round)
     assert heir.match(match_id)["legal"] == [{"type": "stuck"}]
+
+
+def test_listeners_who_press_at_once_are_all_heard(site):
+    _, match_id, guests = gather(site, 6, "crossed_wires", started=True)
+    by_seat = sorted(guests, key=lambda each: each.match(match_id)["seat"])
+    for operator in by_seat[:2]:
+        operator.move(match_id, "stuck")
+    seen = by_seat[2].match(match_id)
+    live = [x for x in seen["view"]["words"] if x not in seen["view"]["teams"][0]["dead"]]
+    for listener, word in zip(by_seat[2::2], live, strict=False):
+        assert listener.move(match_id, "plug", word=word, seq=seen["seq"]).status_code == 200
+    assert by_seat[2].match(match_id)["view"]["teams"][0]["plugs"] == live[:2]
