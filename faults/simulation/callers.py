@@ -157,6 +157,8 @@ class Caller:
         query = "SELECT game, terms FROM matches WHERE id = :m"
         game, terms = stored.execute(query, names).fetchone()
         terms, settings = json.loads(terms), ["locked", "muted", "removed"]
+        if "offer" in terms:  # News of its room may come at any time, and `Room` checks that.
+            settings = []
         if game != "holdem" and "time_bank" not in terms:  # At those, time can take a host away.
             settings.append("maker")
         rows = [stored.execute(each, names).fetchall() for each in queries]

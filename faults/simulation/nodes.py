@@ -8,6 +8,7 @@ from typing import Any
 
 from faults.simulation.games import GAMES
 from faults.simulation.loop import Process, true_time
+from faults.simulation.post import Post
 from faults.simulation.store import EPOCH, Line, Store
 from parlour.hall.hall import Hall
 from parlour.hall.meter.visits import Visit
@@ -15,7 +16,13 @@ from parlour.hall.settings import Settings
 from parlour.store.database import Unavailable
 
 # Rate limits go by the real clock, so they would make one run differ from the next.
-SETTINGS = Settings(starting_chips=1_000_000, unfinished_matches=1000, unlimited=True)
+SETTINGS = Settings(
+    starting_chips=1_000_000,
+    unfinished_matches=1000,
+    unlimited=True,
+    notice_seconds=1,
+    notice_webhook="http://127.0.0.1:9/never-called",
+)
 LINE: contextvars.ContextVar[Line] = contextvars.ContextVar("line")
 _PATIENCE = 8
 _COSTLY = 0.06
@@ -37,11 +44,11 @@ async def open_line(*_: object, **__: object) -> Line:
 class Node:
     """It lives once. A restart is a new one."""
 
-    def __init__(self, store: Store, skew: float) -> None:
+    def __init__(self, store: Store, post: Post, skew: float) -> None:
         """`skew` is by how many seconds its clock is wrong."""
         self.process, self.line = Process(), Line(store)
         self.hall: Hall | None = None
-        self.is_dead = False
+        self.is_dead, self._post = False, post
         self._skew, self._requests = skew, itertools.count()
         self._life = self.process.start(self._live())
 
@@ -56,6 +63,7 @@ class Node:
         LINE.set(self.line)
         try:
             async with Hall.open(SETTINGS, GAMES, clock=self._wall) as self.hall:
+                self.hall.notices.couriers = dict.fromkeys(["push", "webhook"], self._post.deliver)
                 await asyncio.Event().wait()
         except Unavailable:  # A server that cannot reach its database does not start.
             self.crash()

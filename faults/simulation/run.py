@@ -23,6 +23,7 @@ from faults.simulation.games import GAMES, ROUNDS, SECONDS
 from faults.simulation.loop import VirtualLoop, true_time
 from faults.simulation.nodes import open_line
 from faults.simulation.parties import Party
+from faults.simulation.sleepers import Sleepers
 from faults.simulation.undoing import UNDOINGS
 from faults.simulation.world import World
 from faults.verdict import examine
@@ -102,9 +103,11 @@ async def _play(
         CashClient(world, diary, "holdem"),
         Party(world, diary, "pot"),
         Party(world, diary, "party"),
+        Sleepers(world, diary, "golf"),
     ]
     playing = [asyncio.create_task(client.play()) for client in clients]
     await world.break_things(crashes)
+    world.post.is_mended = True
     await asyncio.sleep(_LONGEST_FAULT)
     for client in clients:
         client.is_leaving = True

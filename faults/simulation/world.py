@@ -9,6 +9,7 @@ from pathlib import Path
 
 from faults.simulation.loop import true_time
 from faults.simulation.nodes import Node
+from faults.simulation.post import Post
 from faults.simulation.standstills import Standstills
 from faults.simulation.store import Mishap, Store
 
@@ -21,11 +22,12 @@ class World:
         self.store = Store(path, rng, self.standstills)
         self.faults: Counter[str] = Counter()
         self._outside = contextvars.copy_context()
+        self.post = Post(rng, self.faults)
         self.nodes = [self._new_node() for _ in range(rng.randint(1, 3))]
         self._keeper = asyncio.create_task(self._keep_watch())
 
     def _new_node(self) -> Node:
-        return Node(self.store, self.rng.uniform(-2, 2))
+        return Node(self.store, self.post, self.rng.uniform(-2, 2))
 
     async def _keep_watch(self) -> None:
         """Notes when no node can work, and starts dead ones again."""

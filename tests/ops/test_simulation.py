@@ -20,6 +20,7 @@ MUST_HAPPEN = [
     *("quick matches", "rematches", "lines of chat", "claims", "late repeats"),
     *("starts", "removals", "locks", "handovers", "mutes", "closings"),
     *("next games", "choices of team", "shuffles", "changes of seat", "team matches"),
+    *("notices waited for", "failures of the post"),
     *("rated matches", "refunds", "pots passed on", "cash-outs", "undos", "deadlines"),
 ]
 

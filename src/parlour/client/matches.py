@@ -186,6 +186,10 @@ class Match(Struct, frozen=True, kw_only=True):
     """Each seat's time for the whole match. Whoever runs out loses."""
     private: bool = False
     """Whether the table is left out of the lobby. Whoever has its id may still join or watch."""
+    for_friends: bool = False
+    """Whether Play now passes the table over. It does so anyway if the clock is long."""
+    notices: bool = False
+    """Whether the host's webhook is told of this table. Only an owner of the server may set it."""
 
     @property
     def my_turn(self) -> bool:
@@ -202,3 +206,7 @@ class NewTerms(TypedDict, total=False):
     """The seconds for each wait, after which a move is made for the seat."""
     private: bool
     """Whether the table is left out of the lobby. Whoever has its id may still join or watch."""
+    for_friends: bool
+    """Whether Play now passes the table over. It does so anyway if the clock is long."""
+    notices: bool
+    """Whether the host's webhook is told of this table. Only an owner of the server may set it."""

@@ -28,6 +28,7 @@ from parlour.hall.lobby.rooms import Rooms
 from parlour.hall.meter.allowance import Allowance
 from parlour.hall.meter.shares import Meter
 from parlour.hall.meter.threads import MeteredDatabase
+from parlour.hall.notices.sending import Sender
 from parlour.hall.realtime.attendance import Attendance
 from parlour.hall.realtime.audience import Audience, Subscription
 from parlour.hall.realtime.chat import Chat
@@ -74,6 +75,7 @@ class Hall:
             database, self.queue, dealer, settings, self.games, self.ids, self.roster, self.codes
         )
         self.rooms = Rooms(self.lobby, self.queue, settings, self.ids, self.codes)
+        self.notices = Sender(unmetered, time, self.queue, settings, self.ids)
         self.attendance = Attendance(database, time, self.audience, self._origin_of)
         self.listing = Listing(database, self.dispatcher.conditions, self.attendance)
         self.pairing = Pairing(database, self.lobby, self.listing, settings, self.ids)
@@ -127,8 +129,9 @@ class Hall:
                         sources or {}, hall.roster, settings.bot_seconds, hall.queue, hall.tabs
                     ),
                     hall.chat,
-                    hall.codes.free_the_ended,
+                    [(60, hall.codes.free_the_ended), (0.5, hall.notices.look)],
                 )
+                stack.push_async_callback(hall.notices.close)
                 await stack.enter_async_context(background.running())
             yield hall
 

@@ -57,6 +57,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     daily_storage_mb: Count = 500
     """How much one address may add to the database in a day."""
 
+    notice_seconds: Annotated[float, Meta(ge=0, le=604_800)] = 120
+    """How long a seat is waited for before its player is told."""
+    notice_webhook: str | None = None
+
     requests_per_minute: Count = 1200
     address_requests_per_minute: Count = 12_000
     new_players_per_minute: Count = 600

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from parlour.store import cash_outs, ledger, ratings, receipts, texts
+from parlour.store import cash_outs, ledger, notices, ratings, receipts, texts
 from parlour.store.database import (
     Database,
     Deadlock,
@@ -29,6 +29,7 @@ from parlour.store.matches import (
     MatchRow,
     Seat,
 )
+from parlour.store.notices import Notice
 from parlour.store.receipts import Receipt
 
 T = TypeVar("T")
@@ -52,6 +53,7 @@ class Change(Struct):
     row: MatchRow | Advance
     follows_at: int
     """The stored `active_at`. After a failover, the same revision may belong to another history."""
+    notices: Sequence[Notice] = ()
     # What follows comes only with a whole row.
     seats: dict[int, Seat | None] = {}
     """The seats that changed. None for one that was given up."""
@@ -275,6 +277,8 @@ def write_all(changes: Sequence[Change], at: int, most_matches: int) -> Query[No
             yield from ratings.write(change.rated)
         if change.met:
             yield from _write_met(change, row.game)
+    if caused := [notice for change in changes for notice in change.notices]:
+        yield from notices.add(caused)
     yield Notify([change.match_id for change in changes])
 
 

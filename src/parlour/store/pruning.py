@@ -28,7 +28,7 @@ def ended_before(hall_time: int, after: str, limit: int) -> Query[list[tuple[str
 def remove(ids: Sequence[str]) -> Query[None]:
     among = f"IN ({marks(ids)})"
     yield Sql(f"DELETE FROM matches WHERE id {among}", ids)
-    for table in ("log", "rooms", "chat", "receipts"):
+    for table in ("log", "rooms", "chat", "receipts", "notices"):
         yield Sql(f"DELETE FROM {table} WHERE match_id {among}", ids)
     yield from texts.release(ids)
     seats: list[Sequence[Any]] = []

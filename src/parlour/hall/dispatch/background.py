@@ -35,12 +35,13 @@ class Background:
         attendance: Attendance,
         bots: BotRunner,
         chat: Chat,
-        free_codes: Callable[[], Awaitable[None]],
+        chores: Iterable[tuple[float, Callable[[], Awaitable[None]]]],
     ) -> None:
+        """`chores` is further work, each with the seconds between one run and the next."""
         self._dispatcher, self._database, self._time = dispatcher, database, time
         self._audience, self._attendance, self._queue = audience, attendance, dispatcher.queue
         self._timers = Timers(database, time, self._queue)
-        self._bots, self._chat, self._free_codes = bots, chat, free_codes
+        self._bots, self._chat, self._chores = bots, chat, chores
         self._is_running = False
         self._tried: dict[str, int] | None = None
         """The revision at which this server last looked at each parked match."""
@@ -56,7 +57,7 @@ class Background:
             _every(1, self._park_the_unshown),
             _every(2, self._attendance.take),
             _every(2, self._resume_the_parked),
-            _every(60, self._free_codes),
+            *(_every(seconds, chore) for seconds, chore in self._chores),
             self._database.listen(self._on_notice),
         )
         tasks = [asyncio.create_task(each) for each in work]

@@ -16,6 +16,7 @@ from parlour.hall.dispatch.queue import Batch, Queue
 from parlour.hall.dispatch.retries import RetryPolicy
 from parlour.hall.dispatch.tabs import Tabs
 from parlour.hall.errors import Refused, RulesFailed, log, log_outage, rules_failed, unavailable
+from parlour.hall.features import notices
 from parlour.hall.features.clocks import due_step
 from parlour.hall.features.ratings import ends_a_rated_match, rate
 from parlour.hall.features.upkeep import Wake
@@ -257,7 +258,9 @@ class Dispatcher:
                     rate(changes, await self._database.read(query))
                 try:
                     began = perf_counter()
-                    written.append(change := changes.to_store())
+                    change = changes.to_store()
+                    change.notices = notices.caused_by(changes)
+                    written.append(change)
                     seconds = perf_counter() - began + len(change.row.save or b"") * _SECONDS_A_BYTE
                     self._costs[match_id] = self._costs.get(match_id, 0) + seconds
                 except BaseException as error:  # A game's codec may exit, or be interrupted.

@@ -20,6 +20,7 @@ from parlour.hall.features import (
     listing,
     locking,
     moves,
+    notices,
     ratings,
     rematches,
     rooms,
@@ -51,6 +52,7 @@ FEATURES = (
     talking.FEATURE,
     ratings.FEATURE,
     rematches.FEATURE,
+    notices.FEATURE,
     upkeep.FEATURE,
 )
 

@@ -2,6 +2,7 @@
 
 from parlour.hall.features import rooms
 from parlour.hall.table.feature import Feature, Part, Picture
+from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
 
@@ -9,6 +10,8 @@ from parlour.hall.table.viewer import Viewer
 class Asked(Part, frozen=True):
     private: bool = False
     """Whether the table is left out of the lobby. Whoever has its id may still join or watch."""
+    for_friends: bool = False
+    """Whether Play now passes the table over. It does so anyway if the clock is long."""
 
 
 class Kept(Part, frozen=True):
@@ -16,6 +19,11 @@ class Kept(Part, frozen=True):
     """Whether Play now opened the table."""
     code: str | None = None
     """The room code, while there is a free seat. At a room's later tables, until the end."""
+
+
+def is_for_strangers(table: Table) -> bool:
+    """Whether Play now may seat someone here."""
+    return Kept.of(table).quick or not (Asked.of(table).for_friends or table.has_a_long_clock)
 
 
 def _show(update: Update, picture: Picture) -> None:

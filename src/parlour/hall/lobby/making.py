@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from parlour.engine import Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.retry_keys import RetryKeys, receipt_for, with_receipt
-from parlour.hall.errors import Conflict, NotFound, Refused, check_key
-from parlour.hall.features import NewTable, StoredTerms, seating
+from parlour.hall.errors import Conflict, Forbidden, NotFound, Refused, check_key
+from parlour.hall.features import NewTable, StoredTerms, notices, seating
 from parlour.hall.features.ratings import FIRST_RATING, may_be_rated
 from parlour.hall.features.seating import AddBot, Create, Dealing, NeedsDealing, Sit, Start
 from parlour.hall.ids import Ids
@@ -29,7 +29,7 @@ from parlour.hall.table.table import Table
 from parlour.hall.table.terms import Terms
 from parlour.hall.table.updates import Update
 from parlour.hall.table.viewer import Viewer
-from parlour.store import ratings, rooms
+from parlour.store import owners, ratings, rooms
 from parlour.store.database import Database
 from parlour.store.matches import Seat
 from parlour.store.players import Player
@@ -162,6 +162,8 @@ class Lobby:
 
         It takes over the room code of the table that it `follows`.
         """
+        if cast(notices.Asked, terms).notices and not await self.has_an_owner(terms):
+            raise Forbidden("not_an_owner", "Only an owner of this server may set `notices`.")
         terms = replace(terms, made_by=player.id, host_stood=terms.maker_stands)
         seats = [self._bot_seat(game, name) for name in bots]
         if terms.maker_stands:
@@ -181,6 +183,10 @@ class Lobby:
         terms = replace(terms, private=terms.private or dealing.is_private)
         command = Create(match_id, game.name, terms, seats, dealing)
         return await self._ask(match_id, with_receipt(command, receipt))
+
+    async def has_an_owner(self, terms: Terms) -> bool:
+        """Whether a table's host is an owner of the server."""
+        return bool(terms.maker and await self._database.read(owners.is_owner(terms.maker)))
 
     async def _check_room_to_host(self, player: Player) -> None:
         most = self._settings.unfinished_matches

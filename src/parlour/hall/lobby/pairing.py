@@ -11,6 +11,7 @@ from parlour.engine import Game
 from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.errors import Conflict, Forbidden, Refused, busy
 from parlour.hall.features import NewTable
+from parlour.hall.features.listing import is_for_strangers
 from parlour.hall.ids import Ids
 from parlour.hall.lobby.listing import Listing
 from parlour.hall.lobby.making import Lobby
@@ -67,7 +68,7 @@ class Pairing:
             if own.table.free_seats and _kind_of(game.name, own.table.terms) == kind:
                 return await self._lobby.retry_keys.answer_with(own.table.id, receipt)
         for table in await self._listing.joinable(game):
-            if _kind_of(game.name, table.terms) == kind:  # noqa: SIM102
+            if is_for_strangers(table) and _kind_of(game.name, table.terms) == kind:  # noqa: SIM102
                 if joined := await self._join(table, player, receipt):
                     return joined
         for _ in range(_MOST_TRIES):

@@ -111,6 +111,8 @@ class Rooms:
         game = self._lobby.game_named(old.game_name)
         if (old.is_a_party or latest.is_a_party) and not latest.is_run_by(player.id):
             raise Forbidden("not_the_host", "The host opens the next game.")
+        if not await self._lobby.has_an_owner(latest.terms):
+            old = old.with_terms(notices=False)
         if old.is_a_party:  # It has room for newcomers, and starts when its host chooses.
             stands = old.terms.maker_stands and old.is_run_by(player.id)
             terms = replace(self._like(old, game, game.seats[-1], []), maker_stands=stands)

@@ -25,6 +25,7 @@ from parlour.store.ratings import RatingChange
 from parlour.store.receipts import Receipt
 
 _BOT_PATIENCE = 3 * SECOND
+_WEEK = 7 * 86_400 * SECOND
 _TOO_LARGE = "The {} would take {:,} KB, and the setting largest_match_kb is {:,}."
 _encode = msgspec.json.Encoder().encode
 
@@ -66,7 +67,8 @@ class Conditions(Struct, frozen=True):
         return Update(table, self.downtime, self.wall, events or [])
 
     def expiry_of(self, table: Table) -> int:
-        return table.active_at + int(self.settings.open_table_minutes * 60 * SECOND)
+        span = int(self.settings.open_table_minutes * 60 * SECOND)
+        return table.active_at + (max(span, _WEEK) if table.has_a_long_clock else span)
 
     @property
     def idle_span(self) -> int:

@@ -24,6 +24,8 @@ from parlour.hall.time import to_datetime, to_microseconds
 from parlour.store.matches import MatchRow, MatchStatus, Seat
 
 MOST_NAMED = 12
+LONG_CLOCK = 3600
+"""A turn clock or a time bank is long from so many seconds."""
 
 
 def is_a_hosted_crowd(game: Game[Any] | None) -> bool:
@@ -130,6 +132,12 @@ class Table(Struct, frozen=True):
     @property
     def has_chips(self) -> bool:
         return any(seat.stake for seat in self.seats.values())
+
+    @property
+    def has_a_long_clock(self) -> bool:
+        """Whether it is meant to be played over days, so that its players may be slow to come."""
+        terms: Any = self.terms  # It has the clocks' terms too.
+        return (terms.clock or (terms.time_bank and terms.time_bank.seconds) or 0) >= LONG_CLOCK
 
     @property
     def has_a_deadline(self) -> bool:

@@ -45,3 +45,35 @@ ALTER TABLE rating_changes ADD COLUMN team TEXT;
 
 -- A room's code used to end with its table, so one that was not yet freed must not come back.
 UPDATE rooms SET code = NULL WHERE match_id IN (SELECT id FROM matches WHERE status = 'done');
+
+-- Where a player is sent notices: a browser's push subscription, or a confirmed email address.
+CREATE TABLE addresses (
+    id TEXT PRIMARY KEY,
+    player_id TEXT NOT NULL,
+    channel TEXT NOT NULL,
+    target TEXT NOT NULL,
+    language TEXT NOT NULL,
+    is_on INTEGER NOT NULL,
+    made_at BIGINT NOT NULL
+);
+CREATE INDEX addresses_by_player ON addresses (player_id);
+
+-- A notice that has yet to be sent. A later one of its kind takes its place.
+CREATE TABLE notices (
+    address_id TEXT NOT NULL,
+    match_id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    seat BIGINT NOT NULL,
+    revision BIGINT NOT NULL,
+    due_at BIGINT NOT NULL,
+    tries BIGINT NOT NULL,
+    PRIMARY KEY (address_id, match_id, kind, seat)
+) {clustered};
+CREATE INDEX notices_by_time ON notices (due_at);
+
+-- When an address may next be sent anything. A server that is sending to it has put that off.
+CREATE TABLE paces (
+    address_id TEXT PRIMARY KEY,
+    not_before BIGINT NOT NULL,
+    spent_until BIGINT NOT NULL
+);

@@ -22,8 +22,8 @@ from parlour.web.transport import bodies
 
 _FOLDER = Path(__file__).parents[1] / "templates/features"
 _TEMPLATES = [f"features/{x.name}.html" for x in FEATURES if (_FOLDER / f"{x.name}.html").exists()]
-_CLOCKS = ("30", "60", "180", "86400", "180+2", "300+3", "600+5", "1800+10")
-_SPECIAL = ("private", "clock", "time_bank")
+_CLOCKS = ("30", "60", "180", "86400", "259200", "180+2", "300+3", "600+5", "1800+10")
+_SPECIAL = ("private", "for_friends", "clock", "time_bank")
 """The form has these terms under other names, or in other forms."""
 
 ClockChoice = tuple[int | None, TimeBank | None]

@@ -237,6 +237,10 @@ export interface Match<G extends AnyGame = UntypedGame> {
   time_bank?: TimeBank;
   /** Whether the table is left out of the lobby. Whoever has its id may still join or watch. */
   private?: boolean;
+  /** Whether Play now passes the table over. It does so anyway if the clock is long. */
+  for_friends?: boolean;
+  /** Whether the host's webhook is told of this table. Only an owner of the server may set it. */
+  notices?: boolean;
 }
 
 /** These are what a player may ask of a new table. No seed or time is among them. */
@@ -261,6 +265,10 @@ export interface Terms<G extends AnyGame = UntypedGame> {
   time_bank?: TimeBank;
   /** Whether the table is left out of the lobby. Whoever has its id may still join or watch. */
   private?: boolean;
+  /** Whether Play now passes the table over. It does so anyway if the clock is long. */
+  for_friends?: boolean;
+  /** Whether the host's webhook is told of this table. Only an owner of the server may set it. */
+  notices?: boolean;
 }
 
 // `make clients` writes until here.

@@ -7,6 +7,7 @@ from litestar.params import FromPath
 from msgspec.structs import asdict, replace
 
 from parlour.fields import Field, fields_of, read_fields
+from parlour.hall.accounts.owners import is_owner
 from parlour.hall.features import FEATURES
 from parlour.hall.lobby import NewTable
 from parlour.hall.settings import Settings
@@ -61,6 +62,8 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         for field in fields
         if not (field.name == "clock" and own_clock_of(found))
     ]
+    has_hook = site.settings.notice_webhook
+    may_set_notices = has_hook and player and await is_owner(request.hall.database, player)
     context = {"settings": site.settings, "fields": {field.name: field for field in options}}
     menu = await request.hall.dealer.menu_of(found, await request.holder())
     context |= {"menu": menu, "chosen": last_time, "root": request.root}
@@ -73,7 +76,7 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
         assets=site.boards.assets(found, request.root),
         bots=site.hall.roster.offered(found),
         for_a_crowd=found.seats[-1] > MOST_NAMED,
-        last_time=request.query_params,
+        last_time={**request.query_params, "may_set_notices": may_set_notices},
         key=new_form_key(),
     )
 
@@ -108,6 +111,7 @@ async def create(request: PageRequest, game: FromPath[str]) -> Response[Any]:
     # A feature's terms are read by their names, but for those that the form puts in its own way.
     chosen = {
         "private": not form.get("_listed"),
+        "for_friends": form.get("_for_friends") != "no",
         "clock": clock,
         "time_bank": time_bank,
         "practice": bool(found.stake and (bot or form.get("_practice"))),

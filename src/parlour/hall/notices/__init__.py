@@ -1,0 +1,1 @@
+"""Sends the notices that tables have stored. It knows no protocol: couriers are handed in."""

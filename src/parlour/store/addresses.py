@@ -1,0 +1,65 @@
+"""The addresses at which players are sent notices."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from parlour.store.database import Query, Sql, marks
+
+Channel = Literal["push", "mail", "webhook"]
+
+
+class Address(Struct, frozen=True):
+    """An `Address` is one row of the table `addresses`."""
+
+    id: str
+    player_id: str
+    channel: Channel
+    target: str
+    """What its channel needs in order to reach it."""
+    language: str = ""
+    is_on: int = 1
+    """Whether its player wants notices there."""
+    made_at: int = 0
+
+
+WEBHOOK = Address("webhook", "", "webhook", "")
+"""The host's webhook has no row, since its address is a setting."""
+
+_COLUMNS = ", ".join(Address.__struct_fields__)
+
+
+def put(address: Address) -> Query[None]:
+    """Stores an address, in place of any with its id. What was waiting for that one is dropped."""
+    yield Sql("DELETE FROM notices WHERE address_id = ?", [address.id])
+    changed = ", ".join(f"{name} = excluded.{name}" for name in Address.__struct_fields__[1:])
+    yield Sql(
+        f"INSERT INTO addresses ({_COLUMNS}) VALUES ({marks(Address.__struct_fields__)})"
+        f" ON CONFLICT (id) DO UPDATE SET {changed}",
+        astuple(address),
+    )
+
+
+def by_id(address_id: str) -> Query[Address | None]:
+    if address_id == WEBHOOK.id:
+        return WEBHOOK
+    rows = yield Sql(f"SELECT {_COLUMNS} FROM addresses WHERE id = ?", [address_id])
+    return Address(*rows[0]) if rows else None
+
+
+def of_players(player_ids: Sequence[str]) -> Query[list[Address]]:
+    """Returns the players' addresses, the oldest first."""
+    query = f"SELECT {_COLUMNS} FROM addresses WHERE player_id IN ({marks(player_ids)})"
+    return sorted((Address(*row) for row in (yield Sql(query, player_ids))), key=_age)
+
+
+def _age(address: Address) -> tuple[int, str]:
+    return address.made_at, address.id
+
+
+def remove(address_id: str) -> Query[None]:
+    yield Sql("DELETE FROM addresses WHERE id = ?", [address_id])
+    for table in ("notices", "paces"):
+        yield Sql(f"DELETE FROM {table} WHERE address_id = ?", [address_id])
