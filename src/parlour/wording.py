@@ -8,7 +8,7 @@ from typing import Any, TypeGuard
 
 import msgspec
 
-from parlour.engine import HOST, Event, Game, as_plain_data
+from parlour.engine import HOST, Drawing, Event, Game, as_plain_data
 from parlour.playing_cards import CardReader, is_a_suits_sign, reader_for
 
 BARE_ANSWERS = ("yes", "answer", "value", "ok")
@@ -92,6 +92,8 @@ class Wording:
 
     def name_of(self, value: Any) -> str | None:
         """The name by which a record or a pair is known, if that says all there is to it."""
+        if is_drawing(value):
+            return "a drawing" if value["strokes"] else "a blank sheet"
         if isinstance(value, dict):
             named = self._with_its_name(value)
             name = named.get("name")
@@ -221,6 +223,17 @@ def has_sentence(kind: type) -> bool:
 
 def _fields_of(message: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in message.items() if name != "type"}
+
+
+def is_drawing(value: Any) -> bool:
+    """Whether a value is the JSON form of a `Drawing`."""
+    if not isinstance(value, dict) or value.keys() != {"strokes"}:
+        return False
+    try:
+        msgspec.convert(value, Drawing)
+    except msgspec.ValidationError:
+        return False
+    return True
 
 
 def is_compound(value: object) -> bool:

@@ -42,7 +42,7 @@ def view(studio: Studio, seat: int | None) -> View:
     return View(
         studio.round,
         studio.options.rounds,
-        studio.options.seconds,
+        studio.seconds,
         studio.phase,
         studio.scores,
         commission=None if seat is None else studio.printed[seat],

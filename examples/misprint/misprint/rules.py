@@ -47,14 +47,14 @@ def send_out_a_commission(studio: Studio) -> None:
 @flow
 async def draw(studio: Studio) -> None:
     """Everyone draws at once. The pictures are hung unsigned, and blank sheets are left out."""
-    studio.phase = "draw"
+    studio.phase, studio.seconds = "draw", studio.options.seconds
     handed_in = await ask_all(
         "draw",
         studio.artists,
         Draw,
         options=[Draw(Drawing())],  # So that a bot hands in a blank, and holds nobody up.
         check=lambda seat, move: True,
-        timeout=studio.options.seconds,
+        timeout=studio.seconds,
     )
     pictures = [
         Picture(seat, move.drawing, studio.printed[seat])
@@ -67,13 +67,13 @@ async def draw(studio: Studio) -> None:
 @flow
 async def spot_the_misprint(studio: Studio) -> None:
     """Everyone names the misprinted picture. It may be their own, or there may be none."""
-    studio.phase = "spot"
+    studio.phase, studio.seconds = "spot", SPOT_SECONDS
     votes = await ask_all(
         "spot",
         studio.artists,
         Spot,
         options=[*map(Spot, range(len(studio.wall))), Spot(None)],
-        timeout=SPOT_SECONDS,
+        timeout=studio.seconds,
     )
     studio.suspicions = {seat: move.picture for seat, move in sorted(votes.items())}
 
@@ -81,13 +81,13 @@ async def spot_the_misprint(studio: Studio) -> None:
 @flow
 async def choose_favourites(studio: Studio) -> None:
     """Everyone picks the picture that they like best, other than their own."""
-    studio.phase = "admire"
+    studio.phase, studio.seconds = "admire", ADMIRE_SECONDS
     votes = await ask_all(
         "admire",
         studio.artists if len(studio.wall) > 1 else [],
         Admire,
         options=lambda seat: [Admire(at) for at, x in enumerate(studio.wall) if x.artist != seat],
-        timeout=ADMIRE_SECONDS,
+        timeout=studio.seconds,
     )
     studio.favourites = {seat: move.picture for seat, move in sorted(votes.items())}
 
@@ -113,8 +113,8 @@ def score(studio: Studio) -> None:
 @flow
 async def reveal(studio: Studio) -> None:
     """The pictures are signed and the votes are shown, until everyone has seen enough."""
-    studio.phase = "reveal"
-    await ask_all("reveal", studio.artists, Ready, timeout=REVEAL_SECONDS)
+    studio.phase, studio.seconds = "reveal", REVEAL_SECONDS
+    await ask_all("reveal", studio.artists, Ready, timeout=studio.seconds)
 
 
 def hurry(studio: Studio, seat: int, move: Hurry) -> None:

@@ -27,6 +27,8 @@ class Studio(State):
     scores: list[int]
     round: int = 0
     phase: Phase = "draw"
+    seconds: int = 0
+    """The time that this phase allows."""
     meant: list[Commission] = []
     """Each round's commission, as it should have been printed."""
     printed: list[Commission] = []

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from parlour.wording import Wording, is_compound, item_name, label
+from parlour.wording import Wording, is_compound, is_drawing, item_name, label
 
 _FLAGS = ("folded", "alive", "all_in")
 _PER_SEAT = {
@@ -28,9 +28,11 @@ _LONGEST_FIGURE = 24
 class ViewPart(Struct):
     """A `ViewPart` is one value of a view, ready to draw."""
 
-    kind: Literal["text", "nothing", "countdown", "cards", "items", "lines", "pairs", "table"]
+    kind: Literal[
+        "text", "nothing", "countdown", "drawing", "cards", "items", "lines", "pairs", "table"
+    ]
     content: Any = None
-    """Text, a time, a list of parts, a list of labels and parts, or rows of parts."""
+    """Text, a time, a drawing, a list of parts, a list of labels and parts, or rows of parts."""
     columns: list[str] = []
     rows: list[str] = []
 
@@ -82,6 +84,8 @@ class ViewLayout:
             if value > self._now:
                 return ViewPart("countdown", value)
             return ViewPart("text", f"{value.astimezone(UTC):%H:%M:%S} UTC")
+        if is_drawing(value):
+            return ViewPart("drawing", value)
         if own_name := self._wording.name_of(value):
             return ViewPart("text", own_name)
         if isinstance(value, dict):
@@ -91,11 +95,18 @@ class ViewLayout:
             return self._list([*value], str(name))
         return ViewPart("text", self._wording.value(value, name))
 
+    def drawings_in(self, value: Any) -> list[ViewPart]:
+        """Finds the drawings of an event, which its sentence can only mention."""
+        if is_drawing(value):
+            return [ViewPart("drawing", value)]
+        inner = value.values() if isinstance(value, dict) else value if is_compound(value) else ()
+        return [part for each in inner for part in self.drawings_in(each)]
+
     def _pairs(self, fields: dict[Any, Any]) -> Labelled:
         return [(label(name), self.part(value, name)) for name, value in fields.items()]
 
     def _list(self, items: list[Any], name: str) -> ViewPart:
-        items = [self._wording.name_of(each) or each for each in items]
+        items = [x if is_drawing(x) else self._wording.name_of(x) or x for x in items]
         side = isqrt(len(items))
         if name in _SQUARES and side > 2 and side * side == len(items) and _are_plain(items):
             items = [items[start : start + side] for start in range(0, len(items), side)]
@@ -106,7 +117,7 @@ class ViewLayout:
         if not _CARDS.fullmatch(name) and (table := self._table(items, [])):
             return table
         parts = [self.part(item, item_name(name)) for item in items]
-        if not all(part.is_brief or part.kind == "pairs" for part in parts):
+        if not all(part.is_brief or part.kind in ("pairs", "drawing") for part in parts):
             return ViewPart("lines", parts)
         return ViewPart("cards" if _CARDS.fullmatch(name) else "items", parts)
 
