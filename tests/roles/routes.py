@@ -66,6 +66,7 @@ AT_A_TABLE = [
     *_by_api_and_form("return", "Play"),
     *_by_api_and_form("resign", "Play"),
     *_by_api_and_form("claim", "Play", "deserted"),
+    ("GET /matches/{id}/since", Use("Play")),
     ("GET /api/matches/{id}/record", Use("Play", "done", game="recorded")),
     *_by_api_and_form("leave", "Arrange", "open"),
     *_by_api_and_form("rematch", "Arrange", "offered"),
@@ -96,7 +97,7 @@ GET /schema/openapi.json  GET /schema/{path}  GET /static/{name}  GET /games/{ga
 GET /api/client.js  GET /api/client.d.ts  GET /api/games  GET /api/matches  GET /api/leaderboard
 GET /lobby  GET /lobby/lists  GET /leaderboard  GET /join  GET /games/{game}  GET /games/{game}/now
 POST /games/{game}  POST /games/{game}/now  POST /enter  POST /api/players  POST /api/sign-in
-GET /sign-in  POST /sign-in  POST /sign-out
+GET /sign-in  POST /sign-in  POST /sign-out  GET /next
 """
 ONES_OWN = """
 POST /api/matches  POST /api/matches/quick  POST /matches/{id}/practice  GET /api/me

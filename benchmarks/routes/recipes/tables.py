@@ -167,6 +167,13 @@ async def replaying(world: World) -> Calls:
     return Call([match.id], query={"step": match.steps})
 
 
+@recipe("GET /matches/{id}/since")
+async def stepping_through_what_was_missed(world: World) -> Calls:
+    """The last step of 10,000."""
+    match = await long_match(world)
+    return Call([match.id], match.player)
+
+
 @recipe("GET /api/matches/{id}/record")
 async def recording(world: World) -> Calls:
     """10,000 steps."""

@@ -1,4 +1,4 @@
-"""A finished match, played again from its record."""
+"""A match, played again from its record: a finished one, or the steps that a player missed."""
 
 import sys
 from collections.abc import Callable
@@ -18,14 +18,14 @@ from parlour.hall.table.table import Table
 from parlour.hall.table.terms import FormerSeat
 from parlour.hall.table.updates import AddressedEvents, Update, addressed, seen_by, undone_by
 from parlour.hall.table.viewer import Viewer
-from parlour.store import cash_outs
+from parlour.store import cash_outs, matches
 from parlour.store.matches import Seat
 
 LONGEST = 10_000
 
 
 class ReplayedStep(NamedTuple):
-    """A replayed step is a finished match as one viewer saw it, just after that step."""
+    """A replayed step is a match as one viewer saw it, just after that step."""
 
     update: Update
     picture: Picture
@@ -52,6 +52,23 @@ async def replay_for(hall: Hall, now: Update, viewer: Viewer, step: int) -> Repl
     """Someone who has since left the table sees the steps for which they had a seat."""
     if viewer.former is None or viewer.is_removed:
         viewer.require_watching()
+    _check_is_replayable(now.table)
+    return await _as_seen(hall, now, viewer, step)
+
+
+async def missed_step(
+    hall: Hall, now: Update, viewer: Viewer, step: int | None
+) -> tuple[ReplayedStep, int]:
+    """Gives a step since the viewer's last move, as they saw it, and that move's step."""
+    query = matches.last_step_by(now.table.id, viewer.require_seat())
+    if (last := await hall.database.read(query)) is None:
+        raise _no_record()
+    _check_length(now.table)
+    step = min(max(step or 0, last[0]), now.table.seq)
+    return await _as_seen(hall, now, viewer, step), last[0]
+
+
+async def _as_seen(hall: Hall, now: Update, viewer: Viewer, step: int) -> ReplayedStep:
     then, log = await _replay_to(hall, now, step)
     as_then = Viewer.of(then.table, viewer.holder)
     as_then.require_watching()
@@ -63,7 +80,6 @@ async def replay_for(hall: Hall, now: Update, viewer: Viewer, step: int) -> Repl
 async def _replay_to(hall: Hall, now: Update, step: int) -> tuple[Update, AddressedEvents]:
     """The table as it was after `step`, and all the events until then."""
     table, game = now.table, now.table.game
-    _check_is_replayable(table)
     if (start := await history.start_of(hall.database, table.id)) is None:
         raise _no_record()
     if not 1 <= step <= table.seq:
@@ -115,6 +131,10 @@ def _made(
 def _check_is_replayable(table: Table) -> None:
     if table.status != "done":
         raise Conflict("not_finished", "A match can be replayed once it is over.")
+    _check_length(table)
+
+
+def _check_length(table: Table) -> None:
     if table.seq > LONGEST:
         raise Conflict("too_long", f"Only matches of up to {LONGEST:,} steps are replayed.")
 

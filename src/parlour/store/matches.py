@@ -101,6 +101,17 @@ def load_matches(ids: Sequence[str], saves: bool = True) -> Query[dict[str, Stor
     return {match_id: found[match_id] for match_id in ids if match_id in found}
 
 
+def last_step_by(match_id: str, seat: int) -> Query[tuple[int, int] | None]:
+    """Returns the `seq` and the time of a seat's last move, or else of its first step."""
+    rows = yield Sql(
+        "SELECT seq, at FROM log WHERE match_id = ?"
+        " AND (kind = 'start' OR (seat = ? AND kind IN ('move', 'join')))"
+        " ORDER BY revision DESC LIMIT 1",
+        [match_id, seat],
+    )
+    return (rows[0][0], rows[0][1]) if rows else None
+
+
 def entries_after(match_id: str, seq: int, limit: int) -> Query[list[LogEntry]]:
     """Returns the steps of play after `seq`, without the entries that concern only the table."""
     # A revision is never below its seq, which lets the primary key find the place.

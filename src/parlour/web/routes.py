@@ -15,7 +15,16 @@ from parlour.web.live import serve_match
 from parlour.web.site import accounts, assets, content, metrics, problems
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.pages import actions as forms
-from parlour.web.site.pages import front, joining, lobby, replay, results, screen, table
+from parlour.web.site.pages import (
+    coming_back,
+    front,
+    joining,
+    lobby,
+    replay,
+    results,
+    screen,
+    table,
+)
 from parlour.web.transport import bodies
 
 _MODULES = (
@@ -34,6 +43,7 @@ _MODULES = (
     joining,
     screen,
     replay,
+    coming_back,
     results,
 )
 _CORE = Plugin(

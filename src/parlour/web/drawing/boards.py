@@ -10,7 +10,7 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
-from parlour.engine import HOST, Game
+from parlour.engine import HOST, Game, watchdog
 from parlour.web.drawing.asked import note_of_requests
 from parlour.web.drawing.controls import Controls
 from parlour.web.drawing.generated.layout import ViewLayout
@@ -153,6 +153,13 @@ class Boards:
         template = self._environment(game).get_template(_template_of(game, screen=screen))
         hidden = controls.shared_form() + note_of_requests(game, match)
         return _gathered([hidden, *drawn(template, game, context)])
+
+    @watchdog.entry
+    def sentences(
+        self, game: Game[Any], match: Mapping[str, Any], events: Sequence[Any]
+    ) -> list[str]:
+        """Words some events as the board's log would."""
+        return [*map(Sentences(game, Wording(names_in(match), game), self._forgiving).of, events)]
 
     def render_hosts_moves(self, game: Game[Any], match: Mapping[str, Any], action: str) -> Markup:
         """Draws the controls for the game's `host=True` moves, from the host's picture.

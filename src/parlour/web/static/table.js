@@ -2,9 +2,11 @@
 
 import { watchChat } from "./chat.js";
 import { serverNow } from "./clock.js";
+import { parse } from "./patch.js";
 import { announce } from "./speech.js";
 
 const MARGIN = 6;
+const AWAY_MS = 120_000;
 const region = document.querySelector("[data-live]");
 const shown = new WeakMap();
 
@@ -21,6 +23,17 @@ function keepInSight() {
 region.addEventListener("parlour:update", keepInSight);
 keepInSight();
 watchChat(region);
+
+// What was missed is old news once the player moves, and is read afresh when they come back to the tab.
+const since = document.getElementById("since");
+let hiddenAt = 0;
+region.addEventListener("parlour:answer", ({ detail, target }) => detail.ok && target.closest(".board") && since.replaceChildren());
+document.addEventListener("visibilitychange", async () => {
+  if (document.hidden) return (hiddenAt = Date.now());
+  if (!hiddenAt || Date.now() - hiddenAt < AWAY_MS) return;
+  const html = await fetch(location.href, { headers: { accept: "text/html" } }).then((reply) => reply.text()).catch(() => "");
+  since.replaceChildren(...(parse(html).querySelector("#since")?.childNodes ?? []));
+});
 
 // The offer of a bot, or of a claim, waits for its time, so that the table need not be drawn again for it.
 setInterval(() => {

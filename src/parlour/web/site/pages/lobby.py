@@ -24,6 +24,7 @@ from parlour.hall.table.viewer import Viewer
 from parlour.store.matches import PageCursor
 from parlour.web.api.paging import read_cursor
 from parlour.web.site.page_request import PageRequest, new_form_key
+from parlour.web.site.pages.coming_back import is_turn_of
 
 _PAGE = 30
 _ON_THE_FRONT = 5
@@ -63,11 +64,6 @@ async def _recent_public(request: PageRequest, whole: bool) -> _Public:
     return public
 
 
-def _is_turn_of(table: Table, holder: str | None) -> bool:
-    seat = table.seat_of(holder)
-    return table.status == "playing" and any(seat == each for _, each in table.awaited())
-
-
 async def draw_lists(
     request: PageRequest, *, whole: bool, cursor: str = "", is_a_poll: bool = False
 ) -> Markup:
@@ -78,7 +74,7 @@ async def draw_lists(
         _recent_public(request, whole) if is_a_poll else _read_public(request, before, whole)
     )
     own = await listing.of_player(holder, "unfinished", None, None, most) if holder else []
-    mine = [(each.table, _is_turn_of(each.table, holder)) for each in own if not before]
+    mine = [(each.table, is_turn_of(each.table, holder)) for each in own if not before]
 
     def row(table: Table) -> Markup:
         key = request.root, table.id

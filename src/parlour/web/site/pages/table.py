@@ -11,6 +11,7 @@ from parlour.hall.lobby import NewTable
 from parlour.hall.pictures import picture_of
 from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import PageRequest, new_form_key
+from parlour.web.site.pages.coming_back import missed
 from parlour.web.site.pages.table_frame import Frame
 from parlour.web.site.pages.table_view import Recent, render_table
 
@@ -41,6 +42,7 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
         title=drawn["title"],
         now=picture["now"],
         key=new_form_key(),
+        missed=await missed(request, now, picture),
         live=Markup("".join(drawn["html"])),
         assets=site.boards.assets(table.game, request.root) if table.game else {},
         rules=table.game
