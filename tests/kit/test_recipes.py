@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from parlour.testing import check
+from parlour import find_game
+from parlour.testing import check, start
 
 pytestmark = pytest.mark.slow
 
@@ -19,3 +20,40 @@ def test_a_recipe_plays_to_its_end(name, tmp_path):
     report = check(tmp_path / "rules.py", matches=10)
     assert report.finished
     assert report.unreached == []
+
+
+def started(name, folder, **terms):
+    (folder / "rules.py").write_text(RECIPES[name], "utf-8")
+    return start(find_game(str(folder / "rules.py")), **terms)
+
+
+def test_an_acceptance_buys_only_the_offer_that_was_seen(tmp_path):
+    match = started("A trade with counter-offers", tmp_path)
+
+    def offer(seat, to, give, get):
+        match.play(seat, {"type": "offer", "to": to, "give": give, "get": get})
+        return next(move for move in match.legal(to) if hasattr(move, "terms"))
+
+    generous = offer(0, 1, {"salt": 3}, {"tea": 1})
+    mean = offer(0, 1, {"salt": 1}, {"tea": 3})
+    match.refuses(1, generous, "offer_gone")
+    counter = offer(1, 0, {"tea": 2}, {"salt": 2})
+    match.refuses(1, mean, "offer_gone")
+    offer(2, 1, {"wool": 1}, {"tea": 1})
+    match.play(0, counter)
+    assert match.state.goods[0] == {"salt": 4, "tea": 2, "wool": 0}
+
+
+def test_each_teams_vote_has_its_own_time_and_the_most_votes_win(tmp_path):
+    match = started("A team's vote", tmp_path, seats=6)
+    with match.rigged() as hall:
+        hall.prize = "right"
+    for seat, door in [(0, "right"), (2, "middle"), (0, "left"), (4, "left"), (2, "left")]:
+        match.play(seat, {"type": "vote", "door": door})
+    assert match.state.opened == ["left"]
+    match.time_out()
+    assert (match.waiting[0].deadline - match.now).total_seconds() == 30
+    for seat, door in [(1, "right"), (3, "middle"), (5, "right")]:
+        match.play(seat, {"type": "vote", "door": door})
+    match.time_out()
+    assert list(match.result.winners) == [1, 3, 5]

@@ -40,7 +40,7 @@ async def hold_market(valley: Valley) -> None:
                 Counter: lambda seat, move: judge_offer(move),
                 Accept: lambda seat, move: judge_acceptance(valley, seat, move),
             },
-            prompt="Trade for what your lanterns need",
+            prompt="Trade for what you need",
             timeout=MARKET_SECONDS,
             ongoing=True,
         )
@@ -108,7 +108,7 @@ def judge_acceptance(valley: Valley, seat: int, move: Accept) -> Verdict:
 
 def put_up(valley: Valley, terms: Terms, to: int | None) -> None:
     stall = valley.stalls[terms.seat]
-    stall.offer, stall.is_a_counter = terms, to is not None
+    stall.offer = terms
     stall.open_to = [seat for seat in valley.seats if seat != terms.seat] if to is None else [to]
     stall.tried.append(terms)
     valley.emit(Offered(terms, to))

@@ -41,7 +41,6 @@ class Stall(Struct):
     offer: Terms | None = None
     open_to: list[int] = []
     """Those who have yet to answer the offer."""
-    is_a_counter: bool = False
     tried: list[Terms] = []
     is_done: bool = False
 
