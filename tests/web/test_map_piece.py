@@ -55,6 +55,14 @@ def test_only_legal_moves_get_buttons_and_text_stays_text(board):  # noqa: F811
 
 
 @pytest.mark.parametrize(
+    ("picture", "has_room"), [(" . . .\n. . . .\n . . .\n  . .", True), (". . . .\n . . . .", False)]
+)
+def test_the_buttons_for_zooming_cover_no_place(board, picture, has_room):  # noqa: F811
+    drawn = board("{{ pieces.map(view.land) }}")(land=msgspec.to_builtins(hexagons(picture)))
+    assert ("data-parlour-room" in drawn) == has_room
+
+
+@pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
         ("[[1, 2]]", "draws a Map"),
@@ -88,6 +96,9 @@ def test_a_finger_takes_the_nearest_place_and_is_asked_first(games, browse):
     x, y = middle_of(button(page, "A1 NE edge"))
     page.touchscreen.tap(x + 20, y + 25)
     expect(page.get_by_role("group", name="A1 NE edge")).to_be_in_viewport(ratio=0.99)
+    with bo.live(match_id):  # His arrival redraws the page.
+        expect(page.get_by_text("away", exact=True)).to_have_count(0)
+    expect(button(page, "A1 NE edge")).to_have_attribute("aria-expanded", "true")
     assert_accessible(page)
     assert len(ada.match(match_id)["view"]["owners"]) == 2
     button(page, "Lay a road").tap()

@@ -106,5 +106,6 @@ game = Game(
     resample=lambda valley, seat, rng: None,  # Nothing is hidden.
     bots={"trader": trader},
     blurb="Grow one thing well, haggle for the rest, and light up the valley in three nights.",
+    open_record=True,
     board=Path(__file__).with_name("board.html"),
 )

@@ -29,7 +29,7 @@ def match():
 
 
 def asked(match):
-    return [request.seat for request in match.waiting]
+    return [*match.waiting]
 
 
 def test_random_matches_show_no_fault():
@@ -55,6 +55,16 @@ def test_an_acceptance_fails_once_the_offer_has_changed_or_gone(match):
     match.play(0, Withdraw())
     match.refuses(1, Accept(Terms(0, {"tea": 1}, {"rice": 3})), "offer_gone")
     match.refuses(0, Offer({"tea": 1}, {"tea": 2}), "same_crop")
+
+
+def test_no_offer_is_made_without_the_goods_or_beyond_the_limit(match):
+    with match.rigged() as valley:
+        valley.goods[2] = goods()
+    match.refuses(2, Offer(goods(tea=1), goods(rice=1)))
+    match.refuses(1, Counter(0, goods(rice=-1), goods(tea=1)))
+    for _ in range(8):
+        match.play(0, Offer({"tea": 1}, {"rice": 1}))
+    match.refuses(0, Offer(goods(tea=1), goods(rice=1)), "no_offers_left")
 
 
 def test_goods_cannot_be_promised_twice(match):
@@ -94,11 +104,9 @@ def test_the_bot_takes_a_fair_offer_and_not_a_greedy_one(match):
 
 
 def test_bots_trade_with_one_another_and_finish():
-    match, trades = start(game, seats=4), 0
-    for step in range(400):
-        if match.result:
-            break
-        seat = asked(match)[step % len(asked(match))]
-        events = match.play(seat, choose(trader, match.match, seat, seed=step))
+    (match, _), trades = game.start(4, seed=0), 0
+    while not match.result and match.seq < 400:
+        seat = match.waiting[match.seq % len(match.waiting)].seat
+        match, events = match.apply(seat, choose(trader, match, seat, seed=match.seq), match.now)
         trades += sum(isinstance(event, Traded) for event in events)
     assert match.result and trades >= 6

@@ -17,6 +17,8 @@ from parlour.web.drawing.pieces.values import colour_of, defined, refuse
 
 _UNIT = 100
 """The width of a cell, and the usual distance from a network's place to the nearest other."""
+_BUTTON = 0.15
+"""The share of a map's width that a button takes on a phone."""
 _HEX_ROW = 3**0.5 / 2
 
 
@@ -43,6 +45,8 @@ class Plan(Struct, frozen=True):
     places: dict[str, Place]
     """Cells come first and corners last, so that each lies on top of the one before."""
     marks: dict[str, str]
+    has_room: bool
+    """Whether its lower corners are empty, so that the buttons for zooming may stand there."""
 
 
 class Shown(Struct):
@@ -90,7 +94,7 @@ def shown_on(
         buttons = piece.legal_buttons(moves, name)
         is_bare = colour is None and not (held or drawn or buttons or name in selected)
         if place.kind == "cell" or plan.shape == "network" or not is_bare:
-            label = escape(label_of(name) or "").strip() or escape(name)
+            label = escape(label_of(name) or "").striptags() or name
             colour = None if colour is None else colour_of(colour)
             shown.append(Shown(place, label, colour, held, drawn, name in selected, buttons))
     return shown
@@ -126,7 +130,10 @@ def _plan(of: Map) -> Plan:
     xs, ys = [each.x for each in places.values()], [each.y for each in places.values()]
     size = (max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin)
     box = " ".join(f"{each:.0f}" for each in (min(xs) - margin, min(ys) - margin, *size))
-    return Plan(of.shape, box, places, of.marks)
+    button = size[0] * _BUTTON - margin
+    lowest = [each.x for each in places.values() if each.y > max(ys) - button]
+    has_room = all(min(xs) + button < x < max(xs) - button for x in lowest) and button > 0
+    return Plan(of.shape, box, places, of.marks, has_room)
 
 
 def _spacing(of: Map) -> float:
