@@ -17,6 +17,7 @@ from tests.kit.developing import pytest_in
 from tests.serving import eventually
 
 LANTERNS = Path(__file__).parents[1] / "examples/lanterns"
+BOTS = {1, 2}
 NIGHTS = int(os.environ.get("LANTERNS_NIGHTS", "1"))
 """The shortest game is played, unless this asks for a longer one."""
 
@@ -112,6 +113,16 @@ class Person:
         self.presses += [x | {"steps": steps} for x in self.page.evaluate("presses.splice(0)")]
 
 
+def wait_for_a_bot(person, seq):
+    """Waits for a step after `seq`, unless both bots are done by then."""
+
+    def has_moved():
+        match = person.look()
+        return match["seq"] > seq or not {x["seat"] for x in match["waiting"]} & BOTS
+
+    eventually(has_moved)
+
+
 def is_legal(match, seat, move):
     try:
         return bool(match.apply(seat, move, match.now))
@@ -136,7 +147,7 @@ def test_two_people_and_two_bots_trade_at_once_and_no_press_is_lost(serve, brows
         if match["view"]["phase"] == "market" and match["view"]["night"] not in markets:
             markets.add(match["view"]["night"])
             # The first presses of a market are held until a bot has moved under them.
-            eventually(lambda seq=match["seq"]: ada.match(match_id)["seq"] > seq)
+            wait_for_a_bot(people[0], match["seq"])
         for person in pressing:
             person.lift_it()
         people.reverse()

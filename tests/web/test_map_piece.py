@@ -55,7 +55,8 @@ def test_only_legal_moves_get_buttons_and_text_stays_text(board):  # noqa: F811
 
 
 @pytest.mark.parametrize(
-    ("picture", "has_room"), [(" . . .\n. . . .\n . . .\n  . .", True), (". . . .\n . . . .", False)]
+    ("picture", "has_room"),
+    [(" . . .\n. . . .\n . . .\n  . .", True), (". . . .\n . . . .", False)],
 )
 def test_the_buttons_for_zooming_cover_no_place(board, picture, has_room):  # noqa: F811
     drawn = board("{{ pieces.map(view.land) }}")(land=msgspec.to_builtins(hexagons(picture)))
