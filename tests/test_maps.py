@@ -108,4 +108,6 @@ def at_random(deal):
 
 def test_a_map_may_be_kept_in_the_state_and_in_a_flow():
     game = Game("journey", seats=1, setup=at_random, play=wander, view=lambda state, seat: state)
-    assert check(game, matches=2).finished
+    report = check(game, matches=2)
+    assert report.finished
+    assert not any("parlour/maps.py" in line for line in report.unreached)

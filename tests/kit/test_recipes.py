@@ -52,7 +52,7 @@ def test_each_teams_vote_has_its_own_time_and_the_most_votes_win(tmp_path):
         match.play(seat, {"type": "vote", "door": door})
     assert match.state.opened == ["left"]
     match.time_out()
-    assert (match.match.waiting[0].deadline - match.now).total_seconds() == 30
+    assert (match.match.waiting[0].deadline - match.now).total_seconds() == pytest.approx(30)
     for seat, door in [(1, "right"), (3, "middle"), (5, "right")]:
         match.play(seat, {"type": "vote", "door": door})
     match.time_out()

@@ -24,7 +24,7 @@ from msgspec.structs import astuple
 from parlour.engine.saving.values.objects import COLLECTIONS, attributes_of, is_plain_class
 from parlour.flows.runtime import Flow
 
-_NOT_A_GAME = ("msgspec", "parlour.engine", "parlour.flows")
+_NOT_A_GAME = ("msgspec", "parlour.engine", "parlour.flows", "parlour.maps")
 PLAIN_DATA = frozenset([str, int, bool, float, bytes, type(None)])
 
 

@@ -41,6 +41,7 @@ from parlour.engine.saving.values.records import Tagged
 from parlour.engine.saving.values.shape import ByClass, JsonPath, Misfit, Shape, Walk
 from parlour.flows.cursors import CURSORS, DICT_PARTS
 from parlour.flows.runtime import UNBOUND, Flow
+from parlour.maps import Map
 
 CELL = "parlour.variable"
 _UNIONS = (types.UnionType, type(typing.Union[int, str]))  # noqa: UP007
@@ -53,6 +54,7 @@ _METHODS = (
 _OURS: dict[str, type] = {
     **{kind.__name__: kind for kind in (*BUILT_IN, *CURSORS)},
     **{f"parlour.{kind.__name__}": kind for kind in (Result, Payout, Drawing, Stroke, *DOMAINS)},
+    "parlour.maps.Map": Map,
     **{f"{kind.__module__}.{kind.__name__}": kind for kind in (*COLLECTIONS, partial)},
     CELL: CellType,
 }

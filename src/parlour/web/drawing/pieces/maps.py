@@ -125,8 +125,8 @@ def _plan(of: Map) -> Plan:
         return Place(name, kind, x, y, outline, order[name], numbers)
 
     places = {name: place(name, kind) for kind, names in kinds.items() for name in names}
-    # A network's names hang beside and below their places.
-    margin = 18 if of.cells else 55
+    # A network's names hang below their places, and reach about 5 to each side for each letter.
+    margin = 18 if of.cells else max(45, 5 * max(map(len, of.corners)))
     xs, ys = [each.x for each in places.values()], [each.y for each in places.values()]
     size = (max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin)
     box = " ".join(f"{each:.0f}" for each in (min(xs) - margin, min(ys) - margin, *size))
