@@ -31,7 +31,7 @@ def test_an_acceptance_buys_only_the_offer_that_was_seen(tmp_path):
     match = started("A trade with counter-offers", tmp_path)
 
     def offer(seat, to, give, get):
-        match.play(seat, {"type": "offer", "to": to, "give": give, "get": get})
+        match.play(seat, {"type": "offer", "to_seat": to, "give": give, "get": get})
         return next(move for move in match.legal(to) if hasattr(move, "terms"))
 
     generous = offer(0, 1, {"salt": 3}, {"tea": 1})
@@ -41,7 +41,7 @@ def test_an_acceptance_buys_only_the_offer_that_was_seen(tmp_path):
     match.refuses(1, mean, "offer_gone")
     offer(2, 1, {"wool": 1}, {"tea": 1})
     match.play(0, counter)
-    assert match.state.goods[0] == {"salt": 4, "tea": 2, "wool": 0}
+    assert match.state.hands[0] == {"salt": 4, "tea": 2, "wool": 0}
 
 
 def test_each_teams_vote_has_its_own_time_and_the_most_votes_win(tmp_path):
