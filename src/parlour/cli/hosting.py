@@ -77,6 +77,8 @@ def _from_file(path: Path) -> dict[str, Any]:
     # A file's paths are its own folder's, wherever the command is run.
     if isinstance(values.get("db"), str) and "://" not in values["db"]:
         values["db"] = str(path.parent / Path(values["db"]).expanduser())
+    if isinstance(values.get("site_logo"), str):
+        values["site_logo"] = str(path.parent / Path(values["site_logo"]).expanduser())
     if isinstance(values.get("game"), list):
         values["game"] = [str(path.parent / str(each)) for each in values["game"]]
     if isinstance(values.get("bot"), list):

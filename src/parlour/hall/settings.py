@@ -39,6 +39,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     log_format: Literal["text", "json"] = "text"
     metrics_token: str | None = None
 
+    site_name: Annotated[str, Meta(min_length=1, max_length=60)] = "Parlour"
+    """What every page and message calls the site."""
+    site_logo: str | None = None
+    """The file of the site's picture: SVG, PNG, JPEG or WebP. It is served at `/logo`."""
+
     starting_chips: Amount = 1000
     top_up_chips: Amount = 200
     min_bet: Count = 1
@@ -76,6 +81,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise ValueError("max_payout must be above max_bet, or a large bet could only lose")
         if self.public_url and not self.public_url.startswith(("http://", "https://")):
             raise ValueError("public_url must start with http:// or https://")
+        if not self.site_name.strip() or not self.site_name.isprintable():
+            raise ValueError("site_name must be one line of text")
         for origin in self.allowed_origins:
             if not _ORIGIN.fullmatch(origin.strip()):
                 raise ValueError(

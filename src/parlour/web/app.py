@@ -18,6 +18,7 @@ from parlour.hall.settings import InvalidSettings, Settings
 from parlour.web.routes import OUR_OWN, framework_app
 from parlour.web.site import problems
 from parlour.web.site.admitting_sockets import admitted
+from parlour.web.site.identity.logo import check_logo
 from parlour.web.site.mounting_plugins import plugins_of
 from parlour.web.site.running_plugins import start
 from parlour.web.site.shared import SignIn, Site
@@ -84,6 +85,7 @@ class App:
             raise InvalidSettings(f"There are settings under [{name}], but no game of that name.")
         for game in self._games.values():
             settings.of_game(game)
+        check_logo(settings)
 
         self._plugins = plugins = plugins_of(self._games.values(), named, OUR_OWN)
         self._sockets = [

@@ -10,6 +10,7 @@ from litestar.params import FromPath
 
 from parlour.web.drawing.boards import board_asset
 from parlour.web.drawing.templating import STATIC, file_in
+from parlour.web.site.identity.logo import logo_of
 from parlour.web.site.page_request import PageRequest
 from parlour.web.transport.ranges import ACCEPTS_RANGES, part_asked
 
@@ -18,6 +19,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
     ".svg": "image/svg+xml",
+    ".webp": "image/webp",
     ".ts": "text/plain",
 }
 _FRONT_END = Path(__file__).parents[1] / "front_end"
@@ -34,7 +36,8 @@ def send_file(request: PageRequest, path: Path | None) -> Response[Any]:
     if not {tag, "*"}.isdisjoint(each.strip().removeprefix("W/") for each in known):
         headers["vary"] = "accept-encoding"
         return Response(b"", status_code=304, headers=headers)
-    kind = _TYPES.get(path.suffix) or mimetypes.guess_type(path)[0] or "application/octet-stream"
+    kind = _TYPES.get(path.suffix.lower()) or mimetypes.guess_type(path)[0]
+    kind = kind or "application/octet-stream"
     # If-Range may name only a strong tag, and ours is weak, so such a request gets the whole file.
     if "range" not in request.headers or "if-range" in request.headers:
         return Response(path.read_bytes(), media_type=kind, headers=headers | ACCEPTS_RANGES)
@@ -70,4 +73,9 @@ async def client_file(request: PageRequest) -> Response[Any]:
     return reply
 
 
-ROUTES = [site_file, board_file, client_file]
+@get("/logo", include_in_schema=False)
+async def logo(request: PageRequest) -> Response[Any]:
+    return send_file(request, logo_of(request.site.settings))
+
+
+ROUTES = [logo, site_file, board_file, client_file]

@@ -130,4 +130,5 @@ def render_table(
     # A page asks for its player's chips whenever this changes.
     chips = [mine.stake, mine.payout] if mine else former and [0, former.chips, former.seat]
     html = frame.round(board, update, picture, viewer)
-    return {"html": html, "title": f"{sign}{name} · Parlour", "chips": chips}
+    title = f"{sign}{name} · {frame.site.settings.site_name}"
+    return {"html": html, "title": title, "chips": chips}
