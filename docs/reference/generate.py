@@ -18,7 +18,7 @@ HERE = Path(__file__).parent
 MODULES = {
     "parlour": {
         "Declaring a game": "Game Teams find_game",
-        "Writing rules": "State Deal Move Event require Anytime HOST Rng Clock Drawing Stroke",
+        "Writing rules": "State Deal Move Event require Anytime HOST Rng Clock Text Drawing Stroke",
         "Waiting": "flow ask ask_any ask_all until run_all run_any between subset amounts Verdict",
         "Ending a match": "Result pay_out Payout",
         "Serving and redeploying": "Supply Save",

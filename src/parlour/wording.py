@@ -8,7 +8,7 @@ from typing import Any, TypeGuard
 
 import msgspec
 
-from parlour.engine import HOST, Drawing, Event, Game, as_plain_data
+from parlour.engine import HOST, READER, Drawing, Event, Game, Text, as_plain_data
 from parlour.playing_cards import CardReader, is_a_suits_sign, reader_for
 
 BARE_ANSWERS = ("yes", "answer", "value", "ok")
@@ -206,6 +206,8 @@ class Wording:
         if not isinstance(said, str):
             kind = type(event).__name__
             raise TypeError(f"{kind}.sentence must return text, not {type(said).__name__}.")
+        if type(said) is Text:
+            return READER.get().sentence(said)
         return str(said)  # Even Markup becomes text, since users' names are in it.
 
     def has_parts(self, value: object) -> bool:

@@ -8,6 +8,7 @@ from parlour.hall.features.changing_seats import ChangeSeat
 from parlour.hall.features.claiming import Claim
 from parlour.hall.features.clocks import TimeBank
 from parlour.hall.features.hosting import HandOver, Remove, RemoveAnywhere
+from parlour.hall.features.language import NoteLanguage
 from parlour.hall.features.leaving import ComeBack, GiveWay, Leave, Resign
 from parlour.hall.features.locking import Lock
 from parlour.hall.features.moves import MakeBotMove, MakeMove
@@ -218,6 +219,7 @@ DRAWS = {
     Mute: lambda d: Mute(d.host(), d.person(), d.rng.choice([None, "A name"])),
     CallOff: lambda d: CallOff("void", d.rng.choice([None, d.table.revision, 0, 0])),
     RemoveAnywhere: lambda d: RemoveAnywhere(d.host(), _seat_of(d.person()), d.rng.random() < 0.3),
+    NoteLanguage: lambda d: NoteLanguage(d.host(), d.rng.choice(["de", None])),
     GiveWay: lambda d: GiveWay(d.host()),
     Inform: Drawer.inform,
     ChangeSeat: lambda d: ChangeSeat(d.host(), d.seat(), *d.seat_and_name()),

@@ -17,6 +17,7 @@ _COMMANDS = {
     "graph": "Print a game's state machine.",
     "types": "Print TypeScript types for a game's JSON.",
     "lock": "Record what saved matches depend on.",
+    "translate": "Write or update a game's catalogue for a language.",
     "arena": "Play bots against each other.",
     "host": "Grant chips, reset a password, name an owner or void a match.",
     "content": "List, export, remove or undo what was imported into a game.",

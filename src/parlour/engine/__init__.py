@@ -15,7 +15,15 @@ from parlour.engine.choices.open_fields import (
     values_if_few,
 )
 from parlour.engine.play import watchdog
-from parlour.engine.play.display import CannotShow, as_json, as_plain_data, as_sent
+from parlour.engine.play.display import (
+    CannotShow,
+    as_json,
+    as_original_json,
+    as_plain_data,
+    as_sent,
+    retold,
+    with_texts_apart,
+)
 from parlour.engine.play.limits import LARGEST_VIEW, MOST_LISTED, view_too_large
 from parlour.engine.play.match import Match
 from parlour.engine.play.pending import Request
@@ -57,6 +65,7 @@ from parlour.engine.rules.errors import (
 from parlour.engine.rules.finding import (
     find_game,
     installed_games,
+    rules_file,
     share_rules_found_by_path,
     working_games,
 )
@@ -76,4 +85,15 @@ from parlour.engine.rules.rng import Rng, Seed
 from parlour.engine.rules.state import Deal, State
 from parlour.engine.rules.supply import DEFAULT_RAKE_PERCENT, BareSupply, Supply
 from parlour.engine.rules.teams import Teams, side_of
+from parlour.engine.rules.text import (
+    ORIGINAL,
+    PLACEHOLDER,
+    READER,
+    Reader,
+    Text,
+    in_game,
+    look_up,
+    reading,
+    say,
+)
 from parlour.engine.saving.migrations import Save

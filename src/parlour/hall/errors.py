@@ -4,7 +4,7 @@ import logging
 import time
 import traceback
 
-from parlour.engine import CannotShow, IllegalMove, IncompatibleSave, InvalidSetup, Runaway
+from parlour.engine import READER, CannotShow, IllegalMove, IncompatibleSave, InvalidSetup, Runaway
 from parlour.flows.errors import FlowError
 
 LONGEST_KEY = 128
@@ -33,6 +33,20 @@ class Refused(Exception):
         self.code = code
         self.detail = detail
         self.retry_after = retry_after
+        self._game: str | None = None
+        """The game whose rules may have given the words, if that is known."""
+
+
+def words_of(refusal: Refused) -> str:
+    """Gives a refusal's `detail` in the present reader's language."""
+    reader = READER.get()
+    return (reader.within(refusal._game) if refusal._game else reader).look_up(refusal.detail)
+
+
+def from_the_rules_of(game: str, refusal: Refused) -> Refused:
+    """Notes whose translations have a refusal's words."""
+    refusal._game = game
+    return refusal
 
 
 class _OfOneKind(Refused):

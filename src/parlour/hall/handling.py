@@ -8,7 +8,7 @@ import logging
 from msgspec.structs import replace
 
 from parlour.engine import watchdog
-from parlour.hall.errors import RulesFailed, as_refusal, no_such_match, report_of
+from parlour.hall.errors import RulesFailed, as_refusal, from_the_rules_of, no_such_match, report_of
 from parlour.hall.features import FEATURES, upkeep
 from parlour.hall.features.seating import Create
 from parlour.hall.table.changes import Conditions, Purses, TableChanges
@@ -58,6 +58,8 @@ def handle(
             raise no_such_match()
     except BaseException as error:  # The rules may call `sys.exit`, or be interrupted.
         changes.refusal = as_refusal(error)
+        if game := table.game_name if table else (new := creation_in(command)) and new.game:
+            from_the_rules_of(game, changes.refusal)
         if isinstance(changes.refusal, RulesFailed) and changes.refusal is not error:
             changes.log(report_of(_name_of(table, command), error), logging.ERROR)
     return changes

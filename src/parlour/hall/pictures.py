@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Raw
 
-from parlour.engine import as_json, watchdog
+from parlour.engine import as_json, in_game, watchdog
 from parlour.hall.features import ASKED, FEATURES
 from parlour.hall.table import marks
 from parlour.hall.table.feature import Picture
@@ -26,8 +26,9 @@ def picture_of(update: Update, viewer: Viewer, connected: Container[str | None] 
     """Refuses whoever may not watch. But a host, or a player who left, is told the bare facts."""
     if viewer.former is None or viewer.is_removed:
         viewer.require_following()
-    picture = public_part(update, connected) | own_part(update, viewer)
-    picture["view"] = update.view(viewer.seat) if viewer.may_watch else None
+    with in_game(update.table.game_name):
+        picture = public_part(update, connected) | own_part(update, viewer)
+        picture["view"] = update.view(viewer.seat) if viewer.may_watch else None
     return marks.withheld(picture, update.table, viewer)
 
 

@@ -62,6 +62,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     daily_storage_mb: Count = 500
     """How much one address may add to the database in a day."""
 
+    language: str | None = None
+    """What a reader gets who has not chosen, and whose browser names none that the site has."""
+    translations: str | None = None
+    """A folder of the host's own catalogues, which come before those that are shipped."""
+
     notice_seconds: Annotated[float, Meta(ge=0, le=604_800)] = 120
     """How long a seat is waited for before its player is told."""
     notice_webhook: str | None = None

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from litestar.exceptions import ImproperlyConfiguredException
 
-from parlour.engine import Game, find_game, working_games
+from parlour.engine import READER, Game, find_game, working_games
 from parlour.hall.errors import BrokenPlugin, Refused
 from parlour.hall.hall import Hall
 from parlour.hall.meter.visits import meter_tasks
@@ -139,7 +139,7 @@ class App:
             await self._lifespan(receive, send)
             return
         site = self._site or await self._open_on_demand()
-        visit = site.visit(scope)
+        visit, reader = site.visit(scope), READER.set(site.reader(scope))
         try:
             if scope.get("method") in ("GET", "HEAD"):
                 await until_hung_up(visit, partial(self._answer, site, scope), receive, send)
@@ -148,6 +148,7 @@ class App:
                 await visit.run(self._answer(site, scope, receive, send))
         finally:
             visit.has_ended = True
+            READER.reset(reader)
 
     async def _answer(self, site: Site, scope: Scope, receive: Receive, send: Send) -> None:
         path = path_of(scope)

@@ -19,6 +19,7 @@ from parlour.web.site.pages import (
     coming_back,
     front,
     joining,
+    language,
     lobby,
     replay,
     results,
@@ -43,6 +44,7 @@ _MODULES = (
     joining,
     screen,
     replay,
+    language,
     coming_back,
     results,
 )

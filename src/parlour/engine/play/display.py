@@ -2,13 +2,15 @@
 
 import sys
 from collections import deque
-from collections.abc import ItemsView, KeysView, ValuesView
+from collections.abc import ItemsView, KeysView, Sequence, ValuesView
 from datetime import datetime
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
 
 import msgspec
+
+from parlour.engine.rules.text import READER, Text, loaded, saved
 
 
 class CannotShow(TypeError):
@@ -17,6 +19,8 @@ class CannotShow(TypeError):
 
 def for_display(value: object) -> object:
     """Stands in for what JSON lacks, in a view, an event or a wait's `data`."""
+    if type(value) is Text:
+        return READER.get().say(value)
     if isinstance(value, Fraction):
         return float(value)
     if isinstance(value, deque | range | KeysView | ValuesView | ItemsView):
@@ -39,6 +43,41 @@ def as_plain_data(shown: object) -> Any:
 
 as_json = msgspec.json.Encoder(enc_hook=for_display).encode
 """`as_json(value)` returns JSON bytes, encoded as views are."""
+
+
+def _untranslated(value: object) -> object:
+    return str(value) if type(value) is Text else for_display(value)
+
+
+as_original_json = msgspec.json.Encoder(enc_hook=_untranslated).encode
+"""As `as_json`, with the original words whoever is reading."""
+
+
+def with_texts_apart(shown: object, texts: list[Any]) -> Any:
+    """Gives plain data to store, in the original words. Each `Text` in it is added to `texts`."""
+
+    def set_apart(value: object) -> object:
+        if type(value) is Text and (node := saved(value)) not in texts:
+            texts.append(node)
+        return _untranslated(value)
+
+    return msgspec.to_builtins(shown, builtin_types=(datetime,), enc_hook=set_apart)
+
+
+def retold(plain: Any, texts: Sequence[Any]) -> Any:
+    """Translates, for the present reader, the texts that were set apart from some plain data."""
+    if not texts or (reader := READER.get()).language is None:
+        return plain
+    said = {str(text): reader.say(text) for text in map(loaded, texts)}
+
+    def told(value: Any) -> Any:
+        if type(value) is dict:
+            return {name: each if name == "type" else told(each) for name, each in value.items()}
+        if type(value) in (list, tuple):
+            return [*map(told, value)]
+        return said.get(value, value) if type(value) is str else value
+
+    return told(plain)
 
 
 def as_sent(value: object) -> Any:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from parlour.engine.play.display import as_plain_data
+from parlour.engine.play.display import as_plain_data, retold
 from parlour.engine.rules.messages import MoveTypes
 
 WaitKind = Literal["one", "any", "all", "until"]
@@ -64,6 +64,9 @@ class Pending(Struct, frozen=True, gc=False, omit_defaults=True):
     def is_timed(self) -> bool:
         return self.deadline is not None or self.paused_with is not None
 
+    texts: list[Any] | None = None
+    """Each `Text` that the prompts and the data had, untranslated."""
+
     def without(self, seat: int) -> tuple[int, ...]:
         return tuple(each for each in self.seats if each != seat)
 
@@ -71,7 +74,10 @@ class Pending(Struct, frozen=True, gc=False, omit_defaults=True):
         """Gives the prompt and the data that are meant for a seat."""
         prompt = self.prompt.get(seat) if isinstance(self.prompt, dict) else self.prompt
         data = self.data.get(seat) if self.data_is_by_seat else self.data
-        return prompt, None if data is None else as_plain_data(data)  # The caller's own copy.
+        data = None if data is None else as_plain_data(data)  # The caller's own copy.
+        return (
+            (retold(prompt, self.texts), retold(data, self.texts)) if self.texts else (prompt, data)
+        )
 
     def request(self, seat: int, name: str, moves: MoveTypes) -> Request:
         prompt, data = self.told_to(seat)

@@ -8,10 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour.engine.choices.legality import ByType, Offer, Verdict, parameter_count
-from parlour.engine.play.display import as_plain_data
+from parlour.engine.play.display import with_texts_apart
 from parlour.engine.play.pending import Duration, Pending, WaitKind, as_timedelta
 from parlour.engine.play.run import current, running
 from parlour.engine.rules.messages import Move, menu_of
+from parlour.engine.rules.text import Text
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import primitive
 
@@ -244,10 +245,12 @@ def _with_terms(
         running().events.stands = True
     if prompt is None and data is None:
         return pending
+    texts: list[Any] = []
     return replace(
         pending,
-        prompt=_for_each(pending.seats, prompt, _as_text),
-        data=_for_each(pending.seats, data, as_plain_data),
+        prompt=_for_each(pending.seats, prompt, lambda given: _as_text(given, texts)),
+        data=_for_each(pending.seats, data, lambda given: with_texts_apart(given, texts)),
+        texts=texts or None,
         data_is_by_seat=callable(data),
     )
 
@@ -259,7 +262,9 @@ def _for_each(seats: tuple[int, ...], given: Any, read: Callable[[object], Any])
     return {seat: read(given() if parameter_count(given) == 0 else given(seat)) for seat in seats}
 
 
-def _as_text(prompt: object) -> str | None:
+def _as_text(prompt: object, texts: list[Any]) -> str | None:
     if prompt is not None and not isinstance(prompt, str):
         raise FlowError(f"A wait's `prompt` is text, not {type(prompt).__name__}.")
+    if type(prompt) is Text:
+        with_texts_apart(prompt, texts)
     return None if prompt is None else f"{prompt}"

@@ -7,7 +7,7 @@ import sys
 from hashlib import blake2b
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from parlour.engine.rules.errors import UnknownGame
 from parlour.engine.rules.game import Game
@@ -121,3 +121,8 @@ def _importable_as(module: ModuleType) -> str | None:
     folders = (package and package.submodule_search_locations) or ()
     is_within = any(Path(each).resolve() == path.parent for each in folders)
     return f"{path.parent.name}.{path.stem}" if is_within else None
+
+
+def rules_file(game: Game[Any]) -> Path:
+    """Returns the file that has a game's `play`. Its lock and its translations lie beside that."""
+    return Path(cast(Any, game.play).native.__code__.co_filename)

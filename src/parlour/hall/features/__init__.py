@@ -16,6 +16,7 @@ from parlour.hall.features import (
     claiming,
     clocks,
     hosting,
+    language,
     leaving,
     listing,
     locking,
@@ -52,6 +53,7 @@ FEATURES = (
     talking.FEATURE,
     ratings.FEATURE,
     rematches.FEATURE,
+    language.FEATURE,
     notices.FEATURE,
     upkeep.FEATURE,
 )

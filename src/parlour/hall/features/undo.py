@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from parlour.engine import (
+    look_up,
     why_a_step_stands,
 )
 from parlour.hall.errors import Conflict, check_key
@@ -52,7 +53,7 @@ def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
             now = table.match_time(update.wall() - update.downtime)
             picture["can_undo"] = match.can_undo(seat, now)
             if why := why_a_step_stands(match, seat):
-                picture["cannot_undo"] = why
+                picture["cannot_undo"] = look_up(why)
 
 
 FEATURE = Feature(

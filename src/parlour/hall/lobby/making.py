@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine import Game
+from parlour.engine import READER, Game
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.retry_keys import RetryKeys, receipt_for, with_receipt
 from parlour.hall.errors import Conflict, Forbidden, NotFound, Refused, check_key
@@ -165,6 +165,8 @@ class Lobby:
         if cast(notices.Asked, terms).notices and not await self.has_an_owner(terms):
             raise Forbidden("not_an_owner", "Only an owner of this server may set `notices`.")
         terms = replace(terms, made_by=player.id, host_stood=terms.maker_stands)
+        if terms.maker == player.id:
+            terms = replace(terms, language=READER.get().language)
         seats = [self._bot_seat(game, name) for name in bots]
         if terms.maker_stands:
             await self._check_room_to_host(player)

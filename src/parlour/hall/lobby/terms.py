@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import fields, replace
 
 from parlour.engine import Game, watchdog
-from parlour.hall.errors import Invalid, RulesFailed, as_refusal, rules_failed
+from parlour.hall.errors import Invalid, RulesFailed, as_refusal, from_the_rules_of, rules_failed
 from parlour.hall.features import ASKED, FEATURES, NewTable, StoredTerms
 from parlour.hall.features.seating import no_bots_for_chips
 from parlour.hall.settings import Settings
@@ -33,7 +33,7 @@ def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
     except BaseException as error:
         if isinstance(refusal := as_refusal(error), RulesFailed):
             raise rules_failed(f"the options of {game.name}", error) from None
-        raise refusal from None
+        raise from_the_rules_of(game.name, refusal) from None
     if asked.bots and terms.stake:
         raise no_bots_for_chips()
     return terms

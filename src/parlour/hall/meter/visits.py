@@ -13,7 +13,7 @@ from itertools import count
 from time import perf_counter
 from typing import Any, TypeVar
 
-from parlour.engine import watchdog
+from parlour.engine import ORIGINAL, READER, watchdog
 from parlour.hall.meter.shares import Payer
 from parlour.hall.meter.turns import SLICE
 
@@ -121,6 +121,7 @@ def start_unmetered(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
     """Starts a task that works for everyone, and so is no part of the visit that set it off."""
     context = copy_context()
     context.run(VISIT.set, None)
+    context.run(READER.set, ORIGINAL)
     return context.run(asyncio.create_task, work)
 
 

@@ -8,13 +8,18 @@ from typing import Any
 from msgspec import Struct
 
 from parlour.engine import (
+    READER,
     Events,
     IllegalMove,
     as_json,
+    as_original_json,
     as_plain_data,
+    look_up,
+    retold,
     shown_to,
     view_too_large,
     watchdog,
+    with_texts_apart,
 )
 from parlour.hall.errors import Refused, RulesFailed, rules_failed
 from parlour.hall.table.table import Table
@@ -28,13 +33,21 @@ AddressedEvents = list[tuple[dict[str, Any], list[int] | None]]
 _Shown = tuple[object, bytes, object]
 """What a game's `view` returned, its JSON, and whether that has times to turn into wall time."""
 
+_TEXTS = "$texts"
+"""Under this name a stored event has each `Text` that was in it, untranslated."""
 _MOST_RUNAWAYS = 3
 _LEVEL = timedelta()
 _TIME_OF_DAY = re.compile(rb"T\d\d:\d\d:")
 
 
 def addressed(events: Events, shift: timedelta) -> AddressedEvents:
-    plain = as_plain_data(events)
+    texts: list[Any] = []
+    plain = with_texts_apart(events, texts)
+    for event, stored in zip(events, plain, strict=True) if texts else ():
+        own: list[Any] = []
+        with_texts_apart(event, own)
+        if own:
+            stored[_TEXTS] = own
     audiences = events.audiences
     return [
         (event, sorted(audiences[index]) if index in audiences else None)
@@ -43,7 +56,16 @@ def addressed(events: Events, shift: timedelta) -> AddressedEvents:
 
 
 def seen_by(events: AddressedEvents, seat: int | None) -> list[dict[str, Any]]:
-    return [event for event, audience in events if audience is None or seat in audience]
+    """Gives the events that a seat may see, in the present reader's language."""
+    return [
+        _translated(event) if _TEXTS in event else event
+        for event, audience in events
+        if audience is None or seat in audience
+    ]
+
+
+def _translated(event: dict[str, Any]) -> Any:
+    return retold({name: each for name, each in event.items() if name != _TEXTS}, event[_TEXTS])
 
 
 def undone_by(events: AddressedEvents) -> list[int]:
@@ -90,7 +112,7 @@ class Update(Struct, eq=False):
 
     def view_json(self, seat: int | None) -> bytes:
         _, encoded, is_behind = self._views.get(seat) or self._show(seat)
-        return as_json(self.view(seat)) if is_behind else encoded
+        return as_json(self.view(seat)) if is_behind or READER.get().translates else encoded
 
     @watchdog.entry
     def _show(self, seat: int | None) -> _Shown:
@@ -105,7 +127,7 @@ class Update(Struct, eq=False):
         """Makes a seat's view. A step calls it before its commit, and fails if the view does."""
         table, match = self.table, self.table.match
         shown = shown_to(match, seat) if match and table.status != "parked" else None
-        encoded = as_json(shown)
+        encoded = as_original_json(shown)
         if len(encoded) > table.terms.largest_view and table.status == "playing":
             raise view_too_large(len(encoded))
         is_behind = table.offset + self.downtime and _TIME_OF_DAY.search(encoded)
@@ -120,7 +142,7 @@ class Update(Struct, eq=False):
             try:
                 match.join(match.now)
             except IllegalMove as refusal:
-                return refusal.message
+                return look_up(refusal.message)
             except watchdog.Runaway as error:
                 raise self.fault(error, None) from None
             except (Exception, SystemExit):

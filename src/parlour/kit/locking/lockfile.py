@@ -4,15 +4,14 @@ import ast
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine import Game, Match
+from parlour.engine import Game, Match, rules_file
 from parlour.engine.tools import Misfit, Types, describe_types, registry_of, run_of
-from parlour.kit.graphing.calls import AnyFlow
 from parlour.kit.locking.outline import Outline, OutlinedWait, flatten, outline_of
 from parlour.kit.testing.faults import Fault, nearby
 from parlour.textfiles import read_text
@@ -117,7 +116,7 @@ def with_todays_names(lock: LockFile, game: Game[Any]) -> LockFile:
 
 
 def default_path(game: Game[Any]) -> Path:
-    return Path(cast(AnyFlow, game.play).native.__code__.co_filename).with_name(f"{game.name}.lock")
+    return rules_file(game).with_name(f"{game.name}.lock")
 
 
 def write_lock(path: Path, lock: LockFile) -> None:

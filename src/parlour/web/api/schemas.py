@@ -6,6 +6,7 @@ from litestar import Response
 from litestar.openapi import ResponseSpec
 from msgspec import Meta, Struct
 
+from parlour.engine import in_game
 from parlour.hall.features import ShownMatch
 from parlour.hall.pictures import events_for, picture_of
 from parlour.hall.table.feature import Picture
@@ -69,5 +70,6 @@ def match_reply(
 ) -> MatchReply:
     """The match, with the events of the step that this request made."""
     viewer = Viewer.of(update.table, holder)
-    picture = picture_for(request, update, viewer) | {"events": events_for(update, viewer)}
+    with in_game(update.table.game_name):
+        picture = picture_for(request, update, viewer) | {"events": events_for(update, viewer)}
     return Response(picture, status_code=status)

@@ -10,7 +10,7 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
-from parlour.engine import HOST, Game, watchdog
+from parlour.engine import HOST, Game, in_game, watchdog
 from parlour.web.drawing.asked import note_of_requests
 from parlour.web.drawing.controls import Controls
 from parlour.web.drawing.generated.layout import ViewLayout
@@ -191,7 +191,9 @@ class Boards:
         """Draws a template that lies beside the board, such as `rules.html`, if there is one."""
         if game.board is None or not game.board.with_name(name).is_file():
             return Markup()
-        return Markup("".join(drawn(self._environment(game).get_template(name), game, context)))
+        with in_game(game.name):
+            template = self._environment(game).get_template(name)
+            return Markup("".join(drawn(template, game, context)))
 
     def _environment(self, game: Game[Any]) -> jinja2.Environment:
         if (found := self._environments.get(game.board)) is None:

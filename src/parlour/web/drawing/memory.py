@@ -4,6 +4,8 @@ import marshal
 from itertools import count
 from typing import Any
 
+from parlour.engine import READER
+
 _MOST_BYTES = 3 * 2**20
 """The most that each of the memory's two generations may hold."""
 _ENTRY_BYTES = 150
@@ -17,11 +19,11 @@ new_part = count(1).__next__
 def key_of(part: int, inputs: Any) -> bytes:
     """Gives the key of a part's drawing. Raises `ValueError` unless the inputs are plain data.
 
-    Two readers share a drawing exactly when their keys are equal. So whatever else a drawing comes
-    to depend on, such as the reader's language, must be added here.
+    Two pages share a drawing exactly when their keys are equal. So whatever else a drawing comes
+    to depend on, as it does on the reader's language, must be added here.
     """
     # Unlike JSON or `==`, it tells 1 from True, and refuses `Markup` and any other class.
-    return marshal.dumps((part, inputs), _MARSHAL_VERSION)
+    return marshal.dumps((part, READER.get().key, inputs), _MARSHAL_VERSION)
 
 
 class Memory(dict[bytes, Any]):

@@ -9,7 +9,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 import msgspec
 from msgspec import structs
 
-from parlour.engine import Event, Game, StepUndone, as_json, tag_of
+from parlour.engine import Event, Game, StepUndone, Text, as_json, tag_of
 from parlour.engine.tools import registry_of
 from parlour.hall.errors import rules_failed
 from parlour.wording import Wording, has_sentence
@@ -64,6 +64,8 @@ class Sentences:
         kind = get_origin(hint) or hint
         if kind is object:
             return value
+        if kind is Text and isinstance(value, str):  # It has been translated already.
+            return Text("{words}", words=value)
         if kind is Fraction:
             return Fraction(value).limit_denominator()
         if kind is deque:

@@ -13,7 +13,7 @@ import msgspec
 from markupsafe import Markup
 
 from parlour.hall.features.ratings import is_rated
-from parlour.web.drawing import parts
+from parlour.web.drawing import parts, translating
 from parlour.web.drawing.features import FOR_TEMPLATES
 from parlour.web.drawing.memory import memory
 from parlour.web.drawing.rewriting import rewritten
@@ -36,7 +36,14 @@ class _Environment(jinja2.Environment):
     """This Jinja environment draws its templates in parts."""
 
     def __init__(self, loader: jinja2.BaseLoader, trusted_seconds: float) -> None:
-        super().__init__(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+        super().__init__(
+            loader=loader,
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            extensions=["jinja2.ext.i18n"],
+        )
+        self.newstyle_gettext = self.policies["ext.i18n.trimmed"] = True
         self._trusted_seconds = trusted_seconds
         self._trusted: dict[object, tuple[float, jinja2.Template]] = {}
 
@@ -74,14 +81,15 @@ class _Environment(jinja2.Environment):
         return super().getattr(obj, attribute)
 
 
-def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.Environment:
+def environment(
+    loader: jinja2.BaseLoader, *, served: bool = False, site_first: bool = False
+) -> jinja2.Environment:
     """Returns a new environment. Where templates are `served`, an edit takes a second to show."""
     templates = _Environment(loader, trusted_seconds=1 if served else 0)
-    # A part may use any filter or test, so each must depend on its arguments alone.
+    # A part may use any filter or test, so each must depend on its arguments and the reader alone.
     templates.filters.update(
         parts.FILTERS,
-        chips=lambda number: f"{number:,}",
-        signed=lambda number: f"{number:+,}".replace("-", "−") if number else "0",
+        **translating.FILTERS,
         words=words,
         duration=duration,
         stopped_clock=stopped_clock,
@@ -90,6 +98,8 @@ def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.En
         qr=qr_code,
     )
     templates.globals["countdown"] = countdown
+    templates.globals["language_of_the_page"] = translating.language_of_the_page
+    templates.globals.update(translating.functions(site_first=site_first))
     templates.globals.update(FOR_TEMPLATES)
     templates.tests["rated"] = is_rated
     templates.tests["for_this_computer"] = only_this_computer
@@ -99,7 +109,7 @@ def environment(loader: jinja2.BaseLoader, *, served: bool = False) -> jinja2.En
 def site_templates(folders: Mapping[str, Path]) -> jinja2.Environment:
     theirs = {name: jinja2.FileSystemLoader(path / "templates") for name, path in folders.items()}
     loaders = [jinja2.FileSystemLoader(TEMPLATES), jinja2.PrefixLoader(theirs)]
-    return environment(jinja2.ChoiceLoader(loaders), served=True)
+    return environment(jinja2.ChoiceLoader(loaders), served=True, site_first=True)
 
 
 @parts.pure

@@ -3,13 +3,15 @@
 import weakref
 from typing import Any
 
-from parlour.engine import HOST, as_json, waits_known_to
+from parlour.engine import HOST, Reader, as_json, waits_known_to
 from parlour.hall.errors import Refused
+from parlour.hall.features import language
 from parlour.hall.pictures import own_part, public_part
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update, seen_by
 from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND, to_datetime
+from parlour.languages.readers import ENGLISH
 from parlour.web.live.changes import Parts
 from parlour.web.live.looks import Looks, OwnMove
 from parlour.web.live.messages import FormMessage, Hello, MoveMessage, read_from_page
@@ -17,7 +19,7 @@ from parlour.web.live.program import ProgramSocket, with_news
 from parlour.web.live.view import LiveView
 from parlour.web.site.forms import move_in
 from parlour.web.site.page_request import Form
-from parlour.web.site.pages.screen import render_screen
+from parlour.web.site.pages.screen import render_screen, screens_reader
 from parlour.web.site.pages.table_frame import Frame
 from parlour.web.site.pages.table_view import Recent, render_table
 from parlour.web.transport.sockets import Binary
@@ -57,6 +59,7 @@ class PageSocket(ProgramSocket):
         self.heard = self.latest = update
         """The last step that came, and the last that was passed on to be drawn."""
         self.own_seats = self.viewer_at(update.table).seat, HOST
+        self.has_told_its_language = False
         self.view.refresh(update)
 
     def send(self, update: Update) -> None:
@@ -152,10 +155,12 @@ class PageSocket(ProgramSocket):
         connected = self.hall.audience.connected(self.match_id)
         viewer = self.viewer_at(update.table)
         viewer.require_following()
+        if viewer.is_host and not self.has_told_its_language:
+            self._tell_its_language(update.table)
         present: tuple[bool, ...] = ()
         if viewer.is_host or not update.table.is_large:  # No other page follows who is here.
             present = tuple([each.holder in connected for each in update.table.seats.values()])
-        visitor = type(self), viewer.likeness, self.recent.own_move
+        visitor = type(self), self.socket.reader, viewer.likeness, self.recent.own_move
         form = is_news, self.is_viewless, self.shown is None
         same_page = visitor, self.frame.base_url, present, form
         shared = self.socket.site.drawn(update)
@@ -171,6 +176,14 @@ class PageSocket(ProgramSocket):
             shared[same_page] = weakref.ref(parts)
         old, self.shown = self.shown, parts
         return Binary(parts.frame(old, now))
+
+    def _tell_its_language(self, table: Table) -> None:
+        """It does so only once, or a host's two pages in two languages would never agree."""
+        self.has_told_its_language, own = True, self.socket.reader.language
+        # A table that a program made has none, and its screen goes by its own browser.
+        was = language.Kept.of(table).language or ENGLISH
+        if self.holder and table.status != "done" and (own or ENGLISH) != was:
+            self.hall.queue.send(table.id, language.NoteLanguage(self.holder, own))
 
     def _drawn(self, is_news: bool) -> dict[str, Any]:
         """Makes an `update` message, or a `presence` message if no step has been made."""
@@ -203,6 +216,9 @@ class PageSocket(ProgramSocket):
 
 class ScreenSocket(PageSocket):
     """The big screen's socket. It follows a table as a spectator's page does."""
+
+    def reader_at(self, table: Table) -> Reader:
+        return screens_reader(self.socket.site, table)
 
     def render(self, update: Update, picture: dict[str, Any]) -> dict[str, Any]:
         site, root, base_url = self.frame.site, self.frame.root, self.frame.base_url

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import cast
 
-from parlour.engine import as_json
+from parlour.engine import READER, Reader, as_json, reading
 from parlour.hall import history
 from parlour.hall.errors import Forbidden, Refused, not_your_seat
 from parlour.hall.features.moves import MakeMove
@@ -45,6 +45,7 @@ class ProgramSocket:
         )
         with ExitStack() as stack:
             stack.callback(watch.close)
+            self.socket.read_as(self.reader_at(first.table).within(first.table.game_name))
             self.pictures = self.hall.audience.pictures(self.match_id)
             self.viewer_at(first.table).require_following()
             await self.greet(first.with_events(await self.missed(first, hello.after)))
@@ -55,6 +56,9 @@ class ProgramSocket:
             if hello.chat:
                 stack.enter_context(chat.listening(self.match_id, last_line, self.on_line))
             await self.socket.listen(self.on_message)
+
+    def reader_at(self, table: Table) -> Reader:
+        return self.socket.reader
 
     def viewer_at(self, table: Table) -> Viewer:
         """Who this client is at the table. The answer is kept, as most steps leave it alone."""
@@ -92,7 +96,11 @@ class ProgramSocket:
 
     def send(self, update: Update) -> None:
         try:
-            self.socket.post(self.message(update))
+            if (reader := self.socket.reader) is READER.get():
+                self.socket.post(self.message(update))
+            else:
+                with reading(reader):
+                    self.socket.post(self.message(update))
         except Forbidden as refusal:
             self.socket.end(refusal)  # Or an error for each step would say when moves are made.
         except Refused as refusal:
@@ -106,10 +114,10 @@ class ProgramSocket:
             return as_json(with_news(self.picture(update, viewer), update, viewer))
         if viewer.seat is not None or viewer.is_host:
             return self.pictures.write(update, viewer, with_news({}, update, viewer))
-        shared = self.socket.site.drawn(update)
-        if (made := shared.get("spectators")) is None:
+        shared = self.socket.site.drawn(update)  # Spectators who read alike are sent the same.
+        if (made := shared.get(self.socket.reader)) is None:
             news = with_news({}, update, viewer)
-            made = shared["spectators"] = self.pictures.write(update, viewer, news)
+            made = shared[self.socket.reader] = self.pictures.write(update, viewer, news)
         return cast(bytes, made)
 
     def picture(self, update: Update, viewer: Viewer) -> Picture:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any, Self
 
-from parlour.engine import as_json
+from parlour.engine import as_json, reading
 from parlour.hall.errors import Refused
 from parlour.hall.plugins.matches import Snapshot
 from parlour.hall.realtime.audience import Subscription
@@ -130,10 +130,11 @@ class LiveView:
     def _skip_drawing(self, tell: Callable[[Any], object]) -> None:
         """Sends the news that has not been drawn, in the place of its drawing."""
         try:
-            told = b"" if self._news is None else tell(self._news)
+            with reading(self._socket.reader):
+                told = b"" if self._news is None else tell(self._news)
+                text = told if type(told) is bytes else as_json(told)
         except Refused:
-            told = b""  # The drawing that follows is refused too, and says why.
-        text = told if type(told) is bytes else as_json(told)
+            text = b""  # The drawing that follows is refused too, and says why.
         if self._is_waiting:
             self._is_waiting = False
             self._socket.settle(self._drawing, text)

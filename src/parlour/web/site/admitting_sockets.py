@@ -20,6 +20,7 @@ def admitted(socket: Socket, site: Site, plugin: str) -> Iterator[None]:
     require_started(site, plugin)
     if plugin in site.servers:
         socket.server = site.servers[plugin]
+        socket.read_as(socket.reader.within(plugin))
     open_now, most = site.sockets_by_address, site.settings.sockets_per_address
     open_now[socket.address] += 1
     try:

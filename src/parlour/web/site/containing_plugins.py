@@ -4,7 +4,7 @@ from math import ceil
 from time import monotonic
 from typing import Any
 
-from parlour.engine import Runaway
+from parlour.engine import READER, Runaway
 from parlour.hall.errors import Refused
 from parlour.web.site.problems import as_refusal
 from parlour.web.site.shared import Site
@@ -27,6 +27,7 @@ def contained(plugin: str, app: Any) -> Any:
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
         nonlocal closed_until
         require_started(scope["parlour.site"], plugin)
+        READER.set(READER.get().within(plugin))  # For its refusals too, which are answered later.
         if (left := closed_until - monotonic()) > 0:
             detail = "This part of the game has a bug, and is closed for a minute."
             raise Refused(503, "game_unavailable", detail, retry_after=ceil(left))

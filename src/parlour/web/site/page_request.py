@@ -10,6 +10,7 @@ from litestar import MediaType, Request, Response
 from litestar.datastructures import State
 from msgspec import Struct
 
+from parlour.engine import READER, look_up
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.meter.visits import name_the_visitor
@@ -138,7 +139,12 @@ class PageRequest(Request[Any, Any, State]):
         """Gives a table as it is now, and who the visitor is to it."""
         holder = await self.holder()
         now = await self.hall.look(match_id)
+        self.speak_of(now.table.game_name)
         return now, Viewer.of(now.table, holder)
+
+    def speak_of(self, game: str) -> None:
+        """Uses a game's translations for the rest of this request."""
+        READER.set(READER.get().within(game))
 
     async def new_player(self, name: str, key: str | None = None) -> tuple[Player, str]:
         if self.site.sign_in is not None:
@@ -248,5 +254,7 @@ class PageRequest(Request[Any, Any, State]):
     def stay(self, path: str, message: str = "") -> Response[Any]:
         """Answers a form as `go_to` does, but a page whose script sent it is not loaded again."""
         return (
-            Response({"message": message}, status_code=200) if self.wants_json else self.go_to(path)
+            Response({"message": look_up(message)}, status_code=200)
+            if self.wants_json
+            else self.go_to(path)
         )

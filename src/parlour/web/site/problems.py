@@ -8,7 +8,15 @@ from jinja2 import TemplateNotFound
 from litestar import MediaType, Response
 from litestar.exceptions import HTTPException, ValidationException
 
-from parlour.hall.errors import BrokenPlugin, Refused, lines_and_type, log, log_outage, unavailable
+from parlour.hall.errors import (
+    BrokenPlugin,
+    Refused,
+    lines_and_type,
+    log,
+    log_outage,
+    unavailable,
+    words_of,
+)
 from parlour.store.database import Unavailable
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.returning import page_of, sign_in_path
@@ -62,7 +70,7 @@ def problem_of(refusal: Refused) -> dict[str, Any]:
         "title": HTTPStatus(refusal.status).phrase,
         "status": refusal.status,
         "code": refusal.code,
-        "detail": refusal.detail,
+        "detail": words_of(refusal),
     }
 
 
@@ -93,6 +101,7 @@ def respond(request: Any, error: Exception) -> Response[Any]:
         html = visit.render(
             "error.html",
             refusal=refusal,
+            detail=words_of(refusal),
             player=visit.asgi.get("parlour.visitor"),
             link=link,
             back=page_of(visit) if is_form else "/",

@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from msgspec import Struct
 
+from parlour.engine import ORIGINAL, Reader
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.limits import RateLimit
 from parlour.hall.meter.visits import Visit, name_the_visitor
 from parlour.hall.plugins.declaring import Plugin
+from parlour.hall.settings import InvalidSettings
+from parlour.languages.readers import Languages
 from parlour.store.players import Player
 from parlour.web.drawing.boards import Boards
 from parlour.web.drawing.templating import site_templates
@@ -31,6 +35,7 @@ from parlour.web.transport.socket_writer import SocketWriter
 
 _WRONG_CODES = 30
 COOKIE = "parlour"
+LANGUAGE_COOKIE = "language"
 CLEARED = "-"
 """The value of a cookie that has been cleared, so that one under its bare name stays hidden."""
 
@@ -61,6 +66,17 @@ def name_in(token: str | None) -> str:
     return token[-12:] if token else ""
 
 
+def _languages_of(hall: Hall) -> Languages:
+    own, language = hall.settings.translations, hall.settings.language
+    if own and not Path(own).is_dir():
+        raise InvalidSettings(f"translations names {own}, which is not a folder.")
+    languages = Languages(hall.games.values(), language, Path(own) if own else None)
+    if language and languages.default is ORIGINAL:
+        offered = ", ".join(languages.offered)
+        raise InvalidSettings(f"language is {language!r}, but the site has only {offered}.")
+    return languages
+
+
 class Site:
     def __init__(
         self,
@@ -82,6 +98,7 @@ class Site:
         """By name, the `Server` of each game that has a plugin."""
         self.folders = {name: each.folder for name, each in plugins.items() if each.folder}
         self.templates = site_templates(self.folders)
+        self.languages = _languages_of(hall)
         self.boards = Boards(forgiving=True)
         self.outages = Outages(hall.time)
         self.socket_writer = SocketWriter()
@@ -106,6 +123,11 @@ class Site:
         payer = self.hall.meter.payer(address_of(scope), name_in(self.token_in(scope)))
         payer.unbilled += scope.get(SECONDS_TO_READ, 0)
         return Visit(payer)
+
+    def reader(self, scope: Scope) -> Reader:
+        """Gives the language that a visitor has chosen, else their browser's, else the site's."""
+        chosen = cookie(scope, LANGUAGE_COOKIE + self.cookie_suffix)
+        return self.languages.reader(chosen, header(scope, b"accept-language"))
 
     def cookie(self, scope: Scope, name: str) -> str | None:
         """Failing this database's own, the one under the bare name, as the first release set it."""

@@ -9,7 +9,11 @@ function fit() {
   board.style.scale = innerWidth > innerHeight && board.scrollHeight > room ? room / board.scrollHeight : "";
 }
 
+const hostsLanguage = () => region?.querySelector("[data-language]")?.dataset.language;
+const loadedIn = hostsLanguage();
+
 function follow() {
+  if (hostsLanguage() !== loadedIn) return location.reload();
   const next = region.querySelector("a[data-next]");
   if (next) location.replace(next.href);
 }

@@ -8,9 +8,9 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
-from parlour.engine import Runaway, as_json, watchdog
+from parlour.engine import READER, Reader, Runaway, as_json, reading, watchdog
 from parlour.hall.accounts.players import token_hash
-from parlour.hall.errors import BrokenPlugin, Forbidden, Refused
+from parlour.hall.errors import BrokenPlugin, Forbidden, Refused, words_of
 from parlour.hall.meter.visits import VISIT, Visit, start_unmetered
 from parlour.store.players import Player
 from parlour.web.site.problems import as_refusal
@@ -61,6 +61,7 @@ class Socket:
         self._life = asyncio.timeout(None)
         self._closed = False
         self._code = TRY_AGAIN_LATER
+        self.reader = READER.get()
         self.in_crowd = False
         """Whether the client only watches. If so, its messages give way to other work."""
 
@@ -164,7 +165,13 @@ class Socket:
             self._bytes_waiting += len(text)
 
     def post_error(self, refusal: Refused, key: str | None = None) -> None:
-        self.post(_error(refusal, key))
+        with reading(self.reader):
+            self.post(_error(refusal, key))
+
+    def read_as(self, reader: Reader) -> None:
+        """Makes all that this socket is sent for that reader. Call it from the socket's handler."""
+        self.reader = reader
+        READER.set(reader)
 
     def _bytes_behind(self) -> int:
         unsent: int = self._direct.transport.get_write_buffer_size() if self._direct else 0
@@ -180,6 +187,7 @@ class Socket:
         if type(outgoing) is bytes:
             self._bytes_waiting -= len(outgoing)
             return outgoing
+        token = READER.set(self.reader)  # This may run in any task.
         try:
             return outgoing()  # type: ignore[operator]
         except (Exception, Runaway) as error:
@@ -187,6 +195,8 @@ class Socket:
             if isinstance(error, Forbidden | Runaway):
                 self._interrupt(REFUSED)
             return _error(as_refusal(error), None)
+        finally:
+            READER.reset(token)
 
     def _flush(self) -> None:
         """Writes at once where the server allows it, and leaves the rest to a task."""
@@ -257,6 +267,6 @@ def _close_code(refusal: Refused) -> int:
 
 
 def _error(refusal: Refused, key: str | None) -> bytes:
-    message = {"type": "error", "key": key, "code": refusal.code, "detail": refusal.detail}
+    message = {"type": "error", "key": key, "code": refusal.code, "detail": words_of(refusal)}
     wait = {} if refusal.retry_after is None else {"retry_after": refusal.retry_after}
     return as_json(message | wait)

@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 
 from parlour.engine.rules.drawing import Drawing
 from parlour.engine.rules.messages import Move
+from parlour.engine.rules.text import Text
 from parlour.engine.saving.values.containers import (
     DictShape,
     ListShape,
@@ -25,6 +26,7 @@ from parlour.engine.saving.values.scalars import (
     DrawingShape,
     JsonScalar,
     LiteralShape,
+    TextShape,
     enum_shape,
 )
 from parlour.engine.saving.values.shape import Shape
@@ -43,7 +45,12 @@ BUILT_IN: dict[type, Shape] = {
     Counter: DictShape(Counter, UNTYPED, UNTYPED),
 }
 
-_shapes: dict[type, Shape] = {**JSON_SCALARS, **BUILT_IN, Drawing: DrawingShape()}
+_shapes: dict[type, Shape] = {
+    **JSON_SCALARS,
+    **BUILT_IN,
+    Drawing: DrawingShape(),
+    Text: TextShape(),
+}
 _unfinished: dict[type, Shape] = {}
 _building = threading.RLock()
 

@@ -15,6 +15,7 @@ from parlour.engine.choices.domain import Domain
 from parlour.engine.choices.open_fields import DOMAINS, OPENERS
 from parlour.engine.rules.chips import Payout, Result
 from parlour.engine.rules.drawing import Drawing, Stroke
+from parlour.engine.rules.text import Text
 from parlour.engine.saving.values.catalog import BUILT_IN, is_declarable, shape_of_class
 from parlour.engine.saving.values.constants import Constants, ConstantShape
 from parlour.engine.saving.values.functions import (
@@ -53,7 +54,10 @@ _METHODS = (
 )
 _OURS: dict[str, type] = {
     **{kind.__name__: kind for kind in (*BUILT_IN, *CURSORS)},
-    **{f"parlour.{kind.__name__}": kind for kind in (Result, Payout, Drawing, Stroke, *DOMAINS)},
+    **{
+        f"parlour.{kind.__name__}": kind
+        for kind in (Result, Payout, Drawing, Stroke, Text, *DOMAINS)
+    },
     "parlour.maps.Map": Map,
     **{f"{kind.__module__}.{kind.__name__}": kind for kind in (*COLLECTIONS, partial)},
     CELL: CellType,

@@ -12,6 +12,7 @@ from typing import Any
 from uuid import UUID
 
 from parlour.engine.rules.drawing import Drawing, packed, unpacked
+from parlour.engine.rules.text import Text, loaded, saved
 from parlour.engine.saving.values.shape import JsonPath, Misfit, Naming, Shape, Walk
 
 MICROSECOND = timedelta(microseconds=1)
@@ -99,6 +100,14 @@ class DrawingShape(Converted):
     def __init__(self) -> None:
         super().__init__(Drawing, packed, unpacked)
         self.label = "parlour.Drawing"  # A game may have a class of its own by that name.
+
+
+class TextShape(Converted):
+    """A text is saved untranslated, as its message and its values."""
+
+    def __init__(self) -> None:
+        super().__init__(Text, lambda x: {"$text": saved(x)}, lambda node: loaded(node["$text"]))
+        self.label = "parlour.Text"
 
 
 def enum_shape(kind: type[Enum]) -> Shape:

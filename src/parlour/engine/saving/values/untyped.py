@@ -3,13 +3,14 @@
 from typing import Any
 
 from parlour.engine.rules.drawing import Drawing
+from parlour.engine.rules.text import Text
 from parlour.engine.saving.values.scalars import CONVERTED, JSON_SCALARS, JsonScalar
 from parlour.engine.saving.values.shape import COPIERS, JsonPath, Memo, Naming, Shape, Walk
 from parlour.flows.runtime import UNBOUND
 
 ANY_SCALAR = JsonScalar("scalar", *JSON_SCALARS)
 ALWAYS_FIT = frozenset(kind for kind, shape in (JSON_SCALARS | CONVERTED).items() if shape.simple)
-FROZEN_KINDS = {*JSON_SCALARS, *CONVERTED, frozenset, Drawing}
+FROZEN_KINDS = {*JSON_SCALARS, *CONVERTED, frozenset, Drawing, Text}
 """The classes whose values no copy need look into. It grows as games' classes are met."""
 
 

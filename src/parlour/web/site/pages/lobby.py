@@ -9,7 +9,7 @@ from litestar.params import FromPath, FromQuery
 from markupsafe import Markup
 from msgspec import Struct
 
-from parlour.engine import Game
+from parlour.engine import READER, Game
 from parlour.fields import fields_of
 from parlour.hall.errors import Refused
 from parlour.hall.features.seating import can_be_joined
@@ -40,8 +40,8 @@ class _Public(Struct):
     joinable: list[Table]
     in_play: list[Table]
     next: str | None
-    rows: dict[tuple[str, str], Markup] = {}
-    """Those drawn so far, by the site's root and the table's id."""
+    rows: dict[tuple[str, int, str], Markup] = {}
+    """Those drawn so far, by the site's root, the reader and the table's id."""
 
 
 async def _read_public(request: PageRequest, before: PageCursor | None, whole: bool) -> _Public:
@@ -77,7 +77,7 @@ async def draw_lists(
     mine = [(each.table, is_turn_of(each.table, holder)) for each in own if not before]
 
     def row(table: Table) -> Markup:
-        key = request.root, table.id
+        key = request.root, READER.get().key, table.id
         if key not in public.rows:
             public.rows[key] = Markup(
                 request.render("lobby/row.html", table=table, has_room=can_be_joined(table))

@@ -6,7 +6,8 @@ from litestar import Response, get
 from litestar.params import FromPath
 from markupsafe import Markup
 
-from parlour.hall.features import rooms
+from parlour.engine import READER, Reader
+from parlour.hall.features import language, rooms
 from parlour.hall.pictures import picture_of
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update
@@ -29,9 +30,15 @@ def render_screen(
         board=render_board(site, update, picture, recent.log(None), root, screen=True),
         is_its_own=table.game and has_screen(table.game),
         link=f"{base_url}/matches/{table.id}",
+        language=language.Kept.of(table).language,
         following=_following(table),
         join_at=join_address(base_url),
     )
+
+
+def screens_reader(site: Site, table: Table) -> Reader:
+    """The screen reads what the host does. If that is not known, it goes by its own browser."""
+    return site.languages.named(language.Kept.of(table).language) or READER.get()
 
 
 def _following(table: Table) -> str | None:
@@ -45,6 +52,7 @@ async def screen(request: PageRequest, id: FromPath[str]) -> Response[str]:
     """It never asks who is looking, since the whole room is."""
     site, now = request.site, await request.hall.look(id)
     table, viewer = now.table, Viewer.of(now.table, None)
+    READER.set(screens_reader(site, table).within(table.game_name))
     if not viewer.may_watch:
         if following := _following(table):
             return request.go_to(f"/matches/{following}/screen")

@@ -1,0 +1,122 @@
+"""Writes or updates a catalogue from a game's files or the site's, keeping what is translated."""
+
+import io
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from babel.messages import Catalog, Message
+from babel.messages.pofile import write_po
+
+from parlour.engine import Game, rules_file
+from parlour.languages.catalogues import SITES_FOLDER, read
+from parlour.languages.extracting import SUFFIXES, Found, words_in
+
+_NOT_THE_SITES = ("games", "cli", "dev", "kit", "learning", "client", "flows")
+"""What these show is for authors and for whoever runs the server, and stays in English."""
+_HEADER = (
+    "# Write each translation after msgstr. Keep every {name}, %(name)s and tag as it is.\n"
+    "# An empty translation, or one marked fuzzy, shows the original."
+)
+_NOISE = (
+    *(b'"POT-Creation', b'"PO-Revision-Date: YEAR', b'"Report-Msgid', b'"Generated-By'),
+    *(b'"Last-Translator: FULL NAME', b'"Language-Team:'),
+)
+"""These lines of a header have only dates and blanks, which would clutter each diff."""
+
+Wording = dict[Found, list[str]]
+"""Each message, with the files that have it."""
+
+
+def words_of_the_site() -> Wording:
+    root = SITES_FOLDER.parent
+    files = (x for x in _files_under(root) if x.relative_to(root).parts[0] not in _NOT_THE_SITES)
+    return _gathered(root, files)
+
+
+def words_of_game(game: Game[Any]) -> Wording:
+    """Reads the rules' whole package. For a lone file, it reads what that uses beside it."""
+    root = rules_file(game).parent
+    if (root / "__init__.py").exists():
+        files = _files_under(root)
+    else:
+        loaded = (getattr(module, "__file__", None) for module in [*sys.modules.values()])
+        files = [
+            rules_file(game),
+            *(x for x in map(Path, filter(None, loaded)) if x.parent == root),
+        ]
+    if game.board:
+        files += [x for x in game.board.parent.iterdir() if x.suffix in (".html", ".js")]
+    words = _gathered(root, sorted({*files}))
+    for text in filter(None, (game.title, game.blurb)):
+        words.setdefault(Found(text), [rules_file(game).name])
+    return words
+
+
+def _files_under(root: Path) -> list[Path]:
+    paths = (path for path in sorted(root.rglob("*")) if path.suffix in SUFFIXES)
+    return [x for x in paths if not any(part[0] == "." for part in x.relative_to(root).parts)]
+
+
+def _gathered(root: Path, files: Iterable[Path]) -> Wording:
+    words: Wording = {}
+    for path in files:
+        name = path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name
+        for found in dict.fromkeys(words_in(path)):
+            words.setdefault(found, []).append(name)
+    return words
+
+
+def updated(words: Wording, old: Path | None, language: str, name: str) -> Catalog:
+    """Gives the catalogue at `old` with these words. A translation that is not used is kept too."""
+    catalog = read(old, language) if old else Catalog(language, header_comment=_HEADER, fuzzy=False)
+    catalog.charset, catalog.project = "utf-8", name
+    known = {(x.context, _first(x.id)): x for x in (*catalog.obsolete.values(), *catalog) if x.id}
+    own_files = {name for names in words.values() for name in names}
+    for message in [*catalog][1:]:
+        catalog.delete(message.id, message.context)
+    for found, names in sorted(words.items(), key=lambda x: (x[1][0], _first(x[0].message))):
+        catalog.add(found.message, locations=[(x, None) for x in names], context=found.context)  # type: ignore[misc]
+    for message in [*catalog][1:]:
+        if before := known.pop((message.context, _first(message.id)), None):
+            _take_over(message, before, catalog.num_plurals)
+        elif message.pluralizable:
+            message.string = ("",) * catalog.num_plurals
+    catalog.obsolete = {}
+    for key, message in known.items():
+        if old and _is_anothers(message, old.parents[3], own_files):
+            catalog[message.id] = message
+        elif message.string and any(message.string):
+            message.locations, catalog.obsolete[key] = [], message  # type: ignore[index]
+    return catalog
+
+
+def _is_anothers(message: Message, folder: Path, own_files: set[str]) -> bool:
+    """Games that are lone files in one folder share a catalogue."""
+    names = {name for name, _ in message.locations}
+    is_shared = not (folder / "__init__.py").exists()
+    return is_shared and names.isdisjoint(own_files) and any((folder / x).exists() for x in names)
+
+
+def _take_over(message: Message, before: Message, plurals: int) -> None:
+    given = before.string or ""
+    forms = [given] if isinstance(given, str) else [*given]
+    message.string = (*forms, *[""] * plurals)[:plurals] if message.pluralizable else forms[0]
+    message.user_comments = before.user_comments
+    if before.fuzzy:
+        message.flags.add("fuzzy")
+
+
+def _first(message: Any) -> str:
+    return str(message if isinstance(message, str) else message[0])
+
+
+def write(catalog: Catalog, path: Path) -> None:
+    """The file is replaced only once the new one is whole."""
+    text = io.BytesIO()
+    write_po(text, catalog, width=0, include_lineno=False)
+    lines = [x for x in text.getvalue().splitlines(keepends=True) if not x.startswith(_NOISE)]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.with_suffix(".new").write_bytes(b"".join(lines))
+    path.with_suffix(".new").replace(path)

@@ -1,0 +1,166 @@
+"""The functions by which templates translate: `_()`, and those behind Jinja's `{% trans %}`.
+
+They stand in for Jinja's own, which would take a translation for markup.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import Any
+
+import jinja2
+from markupsafe import Markup, escape
+
+from parlour.engine import PLACEHOLDER, READER, Game, Reader, Text, as_json
+from parlour.languages.placeholders import TAG
+from parlour.web.drawing.parts import pure
+
+_PERCENT = re.compile(r"%%|%\((\w+)\)s")
+_EITHER_STYLE = re.compile(f"{PLACEHOLDER.pattern}|{_PERCENT.pattern}")
+_AMPERSAND = re.compile(r"&amp;(#?\w+;)")
+
+
+def functions(*, site_first: bool) -> dict[str, Callable[..., str]]:
+    """Gives an environment's globals. A board looks in its game's catalogue before the site's."""
+
+    def found(message: str, many: str | None, n: int, context: str | None) -> str | None:
+        reader = READER.get()
+        if not reader.translates:
+            return None
+        return (reader.site_translation if site_first else reader.translation)(
+            message, many, n, context
+        )
+
+    def text(message: str, /, **values: Any) -> str:
+        """This is `_()`. Its words are text, in the original too."""
+        if type(message) is Text:
+            return READER.get().sentence(message)
+        form = found(message, None, 1, None) or message
+        if not values:
+            return form
+        has_markup = any(map(_is_markup, values.values()))
+        return _as_markup(escape(form), values) if has_markup else _filled(form, values, str)
+
+    def markup(context: str | None, one: str, many: str | None, n: int, values: Any) -> str:
+        """The words of a `{% trans %}` block are markup in the original, which is trusted."""
+        original = one if many is None or n == 1 else many
+        if (form := found(one, many, n, context)) is None:
+            return _as_markup(original, values)
+        tags = {*TAG.findall(one), *TAG.findall(many or "")}
+        parts = (x if x in tags else _AMPERSAND.sub(r"&\1", escape(x)) for x in TAG.split(form))
+        return _as_markup("".join(parts), values)
+
+    def gettext(message: str, /, **values: Any) -> str:
+        return markup(None, message, None, 1, values)
+
+    def ngettext(one: str, many: str, n: int, /, **values: Any) -> str:
+        return markup(None, one, many, n, {"num": n, "n": n} | values)
+
+    def pgettext(context: str, message: str, /, **values: Any) -> str:
+        return markup(context, message, None, 1, values)
+
+    def npgettext(context: str, one: str, many: str, n: int, /, **values: Any) -> str:
+        return markup(context, one, many, n, {"num": n, "n": n} | values)
+
+    named = {each.__name__: pure(each) for each in (gettext, ngettext, pgettext, npgettext)}
+    return {"_": pure(text), **named}
+
+
+def _is_markup(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_is_markup, value))
+    return isinstance(value, Markup)
+
+
+def _as_markup(form: str, values: dict[str, Any]) -> Markup:
+    return Markup(_filled(form, values, escape) if values or "%%" in form else form)
+
+
+def _filled(form: str, values: dict[str, Any], safe: Callable[[Any], str]) -> str:
+    """Fills in both `{name}` and Jinja's `%(name)s`. A name with no value is left as it is."""
+    reader = READER.get()
+
+    def fill(found: re.Match[str]) -> str:
+        if (name := found[1] or found[3]) is None:
+            return found[0][0]
+        if name not in values:
+            return found[0]
+        before = form[: found.start()]
+        if safe is escape and before.rfind("<") > before.rfind(">"):  # It is inside a tag.
+            return safe(values[name])
+        return _shown(reader, values[name], found[2] or "", safe)
+
+    return _EITHER_STYLE.sub(fill, form)
+
+
+def _shown(reader: Reader, value: Any, spec: str, safe: Callable[[Any], str]) -> str:
+    if isinstance(value, Markup):
+        return value
+    if isinstance(value, list | tuple):
+        return reader.listed([_shown(reader, each, spec, safe) for each in value])
+    return safe(reader.shown(value, spec, reader.isolated))
+
+
+# A filter that takes the context is never worked out at compile time, for one language alone.
+
+
+@jinja2.pass_context
+def _number(_: object, number: float, spec: str = ",") -> str:
+    return READER.get().number(number, spec)
+
+
+@jinja2.pass_context
+def _signed(_: object, number: float) -> str:
+    return READER.get().number(number, "+,").replace("-", "−") if number else "0"
+
+
+@jinja2.pass_context
+def _listed(_: object, items: Iterable[Any], either: bool = False) -> Markup:
+    reader = READER.get()
+    return Markup(reader.listed([_shown(reader, x, "", escape) for x in items], either=either))
+
+
+@jinja2.pass_context
+def _length_of_time(_: object, seconds: float) -> str:
+    return READER.get().duration(seconds)
+
+
+@jinja2.pass_context
+def _day(_: object, when: datetime) -> str:
+    return READER.get().day(when)
+
+
+@jinja2.pass_context
+def _moment(_: object, when: datetime) -> str:
+    return READER.get().moment(when)
+
+
+@jinja2.pass_context
+def _in_game(_: object, words: str, game: Game[Any] | str) -> str:
+    """Translates a game's own words, such as its title, on a page that is not that game's."""
+    return READER.get().within(game if isinstance(game, str) else game.name).look_up(words)
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "chips": _number,
+    "number": _number,
+    "signed": _signed,
+    "listed": _listed,
+    "length_of_time": _length_of_time,
+    "day": _day,
+    "moment": _moment,
+    "in_game": _in_game,
+    "name": lambda name: Markup("<bdi>{}</bdi>").format(name),
+}
+
+
+@pure
+def language_of_the_page() -> dict[str, str]:
+    """Gives the attributes of `<html>`, among which are the words that scripts need."""
+    reader = READER.get()
+    attributes = {"lang": (reader.language or "en").replace("_", "-")}
+    if reader.is_right_to_left:
+        attributes["dir"] = "rtl"
+    if reader.translates and (words := reader.for_scripts()):
+        attributes["data-words"] = as_json(words).decode()
+    return attributes
