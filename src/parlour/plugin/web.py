@@ -1,6 +1,6 @@
 """A [plugin's](plugins.md) routes and sockets are written with these names."""
 
-from parlour.engine import as_json
+from parlour.engine import as_json, look_up, say
 from parlour.web.api.schemas import PROBLEMS, TOKEN, Problem
 from parlour.web.live.view import LiveView, Pace
 from parlour.web.site.content.uploads import LARGEST_FORM, Sent, sent_file
@@ -29,7 +29,9 @@ __all__ = [
     "as_json",
     "as_problem",
     "edit_draft",
+    "look_up",
     "only_this_computer",
+    "say",
     "sent_file",
     "spreadsheet",
 ]

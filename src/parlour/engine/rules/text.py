@@ -244,10 +244,10 @@ def in_game(name: str | None) -> reading:
 
 
 def say(text: str) -> str:
-    """Translates a `Text` for the present reader."""
+    """Returns a `Text` in the language of whoever is being answered. A `str` stays as it is."""
     return READER.get().say(text)
 
 
 def look_up(words: str) -> str:
-    """Translates a `Text`, or a plain `str` that is no user's words, for the present reader."""
+    """Does as `say`, but translates a plain `str` too. So never give it a user's words."""
     return READER.get().look_up(words)

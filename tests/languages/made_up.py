@@ -1,0 +1,97 @@
+"""Two made-up languages, which bracket and lengthen every message. One runs right to left.
+
+A page in either shows at a glance which words were never translated, and what does not fit.
+"""
+
+import re
+from functools import cache
+
+from parlour.engine import working_games
+from parlour.languages import updating
+from tests.browsing import connected
+
+LONG, MIRRORED = "fi", "he"
+"""They borrow the codes of real languages that Parlour does not ship."""
+PHONE = {"width": 360, "height": 740}
+
+_KEPT = re.compile(r"(\{[^{}]*\}|%\(\w+\)s|%%|<[^<>]+>|&#?\w+;)")
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_ALPHABETS = {
+    LONG: str.maketrans(_LETTERS + _LETTERS.upper(), "áƀçðéƒĝĥíĵķĺɱñóƥɋŕšţúʋŵχýž" * 2),
+    MIRRORED: str.maketrans(_LETTERS + _LETTERS.upper(), "אבגדהוזחטיכלמנסעפצקרשתאבגד" * 2),
+}
+
+_FAULTS = r"""() => {
+    const texts = [document.title], cut = [];
+    const spoken = ["aria-label", "title", "placeholder", "alt", "data-why", "data-confirm", "label"];
+    for (const each of document.body.querySelectorAll("*")) {
+        if (each.closest('script, style, code, pre, kbd, [translate="no"]')) continue;
+        const own = [...each.childNodes].filter((node) => node.nodeType === 3).map((x) => x.data);
+        texts.push(...own, ...spoken.map((name) => each.getAttribute(name) ?? ""));
+        if (!own.join("").includes("⟦") || !each.checkVisibility()) continue;
+        const range = document.createRange();
+        range.selectNodeContents(each);
+        const words = range.getBoundingClientRect();
+        for (let box = each; box !== document.body; box = box.parentElement) {
+            const style = getComputedStyle(box), edge = box.getBoundingClientRect();
+            if (edge.width <= 1 || ["auto", "scroll"].includes(style.overflowX)) break;
+            const sticksOut = words.left < edge.left - 2 || words.right > edge.right + 2;
+            if (sticksOut && (style.overflowX !== "visible" || box.matches("button, .button"))) {
+                cut.push(own.join("").trim());
+            }
+        }
+    }
+    return { texts, cut, width: document.documentElement.scrollWidth - innerWidth };
+}"""
+
+
+def made_up(message, language):
+    """Each word gains a third of its length. No Latin letter is left, outside what must be kept."""
+
+    def longer(word):
+        return (word[0] + word[0][: len(word[0]) // 3]).translate(_ALPHABETS[language])
+
+    parts = _KEPT.split(message)
+    parts[::2] = [re.sub("[A-Za-z]+", longer, part) for part in parts[::2]]
+    return f"⟦{''.join(parts)}⟧"
+
+
+@cache
+def _all_words():
+    games = working_games().items()
+    words = {name: updating.words_of_game(game) for name, game in games}
+    return {"parlour": updating.words_of_the_site()} | words
+
+
+def config_for(folder):
+    """Writes the catalogues of the site and the bundled games. Gives the server's `config`."""
+    for name, words in _all_words().items():
+        for language in _ALPHABETS:
+            catalog = updating.updated(words, None, language, name)
+            for message in [*catalog][1:]:
+                if message.pluralizable:
+                    one, many = (made_up(each, language) for each in message.id)
+                    message.string = (one, *[many] * (catalog.num_plurals - 1))
+                else:
+                    message.string = made_up(message.id, language)
+            updating.write(catalog, folder / "made-up" / language / f"LC_MESSAGES/{name}.po")
+    return 'translations = "made-up"'
+
+
+def visit(browse, server, language, player=None, path="/", viewport=PHONE):
+    page = browse(server, player, path, viewport, locale=language)
+    return connected(page) if page.locator("[data-live]").count() else page
+
+
+def assert_translated(page, *content):
+    """No English is left and nothing is cut off. `content` is names and such, which stay as is."""
+    found = page.evaluate(_FAULTS)
+    allowed = sorted({"Parlour", *content}, key=len, reverse=True)
+    passed_over = re.compile("|".join([*map(re.escape, allowed), r"https?://\S+|[\d.:]+/\S*"]))
+    bare = {
+        x.strip() for x in found["texts"] if re.search("[A-Z]?[a-z]{2}", passed_over.sub("", x))
+    }
+    assert (sorted(bare), found["cut"]) == ([], [])
+    assert found["width"] <= 0
+    language = page.locator("html").get_attribute("lang")
+    assert (page.locator("html").get_attribute("dir") == "rtl") == (language == MIRRORED)
