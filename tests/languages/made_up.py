@@ -21,10 +21,11 @@ _ALPHABETS = {
     MIRRORED: str.maketrans(_LETTERS + _LETTERS.upper(), "אבגדהוזחטיכלמנסעפצקרשתאבגד" * 2),
 }
 
-_FAULTS = r"""() => {
-    const texts = [document.title], cut = [];
-    const spoken = ["aria-label", "title", "placeholder", "alt", "data-why", "data-confirm", "label"];
-    for (const each of document.body.querySelectorAll("*")) {
+_FAULTS = r"""(within) => {
+    const texts = within ? [] : [document.title], cut = [];
+    const spoken = "aria-label title placeholder alt data-why data-confirm label".split(" ");
+    const selector = within ? `:is(${within}), :is(${within}) *` : "*";
+    for (const each of document.body.querySelectorAll(selector)) {
         if (each.closest('script, style, code, pre, kbd, [translate="no"]')) continue;
         const own = [...each.childNodes].filter((node) => node.nodeType === 3).map((x) => x.data);
         texts.push(...own, ...spoken.map((name) => each.getAttribute(name) ?? ""));
@@ -83,9 +84,13 @@ def visit(browse, server, language, player=None, path="/", viewport=PHONE):
     return connected(page) if page.locator("[data-live]").count() else page
 
 
-def assert_translated(page, *content):
-    """No English is left and nothing is cut off. `content` is names and such, which stay as is."""
-    found = page.evaluate(_FAULTS)
+def assert_translated(page, *content, within=None):
+    """No English is left and nothing is cut off. `content` is names and such, which stay as is.
+
+    `within` is a selector of the only parts of the page to look at.
+    """
+    assert within is None or page.locator(within).count()
+    found = page.evaluate(_FAULTS, within)
     allowed = sorted({"Parlour", *content}, key=len, reverse=True)
     passed_over = re.compile("|".join([*map(re.escape, allowed), r"https?://\S+|[\d.:]+/\S*"]))
     bare = {
