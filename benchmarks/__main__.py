@@ -17,7 +17,17 @@ PAGE = Path(__file__).parents[1] / "docs/internals/performance.md"
 README = Path(__file__).parents[1] / "README.md"
 CHART = "../images/throughput.svg"
 SECTIONS = ("network", "pages", "engine", "scale")
-SCRIPTS = ("hopper", "quiz", "holdem", "bots", "choices", "earlier", "routes", "learning")
+SCRIPTS = (
+    "hopper",
+    "quiz",
+    "holdem",
+    "bots",
+    "choices",
+    "earlier",
+    "routes",
+    "learning",
+    "playtests",
+)
 
 
 def _above_zero(kind: type[float]) -> Callable[[str], float]:

@@ -30,6 +30,7 @@ MODULES = {
         "Playing step by step": "start Rehearsal",
         "Playing at random": "check Report Fault",
     },
+    "parlour.playtest": {"Playtesting": "run record as_html", "Errors": "CannotPlaytest"},
     "parlour.bots": {
         "Writing a bot": "Bot Turn Search",
         "Running a bot": "choose find_bot BOT_NAMES",

@@ -19,6 +19,7 @@ _COMMANDS = {
     "lock": "Record what saved matches depend on.",
     "translate": "Write or update a game's catalogue for a language.",
     "arena": "Play bots against each other.",
+    "playtest": "Measure a game's balance, and what a change does to it.",
     "host": "Grant chips, reset a password, name an owner or void a match.",
     "content": "List, export, remove or undo what was imported into a game.",
     "audit": "Check the ledger and every stored match.",

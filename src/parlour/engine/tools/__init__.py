@@ -12,6 +12,7 @@ from parlour.engine.saving.values.mentions import PLAIN_DATA, Mentions, is_forei
 from parlour.engine.saving.values.objects import fields_in, has_identity, is_plain_class
 from parlour.engine.saving.values.shape import Misfit
 from parlour.engine.tools.addresses import Address, address_of
+from parlour.engine.tools.dashing import dash
 from parlour.engine.tools.driver import TIME_OUT, Delay, Position, drive
 from parlour.engine.tools.in_place import InPlace, Offered, Sift, offered, step_in_place, unshared
 from parlour.engine.tools.inspecting import (

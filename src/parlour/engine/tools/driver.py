@@ -28,17 +28,23 @@ class Position(Struct, frozen=True):
     now: datetime
     """It is later than the match's own time if some has passed in which nothing happened."""
 
-    def after(self, step: Step[datetime | Delay]) -> "Position":
-        """Takes a step. It raises `IllegalMove` if the step is refused."""
-        match, now = self.match, self.now
+    def timed(self, step: Step[datetime | Delay]) -> Step[datetime]:
+        """Gives a step with the time at which it would be taken."""
+        now = self.now
         if isinstance(step.at, datetime):
             now = step.at
         elif step.at is not None:
             now += timedelta(seconds=step.at)
-        elif match.deadline is not None:
-            now = max(now, match.deadline + INSTANT)
+        elif (deadline := self.match.deadline) is not None:
+            now = max(now, deadline + INSTANT)
         timed: Step[Any] = replace(step, at=now)
-        return Position(*(match.tick(now) if step.kind == "tick" else timed.after(match)), now)
+        return timed
+
+    def after(self, step: Step[datetime | Delay]) -> "Position":
+        """Takes a step. It raises `IllegalMove` if the step is refused."""
+        match, timed = self.match, self.timed(step)
+        taken = match.tick(timed.at) if step.kind == "tick" else timed.after(match)
+        return Position(*taken, timed.at)
 
     def holding(self, match: Match[Any]) -> "Position":
         return Position(match, self.events, self.now)

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from parlour.engine import Game, Step
+from parlour.engine import Game, Record, Step, features_of
 from parlour.engine.tools import Delay, Position
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
@@ -49,3 +49,22 @@ class Script(Struct):
         arguments = "".join(f", {name}={value!r}" for name, value in given if value is not None)
         lines = ["from parlour.testing import start", "", f"match = start({game}{arguments})"]
         return "\n".join([*lines, *(f"match.{as_call(step)}" for step in self.steps)])
+
+    def as_record(self, game: Game[Any]) -> Record:
+        """Gives this match as a `Record`. Its last step is not taken, so that one may fail."""
+        setup, steps = self.setup, []
+        dealt = position = setup.deal(game)
+        for step in self.steps:
+            steps.append(position.timed(step))
+            position = position.after(step) if len(steps) < len(self.steps) else position
+        return Record(
+            game=game.name,
+            version=game.version,
+            seats=dealt.match.next_seat,
+            options=setup.options,
+            house=setup.house,
+            seed=str(setup.seed),
+            started=START,
+            steps=steps,
+            features=features_of(game, None, setup.teams),
+        )
