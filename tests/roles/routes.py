@@ -97,7 +97,8 @@ GET /schema/openapi.json  GET /schema/{path}  GET /static/{name}  GET /games/{ga
 GET /api/client.js  GET /api/client.d.ts  GET /api/games  GET /api/matches  GET /api/leaderboard
 GET /lobby  GET /lobby/lists  GET /leaderboard  GET /join  GET /games/{game}  GET /games/{game}/now
 POST /games/{game}  POST /games/{game}/now  POST /enter  POST /api/players  POST /api/sign-in
-GET /logo  GET /sign-in  POST /sign-in  POST /sign-out  GET /next  GET /language  POST /language
+GET /logo  GET /colours.css  GET /preview.png
+GET /sign-in  POST /sign-in  POST /sign-out  GET /next  GET /language  POST /language
 """
 ONES_OWN = """
 POST /api/matches  POST /api/matches/quick  POST /matches/{id}/practice  GET /api/me

@@ -20,6 +20,7 @@ _COMMANDS = {
     "translate": "Write or update a game's catalogue for a language.",
     "arena": "Play bots against each other.",
     "playtest": "Measure a game's balance, and what a change does to it.",
+    "deploy": "Write what a server needs to host a game, with Docker and HTTPS.",
     "host": "Grant chips, reset a password, name an owner or void a match.",
     "content": "List, export, remove or undo what was imported into a game.",
     "audit": "Check the ledger and every stored match.",

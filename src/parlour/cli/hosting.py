@@ -28,7 +28,13 @@ HOST_ERRORS = (InvalidSettings, CannotOpen, Unavailable, Refused, BrokenPlugin)
 
 _PREFIX = "PARLOUR_"
 _NAMES = [name for name in Settings.__struct_fields__ if name != "sections"]
-_LISTS = {"game": os.pathsep, "bot": ",", "trusted_proxies": ",", "allowed_origins": ","}
+_LISTS = {
+    "game": os.pathsep,
+    "only": ",",
+    "bot": ",",
+    "trusted_proxies": ",",
+    "allowed_origins": ",",
+}
 
 
 def load_settings(config: Path | None = None, **flags: object) -> Settings:

@@ -16,12 +16,14 @@ from msgspec.structs import replace
 from parlour.cli.common import ConfigOption, DbOption, GamesOption, fail, plain_errors
 from parlour.cli.hosting import HOST_ERRORS, load_settings
 from parlour.cli.logs import start_logging
+from parlour.hall.errors import log
 from parlour.hall.meter.threads import YieldingThreads
 from parlour.hall.settings import Settings
 from parlour.web import App
 from parlour.web.transport.bodies import LARGEST_BODY
 from parlour.web.transport.connections import CannotListen, configuration, listen
 from parlour.web.transport.direct import DirectSocket
+from parlour.web.transport.proxies import faults_in
 from parlour.web.transport.second_port import CannotStart
 
 _SECONDS_TO_EXIT = 3
@@ -44,6 +46,10 @@ def serve(
     ] = None,
     db: DbOption = None,
     game: GamesOption = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Offer this game, and no others. Repeatable."),
+    ] = None,
     bot: Annotated[
         list[str] | None,
         typer.Option(
@@ -71,6 +77,7 @@ def serve(
         feed_port=feed_port,
         db=db,
         game=game or None,
+        only=only or None,
         bot=bot or None,
         public_url=public_url,
         allowed_origins=allow_origin or None,
@@ -86,6 +93,8 @@ def serve(
             urls = [public_url] if public_url else _lan_urls(listener)
             settings = replace(settings, public_url=urls[0] if urls else None)
         app = App(settings)
+        for fault in faults_in(settings):
+            log.warning("%s", fault)
         config_ = configuration(
             app,
             settings,

@@ -80,6 +80,11 @@ class Hall:
         self.listing = Listing(database, self.dispatcher.conditions, self.attendance)
         self.pairing = Pairing(database, self.lobby, self.listing, settings, self.ids)
 
+    @property
+    def offered(self) -> dict[str, Game[Any]]:
+        """The games that may be started. The rest of `games` serve only the matches they have."""
+        return {name: game for name, game in self.games.items() if self.settings.offers(name)}
+
     def _origin_of(self, match_id: str) -> str:
         """Gives a tag that is the same for the tables of one address, and does not show it."""
         return self.ids.derived("origin", self.tabs.payer_for(match_id).network)[:8]

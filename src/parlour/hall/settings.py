@@ -29,6 +29,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     db: str = "parlour.db"
     game: list[str] = []
     """Files of further games to serve."""
+    only: list[str] = []
+    """The names of the only games that the site offers. If it is empty, all are offered."""
     bot: list[str] = []
     """The host's own bots, each as `NAME=FILE:FUNCTION`, or `GAME/NAME=…` for one game."""
     public_url: str | None = None
@@ -43,6 +45,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What every page and message calls the site."""
     site_logo: str | None = None
     """The file of the site's picture: SVG, PNG, JPEG or WebP. It is served at `/logo`."""
+    site_colour: str | None = None
+    """A colour such as `#1d4ed8`, from which the light and the dark palette follow."""
 
     starting_chips: Amount = 1000
     top_up_chips: Amount = 200
@@ -88,12 +92,18 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise ValueError("public_url must start with http:// or https://")
         if not self.site_name.strip() or not self.site_name.isprintable():
             raise ValueError("site_name must be one line of text")
+        if self.site_colour and not re.fullmatch(r"#([\da-fA-F]{3}){1,2}", self.site_colour):
+            raise ValueError("site_colour must be a # and six hex digits, such as #1d4ed8")
         for origin in self.allowed_origins:
             if not _ORIGIN.fullmatch(origin.strip()):
                 raise ValueError(
                     f"allowed_origins has {origin!r}, but an origin is a scheme, a whole host name "
                     "and perhaps a port, with no path, such as http://localhost:5173"
                 )
+
+    def offers(self, game: str) -> bool:
+        """Whether new matches of the game of this name may be made."""
+        return not self.only or game in self.only
 
     def of_game(self, game: Game[Any]) -> Any:
         """A game's section, as its `settings` type."""

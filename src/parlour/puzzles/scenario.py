@@ -16,7 +16,7 @@ from parlour.puzzles.shapes import quoted, shape_faults
 
 
 class Scenario(ScenarioPart, frozen=True, dict=True):
-    """An escape room for Parlour."""
+    """A scenario is one escape room."""
 
     id: Id
     """The scenario's name, for programs."""

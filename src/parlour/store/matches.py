@@ -186,16 +186,17 @@ def ids_after(after: str, limit: int) -> Query[list[str]]:
 
 def listed_matches(
     status: MatchStatus,
-    game: str | None,
+    games: list[str],
     before: PageCursor | None,
     limit: int,
     saves: bool = False,
 ) -> Query[dict[str, Stored]]:
+    """Returns a page of the public matches of these games, or with none named, of all."""
     rows = yield Sql(
         "SELECT id FROM matches WHERE status = ? AND listed = 1"
-        + (" AND game = ?" if game else "")
+        + (f" AND game IN ({', '.join('?' * len(games))})" if games else "")
         + " AND (created_at, id) < (?, ?) ORDER BY created_at DESC, id DESC LIMIT ?",
-        [status, *([game] if game else []), *(before or _NEWEST), limit],
+        [status, *games, *(before or _NEWEST), limit],
     )
     return (yield from load_matches([match_id for (match_id,) in rows], saves))
 

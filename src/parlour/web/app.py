@@ -35,6 +35,7 @@ from parlour.web.transport.asgi import (
 )
 from parlour.web.transport.compressing import compressing
 from parlour.web.transport.hanging_up import until_hung_up
+from parlour.web.transport.proxies import ProxyWatch
 from parlour.web.transport.sockets import Socket
 
 _POLICY = (
@@ -85,9 +86,15 @@ class App:
             raise InvalidSettings(f"There are settings under [{name}], but no game of that name.")
         for game in self._games.values():
             settings.of_game(game)
+        for name in settings.only:
+            if name not in self._games:
+                raise InvalidSettings(
+                    f"`only` names {name!r}, but the games are {', '.join(sorted(self._games))}. "
+                    "Give the name that is in Game(...), and add a game of your own with --game."
+                )
         check_logo(settings)
 
-        self._plugins = plugins = plugins_of(self._games.values(), named, OUR_OWN)
+        self._plugins = plugins = plugins_of(self._games.values(), named, OUR_OWN, settings)
         self._sockets = [
             (re.compile(path), name, handler)
             for name, plugin in plugins.items()
@@ -99,9 +106,10 @@ class App:
         self._is_for_a_move = re.compile("|".join([_MOVE_PATHS, *move_paths])).fullmatch
         self._allowed_origins = origins.AllowedOrigins(settings.allowed_origins)
         try:
-            self._framework = framework_app(plugins.values())
+            self._framework = framework_app(plugins.values(), settings.site_name)
         except ImproperlyConfiguredException as error:  # It names the handler.
             raise BrokenPlugin(f"A plugin has a route that will not do: {error.detail}") from error
+        self._proxies = ProxyWatch(settings)
         self._site: Site | None = None
         self._opening = asyncio.Lock()
         self._opened_on_demand = AsyncExitStack()
@@ -139,6 +147,8 @@ class App:
             await self._lifespan(receive, send)
             return
         site = self._site or await self._open_on_demand()
+        if site.standalone:  # A surrounding application deals with its own proxy.
+            self._proxies.see(scope)
         visit, reader = site.visit(scope), READER.set(site.reader(scope))
         try:
             if scope.get("method") in ("GET", "HEAD"):

@@ -13,6 +13,7 @@ from parlour.hall.plugins.declaring import Plugin
 from parlour.web.api import actions, chat, docs, games, matches, players, tables
 from parlour.web.live import serve_match
 from parlour.web.site import accounts, assets, content, metrics, problems
+from parlour.web.site.identity import routes as identity
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.pages import actions as forms
 from parlour.web.site.pages import (
@@ -37,6 +38,7 @@ _MODULES = (
     chat,
     docs,
     assets,
+    identity,
     front,
     lobby,
     table,
@@ -62,10 +64,10 @@ OUR_OWN = {
 }
 
 
-def framework_app(plugins: Iterable[Plugin]) -> Litestar:
+def framework_app(plugins: Iterable[Plugin], title: str) -> Litestar:
     routes = [route for plugin in plugins for route in plugin.routes]
     description = OpenAPIConfig(
-        title="Parlour",
+        title=title,
         version=version("parlour"),
         description=docs.DESCRIPTION,
         path="/schema",

@@ -1,6 +1,6 @@
 """Lists of tables, read straight from the database."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from parlour.engine import Game
@@ -32,8 +32,12 @@ class Listing:
     async def listed(
         self, status: MatchStatus, game: str | None, before: PageCursor | None, limit: int
     ) -> list[Update]:
-        """Tables that are not private, newest first."""
-        return await self._read(matches.listed_matches(status, game, before, limit, saves=True))
+        """Tables that are not private, of games that are offered, newest first."""
+        settings = self._conditions().settings
+        if game and not settings.offers(game):
+            return []
+        games = [game] if game else settings.only
+        return await self._read(matches.listed_matches(status, games, before, limit, saves=True))
 
     async def joinable(
         self, game: Game[Any] | None = None, most: int = MOST_JOINABLE
@@ -43,9 +47,11 @@ class Listing:
         They come without their matches. `most` is for the open ones, and for each game's in play.
         """
         games, attended = self._conditions().games, self._attendance.attended
-        queries = [attended("open", game.name if game else None, most)]
+        settings = self._conditions().settings
+        names: Sequence[str | None] = [game.name] if game else settings.only or [None]
+        queries = [attended("open", name, most) for name in names]
         for each in [game] if game else games.values():
-            if each.join and each.listed:
+            if each.join and each.listed and settings.offers(each.name):
                 queries.append(attended("playing", each.name, min(most, _MOST_IN_PLAY)))
 
         def read() -> Query[dict[str, matches.Stored]]:
@@ -63,7 +69,8 @@ class Listing:
 
     async def in_play(self, before: PageCursor | None, limit: int) -> list[Table]:
         """Newest first, without their matches."""
-        found = await self._read(matches.listed_matches("playing", None, before, limit))
+        only = self._conditions().settings.only
+        found = await self._read(matches.listed_matches("playing", only, before, limit))
         return [each.table for each in found]
 
     async def of_player(

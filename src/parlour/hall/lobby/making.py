@@ -58,9 +58,12 @@ class Lobby:
         self._dealing_to: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def game_named(self, name: str) -> Game[Any]:
-        games = {name: game for name, game in self._games.items() if game.listed}
+        """Returns a game for which a table may be made."""
+        offers = self._settings.offers
+        games = {name: game for name, game in self._games.items() if game.listed and offers(name)}
         if name not in games:
-            raise NotFound("no_such_game", f"The games here are {', '.join(sorted(games))}.")
+            known = f"The games here are {', '.join(sorted(games))}."
+            raise NotFound("no_such_game", known if games else "There is no such game here.")
         return games[name]
 
     async def create(self, player: Player, asked: NewTable) -> Update:
@@ -93,6 +96,8 @@ class Lobby:
     ) -> Update:
         """Starts a match on the caller's own terms, unless `match_id` exists already."""
         new_id = match_id or self._ids.derived(secrets.token_hex())
+        if not self._settings.offers(game.name) and not await self.find(new_id):
+            raise NotFound("no_such_game", f"{game.title} is no longer offered here.")
         terms = StoredTerms(len(seats), msgspec.to_builtins(options), private=True, host=host)
         if house is None:
             dealing = await self._dealer.dealing_for(game, terms, [], new_id, is_new=True)

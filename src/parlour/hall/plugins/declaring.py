@@ -31,6 +31,12 @@ class Plugin(Struct, frozen=True, kw_only=True):
     move_paths: str | None = None
     """A regular expression for whole paths to which moves are posted. Such a request does not wait
     behind others from a busy address, which could make its move late."""
+    match_paths: str | None = None
+    """A regular expression for whole paths that are needed to finish or read a match.
+
+    If the host's `only` leaves the game out, these stay, with the sockets and the `lifespan`, and
+    the other routes answer 404. Without it, the plugin of such a game does not run at all.
+    """
     lifespan: Callable[[Any], AbstractAsyncContextManager[object]] | None = None
     """`lifespan(server)` returns an async context manager, entered once the database is open.
 

@@ -38,7 +38,7 @@ class GameInfo(Struct, omit_defaults=True):
 async def list_games(request: PageRequest) -> list[GameInfo]:
     """Options and moves are JSON Schemas. A game that is not `listed` has routes of its own."""
     hall = request.hall
-    return [replace(_describe(game), bots=hall.roster.names(game)) for game in hall.games.values()]
+    return [replace(_describe(x), bots=hall.roster.names(x)) for x in hall.offered.values()]
 
 
 @cache

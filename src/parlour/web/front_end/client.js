@@ -368,7 +368,7 @@ function parsed(text) {
 
 function refusalIn(reply, problem) {
   if (problem?.code && problem.detail) return new Refused(reply.status, problem.code, problem.detail);
-  return new Refused(reply.status, "not_parlour", `${reply.url} answered ${reply.status}, and not as Parlour does.`);
+  return new Refused(reply.status, "not_parlour", `${reply.url} answered ${reply.status}, and not as the game server does.`);
 }
 
 function ignoring(...codes) {

@@ -10,7 +10,6 @@ from litestar.params import FromPath
 
 from parlour.web.drawing.boards import board_asset
 from parlour.web.drawing.templating import STATIC, file_in
-from parlour.web.site.identity.logo import logo_of
 from parlour.web.site.page_request import PageRequest
 from parlour.web.transport.ranges import ACCEPTS_RANGES, part_asked
 
@@ -73,9 +72,4 @@ async def client_file(request: PageRequest) -> Response[Any]:
     return reply
 
 
-@get("/logo", include_in_schema=False)
-async def logo(request: PageRequest) -> Response[Any]:
-    return send_file(request, logo_of(request.site.settings))
-
-
-ROUTES = [logo, site_file, board_file, client_file]
+ROUTES = [site_file, board_file, client_file]

@@ -7,11 +7,13 @@ from functools import partial
 from typing import Any
 
 from litestar import Router
+from litestar.exceptions import NotFoundException
 from msgspec.structs import replace
 
 from parlour.engine import Game
 from parlour.hall.errors import BrokenPlugin, log
 from parlour.hall.plugins.declaring import Plugin, plugin_of
+from parlour.hall.settings import Settings
 from parlour.store.players import Player
 from parlour.web.site.containing_plugins import contained
 from parlour.web.site.serving_plugins import OWNER, Request
@@ -19,7 +21,10 @@ from parlour.web.site.shared import Site
 
 
 def plugins_of(
-    games: Iterable[Game[Any]], named: Collection[str], ours: Mapping[str, Plugin]
+    games: Iterable[Game[Any]],
+    named: Collection[str],
+    ours: Mapping[str, Plugin],
+    settings: Settings,
 ) -> dict[str, Plugin]:
     """Gives the games' plugins by name, after our own.
 
@@ -29,7 +34,9 @@ def plugins_of(
     for game in sorted(games, key=lambda game: game.name not in named):
         try:
             if plugin := plugin_of(game):
-                with_this_one = theirs | {game.name: _checked(game.name, plugin)}
+                plugin = _checked(game.name, plugin)
+                plugin = plugin if settings.offers(game.name) else _withdrawn(plugin)
+                with_this_one = theirs | {game.name: plugin}
                 _refuse_clashes(ours, with_this_one)
                 theirs = with_this_one
         except BrokenPlugin as error:
@@ -47,6 +54,21 @@ async def hand_over(site: Site, guest: Player, account: Player) -> None:
         await server.storage.hand_over(guest.id, account.id)
 
 
+def _withdrawn(plugin: Plugin) -> Plugin:
+    """Returns what is left of a plugin whose game is not offered: only what its matches need."""
+    if (pattern := plugin.match_paths) is None:
+        return Plugin(folder=plugin.folder)
+
+    async def only_for_matches(connection: Any, _: object) -> None:
+        if not re.fullmatch(pattern, connection.scope["path"]):
+            raise NotFoundException
+
+    routes = Router(
+        "/", route_handlers=plugin.routes, guards=[only_for_matches], include_in_schema=False
+    )
+    return replace(plugin, routes=[routes], home=None, second_port=None)
+
+
 def _checked(name: str, plugin: Plugin) -> Plugin:
     """Checks a game's plugin's paths, and gathers its routes under a router that names the game."""
     try:
@@ -58,6 +80,7 @@ def _checked(name: str, plugin: Plugin) -> Plugin:
             opt={OWNER: name},
         )
         re.compile(plugin.open_paths or "")
+        re.compile(plugin.match_paths or "")
         for pattern, handler in plugin.sockets.items():
             _check_takes_groups(handler, pattern)
     except Exception as error:

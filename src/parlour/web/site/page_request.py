@@ -242,7 +242,8 @@ class PageRequest(Request[Any, Any, State]):
         """
         if player := await self.visitor():
             self._renew_the_cookie()
-        html = await joined_in_slices(self._pieces_of(template, dict(player=player, **context)))
+        context = {"site_url": self.link("")} | dict(player=player, **context)
+        html = await joined_in_slices(self._pieces_of(template, context))
         return Response(html, status_code=status, media_type=MediaType.HTML)
 
     def go_to(self, path: str) -> Response[Any]:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
-from parlour.engine import ORIGINAL, Reader
+from parlour.engine import ORIGINAL, Game, Reader
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.limits import RateLimit
@@ -114,6 +114,32 @@ class Site:
         )
         self.new_players = self.limit(settings.new_players_per_minute, "new players by one address")
         self.wrong_codes = self.limit(_WRONG_CODES, "wrong codes from one address")
+
+    @property
+    def uses_chips(self) -> bool:
+        """Whether any game that is offered is played for chips. If none is, no page names them."""
+        return any(game.stake for game in self.hall.offered.values())
+
+    @property
+    def sole_game(self) -> Game[Any] | None:
+        """The game that is offered, if there is only one."""
+        games = [*self.hall.offered.values()]
+        return games[0] if len(games) == 1 else None
+
+    @property
+    def rated_games(self) -> dict[str, str]:
+        """The titles of the offered games that have a leaderboard, by their names."""
+        games = self.hall.offered.values()
+        return {x.name: x.title for x in games if x.rated and x.listed and x.seats[-1] > 1}
+
+    def may_set_up(self, game: Game[Any] | None) -> bool:
+        return game is not None and game.listed and self.settings.offers(game.name)
+
+    def has_page(self, path: str) -> bool:
+        """Whether a page has anything to show, with the games that are offered."""
+        if path == "/leaderboard":
+            return self.uses_chips or bool(self.rated_games)
+        return path != "/chips" or self.uses_chips
 
     def limit(self, per_minute: int, what: str) -> RateLimit:
         return RateLimit(per_minute, what, unlimited=self.settings.unlimited)

@@ -29,6 +29,7 @@ plugin = Plugin(
         r"/escape/board/([^/]+)/live": live.serve_board,
     },
     move_paths=r"/escape/team/[^/]+|/api/escape/teams/[^/]+/moves",
+    match_paths=r"/escape/(team|board|events)/.+|/api/escape/(teams|events)/.+",
     lifespan=running,
     hand_over=lambda server, guest, account: events_of(server).hand_over(guest, account),
     home="/escape",

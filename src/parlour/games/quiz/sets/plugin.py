@@ -27,5 +27,6 @@ async def running(server: Server) -> AsyncIterator[Sheets]:
 
 plugin = Plugin(
     routes=[api.ROUTER, shelf.ROUTER, editor.ROUTER, preview.preview, picture_in_play],
+    match_paths=PICTURES + "/[^/]+",
     lifespan=running,
 )

@@ -5,6 +5,7 @@ from math import ceil
 from typing import Any
 
 from litestar import Response, Router, get, post
+from litestar.exceptions import NotFoundException
 from litestar.params import FromQuery
 from markupsafe import Markup
 
@@ -21,7 +22,7 @@ _PAGE = 30
 
 async def panel(request: PageRequest) -> Markup:
     player = await request.visitor()
-    offer = await _offer(request, player) if player else {}
+    offer = await _offer(request, player) if player and request.site.uses_chips else {}
     return Markup(request.render("accounts/panel.html", player=player, **offer))
 
 
@@ -35,9 +36,9 @@ def _titles(request: PageRequest) -> dict[str, str]:
     return {name: game.title for name, game in request.hall.games.items()}
 
 
-def _rated_games(request: PageRequest) -> dict[str, str]:
-    games = request.hall.games.values()
-    return {x.name: x.title for x in games if x.rated and x.listed and x.seats[-1] > 1}
+def _require_page(request: PageRequest, path: str) -> None:
+    if not request.site.has_page(path):
+        raise NotFoundException
 
 
 @post("/chips/top-up")
@@ -54,6 +55,7 @@ async def top_up(request: PageRequest) -> Response[Any]:
 
 @get("/chips")
 async def statement(request: PageRequest, cursor: FromQuery[str] = "") -> Response[Any]:
+    _require_page(request, "/chips")
     if (player := await request.visitor()) is None:
         return request.go_to(sign_in_path(request))
     found = await economy.statement(request.hall, player, cursor, _PAGE)
@@ -77,7 +79,7 @@ async def history(request: PageRequest, cursor: FromQuery[str] = "") -> Response
         "accounts/history.html",
         history=found,
         ratings=[(own, chart_of_rating(own)) for own in ratings],
-        rated=_rated_games(request),
+        rated=request.site.rated_games,
         cursor=cursor,
         titles=_titles(request),
     )
@@ -85,7 +87,10 @@ async def history(request: PageRequest, cursor: FromQuery[str] = "") -> Response
 
 @get("/leaderboard")
 async def leaderboard(request: PageRequest, game: FromQuery[str] = "") -> Response[str]:
+    _require_page(request, "/leaderboard")
     hall, player = request.hall, await request.visitor()
+    if not (game or request.site.uses_chips):
+        game = next(iter(request.site.rated_games))
     found = hall.lobby.game_named(game) if game else None
     return await request.page(
         "accounts/leaderboard.html",
@@ -93,7 +98,7 @@ async def leaderboard(request: PageRequest, game: FromQuery[str] = "") -> Respon
         if found
         else await economy.leaderboard(hall, player, _PAGE),
         game=found,
-        rated=_rated_games(request),
+        rated=request.site.rated_games,
         lowest=economy.LOWEST_RANK,
     )
 

@@ -70,7 +70,7 @@ def _declared(game: Game[Any]) -> Content | None:
 
 async def _shelf(request: PageRequest, name: str) -> _Shelf:
     await _only_owners(request)
-    if (game := request.hall.games.get(name)) is None:
+    if (game := request.hall.offered.get(name)) is None:
         raise Refused(404, "no_such_game", "There is no such game here.")
     content, house = _declared(game) or Content(), House(request.hall, game)
     return _Shelf(game, content, house, Bank(content, house))
@@ -98,7 +98,7 @@ async def games(request: PageRequest) -> Response[Any]:
     stored = await request.hall.database.read(counts())
     rows = [
         (game, stored.get(name, 0), content or Content())
-        for name, game in request.hall.games.items()
+        for name, game in request.hall.offered.items()
         if (content := _declared(game)) or name in stored
     ]
     return await request.page("content/games.html", rows=rows)

@@ -6,6 +6,7 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 from msgspec.structs import asdict, replace
 
+from parlour.engine import Game
 from parlour.fields import Field, fields_of, read_fields
 from parlour.hall.accounts.owners import is_owner
 from parlour.hall.features import FEATURES
@@ -20,18 +21,30 @@ from parlour.web.site.pages.lobby import USUAL_BET, draw_lists, quick_terms
 
 @get("/")
 async def front(request: PageRequest) -> Response[str]:
-    site = request.site
-    quick = [(game, quick_terms(game, site.settings)) for game in site.hall.games.values()]
-    pages = {game.name: f"/games/{game.name}" for game in site.hall.games.values() if game.listed}
-    pages |= {name: each.home for name, each in site.plugins.items() if each.home}
-    games = [(site.hall.games[name], path, _cover(request, name)) for name, path in pages.items()]
+    site, offered = request.site, request.hall.offered
+    homes = {name: each.home for name, each in site.plugins.items() if each.home}
+    shared: dict[str, Any] = {
+        "lists": await draw_lists(request, whole=False),
+        "panels": [await each.panel(request) for each in site.plugins.values() if each.panel],
+    }
+    if game := site.sole_game:
+        return await request.page(
+            "one_game.html",
+            home=homes.get(game.name),
+            quick=quick_terms(game, site.settings),
+            quick_key=new_form_key(),
+            **(await _for_setting_up(request, game) if game.listed else {"game": game}),
+            **shared,
+        )
+    quick = [(game, quick_terms(game, site.settings)) for game in offered.values()]
+    pages = {game.name: f"/games/{game.name}" for game in offered.values() if game.listed} | homes
+    games = [(offered[name], path, _cover(request, name)) for name, path in pages.items()]
     return await request.page(
         "front.html",
         games=sorted(games, key=lambda card: (not card[0].listed, card[0].stake is None)),
         quick=[(game, terms) for game, terms in quick if terms],
-        lists=await draw_lists(request, whole=False),
         key=new_form_key(),
-        panels=[await each.panel(request) for each in site.plugins.values() if each.panel],
+        **shared,
     )
 
 
@@ -50,7 +63,13 @@ async def enter(request: PageRequest) -> Response[Any]:
 
 @get("/games/{game:str}")
 async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
-    site, found = request.site, request.hall.lobby.game_named(game)
+    found = request.hall.lobby.game_named(game)
+    return await request.page("game.html", **await _for_setting_up(request, found))
+
+
+async def _for_setting_up(request: PageRequest, found: Game[Any]) -> dict[str, Any]:
+    """Returns what `set_up.html` is drawn from."""
+    site = request.site
     last_time = read_fields(found.options, request.query_params.multi_items())
     fields = [_starting_at(each, last_time.get(each.name)) for each in fields_of(found.options)]
     player = await request.visitor()
@@ -67,18 +86,17 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
     context = {"settings": site.settings, "fields": {field.name: field for field in options}}
     menu = await request.hall.dealer.menu_of(found, await request.holder())
     context |= {"menu": menu, "chosen": last_time, "root": request.root}
-    return await request.page(
-        "game.html",
-        game=found,
-        options=options,
-        own_options=site.boards.render_beside(found, "options.html", **context),
-        rules=site.boards.render_beside(found, "rules.html", **context),
-        assets=site.boards.assets(found, request.root),
-        bots=site.hall.roster.offered(found),
-        for_a_crowd=found.seats[-1] > MOST_NAMED,
-        last_time={**request.query_params, "may_set_notices": may_set_notices},
-        key=new_form_key(),
-    )
+    return {
+        "game": found,
+        "options": options,
+        "own_options": site.boards.render_beside(found, "options.html", **context),
+        "rules": site.boards.render_beside(found, "rules.html", **context),
+        "assets": site.boards.assets(found, request.root),
+        "bots": site.hall.roster.offered(found),
+        "for_a_crowd": found.seats[-1] > MOST_NAMED,
+        "last_time": {**request.query_params, "may_set_notices": may_set_notices},
+        "key": new_form_key(),
+    }
 
 
 def _starting_at(field: Field, value: object) -> Field:

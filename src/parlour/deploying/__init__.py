@@ -1,0 +1,1 @@
+"""`parlour deploy`: the files that put a game's folder on a server, behind HTTPS."""
