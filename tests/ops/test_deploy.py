@@ -1,20 +1,15 @@
 """From a game's folder to a site behind HTTPS."""
 
 import json
-import os
 import re
 import subprocess
 import sys
-import time
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from parlour.deploying.plan import CannotDeploy, domain_in
-from parlour.store.copying import CannotCopy
-from parlour.store.opening import open_database
-from parlour.store.rotation import add_backup, seconds_until_due
 from tests.browsing import PHONE, connected
 from tests.ops.image import Image, caddy, files_let_in, free_port
 from tests.serving import eventually, parlour
