@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from litestar.exceptions import ImproperlyConfiguredException
 
-from parlour.engine import READER, Game, find_game, working_games
+from parlour.engine import ORIGINAL, READER, Game, find_game, working_games
 from parlour.hall.errors import BrokenPlugin, Refused
 from parlour.hall.hall import Hall
 from parlour.hall.meter.visits import meter_tasks
@@ -149,7 +149,9 @@ class App:
         site = self._site or await self._open_on_demand()
         if site.standalone:  # A surrounding application deals with its own proxy.
             self._proxies.see(scope)
-        visit, reader = site.visit(scope), READER.set(site.reader(scope))
+        is_for_programs = self._is_open(path_of(scope))
+        visit = site.visit(scope)
+        reader = READER.set(ORIGINAL if is_for_programs else site.reader(scope))
         try:
             if scope.get("method") in ("GET", "HEAD"):
                 await until_hung_up(visit, partial(self._answer, site, scope), receive, send)

@@ -27,7 +27,8 @@ class Plugin(Struct, frozen=True, kw_only=True):
     That port is not opened when it is 0, or when Parlour is mounted.
     """
     open_paths: str | None = None
-    """A regular expression for whole paths that any origin may call. Limit their rate yourself."""
+    """A regular expression for whole paths that any origin may call. Limit their rate yourself.
+    They are for programs, so their replies are never translated."""
     move_paths: str | None = None
     """A regular expression for whole paths to which moves are posted. Such a request does not wait
     behind others from a busy address, which could make its move late."""
