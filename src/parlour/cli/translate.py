@@ -37,7 +37,7 @@ def translate(
     try:
         words = updating.words_of_game(found) if found else updating.words_of_the_site()
         updating.write(catalog := updating.updated(words, old, code, name), path)
-    except (BadCatalogue, OSError, SyntaxError, TemplateSyntaxError, UnicodeError) as error:
+    except (BadCatalogue, OSError, SyntaxError) as error:
         fail(f"{error}. Nothing was written.")
     forms = [[x.string] if isinstance(x.string, str) else x.string or [""] for x in catalog if x.id]
     to_do = sum(not all(each) for each in forms)

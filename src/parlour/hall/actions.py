@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, fields
 
+from parlour.engine import Text
 from parlour.hall.dispatch.retry_keys import receipt_for, with_receipt
 from parlour.hall.errors import Conflict, Invalid
 from parlour.hall.features import FEATURES
@@ -130,6 +131,6 @@ ACTIONS = (
         NewMute,
         mute,
         "Mute or unmute.\n\nIt takes a `seat`, or the `speaker` of a message.",
-        lambda body: "Muted." if body.muted else "Unmuted.",
+        lambda body: Text("Muted.") if body.muted else Text("Unmuted."),
     ),
 )

@@ -4,7 +4,15 @@ import logging
 import time
 import traceback
 
-from parlour.engine import READER, CannotShow, IllegalMove, IncompatibleSave, InvalidSetup, Runaway
+from parlour.engine import (
+    READER,
+    CannotShow,
+    IllegalMove,
+    IncompatibleSave,
+    InvalidSetup,
+    Runaway,
+    Text,
+)
 from parlour.flows.errors import FlowError
 
 LONGEST_KEY = 128
@@ -92,7 +100,7 @@ class RulesFailed(Refused):
     """A game's own code raised, exited or had to be interrupted."""
 
     def __init__(self, ran_away: bool) -> None:
-        detail = (
+        detail = Text(
             "This game's rules have a bug, so nothing was changed. The server's log has its place."
         )
         super().__init__(500, "rules_error", detail)
@@ -118,7 +126,7 @@ def key_reused() -> Refused:
 
 
 def unavailable() -> Refused:
-    detail = "The database is away. Send this again, with the same key, in a moment."
+    detail = Text("The database is away. Send this again, with the same key, in a moment.")
     return TryLater("unavailable", detail, retry_after=1)
 
 

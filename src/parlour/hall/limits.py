@@ -4,6 +4,7 @@ import math
 import time
 from collections import OrderedDict
 
+from parlour.engine import READER, Text
 from parlour.hall.errors import TooOften
 
 _MOST_KEYS = 50_000
@@ -20,6 +21,8 @@ class RateLimit:
         """Raises a 429 if `key` has nothing left."""
         if wait := self.spend_or_wait(key):
             detail = f"The limit is {self._per_minute:,} {self._what} a minute. Wait {wait} s."
+            if READER.get().translates:  # What is limited is a fragment of English.
+                detail = Text("That is too often. Wait {n} s.", n=wait)
             raise TooOften("rate_limited", detail, retry_after=wait)
 
     def refund(self, key: str) -> None:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import count
 
+from parlour.engine import Text
 from parlour.hall.errors import Invalid
 
 LONGEST_NAME = 40
@@ -31,7 +32,7 @@ def clean_name(text: str) -> str:
     )
     name = " ".join(visible.split()).strip(" " + _JOINERS)
     if len(name) > LONGEST_NAME or not name_key(name):
-        raise Invalid("bad_name", f"A name has 1 to {LONGEST_NAME} visible characters.")
+        raise Invalid("bad_name", Text("A name has 1 to {n} visible characters.", n=LONGEST_NAME))
     return name
 
 

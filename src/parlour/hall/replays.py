@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from parlour.engine import Events, Match, Record, watchdog
+from parlour.engine import Events, Match, Record, Text, watchdog
 from parlour.hall import history
 from parlour.hall.errors import Conflict, Forbidden, Invalid, NotFound, Refused
 from parlour.hall.hall import Hall
@@ -136,7 +136,9 @@ def _check_is_replayable(table: Table) -> None:
 
 def _check_length(table: Table) -> None:
     if table.seq > LONGEST:
-        raise Conflict("too_long", f"Only matches of up to {LONGEST:,} steps are replayed.")
+        raise Conflict(
+            "too_long", Text("Only matches of up to {n:,} steps are replayed.", n=LONGEST)
+        )
 
 
 def _no_record() -> Refused:

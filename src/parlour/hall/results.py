@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from parlour.engine import Game, watchdog
+from parlour.engine import Game, Text, look_up, say, watchdog
 from parlour.hall import history
 from parlour.hall.errors import Conflict, Forbidden, rules_failed
 from parlour.hall.hall import Hall
@@ -23,12 +23,14 @@ async def results_for(hall: Hall, table: Table, viewer: Viewer) -> list[list[obj
         raise Conflict("not_finished", "Only a match that was played out has results.")
     standings, more = standings_at(table), await _report_of(hall, table)
     if any(each.left for each in standings):
-        more = {"Left": {each.seat: why_last(table, each) for each in standings}} | more
+        more = {look_up("Left"): {each.seat: why_last(table, each) for each in standings}} | more
     if any(each.team for each in standings):
-        more = {"Team": {each.seat: each.team for each in standings}} | more
-    rows: list[list[object]] = [["Rank", "Name", "Score", "Won", *more]]
+        more = {look_up("Team"): {each.seat: each.team for each in standings}} | more
+    rows: list[list[object]] = [
+        [*map(say, (Text("Rank"), Text("Name"), Text("Score"), Text("Won"))), *more]
+    ]
     for each in standings:
-        won = "yes" if each.outcome == "won" else "no"
+        won = look_up("yes") if each.outcome == "won" else look_up("no")
         cells = [column.get(each.seat) for column in more.values()]
         rows.append([each.place, each.name, each.score, won, *cells])
     return rows
@@ -52,4 +54,11 @@ async def _report_of(hall: Hall, table: Table) -> Columns:
 def _columns(game: Game[Any], events: AddressedEvents) -> Columns:
     assert game.report is not None
     report = game.report([event for event, _ in events])
-    return {str(heading): dict(cells) for heading, cells in report.items()}
+    return {
+        str(say(heading)): {n: _said(x) for n, x in dict(cells).items()}
+        for heading, cells in report.items()
+    }
+
+
+def _said(cell: object) -> object:
+    return say(cell) if isinstance(cell, str) else cell

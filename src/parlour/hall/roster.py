@@ -6,9 +6,12 @@ from typing import Any
 
 from parlour.bots import BOT_NAMES, Bot, UnknownBot, find_bot
 from parlour.bots.finding import TIMED_SEARCH
-from parlour.engine import BOT_NAME, Game
+from parlour.engine import BOT_NAME, Game, Text
 from parlour.hall.errors import Invalid
 from parlour.hall.settings import InvalidSettings, Settings
+
+_OUR_TITLES = Text("Random bot"), Text("Search bot")
+"""They are named here so that the site's catalogue has them."""
 
 
 class Roster:

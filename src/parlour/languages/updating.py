@@ -8,6 +8,7 @@ from typing import Any
 
 from babel.messages import Catalog, Message
 from babel.messages.pofile import write_po
+from jinja2 import TemplateSyntaxError
 
 from parlour.engine import Game, rules_file
 from parlour.languages.catalogues import SITES_FOLDER, read
@@ -63,7 +64,11 @@ def _gathered(root: Path, files: Iterable[Path]) -> Wording:
     words: Wording = {}
     for path in files:
         name = path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name
-        for found in dict.fromkeys(words_in(path)):
+        try:
+            all_found = dict.fromkeys(words_in(path))
+        except (TemplateSyntaxError, UnicodeError) as error:  # These do not name their file.
+            raise SyntaxError(f"{path}: {error}") from None
+        for found in all_found:
             words.setdefault(found, []).append(name)
     return words
 

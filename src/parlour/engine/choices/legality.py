@@ -10,6 +10,7 @@ from msgspec import Struct
 from parlour.engine.choices.listing import OpenChoice, by_type_alone, is_open
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import Move, MoveTypes, menu_of, parse_move
+from parlour.engine.rules.text import Text
 from parlour.flows.errors import FlowError
 
 Verdict = bool | str | tuple[str, str] | None
@@ -251,4 +252,4 @@ def _place_of(function: Callable[..., Any]) -> str:
 
 
 def _not_allowed(reason: str | None = None) -> IllegalMove:
-    return IllegalMove("not_allowed", reason or "That move is not allowed now.")
+    return IllegalMove("not_allowed", reason or Text("That move is not allowed now."))

@@ -23,6 +23,7 @@ from parlour.engine.rules.errors import IllegalMove, IncompatibleSave
 from parlour.engine.rules.messages import AnyMove, Events, Move
 from parlour.engine.rules.rng import Seed
 from parlour.engine.rules.state import State
+from parlour.engine.rules.text import Text
 from parlour.engine.saving import saves
 from parlour.engine.saving.sealing import copy_of, seal
 from parlour.flows.errors import FlowError
@@ -258,12 +259,14 @@ class Match(Generic[S]):
     def _why_not_undo(self, seat: int) -> str:
         undoable = self._run.undoable
         if not self._run.allows_undo:
-            return "Moves cannot be taken back in this game."
+            return Text("Moves cannot be taken back in this game.")
         if undoable is not None and undoable.seat == seat:
-            return STANDS.get(undoable.stands, "Time has run out since that move, so it stands.")
+            return STANDS.get(
+                undoable.stands, Text("Time has run out since that move, so it stands.")
+            )
         if self.requests(seat):
-            return "You have made no move this turn that could be taken back."
-        return "It is not your turn, so your moves so far stand."
+            return Text("You have made no move this turn that could be taken back.")
+        return Text("It is not your turn, so your moves so far stand.")
 
     def tick(self, now: datetime) -> "tuple[Match[S], Events]":
         """Fires the deadlines that have passed. If none has, it returns this very match."""

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from parlour.engine.play.pending import Pending
 from parlour.engine.rules.messages import Event
+from parlour.engine.rules.text import Text
 from parlour.flows.tree import Tree
 
 MOST_STEPS = 50
@@ -15,8 +16,8 @@ MOST_STEPS = 50
 
 STANDS = {
     # One sentence for chance and for secrets, or it would tell of a wait that nobody may know of.
-    "shown": "That move revealed something or involved chance, so it cannot be taken back.",
-    "chips": "That move changed the stakes or the seats, so it cannot be taken back.",
+    "shown": Text("That move revealed something or involved chance, so it cannot be taken back."),
+    "chips": Text("That move changed the stakes or the seats, so it cannot be taken back."),
 }
 
 

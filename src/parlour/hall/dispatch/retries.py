@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from parlour.engine import Text
 from parlour.hall.dispatch.jobs import Job
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.errors import Conflict, Refused, RulesFailed, busy, key_reused, unavailable
@@ -63,7 +64,7 @@ class RetryPolicy:
         if failure is Failure.NOT_ENOUGH_CHIPS:
             return Conflict("not_enough_chips", "You do not have the chips for that stake.")
         most = self._settings.unfinished_matches
-        detail = f"You have {most} unfinished matches. Finish or leave one first."
+        detail = Text("You have {n} unfinished matches. Finish or leave one first.", n=most)
         return Conflict("too_many_matches", detail)
 
     def count(self, job: Job, failure: RulesFailed, table: Table) -> None:

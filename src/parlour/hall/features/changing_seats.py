@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from parlour.engine import Text
 from parlour.hall.errors import Conflict, Invalid
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.commands import PlayersCommand
@@ -26,7 +27,7 @@ class ChangeSeat(PlayersCommand, frozen=True):
 
     @property
     def announcement(self) -> str:
-        return f"Moved to seat {self.to + 1}."
+        return Text("Moved to seat {n}.", n=self.to + 1)
 
     def carry_out(self, changes: TableChanges) -> None:
         table = changes.table

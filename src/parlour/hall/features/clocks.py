@@ -12,6 +12,7 @@ from parlour.engine import (
     Match,
     SeatClock,
     Step,
+    Text,
     TimeControl,
     step_due,
 )
@@ -96,7 +97,9 @@ def _agree(terms: Terms, game: Game[Any], options: Any, settings: Settings) -> T
         if asked.clock is not None:
             raise Invalid("bad_clock", "A table has a turn clock or a time bank, not both.")
         if not (_SHORTEST <= bank.seconds <= _LONGEST and 0 <= bank.increment <= _DAY):
-            detail = "A time bank is from one second to a week, and its increment up to a day."
+            detail = Text(
+                "A time bank is from one second to a week, and its increment up to a day."
+            )
             raise Invalid("bad_clock", detail)
     return replace(terms, clock=clock)
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from parlour.engine import (
     HOST,
+    Text,
 )
 from parlour.hall.errors import Conflict
 from parlour.hall.features import rooms
@@ -47,7 +48,7 @@ class HandOver(rooms.RoomCommand, frozen=True):
 
     @property
     def announcement(self) -> str:
-        return f"{self.name} is the host now."
+        return Text("{name} is the host now.", name=self.name)
 
     def carry_out(self, changes: TableChanges) -> None:
         self.require_the_host(table := changes.table)
@@ -80,7 +81,9 @@ class Remove(rooms.RoomCommand, frozen=True):
 
     @property
     def announcement(self) -> str:
-        return f"{self.name} is removed{', and the room is locked' if self.lock else ''}."
+        if self.lock:
+            return Text("{name} is removed, and the room is locked.", name=self.name)
+        return Text("{name} is removed.", name=self.name)
 
     def carry_out(self, changes: TableChanges) -> None:
         self.require_the_host(changes.table)
@@ -142,9 +145,9 @@ def why_nobody_can_be_removed(table: Table) -> str | None:
     if table.status in ("open", "done"):
         return None
     if table.is_staked or is_rated(table):
-        return "Nobody can be removed in play where chips or ratings are at stake."
+        return Text("Nobody can be removed in play where chips or ratings are at stake.")
     if len(table.seats) <= 2 and not (table.game and table.game.leave):
-        return "Nobody can be removed in play where the match could not go on without them."
+        return Text("Nobody can be removed in play where the match could not go on without them.")
     return None
 
 
@@ -170,7 +173,7 @@ def _see_out(changes: TableChanges, seat: int) -> None:
     if match.game.leave is None and any(
         not (request.deadline or match.legal(request.seat)) for request in match.waiting
     ):
-        detail = "No bot can play this game, so it could not go on without them."
+        detail = Text("No bot can play this game, so it could not go on without them.")
         raise Conflict("cannot_remove", detail)
     changes.extend(trial)
 

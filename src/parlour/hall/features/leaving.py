@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from parlour.engine import Text
 from parlour.hall.errors import Conflict, not_your_seat
 from parlour.hall.features.clocks import catch_up
 from parlour.hall.features.ratings import is_rated
@@ -103,7 +104,7 @@ class GiveWay(PlayersCommand, frozen=True):
 def _close(changes: TableChanges) -> None:
     table = changes.table
     if table.status not in ("open", "done") and (table.is_staked or is_rated(table)):
-        detail = "A match for chips or ratings is played to its end. You can hand it over."
+        detail = Text("A match for chips or ratings is played to its end. You can hand it over.")
         raise Conflict("already_started", detail)
     if table.status != "done":
         departures.call_off(changes, "void")

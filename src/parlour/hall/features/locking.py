@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from parlour.engine import Text
 from parlour.hall.features.rooms import RoomCommand
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.feature import Feature, Part, Picture
@@ -28,7 +29,7 @@ class Lock(RoomCommand, frozen=True):
 
     @property
     def announcement(self) -> str:
-        return "Locked." if self.locked else "Unlocked."
+        return Text("Locked.") if self.locked else Text("Unlocked.")
 
     def carry_out(self, changes: TableChanges) -> None:
         self.require_the_host(changes.table)
@@ -37,7 +38,7 @@ class Lock(RoomCommand, frozen=True):
 
 def _limit(table: Table, viewer: Viewer) -> Viewer:
     if Kept.of(table).locked and not viewer.is_in_the_room:
-        return replace(viewer, why_not_sit=("locked", "The host has locked this table."))
+        return replace(viewer, why_not_sit=("locked", Text("The host has locked this table.")))
     return viewer
 
 

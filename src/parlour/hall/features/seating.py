@@ -11,6 +11,7 @@ from parlour.engine import (
     Game,
     InvalidSetup,
     Record,
+    Text,
     features_of,
 )
 from parlour.hall.errors import Conflict, Invalid, Refused, key_reused
@@ -103,7 +104,7 @@ class Sit(Command, frozen=True):
         elif viewer.seat in table.terms.away:
             come_back(changes, viewer.seat)
         elif viewer.seat in table.terms.leaving and table.status == "playing":
-            detail = "You are leaving this table. Sit down again once you have."
+            detail = Text("You are leaving this table. Sit down again once you have.")
             raise Conflict("leaving", detail)
 
 
@@ -142,7 +143,8 @@ class Start(PlayersCommand, frozen=True):
             raise already_started()
         if table.game is not None and (count not in table.game.seats or not count):
             more = next(each for each in table.game.seats if each > count) - count
-            raise Conflict("too_few_players", f"{table.game.title} needs {more} more to start.")
+            detail = Text("{game} needs {n} more to start.", game=table.game.title, n=more)
+            raise Conflict("too_few_players", detail)
         seats = dict(enumerate(table.seats.values()))  # The rules count seats from 0, with no gaps.
         _start(changes, replace(table.with_terms(seats=count), seats=seats), None, self.dealing)
 
@@ -158,7 +160,9 @@ def check_same_request(table: Table, digest: str | None) -> None:
 
 
 def no_bots_for_chips() -> Refused:
-    detail = "Bots have no chips, so they cannot sit at a staked table. They can at a practice one."
+    detail = Text(
+        "Bots have no chips, so they cannot sit at a staked table. They can at a practice one."
+    )
     return Invalid("bad_bots", detail)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine import Game, Result, Standing
+from parlour.engine import Game, Result, Standing, Text
 from parlour.hall.errors import Invalid
 from parlour.hall.settings import Settings
 from parlour.hall.table import departures, ending
@@ -47,7 +47,11 @@ class CallOff(Command, frozen=True):
 def _agree(terms: Terms, game: Game[Any], options: Any, settings: Settings) -> Terms:
     stake = game.stake_for(options)
     if stake and not settings.min_bet <= stake <= settings.max_bet:
-        detail = f"The stakes here are {settings.min_bet:,} to {settings.max_bet:,} chips."
+        detail = Text(
+            "The stakes here are {min_bet:,} to {max_bet:,} chips.",
+            min_bet=settings.min_bet,
+            max_bet=settings.max_bet,
+        )
         raise Invalid("bad_bet", detail)
     if terms.practice or not stake:
         return replace(terms, practice=bool(stake))

@@ -7,7 +7,7 @@ from typing import ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine import Rng, Teams
+from parlour.engine import Rng, Teams, Text
 from parlour.hall.errors import Conflict, Invalid
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.commands import Command, PlayersCommand
@@ -79,7 +79,7 @@ class ShuffleTeams(PlayersCommand, frozen=True):
 
     @property
     def announcement(self) -> str:
-        return "The teams are shuffled."
+        return Text("The teams are shuffled.")
 
     def carry_out(self, changes: TableChanges) -> None:
         Viewer.of(table := changes.table, self.holder).require_host()
@@ -103,9 +103,11 @@ def why_not(table: Table, side: Side, others: Iterable[Side]) -> Conflict | None
     sizes = Counter(each.team for each in others)
     needed = sum(max(teams.least, sizes[name]) for name in teams.names if name != side.team)
     if sizes[side.team] >= min(teams.most or table.terms.seats, table.terms.seats - needed):
-        return Conflict("team_full", f"{side.team} is full.")
+        return Conflict("team_full", Text("{team} is full.", team=side.team))
     if side.role and side in others:
-        return Conflict("role_taken", f"{side.team} has its {side.role} already.")
+        return Conflict(
+            "role_taken", Text("{team} has its {role} already.", team=side.team, role=side.role)
+        )
     return None
 
 
@@ -115,7 +117,8 @@ def why_not_start(table: Table) -> Conflict | None:
         return None
     for name, seats in _filled(table, teams, Kept.of(table).sides, [*table.seats]).items():
         if len(seats) < teams.least:
-            return Conflict("team_too_small", f"{name} needs {teams.least - len(seats)} more.")
+            detail = Text("{team} needs {n} more.", team=name, n=teams.least - len(seats))
+            return Conflict("team_too_small", detail)
     return None
 
 

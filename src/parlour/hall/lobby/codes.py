@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 from contextlib import suppress
 
+from parlour.engine import Text
 from parlour.hall.errors import NotFound, busy
 from parlour.hall.settings import Settings
 from parlour.hall.table.table import Table
@@ -60,7 +61,9 @@ class Codes:
         query = rooms.match_with(code, self._lasting_from)
         if is_a_code and (found := await self._database.read(query)):
             return found
-        detail = f"No room has that code. It is {LENGTH} letters, and ends with its room."
+        detail = Text(
+            "No room has that code. It is {length} letters, and ends with its room.", length=LENGTH
+        )
         raise NotFound("no_such_code", detail)
 
     async def free_the_ended(self) -> None:

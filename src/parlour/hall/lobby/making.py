@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 import msgspec
 from msgspec.structs import replace
 
-from parlour.engine import READER, Game
+from parlour.engine import READER, Game, Text
 from parlour.hall.dispatch.queue import Queue
 from parlour.hall.dispatch.retry_keys import RetryKeys, receipt_for, with_receipt
 from parlour.hall.errors import Conflict, Forbidden, NotFound, Refused, check_key
@@ -198,7 +198,7 @@ class Lobby:
     async def _check_room_to_host(self, player: Player) -> None:
         most = self._settings.unfinished_matches
         if await self._database.read(rooms.unfinished_of(player.id)) >= most:
-            detail = f"You are hosting {most} unfinished matches. Close one first."
+            detail = Text("You are hosting {n} unfinished matches. Close one first.", n=most)
             raise Conflict("too_many_matches", detail)
 
     async def _rating_of(self, player: Player, game: Game[Any], terms: Terms) -> int | None:

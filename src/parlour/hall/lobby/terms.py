@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import fields, replace
 
-from parlour.engine import Game, watchdog
+from parlour.engine import Game, Text, watchdog
 from parlour.hall.errors import Invalid, RulesFailed, as_refusal, from_the_rules_of, rules_failed
 from parlour.hall.features import ASKED, FEATURES, NewTable, StoredTerms
 from parlour.hall.features.seating import no_bots_for_chips
@@ -24,7 +24,9 @@ def terms_for(game: Game[Any], asked: NewTable, settings: Settings) -> Terms:
         options = game.read_options(asked.options)
         if len(asked.bots) + asked.seated > seats:
             why = (
-                "The bots must leave a seat for you." if asked.seated else "That is too many bots."
+                Text("The bots must leave a seat for you.")
+                if asked.seated
+                else Text("That is too many bots.")
             )
             raise Invalid("bad_bots", why)
         terms = replace(StoredTerms(seats, msgspec.to_builtins(options)), **chosen_in(asked))

@@ -3,6 +3,7 @@
 from math import ceil
 from time import perf_counter
 
+from parlour.engine import Text
 from parlour.hall.errors import Conflict, Refused
 from parlour.hall.meter.shares import Payer
 from parlour.hall.settings import Settings
@@ -47,11 +48,20 @@ class Allowance:
         shared = max(payer.address.stored_until - now, 0) + seconds
         if self._unlimited or max(own, shared) <= _DAY:
             return None
-        who, part = ("player", _PLAYERS_PART) if own > _DAY else ("network address", 1)
-        limit = f"One {who} can add {self._megabytes / part:,g} MB a day to this server"
-        remedy = "The server's setting daily_storage_mb can raise that."
+        size_a_day = self._megabytes / (_PLAYERS_PART if own > _DAY else 1)
+        if own > _DAY:
+            limit = Text("One player can add {n:,g} MB a day to this server", n=size_a_day)
+        else:
+            limit = Text("One network address can add {n:,g} MB a day to this server", n=size_a_day)
+        remedy = Text("The server's setting daily_storage_mb can raise that.")
         if seconds * _PLAYERS_PART > _DAY:
-            return Conflict("storage_full", f"{limit}, and this alone is more. {remedy}")
+            detail = Text("{limit}, and this alone is more. {remedy}", limit=limit, remedy=remedy)
+            return Conflict("storage_full", detail)
         wait = ceil(max(own, shared) - _DAY)
-        when = f"There will be room for this in {ceil(wait / 60):,} min."
-        return Conflict("storage_full", f"{limit}. {when} {remedy}", retry_after=wait)
+        detail = Text(
+            "{limit}. There will be room for this in {n:,} min. {remedy}",
+            limit=limit,
+            n=ceil(wait / 60),
+            remedy=remedy,
+        )
+        return Conflict("storage_full", detail, retry_after=wait)

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from msgspec import Struct
 
+from parlour.engine import Text
 from parlour.hall.errors import (
     Conflict,
     Forbidden,
@@ -78,7 +79,9 @@ class Chat:
         check_key(key)
         table, text = now.table, text.strip()
         if not 0 < len(text) <= LONGEST_LINE or _NOT_TEXT.search(text):
-            raise Invalid("bad_text", f"A message has 1 to {LONGEST_LINE} characters of text.")
+            raise Invalid(
+                "bad_text", Text("A message has 1 to {n} characters of text.", n=LONGEST_LINE)
+            )
         line_id = self._ids.derived("chat", table.id, player.id, key or secrets.token_hex())
         try:
             stored = await self._store(table.id, self._line(now, player, text, channel, line_id))

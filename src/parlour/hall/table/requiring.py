@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from parlour.engine import HOST, Match
+from parlour.engine import HOST, Match, Text
 from parlour.hall.errors import Conflict, Forbidden, Refused
 from parlour.hall.table.table import Table
 from parlour.hall.table.viewer import Viewer
@@ -16,7 +16,9 @@ def match_in_play(table: Table) -> Match[Any]:
         raise Conflict("not_started", "This match has not started.")
     if table.status == "done":
         raise Conflict("game_over", "The game is over.")
-    detail = "This match is parked until the host mends its rules. Its chips and clock are safe."
+    detail = Text(
+        "This match is parked until the host mends its rules. Its chips and clock are safe."
+    )
     raise Conflict("parked", detail)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from parlour.engine import Game
+from parlour.engine import READER, Game, Text, look_up
 from parlour.fields import Field, fields_of
 from parlour.hall.errors import Refused
 from parlour.hall.features import ASKED, FEATURES, teams
@@ -19,6 +19,7 @@ from parlour.hall.table.table import MOST_NAMED, Table, is_a_hosted_crowd
 from parlour.hall.table.terms import Terms
 from parlour.web.drawing.pieces.values import colour_among
 from parlour.web.transport import bodies
+from parlour.wording import words
 
 _FOLDER = Path(__file__).parents[1] / "templates/features"
 _TEMPLATES = [f"features/{x.name}.html" for x in FEATURES if (_FOLDER / f"{x.name}.html").exists()]
@@ -101,12 +102,27 @@ def setting_for(game: Game[Any], table: Table) -> dict[str, object]:
     }
 
 
+def invitation_of_bot(title: str, game: Game[Any]) -> str:
+    """Gives the words of the button that adds a bot, from a title such as "Easy bot"."""
+    reader = READER.get().within(game.name)
+    if reader.translates:
+        return reader.say(Text("Add: {bot}", bot=reader.look_up(title)))
+    return f"Add {'an' if title[0].lower() in 'aeio' else 'a'} {title.lower()}"
+
+
+def heading_for(refusal: Refused) -> str:
+    """A refusal's code is in English, so any other reader is given a general heading."""
+    return look_up("That did not work") if READER.get().translates else words(refusal.code)
+
+
 FOR_TEMPLATES: dict[str, Any] = {
     "each_feature": each_feature,
     "is_open_to": is_open_to,
     "why_teams_cannot_start": teams.why_not_start,
     "colour_of_team": colour_of_team,
     "setting_for": setting_for,
+    "invitation_of_bot": invitation_of_bot,
+    "heading_for": heading_for,
     "plain_terms": plain_terms,
     "clock_menu": clock_menu,
     "is_a_hosted_crowd": is_a_hosted_crowd,

@@ -14,6 +14,7 @@ from parlour.engine.tools import registry_of
 from parlour.hall.errors import rules_failed
 from parlour.wording import Wording, has_sentence
 
+_AS_THEY_ARE = "{words}"
 _MARKS = {"timed_out": "Out of time", "stand_in": "By a stand-in"}
 """How a sentence begins when its move was made for the player."""
 
@@ -65,7 +66,7 @@ class Sentences:
         if kind is object:
             return value
         if kind is Text and isinstance(value, str):  # It has been translated already.
-            return Text("{words}", words=value)
+            return Text(_AS_THEY_ARE, words=value)
         if kind is Fraction:
             return Fraction(value).limit_denominator()
         if kind is deque:

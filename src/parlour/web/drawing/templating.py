@@ -12,6 +12,7 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
+from parlour.engine import Text, look_up, say
 from parlour.hall.features.ratings import is_rated
 from parlour.web.drawing import parts, translating
 from parlour.web.drawing.features import FOR_TEMPLATES
@@ -128,17 +129,17 @@ def stopped_clock(seconds: float | None) -> Markup:
     if seconds is None:
         return Markup()
     whole = ceil(seconds)
-    text = duration(whole) if whole >= 60 else f"{whole} s"
+    text = duration(whole) if whole >= 60 else say(Text("{n} s", n=whole))
     return Markup(
-        '<span class="countdown stopped">{}<span class="visually-hidden">, paused</span></span>'
-    ).format(text)
+        '<span class="countdown stopped">{}<span class="visually-hidden">, {}</span></span>'
+    ).format(text, look_up("paused"))
 
 
-def qr_code(text: str, label: str = "QR code of the link") -> Markup:
+def qr_code(text: str, label: str = "") -> Markup:
     import segno  # A server that only programs use never needs it.
 
     code = segno.make(text, error="m", micro=False)
     source = code.svg_data_uri(border=3, dark="#241a12", light="#fff", omitsize=True)
     return Markup('<img class="qr" src="{}" alt="{}" width="176" height="176">').format(
-        source, label
+        source, label or look_up("QR code of the link")
     )

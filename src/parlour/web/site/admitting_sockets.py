@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
+from parlour.engine import Text
 from parlour.hall.errors import Refused
 from parlour.hall.time import SECOND, to_datetime
 from parlour.web.site.containing_plugins import require_started
@@ -25,7 +26,7 @@ def admitted(socket: Socket, site: Site, plugin: str) -> Iterator[None]:
     open_now[socket.address] += 1
     try:
         if open_now[socket.address] > most and not site.settings.unlimited:
-            detail = f"One address may have {most:,} sockets open."
+            detail = Text("One address may have {n:,} sockets open.", n=most)
             raise Refused(429, "too_many_sockets", detail, retry_after=5)
         with _pulsing(socket) if socket.asks_for(b"pulse") else nullcontext():
             yield

@@ -4,7 +4,7 @@ from math import ceil
 from time import monotonic
 from typing import Any
 
-from parlour.engine import READER, Runaway
+from parlour.engine import READER, Runaway, Text
 from parlour.hall.errors import Refused
 from parlour.web.site.problems import as_refusal
 from parlour.web.site.shared import Site
@@ -16,7 +16,7 @@ CLOSED_SECONDS = 60
 
 def require_started(site: Site, plugin: str) -> None:
     if plugin not in site.plugins:
-        detail = "This game is out of order. The server's log says why."
+        detail = Text("This game is out of order. The server's log says why.")
         raise Refused(503, "game_unavailable", detail)
 
 
@@ -29,7 +29,7 @@ def contained(plugin: str, app: Any) -> Any:
         require_started(scope["parlour.site"], plugin)
         READER.set(READER.get().within(plugin))  # For its refusals too, which are answered later.
         if (left := closed_until - monotonic()) > 0:
-            detail = "This part of the game has a bug, and is closed for a minute."
+            detail = Text("This part of the game has a bug, and is closed for a minute.")
             raise Refused(503, "game_unavailable", detail, retry_after=ceil(left))
         try:
             await app(scope, receive, send)

@@ -8,6 +8,7 @@ from jinja2 import TemplateNotFound
 from litestar import MediaType, Response
 from litestar.exceptions import HTTPException, ValidationException
 
+from parlour.engine import Text, look_up
 from parlour.hall.errors import (
     BrokenPlugin,
     Refused,
@@ -26,12 +27,12 @@ PROBLEM = "application/problem+json"
 
 _FOR_PLAYERS = ("no_spectators", "sign_in_elsewhere")
 _WAYS_ON = {
-    "not_enough_chips": ("See your chips", "/chips"),
-    "too_many_matches": ("See your matches", "/#mine"),
+    "not_enough_chips": (Text("See your chips"), "/chips"),
+    "too_many_matches": (Text("See your matches"), "/#mine"),
 }
 
 _BY_STATUS = {
-    404: ("not_found", "There is nothing at this address."),
+    404: ("not_found", Text("There is nothing at this address.")),
     405: ("method_not_allowed", "This address does not take that method."),
 }
 
@@ -117,6 +118,6 @@ def _way_on(visit: PageRequest, refusal: Refused) -> dict[str, str] | None:
     """A link to the page on which a person can put the matter right."""
     is_stranger = visit.asgi.get("parlour.visitor") is None
     if refusal.status == 401 or (is_stranger and refusal.code in _FOR_PLAYERS):
-        return {"text": "Sign in", "href": visit.root + sign_in_path(visit)}
+        return {"text": look_up("Sign in"), "href": visit.root + sign_in_path(visit)}
     text, path = _WAYS_ON.get(refusal.code, ("", ""))
-    return {"text": text, "href": visit.root + path} if text else None
+    return {"text": look_up(text), "href": visit.root + path} if text else None

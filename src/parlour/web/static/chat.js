@@ -1,5 +1,7 @@
 // A table's chat. New lines come on the socket, and what was said before is fetched.
 
+import { _, ngettext } from "./words.js";
+
 const MOST_SHOWN = 200;
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
@@ -14,10 +16,10 @@ export function watchChat(region) {
     if (!list || find(`line-${line.id}`)) return false;
     const row = make("p", { id: `line-${line.id}` });
     row.append(make("bdi", { className: "chat-name", textContent: line.name }), " ");
-    if (line.channel !== "table") row.append(make("span", { className: "badge", textContent: line.channel }), " ");
+    if (line.channel !== "table") row.append(make("span", { className: "badge", textContent: { team: _("team"), spectators: _("spectators") }[line.channel] ?? line.channel }), " ");
     row.append(make("bdi", { textContent: line.text }));
     if (find("mute")) {
-      const button = make("button", { className: "chat-mute", name: "speaker", value: line.speaker, textContent: "Mute", ariaLabel: `Mute ${line.name}` });
+      const button = make("button", { className: "chat-mute", name: "speaker", value: line.speaker, textContent: _("Mute"), ariaLabel: _("Mute {name}", { name: line.name }) });
       button.setAttribute("form", "mute");
       row.append(" ", button);
     }
@@ -44,7 +46,7 @@ export function watchChat(region) {
   }
 
   function preview({ name, text }) {
-    const count = unread ? [make("span", { className: "badge urgent", textContent: `${unread} new` }), " "] : [];
+    const count = unread ? [make("span", { className: "badge urgent", textContent: ngettext("{n} new", "{n} new", unread) }), " "] : [];
     find("chat-news")?.replaceChildren(...count, make("bdi", { textContent: `${name}: ${text}` }));
   }
 

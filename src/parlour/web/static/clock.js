@@ -1,5 +1,7 @@
 // Counts down by the server's clock. The device's own may be wrong, and buys nothing.
 
+import { _ } from "./words.js";
+
 const LEAST_SLEEP = 500;
 
 let ahead = Date.now() - performance.now();
@@ -68,7 +70,7 @@ export function showClocksAsStopped(isShown) {
   if (document.documentElement.hasAttribute("data-clocks-stopped") === isShown) return;
   document.documentElement.toggleAttribute("data-clocks-stopped", isShown);
   for (const clock of document.querySelectorAll('[role="timer"]')) {
-    if (isShown) clock.setAttribute("aria-label", "Paused on this page");
+    if (isShown) clock.setAttribute("aria-label", _("Paused on this page"));
     else clock.removeAttribute("aria-label");
   }
 }
@@ -77,7 +79,7 @@ function spell(seconds) {
   const two = (number) => String(number).padStart(2, "0");
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
   if (hours) return `${hours}:${two(minutes)}:${two(seconds % 60)}`;
-  return minutes ? `${minutes}:${two(seconds % 60)}` : `${seconds} s`;
+  return minutes ? `${minutes}:${two(seconds % 60)}` : _("{n} s", { n: seconds });
 }
 
 export function drawClocks() {

@@ -3,6 +3,7 @@
 import { watchPresses } from "./presses.js";
 import { toast } from "./speech.js";
 import { isMove, submit } from "./submitting.js";
+import { _ } from "./words.js";
 
 export function watchForms() {
   watchPresses();
@@ -17,9 +18,9 @@ async function copy(input) {
   input.select();
   try {
     await navigator.clipboard.writeText(input.value);
-    toast("Copied.");
+    toast(_("Copied."));
   } catch {
-    toast(document.execCommand("copy") ? "Copied." : "It is selected: copy it from here.");
+    toast(document.execCommand("copy") ? _("Copied.") : _("It is selected: copy it from here."));
   }
 }
 

@@ -6,6 +6,7 @@ import { changedIn, movesForms } from "./half_made.js";
 import { isQueued } from "./presses.js";
 import { toast } from "./speech.js";
 import { isBeingSent, submit } from "./submitting.js";
+import { _ } from "./words.js";
 
 const [LEAST_LEAD, MOST_LEAD] = [1000, 4000];
 const HIDDEN_TICK = 1000; // A page that is out of sight has its timers slowed to this.
@@ -44,5 +45,5 @@ async function handIn(form, request) {
   const answer = await submit(form, null, { isByTheClock: true });
   // A server that is down gives the time back, so nothing is left waiting to be sent for it.
   if (!answer) tried.delete(request);
-  else if (answer.ok) toast("Time was up, so what you had was handed in.");
+  else if (answer.ok) toast(_("Time was up, so what you had was handed in."));
 }

@@ -6,6 +6,7 @@ import { parse, patch } from "./patch.js";
 import { pressEnded } from "./presses.js";
 import { keepConnected } from "./socket.js";
 import { tellOf } from "./stops.js";
+import { _, number } from "./words.js";
 
 // Only a script that is not one of ours could want the view, which is half of what changes.
 const isOurs = ({ src }) => src.startsWith(new URL(".", import.meta.url).href);
@@ -25,7 +26,7 @@ export function goLive(region) {
     readChanges,
     onMessage: receive,
     onLost: () => region.removeAttribute("data-connected"),
-    whileLost: "Reconnecting… Nothing is lost.",
+    whileLost: _("Reconnecting… Nothing is lost."),
     patience: followsSignIn ? 4 : 0,
   });
 
@@ -94,5 +95,8 @@ async function showChips() {
   const reply = await fetch(`${document.body.dataset.root}/api/me`).catch(() => null);
   if (!reply?.ok) return;
   const { chips } = await reply.json();
-  for (const purse of document.querySelectorAll("[data-chips]")) purse.textContent = chips.toLocaleString("en");
+  for (const purse of document.querySelectorAll("[data-chips]")) {
+    purse.dataset.chips = chips;
+    purse.textContent = number(chips);
+  }
 }

@@ -2,6 +2,7 @@
 
 import { requestFor } from "./asked.js";
 import { dismissToast, toast } from "./speech.js";
+import { _ } from "./words.js";
 
 const BLOCKED = '[aria-disabled="true"], :disabled';
 const ECHO_MS = 500;
@@ -65,7 +66,7 @@ function onClick(event) {
   event.preventDefault();
   event.stopPropagation();
   if (control.matches(BLOCKED)) explain(control);
-  else if (mayRepeat(control.form, control)) toast("That button has only just come under your finger. Press it again if you mean it.");
+  else if (mayRepeat(control.form, control)) toast(_("That button has only just come under your finger. Press it again if you mean it."));
 }
 
 // The next question, or another control, may already lie under the second half of a double press.
@@ -83,7 +84,7 @@ const isInside = ({ clientX: x, clientY: y }, box) => box && box.left < x && x <
 function reasonFor(control) {
   if (!control.matches(BLOCKED)) return undefined;
   const given = control.closest('[data-why]:not([data-why=""])')?.dataset.why;
-  return given ?? (control.name === "_move" && !control.closest("[data-frozen], [data-over]") ? "You cannot choose that now." : undefined);
+  return given ?? (control.name === "_move" && !control.closest("[data-frozen], [data-over]") ? _("You cannot choose that now.") : undefined);
 }
 
 function explain(control) {

@@ -3,6 +3,7 @@
 import { wallNow } from "./clock.js";
 import { tryOnSocket } from "./live.js";
 import { showConnection } from "./speech.js";
+import { _ } from "./words.js";
 
 const FIRST_PATIENCE = 8;
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
@@ -37,7 +38,7 @@ export function outlookOfMove(form) {
   return () => {
     if (document.querySelector(".board[data-over]")) return "";
     // Only the server can say: if it was down itself, its clocks stood still.
-    return wallNow() > deadline ? "Reconnecting… Your move may be too late." : "Reconnecting… Your move is kept.";
+    return wallNow() > deadline ? _("Reconnecting… Your move may be too late.") : _("Reconnecting… Your move is kept.");
   };
 }
 
@@ -52,7 +53,7 @@ async function post(action, body, patience) {
     });
     if ([502, 503, 504].includes(reply.status)) return null;
     const answer = await reply.json().catch((error) => {
-      if (error instanceof SyntaxError) return { detail: `The server answered ${reply.status}.` };
+      if (error instanceof SyntaxError) return { detail: _("The server answered {status}.", { status: reply.status }) };
       throw error;
     });
     return { ok: reply.ok, answer };

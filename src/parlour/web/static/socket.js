@@ -2,6 +2,7 @@
 
 import { catchUpWith, noteRoundTrip, setServerNow, showClocksAsStopped, stopClocks } from "./clock.js";
 import { showConnection } from "./speech.js";
+import { _ } from "./words.js";
 
 const REFUSED_FOR_GOOD = 1008;
 const TRY_AGAIN_LATER = 1013;
@@ -12,8 +13,8 @@ const LONGEST_HIDING = 30_000;
 const UNMENTIONED_LOSS = 600;
 
 // A page cannot tell the server's outage from its own bad connection, which stops no clock.
-const LOST_WITH_A_CLOCK = "Reconnecting… Time may be running.";
-const SERVER_HAS_STOPPED = "Server trouble. The game is paused.";
+const LOST_WITH_A_CLOCK = _("Reconnecting… Time may be running.");
+const SERVER_HAS_STOPPED = _("Server trouble. The game is paused.");
 
 // Gives `send`, which says whether it could, and `connectAfresh`, which opens another socket at once.
 // `patience` is how many refusals in a row to try past.
@@ -46,7 +47,7 @@ export function keepConnected(path, { flags = [], hello, readChanges, onMessage,
       mention = undefined;
       const hasClock = [...document.querySelectorAll('[role="timer"]')].some((each) => each.getClientRects().length);
       showClocksAsStopped(isServerStopped || isCurrent === false);
-      if (isRefused) showConnection(patience ? "This page has stopped. Reload it." : "");
+      if (isRefused) showConnection(patience ? _("This page has stopped. Reload it.") : "");
       else showConnection(isServerStopped ? SERVER_HAS_STOPPED : hasClock ? LOST_WITH_A_CLOCK : whileLost);
     }, UNMENTIONED_LOSS);
   }

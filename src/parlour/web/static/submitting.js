@@ -4,6 +4,7 @@ import { refreshIfOffline } from "./live.js";
 import { guardAgainstEcho, isQueued, mayRepeat } from "./presses.js";
 import { outlookOfMove, send, sendOnce } from "./sending.js";
 import { announce, dismissToast, toast } from "./speech.js";
+import { _ } from "./words.js";
 
 const OVERTAKEN = ["stale", "late", "game_over"];
 
@@ -20,7 +21,7 @@ export const isBeingSent = (form) => [...unanswered.values()].includes(form);
 // For a board's own script. It gives `ok`, and with a refusal its `code` and `detail`.
 export async function sendMove(move, { queue: isForAnyQuestion = false, quiet = false } = {}) {
   const form = document.querySelector('.board > form[data-send="move"]');
-  if (!form || form.closest("[data-frozen]")) return { ok: false, code: "not_your_seat", detail: "No move can be made from this page." };
+  if (!form || form.closest("[data-frozen]")) return { ok: false, code: "not_your_seat", detail: _("No move can be made from this page.") };
   const fields = new URLSearchParams({ _move: JSON.stringify(move) });
   if (!isForAnyQuestion) fields.set("_seq", form.elements._seq.value);
   const { ok, code, detail } = await inTurn(form, actionOf(form), fields, { quiet });
@@ -57,7 +58,7 @@ export async function submit(form, button, { isByTheClock = false } = {}) {
 function inTurn(form, action, fields, { quiet, once, onAnswer }) {
   dismissToast();
   if (!fields.has("_key")) fields.set("_key", newKey());
-  const outlook = isMove(form) ? outlookOfMove(form) : () => "Reconnecting…";
+  const outlook = isMove(form) ? outlookOfMove(form) : () => _("Reconnecting…");
   const answered = queue.then(async () => {
     const outcome = await (once ? sendOnce(action, fields) : send(action, fields, outlook));
     const answer = outcome && { ...outcome.answer, ok: outcome.ok };
@@ -77,7 +78,7 @@ function inTurn(form, action, fields, { quiet, once, onAnswer }) {
 
 function tell({ ok, code, message, detail, link }, wasDelayed) {
   if (ok) return message && announce(message);
-  if (wasDelayed && OVERTAKEN.includes(code)) return toast("Your move arrived too late to count.");
+  if (wasDelayed && OVERTAKEN.includes(code)) return toast(_("Your move arrived too late to count."));
   return toast(detail, link);
 }
 

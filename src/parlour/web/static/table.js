@@ -48,7 +48,7 @@ const purse = document.querySelector("[data-chips]");
 const table = document.querySelector("[data-purse]");
 if (purse && table) {
   new MutationObserver(() => {
-    const chips = Number(purse.textContent.replaceAll(",", ""));
+    const chips = Number(purse.dataset.chips);
     const { stake, leastBet } = table.dataset;
     table.dataset.purse = chips >= stake ? "enough" : chips >= leastBet ? "short" : "empty";
   }).observe(purse, { childList: true });

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from parlour.engine import Text
 from parlour.hall.errors import Refused
 
 LARGEST_BODY = 64 * 1024
@@ -13,7 +14,9 @@ DEEPEST = 32
 
 
 def too_large(limit: int = LARGEST_BODY) -> Refused:
-    return Refused(413, "too_large", f"That is too large: the limit is {limit // 1024:,} KiB.")
+    return Refused(
+        413, "too_large", Text("That is too large: the limit is {n:,} KiB.", n=limit // 1024)
+    )
 
 
 def malformed(detail: str) -> Refused:

@@ -7,7 +7,7 @@ from typing import Any, Self
 import msgspec
 from markupsafe import Markup
 
-from parlour.engine import watchdog
+from parlour.engine import look_up, watchdog
 from parlour.hall import history
 from parlour.hall.hall import Hall
 from parlour.hall.table.table import Table
@@ -125,8 +125,9 @@ def render_table(
     mine = table.seats.get(seat) if seat is not None else None
     own_move = recent.own_move if mine else None
     board = board_parts(frame.site, update, picture, recent.log(seat), frame.root, own_move)
-    name = table.game.title if table.game else table.game_name
-    sign = "● Your turn · " if table.terms.seats > 1 and is_asked(picture["waiting"]) else ""
+    name = look_up(table.game.title) if table.game else table.game_name
+    is_my_turn = table.terms.seats > 1 and is_asked(picture["waiting"])
+    sign = f"● {look_up('Your turn')} · " if is_my_turn else ""
     # A page asks for its player's chips whenever this changes.
     chips = [mine.stake, mine.payout] if mine else former and [0, former.chips, former.seat]
     html = frame.round(board, update, picture, viewer)
