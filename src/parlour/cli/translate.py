@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from jinja2 import TemplateSyntaxError
 
 from parlour.cli.authoring import game_called
 from parlour.cli.common import fail

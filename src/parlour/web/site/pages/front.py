@@ -6,7 +6,7 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath
 from msgspec.structs import asdict, replace
 
-from parlour.engine import Game
+from parlour.engine import Game, Text, say
 from parlour.fields import Field, fields_of, read_fields
 from parlour.hall.accounts.owners import is_owner
 from parlour.hall.features import FEATURES
@@ -111,7 +111,7 @@ def _starting_at(field: Field, value: object) -> Field:
 def _within_limits(bet: Field, settings: Settings, purse: int) -> Field:
     """It starts at a bet that the player can afford, if there is one."""
     least, most = settings.min_bet, settings.max_bet
-    hint = f"{least:,} to {most:,} chips"
+    hint = say(Text("{least:,} to {most:,} chips", least=least, most=most))
     default = max(min(bet.default or USUAL_BET, most, purse), least)
     return replace(bet, least=least, most=most, hint=hint, default=default)
 
