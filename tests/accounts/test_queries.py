@@ -18,7 +18,7 @@ QUERIES = {
     "tokens": lambda: accounts.tokens_of("p1", "bot"),
 }
 ROWS = [
-    "players SELECT 'p' || n, 'Name', n % 50, n, 'login' || n, '', NULL",
+    "players SELECT 'p' || n, 'Name', n % 50, n, 'login' || n, '', NULL, ''",
     "tokens SELECT 't' || n, 'p' || n, 'bot', '', n",
     "ledger SELECT n, n, 'player:p1', 1, 'payout', 'm' || n",
     "matches SELECT 'm' || n, 'hangman', 'done', 1, '', NULL, n, 0, NULL, 1, 1, n, NULL",

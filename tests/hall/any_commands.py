@@ -7,6 +7,7 @@ from parlour.hall.features import NewTable
 from parlour.hall.features.changing_seats import ChangeSeat
 from parlour.hall.features.claiming import Claim
 from parlour.hall.features.clocks import TimeBank
+from parlour.hall.features.following_players import Follow
 from parlour.hall.features.hosting import HandOver, Remove, RemoveAnywhere
 from parlour.hall.features.language import NoteLanguage
 from parlour.hall.features.leaving import ComeBack, GiveWay, Leave, Resign
@@ -222,6 +223,7 @@ DRAWS = {
     NoteLanguage: lambda d: NoteLanguage(d.host(), d.rng.choice(["de", None])),
     GiveWay: lambda d: GiveWay(d.host()),
     Inform: Drawer.inform,
+    Follow: lambda d: Follow(d.person(), d.rng.choice(["Ada", "Zed"]), d.rng.random() < 0.5),
     ChangeSeat: lambda d: ChangeSeat(d.host(), d.seat(), *d.seat_and_name()),
     ChooseTeam: Drawer.choose_a_team,
     ShuffleTeams: lambda d: ShuffleTeams(d.host()),

@@ -99,6 +99,7 @@ GET /lobby  GET /lobby/lists  GET /leaderboard  GET /join  GET /games/{game}  GE
 POST /games/{game}  POST /games/{game}/now  POST /enter  POST /api/players  POST /api/sign-in
 GET /logo  GET /colours.css  GET /preview.png
 GET /sign-in  POST /sign-in  POST /sign-out  GET /next  GET /language  POST /language
+GET /device  POST /device  GET /account/erased
 """
 ONES_OWN = """
 POST /api/matches  POST /api/matches/quick  POST /matches/{id}/practice  GET /api/me
@@ -107,12 +108,14 @@ GET /api/me/tokens  POST /api/me/tokens  DELETE /api/me/tokens/{id}  GET /api/me
 POST /api/me/top-up  GET /api/me/statement  GET /api/me/history  GET /api/me/ratings
 GET /account  GET /account/login  POST /account/login  GET /account/tokens  POST /account/tokens
 GET /account/password  POST /account/password  POST /account/tokens/{id}/revoke  GET /chips
-POST /chips/top-up  GET /history
+POST /chips/top-up  GET /history  GET /api/me/data  DELETE /api/me  GET /account/erase
+POST /account/erase  GET /account/device  POST /account/device
 """
 """A stranger is refused, or sent to another page."""
 FOR_OWNERS = """
 GET /content  GET /content/{name}  GET /content/{name}/export  POST /content/{name}/import
-POST /content/{name}/remove  POST /content/{name}/undo
+POST /content/{name}/remove  POST /content/{name}/undo  GET /owner  GET /owner/players/{id}
+POST /owner/players/{id}  GET /owner/tables/{id}  POST /owner/tables/{id}
 """
 """All five are refused, since none of them owns the server."""
 A_GAMES_OWN = """

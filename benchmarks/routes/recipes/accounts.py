@@ -1,10 +1,12 @@
 """Recipes for players, accounts, lists and the site's own files."""
 
 import itertools
+import json
 import secrets
 
 from benchmarks.routes.calling import LONGEST_KEY, Call
 from benchmarks.routes.recipe import Calls, recipe
+from benchmarks.routes.recipes.content import owner
 from benchmarks.routes.recipes.inputs import name, text
 from benchmarks.routes.world import World, shared
 
@@ -118,6 +120,62 @@ async def revoking(world: World) -> Calls:
 async def topping_up(world: World) -> Calls:
     """The longest key."""
     return Call((), await world.player(), {"key": text(LONGEST_KEY)})
+
+
+@recipe("GET /api/me/data")
+async def downloading(world: World) -> Calls:
+    """120 matches of their own, among 300."""
+    return Call(by=await regular(world))
+
+
+async def _leavers(world: World) -> list[dict[str, str]]:
+    await regular(world)
+    guests = []
+    for _ in range(world.most(100)):
+        made = await world.post("/api/players", name=name(0))
+        await world.table(made["token"], "hangman", options={"bet": 5})
+        guests.append(made)
+    return guests
+
+
+@recipe("DELETE /api/me")
+async def erasing(world: World) -> Calls:
+    """100 guests, each with a match in play, among 300 matches."""
+    return [Call(by=each["token"]) for each in await _leavers(world)]
+
+
+@recipe("POST /account/erase")
+async def erasing_by_form(world: World) -> Calls:
+    """100 guests, each with a match in play, among 300 matches."""
+    return [Call((), each["token"], {"sure": each["id"]}) for each in await _leavers(world)]
+
+
+@recipe("GET /owner/players/{id}", "POST /owner/players/{id}")
+async def renaming(world: World) -> Calls:
+    """A player with 120 matches."""
+    me = await world.make("GET /api/me", Call(by=await regular(world)))
+    fields = {"action": "rename", "name": name(1), "sure": "yes"}
+    return Call([json.loads(me.body)["id"]], await owner(world), fields)
+
+
+@recipe("GET /owner")
+async def finding(world: World) -> Calls:
+    """A search, among 300 matches."""
+    await regular(world)
+    return Call(by=await owner(world), query={"search": "a"})
+
+
+@recipe("GET /owner/tables/{id}", "POST /owner/tables/{id}")
+async def closing(world: World) -> Calls:
+    """A staked match."""
+    table = await world.table(await world.player(), "hangman", options={"bet": 5})
+    return Call([table], await owner(world))
+
+
+@recipe("GET /device", "POST /device", refusal=404)
+async def wrong_passes(world: World) -> Calls:
+    """A wrong code."""
+    return Call(fields={"code": text(100)}, query={"code": text(100)})
 
 
 @recipe("GET /static/{name}")

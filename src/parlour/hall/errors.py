@@ -111,6 +111,10 @@ def no_such_match() -> Refused:
     return NotFound("no_such_match", "There is no match with that id.")
 
 
+def shut_out() -> Refused:
+    return Forbidden("shut_out", "You can no longer play here.")
+
+
 def not_your_seat() -> Refused:
     return Forbidden("not_your_seat", "You have no seat in this match.")
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from parlour.store.database import Query, Sql, marks
-from parlour.store.players import COLUMNS, Player
+from parlour.store.players import COLUMNS, MAY_ACT, Player
 
 TokenKind = Literal["session", "bot"]
 
@@ -45,7 +45,7 @@ def password_hash_of(player_id: str) -> Query[str | None]:
 def set_password(player_id: str, login: str, password_hash: str) -> Query[None]:
     """Raises `Duplicate` if the login is another player's."""
     yield Sql(
-        "UPDATE players SET login = ?, password_hash = ? WHERE id = ?",
+        "UPDATE players SET login = ?, password_hash = ? WHERE id = ? AND shut_out <> 'erased'",
         [login, password_hash, player_id],
     )
 
@@ -55,9 +55,15 @@ def token_by_hash(token_hash: str) -> Query[Token | None]:
     return Token(*rows[0]) if rows else None
 
 
-def revoked_among(hashes: list[str]) -> Query[set[str]]:
-    rows = yield Sql(f"SELECT hash FROM tokens WHERE hash IN ({marks(hashes)})", hashes)
-    return set(hashes) - {each for (each,) in rows}
+def revoked_among(proofs: list[str]) -> Query[set[str]]:
+    """Returns those that let nobody in any more. Each is a token's hash, or a player's id."""
+    among = f"IN ({marks(proofs)}) AND {MAY_ACT}"
+    rows = yield Sql(
+        f"SELECT hash FROM tokens JOIN players ON players.id = player_id WHERE hash {among}"
+        f" UNION ALL SELECT id FROM players WHERE id {among}",
+        [*proofs, *proofs],
+    )
+    return set(proofs) - {each for (each,) in rows}
 
 
 def tokens_of(player_id: str, kind: TokenKind) -> Query[list[Token]]:
@@ -84,6 +90,7 @@ def revoke_sessions(player_id: str, but: str = "") -> Query[int]:
 
 def players_after(player_id: str, limit: int) -> Query[list[Player]]:
     rows = yield Sql(
-        f"SELECT {COLUMNS} FROM players WHERE id > ? ORDER BY id LIMIT ?", [player_id, limit]
+        f"SELECT {COLUMNS} FROM players WHERE id > ? AND shut_out <> 'erased' ORDER BY id LIMIT ?",
+        [player_id, limit],
     )
     return [Player(*row) for row in rows]

@@ -84,10 +84,15 @@ class Failure(Enum):
     KEY_USED = auto()
     NOT_ENOUGH_CHIPS = auto()
     TOO_MANY_MATCHES = auto()
+    SHUT_OUT = auto()
 
 
 class _TooManyMatches(Exception):
     """A player who sat down would be over their limit of unfinished matches."""
+
+
+class _ShutOut(Exception):
+    """A player who sat down has been barred or erased since they asked to."""
 
 
 class _Stale(Exception):
@@ -100,6 +105,7 @@ _FAILURES: dict[type[Exception], Failure] = {
     receipts.KeyWasUsed: Failure.KEY_USED,
     ledger.NotEnoughChips: Failure.NOT_ENOUGH_CHIPS,
     _TooManyMatches: Failure.TOO_MANY_MATCHES,
+    _ShutOut: Failure.SHUT_OUT,
 }
 
 _ROW = 100
@@ -331,7 +337,9 @@ def _write_seats(change: Change, row: MatchRow, most_matches: int) -> Query[None
     )
     for player_id in change.newcomers:
         # Locks the player, so that two transactions cannot each count one too few.
-        yield Sql("UPDATE players SET name = name WHERE id = ?", [player_id])
+        lock = "UPDATE players SET name = name WHERE id = ? RETURNING shut_out"
+        if any(why for (why,) in (yield Sql(lock, [player_id]))):
+            raise _ShutOut
         ((unfinished,),) = yield Sql(
             "SELECT count(*) FROM seats WHERE holder = ? AND outcome IS NULL", [player_id]
         )

@@ -5,7 +5,7 @@ from msgspec import Struct
 from parlour.store.database import Query, Sql, marks
 from parlour.store.ledger import PLAYER
 from parlour.store.matches import Stored, load_matches
-from parlour.store.players import COLUMNS, Player
+from parlour.store.players import COLUMNS, MAY_ACT, Player
 
 
 class Posting(Struct, frozen=True):
@@ -53,24 +53,26 @@ def mark_topped_up(player_id: str, at: int) -> Query[None]:
 
 
 def richest(limit: int) -> Query[list[Player]]:
-    rows = yield Sql(f"SELECT {COLUMNS} FROM players ORDER BY chips DESC, id LIMIT ?", [limit])
+    rows = yield Sql(
+        f"SELECT {COLUMNS} FROM players WHERE {MAY_ACT} ORDER BY chips DESC, id LIMIT ?", [limit]
+    )
     return [Player(*row) for row in rows]
 
 
 def count_richer(chips: int, most: int) -> Query[int]:
     """Returns how many players have more chips, but stops counting at `most`."""
     ((count,),) = yield Sql(
-        "SELECT count(*) FROM (SELECT 1 FROM players WHERE chips > ? LIMIT ?) AS richer",
+        f"SELECT count(*) FROM (SELECT 1 FROM players WHERE chips > ? AND {MAY_ACT} LIMIT ?) AS up",
         [chips, most],
     )
     return int(count)
 
 
-def newest_matches(statuses: list[str], limit: int) -> Query[dict[str, Stored]]:
+def newest_matches(statuses: list[str], limit: int, saves: bool = True) -> Query[dict[str, Stored]]:
     """Returns the newest matches, private ones too. It is slow, and so for the host only."""
     rows = yield Sql(
         f"SELECT id FROM matches WHERE status IN ({marks(statuses)})"
         " ORDER BY created_at DESC, id DESC LIMIT ?",
         [*statuses, limit],
     )
-    return (yield from load_matches([match_id for (match_id,) in rows]))
+    return (yield from load_matches([match_id for (match_id,) in rows], saves))

@@ -1,6 +1,7 @@
 """Players, and the hashes of their tokens."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec import Struct
 
@@ -34,6 +35,10 @@ class Player(Struct, frozen=True):
 
 
 COLUMNS = "players.id, players.name, players.chips, players.login"
+
+ShutOut = Literal["", "barred", "erased"]
+"""Why a player may not act, if they may not."""
+MAY_ACT = "players.shut_out = ''"
 
 
 def add_player(player: Player, at: int) -> Query[bool]:
@@ -69,7 +74,7 @@ def new_guest(player_id: str, since: int) -> Query[Player | None]:
     """Returns the player if they were made after `since`, have no login and are signed in."""
     rows = yield Sql(
         f"SELECT {COLUMNS} FROM players JOIN tokens ON players.id = player_id"
-        " WHERE players.id = ? AND players.created_at > ? AND login IS NULL LIMIT 1",
+        f" WHERE players.id = ? AND players.created_at > ? AND login IS NULL AND {MAY_ACT} LIMIT 1",
         [player_id, since],
     )
     return Player(*rows[0]) if rows else None
@@ -77,7 +82,32 @@ def new_guest(player_id: str, since: int) -> Query[Player | None]:
 
 def player_by_token(token_hash: str) -> Query[Player | None]:
     rows = yield Sql(
-        f"SELECT {COLUMNS} FROM tokens JOIN players ON players.id = player_id WHERE hash = ?",
+        f"SELECT {COLUMNS} FROM tokens JOIN players ON players.id = player_id"
+        f" WHERE hash = ? AND {MAY_ACT}",
         [token_hash],
     )
     return Player(*rows[0]) if rows else None
+
+
+def why_shut_out(player_id: str) -> Query[ShutOut | None]:
+    """Returns None if there is no such player."""
+    rows = yield Sql("SELECT shut_out FROM players WHERE id = ?", [player_id])
+    return rows[0][0] if rows else None
+
+
+def shut_out(player_id: str, why: ShutOut) -> Query[None]:
+    yield Sql("UPDATE players SET shut_out = ? WHERE id = ?", [why, player_id])
+
+
+def barred(limit: int) -> Query[list[Player]]:
+    query = f"SELECT {COLUMNS} FROM players WHERE shut_out = 'barred' ORDER BY name, id LIMIT ?"
+    return [Player(*row) for row in (yield Sql(query, [limit]))]
+
+
+def set_name(player_id: str, name: str) -> Query[None]:
+    yield Sql("UPDATE players SET name = ? WHERE id = ?", [name, player_id])
+
+
+def created_at(player_id: str) -> Query[int]:
+    ((at,),) = yield Sql("SELECT created_at FROM players WHERE id = ?", [player_id])
+    return int(at)

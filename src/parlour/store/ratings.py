@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from parlour.store.database import Many, Query, Sql, marks
+from parlour.store.players import MAY_ACT
 
 
 class Rating(Struct, frozen=True):
@@ -75,7 +76,7 @@ def best(game: str, limit: int) -> Query[list[tuple[str, Rating]]]:
     """Returns a game's highest ratings, each with its player's name."""
     rows = yield Sql(
         f"SELECT name, {_RATING} FROM ratings JOIN players ON id = player_id WHERE game = ?"
-        " ORDER BY rating DESC, player_id LIMIT ?",
+        f" AND {MAY_ACT} ORDER BY rating DESC, player_id LIMIT ?",
         [game, limit],
     )
     return [(name, Rating(*rest)) for name, *rest in rows]
@@ -84,7 +85,8 @@ def best(game: str, limit: int) -> Query[list[tuple[str, Rating]]]:
 def count_better(game: str, rating: int, most: int) -> Query[int]:
     """Returns how many players have a higher rating, but stops counting at `most`."""
     ((count,),) = yield Sql(
-        "SELECT count(*) FROM (SELECT 1 FROM ratings WHERE game = ? AND rating > ? LIMIT ?) AS up",
+        "SELECT count(*) FROM (SELECT 1 FROM ratings JOIN players ON id = player_id"
+        f" WHERE game = ? AND rating > ? AND {MAY_ACT} LIMIT ?) AS up",
         [game, rating, most],
     )
     return int(count)

@@ -130,6 +130,7 @@ class App:
             async with AsyncExitStack() as stack:
                 for name in self._plugins:
                     await start(site, name, None if name in OUR_OWN else self._games[name], stack)
+                site.is_started = True
                 sites.append(site)
                 yield
 

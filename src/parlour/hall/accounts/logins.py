@@ -24,6 +24,7 @@ TRIES_BY_LOGIN, TRIES_BY_ADDRESS = 10, 60
 TRIES_KEPT = 3
 """For each address at each login, so that a stranger's guesses cannot shut its owner out."""
 MOST_SESSIONS, MOST_BOT_TOKENS = 50, 20
+_DOWNLOADS = 3
 
 
 class Caller(Struct, frozen=True):
@@ -77,6 +78,7 @@ class Accounts:
         self._by_address = RateLimit(
             TRIES_BY_ADDRESS, "passwords from one address", unlimited=unlimited
         )
+        self.downloads = RateLimit(_DOWNLOADS, "downloads of your data", unlimited=unlimited)
 
     def close(self) -> None:
         self._passwords.close()
@@ -93,7 +95,7 @@ class Accounts:
         hashed = await self._passwords.hash(password)
 
         def register() -> Query[Player]:
-            player = yield from _lock(caller)
+            player = yield from lock_caller(caller)
             if player.login is not None:
                 detail = f"You have a login already: {player.login}. You can change its password."
                 raise Conflict("has_login", detail)
@@ -106,18 +108,13 @@ class Accounts:
         """The player, and a new session's token."""
         wanted = as_login(login) or ""
         player, hashed = await self._check(wanted, password, address)
-        secret = new_token()
 
-        def begin() -> Query[None]:
+        def begin() -> Query[str]:
             yield from accounts.lock_player(player.id)
             yield from _refuse_if_changed(player.id, hashed)
-            sessions = yield from accounts.tokens_of(player.id, "session")
-            for oldest in sessions[MOST_SESSIONS - 1 :]:
-                yield from accounts.revoke(oldest.hash)
-            yield from players.add_token(token_hash(secret), player.id, "session", "", self._wall())
+            return (yield from add_session(player.id, self._wall()))
 
-        await self._database.write(begin())
-        return player, secret
+        return player, await self._database.write(begin())
 
     async def sign_out(self, caller: Caller, abandon: bool = False) -> None:
         """Revokes the caller's token. A guest has no other way in, so must say `abandon`."""
@@ -128,24 +125,39 @@ class Accounts:
             raise Conflict("guest_would_be_lost", detail)
         await self._database.write(accounts.revoke(caller.token.hash))
 
+    async def prove(self, caller: Caller, password: str, address: str) -> Query[None]:
+        """Checks the caller's password, if they have one, before a step that cannot be undone.
+
+        It gives a query for that step's transaction, which refuses if the proof no longer holds.
+        """
+        caller.refuse_a_bot()
+        hashed = None
+        if caller.player.login is not None:
+            try:
+                _, hashed = await self._check(caller.player.login, password, address)
+            except _WrongPassword:
+                raise Forbidden("wrong_password", "That is not your current password.") from None
+
+        def still_holds() -> Query[None]:
+            yield from lock_caller(caller)
+            yield from _refuse_if_changed(caller.player.id, hashed)
+
+        return still_holds()
+
     async def change_password(self, caller: Caller, old: str, new: str, address: str) -> None:
         """Ends every session but the caller's."""
         caller.refuse_a_bot()
         if (login := caller.player.login) is None:
             raise Conflict("no_login", "You have no password yet. Set a login and one first.")
         check_new_password(new)
-        try:
-            player, was = await self._check(login, old, address)
-        except _WrongPassword:
-            raise Forbidden("wrong_password", "That is not your current password.") from None
+        proof = await self.prove(caller, old, address)
         hashed = await self._passwords.hash(new)
 
         def change() -> Query[None]:
-            yield from _lock(caller)
-            yield from _refuse_if_changed(player.id, was)
-            yield from accounts.set_password(player.id, login, hashed)
+            yield from proof
+            yield from accounts.set_password(caller.player.id, login, hashed)
             yield from accounts.revoke_sessions(
-                player.id, caller.token.hash if caller.token else ""
+                caller.player.id, caller.token.hash if caller.token else ""
             )
 
         await self._database.write(change())
@@ -177,7 +189,7 @@ class Accounts:
         token = Token(token_hash(secret), caller.player.id, "bot", label, self._wall())
 
         def add() -> Query[None]:
-            yield from _lock(caller)
+            yield from lock_caller(caller)
             held = yield from accounts.tokens_of(token.player_id, "bot")
             # So that a page which is loaded again does not make a second one.
             if any(each.label == label for each in held):
@@ -228,15 +240,27 @@ class _WrongPassword(Refused):
         super().__init__(401, "wrong_password", "That login and password do not match.")
 
 
-def _lock(caller: Caller) -> Query[Player]:
+def lock_caller(caller: Caller) -> Query[Player]:
     """A session that was revoked while its request waited must leave nothing behind."""
     player = yield from accounts.lock_player(caller.player.id)
-    if caller.token is not None and not (yield from accounts.token_by_hash(caller.token.hash)):
+    if (yield from accounts.revoked_among([caller.token.hash if caller.token else player.id])):
         raise NotSignedIn("bad_token", "You have been signed out.")
     return player
 
 
-def _refuse_if_changed(player_id: str, checked_hash: str) -> Query[None]:
+def add_session(player_id: str, now: int, keep: str = "") -> Query[str]:
+    """Gives a new session's token. Past the limit the oldest ends, unless its hash is `keep`."""
+    if (yield from players.why_shut_out(player_id)):
+        raise Forbidden("barred", "This account has been barred from the site.")
+    sessions = yield from accounts.tokens_of(player_id, "session")
+    for oldest in sorted(sessions, key=lambda each: each.hash != keep)[MOST_SESSIONS - 1 :]:
+        yield from accounts.revoke(oldest.hash)
+    secret = new_token()
+    yield from players.add_token(token_hash(secret), player_id, "session", "", now)
+    return secret
+
+
+def _refuse_if_changed(player_id: str, checked_hash: str | None) -> Query[None]:
     """The password may have been changed or reset while the old one was being checked."""
     if (yield from accounts.password_hash_of(player_id)) != checked_hash:
         raise _WrongPassword

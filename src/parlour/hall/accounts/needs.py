@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from parlour.hall.dispatch.queue import Queue
 from parlour.hall.ids import Ids
 from parlour.hall.settings import Settings
 from parlour.hall.time import HallTime
@@ -15,3 +16,4 @@ class AccountsHall(Protocol):
     settings: Settings
     time: HallTime
     ids: Ids
+    queue: Queue

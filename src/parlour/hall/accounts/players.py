@@ -11,7 +11,7 @@ from parlour.hall.settings import Settings
 from parlour.hall.time import SECOND
 from parlour.store import players
 from parlour.store.database import Database, Query, WallClock
-from parlour.store.players import Player
+from parlour.store.players import Player, ShutOut
 
 _RETRY_WITHIN = 600 * SECOND
 
@@ -23,6 +23,10 @@ def new_token() -> str:
 def token_hash(token: str) -> str:
     """A token is 256 random bits, so a fast hash is as good as a slow one."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _outside_id(text: str) -> str:
+    return players.OUTSIDE + token_hash(text)[: players.OUTSIDE_DIGITS]
 
 
 class Players:
@@ -56,11 +60,21 @@ class Players:
     async def by_token(self, token: str) -> Player | None:
         return await self._database.read(players.player_by_token(token_hash(token)))
 
-    async def by_outside_id(self, outside_id: str, name: str) -> Player:
-        """The player for a user of the surrounding application, made on first sight."""
-        player_id = players.OUTSIDE + token_hash(outside_id)[: players.OUTSIDE_DIGITS]
-        if known := await self._database.read(players.player_by_id(player_id)):
-            return known
+    async def by_outside_id(self, outside_id: str, name: str) -> Player | None:
+        """The player for a user of the surrounding application, made on first sight.
+
+        It is None while they are barred. Someone who erased their player gets a new one.
+        """
+
+        def find() -> Query[tuple[str, Player | None, ShutOut | None]]:
+            id = _outside_id(outside_id)
+            while (why := (yield from players.why_shut_out(id))) == "erased":
+                id = _outside_id(self._ids.derived("after erasure", id))
+            return id, (yield from players.player_by_id(id)), why
+
+        player_id, known, why = await self._database.read(find())
+        if known:
+            return None if why else known
         player = Player(player_id, clean_name(name[:LONGEST_NAME]), self._settings.starting_chips)
         await self._database.write(players.add_player(player, self._wall()))
         return player

@@ -5,7 +5,15 @@ from collections import Counter
 from parlour.engine import Text
 from parlour.hall.dispatch.jobs import Job
 from parlour.hall.dispatch.queue import Queue
-from parlour.hall.errors import Conflict, Refused, RulesFailed, busy, key_reused, unavailable
+from parlour.hall.errors import (
+    Conflict,
+    Refused,
+    RulesFailed,
+    busy,
+    key_reused,
+    shut_out,
+    unavailable,
+)
 from parlour.hall.features.moves import MakeMove
 from parlour.hall.features.upkeep import Park, Wake
 from parlour.hall.settings import Settings
@@ -63,6 +71,8 @@ class RetryPolicy:
             return key_reused()
         if failure is Failure.NOT_ENOUGH_CHIPS:
             return Conflict("not_enough_chips", "You do not have the chips for that stake.")
+        if failure is Failure.SHUT_OUT:
+            return shut_out()
         most = self._settings.unfinished_matches
         detail = Text("You have {n} unfinished matches. Finish or leave one first.", n=most)
         return Conflict("too_many_matches", detail)

@@ -4,6 +4,7 @@ A receipt is stored in the commit that carries a request out. A repeat finds it,
 with the table as it is now.
 """
 
+import hashlib
 from collections.abc import Awaitable, Callable
 
 from parlour.hall.dispatch.queue import Queue
@@ -19,7 +20,12 @@ from parlour.store.receipts import Receipt
 def receipt_for(holder: str, scope: str, key: str | None, *request: object) -> Receipt | None:
     """`request` names what is asked, with its arguments. With no key there is no receipt."""
     check_key(key)
-    return None if key is None else Receipt(holder, scope, key, " ".join(map(ascii, request)))
+    if key is None:
+        return None
+    words = [*map(ascii, request)]
+    if arguments := " ".join(words[1:]):  # They may name a player, who may come to be erased.
+        words[1:] = [hashlib.sha256(arguments.encode()).hexdigest()[:32]]
+    return Receipt(holder, scope, key, " ".join(words))
 
 
 def with_receipt(command: Command, receipt: Receipt | None) -> Command:

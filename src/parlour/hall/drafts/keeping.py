@@ -106,6 +106,16 @@ def kept_for_table(table: str, id: str) -> Query[Draft | None]:
     return msgspec.json.decode(body, type=Draft) if body else None
 
 
+def copies_for_tables() -> Query[list[tuple[str, str]]]:
+    """Gives the table and the draft's id of each copy that `keep_for_table` made."""
+    keys = yield from documents.document_keys(_OF_A_TABLE, "")
+    return [(table, id) for table, _, id in (key.rpartition("/") for key in keys)]
+
+
+def forget_copy(table: str, id: str) -> Query[None]:
+    return documents.remove_document(_OF_A_TABLE, f"{table}/{id}")
+
+
 def _forget_started_tables(now: int) -> Query[None]:
     for key in (yield from documents.older_documents(_OF_A_TABLE, now - _HOUR, _REVIEWS_AT_ONCE)):
         found = yield from matches.load_matches([key.rpartition("/")[0]], saves=False)

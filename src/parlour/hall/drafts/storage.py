@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, TypeVar
 from parlour.engine import Game
 from parlour.hall.drafts import holdings, keeping
 from parlour.hall.drafts.file import MB, File, clean_file
-from parlour.hall.errors import Conflict, Refused
+from parlour.hall.errors import Conflict, Refused, shut_out
 from parlour.hall.meter.allowance import SMALL, Allowance
 from parlour.hall.meter.shares import Payer
 from parlour.hall.meter.visits import SharedLock, current_payer
 from parlour.hall.settings import Settings
 from parlour.hall.time import to_datetime
+from parlour.store import players
 from parlour.store.database import Database, Query
 
 T = TypeVar("T")
@@ -66,6 +67,8 @@ class Storage:
 
         What the owner has deleted is erased first, if that makes enough room.
         """
+        if owner is not None and (yield from players.why_shut_out(owner)) == "erased":
+            raise shut_out()  # An upload may have begun long before.
         before = yield from self._used(owner)
         yield from change
         yield from keeping.tidy(now)

@@ -15,6 +15,7 @@ from parlour.hall.features import (
     changing_seats,
     claiming,
     clocks,
+    following_players,
     hosting,
     language,
     leaving,
@@ -37,6 +38,7 @@ from parlour.hall.table.terms import Terms
 from parlour.store.matches import MatchStatus
 
 FEATURES = (
+    following_players.FEATURE,  # It is first, so that the others follow up the leavings it causes.
     seating.FEATURE,
     changing_seats.FEATURE,
     teams.FEATURE,
@@ -153,6 +155,7 @@ StoredTerms = cast(
         Terms,
         [*_ASKED, *(each.kept for each in FEATURES)],
         limits=tuple(each.limit for each in FEATURES if each.limit),
+        renames=tuple(each.rename for each in FEATURES if each.rename),
     ),
 )
 """A table's terms, with those of every feature."""

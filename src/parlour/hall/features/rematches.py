@@ -1,5 +1,7 @@
 """A rematch is the room's next table, on the same terms. `lobby.rooms` opens it."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from parlour.engine import HOST
@@ -50,6 +52,15 @@ def places_after(table: Table, count: int) -> dict[str, KeptSeat]:
     }
 
 
+def _rename(table: Table, holder: str, name: str) -> dict[str, Any]:
+    places = Kept.of(table).places
+    return (
+        {"places": places | {holder: KeptSeat(places[holder].seat, name)}}
+        if holder in places
+        else {}
+    )
+
+
 def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
     offer = rooms.Kept.of(update.table).offer
     if offer and viewer.is_in_the_room and viewer.is_at_the_table:
@@ -58,4 +69,4 @@ def _show_own(update: Update, viewer: Viewer, picture: Picture) -> None:
             picture["rematch"] = offer.match_id
 
 
-FEATURE = Feature("rematches", kept=Kept, shown=Shown, show_own=_show_own)
+FEATURE = Feature("rematches", kept=Kept, shown=Shown, rename=_rename, show_own=_show_own)

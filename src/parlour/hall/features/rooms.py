@@ -176,6 +176,17 @@ def _limit(table: Table, viewer: Viewer) -> Viewer:
     return viewer
 
 
+def _rename(table: Table, holder: str, name: str) -> dict[str, Any]:
+    members, offer = Kept.of(table).members, Kept.of(table).offer
+    if holder in members:
+        members = members | {holder: replace(members[holder], name=name)}
+    # An offer that a release stored may have a name and no holder.
+    names = {x.name for x in table.seats.values() if x.holder == holder}
+    if offer and (offer.by == holder if offer.by else offer.by_name in names):
+        offer = replace(offer, by_name=name)
+    return {"members": members, "offer": offer}
+
+
 def _show(update: Update, picture: Picture) -> None:
     table = update.table
     if Kept.of(table).number and table.status in ("open", "done"):
@@ -197,6 +208,7 @@ FEATURE = Feature(
     shown=Shown,
     commands=(Inform,),
     limit=_limit,
+    rename=_rename,
     show=_show,
     show_own=_show_own,
 )

@@ -1,6 +1,7 @@
 """What a table keeps for its chat: who is muted, and since when each player may hear."""
 
 import hashlib
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -53,7 +54,16 @@ class Mute(rooms.RoomCommand, frozen=True):
 
 def speaker_of(table: Table, holder: str) -> str:
     """Gives the word that stands for someone in one room's chat. It does not say who they are."""
-    return hashlib.sha256(f"{rooms.id_of(table)} {holder}".encode()).hexdigest()[:12]
+    return speaker_in(rooms.id_of(table), holder)
+
+
+def speaker_in(room_id: str, holder: str) -> str:
+    return hashlib.sha256(f"{room_id} {holder}".encode()).hexdigest()[:12]
+
+
+def _rename(table: Table, holder: str, name: str) -> dict[str, Any]:
+    muted, speaker = Kept.of(table).muted, speaker_of(table, holder)
+    return {"muted": muted | {speaker: name}} if speaker in muted else {}
 
 
 def _limit(table: Table, viewer: Viewer) -> Viewer:
@@ -86,6 +96,7 @@ FEATURE = Feature(
     commands=(Mute,),
     of_the_room=("muted",),
     limit=_limit,
+    rename=_rename,
     after=_note_newcomers,
     show_own=_show_own,
 )

@@ -49,6 +49,16 @@ class Plugin(Struct, frozen=True, kw_only=True):
     It is given both `Player`s, to move whatever the guest owns. Drafts and files follow by
     themselves. If it raises, the guest stays a guest.
     """
+    erase: Callable[[Any, Any], Awaitable[None]] | None = None
+    """`await erase(server, player)` removes what the plugin holds of an erased account's.
+
+    It runs more than once, and again later if it raises. Drafts and files go by themselves.
+    """
+    export: Callable[[Any, Any], Awaitable[object]] | None = None
+    """`await export(server, player)` gives what the plugin holds of a player's, for their download.
+
+    It is written as JSON. Drafts and files are included by themselves.
+    """
     home: str | None = None
     """The path to which the game's card on the front page leads. A card shows `static/cover.svg`.
     """

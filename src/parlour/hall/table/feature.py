@@ -66,6 +66,8 @@ class Feature(Struct, frozen=True):
     """Changes what a viewer may do, but never their seat or their role."""
     after: Callable[[TableChanges, Command], None] | None = None
     """Follows up any command that has changed the table's seats, terms or status."""
+    rename: Callable[[Table, str, str], dict[str, Any]] | None = None
+    """Given a holder and their new name, gives new values for its `kept` terms that hold names."""
     show: Callable[[Update, Picture], None] | None = None
     """Adds to the part of the picture that is the same for everyone."""
     show_own: Callable[[Update, Viewer, Picture], None] | None = None

@@ -31,6 +31,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
 
     limits: ClassVar[tuple[Callable[[Any, Any], Any], ...]] = ()
     """The features' `limit` functions, through which each `Viewer` passes."""
+    renames: ClassVar[tuple[Callable[[Any, str, str], dict[str, Any]], ...]] = ()
+    """The features' `rename` functions."""
 
     seats: int
     """How many it takes to start."""
@@ -65,6 +67,8 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     """The seats whose time bank ran out."""
     removed: tuple[str, ...] = ()
     """The holders who may not come back."""
+    shut_out: tuple[str, ...] = ()
+    """The holders who were barred from the site, or erased, while they had a part here."""
 
     standings: tuple[Standing, ...] = ()
     """They are fixed when the match ends. Read them through `ending.standings_at`."""

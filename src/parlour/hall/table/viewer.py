@@ -61,7 +61,10 @@ class Viewer(Struct, frozen=True):
 
     @staticmethod
     def seat_at(table: Table, holder: str | None) -> int | None:
-        return None if holder in table.terms.removed else table.seat_of(holder)
+        terms = table.terms
+        return (
+            None if holder in terms.removed or holder in terms.shut_out else table.seat_of(holder)
+        )
 
     @property
     def may_watch(self) -> bool:

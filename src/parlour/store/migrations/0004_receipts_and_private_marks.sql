@@ -77,3 +77,21 @@ CREATE TABLE paces (
     not_before BIGINT NOT NULL,
     spent_until BIGINT NOT NULL
 );
+
+-- Why a player may not act: 'barred' or 'erased'. It is empty for everyone else.
+ALTER TABLE players ADD COLUMN shut_out TEXT NOT NULL DEFAULT '';
+
+-- A player who was renamed, barred, let back or erased, and whose tables may not all know it yet.
+CREATE TABLE sweeps (
+    player_id TEXT PRIMARY KEY,
+    asked_at BIGINT NOT NULL,
+    due_at BIGINT NOT NULL
+);
+
+-- A short-lived code that signs another device in. It ends with the session that made it.
+CREATE TABLE passes (
+    player_id TEXT PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
+    session_hash TEXT NOT NULL,
+    expires_at BIGINT NOT NULL
+);

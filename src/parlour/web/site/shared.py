@@ -94,6 +94,8 @@ class Site:
         """Browsers do not keep cookies apart by port, so each database names its own."""
         self.parts: dict[str, Any] = {}
         """By name, what each of Parlour's own plugins keeps while the site runs."""
+        self.is_started = False
+        """Whether every plugin has started, or has failed to."""
         self.servers: dict[str, Any] = {}
         """By name, the `Server` of each game that has a plugin."""
         self.folders = {name: each.folder for name, each in plugins.items() if each.folder}
@@ -106,7 +108,7 @@ class Site:
         """Gives the cache in which sockets share what they have drawn for one recent step."""
         self.sockets_by_address: Counter[str] = Counter()
         self.token_sockets: dict[Any, str] = {}
-        """The hash of the token behind each open `Socket`, so that revoking it can end them."""
+        """By open `Socket`, its token's hash or else its player's id, so that it can be ended."""
         settings = self.settings
         self.by_player = self.limit(settings.requests_per_minute, "requests by one player")
         self.by_address = self.limit(

@@ -72,6 +72,8 @@ class Socket:
         token = token or site.token_in(self.scope)
         if player and token and (site.sign_in is None or await site.hall.players.by_token(token)):
             site.token_sockets[self] = token_hash(token)
+        elif player:
+            site.token_sockets[self] = player.id
         return player
 
     def asks_for(self, flag: bytes) -> bool:

@@ -32,6 +32,7 @@ from parlour.plugin.web import Server
 
 MOST_TEAMS = 100
 _ROOMS_AT_A_TIME = 10
+_MOST_EXPORTED = 10_000
 
 # No player has either id, so the routes of ordinary matches let nobody into these.
 AS_TEAM, AS_HOST = "the team", "the host"
@@ -121,6 +122,25 @@ class EventService:
         await self.upgrade.move_drafts_of(guest.id)
         async with self._changing.of(guest.id):
             await self._records.hand_over(guest.id, account.id)
+
+    async def erase_all_of(self, host: Player) -> None:
+        await self.upgrade.move_drafts_of(host.id)
+        while events := await self.hosted_by(host):
+            for event, _ in events:
+                await self.delete(event)
+
+    async def export(self, host: Player) -> list[dict[str, object]]:
+        """Gives a host's events without their ids, which open their leaderboards."""
+        await self.upgrade.move_drafts_of(host.id)
+        return [
+            {
+                "name": event.name,
+                "made": event.made,
+                "teams": [team.name for team in teams],
+                "scenario": msgspec.Raw(await self._records.get_script(event) or b"null"),
+            }
+            for event, teams in await self._records.events_by(host.id, _MOST_EXPORTED)
+        ]
 
     async def delete(self, event: Event) -> None:
         async with self._changing.of(event.host), self._changing.of(event.id):

@@ -32,6 +32,8 @@ plugin = Plugin(
     match_paths=r"/escape/(team|board|events)/.+|/api/escape/(teams|events)/.+",
     lifespan=running,
     hand_over=lambda server, guest, account: events_of(server).hand_over(guest, account),
+    erase=lambda server, player: events_of(server).erase_all_of(player),
+    export=lambda server, player: events_of(server).export(player),
     home="/escape",
     commands=".commands:app",
 )

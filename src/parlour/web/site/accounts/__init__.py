@@ -7,25 +7,41 @@ from pathlib import Path
 
 from parlour.hall.accounts.logins import Accounts
 from parlour.hall.plugins.declaring import Plugin
-from parlour.web.site.accounts import account_pages, api, chip_pages
+from parlour.web.site.accounts import (
+    account_pages,
+    api,
+    chip_pages,
+    device_pages,
+    own_data,
+    owner_pages,
+)
 from parlour.web.site.accounts.revocation import close_revoked_sockets
+from parlour.web.site.accounts.upkeep import finish_sweeps
 from parlour.web.site.shared import Site
 
 
 @asynccontextmanager
 async def _running(site: Site) -> AsyncIterator[Accounts]:
-    sweep = asyncio.create_task(close_revoked_sockets(site))
+    chores = [asyncio.create_task(each(site)) for each in (close_revoked_sockets, finish_sweeps)]
     try:
         with closing(Accounts(site.hall)) as accounts:
             yield accounts
     finally:
-        sweep.cancel()
-        await asyncio.wait([sweep])
+        for chore in chores:
+            chore.cancel()
+        await asyncio.wait(chores)
 
 
 plugin = Plugin(
     folder=Path(__file__).parent,
-    routes=[*api.ROUTES, *account_pages.ROUTES, *chip_pages.ROUTES],
+    routes=[
+        *api.ROUTES,
+        *account_pages.ROUTES,
+        *chip_pages.ROUTES,
+        *device_pages.ROUTES,
+        *own_data.ROUTES,
+        *owner_pages.ROUTES,
+    ],
     lifespan=_running,
     links={
         "Leaderboard": "/leaderboard",

@@ -11,12 +11,12 @@ from parlour.hall.accounts.passwords import SHORTEST_PASSWORD
 from parlour.hall.errors import Refused
 from parlour.store.economy import Purse
 from parlour.web.site.accounts.callers import accounts_of, caller_if_any, caller_of, with_passwords
+from parlour.web.site.accounts.forms import form_page
 from parlour.web.site.mounting_plugins import hand_over
 from parlour.web.site.page_request import PageRequest
-from parlour.web.site.problems import headers_of
 from parlour.web.site.returning import came_from, own_path
 
-_NO_RETURN = ("/sign-", "/account")
+_NO_RETURN = ("/sign-", "/account", "/device")
 _DONE = {
     "registered": "Your login is set. You can now sign in from any device.",
     "password": "Your password is changed, and your other devices are signed out.",
@@ -24,21 +24,12 @@ _DONE = {
 }
 
 
-async def _form_page(
-    request: PageRequest, template: str, refusal: Refused | None, **context: Any
-) -> Response[str]:
-    status = refusal.status if refusal else 200
-    page = await request.page(f"accounts/{template}", status, refusal=refusal, **context)
-    page.headers.update(headers_of(refusal) if refusal else {})
-    return page
-
-
 async def _sign_in_page(
     request: PageRequest, back: str, refusal: Refused | None = None, login: str = ""
 ) -> Response[str]:
     at_risk = await _guests_purse(request)
     context = {"login": login, "at_risk": at_risk, "back": back}
-    return await _form_page(request, "sign_in.html", refusal, **context)
+    return await form_page(request, "sign_in.html", refusal, **context)
 
 
 async def _guests_purse(request: PageRequest) -> Purse | None:
@@ -53,7 +44,7 @@ async def _guests_purse(request: PageRequest) -> Purse | None:
 async def _account_page(
     request: PageRequest, caller: Caller, refusal: Refused | None = None, **context: Any
 ) -> Response[str]:
-    return await _form_page(
+    return await form_page(
         request,
         "account.html",
         refusal,

@@ -3,6 +3,7 @@
 from typing import cast
 
 from parlour.hall.accounts.logins import Accounts, Caller
+from parlour.hall.accounts.owners import is_owner
 from parlour.hall.errors import Refused
 from parlour.web.site.page_request import PageRequest
 
@@ -28,3 +29,11 @@ async def caller_if_any(request: PageRequest) -> Caller | None:
 
 async def caller_of(request: PageRequest) -> Caller:
     return await caller_if_any(request) or Caller(await request.player(), None)
+
+
+async def only_owners(request: PageRequest) -> None:
+    caller = await caller_of(request)
+    caller.refuse_a_bot()
+    if not await is_owner(request.hall.database, caller.player):
+        detail = f"This page is for owners. The host can run: parlour host owner {caller.player.id}"
+        raise Refused(403, "not_an_owner", detail)

@@ -18,7 +18,7 @@ from parlour.hall.errors import BrokenPlugin, Refused, log
 from parlour.hall.plugins.house import House
 from parlour.hall.time import to_datetime
 from parlour.store.content import counts
-from parlour.web.site.accounts.callers import caller_of
+from parlour.web.site.accounts.callers import only_owners
 from parlour.web.site.content.uploads import LARGEST_FORM, LARGEST_UPLOAD, sent_file
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.returning import sign_in_path
@@ -47,14 +47,6 @@ async def panel(request: PageRequest) -> Markup:
     return Markup(request.render("content/panel.html") if is_shown else "")
 
 
-async def _only_owners(request: PageRequest) -> None:
-    caller = await caller_of(request)
-    caller.refuse_a_bot()
-    if not await is_owner(request.hall.database, caller.player):
-        detail = f"This page is for owners. The host can run: parlour host owner {caller.player.id}"
-        raise Refused(403, "not_an_owner", detail)
-
-
 def _alone(request: PageRequest) -> asyncio.Lock:
     """Only one request at a time has a whole bank in memory. Only owners can wait for this."""
     return cast(asyncio.Lock, request.site.parts["content"])
@@ -69,7 +61,7 @@ def _declared(game: Game[Any]) -> Content | None:
 
 
 async def _shelf(request: PageRequest, name: str) -> _Shelf:
-    await _only_owners(request)
+    await only_owners(request)
     if (game := request.hall.offered.get(name)) is None:
         raise Refused(404, "no_such_game", "There is no such game here.")
     content, house = _declared(game) or Content(), House(request.hall, game)
@@ -94,7 +86,7 @@ async def _page(
 async def games(request: PageRequest) -> Response[Any]:
     if await request.visitor() is None:
         return request.go_to(sign_in_path(request))
-    await _only_owners(request)
+    await only_owners(request)
     stored = await request.hall.database.read(counts())
     rows = [
         (game, stored.get(name, 0), content or Content())
