@@ -81,7 +81,8 @@ class Referee:
             self._left.pop(seat, None)
             self._seen["a seat taken back"] += 1
         elif entry.kind == "table" and now and now.bot and seat not in table.terms.leaving:
-            gave_up = seat == target and not game.leave and now.outcome
+            is_going = seat == target or now.holder in table.terms.shut_out
+            gave_up = is_going and not game.leave and now.outcome
             self._left[seat] = "resigned" if gave_up else "absent"
             self._stood_in_at[seat] = before.match.now
             assert gave_up or table.turns.clocks[seat].missed >= 3

@@ -33,6 +33,8 @@ ADDED_LATER = {
     "rooms": "'m', 'BDHKM', 'p', 1, 'l'",
     "addresses": "'a', 'p', 'push', '{}', 'de', 1, 1",
     "notices": "'a', 'm', 'turn', 0, 1, 1, 0",
+    "sweeps": "'p', 1, 1",
+    "passes": "'p', 'hash', 'session', 1",
     "paces": "'a', 1, 1",
     "chat": "'m', 1, 'id', 1, 'speaker', 'Ada', NULL, 'table', 'players', 'é', 3",
     "texts": "'digest', (SELECT terms FROM matches)",

@@ -83,7 +83,7 @@ def test_other_routes_give_no_role_a_way_in(club):
     match, reached = club.table("playing"), set()
     for route, kind in ELSEWHERE.items():
         for role in ROLES:
-            if "sign-out" in route and role != "Stranger":
+            if ("sign-out" in route or route == "DELETE /api/me") and role != "Stranger":
                 continue  # It would end the very session that has the role.
             status, text = club.ask(role, route, match)
             assert status < 500 and not SECRETS.search(text), (route, role, status)

@@ -184,7 +184,8 @@ class Download:
     async def _base64(self, game: str, file: File) -> AsyncIterator[bytes]:
         rest = b""
         for at in range(0, file.size, holdings.PIECE_SIZE):
-            data = rest + (await self._read(holdings.piece_of(game, file, at)) or b"")
+            piece = await self._read(holdings.piece_of(game, file, at))
+            data = rest + (piece or b"")
             whole = len(data) - len(data) % 3
             yield b64encode(data[:whole])
             rest = data[whole:]

@@ -1,4 +1,4 @@
-"""The API for making a player and asking who you are."""
+"""The API for making a player, and for the server's health."""
 
 from litestar import Router, get, post
 from litestar.params import JSONBody
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from parlour.hall.errors import unavailable
 from parlour.store.heartbeat import last_beat
-from parlour.web.api.schemas import PROBLEMS, TOKEN
+from parlour.web.api.schemas import PROBLEMS
 from parlour.web.site.page_request import PageRequest
 
 
@@ -40,11 +40,4 @@ async def add_player(request: PageRequest, data: JSONBody[NewPlayer]) -> Welcome
     return Welcome(player.id, player.name, player.chips, token)
 
 
-@get("/api/me", security=TOKEN, responses=PROBLEMS, summary="Who you are")
-async def me(request: PageRequest) -> Me:
-    """Stakes that are in play are not counted among the chips."""
-    player = await request.player()
-    return Me(player.id, player.name, player.chips)
-
-
-ROUTES = [Router("", route_handlers=[health, add_player, me], tags=["Players"])]
+ROUTES = [Router("", route_handlers=[health, add_player], tags=["Players"])]

@@ -1,4 +1,4 @@
-"""A player downloads their data, or erases their account, by a page or by the API."""
+"""A player asks who they are, downloads their data, or erases their account."""
 
 from functools import partial
 from typing import Any
@@ -13,6 +13,7 @@ from parlour.hall.accounts.downloads import Download
 from parlour.hall.accounts.logins import Caller
 from parlour.hall.accounts.sweeping import ERASED_NAME
 from parlour.hall.errors import Refused
+from parlour.web.api.players import Me
 from parlour.web.api.schemas import PROBLEMS, TOKEN
 from parlour.web.site.accounts.callers import accounts_of, caller_if_any, caller_of
 from parlour.web.site.accounts.forms import form_page
@@ -26,6 +27,13 @@ class Proof(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 _NO_PROOF = Proof()
+
+
+@get("/me", security=TOKEN, responses=PROBLEMS, summary="Who you are")
+async def me(request: PageRequest) -> Me:
+    """Stakes that are in play are not counted among the chips."""
+    player = await request.player()
+    return Me(player.id, player.name, player.chips)
 
 
 @get("/me/data", security=TOKEN, responses=PROBLEMS, summary="Download your data")
@@ -94,6 +102,6 @@ async def erased(request: PageRequest) -> Response[Any]:
 
 
 ROUTES = [
-    Router("/api", route_handlers=[download, erase], tags=["Accounts"]),
+    Router("/api", route_handlers=[me, erase, download], tags=["Players"]),
     Router("", route_handlers=[ask_first, erase_by_form, erased], include_in_schema=False),
 ]
