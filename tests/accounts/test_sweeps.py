@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from faults.small_games import GAMES
+from parlour.games.quiz import game as quiz
 from parlour.hall.accounts import economy
 from parlour.hall.accounts.downloads import Download
 from parlour.hall.accounts.sweeping import ERASED_NAME, Sweeper
@@ -19,7 +20,16 @@ from parlour.hall.settings import Settings
 from parlour.store import sweeps
 from parlour.store.database import wall_time
 from tests.accounts.searching import places_with
-from tests.hall.helpers import Clock, assert_sound, chips_of, code_of, next_of, people, watching
+from tests.hall.helpers import (
+    Clock,
+    assert_sound,
+    chips_of,
+    code_of,
+    next_of,
+    people,
+    stored,
+    watching,
+)
 
 NAME, SAID = "Zuleika", "my own words"
 PICK = {"type": "pick", "number": 1}
@@ -234,3 +244,14 @@ async def test_a_download_has_ones_own_moves_and_lines_and_nobody_elses(hall):
     assert sum(each["amount"] for each in data["statement"]) == await chips_of(hall, her)
     assert (data["format"], len(data["history"])) == (1, 4)
     assert b"not hers" not in text and bo.id.encode() not in text
+
+
+async def test_a_class_stays_off_the_lists_when_it_is_renamed_without_its_game(db):
+    async with opened(db, [quiz]) as hall:
+        her = await zuleika(hall)
+        match_id = (await hall.create(her, NewTable("quiz", 9))).table.id
+        await hall.void(match_id)
+    async with opened(db, []) as hall:
+        await Sweeper(hall).rename(her.id, "Zed")
+        assert (await stored(hall, match_id)).listed == 0
+    assert await places_with(db, NAME) == set()

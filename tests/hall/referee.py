@@ -82,7 +82,7 @@ class Referee:
             self._seen["a seat taken back"] += 1
         elif entry.kind == "table" and now and now.bot and seat not in table.terms.leaving:
             is_going = seat == target or now.holder in table.terms.shut_out
-            gave_up = is_going and not game.leave and now.outcome
+            gave_up = is_going and (game.away or not game.leave) and now.outcome
             self._left[seat] = "resigned" if gave_up else "absent"
             self._stood_in_at[seat] = before.match.now
             assert gave_up or table.turns.clocks[seat].missed >= 3

@@ -168,6 +168,7 @@ def test_only_a_backup_takes_a_newer_version(file, cluster, tmp_path):
 
 def test_an_older_schema_is_copied_and_backed_up_as_it_is(file, cluster, tmp_path):
     undo = "".join(f"DROP TABLE {table};" for table in ADDED_LATER)
+    undo += "ALTER TABLE players DROP COLUMN shut_out;"
     undo += "DELETE FROM parlour_schema WHERE version > 1"
     with closing(sqlite3.connect(file)) as source:
         source.executescript(undo)

@@ -62,6 +62,7 @@ CHANGES = [
     Added("POST /api/matches/{id}/claim", changelog="`POST …/claim`"),
     *(Added(f"POST /api/matches/{{id}}/{x}", changelog=f"`POST …/{x}`") for x in ("seat", "team")),
     Added("POST /api/matches/{id}/shuffle", changelog="`POST …/shuffle`"),
+    *(Added(x, changelog=f"`{x}`") for x in ("DELETE /api/me", "GET /api/me/data")),
     Added("next", changelog="`next`"),
     Added("tally", changelog="`tally`"),
     Added("code", replies="*/rematch", changelog="A room code ends with its room"),

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from parlour.engine import watchdog
 from parlour.hall.errors import RulesFailed, as_refusal, from_the_rules_of, no_such_match, report_of
-from parlour.hall.features import FEATURES, upkeep
+from parlour.hall.features import FEATURES, following_players, upkeep
 from parlour.hall.features.seating import Create
 from parlour.hall.table.changes import Conditions, Purses, TableChanges
 from parlour.hall.table.commands import Command
@@ -70,6 +70,7 @@ def _carry_out(command: Command, changes: TableChanges) -> None:
     table = changes.latest
     if table and (table.status == "parked" or table.match is None):
         upkeep.park_or_resume(changes, command)
+        following_players.see_out_the_shut_out(changes)
     if table and table.terms.bots_rest and not command.is_unasked:
         upkeep.rouse(changes)
     command.carry_out(changes)

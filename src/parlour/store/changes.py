@@ -116,8 +116,9 @@ _ADD_ENTRY = (
 )
 _PUT_MATCH = (
     f"INSERT INTO matches ({MATCH_COLUMNS}) VALUES ({marks(MatchRow.__struct_fields__)})"
-    " ON CONFLICT (id) DO UPDATE SET "
-    + ", ".join(f"{name} = excluded.{name}" for name in MatchRow.__struct_fields__[2:])
+    # A server that lacks a match's game cannot tell why it left the lists, so it stays off them.
+    " ON CONFLICT (id) DO UPDATE SET listed = matches.listed * excluded.listed, "
+    + ", ".join(f"{x} = excluded.{x}" for x in MatchRow.__struct_fields__[2:] if x != "listed")
 )
 _ADD_ENTRIES = (
     f"INSERT INTO log (match_id, {ENTRY_COLUMNS}) SELECT * FROM unnest(?::text[], ?::bigint[],"

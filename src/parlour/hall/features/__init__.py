@@ -38,7 +38,6 @@ from parlour.hall.table.terms import Terms
 from parlour.store.matches import MatchStatus
 
 FEATURES = (
-    following_players.FEATURE,  # It is first, so that the others follow up the leavings it causes.
     seating.FEATURE,
     changing_seats.FEATURE,
     teams.FEATURE,
@@ -57,6 +56,7 @@ FEATURES = (
     rematches.FEATURE,
     language.FEATURE,
     notices.FEATURE,
+    following_players.FEATURE,
     upkeep.FEATURE,
 )
 

@@ -39,7 +39,7 @@ class Follow(Command, frozen=True):
             table = _with_another_host(table)
         if (table.seats, table.terms) != (before.seats, before.terms):
             changes.note(table)
-        _see_out_the_shut_out(changes, self)
+        see_out_the_shut_out(changes)
 
 
 def name_at(table: Table, holder: str, name: str) -> str:
@@ -92,7 +92,8 @@ def _with_another_host(table: Table) -> Table:
     )
 
 
-def _see_out_the_shut_out(changes: TableChanges, command: Command) -> None:
+def see_out_the_shut_out(changes: TableChanges) -> None:
+    """Makes those who are shut out leave, unless they have, or the match is parked."""
     for holder in changes.table.terms.shut_out:
         trial = replace(changes, steps=[], entries=[], met=None, receipts=(), log_lines=())
         try:
@@ -148,6 +149,4 @@ def _limit(table: Table, viewer: Viewer) -> Viewer:
     return replace(viewer, may_talk=False, why_not_sit=(refusal.code, refusal.detail))
 
 
-FEATURE = Feature(
-    "following_players", commands=(Follow,), limit=_limit, after=_see_out_the_shut_out
-)
+FEATURE = Feature("following_players", commands=(Follow,), limit=_limit)
