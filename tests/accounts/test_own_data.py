@@ -91,7 +91,7 @@ def test_everyone_in_the_database_of_0_1_0_can_be_erased(db, serve, tmp_path):
         assert parlour("copy", db, "--db", old).returncode == 0
     else:
         db = old
-    server = serve("--unlimited", *GAMES, db=db)
+    server = serve("--unlimited", "--only", "splendor", *GAMES, db=db)  # Escape is withdrawn.
     words = ['"Ada"', '"Bo"', '"Cy"', '"Gus"', "Tess", "Pupil", "Good luck", "lighthouse", "Owls"]
     assert {word for _, word in search(db, *words)} >= set(words[4:])
     for name, stored in expected["people"].items():

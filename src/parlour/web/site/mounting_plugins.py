@@ -55,9 +55,15 @@ async def hand_over(site: Site, guest: Player, account: Player) -> None:
 
 
 def _withdrawn(plugin: Plugin) -> Plugin:
-    """Returns what is left of a plugin whose game is not offered: only what its matches need."""
+    """Returns what is left of a plugin whose game is not offered.
+
+    That is what its matches need, and what players need in order to download or erase their data.
+    """
     if (pattern := plugin.match_paths) is None:
-        return Plugin(folder=plugin.folder)
+        lifespan = plugin.lifespan if plugin.erase or plugin.export else None
+        return Plugin(
+            folder=plugin.folder, lifespan=lifespan, erase=plugin.erase, export=plugin.export
+        )
 
     async def only_for_matches(connection: Any, _: object) -> None:
         if not re.fullmatch(pattern, connection.scope["path"]):
