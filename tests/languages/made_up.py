@@ -96,7 +96,7 @@ def assert_translated(page, *content, within=None):
     bare = {
         x.strip() for x in found["texts"] if re.search("[A-Z]?[a-z]{2}", passed_over.sub("", x))
     }
-    assert (sorted(bare), found["cut"]) == ([], [])
-    assert found["width"] <= 0
+    assert not (bare or found["cut"]), f"{page.url} leaves {sorted(bare)}, and cuts {found['cut']}"
+    assert found["width"] <= 0, f"{page.url} is {found['width']} px too wide"
     language = page.locator("html").get_attribute("lang")
     assert (page.locator("html").get_attribute("dir") == "rtl") == (language == MIRRORED)

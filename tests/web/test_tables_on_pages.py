@@ -66,7 +66,7 @@ def button(page, name):
 @pytest.mark.parametrize(
     ("chosen", "terms", "words"),
     [
-        ("90", {"clock": 90}, "90 seconds a turn"),
+        ("90", {"clock": 90}, "1 minute and 30 seconds a turn"),
         ("86400", {"clock": 86400}, "1 day a turn"),
         (
             "300+3",
