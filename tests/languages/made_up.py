@@ -10,8 +10,8 @@ from parlour.engine import working_games
 from parlour.languages import updating
 from tests.browsing import connected
 
-LONG, MIRRORED = "fi", "he"
-"""They borrow the codes of real languages that Parlour does not ship."""
+LONG, MIRRORED = "el", "he"
+"""They borrow the codes of real languages, whose dates and units have no Latin letters either."""
 PHONE = {"width": 360, "height": 740}
 
 _KEPT = re.compile(r"(\{[^{}]*\}|%\(\w+\)s|%%|<[^<>]+>|&#?\w+;)")

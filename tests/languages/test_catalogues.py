@@ -41,7 +41,7 @@ def test_a_text_is_its_original_words_and_keeps_its_values():
     assert text == "{1, x and y} 1,234 in 1 hour and 1 minute"
     assert pickle.loads(pickle.dumps(text)).values == text.values
     for message in ("{card.name}", "{other}"):
-        with pytest.raises(ValueError, match="card.name|other"):
+        with pytest.raises(ValueError, match=r"card\.name|other"):
             Text(message, card=1)
 
 
@@ -85,7 +85,7 @@ def test_an_update_keeps_what_is_translated_even_while_it_is_not_used(tmp_path):
     assert [catalogue.get(each, None, 1, None) for each in "AB"] == ["Ä", "ß"]
     assert catalogue.for_scripts == [("B", None)]
     path.write_text('msgid "A"\nmsgstring "x"')
-    with pytest.raises(BadCatalogue, match="messages.po"):
+    with pytest.raises(BadCatalogue, match=r"messages\.po"):
         Catalogue(path, "de")
 
 
