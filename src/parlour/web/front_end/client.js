@@ -1,4 +1,4 @@
-// Plays on a Parlour server from a web page, through restarts and lost replies.
+// Plays on a game server from a web page, through restarts and lost replies.
 // It imports nothing, so it can be copied into a project. client.d.ts describes each method.
 
 /** @import * as Declared from "./client.js" */
