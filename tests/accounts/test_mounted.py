@@ -18,7 +18,7 @@ PAGES = ["/", "/account", "/chips", "/history", "/leaderboard"]
 
 @asynccontextmanager
 async def mounted(tmp_path, **options):
-    app = App(Settings(db=str(tmp_path / "parlour.db")), ["tictactoe"], **options)
+    app = App(Settings(db=str(tmp_path / "parlour.db")), ["tictactoe", "hangman"], **options)
     transport = httpx.ASGITransport(app, root_path="/play")
     async with (
         app.running(),

@@ -38,7 +38,7 @@ async def _guests_purse(request: PageRequest) -> Purse | None:
     if player is None or player.login is not None:
         return None
     purse = await economy.purse(request.hall, player)
-    return purse if (purse.chips and request.site.uses_chips) or purse.unfinished else None
+    return purse if purse.chips or purse.unfinished else None
 
 
 async def _account_page(
