@@ -63,3 +63,21 @@ def remove(address_id: str) -> Query[None]:
     yield Sql("DELETE FROM addresses WHERE id = ?", [address_id])
     for table in ("notices", "paces"):
         yield Sql(f"DELETE FROM {table} WHERE address_id = ?", [address_id])
+
+
+def switch(address_id: str, is_on: bool) -> Query[None]:
+    yield Sql("UPDATE addresses SET is_on = ? WHERE id = ?", [int(is_on), address_id])
+
+
+def spend(key: str, now: int, gap: int, burst: int) -> Query[bool]:
+    """Counts one use of a limit that allows `burst` at once and then one every `gap`.
+
+    It returns False if none is left. The count is a row of `paces` that belongs to no address.
+    """
+    yield Sql("DELETE FROM paces WHERE address_id LIKE ? AND spent_until < ?", ["limit %", now])
+    rows = yield Sql(
+        "INSERT INTO paces VALUES (?, 0, ?) ON CONFLICT (address_id) DO UPDATE"
+        " SET spent_until = paces.spent_until + ? WHERE paces.spent_until <= ? RETURNING 1",
+        [f"limit {key}", now + gap, gap, now + (burst - 1) * gap],
+    )
+    return bool(rows)

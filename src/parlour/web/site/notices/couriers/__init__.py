@@ -1,0 +1,1 @@
+"""A courier for each channel. Only `Office` imports them, since their libraries are large."""
