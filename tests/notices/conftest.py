@@ -37,6 +37,8 @@ def site(request, tmp_path_factory, stand_ins):
     smtp_url = "smtp://127.0.0.1:{stand_ins[1].port}"
     mail_from = "games@games.example"
     """
-    db = request.getfixturevalue("cluster").emptied_database() if request.param != "sqlite" else None
+    db = (
+        request.getfixturevalue("cluster").emptied_database() if request.param != "sqlite" else None
+    )
     with Server(tmp_path_factory.mktemp("notices"), "--unlimited", config=config, db=db) as server:
         yield server

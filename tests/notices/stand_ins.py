@@ -38,13 +38,17 @@ class Subscriber:
 
     def __init__(self, key="q1dXpw3UpT5VOmu_cf_v6ih07Aems3njxI-JWgLcM94"):
         self.key = ec.derive_private_key(int.from_bytes(unpacked(key)), P256)
-        self.point = self.key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
+        self.point = self.key.public_key().public_bytes(
+            Encoding.X962, PublicFormat.UncompressedPoint
+        )
         self.keys = {"p256dh": packed(self.point), "auth": "BTBZMqHH6r4Tts7J_aSIgg"}
 
     def decrypt(self, body):
         salt, size, sender, record = body[:16], int.from_bytes(body[16:20]), body[21:86], body[86:]
         assert body[20] == 65 and len(record) <= size and len(body) <= 4096
-        shared = self.key.exchange(ec.ECDH(), ec.EllipticCurvePublicKey.from_encoded_point(P256, sender))
+        shared = self.key.exchange(
+            ec.ECDH(), ec.EllipticCurvePublicKey.from_encoded_point(P256, sender)
+        )
         info = b"WebPush: info\0" + self.point + sender
         secret = _hkdf(unpacked(self.keys["auth"]), shared, info, 32)
         key = _hkdf(salt, secret, b"Content-Encoding: aes128gcm\0", 16)

@@ -7,12 +7,12 @@ from contextlib import closing
 import pytest
 from aiosmtpd.smtp import AuthResult
 
+from parlour.engine import ORIGINAL
 from parlour.hall.errors import Refused
 from parlour.hall.settings import InvalidSettings
 from parlour.web import App, Settings
 from parlour.web.site.notices.checking import check_settings, is_mailbox
 from parlour.web.site.notices.links import Claim
-from parlour.engine import ORIGINAL
 from parlour.web.site.notices.office import office_of, was_sent
 from tests import needs
 from tests.notices.conftest import PUBLIC
@@ -63,7 +63,11 @@ def test_a_confirmed_address_gets_notices_until_one_click(site, inbox):
 
 def test_a_change_needs_the_password_and_links_are_limited(site, inbox):
     ada, bo = account(site), site.player()
-    assert ask(ada, password="not the password") == form(ada, "/notices/mail/remove").status_code == 403
+    assert (
+        ask(ada, password="not the password")
+        == form(ada, "/notices/mail/remove").status_code
+        == 403
+    )
     assert ask(ada, "a@example.com\r\nBcc: b@example.com") == 422
     assert [ask(ada, f"{ada.id}+{n}@example.com") for n in range(3)] == [303] * 3
     assert ask(ada, f"other{ada.id}@example.com") == ask(bo, f"{ada.id}@EXAMPLE.com") == 429
@@ -78,11 +82,18 @@ def test_a_forgotten_password_is_reset_once_and_every_session_ends(site, inbox):
     token = token_in(inbox.next())
     assert site.http.get("/reset", params={"token": token}).status_code == 200
     assert site.http.post("/notices/confirm", data={"token": token}).status_code == 410
-    tries = [(token + "a", "the new one"), (token, "short"), (token, "the new one"), (token, PASSWORD)]
+    tries = [
+        (token + "a", "the new one"),
+        (token, "short"),
+        (token, "the new one"),
+        (token, PASSWORD),
+    ]
     replies = [site.http.post("/reset", data={"token": x, "password": y}) for x, y in tries]
     assert [each.status_code for each in replies] == [410, 422, 200, 410]
     assert ada.get("/api/me").status_code == 401
-    site.http.post("/api/sign-in", json={"login": ada.login, "password": "the new one"}).raise_for_status()
+    site.http.post(
+        "/api/sign-in", json={"login": ada.login, "password": "the new one"}
+    ).raise_for_status()
 
 
 @on_sqlite
@@ -138,7 +149,11 @@ async def test_the_password_goes_only_to_a_trusted_server(tmp_path, monkeypatch,
     ],
 )
 def test_a_wrong_setting_is_named_and_no_secret_is_quoted(wrong, named):
-    good = {"public_url": PUBLIC, "smtp_url": "smtp://me:hush@mail.example", "mail_from": "a@b.example"}
+    good = {
+        "public_url": PUBLIC,
+        "smtp_url": "smtp://me:hush@mail.example",
+        "mail_from": "a@b.example",
+    }
     with pytest.raises(InvalidSettings, match=named) as raised:
         check_settings(Settings(**good | wrong), True)
     assert "hush" not in str(raised.value)
@@ -146,5 +161,10 @@ def test_a_wrong_setting_is_named_and_no_secret_is_quoted(wrong, named):
 
 def test_a_mailbox_is_one_plain_address():
     assert is_mailbox("o'neil.a+games@mail.example.com")
-    for text in ("a@b.example\n", "a@b.example,c@d.example", "=?utf-8?q?=0A?=@b.example", "a@[::1]"):
+    for text in (
+        "a@b.example\n",
+        "a@b.example,c@d.example",
+        "=?utf-8?q?=0A?=@b.example",
+        "a@[::1]",
+    ):
         assert not is_mailbox(text)

@@ -103,7 +103,10 @@ def test_a_player_keeps_ten_browsers_and_can_stop_them_all(site, service):
 def test_an_unknown_service_and_bad_keys_are_refused(site, service):
     ada, good = site.player(), Subscriber().keys | {"endpoint": f"{service.url}/a"}
     for change, code in [
-        ({"endpoint": service.url.replace("127.0.0.1", "localhost") + "/a"}, "unknown_push_service"),
+        (
+            {"endpoint": service.url.replace("127.0.0.1", "localhost") + "/a"},
+            "unknown_push_service",
+        ),
         ({"p256dh": "B" + "A" * 86}, "bad_subscription"),
         ({"auth": "é"}, "bad_subscription"),
     ]:

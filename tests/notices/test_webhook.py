@@ -15,12 +15,10 @@ def test_a_notice_outlasts_a_kill_and_a_name_mentions_nobody(serve):
         chat.answers = [(503, {"retry-after": "3"})]
         server = serve(config=f'notice_seconds = 0\nnotice_webhook = "{chat.url}/hush"')
         owner, ada = account(server), server.player(NAME)
-        assert parlour("players", "owner", owner.login, "--db", server.db).returncode == 0
+        assert parlour("host", "owner", owner.login, "--db", server.db).returncode == 0
         match_id = owner.create("tictactoe", notices=True, seated=False)
         for each in (ada, owner):
             each.join(match_id)
-        if (start := owner.match(match_id))["status"] == "open":
-            owner.post(f"/api/matches/{start['id']}/start").raise_for_status()
         refused = json.loads(chat.next().body)
         assert refused["url"] == f"{server.url}/matches/{match_id}"
         eventually(lambda: "HTTP 503" in server.log)
@@ -29,8 +27,17 @@ def test_a_notice_outlasts_a_kill_and_a_name_mentions_nobody(serve):
         server.start()
         started, turn = (json.loads(chat.next().body) for _ in range(2))
         assert (started, started["type"]) == (refused, "started")
-        assert [turn[each] for each in ("type", "match", "game", "name")] == ["turn", match_id, "tictactoe", NAME]
+        assert [turn[each] for each in ("type", "match", "game", "name")] == [
+            "turn",
+            match_id,
+            "tictactoe",
+            NAME,
+        ]
         text = f"It is ＜＠1＞ ＠here ［a］(b. co)'s turn in Tic-tac-toe. {turn['url']}"
-        assert (turn["text"], turn["content"], turn["allowed_mentions"]) == (text, text, {"parse": []})
+        assert (turn["text"], turn["content"], turn["allowed_mentions"]) == (
+            text,
+            text,
+            {"parse": []},
+        )
         ada.post(f"/api/matches/{match_id}/resign")
         assert json.loads(chat.next().body)["type"] == "ended" and "hush" not in server.log

@@ -100,8 +100,13 @@ POST /games/{game}  POST /games/{game}/now  POST /enter  POST /api/players  POST
 GET /logo  GET /colours.css  GET /preview.png
 GET /sign-in  POST /sign-in  POST /sign-out  GET /next  GET /language  POST /language
 GET /device  POST /device  GET /account/erased
+GET /manifest.webmanifest  GET /icon.png  GET /service-worker.js  GET /forgot  POST /forgot
+GET /reset  POST /reset  GET /notices/confirm  POST /notices/confirm  GET /notices/stop
+POST /notices/stop
 """
 ONES_OWN = """
+GET /notices  GET /notices/push  POST /notices/push  POST /notices/off  GET /notices/mail
+POST /notices/mail  POST /notices/mail/on  GET /notices/mail/remove  POST /notices/mail/remove
 POST /api/matches  POST /api/matches/quick  POST /matches/{id}/practice  GET /api/me
 GET /api/me/account  POST /api/me/account  POST /api/sign-out  POST /api/me/password
 GET /api/me/tokens  POST /api/me/tokens  DELETE /api/me/tokens/{id}  GET /api/me/top-up

@@ -88,6 +88,7 @@ def serve(
         plain_errors(CannotStart, *HOST_ERRORS),
         _bind(settings) as listener,
     ):
+        settings = replace(settings, port=listener.getsockname()[1])  # It may have been 0.
         urls: list[str] | None = None
         if lan:
             urls = [public_url] if public_url else _lan_urls(listener)

@@ -74,6 +74,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     notice_seconds: Annotated[float, Meta(ge=0, le=604_800)] = 120
     """How long a seat is waited for before its player is told."""
     notice_webhook: str | None = None
+    push_services: list[str] = []
+    """The origins of push services that may be sent to, besides the well-known ones."""
+    smtp_url: str | None = None
+    mail_from: str | None = None
 
     requests_per_minute: Count = 1200
     address_requests_per_minute: Count = 12_000

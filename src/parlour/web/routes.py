@@ -12,7 +12,7 @@ from litestar.openapi.spec import Components, SecurityScheme
 from parlour.hall.plugins.declaring import Plugin
 from parlour.web.api import actions, chat, docs, games, matches, players, tables
 from parlour.web.live import serve_match
-from parlour.web.site import accounts, assets, content, metrics, problems
+from parlour.web.site import accounts, assets, content, metrics, notices, problems
 from parlour.web.site.identity import routes as identity
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.pages import actions as forms
@@ -61,6 +61,7 @@ OUR_OWN = {
     "accounts": accounts.plugin,
     "content": content.plugin,
     "metrics": metrics.plugin,
+    "notices": notices.plugin,
 }
 
 

@@ -162,6 +162,20 @@ class Accounts:
 
         await self._database.write(change())
 
+    async def replace_password(self, whose: Query[Player], new: str, address: str) -> None:
+        """Sets a forgotten password, and ends every session. `whose` proves the right to."""
+        check_new_password(new)
+        self._by_address.spend(address)
+        hashed = await self._passwords.hash(new)
+
+        def change() -> Query[None]:
+            player = yield from whose
+            assert player.login is not None
+            yield from accounts.set_password(player.id, player.login, hashed)
+            yield from accounts.revoke_sessions(player.id)
+
+        await self._database.write(change())
+
     async def reset_password(self, player: Player, login: str | None = None) -> Reset:
         """For the host: sets a random password, and ends every session."""
         wanted = player.login if login is None else _new_login(login)

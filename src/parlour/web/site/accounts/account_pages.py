@@ -13,6 +13,7 @@ from parlour.store.economy import Purse
 from parlour.web.site.accounts.callers import accounts_of, caller_if_any, caller_of, with_passwords
 from parlour.web.site.accounts.forms import form_page
 from parlour.web.site.mounting_plugins import hand_over
+from parlour.web.site.notices import subscriptions
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.returning import came_from, own_path
 
@@ -79,6 +80,7 @@ async def sign_in(request: PageRequest) -> Response[Any]:
     if before is not None:
         if before.player.login is None and before.token and before.token.kind == "session":
             await hand_over(request.site, before.player, account)
+            await request.hall.database.write(subscriptions.follow(before, account.id, token))
         await accounts.sign_out(before, abandon=True)
     request.keep_session(token)
     return request.go_to(back)

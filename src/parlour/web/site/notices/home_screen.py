@@ -65,7 +65,11 @@ def _draw_icon(settings: Settings, size: int) -> bytes:
     if small:
         picture.paste(small, ((size - small.width) // 2, (size - small.height) // 2), small)
     else:
-        pen, middle, initial = ImageDraw.Draw(picture), (size / 2, size / 2), settings.site_name.strip()[0]
+        pen, middle, initial = (
+            ImageDraw.Draw(picture),
+            (size / 2, size / 2),
+            settings.site_name.strip()[0],
+        )
         pen.circle(middle, size * 0.36, colours["accent"], colours["brass"], size // 48)
         if initial.isascii():  # Pillow's own font has few other letters.
             font = ImageFont.load_default(size * 0.42)

@@ -40,7 +40,11 @@ async def _mail_a_link(request: PageRequest, caller: Caller, mailbox: str, passw
     if not is_mailbox(mailbox):
         raise Invalid("bad_email", "That is not an email address that we can write to.")
     proof = await accounts_of(request).prove(caller, password, request.address)
-    keys = {"network": request.address, "player": player_id, "recipient": mailboxes.inbox_of(mailbox)}
+    keys = {
+        "network": request.address,
+        "player": player_id,
+        "recipient": mailboxes.inbox_of(mailbox),
+    }
 
     def count() -> Query[list[str]]:
         yield from proof
@@ -50,12 +54,16 @@ async def _mail_a_link(request: PageRequest, caller: Caller, mailbox: str, passw
         return (yield from mailboxes.facts_of(player_id))
 
     facts = await hall.database.write(count())
-    token = Claim(player_id, mailbox, second_after(hall, _LINK_LASTS)).token(hall, "confirm", *facts)
+    token = Claim(player_id, mailbox, second_after(hall, _LINK_LASTS)).token(
+        hall, "confirm", *facts
+    )
     mail = await office_of(request.site).mail()
     link = f"{mail.site_url}/notices/confirm?token={token}"
     words = wording.confirmation(hall.settings.site_name, link, _LINK_LASTS)
     if not await was_sent(mail.send(mailbox, READER.get(), words)):
-        raise Refused(502, "mail_failed", "The email could not be sent. Check the address, or try later.")
+        raise Refused(
+            502, "mail_failed", "The email could not be sent. Check the address, or try later."
+        )
 
 
 @get("/notices/confirm")
@@ -70,7 +78,11 @@ async def offer_to_confirm(request: PageRequest, token: FromQuery[str] = "") -> 
 async def confirm(request: PageRequest) -> Response[str]:
     """It needs no session, since a mail is often opened in another browser."""
     hall, form = request.hall, await request.fields()
-    token, language, is_on = form.get("token"), READER.get().language or "", bool(form.get("notices"))
+    token, language, is_on = (
+        form.get("token"),
+        READER.get().language or "",
+        bool(form.get("notices")),
+    )
 
     def confirm() -> Query[None]:
         whose = yield from mailboxes.player_with(hall, token, "confirm", locking=True)

@@ -26,11 +26,16 @@ def mailbox_of(player_id: str) -> Query[Address | None]:
 
 def facts_of(player_id: str) -> Query[list[str]]:
     """Returns what a mailed link depends on: the password, and the address as it was confirmed."""
-    hashed, mailbox = (yield from accounts.password_hash_of(player_id)), (yield from mailbox_of(player_id))
+    hashed, mailbox = (
+        (yield from accounts.password_hash_of(player_id)),
+        (yield from mailbox_of(player_id)),
+    )
     return [hashed or "", f"{mailbox.target} {mailbox.made_at}" if mailbox else ""]
 
 
-def player_with(hall: Hall, token: str, purpose: Purpose, *, locking: bool = False) -> Query[Player]:
+def player_with(
+    hall: Hall, token: str, purpose: Purpose, *, locking: bool = False
+) -> Query[Player]:
     """Returns the player whom a mailed link is for, or refuses it."""
     claim = claim_in(token)
     player = yield from players.player_by_id(claim.about)

@@ -68,7 +68,9 @@ async def add_browser(request: PageRequest) -> None:
     caller, form, hall = await person(request), await request.fields(), request.hall
     session = caller.token.hash if caller.token else ""
     site_url = request.link("")[:300]
-    new = Subscription(form.get("endpoint"), form.get("p256dh"), form.get("auth"), session, site_url)
+    new = Subscription(
+        form.get("endpoint"), form.get("p256dh"), form.get("auth"), session, site_url
+    )
     if push_service_of(new.endpoint, hall.settings) is None:
         raise Invalid("unknown_push_service", "This site cannot send to your browser's service.")
     if not (await office_of(request.site).push()).can_encrypt_for(new):

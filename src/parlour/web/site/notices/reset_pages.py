@@ -54,7 +54,9 @@ async def _mail_a_link(site: Site, login: str, reader: Reader) -> None:
     if prepared := await hall.database.write(prepare()):
         (to, token), mail = prepared, await office_of(site).mail()
         link = f"{mail.site_url}/reset?token={token}"
-        await mail.send(to, reader, wording.reset(site.settings.site_name, login, link, _LINK_LASTS))
+        await mail.send(
+            to, reader, wording.reset(site.settings.site_name, login, link, _LINK_LASTS)
+        )
 
 
 async def _form(request: PageRequest, token: str, refusal: Refused | None = None) -> Response[str]:

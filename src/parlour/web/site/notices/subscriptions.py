@@ -49,7 +49,9 @@ def subscribe(hall: Hall, caller: Caller, new: Subscription, language: str) -> Q
     """Takes the subscription from whoever had it before."""
     yield from lock_caller(caller)
     own_id, now = hall.ids.derived("push", new.endpoint), hall.time.wall()
-    yield from addresses.put(Address(own_id, caller.player.id, "push", new.encoded(), language, 1, now))
+    yield from addresses.put(
+        Address(own_id, caller.player.id, "push", new.encoded(), language, 1, now)
+    )
     yield from _keep_the_newest(caller.player.id)
 
 

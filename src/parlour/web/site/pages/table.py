@@ -36,6 +36,7 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
     recent = await Recent.read(request.hall, table, viewer.seat)
     picture = picture_of(now, viewer, request.hall.audience.connected(id))
     drawn = render_table(Frame(site, request.root, request.link("")), now, picture, viewer, recent)
+    is_slow = table.status == "open" or (table.status == "playing" and table.has_a_long_clock)
     return await request.page(
         "table.html",
         table=table,
@@ -43,6 +44,7 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
         now=picture["now"],
         key=new_form_key(),
         missed=await missed(request, now, picture),
+        may_wait_long=viewer.seat is not None and is_slow,
         live=Markup("".join(drawn["html"])),
         assets=site.boards.assets(table.game, request.root) if table.game else {},
         rules=table.game

@@ -16,7 +16,9 @@ class Poster:
 
     async def post(self, url: str, headers: dict[str, str], body: bytes) -> int:
         """Returns the status, or raises `TryAgain`. It follows no redirect and reads no body."""
-        request = httpx.Request("POST", url, headers={"user-agent": "Parlour", **headers}, content=body)
+        request = httpx.Request(
+            "POST", url, headers={"user-agent": "Parlour", **headers}, content=body
+        )
         if request.url.userinfo:
             login = f"{request.url.username}:{request.url.password}".encode()
             request.headers["authorization"] = f"Basic {b64encode(login).decode()}"
