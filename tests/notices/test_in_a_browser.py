@@ -19,9 +19,11 @@ pytestmark = [pytest.mark.slow, on_sqlite]
 SUBSCRIBING = """
 const made = {toJSON: () => (%s), unsubscribe: async () => localStorage.removeItem("own")};
 PushManager.prototype.getSubscription = async () => localStorage.own ? made : null;
-PushManager.prototype.subscribe = async (asked) => (localStorage.own = asked.applicationServerKey, made);
+PushManager.prototype.subscribe = async (asked) =>
+  (localStorage.own = asked.applicationServerKey, made);
 """
-SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications()).map((x) => x.body)"""
+SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
+  .map((x) => x.body)"""
 PRESS_STOP = """async () => {
   const [notification] = await registration.getNotifications();
   dispatchEvent(new NotificationEvent("notificationclick", {notification, action: "stop"}));

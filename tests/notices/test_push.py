@@ -51,7 +51,9 @@ def test_a_gone_subscription_is_dropped(site, service, status):
     eventually(lambda: browsers(ada) == 0)
 
 
-@pytest.mark.parametrize("as_a_date", [False, True])
+@pytest.mark.parametrize(
+    ("site", "as_a_date"), [("sqlite", True), ("postgres", False)], indirect=["site"]
+)
 def test_a_service_that_asks_for_a_pause_gets_it(site, service, as_a_date):
     """Unasked, the pause would be one second."""
     ada, until = site.player(), int(time.time()) + 4

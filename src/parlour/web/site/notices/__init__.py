@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
+from litestar import Router
+
 from parlour.hall.plugins.declaring import Plugin
 from parlour.web.site.notices import home_screen, mail_pages, pages, reset_pages
 from parlour.web.site.notices.checking import check_settings
@@ -19,9 +21,10 @@ async def _running(site: Site) -> AsyncIterator[Office]:
         yield office
 
 
+_HANDLERS = [*pages.HANDLERS, *mail_pages.HANDLERS, *reset_pages.HANDLERS, *home_screen.HANDLERS]
 plugin = Plugin(
     folder=Path(__file__).parent,
-    routes=[*pages.ROUTES, *mail_pages.ROUTES, *reset_pages.ROUTES, *home_screen.ROUTES],
+    routes=[Router("", route_handlers=_HANDLERS, include_in_schema=False)],
     lifespan=_running,
     open_paths="/notices/stop",  # A mail program posts to it from its own site.
 )

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from litestar import Response, Router, get
+from litestar import Response, get
 from litestar.params import FromQuery
 
 from parlour.hall.errors import log
@@ -84,4 +84,4 @@ async def worker(request: PageRequest) -> Response[Any]:
     return send_file(request, Path(__file__).parent / "static" / "worker.js")
 
 
-ROUTES = [Router("", route_handlers=[manifest, icon, worker], include_in_schema=False)]
+HANDLERS = [manifest, icon, worker]

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
-from litestar import Response, Router, get, post
+from litestar import Response, get, post
 from litestar.params import FromQuery
 
 from parlour.engine import READER
@@ -120,5 +120,4 @@ async def remove_address(request: PageRequest) -> Response[Any]:
     return request.go_to("/notices?done=removed")
 
 
-_HANDLERS = [give_address, offer_to_confirm, confirm, turn_on, remove_address]
-ROUTES = [Router("", route_handlers=_HANDLERS, include_in_schema=False)]
+HANDLERS = [give_address, offer_to_confirm, confirm, turn_on, remove_address]

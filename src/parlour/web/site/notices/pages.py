@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from litestar import Response, Router, get, post
+from litestar import Response, get, post
 from litestar.params import FromQuery
 
 from parlour.engine import READER, Text
@@ -117,5 +117,4 @@ async def stop(request: PageRequest, token: FromQuery[str] = "") -> Response[str
     return await request.page("notices/stop.html", token=None)
 
 
-_HANDLERS = [show, push_keys, add_browser, turn_off, offer_to_stop, stop]
-ROUTES = [Router("", route_handlers=_HANDLERS, include_in_schema=False)]
+HANDLERS = [show, push_keys, add_browser, turn_off, offer_to_stop, stop]

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
-from litestar import Response, Router, get, post
+from litestar import Response, get, post
 from litestar.params import FromQuery
 
 from parlour.engine import READER, Reader
@@ -83,5 +83,4 @@ async def reset(request: PageRequest) -> Response[str]:
     return await request.page("notices/reset.html", token=None)
 
 
-_HANDLERS = [forgot_form, forgot, reset_form, reset]
-ROUTES = [Router("", route_handlers=_HANDLERS, include_in_schema=False)]
+HANDLERS = [forgot_form, forgot, reset_form, reset]
