@@ -24,7 +24,7 @@ class Webhook:
         url = f"{_site_url(settings)}/matches/{letter.match_id}"
         reader, name = wording.reader_of(self._site), _inert(letter.name or "")
         text = f"{wording.to_a_channel(reader, letter, name)} {url}"
-        message = {
+        message: dict[str, object] = {
             "type": letter.kind,
             "id": letter.id,
             "match": letter.match_id,
