@@ -19,19 +19,21 @@ class Text(str):
     In the rules it is a `str` of the original words. Whatever is made from it, as by `+` or an
     f-string, is a plain `str` and is not translated.
 
+    `Text(message, **values)` takes the original words, with a `{name}` for each value. A value may
+    be a number, text, another `Text`, a `timedelta`, a `datetime` or a list of them. Anything else
+    is turned into a `str` at once.
+
     >>> print(Text("Pass {n} cards to {name}", n=2, name="Ada"))
     Pass 2 cards to Ada
-
-    Args:
-        message: The original words, with a `{name}` for each value. `{name:,}` groups digits.
-        **values: Numbers, text, another `Text`, a `timedelta`, a `datetime`, or a list of them.
-            Anything else is turned into a `str` now.
     """
 
     __slots__ = ("many", "message", "values")
     message: str
+    """The original words, with their placeholders."""
     many: str | None
+    """For a plural, the original words for any count but one."""
     values: Mapping[str, Any]
+    """What fills each placeholder."""
 
     def __new__(cls, message: str, /, **values: object) -> Self:
         return cls._made(message, None, values)
