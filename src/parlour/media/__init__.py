@@ -5,13 +5,14 @@ Metadata can tell a player where a photo was taken, or give a title that is the 
 
 import filetype
 
-from parlour.media.chunks import UnfitFile
+from parlour.engine import Text
+from parlour.media.chunks import UNNAMED, UnfitFile
 from parlour.media.pdfs import clean_pdf
 from parlour.media.sounds import clean_sound, without_tags
 
-__all__ = ["UnfitFile", "clean", "type_of"]
+__all__ = ["UNNAMED", "UnfitFile", "clean", "type_of"]
 
-_FORMATS = "PNG, JPEG, GIF, WebP, AVIF, MP3, M4A, WAV, FLAC or PDF"
+_ADVICE = Text("Save it as PNG, JPEG, GIF, WebP, AVIF, MP3, M4A, WAV, FLAC or PDF.")
 
 # None of these can run a script in a page, as SVG and HTML can.
 _TYPES = {
@@ -32,11 +33,23 @@ def type_of(name: str, data: bytes) -> str:
     if found == "mp4" and name.lower().endswith(".m4a"):
         found = "m4a"  # Phones' recorders mark sound as they mark film.
     if found == "heic":
-        advice = "Export it as JPEG from Photos or Preview: renaming it is not enough."
-        raise UnfitFile(f"is a HEIC photo, which most browsers cannot show. {advice}")
+        raise UnfitFile(
+            Text(
+                "{name} is a HEIC photo, which most browsers cannot show. "
+                "Export it as JPEG from Photos or Preview: renaming it is not enough.",
+                name=UNNAMED,
+            )
+        )
+    if not data:
+        raise UnfitFile(Text("{name} is empty. {advice}", name=UNNAMED, advice=_ADVICE))
     if found not in _TYPES:
-        problem = "is not a picture, a sound or a PDF that we can show" if data else "is empty"
-        raise UnfitFile(f"{problem}. Save it as {_FORMATS}.")
+        raise UnfitFile(
+            Text(
+                "{name} is not a picture, a sound or a PDF that we can show. {advice}",
+                name=UNNAMED,
+                advice=_ADVICE,
+            )
+        )
     return _TYPES[found]
 
 

@@ -8,6 +8,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal
 
+from parlour.engine import Text
+
 _MOST_CHUNKS = 300_000
 
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
@@ -16,13 +18,23 @@ _PNG_CHUNKS = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT acTL fcTL
 _WEBP_CHUNKS = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
 _WEBP_HAS_METADATA = 0b1100
 
+UNNAMED = "The file"
+"""What reads a file has only its bytes, so this stands for its name."""
+
 
 class UnfitFile(Exception):
-    """A file cannot be used. The message is the rest of a sentence that starts with its name."""
+    """A file cannot be used. The reason is a `Text` whose `name` is `UNNAMED`."""
+
+    def about(self, name: str) -> Text:
+        """Gives the reason, with the file's name in it."""
+        reason: Text = self.args[0]
+        return Text(reason.message, **{**reason.values, "name": name})
 
 
 def damaged() -> UnfitFile:
-    return UnfitFile("is damaged, or was cut short. Open it, and save it again.")
+    return UnfitFile(
+        Text("{name} is damaged, or was cut short. Open it, and save it again.", name=UNNAMED)
+    )
 
 
 def steps() -> Iterator[int]:

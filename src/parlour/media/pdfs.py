@@ -3,11 +3,19 @@
 import subprocess
 import sys
 
-from parlour.media.chunks import UnfitFile, damaged
+from parlour.engine import Text
+from parlour.media.chunks import UNNAMED, UnfitFile, damaged
 
-MOST_SECONDS = 30
+MOST_SECONDS, MOST_PAGES = 30, 500
 REFUSED = 3
-"""The exit status of a process whose output is the reason for a refusal."""
+"""The exit status of a process that refuses a file. Its output may be a key of `_REASONS`."""
+_REASONS = {
+    b"pages": Text("{name} has more than {most} pages.", name=UNNAMED, most=MOST_PAGES),
+    b"password": Text(
+        "{name} has a password, so its metadata cannot be removed. Print it to a new PDF.",
+        name=UNNAMED,
+    ),
+}
 
 
 def clean_pdf(data: bytes, is_new: bool) -> bytes:
@@ -18,9 +26,13 @@ def clean_pdf(data: bytes, is_new: bool) -> bytes:
         done = subprocess.run(command, input=data, capture_output=True, timeout=MOST_SECONDS)
     except subprocess.TimeoutExpired:
         raise UnfitFile(
-            f"takes over {MOST_SECONDS} seconds to read. Print it to a new PDF."
+            Text(
+                "{name} takes over {most} seconds to read. Print it to a new PDF.",
+                name=UNNAMED,
+                most=MOST_SECONDS,
+            )
         ) from None
     if done.returncode == REFUSED:
-        raise UnfitFile(done.stdout.decode() or damaged())
+        raise UnfitFile(_REASONS[done.stdout]) if done.stdout in _REASONS else damaged()
     done.check_returncode()
     return done.stdout

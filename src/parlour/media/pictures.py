@@ -6,7 +6,16 @@ from typing import Any
 
 from PIL import ExifTags, Image, ImageOps
 
-from parlour.media.chunks import UnfitFile, bare_gif, bare_jpeg, bare_png, bare_webp, damaged
+from parlour.engine import Text
+from parlour.media.chunks import (
+    UNNAMED,
+    UnfitFile,
+    bare_gif,
+    bare_jpeg,
+    bare_png,
+    bare_webp,
+    damaged,
+)
 
 MOST_PIXELS = 64_000_000
 LONG_SIDE, SHORT_SIDE = 2048, 1024
@@ -97,5 +106,9 @@ def _check_pixels(pixels: int) -> None:
 
 def _too_many_pixels() -> UnfitFile:
     return UnfitFile(
-        f"has more than {MOST_PIXELS // 10**6} million pixels. Save it at a smaller size."
+        Text(
+            "{name} has more than {most} million pixels. Save it at a smaller size.",
+            name=UNNAMED,
+            most=MOST_PIXELS // 10**6,
+        )
     )

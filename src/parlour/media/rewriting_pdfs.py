@@ -8,10 +8,8 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.errors import FileNotDecryptedError
 from pypdf.generic import ArrayObject, DictionaryObject, StreamObject
 
-from parlour.media.chunks import UnfitFile, bare_jpeg
-from parlour.media.pdfs import REFUSED
-
-MOST_PAGES = 500
+from parlour.media.chunks import bare_jpeg
+from parlour.media.pdfs import MOST_PAGES, REFUSED
 
 # Any object may have these. TeX records the name and the title of each file that it includes.
 _METADATA = ("/Metadata", "/PieceInfo", "/LastModified", "/PTEX.FileName", "/PTEX.InfoDict")
@@ -19,10 +17,14 @@ _OF_A_COMMENT = ("/T", "/M", "/CreationDate")
 """The entries that say who wrote a comment, and when."""
 
 
+class _TooManyPages(Exception):
+    pass
+
+
 def rewritten(data: bytes, is_new: bool) -> bytes:
     reader = PdfReader(io.BytesIO(data))
     if is_new and len(reader.pages) > MOST_PAGES:
-        raise UnfitFile(f"has more than {MOST_PAGES} pages.")
+        raise _TooManyPages
     _strip(reader.root_object)
     # Only what the pages still refer to is copied, so the file's earlier versions go too.
     writer, buffer = PdfWriter(), io.BytesIO()
@@ -68,12 +70,14 @@ def main() -> int:
     try:
         sys.stdout.buffer.write(rewritten(sys.stdin.buffer.read(), sys.argv[1] == "new"))
     except FileNotDecryptedError:
-        reason = "has a password, so its metadata cannot be removed. Print it to a new PDF."
-    except Exception as error:  # A damaged file can make pypdf raise nearly anything.
-        reason = str(error) if isinstance(error, UnfitFile) else ""
+        reason = b"password"
+    except _TooManyPages:
+        reason = b"pages"
+    except Exception:  # A damaged file can make pypdf raise nearly anything.
+        reason = b""
     else:
         return 0
-    sys.stdout.buffer.write(reason.encode())
+    sys.stdout.buffer.write(reason)
     return REFUSED
 
 

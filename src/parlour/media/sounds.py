@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 import filetype
 
-from parlour.media.chunks import UnfitFile, bare_riff, damaged, number, steps
+from parlour.engine import Text
+from parlour.media.chunks import UNNAMED, UnfitFile, bare_riff, damaged, number, steps
 
 _EMPTY_TAG = b"ID3\x03\0\0\0\0\0\x0a" + bytes(10)
 _FLAC_BLOCKS = (0, 3)
@@ -23,7 +24,10 @@ def clean_sound(media_type: str, data: bytes, is_new: bool) -> bytes:
     match media_type:
         case "audio/ogg" if is_new:
             raise UnfitFile(
-                "is an Ogg file, which many iPhones cannot play. Save it as MP3 or M4A."
+                Text(
+                    "{name} is an Ogg file, which many iPhones cannot play. Save it as MP3 or M4A.",
+                    name=UNNAMED,
+                )
             )
         case "audio/ogg":
             return _bare_ogg(data)
@@ -105,7 +109,12 @@ def _bare_mp4(data: bytes, is_new: bool) -> bytes:
                 bare[body + 4 : dates_end] = bytes(max(dates_end - body - 4, 0))
             elif name == b"hdlr":
                 if is_new and data[body + 8 : body + 12] != b"soun":
-                    raise UnfitFile("holds film or chapters besides its sound. Save it as MP3.")
+                    raise UnfitFile(
+                        Text(
+                            "{name} holds film or chapters besides its sound. Save it as MP3.",
+                            name=UNNAMED,
+                        )
+                    )
                 bare[body + 24 : end] = bytes(max(end - body - 24, 0))  # The track's name.
     return bytes(bare)
 

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from parlour import Text
 from parlour.puzzles.errors import Fault, InvalidAnswer, InvalidScenario
 from parlour.puzzles.normalizer import Normalizer
-from parlour.puzzles.shapes import is_unicode, path_to, quoted, shape_faults
+from parlour.puzzles.shapes import KEEP_PUNCTUATION, is_unicode, path_to, quoted, shape_faults
 
 MAX_ANSWER_LENGTH = 200
 """The most characters that a guess may have: 200."""
@@ -86,7 +87,7 @@ class AnswerKey:
 
     def _learn(self, answers: Sequence[str], partials: Mapping[str, str]) -> Iterator[Fault]:
         if not answers:
-            yield Fault("$.answers", "Give at least one answer.")
+            yield Fault("$.answers", Text("Give at least one answer."))
         entries = [
             *((f"$.answers[{index}]", text, None) for index, text in enumerate(answers)),
             *((path_to("$.partials", text), text, reply) for text, reply in partials.items()),
@@ -97,22 +98,32 @@ class AnswerKey:
             if not form:
                 yield Fault(
                     path,
-                    f"Nothing is left of {quoted(text)} once it is normalised. To keep emoji and "
-                    'symbols, give the puzzle "normalize": {"keep_punctuation": true}.',
+                    Text(
+                        "Nothing is left of {emptied} once it is normalised. To keep emoji and "
+                        "symbols, give the puzzle {setting}.",
+                        emptied=quoted(text),
+                        setting=KEEP_PUNCTUATION,
+                    ),
                 )
             elif form not in self._known:
                 outcome = Outcome.CORRECT if reply is None else Outcome.PARTIAL
                 self._known[form] = Judgement(outcome, reply)
-                spelt[form] = f"the {'answer' if reply is None else 'partial'} {quoted(text)}"
+                spelt[form] = text
             elif reply is not None:
-                yield Fault(path, f"Once normalised, this partial is the same as {spelt[form]}.")
+                yield Fault(path, _same_as(quoted(spelt[form]), self._known[form].outcome))
+
+
+def _same_as(other: str, outcome: Outcome) -> Text:
+    if outcome == Outcome.CORRECT:
+        return Text("Once normalised, this partial is the same as the answer {other}.", other=other)
+    return Text("Once normalised, this partial is the same as the partial {other}.", other=other)
 
 
 def read_guess(text: str, normalizer: Normalizer) -> str:
     if len(text) > MAX_ANSWER_LENGTH:
         raise InvalidAnswer(f"A guess can have up to {MAX_ANSWER_LENGTH} characters.")
     if not is_unicode(text):
-        raise InvalidAnswer("That guess holds a broken character. Type it again.")
+        raise InvalidAnswer(Text("That guess holds a broken character. Type it again."))
     if form := normalizer(text):
         return form
-    raise InvalidAnswer("A guess needs at least one letter or digit.")
+    raise InvalidAnswer(Text("A guess needs at least one letter or digit."))

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from parlour import Text
 from parlour.puzzles.answers import Outcome
 from parlour.puzzles.errors import InvalidTeam, PuzzleRefused
 from parlour.puzzles.limiter import Limiter, WindowLimiter
@@ -97,9 +98,9 @@ class PuzzleEngine:
         """Returns the `Puzzle` if it is open, or else raises `PuzzleRefused`."""
         status = self.status(progress, puzzle)
         if status is Status.LOCKED:
-            raise PuzzleRefused("locked", "That puzzle is still locked.")
+            raise PuzzleRefused("locked", Text("That puzzle is still locked."))
         if status is Status.SOLVED:
-            raise PuzzleRefused("solved", "That puzzle is already solved.")
+            raise PuzzleRefused("solved", Text("That puzzle is already solved."))
         return self.scenario.puzzle(puzzle)
 
     def guess(
@@ -134,7 +135,7 @@ class PuzzleEngine:
         hints = self.require_open(progress, puzzle).hints
         tier = progress.tier(puzzle) + 1
         if tier > len(hints):
-            raise PuzzleRefused("no_hints_left", "That puzzle has no more hints.")
+            raise PuzzleRefused("no_hints_left", Text("That puzzle has no more hints."))
         uncovered = (*progress.hints, Uncovered(puzzle, tier, in_utc(now), pushed))
         after = replace(progress, hints=uncovered)
         return HintResult(hints[tier - 1], tier, len(hints) - tier, pushed, after)
@@ -146,16 +147,16 @@ class PuzzleEngine:
         before, at, uncovered = progress.tiers(), in_utc(now), [*progress.hints]
         for puzzle, last in tiers.items():
             if last > len(self.require_open(progress, puzzle).hints):
-                raise PuzzleRefused("no_hints_left", "That puzzle has no more hints.")
+                raise PuzzleRefused("no_hints_left", Text("That puzzle has no more hints."))
             uncovered += [Uncovered(puzzle, n + 1, at, True) for n in range(before[puzzle], last)]
         return replace(progress, hints=tuple(uncovered))
 
     def open(self, progress: Progress, puzzle: str, *, now: datetime) -> Step:
         """Opens a manual puzzle, and returns the `Step`."""
         if not self.scenario.puzzle(puzzle).unlock.manual:
-            raise PuzzleRefused("not_manual", "That puzzle is not one that the host opens.")
+            raise PuzzleRefused("not_manual", Text("That puzzle is not one that the host opens."))
         if self.status(progress, puzzle) is not Status.LOCKED:
-            raise PuzzleRefused("already_open", "That puzzle has been opened already.")
+            raise PuzzleRefused("already_open", Text("That puzzle has been opened already."))
         return Step(replace(progress, opened={**progress.opened, puzzle: in_utc(now)}), (puzzle,))
 
     def skip(self, progress: Progress, puzzle: str, *, now: datetime) -> Step:

@@ -1,15 +1,26 @@
 """What can be wrong with a scenario, an answer or progress."""
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 
-class Fault(Struct, frozen=True):
+class Fault(Struct, frozen=True, dict=True):
     """A `Fault` is something wrong, or doubtful, at one place in a scenario."""
 
     path: str
     """A JSON path, such as `$.puzzles[2].hints[0].text`."""
     message: str
     """A sentence for the scenario's author."""
+
+    def __post_init__(self) -> None:
+        vars(self)["_text"] = self.message
+        force_setattr(self, "message", str(self.message))  # Not every encoder takes a `Text`.
+
+    @property
+    def text(self) -> str:
+        """The `message` as a `Text`, if it has translations."""
+        text: str = vars(self).get("_text", self.message)
+        return text
 
     def __str__(self) -> str:
         return f"{self.path}: {self.message}"
@@ -49,6 +60,7 @@ class PuzzleRefused(Exception):
     """That cannot be done to this puzzle now. No attempt was spent."""
 
     def __init__(self, code: str, message: str) -> None:
+        message = str(message)  # It may be a `Text`, which not every encoder takes.
         super().__init__(code, message)
         self.code = code
         """`unknown_puzzle`, `locked`, `solved`, `no_hints_left`, `not_manual` or `already_open`."""

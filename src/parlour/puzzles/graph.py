@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice
 
+from parlour import Text
 from parlour.puzzles.errors import Fault
 from parlour.puzzles.parts import Puzzle, Unlock
 from parlour.puzzles.shapes import MAX_FAULTS, suggestion
@@ -32,7 +33,8 @@ def _naming_faults(puzzles: Sequence[Puzzle], finale: str | None) -> Iterator[Fa
     for index, puzzle in enumerate(puzzles):
         if (first := ids.index(puzzle.id)) != index:
             yield Fault(
-                f"$.puzzles[{index}].id", f'$.puzzles[{first}] has the id "{puzzle.id}" already.'
+                f"$.puzzles[{index}].id",
+                Text('{path} has the id "{id}" already.', path=f"$.puzzles[{first}]", id=puzzle.id),
             )
         yield from _unlock_faults(puzzle, f"$.puzzles[{index}].unlock", ids)
     if finale is not None and finale not in ids:
@@ -42,11 +44,17 @@ def _naming_faults(puzzles: Sequence[Puzzle], finale: str | None) -> Iterator[Fa
 def _unlock_faults(puzzle: Puzzle, path: str, ids: list[str]) -> Iterator[Fault]:
     unlock = puzzle.unlock
     if unlock.manual and (unlock.requires or unlock.minimum or unlock.after_solves):
-        yield Fault(path, 'Only the host opens a "manual" puzzle, so it takes no other condition.')
+        yield Fault(
+            path, Text('Only the host opens a "manual" puzzle, so it takes no other condition.')
+        )
     elif unlock.minimum is not None and unlock.minimum > len(unlock.requires):
         yield Fault(
             f"{path}.minimum",
-            f'This is {unlock.minimum}, but "requires" lists only {len(unlock.requires)}.',
+            Text(
+                'This is {minimum}, but "requires" lists only {listed}.',
+                minimum=unlock.minimum,
+                listed=len(unlock.requires),
+            ),
         )
     yield from _requires_faults(puzzle.id, unlock, path, ids)
 
@@ -55,15 +63,17 @@ def _requires_faults(own: str, unlock: Unlock, path: str, ids: list[str]) -> Ite
     for index, required in enumerate(unlock.requires):
         place = f"{path}.requires[{index}]"
         if required == own:
-            yield Fault(place, f'"{own}" cannot require itself.')
+            yield Fault(place, Text('"{id}" cannot require itself.', id=own))
         elif required in unlock.requires[:index]:
-            yield Fault(place, f'"{required}" is listed twice.')
+            yield Fault(place, Text('"{id}" is listed twice.', id=required))
         elif required not in ids:
             yield _no_such_puzzle(place, required, ids)
 
 
 def _no_such_puzzle(path: str, name: str, ids: list[str]) -> Fault:
-    return Fault(path, f'No puzzle has the id "{name}".{suggestion(name, ids)}')
+    if advice := suggestion(name, ids):
+        return Fault(path, Text('No puzzle has the id "{id}". {advice}', id=name, advice=advice))
+    return Fault(path, Text('No puzzle has the id "{id}".', id=name))
 
 
 def _loop(puzzles: Sequence[Puzzle]) -> list[Fault]:
@@ -73,7 +83,9 @@ def _loop(puzzles: Sequence[Puzzle]) -> list[Fault]:
     except CycleError as error:
         loop = error.args[1][::-1]
         path = f"$.puzzles[{list(requires).index(loop[0])}].unlock.requires"
-        return [Fault(path, f"These puzzles require one another: {' -> '.join(loop)}.")]
+        return [
+            Fault(path, Text("These puzzles require one another: {loop}.", loop=" -> ".join(loop)))
+        ]
     return []
 
 
@@ -82,8 +94,10 @@ def _never_open(puzzles: Sequence[Puzzle]) -> list[Fault]:
     stuck = {puzzle.id: index for index, puzzle in enumerate(puzzles) if puzzle.id not in reached}
     if not stuck:
         return []
-    message = (
-        f"These puzzles can never open: {', '.join(stuck)}. A team can solve only "
-        f'{len(reached)} before them, so look at "after_solves".'
+    message = Text(
+        "These puzzles can never open: {stuck}. A team can solve only "
+        '{reached} before them, so look at "after_solves".',
+        stuck=", ".join(stuck),
+        reached=len(reached),
     )
     return [Fault(f"$.puzzles[{min(stuck.values())}].unlock", message)]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from parlour import decode_text
+from parlour import Text, decode_text
 from parlour.puzzles.errors import Fault, InvalidScenario
 from parlour.puzzles.shapes import path_to, quoted
 
@@ -16,14 +16,16 @@ MAX_DEPTH = 8
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}:,]|[^\s"\[\]{}:,]+')
 
 _PLAINER = {
-    "Expecting ',' delimiter": "A comma or a closing bracket is missing before this.",
-    "Expecting ':' delimiter": "A colon is missing before this.",
-    "Expecting property name": "A field's name is expected here, between \" marks.",
-    "Expecting value": 'A value is expected here. Text goes between " marks.',
-    "Invalid control character": 'Text must end with " on this line. For a line break, write \\n.',
-    "Unterminated string": 'This text has no closing " mark.',
-    "Invalid \\": "To put a backslash in text, write two of them.",
-    "Extra data": "The scenario has ended, but the file goes on.",
+    "Expecting ',' delimiter": Text("A comma or a closing bracket is missing before this."),
+    "Expecting ':' delimiter": Text("A colon is missing before this."),
+    "Expecting property name": Text("A field's name is expected here, between \" marks."),
+    "Expecting value": Text('A value is expected here. Text goes between " marks.'),
+    "Invalid control character": Text(
+        'Text must end with " on this line. For a line break, write \\n.'
+    ),
+    "Unterminated string": Text('This text has no closing " mark.'),
+    "Invalid \\": Text("To put a backslash in text, write two of them."),
+    "Extra data": Text("The scenario has ended, but the file goes on."),
 }
 
 
@@ -49,17 +51,19 @@ def parse(source: str | bytes) -> object:
         isinstance(source, str) and len(source.encode(errors="replace")) > MAX_SCENARIO_BYTES
     ):
         raise InvalidScenario(
-            Fault("$", f"A scenario can be up to {MAX_SCENARIO_BYTES // 1024} KiB.")
+            Fault("$", Text("A scenario can be up to {most} KiB.", most=MAX_SCENARIO_BYTES // 1024))
         )
     try:
         text = source if isinstance(source, str) else decode_text(source).text
     except ValueError as error:
-        raise InvalidScenario(Fault("$", str(error))) from None
+        raise InvalidScenario(Fault("$", error.args[0])) from None
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
-        raise InvalidScenario(Fault("$", "The file is empty."))
+        raise InvalidScenario(Fault("$", Text("The file is empty.")))
     if text.startswith(("{\\rtf", "PK\x03\x04")):
-        raise InvalidScenario(Fault("$", "This is a word processor's file. Save it as plain text."))
+        raise InvalidScenario(
+            Fault("$", Text("This is a word processor's file. Save it as plain text."))
+        )
 
     # Before the parser, which recurses, and which keeps the last of a repeated key in silence.
     slip = next(_slips(text), None)
@@ -69,12 +73,15 @@ def parse(source: str | bytes) -> object:
         if slip is None or error.pos < slip[0]:
             slip = error.pos, "$", _explain(error)
     except ValueError:
-        raise InvalidScenario(Fault("$", "A number in the file is far too long.")) from None
+        raise InvalidScenario(Fault("$", Text("A number in the file is far too long."))) from None
     if slip is None:
         return value
     position, path, problem = slip
     line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
-    raise InvalidScenario(Fault(path, f"Line {line}, column {column}: {problem}"))
+    message = Text(
+        "Line {line}, column {column}: {problem}", line=line, column=column, problem=problem
+    )
+    raise InvalidScenario(Fault(path, message))
 
 
 def _slips(text: str) -> Iterator[tuple[int, str, str]]:
@@ -85,13 +92,15 @@ def _slips(text: str) -> Iterator[tuple[int, str, str]]:
         if token in ("{", "["):
             path = levels[-1].place if levels else "$"
             if len(levels) == MAX_DEPTH:
-                yield at, path, f"A scenario can be nested up to {MAX_DEPTH} levels deep."
+                problem = Text("A scenario can be nested up to {most} levels deep.", most=MAX_DEPTH)
+                yield at, path, problem
             levels.append(_Level(path, token == "{"))
         elif not levels:
             return
         elif token in ("}", "]"):
             if previous == ",":
-                yield previous_at, levels[-1].path, f"Remove this trailing comma before {token}."
+                problem = Text("Remove this trailing comma before {mark}.", mark=token)
+                yield previous_at, levels[-1].path, problem
             levels.pop()
         elif token == ",":
             levels[-1].index += 1
@@ -103,7 +112,8 @@ def _slips(text: str) -> Iterator[tuple[int, str, str]]:
             except ValueError:
                 return  # The parser will stop here too, and say why.
             if level.key in level.keys:
-                yield previous_at, level.place, f"The key {quoted(level.key)} is repeated."
+                problem = Text("The key {key} is repeated.", key=quoted(level.key))
+                yield previous_at, level.place, problem
             level.keys.add(level.key)
         previous, previous_at = token, at
 
@@ -111,16 +121,16 @@ def _slips(text: str) -> Iterator[tuple[int, str, str]]:
 def _explain(error: json.JSONDecodeError) -> str:
     rest = error.doc[error.pos :]
     if not rest:
-        return "The file ends too soon. A closing } or ] is missing."
+        return Text("The file ends too soon. A closing {brace} or ] is missing.", brace="}")
     if rest.startswith(("//", "/*", "#")):
-        return "JSON has no comments. Remove this one."
+        return Text("JSON has no comments. Remove this one.")
     if rest.startswith("```"):
-        return "Remove the lines of ``` around the scenario."
+        return Text("Remove the lines of ``` around the scenario.")
     if rest[0] in "“”„‘’'":
-        return f'Use straight double quotation marks (") in place of {rest[0]}.'
+        return Text('Use straight double quotation marks (") in place of {mark}.', mark=rest[0])
     if rest[0].isspace() and not rest[0].isascii():
-        return "This is a special kind of space. Type an ordinary one in its place."
+        return Text("This is a special kind of space. Type an ordinary one in its place.")
     if rest[0] == "\t":
-        return "Text cannot hold a tab. Write \\t, or use spaces."
+        return Text("Text cannot hold a tab. Write \\t, or use spaces.")
     plainer = (words for start, words in _PLAINER.items() if error.msg.startswith(start))
     return next(plainer, f"{error.msg}.")

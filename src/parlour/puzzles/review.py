@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from parlour import Text
 from parlour.puzzles.errors import Fault
 from parlour.puzzles.graph import solving_order
 from parlour.puzzles.parts import Puzzle, Unlock
 from parlour.puzzles.scenario import Scenario
-from parlour.puzzles.shapes import path_to, quoted
+from parlour.puzzles.shapes import KEEP_PUNCTUATION, path_to, quoted
 
 # A sign, a decimal point or an operator. A hyphen in a word, or a clock's colon, is only spelling.
 _IN_A_NUMBER = re.compile(r"(?<![^ (])[-.]\d|\d[./]\d|\d,(?!\d{3}\b)\d")
@@ -29,7 +30,7 @@ def warnings_for(scenario: Scenario) -> list[Fault]:
         path = f"$.puzzles[{index}]"
         found += _lost_meanings(puzzle, path)
         if puzzle.id not in before_the_end:
-            message = "This opens only after the finale, when a hosted game is already over."
+            message = Text("This opens only after the finale, when a hosted game is already over.")
             found.append(Fault(f"{path}.unlock", message))
     return found
 
@@ -48,8 +49,13 @@ def _lost_meanings(puzzle: Puzzle, path: str) -> Iterator[Fault]:
         if spoils_a_number or _OPERATOR.search(spelt):
             yield Fault(
                 place,
-                f"{quoted(text)} is compared as {quoted(puzzle.normalize(text))}. If its signs "
-                'matter, give the puzzle "normalize": {"keep_punctuation": true}.',
+                Text(
+                    "{entry} is compared as {form}. "
+                    "If its signs matter, give the puzzle {setting}.",
+                    entry=quoted(text),
+                    form=quoted(puzzle.normalize(text)),
+                    setting=KEEP_PUNCTUATION,
+                ),
             )
 
 

@@ -14,9 +14,11 @@ from typing import Any
 
 from msgspec import Struct, inspect, structs
 
+from parlour import Text
 from parlour.puzzles.errors import Fault
 
 MAX_FAULTS = 50
+KEEP_PUNCTUATION = '"normalize": {"keep_punctuation": true}'
 
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _type_info = cache(inspect.type_info)
@@ -43,7 +45,7 @@ def suggestion(word: object, known: list[str]) -> str:
     letters = set(typed)
     likely = nsmallest(5, known, key=lambda each: (len(letters ^ set(each)), each[:3] != typed[:3]))
     close = get_close_matches(typed, likely, 1)
-    return f' Did you mean "{close[0]}"?' if close else ""
+    return Text('Did you mean "{word}"?', word=close[0]) if close else ""
 
 
 def shape_faults(value: object, kind: Any, path: str = "$", *, built: bool) -> list[Fault]:
@@ -62,22 +64,29 @@ def _faults(value: Any, kind: inspect.Type, path: str, built: bool) -> Iterator[
         case inspect.StructType() if built or isinstance(value, Mapping):
             yield from _field_faults(value, kind, path, built)
         case inspect.DictType() if isinstance(value, Mapping):
-            if problem := _count_problem(len(value), kind.min_length, kind.max_length, "entries"):
+            if problem := _count_problem(len(value), kind.min_length, kind.max_length):
                 yield Fault(path, problem)
                 return
             for key, item in value.items():
                 yield from _faults(key, kind.key_type, path_to(path, key), built)
                 yield from _faults(item, kind.value_type, path_to(path, key), built)
         case inspect.StructType() | inspect.DictType():
-            yield Fault(path, "This must be an object, written between { and }.")
+            yield Fault(
+                path,
+                Text(
+                    "This must be an object, written between {left} and {right}.",
+                    left="{",
+                    right="}",
+                ),
+            )
         case inspect.VarTupleType() if isinstance(value, list | tuple):
-            if problem := _count_problem(len(value), kind.min_length, kind.max_length, "entries"):
+            if problem := _count_problem(len(value), kind.min_length, kind.max_length):
                 yield Fault(path, problem)
                 return
             for index, item in enumerate(value):
                 yield from _faults(item, kind.item_type, f"{path}[{index}]", built)
         case inspect.VarTupleType():
-            yield Fault(path, "This must be a list, written between [ and ].")
+            yield Fault(path, Text("This must be a list, written between [ and ]."))
         case _:
             if problem := _scalar_problem(value, kind):
                 yield Fault(path, problem)
@@ -95,11 +104,14 @@ def _field_faults(value: Any, kind: inspect.StructType, path: str, built: bool) 
         if name in fields:
             yield from _faults(item, fields[name].type, path_to(path, name), built)
         else:
-            advice = suggestion(name, list(fields)) or f" The fields here are {', '.join(fields)}."
-            yield Fault(path_to(path, name), f"There is no field {quoted(name)}.{advice}")
+            advice = suggestion(name, list(fields)) or Text(
+                "The fields here are {names}.", names=", ".join(fields)
+            )
+            problem = Text("There is no field {name}. {advice}", name=quoted(name), advice=advice)
+            yield Fault(path_to(path, name), problem)
     for name, field in fields.items():
         if field.required and name not in given:
-            yield Fault(path, f'The field "{name}" is missing.')
+            yield Fault(path, Text('The field "{name}" is missing.', name=name))
 
 
 def _is_function(kind: inspect.Type) -> bool:
@@ -111,13 +123,16 @@ def _scalar_problem(value: object, kind: inspect.Type) -> str | None:
         case inspect.StrType():
             return _text_problem(value, kind)
         case inspect.BoolType() if not isinstance(value, bool):
-            return "This must be true or false, without quotation marks."
+            return Text("This must be true or false, without quotation marks.")
         case inspect.IntType(ge=int(least), le=int(most)):
             if type(value) is not int:
-                return "This must be a whole number, without quotation marks or a decimal point."
+                return Text(
+                    "This must be a whole number, without quotation marks or a decimal point."
+                )
             if not least <= value <= most:
-                allowed = f"{least}" if least == most else f"from {least} to {most:,}"
-                return f"This must be {allowed}."
+                if least == most:
+                    return Text("This must be {number}.", number=least)
+                return Text("This must be from {least} to {most:,}.", least=least, most=most)
         case inspect.CustomType() if not callable(value):
             return "This must be a function."
     return None
@@ -125,24 +140,31 @@ def _scalar_problem(value: object, kind: inspect.Type) -> str | None:
 
 def _text_problem(value: object, kind: inspect.StrType) -> str | None:
     if not isinstance(value, str):
-        return 'This must be text, written between quotation marks, as in "1907".'
-    if problem := _count_problem(len(value), kind.min_length, kind.max_length, "characters"):
+        return Text('This must be text, written between quotation marks, as in "1907".')
+    if problem := _count_problem(len(value), kind.min_length, kind.max_length, of_text=True):
         return problem
     if kind.min_length and value.isspace():
-        return "This cannot be blank."
+        return Text("This cannot be blank.")
     if not is_unicode(value):
-        return "This holds half of a character, so it is not valid Unicode."
+        return Text("This holds half of a character, so it is not valid Unicode.")
     if kind.pattern and not re.fullmatch(kind.pattern, value):
-        return (
-            f"{quoted(value)} is not an id. Use a-z and 0-9, start with a letter, "
-            "and put - or _ only inside."
+        return Text(
+            "{text} is not an id. Use a-z and 0-9, start with a letter, "
+            "and put - or _ only inside.",
+            text=quoted(value),
         )
     return None
 
 
-def _count_problem(count: int, least: int | None, most: int | None, things: str) -> str | None:
+def _count_problem(
+    count: int, least: int | None, most: int | None, *, of_text: bool = False
+) -> str | None:
     if least and count < least:
-        return "This cannot be empty."
+        return Text("This cannot be empty.")
     if most is not None and count > most:
-        return f"This has {count:,} {things}, and the most is {most:,}."
+        if of_text:
+            return Text(
+                "This has {count:,} characters, and the most is {most:,}.", count=count, most=most
+            )
+        return Text("This has {count:,} entries, and the most is {most:,}.", count=count, most=most)
     return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from parlour import decode_text
+from parlour import Text, decode_text
 from parlour.games.escape.files import MB, MOST_FILES, MOST_IN_ALL, Contents, read_files, unfit
 from parlour.plugin import file_key
 from parlour.plugin.content import Unreadable, is_archive, unzipped
@@ -14,7 +14,7 @@ from parlour.puzzles import Fault, Scenario
 
 LARGEST_BUNDLE = MOST_IN_ALL + MB
 _SCHEMA = "scenario.schema.json"
-_WHAT_WILL_DO = (
+_WHAT_WILL_DO = Text(
     "A scenario is a .json file of plain text, or a ZIP that holds one. "
     "To make one from your notes, choose “Write a new scenario” and paste them in."
 )
@@ -45,11 +45,17 @@ def read_bundle(given: Sequence[Named]) -> Bundle:
     scripts = scripts or [each for each in given if each[0].lower().endswith(".txt")]
     if len(given) == 1:
         if not may_be_a_scenario(*given[0]):
-            raise unfit(f"{given[0][0][:100]} is not a scenario. {_WHAT_WILL_DO}")
+            name = given[0][0][:100]
+            raise unfit(Text("{name} is not a scenario. {advice}", name=name, advice=_WHAT_WILL_DO))
         scripts = list(given)
     if len(scripts) != 1:
-        found = " and ".join(name for name, _ in scripts[:2]) or "none"
-        raise unfit(f"One of the files must be the scenario, ending in .json. Here: {found}.")
+        found = [name for name, _ in scripts[:2]] or Text("none")
+        raise unfit(
+            Text(
+                "One of the files must be the scenario, ending in .json. Here: {found}.",
+                found=found,
+            )
+        )
     scenario = Scenario.from_json(scripts[0][1])
     contents = read_files(each for each in given if each is not scripts[0])
     return Bundle(scenario, contents, tuple(_doubts(scripts[0][1])))
@@ -60,18 +66,23 @@ def _doubts(script: bytes) -> Iterator[Fault]:
     text, encoding = decode_text(script)
     if encoding.startswith("cp"):
         words = ", ".join([word[:30] for word in text.split() if not word.isascii()][:3])
-        advice = "If that is garbled, save it as UTF-8."
-        yield Fault("$", f"The file was read as {encoding}, which gives: {words}. {advice}")
+        doubt = Text(
+            "The file was read as {encoding}, which gives: {words}. "
+            "If that is garbled, save it as UTF-8.",
+            encoding=encoding,
+            words=words,
+        )
+        yield Fault("$", doubt)
 
 
 def _unzipped(data: bytes) -> list[Named]:
     if not is_archive(data):
-        raise unfit(f"This is a word processor's file. {_WHAT_WILL_DO}")
+        raise unfit(Text("This is a word processor's file. {advice}", advice=_WHAT_WILL_DO))
     try:
         files = unzipped(data, MOST_FILES, MOST_IN_ALL // MB)
         return [each for each in files if file_key(each[0]) != _SCHEMA]
     except Unreadable as problem:
-        raise unfit(str(problem)) from None
+        raise unfit(problem.args[0]) from None
 
 
 def zipped(name: str, script: bytes, contents: Contents) -> bytes:

@@ -9,6 +9,7 @@ import unicodedata
 from itertools import count
 from typing import Any
 
+from parlour import Text
 from parlour.games.escape.files import Files
 from parlour.games.escape.review import review
 from parlour.plugin import Draft, Refused
@@ -23,26 +24,6 @@ _NORMALIZE = (*KEEPS, "keep_numbers")
 _GIVEN_TITLE = "given_title"
 """The title that the scenario came with. Its id stays the same for as long as that does."""
 _SPELT = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"})
-
-PLACES = {
-    "title": "the title",
-    "intro": "the story",
-    "ending": "the ending",
-    "minutes": "the time limit",
-    "finale": "how it ends",
-    "body": "the text",
-    "answers": "the answers",
-    "partials": "the near misses",
-    "hints": "the hints",
-    "unlock": "when it opens",
-    "puzzles": "the puzzles",
-}
-# The library speaks of a file's fields, which the editor's author never sees.
-_IN_THE_EDITOR = {
-    'give the puzzle "normalize": {"keep_punctuation": true}': "tick “Signs and emoji count”",
-    ', so look at "after_solves"': "",
-    '"requires" lists only': "the number of puzzles ticked is",
-}
 
 
 def blank() -> Values:
@@ -95,7 +76,11 @@ def _id_from(title: str) -> str:
 def add_puzzle(draft: Draft) -> str:
     """Gives its id, which is not made from its title, since teams can read ids."""
     if len(draft.parts) >= MOST_PUZZLES:
-        raise Refused(409, "too_many_parts", f"A scenario can have up to {MOST_PUZZLES} puzzles.")
+        raise Refused(
+            409,
+            "too_many_parts",
+            Text("A scenario can have up to {most} puzzles.", most=MOST_PUZZLES),
+        )
     # A deleted puzzle's id is not used again, or the new one would take its place in the story.
     taken = {*draft.parts, *(each.part for each in draft.removed), draft.fields.get("finale")}
     for each in draft.parts.values():
@@ -110,7 +95,7 @@ def as_file(values: Values) -> bytes:
 
 def as_scenario(values: Values) -> Scenario:
     """Raises `InvalidScenario` with all that is still to do."""
-    problem = "It opens after others, but none is ticked. Tick one, or choose “At the start”."
+    problem = Text("It opens after others, but none is ticked. Tick one, or choose “At the start”.")
     faults = [
         Fault(f"$.puzzles[{number}].unlock", problem)
         for number, unlock in enumerate(each.get("unlock", {}) for each in values["puzzles"])
@@ -131,21 +116,3 @@ def judge(values: Values, files: Files) -> tuple[list[Fault], list[Fault]]:
         return [], review(as_scenario(values), files)
     except InvalidScenario as error:
         return list(error.faults), []
-
-
-def explain(values: Values, fault: Fault) -> tuple[str, str]:
-    """The id of the puzzle that a fault is in, or "", and the fault in the editor's words."""
-    found = re.match(r"\$(?:\.puzzles\[(\d+)\])?(?:\.(\w+))?", fault.path)
-    number, field = found.groups() if found else (None, None)
-    puzzle = values["puzzles"][int(number)] if number else {}
-    message = fault.message
-    for theirs, ours in _IN_THE_EDITOR.items():
-        message = message.replace(theirs, ours)
-    if field == "unlock":
-        titles = {each["id"]: f"“{each['title']}”" for each in values["puzzles"]}
-        start, colon, ids = message.partition(": ")
-        listed, stop, rest = ids.partition(".")
-        listed = re.sub(r"[a-z][\w-]*", lambda id: titles.get(id[0], id[0]), listed)
-        message = start + colon + listed + stop + rest
-    place = ", ".join(filter(None, [puzzle.get("title"), PLACES.get(field or "")]))
-    return puzzle.get("id", ""), f"{place[:1].upper()}{place[1:]}: {message}" if place else message

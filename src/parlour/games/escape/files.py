@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection, Iterable, Mapping
 
+from parlour import Text
 from parlour.plugin import File, Refused, clean_file, file_key
 from parlour.puzzles import Fault, InvalidScenario
 
@@ -27,12 +28,16 @@ def read_files(given: Iterable[tuple[str, bytes]]) -> Contents:
     try:
         for name, data in given:
             if time.monotonic() > deadline:
-                raise unfit("These files take too long to read. Add some later, in the editor.")
+                raise unfit(
+                    Text("These files take too long to read. Add some later, in the editor.")
+                )
             file, data = clean_file(name, data)
             if (namesake := by_key(contents).get(file_key(name))) is None:
                 contents[file] = data
             elif namesake.digest != file.digest:
-                raise unfit(f"Two different files are called {file.name}. Rename one.")
+                raise unfit(
+                    Text("Two different files are called {name}. Rename one.", name=file.name)
+                )
             check_amount(contents)
     except Refused as refusal:
         raise unfit(refusal.detail) from None
@@ -41,9 +46,11 @@ def read_files(given: Iterable[tuple[str, bytes]]) -> Contents:
 
 def check_amount(files: Collection[File]) -> None:
     if len(files) > MOST_FILES:
-        raise Refused(422, "bad_file", f"A scenario can have up to {MOST_FILES} files.")
+        raise Refused(
+            422, "bad_file", Text("A scenario can have up to {most} files.", most=MOST_FILES)
+        )
     if sum(each.size for each in files) > MOST_IN_ALL:
-        detail = f"A scenario's files can be up to {MOST_IN_ALL // MB} MB in all."
+        detail = Text("A scenario's files can be up to {most} MB in all.", most=MOST_IN_ALL // MB)
         raise Refused(422, "bad_file", detail)
 
 

@@ -18,6 +18,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from parlour import Text
 from parlour.games.escape.files import SUFFIXES
 
 # A few kilobytes of brackets or table cells can take seconds to parse. So the work is counted, in
@@ -155,7 +156,9 @@ def _bracketed(found: re.Match[str]) -> str:
 
 
 def _too_intricate(text: str, work: int) -> Reading:
-    return Reading((as_typed(text),), work, ("This has so many marks that it is shown as typed.",))
+    return Reading(
+        (as_typed(text),), work, (Text("This has so many marks that it is shown as typed."),)
+    )
 
 
 def as_typed(text: str) -> Markup:
@@ -197,24 +200,39 @@ def _is_a_list(items: list[Token], lines: list[str], is_nested: bool) -> bool:
 
 
 def _doubts(tokens: list[Token], lines: list[str]) -> Iterator[str]:
-    advice = "To show it as typed, put it between ` marks."
     columns = 0
     for token in tokens:
         if token.type == "inline":
             plain = re.sub(r"`[^`]*`|\]\([^)]{0,300}\)|<[^<>]*>", "", token.content)
             if found := re.search(r"\\[\\/_^<>'\"(){}]", plain):
-                yield f"The backslash of {found[0]} is not shown. {advice}"
+                yield Text(
+                    "The backslash of {typed} is not shown. "
+                    "To show it as typed, put it between ` marks.",
+                    typed=found[0],
+                )
             if found := re.search(r"&(#\w{1,7}|amp|lt|gt|quot);", plain):
-                yield f"{found[0]} is shown as the character that it stands for. {advice}"
+                yield Text(
+                    "{typed} is shown as the character that it stands for. "
+                    "To show it as typed, put it between ` marks.",
+                    typed=found[0],
+                )
             for child in token.children or ():
                 if child.type == "image" and _LINK.match(str(child.attrs["src"])):
-                    yield "A picture on the web is shown as a link. To show it, add it as a file."
+                    yield Text(
+                        "A picture on the web is shown as a link. To show it, add it as a file."
+                    )
                 elif child.type == "text" and re.search(r"!\[[^\[\]]*\]\(", child.content):
-                    yield "A picture's address is not a file's name, so players read the code."
+                    yield Text(
+                        "A picture's address is not a file's name, so players read the code."
+                    )
         elif token.type == "blockquote_open" and token.map:
             line = lines[token.map[0]]  # A row of numbers is no comparison.
             if (found := re.match(r"\s*>\s*(=|[-−]?\d+)", line)) and line.count(", ") < 2:
-                yield f"The > before {found[1][:20]} starts a quotation, and is not shown. {advice}"
+                yield Text(
+                    "The > before {typed} starts a quotation, and is not shown. "
+                    "To show it as typed, put it between ` marks.",
+                    typed=found[1][:20],
+                )
         elif token.type == "table_open":
             columns = 0
         elif token.type == "th_open":
@@ -222,7 +240,9 @@ def _doubts(tokens: list[Token], lines: list[str]) -> Iterator[str]:
         elif token.type == "tr_open" and columns and token.map:
             row = lines[token.map[0]].lstrip("> ").strip().removeprefix("|").removesuffix("|")
             if len(re.split(r"(?<!\\)\|", row)) > columns:
-                yield "A row of a table has more cells than its heading, and the rest are lost."
+                yield Text(
+                    "A row of a table has more cells than its heading, and the rest are lost."
+                )
 
 
 def _parts(tokens: list[Token]) -> Iterator[Markup | Mention]:

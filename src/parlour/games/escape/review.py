@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from parlour import Text
 from parlour.games.escape import markdown
 from parlour.games.escape.files import Files
 from parlour.plugin import file_key
@@ -30,9 +31,13 @@ def _of_texts(scenario: Scenario, files: Files) -> Iterator[Fault]:
         for name in markdown.names_in([text]):
             unused.pop(file_key(name), None)
             if file_key(name) not in files:
-                yield Fault(path, f"The file {name} is missing, so teams cannot see it.")
+                yield Fault(
+                    path, Text("The file {name} is missing, so teams cannot see it.", name=name)
+                )
     for file in unused.values():
-        yield Fault("$", f"No text names the file {file.name}, so teams cannot see it.")
+        yield Fault(
+            "$", Text("No text names the file {name}, so teams cannot see it.", name=file.name)
+        )
 
 
 def _of_hints(scenario: Scenario) -> Iterator[Fault]:
@@ -40,6 +45,6 @@ def _of_hints(scenario: Scenario) -> Iterator[Fault]:
         for tier, hint in enumerate(puzzle.hints):
             path = f"$.puzzles[{number}].hints[{tier}]"
             if "![" in hint.text and "](" in hint.text:
-                yield Fault(f"{path}.text", "A hint is plain text, and cannot show a file.")
+                yield Fault(f"{path}.text", Text("A hint is plain text, and cannot show a file."))
             if hint.after and scenario.minutes and hint.after >= scenario.minutes * 60:
-                yield Fault(f"{path}.after", "Time runs out before this hint appears.")
+                yield Fault(f"{path}.after", Text("Time runs out before this hint appears."))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import ceil, inf
 from typing import TypeVar
 
-from parlour import HOST, Anytime, Game, IllegalMove, Result, Verdict, flow, require, until
+from parlour import HOST, Anytime, Game, IllegalMove, Result, Text, Verdict, flow, require, until
 from parlour.games.escape import samples, timed_hints
 from parlour.games.escape.messages import (
     AddTime,
@@ -77,8 +77,11 @@ def may_guess(room: Room, seat: int, move: Guess) -> Verdict:
     consult(lambda: room.engine.require_open(room.progress, move.puzzle))
     if wait := room.engine.retry_after(move.puzzle, team=TEAM_ID, now=room.now):
         seconds = ceil(wait.total_seconds())
-        when = "1 second" if seconds == 1 else f"{seconds} seconds"
-        return "throttled", f"Too many guesses at this puzzle. You may try again in {when}."
+        return "throttled", Text.plural(
+            "Too many guesses at this puzzle. You may try again in {n} second.",
+            "Too many guesses at this puzzle. You may try again in {n} seconds.",
+            seconds,
+        )
     return True
 
 
@@ -158,7 +161,7 @@ def let_through(room: Room, seat: int, move: Open | Skip) -> None:
 
 
 def may_say(room: Room, seat: int, move: Say) -> Verdict:
-    return bool(move.text.strip()) or ("empty_message", "Write a message first.")
+    return bool(move.text.strip()) or ("empty_message", Text("Write a message first."))
 
 
 def say(room: Room, seat: int, move: Say) -> None:
@@ -171,11 +174,14 @@ def say(room: Room, seat: int, move: Say) -> None:
 def may_switch(room: Room, seat: int, move: Start | Pause | Resume) -> Verdict:
     match move:
         case Start():
-            return room.phase == "waiting" or ("already_started", "The game has started already.")
+            return room.phase == "waiting" or (
+                "already_started",
+                Text("The game has started already."),
+            )
         case Pause():
-            return room.phase == "playing" or ("not_running", "The clock is not running.")
+            return room.phase == "playing" or ("not_running", Text("The clock is not running."))
         case Resume():
-            return room.phase == "paused" or ("not_paused", "The game is not paused.")
+            return room.phase == "paused" or ("not_paused", Text("The game is not paused."))
 
 
 def switch(room: Room, seat: int, move: Start | Pause | Resume) -> None:
@@ -188,7 +194,10 @@ def switch(room: Room, seat: int, move: Start | Pause | Resume) -> None:
 
 
 def may_add_time(room: Room, seat: int, move: AddTime) -> Verdict:
-    return room.time_limit is not None or ("no_time_limit", "This scenario has no time limit.")
+    return room.time_limit is not None or (
+        "no_time_limit",
+        Text("This scenario has no time limit."),
+    )
 
 
 def add_time(room: Room, seat: int, move: AddTime) -> None:

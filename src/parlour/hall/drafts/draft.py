@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from parlour.engine import Text
 from parlour.hall.drafts.file import File, file_key, named_apart
 from parlour.hall.drafts.revisions import Revision, digest_of, digests_of, is_empty
 from parlour.hall.errors import Conflict, Invalid, NotFound
@@ -138,7 +139,9 @@ class Draft(Struct, kw_only=True):
     def add_part(self, fields: Mapping[str, Any], *, id: str | None = None) -> str:
         """Adds a part at the end, and gives its id."""
         if len(self.parts) >= MOST_PARTS:
-            raise Conflict("too_many_parts", f"A draft can have up to {MOST_PARTS} parts.")
+            raise Conflict(
+                "too_many_parts", Text("A draft can have up to {most} parts.", most=MOST_PARTS)
+            )
         id = id or f"p{secrets.token_hex(4)}"
         if id in self.parts or not (id.isprintable() and len(id) <= 64):
             raise Invalid("bad_request", "A part needs an id of its own, of 64 characters.")

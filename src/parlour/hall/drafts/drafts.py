@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
+from parlour.engine import Text
 from parlour.hall.drafts import holdings, keeping
 from parlour.hall.drafts.draft import MOST_FILES, MOST_PARTS, Draft
 from parlour.hall.drafts.file import MB, File, named_apart
@@ -69,7 +70,9 @@ class Drafts:
                 _check_size(draft)
                 others = yield from keeping.ids_of(self._game, owner)
                 if len({*others} - deleted) >= MOST_DRAFTS:
-                    detail = f"You can keep {MOST_DRAFTS} of these. Delete one first."
+                    detail = Text(
+                        "You can keep {most} of these. Delete one first.", most=MOST_DRAFTS
+                    )
                     raise Conflict("too_many_drafts", detail)
                 storing = self._storage.within_limits(owner, now, storing)
             yield from storing
@@ -193,7 +196,7 @@ def _own(draft: Draft | None, owner: str | None, *, even_deleted: bool = False) 
     if draft is None or (draft.deleted_at and not (even_deleted and draft.owner == owner)):
         raise _no_such_draft()
     if draft.owner != owner:
-        detail = "Only its author can open this, from the browser or account that made it."
+        detail = Text("Only its author can open this, from the browser or account that made it.")
         raise Refused(403 if owner else 401, "not_the_author", detail)
     return draft
 
@@ -204,10 +207,16 @@ def _no_such_draft() -> Refused:
 
 def _check_size(draft: Draft) -> None:
     if len(draft.parts) > MOST_PARTS or len(draft.files) > MOST_FILES:
-        detail = f"A draft can have up to {MOST_PARTS} parts and {MOST_FILES} files."
+        detail = Text(
+            "A draft can have up to {parts} parts and {files} files.",
+            parts=MOST_PARTS,
+            files=MOST_FILES,
+        )
         raise TooLarge("too_large", detail)
     if len(msgspec.json.encode([draft.fields, draft.parts, draft.clashes])) > LARGEST_DRAFT:
-        raise TooLarge("too_large", f"A draft can have up to {LARGEST_DRAFT // MB} MB of text.")
+        raise TooLarge(
+            "too_large", Text("A draft can have up to {most} MB of text.", most=LARGEST_DRAFT // MB)
+        )
     # Deleted parts have as much room again, and the oldest give way.
     while len(draft.removed) > 1 and len(msgspec.json.encode(draft.removed)) > LARGEST_DRAFT:
         del draft.removed[0]

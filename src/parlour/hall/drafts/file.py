@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from parlour import media
+from parlour.engine import Text
 from parlour.hall.errors import Invalid
 
 MB = 1024 * 1024
@@ -57,8 +58,12 @@ def clean_file(name: str, data: bytes, *, is_new: bool = True) -> tuple[File, by
     """
     name = _bare(name)
     if not re.fullmatch(r"[^\x00-\x1f<>\ud800-\udfff]{1,100}\.[A-Za-z]\w{2,3}", name) and is_new:
-        rule = "up to 100 characters, no < or >, and an ending such as .png"
-        raise Invalid("bad_file", f"Rename {name[:100]!r}. A file's name has {rule}.")
+        detail = Text(
+            "Rename {name}. A file's name has up to 100 characters, no < or >, "
+            "and an ending such as .png.",
+            name=repr(name[:100]),
+        )
+        raise Invalid("bad_file", detail)
     try:
         media_type = media.type_of(name, data)
         if is_new:
@@ -69,16 +74,21 @@ def clean_file(name: str, data: bytes, *, is_new: bool = True) -> tuple[File, by
             with suppress(media.UnfitFile):
                 data = media.clean(media_type, data, is_new=False)
     except media.UnfitFile as error:
-        raise Invalid("bad_file", f"{name} {error}") from None
+        raise Invalid("bad_file", error.about(name)) from None
     digest = hashlib.sha256(data).hexdigest()[:32]
     return File(name, media_type, len(data), digest, secrets.token_hex(16)), data
 
 
 def _check_size(data: bytes, most: int) -> None:
     if len(data) > most:
-        limits = f"{LARGEST_FILE // MB} MB, or a photo {LARGEST_UPLOAD // MB} MB"
         raise media.UnfitFile(
-            f"is too large. A file can be up to {limits}. Save a long sound as MP3."
+            Text(
+                "{name} is too large. A file can be up to {most} MB, or a photo {photo} MB. "
+                "Save a long sound as MP3.",
+                name=media.UNNAMED,
+                most=LARGEST_FILE // MB,
+                photo=LARGEST_UPLOAD // MB,
+            )
         )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Struct
 
+from parlour.engine import Text
 from parlour.hall.drafts.file import File
 from parlour.hall.errors import Conflict
 from parlour.store import documents
@@ -81,7 +82,7 @@ def hold(new: Holding, now: int, contents: Mapping[str, bytes] | None = None) ->
 
 def _put_pieces(game: str, file: File, data: bytes | None, now: int) -> Query[None]:
     if data is None:
-        raise Conflict("no_such_file", f"{file.name} has just been deleted.")
+        raise Conflict("no_such_file", Text("{name} has just been deleted.", name=file.name))
     key = f"{game}/{file.id}"
     for at in range(0, len(data), PIECE_SIZE):
         yield from documents.put_document(

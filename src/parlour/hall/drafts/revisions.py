@@ -31,8 +31,10 @@ class Revision(Struct, frozen=True):
                 return cls(page, int(count), dict(parse_qsl(seen)))
         except ValueError:
             pass
-        detail = "This page does not say which revision it shows. Copy your words, and reload it."
-        raise Invalid("bad_revision", detail)
+        raise Invalid(
+            "bad_revision",
+            "This page does not say which revision it shows. Copy your words, and reload it.",
+        )
 
 
 def is_empty(value: Any) -> bool:

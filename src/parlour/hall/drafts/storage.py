@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from parlour.engine import Game
+from parlour.engine import Game, Text
 from parlour.hall.drafts import holdings, keeping
 from parlour.hall.drafts.file import MB, File, clean_file
 from parlour.hall.errors import Conflict, Refused, shut_out
@@ -94,14 +94,16 @@ class Storage:
     def _refusal(self, before: _Used, after: _Used) -> Refused | None:
         has_too_many_files = after.files > max(self._room_for_files, before.files)
         if has_too_many_files or after.by_game > max(self._room, before.by_game + SMALL):
-            detail = (
+            detail = Text(
                 "This server has no room left for that. Room is made by deleting something, "
-                f"or by raising storage_mb under [{self.game}] in its settings."
+                "or by raising storage_mb under [{game}] in its settings.",
+                game=self.game,
             )
         elif after.by_player > max(self.allowance, before.by_player):
-            detail = (
-                f"Each person can keep {self.allowance // MB:,} MB here, and that would be more. "
-                "Make it smaller, or delete something that you no longer need."
+            detail = Text(
+                "Each person can keep {most:,} MB here, and that would be more. "
+                "Make it smaller, or delete something that you no longer need.",
+                most=self.allowance // MB,
             )
         else:
             return None

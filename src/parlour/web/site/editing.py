@@ -6,6 +6,7 @@ from typing import Any
 from litestar import Response
 from msgspec import Struct
 
+from parlour.engine import Text, say
 from parlour.hall.drafts.draft import Draft
 from parlour.hall.drafts.file import LARGEST_UPLOAD, MB, File, file_key
 from parlour.hall.drafts.revisions import Revision, digest_of
@@ -74,7 +75,8 @@ async def edit_draft(
             continue
         news["mentions"].append(mention(file))
         if file_key(file.name) != file_key(name):
-            news["notes"].append(f"That name was taken, so this one is {file.name}.")
+            note = Text("That name was taken, so this one is {name}.", name=file.name)
+            news["notes"].append(say(note))
     form += [("_added", each) for each in news["mentions"]]
     action, revision, following = form.get("do"), form.get("_revision"), part
 

@@ -9,7 +9,7 @@ from litestar.exceptions import HTTPException
 from litestar.response import Stream
 from markupsafe import Markup
 
-from parlour.engine import Game, Match, picture_without_a_table
+from parlour.engine import READER, Game, Match, picture_without_a_table
 from parlour.hall.drafts.file import LARGEST_UPLOAD, MB, File
 from parlour.hall.limits import RateLimit
 from parlour.hall.meter.visits import name_the_visitor
@@ -72,8 +72,8 @@ class Server(House):
         return Markup(await joined_in_slices(pieces))
 
     def once(self, match: Snapshot, key: Hashable, draw: Callable[[], T]) -> T:
-        """Gives `draw()`. The sockets that ask with the same key for one step share the result."""
-        shared = self._site.drawn(match)
+        """Gives `draw()`. Sockets of one language that ask with one key for one step share it."""
+        shared, key = self._site.drawn(match), (READER.get().key, key)
         if key not in shared:
             shared[key] = draw()
         return cast(T, shared[key])

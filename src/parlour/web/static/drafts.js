@@ -3,6 +3,7 @@
 
 import { parse, patch } from "./patch.js";
 import { announce, toast } from "./speech.js";
+import { _ } from "./words.js";
 import { post, sleep } from "./drafts/posting.js";
 import { finishUploads, isUploading, watchUploads } from "./drafts/uploads.js";
 
@@ -17,6 +18,7 @@ let queue = Promise.resolve();
 let timer;
 let isPressed = false;
 let status = "";
+let hasFailed = false;
 
 const inTurn = (work) => (queue = queue.then(work).catch(reportError));
 
@@ -26,14 +28,15 @@ function say(text = status) {
 }
 
 function sayNotSaved(reason) {
-  const text = `Not saved. ${reason}`;
+  const text = _("Not saved. {reason}", { reason });
+  hasFailed = true;
   if (text !== status) toast(text);
   say(text);
 }
 
 function edited(form) {
   unsaved.set(form, ++edits);
-  if (!status.startsWith("Not saved")) say("Saving…");
+  if (!hasFailed) say(_("Saving…"));
   clearTimeout(timer);
   timer = setTimeout(() => inTurn(saveAll), 500);
 }
@@ -51,13 +54,14 @@ function bodyOf(form, more = {}) {
 async function save(form, more) {
   let sent;
   const body = () => ((sent = unsaved.get(form)), bodyOf(form, more));
-  const onDelay = (reason) => (more || unsaved.size) && sayNotSaved(`${reason} Trying again…`);
+  const onDelay = (reason) => (more || unsaved.size) && sayNotSaved(_("{reason} Trying again…", { reason }));
   const { ok, answer } = await post(addressOf(form), body, 20, onDelay);
   if (!ok) return void (unsaved.has(form) ? sayNotSaved(answer.detail) : toast(answer.detail));
   form.elements._revision.value = answer.revision;
   if (unsaved.get(form) === sent) unsaved.delete(form);
-  if (status.startsWith("Not saved")) toast("");
-  if (status) say(unsaved.size ? "Saving…" : "Saved.");
+  if (hasFailed) toast("");
+  hasFailed = false;
+  if (status) say(unsaved.size ? _("Saving…") : _("Saved."));
   return answer;
 }
 
@@ -86,7 +90,7 @@ async function refresh(isBehind) {
   if (!page?.querySelector("form[data-draft]") || form !== current()) return;
   // The two versions are shown at the top of the page, which may be out of sight.
   const isNew = (each) => !document.getElementById(each.id);
-  if ([...page.querySelectorAll(".draft-clash")].some(isNew)) toast("This was changed elsewhere too. Both versions are at the top of the page.");
+  if ([...page.querySelectorAll(".draft-clash")].some(isNew)) toast(_("This was changed elsewhere too. Both versions are at the top of the page."));
   for (const fresh of page.querySelectorAll("[data-follows]")) {
     const region = document.getElementById(fresh.id);
     if (!region) continue;
@@ -111,7 +115,7 @@ const announceDrawn = () => current().dispatchEvent(new CustomEvent("parlour:dra
 async function show(address, action = "") {
   let page;
   while (!(page = await fetchPage(address))) {
-    toast("The server cannot be reached. Trying again…");
+    toast(_("{reason} Trying again…", { reason: _("The server cannot be reached.") }));
     await sleep(2);
   }
   if (!page.querySelector("form[data-draft]")) return location.assign(address);
@@ -138,8 +142,8 @@ async function press(form, action) {
   const isInTheDraft = new URL(answer.location, location).pathname === new URL(addressOf(form), location).pathname;
   if (isInTheDraft) return show(answer.location, action);
   // Another page would end the uploads, so they finish first.
-  if (isUploading()) toast("That will open once your files have been added.");
-  if (!(await finishUploads())) return toast("First read the note about your files.");
+  if (isUploading()) toast(_("That will open once your files have been added."));
+  if (!(await finishUploads())) return toast(_("First read the note about your files."));
   if (unsaved.size) await saveAll();
   if (!unsaved.size) location.assign(answer.location);
 }

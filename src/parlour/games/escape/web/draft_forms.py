@@ -2,6 +2,7 @@
 
 from itertools import zip_longest
 
+from parlour import Text
 from parlour.games.escape.drafts import KEEPS, Values
 from parlour.plugin import Refused
 from parlour.plugin.web import Form
@@ -79,5 +80,6 @@ def _whole(text: str, times: int = 1) -> int:
     try:
         number = round(float(text.strip() or 0) * times)
     except (ValueError, OverflowError):
-        raise Refused(422, "bad_request", f"“{text[:20]}” is not a number.") from None
+        detail = Text("“{text}” is not a number.", text=text[:20])
+        raise Refused(422, "bad_request", detail) from None
     return max(min(number, 10**9), -(10**9))

@@ -16,7 +16,7 @@ from parlour.games.escape.web.records import Event, Team
 from parlour.games.escape.web.standings import Rooms, Standing, by_rank, standings_of
 from parlour.games.escape.web.texts import html_of
 from parlour.plugin import Snapshot
-from parlour.plugin.web import Server
+from parlour.plugin.web import Server, say
 
 FEED_LENGTH = 20
 _AT_ONCE = timedelta(seconds=5)
@@ -67,6 +67,7 @@ async def draw_console(
         event=event,
         action=f"{root}/escape/events/{event.id}",
         titles=dict(event.puzzles),
+        statuses={status: say(words) for status, words in wording.STATUSES.items()},
         standings=standings,
         in_full=in_full,
         most_to_help=_MOST_CONTROLS // max(len(standings), 1),

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from parlour.games.escape import drafts
 from parlour.games.escape.bundles import zipped
 from parlour.games.escape.drafts import Values
+from parlour.games.escape.explaining import PLACES, explain
 from parlour.games.escape.files import Files, by_key, check_amount
 from parlour.games.escape.markdown import read
 from parlour.games.escape.web import draft_forms, wording
@@ -18,7 +19,7 @@ from parlour.games.escape.web.events import events_of
 from parlour.games.escape.web.texts import html_of
 from parlour.games.escape.web.uploads import check_length
 from parlour.plugin import Draft, Refused
-from parlour.plugin.web import LARGEST_EDIT, Form, Request, edit_draft
+from parlour.plugin.web import LARGEST_EDIT, Form, Request, edit_draft, look_up
 from parlour.puzzles import Fault
 
 _MOST_NOTES = 12
@@ -47,7 +48,7 @@ async def edit(request: Request, id: FromPath[str], puzzle: FromQuery[str] = "")
         draft=draft,
         story=story,
         part=part,
-        labels=drafts.PLACES,
+        labels=PLACES,
         base=base,
         is_playable=is_playable,
         notes=sorted(notes, key=lambda note: note[0] != puzzle)[:_MOST_NOTES],
@@ -66,7 +67,7 @@ def _verdict(
     if faults and part:  # These need not wait until the rest can be played.
         place = f"$.puzzles[{story['puzzles'].index(part)}].body"
         noted += [Fault(place, each) for each in read(part.get("body", "")[:_LONGEST_TEXT]).doubts]
-    return not faults, [drafts.explain(story, each) for each in noted]
+    return not faults, [explain(story, each) for each in noted]
 
 
 async def _preview(
@@ -78,7 +79,7 @@ async def _preview(
         texts = [puzzle.get("body", "")]
         seen = {
             "id": puzzle["id"],
-            "title": puzzle["title"] or "Untitled",
+            "title": puzzle["title"] or look_up("Untitled"),
             "body": puzzle.get("body", ""),
             "status": "open",
             "hints": [each["text"] for each in puzzle.get("hints", ())],

@@ -9,12 +9,13 @@ from typing import cast
 
 import msgspec
 
+from parlour import Text
 from parlour.games.escape.drafts import Values, taken_apart
 from parlour.games.escape.files import Contents, Files, by_key
 from parlour.games.escape.room import checked_script
 from parlour.games.escape.web.arrivals import Arrivals
 from parlour.games.escape.web.locks import Locks
-from parlour.games.escape.web.records import Event, Records, Team
+from parlour.games.escape.web.records import Doubt, Event, Records, Team
 from parlour.games.escape.web.standings import Rooms, Summaries
 from parlour.games.escape.web.upgrading import Upgrade
 from parlour.games.escape.web.uploads import Checked, Uploads
@@ -28,7 +29,7 @@ from parlour.plugin import (
     clean_name,
     name_key,
 )
-from parlour.plugin.web import Server
+from parlour.plugin.web import Server, look_up
 
 MOST_TEAMS = 100
 _ROOMS_AT_A_TIME = 10
@@ -70,8 +71,9 @@ class EventService:
             host.id,
             name,
             [(each, scenario.puzzle(each).title) for each in scenario.order()],
-            checked.warnings,
+            [each.message if each.path == "$" else str(each) for each in checked.warnings],
             self._server.now(),
+            [*map(Doubt.of, checked.warnings)],
         )
         if await self._records.was_deleted(event):
             raise Refused(409, "deleted", "This request made an event that has since been deleted.")
@@ -158,7 +160,9 @@ class EventService:
     async def hosted(self, event_id: str, player: Player | None) -> Event:
         event = await self.find(event_id)
         if player is None or player.id != event.host:
-            detail = "Only this event's host can do that, from the browser or account that made it."
+            detail = Text(
+                "Only this event's host can do that, from the browser or account that made it."
+            )
             raise Refused(403 if player else 401, "not_the_host", detail)
         return event
 
@@ -260,15 +264,18 @@ def team_names(names: Sequence[str], present: Sequence[str] = ()) -> list[str]:
     Those are not judged again, since they may have been named under a laxer rule.
     """
     if len(names) + len(present) > MOST_TEAMS:
-        raise Refused(422, "too_many_teams", f"An event can have up to {MOST_TEAMS} teams.")
+        raise Refused(
+            422, "too_many_teams", Text("An event can have up to {most} teams.", most=MOST_TEAMS)
+        )
     tidied, taken = [], {*map(name_key, present)}
     for given in names:
         try:
             name = clean_name(given)
         except Refused as refusal:
-            raise Refused(422, refusal.code, f"“{given[:50]}”: {refusal.detail}") from None
+            detail = Text("“{name}”: {problem}", name=given[:50], problem=look_up(refusal.detail))
+            raise Refused(422, refusal.code, detail) from None
         if name_key(name) in taken:
-            raise Refused(422, "name_taken", f"Two teams would be called “{name}”.")
+            raise Refused(422, "name_taken", Text("Two teams would be called “{name}”.", name=name))
         tidied.append(name)
         taken.add(name_key(name))
     return tidied

@@ -9,9 +9,11 @@ from typing import Any
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
+from parlour import Text
 from parlour.games.escape.bundled import EXAMPLE, bundled_scenarios
 from parlour.games.escape.bundles import LARGEST_BUNDLE, Named, is_zip, may_be_a_scenario
-from parlour.games.escape.drafts import blank, explain, put_together
+from parlour.games.escape.drafts import blank, put_together
+from parlour.games.escape.explaining import explain
 from parlour.games.escape.web import wording
 from parlour.games.escape.web.downloads import download
 from parlour.games.escape.web.drawing import draw_console
@@ -20,9 +22,8 @@ from parlour.games.escape.web.moves import host_move
 from parlour.games.escape.web.records import Event
 from parlour.games.escape.web.standings import results_csv, standings_of
 from parlour.games.escape.web.uploads import Checked, read_form, too_large
-from parlour.games.escape.web.wording import counted
 from parlour.plugin import Draft, Refused
-from parlour.plugin.web import Form, Request, only_this_computer
+from parlour.plugin.web import Form, Request, only_this_computer, say
 from parlour.puzzles import MAX_SCENARIO_BYTES, Fault, InvalidScenario, json_schema
 
 _LARGEST_LONE_FILE = MAX_SCENARIO_BYTES + 64 * 1024
@@ -79,8 +80,8 @@ async def _status(request: Request, event: Event) -> str:
     standings = await standings_of(
         await events.rooms(event), request.server.now(), events.summaries.of
     )
-    phases = Counter(wording.PHASES[each.phase].lower() for each in standings)
-    return ", ".join(f"{count} {phase}" for phase, count in phases.items())
+    phases = Counter(each.phase for each in standings)
+    return ", ".join(say(wording.teams_in(phase, count)) for phase, count in phases.items())
 
 
 @post("", request_max_body_size=LARGEST_BUNDLE)
@@ -166,7 +167,8 @@ async def move(request: Request, id: FromPath[str]) -> Response[Any]:
     with events_of(request.server).arrivals.from_host(id):
         event, given = await hosted(request, id), request.move_in(form)
         count = await host_move(request.server, event, form.get("team"), given, form.key)
-    return request.stay(f"/escape/events/{id}", f"Done for {counted(count, 'team')}.")
+    done = Text.plural("Done for {n} team.", "Done for {n} teams.", count)
+    return request.stay(f"/escape/events/{id}", done)
 
 
 @post("/events/{id:str}/delete")
@@ -188,14 +190,15 @@ async def add_teams(request: Request, id: FromPath[str]) -> Response[Any]:
     event, form = await hosted(request, id), await request.fields()
     names = _lines(form.get("teams"))
     await events_of(request.server).add_teams(event, request.address, names, form.key)
-    return request.stay(f"/escape/events/{id}", f"Added {counted(len(names), 'team')}.")
+    done = Text.plural("Added {n} team.", "Added {n} teams.", len(names))
+    return request.stay(f"/escape/events/{id}", done)
 
 
 @post("/events/{id:str}/teams/{team:str}/remove")
 async def remove_team(request: Request, id: FromPath[str], team: FromPath[str]) -> Response[Any]:
     events, event = events_of(request.server), await hosted(request, id)
     await events.remove_team(event, await events.team_in(event, team))
-    return request.stay(f"/escape/events/{id}", "The team is removed.")
+    return request.stay(f"/escape/events/{id}", Text("The team is removed."))
 
 
 @get("/events/{id:str}/links")

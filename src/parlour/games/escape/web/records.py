@@ -1,18 +1,38 @@
 """Events and their teams as they are stored: documents beside the teams' matches."""
 
 from datetime import datetime
+from typing import Self, cast
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from parlour import Text
 from parlour.plugin import Document, Documents
+from parlour.puzzles import Fault
 
 # The version of each stored format is in its kind.
 EVENT, TEAM = "event/1", "team/1"
 _SCENARIO = "scenario/1"
 _REMOVED = "removed/1"
 """The id of an event or a team that is gone, so that a repeated request cannot bring it back."""
+
+
+class Doubt(Struct, frozen=True):
+    """A `Doubt` is a warning as its `Text` was made, so that each reader can have it translated."""
+
+    path: str
+    message: str
+    values: dict[str, str]
+
+    @classmethod
+    def of(cls, fault: Fault) -> Self:
+        text = cast(Text, fault.text)
+        return cls(fault.path, text.message, {name: str(x) for name, x in text.values.items()})
+
+    @property
+    def text(self) -> Text:
+        return Text(self.message, **self.values)
 
 
 class Event(Struct, frozen=True):
@@ -25,6 +45,8 @@ class Event(Struct, frozen=True):
     warnings: list[str]
     made: datetime | None = None
     """Older events lack it."""
+    doubts: list[Doubt] = []
+    """The `warnings` again, for the console. Older events lack them too."""
 
 
 class Team(Struct, frozen=True):

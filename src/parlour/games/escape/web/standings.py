@@ -7,13 +7,34 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour import HOST
+from parlour import HOST, Text
 from parlour.games.escape.web.records import Event, Team
 from parlour.games.escape.web.wording import PHASES, clock_face
 from parlour.plugin import Snapshot, in_slices
-from parlour.plugin.web import spreadsheet
+from parlour.plugin.web import say, spreadsheet
 
 _MOST_SUMMARIES = 2000
+_HEADINGS = [
+    Text("Rank"),
+    Text("Team"),
+    Text("Outcome"),
+    Text("Final time"),
+    Text("Final seconds"),
+    Text("Seconds played"),
+    Text("Penalty seconds"),
+    Text("Solved"),
+    Text("Skipped"),
+    Text("Hints"),
+    Text("Guesses"),
+    Text("Tie-break time"),
+    Text("Tie-break seconds"),
+]
+_CELLS = {
+    "locked": Text("locked"),
+    "open": Text("open"),
+    "solved": Text("solved"),
+    "skipped": Text("skipped"),
+}
 
 Rooms = list[tuple[Team, Snapshot]]
 Seen = tuple[dict[str, Any], int]
@@ -127,21 +148,15 @@ def by_rank(standings: list[Standing]) -> list[Standing]:
 
 
 def results_csv(event: Event, standings: list[Standing]) -> bytes:
-    rows: list[list[object]] = [
-        [
-            *("Rank", "Team", "Outcome", "Final time", "Final seconds", "Seconds played"),
-            *("Penalty seconds", "Solved", "Skipped", "Hints", "Guesses"),
-            *("Tie-break time", "Tie-break seconds"),
-            *(title for _, title in event.puzzles),
-        ]
-    ]
+    rows: list[list[object]] = [[*map(say, _HEADINGS), *(title for _, title in event.puzzles)]]
+    cells = {status: say(words) for status, words in _CELLS.items()}
     for each in by_rank(standings):
         puzzles, escaped = each.view["puzzles"], each.phase == "escaped"
         rows.append(
             [
                 each.rank,
                 each.team.name,
-                PHASES[each.phase],
+                say(PHASES[each.phase]),
                 # With its hours, or a spreadsheet would take the minutes for them.
                 clock_face(each.total, hours=True) if escaped else None,
                 each.total if escaped else None,
@@ -153,7 +168,7 @@ def results_csv(event: Event, standings: list[Standing]) -> bytes:
                 sum(puzzle["guesses"] for puzzle in puzzles),
                 clock_face(each.ranking_time, hours=True) if each.rank else None,
                 each.ranking_time if each.rank else None,
-                *("skipped" if puzzle["skipped"] else puzzle["status"] for puzzle in puzzles),
+                *(cells["skipped" if x["skipped"] else x["status"]] for x in puzzles),
             ]
         )
     return spreadsheet(rows)

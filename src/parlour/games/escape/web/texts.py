@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable
 
 from markupsafe import Markup
 
+from parlour import Text
 from parlour.games.escape import markdown
 from parlour.games.escape.files import Files
 from parlour.games.escape.markdown import Mention
 from parlour.plugin import file_key
+from parlour.plugin.web import say
 
 _MOST_FOR_A_PAGE = 30_000
 
+_UNDESCRIBED = {"picture": Text("A picture"), "sound": Text("A sound"), "PDF": Text("Download")}
 _LINK = Markup('<a href="{url}" target="_blank" rel="noopener">{label}</a>')
 _SHOWN = {
     # A link, so that a small screen can enlarge it.
@@ -49,9 +52,10 @@ def html_of(texts: Iterable[str], files: Files, base: str) -> dict[str, Markup]:
 def _file(mention: Mention, files: Files, base: str) -> Markup:
     """It never shows the file's name, which may be the answer."""
     if (file := files.get(file_key(mention.name))) is None:
-        return Markup('<em class="missing">A file is missing here. Tell your host.</em>')
-    label = mention.label or f"A {file.kind}"
+        words = say(Text("A file is missing here. Tell your host."))
+        return Markup('<em class="missing">{}</em>').format(words)
+    label = mention.label or say(_UNDESCRIBED[file.kind])
     if file.kind == "PDF":
-        label = f"{mention.label or 'Download'} (PDF)"
+        label = f"{label} (PDF)"
     html = _SHOWN.get(file.kind, _LINK) if mention.is_shown else _LINK
     return html.format(url=f"{base}/files/{file.digest}", label=label)

@@ -8,6 +8,7 @@ from litestar.exceptions import HTTPException
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from parlour import Text
 from parlour.games.escape import drafts
 from parlour.games.escape.bundled import bundled_scenarios
 from parlour.games.escape.bundles import Named, read_bundle
@@ -27,7 +28,7 @@ _MOST_WARNINGS = 100
 class Checked(Struct, frozen=True):
     scenario: Scenario
     script: str
-    warnings: list[str]
+    warnings: list[Fault]
     contents: Contents | list[File]
     """New files with their bytes, or a draft's files, which are stored already."""
     missing: list[str]
@@ -80,14 +81,19 @@ def check_length(form: Form) -> None:
 
 
 def too_large() -> Refused:
-    limits = f"{MAX_SCENARIO_BYTES // 1024} KiB, and its files {MOST_IN_ALL // MB} MB in all"
-    return Refused(413, "too_large", f"That is too large: a scenario can be up to {limits}.")
+    detail = Text(
+        "That is too large: a scenario can be up to {script} KiB, and its files {files} MB in all.",
+        script=MAX_SCENARIO_BYTES // 1024,
+        files=MOST_IN_ALL // MB,
+    )
+    return Refused(413, "too_large", detail)
 
 
 def _bundled(name: str) -> Scenario:
     if name not in bundled_scenarios():
         names = ", ".join(bundled_scenarios())
-        raise Refused(422, "bad_scenario", f"Choose a scenario file, or a bundled one: {names}.")
+        detail = Text("Choose a scenario file, or a bundled one: {names}.", names=names)
+        raise Refused(422, "bad_scenario", detail)
     return bundled_scenarios()[name]
 
 
@@ -96,5 +102,4 @@ def _checked(
 ) -> Checked:
     script, files = script_of(scenario), by_key(contents)
     warnings = [*doubts, *review(scenario, files)][:_MOST_WARNINGS]
-    said = [each.message if each.path == "$" else str(each) for each in warnings]
-    return Checked(scenario, script, said, contents, missing_files(scenario, files))
+    return Checked(scenario, script, warnings, contents, missing_files(scenario, files))

@@ -1,30 +1,55 @@
 """What happened in a room, as whole sentences."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from parlour import Text
 from parlour.games.escape.files import MB
 from parlour.plugin import File
+from parlour.plugin.web import look_up, say
 
 PHASES = {
-    "waiting": "Not started",
-    "playing": "Playing",
-    "paused": "Paused",
-    "escaped": "Escaped",
-    "out_of_time": "Out of time",
-    "ended": "Stopped",
+    "waiting": Text("Not started"),
+    "playing": Text("Playing"),
+    "paused": Text("Paused"),
+    "escaped": Text("Escaped"),
+    "out_of_time": Text("Out of time"),
+    "ended": Text("Stopped"),
 }
+
+STATUSES = {
+    "locked": Text("Locked"),
+    "waiting": Text("Waiting"),
+    "open": Text("Open"),
+    "solved": Text("Solved"),
+    "skipped": Text("Skipped"),
+}
+OUTCOMES = {
+    "correct": Text("Correct"),
+    "partial": Text("Near miss"),
+    "wrong": Text("Wrong"),
+    "invalid": Text("Invalid"),
+}
+KINDS = {"picture": Text("picture"), "sound": Text("sound"), "PDF": "PDF"}
 
 _PHASE_NEWS = {
-    "playing": "The clock is running.",
-    "paused": "The host has paused the game.",
-    "escaped": "You escaped!",
-    "out_of_time": "Time is up.",
-    "ended": "The host has ended the game.",
+    "playing": Text("The clock is running."),
+    "paused": Text("The host has paused the game."),
+    "escaped": Text("You escaped!"),
+    "out_of_time": Text("Time is up."),
+    "ended": Text("The host has ended the game."),
 }
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def teams_in(phase: str, count: int) -> Text:
+    return {
+        "waiting": Text.plural("{n} not started", "{n} not started", count),
+        "playing": Text.plural("{n} playing", "{n} playing", count),
+        "paused": Text.plural("{n} paused", "{n} paused", count),
+        "escaped": Text.plural("{n} escaped", "{n} escaped", count),
+        "out_of_time": Text.plural("{n} out of time", "{n} out of time", count),
+        "ended": Text.plural("{n} stopped", "{n} stopped", count),
+    }[phase]
 
 
 def clock_face(seconds: float, hours: bool = False) -> str:
@@ -33,20 +58,28 @@ def clock_face(seconds: float, hours: bool = False) -> str:
     return f"{hour}:{minute:02}:{second:02}" if hour or hours else f"{minute}:{second:02}"
 
 
-def duration(seconds: int) -> str:
-    parts = zip(divmod(seconds, 60), ("minute", "second"), strict=True)
-    return " ".join(counted(number, unit) for number, unit in parts if number)
+def duration(length: int) -> Text:
+    minutes = Text.plural("{n:,} minute", "{n:,} minutes", length // 60)
+    seconds = Text.plural("{n} second", "{n} seconds", length % 60)
+    if length > 60 and length % 60:
+        return Text("{minutes} {seconds}", minutes=minutes, seconds=seconds)
+    return minutes if length >= 60 else seconds
 
 
-def file_size(size: int) -> str:
-    return f"{size / MB:.1f} MB" if size >= MB else f"{max(size // 1024, 1)} KB"
+def file_size(size: int) -> Text:
+    if size >= MB:
+        return Text("{size:.1f} MB", size=size / MB)
+    return Text("{size} KB", size=max(size // 1024, 1))
 
 
-def lack_of(names: list[str]) -> str:
-    listed = ", ".join(name[:100] for name in names[:10]) + (" and more" if names[10:] else "")
-    return (
-        f"The scenario needs {counted(len(names), 'file')} that it does not have: {listed}. "
-        "Choose its files along with it, or the ZIP that “Download with files” gives."
+def lack_of(names: list[str]) -> Text:
+    listed = ", ".join(name[:100] for name in names[:10])
+    return Text.plural(
+        "The scenario needs {n:,} file that it does not have: {names}. {advice}",
+        "The scenario needs {n:,} files that it does not have: {names}. {advice}",
+        len(names),
+        names=Text("{names} and more", names=listed) if names[10:] else listed,
+        advice=Text("Choose its files along with it, or the ZIP that “Download with files” gives."),
     )
 
 
@@ -57,31 +90,50 @@ def code_for(file: File) -> str:
     return f"[Handout]({name})" if file.kind == "PDF" else f"![A {file.kind}]({name})"
 
 
-def outcome_of(guess: dict[str, Any], title: str) -> str:
-    return {
-        "correct": f"Correct! “{title}” is solved.",
-        "partial": f"You are close to solving “{title}”. {guess['message']}",
-        "wrong": f"That is not the answer to “{title}”.",
-        "invalid": f"That guess at “{title}” could not be checked. {guess['message']}",
-    }[guess["outcome"]]
+def outcome_of(guess: dict[str, Any], title: str) -> Text:
+    match guess["outcome"]:
+        case "correct":
+            return Text("Correct! “{title}” is solved.", title=title)
+        case "partial":
+            return Text(
+                "You are close to solving “{title}”. {reply}", title=title, reply=guess["message"]
+            )
+        case "wrong":
+            return Text("That is not the answer to “{title}”.", title=title)
+    why = look_up(guess["message"])  # These are the library's words, and not the scenario's.
+    return Text("That guess at “{title}” could not be checked. {why}", title=title, why=why)
 
 
 def news_of(event: dict[str, Any], titles: dict[str, str]) -> str:
+    """Tells of an event in the present reader's language."""
+    return " ".join(map(say, _sentences(event, titles)))
+
+
+def _sentences(event: dict[str, Any], titles: dict[str, str]) -> Iterator[Text]:
     title = titles.get(event.get("puzzle", ""), "")
     match event["type"]:
         case "guess":
-            return outcome_of(event, title)
+            yield outcome_of(event, title)
         case "hint":
-            source = "The host sends a hint" if event["pushed"] else "Here is a hint"
-            source = "It is time for a free hint" if event.get("timed") else source
-            cost = f" It adds {duration(event['penalty'])}." if event["penalty"] else ""
-            return f"{source} for “{title}”: {event['text']}{cost}"
+            yield _hint(event, title)
+            if event["penalty"]:
+                yield Text("It adds {time}.", time=duration(event["penalty"]))
         case "opened":
-            return " ".join(f"“{titles[each]}” is now open." for each in event["puzzles"])
+            yield from (Text("“{title}” is now open.", title=titles[x]) for x in event["puzzles"])
         case "skipped":
-            return f"The host has let you past “{title}”."
+            yield Text("The host has let you past “{title}”.", title=title)
         case "said":
-            return f"The host says: {event['text']}"
+            yield Text("The host says: {message}", message=event["text"])
         case "time_added":
-            return f"The host has given you {duration(event['seconds'])} more."
-    return _PHASE_NEWS[event["phase"]]
+            yield Text("The host has given you {time} more.", time=duration(event["seconds"]))
+        case _:
+            yield _PHASE_NEWS[event["phase"]]
+
+
+def _hint(event: dict[str, Any], title: str) -> Text:
+    hint = event["text"]
+    if event.get("timed"):
+        return Text("It is time for a free hint for “{title}”: {hint}", title=title, hint=hint)
+    if event["pushed"]:
+        return Text("The host sends a hint for “{title}”: {hint}", title=title, hint=hint)
+    return Text("Here is a hint for “{title}”: {hint}", title=title, hint=hint)

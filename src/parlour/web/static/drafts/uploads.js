@@ -1,5 +1,6 @@
 // Sends the files that are chosen in an editor, one at a time, and mentions each in its field.
 
+import { _, ngettext } from "../words.js";
 import { post } from "./posting.js";
 
 const LARGEST = 25 * 2 ** 20;
@@ -19,9 +20,13 @@ export async function finishUploads() {
   return notes.length === before;
 }
 
+function adding([{ name }, ...more]) {
+  if (!more.length) return _("Adding {name}… Keep this page open.", { name });
+  return ngettext("Adding {name} and {n} more… Keep this page open.", "Adding {name} and {n} more… Keep this page open.", more.length, { name });
+}
+
 function draw(delay = "") {
-  const more = waiting.length > 1 ? ` and ${waiting.length - 1} more` : "";
-  const progress = isUploading() ? `Adding ${waiting[0].name}${more}… Keep this page open. ${delay}` : "";
+  const progress = isUploading() ? `${adding(waiting)} ${delay}` : "";
   for (const each of document.querySelectorAll("[data-uploads]")) each.textContent = progress.trim();
   if (!notes.length) return note.remove();
   const input = document.querySelector("form[data-draft] [type=file]");
@@ -44,13 +49,13 @@ function write(field, text) {
 }
 
 async function send(address, file) {
-  if (file.size > LARGEST) return { detail: `${file.name} is too large. A file can be up to 10 MB, or a photo 25 MB.` };
+  if (file.size > LARGEST) return { detail: _("{name} is too large. A file can be up to 10 MB, or a photo 25 MB.", { name: file.name }) };
   // It is read first, since a file that has changed on the disk would fail at every try.
   const bytes = await file.arrayBuffer().catch(() => null);
-  if (!bytes) return { detail: `${file.name} could not be read. Choose it again.` };
+  if (!bytes) return { detail: _("{name} could not be read. Choose it again.", { name: file.name }) };
   const body = new FormData();
   body.set("upload", new Blob([bytes]), file.name);
-  return (await post(address, () => body, 300, (reason) => draw(`${reason} Trying again…`))).answer;
+  return (await post(address, () => body, 300, (reason) => draw(_("{reason} Trying again…", { reason })))).answer;
 }
 
 export function watchUploads({ current, edited, refresh }) {

@@ -7,7 +7,7 @@ document.addEventListener("input", ({ target }) => {
   const count = list.querySelectorAll("[data-row]").length;
   if (count >= Number(list.dataset.rows)) return;
   const spare = row.cloneNode(true);
-  spare.setAttribute("aria-label", row.getAttribute("aria-label").replace(/\d+/, count + 1));
+  spare.setAttribute("aria-label", row.dataset.row.replace("{number}", count + 1));
   for (const field of spare.querySelectorAll("input, textarea")) field.value = "";
   list.append(spare);
 });
