@@ -26,13 +26,21 @@ _FAULTS = r"""(within) => {
     const spoken = "aria-label title placeholder alt data-why data-confirm label".split(" ");
     const selector = within ? `:is(${within}), :is(${within}) *` : "*";
     for (const each of document.body.querySelectorAll(selector)) {
-        if (each.closest('script, style, code, pre, kbd, [translate="no"]')) continue;
+        if (each.closest('script, noscript, style, code, pre, kbd, [translate="no"]')) continue;
         const own = [...each.childNodes].filter((node) => node.nodeType === 3).map((x) => x.data);
         texts.push(...own, ...spoken.map((name) => each.getAttribute(name) ?? ""));
         if (!own.join("").includes("⟦") || !each.checkVisibility()) continue;
-        const range = document.createRange();
-        range.selectNodeContents(each);
-        const words = range.getBoundingClientRect();
+        // Each piece is measured by itself, since what is only spoken may stand between them.
+        const pieces = [...each.childNodes].filter((x) => !x.matches?.(".visually-hidden"));
+        const lines = pieces.flatMap((node) => {
+            const range = document.createRange();
+            range.selectNode(node);
+            return [...range.getClientRects()];
+        });
+        const words = {
+            left: Math.min(...lines.map((x) => x.left)),
+            right: Math.max(...lines.map((x) => x.right)),
+        };
         for (let box = each; box !== document.body; box = box.parentElement) {
             const style = getComputedStyle(box), edge = box.getBoundingClientRect();
             if (edge.width <= 1 || ["auto", "scroll"].includes(style.overflowX)) break;

@@ -128,7 +128,7 @@ class Scenario(ScenarioPart, frozen=True, dict=True):
                 try:
                     AnswerKey(puzzle.answers, puzzle.partials, puzzle.normalize)
                 except InvalidScenario as error:
-                    yield from (Fault(path + each.path[1:], each.message) for each in error.faults)
+                    yield from (Fault(path + each.path[1:], each.text) for each in error.faults)
             elif puzzle.answers or puzzle.partials:
                 yield Fault(path, "A puzzle with a judge has no answers or partials.")
 
