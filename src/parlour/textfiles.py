@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from parlour.engine import Text
+
 # With the other Latin code pages among these, a short file in Spanish is taken for Polish.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
@@ -10,7 +12,7 @@ _ENCODINGS = (
     *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932"),
 )
 _PLAIN = re.compile(rb"[ -~\t\r\n]*")
-_NOT_TEXT = "This is not a text file. Save it as plain text, in UTF-8."
+_NOT_TEXT = Text("This is not a text file. Save it as plain text, in UTF-8.")
 
 
 class Decoded(NamedTuple):
@@ -36,12 +38,19 @@ def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
     try:
         text = _with_newlines(data.decode(encoding))
     except LookupError:
-        known = "Try utf-8, windows-1250 or mac-roman."
-        raise ValueError(f"There is no encoding called {encoding!r}. {known}") from None
+        problem = Text(
+            "There is no encoding called {name}. Try utf-8, windows-1250 or mac-roman.",
+            name=repr(encoding),
+        )
+        raise ValueError(problem) from None
     except UnicodeDecodeError as error:
         line = _with_newlines(data[: error.start].decode(encoding, "replace")).count("\n") + 1
-        problem = f"Line {line} is not readable as {encoding}."
-        raise ValueError(f"{problem} Mend that line, or save the file as UTF-8.") from None
+        problem = Text(
+            "Line {line} is not readable as {encoding}. Mend that line, or save the file as UTF-8.",
+            line=line,
+            encoding=encoding,
+        )
+        raise ValueError(problem) from None
     if "\0" in text:
         raise ValueError(_NOT_TEXT)
     return Decoded(text.removeprefix("\ufeff"), encoding)

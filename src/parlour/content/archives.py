@@ -7,7 +7,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
-from parlour.content.rows import Unreadable
+from parlour.content.rows import Unreadable, words_of
+from parlour.engine import Text
 
 _MB = 1024 * 1024
 _LITTER = ("thumbs.db", "desktop.ini")
@@ -36,7 +37,9 @@ def unzipped(data: bytes, most_files: int, most_mb: int) -> Iterator[tuple[str, 
     more megabyte than `most_mb`, for the text that goes with its files.
     """
     largest = (most_mb + 1) * _MB
-    too_large = Unreadable(f"A ZIP can hold up to {most_files} files, of {most_mb} MB in all.")
+    too_large = Unreadable(
+        Text("A ZIP can hold up to {files} files, of {mb} MB in all.", files=most_files, mb=most_mb)
+    )
     if len(data) > largest or data.count(b"PK\1\2") > 10 * most_files:
         raise too_large
     try:
@@ -49,23 +52,23 @@ def unzipped(data: bytes, most_files: int, most_mb: int) -> Iterator[tuple[str, 
                 is_plain = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
                 if not is_plain or entry.flag_bits & 1:
                     raise Unreadable(
-                        "Make the ZIP again, with no password and ordinary compression."
+                        Text("Make the ZIP again, with no password and ordinary compression.")
                     )
                 with archive.open(entry) as opened:
                     yield _name_of(entry), opened.read(largest)
     except Unreadable:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-        raise Unreadable(f"This ZIP is damaged: {error}.") from None
+        raise Unreadable(Text("This ZIP is damaged: {why}.", why=words_of(error))) from None
     except (ValueError, OverflowError):
-        raise Unreadable("This ZIP is damaged.") from None
+        raise Unreadable(Text("This ZIP is damaged.")) from None
 
 
 def _opened(data: bytes) -> zipfile.ZipFile:
     """Opens a ZIP. It refuses one that is cut short, lest `zipfile` open a workbook inside it."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     if all(each.header_offset for each in archive.infolist()):
-        raise zipfile.BadZipFile("its end is missing")
+        raise zipfile.BadZipFile(Text("its end is missing"))
     return archive
 
 

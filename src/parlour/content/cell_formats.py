@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 from parlour.content.rows import Unfit
+from parlour.engine import Text
 
 _DIGITS = re.compile(r"([#0?]+(?:,[#0?]+)*)(?:\.([0#?]+))?(?:[Ee]([+-])(0+))?")
 _FRACTION = re.compile(r"([#0]+ +)?[?#0]+/(\?+|#+|[1-9]\d*)")
@@ -16,7 +17,7 @@ _CLOCK_START = re.compile(r"\[?(h|m+\]|m+[:. ]*s|s)")
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 
 
-def shown(value: object, form: str | None) -> str:
+def shown(value: object, form: str | None, cell: str = "A1") -> str:
     """Returns a value as it is shown, such as "50%" for 0.5. Raises `Unfit` for an odd format."""
     if isinstance(value, bool) or not isinstance(value, int | float | date | time | timedelta):
         return str(value)
@@ -34,7 +35,13 @@ def shown(value: object, form: str | None) -> str:
     else:
         text = _moment(value, forms[0])
     if text is None:
-        raise Unfit(f"has the format {form[:40]}, which cannot be read; type it as text")
+        raise Unfit(
+            Text(
+                "cell {cell} has the format {format}, which cannot be read; type it as text",
+                cell=cell,
+                format=form[:40],
+            )
+        )
     return text
 
 

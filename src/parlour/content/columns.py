@@ -9,6 +9,7 @@ from parlour.content.rows import Refusal, Unreadable
 from parlour.content.tables import HEADER_WITHIN, Cells, Grid, Row, column_name
 from parlour.content.text_cleanup import tidy
 from parlour.content.upload import Column, Picker, Upload
+from parlour.engine import Text
 
 Layout = Mapping[str, Sequence[int | None]]
 """A `Layout` has each part's columns, in order and counted from 0. `None` is a missing one."""
@@ -18,8 +19,8 @@ ROWS_IN_A_PICKER = 4
 
 FIRST_ROW = Doubt(
     "first_row",
-    "Its first row may be headings, or may be meant for play.",
-    {"headings": "The first row is headings", "data": "The first row is for play"},
+    Text("Its first row may be headings, or may be meant for play."),
+    {"headings": Text("The first row is headings"), "data": Text("The first row is for play")},
 )
 
 
@@ -71,7 +72,7 @@ def read_sheets(upload: Upload, scheme: Scheme) -> list[Sheet]:
     faults: list[tuple[int, Grid, str, Picker | None]] = []
     for grid in upload.grids(score):
         if not any(any(row) for row in grid.rows[:HEADER_WITHIN] if row):
-            faults.append((0, grid, f"Its first {HEADER_WITHIN} rows are empty.", None))
+            faults.append((0, grid, Text("Its first {n} rows are empty.", n=HEADER_WITHIN), None))
             continue
         points, at = grid.header(score)
         at = at if points else grid.first_full_row()
@@ -79,7 +80,7 @@ def read_sheets(upload: Upload, scheme: Scheme) -> list[Sheet]:
         header = first if points else [""] * len(first)
         layout, fault = _layout(header, named, scheme)
         if not (points or named):
-            fault = "No header was found that says which column is which."
+            fault = Text("No header was found that says which column is which.")
         picker = _picker(scheme, [each for each in grid.rows[at:] if each], len(header), layout)
         if fault:
             faults.append((points, grid, fault, picker))
@@ -90,15 +91,19 @@ def read_sheets(upload: Upload, scheme: Scheme) -> list[Sheet]:
             header = header[: max(grid.width(at), _used(layout)[-1] + 1)]
         titles = [n for n, row in enumerate(grid.rows[:at]) if row and "".join(row)[:1] not in "#"]
         if is_data and titles:
-            upload.notes.append(f"Skipped as titles: {'; '.join(map(grid.place, titles))}.")
+            places = Text.joined(map(grid.place, titles), "; ")
+            upload.notes.append(Text("Skipped as titles: {rows}.", rows=places))
         upload.facts.setdefault("Columns", described(header if is_data else first, layout))
         sheets += _sheets(grid, Sheet(header, layout, []), at + (not is_data), scheme, named)
     if not sheets:
         if not faults:
-            raise Unreadable("It is empty.")
+            raise Unreadable(Text("It is empty."))
         _, _, fault, upload.picker = max(faults, key=lambda each: each[0])
         raise Ambiguous(fault, picker=upload.picker) if upload.picker else Unreadable(fault)
-    upload.notes += [f'The sheet "{grid.name}" was left out. {why}' for _, grid, why, _ in faults]
+    upload.notes += [
+        Text('The sheet "{sheet}" was left out. {why}', sheet=grid.name, why=why)
+        for _, grid, why, _ in faults
+    ]
     return sheets
 
 
@@ -171,13 +176,13 @@ def _layout(header: Cells, named: Mapping[str, list[str]], scheme: Scheme) -> tu
     for part, columns in named.items():
         found = {each: _places(header, each) for each in columns}
         if lost := [each for each, places in found.items() if not places]:
-            return {}, f'It has no column "{lost[0][:60]}".'
+            return {}, Text('It has no column "{name}".', name=lost[0][:60])
         chosen[part] = [at for places in found.values() for at in places]
     taken = _used(chosen)
     if len(taken) < sum(map(len, chosen.values())):
-        return {}, "One column is named twice."
+        return {}, Text("One column is named twice.")
     if len(rivals := [part for part in scheme.rivals if part in chosen]) > 1:
-        return chosen, f"It cannot have columns of both {' and '.join(rivals)}."
+        return chosen, Text("It cannot have columns of both {parts}.", parts=rivals)
     # Columns that are named from left to right keep the order that their headings give them.
     for part, places in scheme.known(tuple(header)).items():
         if chosen.get(part) == _used({part: places}):
@@ -229,7 +234,7 @@ def _sheets(
     headings = {cell.strip().casefold() for cell in sheet.header} - {""}
     for at, above in enumerate(grid.rows[: max(start - 1, 0)]):
         if above and sum(map(bool, above)) >= (2 if len(headings) == 2 else 3):
-            sheet.rows.append(Refusal(grid.place(at), "it is above the header"))
+            sheet.rows.append(Refusal(grid.place(at), Text("it is above the header")))
     for at in range(start, len(grid.rows)):
         shared = headings.intersection(cell.strip().casefold() for cell in grid.rows[at] or ())
         if shared and len(shared) >= min(len(headings), 2):

@@ -3,6 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from parlour.engine import Text
+
+
+def words_of(error: Exception) -> str:
+    """Returns an error's message. Unlike `str(error)`, it keeps a `Text` translatable."""
+    return error.args[0] if [*map(type, error.args)] == [Text] else str(error)
+
 
 class Unreadable(Exception):
     """Nothing can be taken from the file. The message says why."""
@@ -31,8 +38,13 @@ class Refusal(NamedTuple):
     reason: str
     """Why it cannot be used."""
 
+    @property
+    def words(self) -> Text:
+        """Its place and its reason as one line, which can be translated."""
+        return Text("{place}: {reason}.", place=self.place, reason=self.reason)
+
     def __str__(self) -> str:
-        return f"{self.place}: {self.reason}."
+        return str(self.words)
 
 
 Rows = Sequence[Entry | Refusal]
@@ -50,4 +62,4 @@ def attempt(place: str, read: Callable[..., Entry], *row: object) -> Entry | Ref
     try:
         return read(*row)
     except Unfit as error:
-        return Refusal(place, str(error))
+        return Refusal(place, words_of(error))

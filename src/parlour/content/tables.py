@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from parlour.content.rows import Refusal
 from parlour.content.text_cleanup import tidy
+from parlour.engine import Text
 
 HEADER_WITHIN = 50
 LINES_IN_A_ROW = 20
@@ -22,8 +23,8 @@ Score = Callable[[Cells], int]
 Used = Callable[[Cells], Iterable[int]]
 """Which of a header's columns are read."""
 
-_BROKEN_QUOTE = 'a quote is out of place; wrap the cell in " and double each " inside it'
-_TOO_WIDE = "it has more cells than the header; put quotes round a cell with a comma in it"
+_BROKEN_QUOTE = Text('a quote is out of place; wrap the cell in " and double each " inside it')
+_TOO_WIDE = Text("it has more cells than the header; put quotes round a cell with a comma in it")
 _RULE = re.compile(r"(:?-{3,}:?)?")
 _QUOTED = re.compile(r'"[^"]*"')
 _THOUSANDS = re.compile(r"\D{0,2}\d{1,3}\n0\d\d\b.*")
@@ -31,6 +32,14 @@ _THOUSANDS = re.compile(r"\D{0,2}\d{1,3}\n0\d\d\b.*")
 
 class Unread(str):
     """An `Unread` stands for a workbook's cell that cannot be read as shown. Its text says why."""
+
+    words: str
+    """The same text, as the `Text` that it was made from."""
+
+    def __new__(cls, words: str) -> Self:
+        cell = super().__new__(cls, words)
+        cell.words = words
+        return cell
 
 
 class Merged(str):
@@ -80,7 +89,7 @@ def column_name(heading: str) -> str:
 
 def place_of(sheet: str, number: int) -> str:
     """Names a row as a spreadsheet numbers it. `sheet` is blank if the file has only one."""
-    return f"{sheet}, row {number}" if sheet else f"Row {number}"
+    return Text("{sheet}, row {n}", sheet=sheet, n=number) if sheet else Text("Row {n}", n=number)
 
 
 @dataclass
@@ -127,8 +136,8 @@ class Grid:
             return Refusal(self.place(at), _BROKEN_QUOTE)
         cells = self.cells(at, len(header))
         if self.is_workbook:  # There, a cell beyond the header is only a remark.
-            if unread := [cells[each] for each in used if isinstance(cells[each], Unread)]:
-                return Refusal(self.place(at), str(unread[0]))
+            if unread := [x for each in used if isinstance(x := cells[each], Unread)]:
+                return Refusal(self.place(at), unread[0].words)
             cells = [*map(_own_text, cells, header)]
         elif any(map(tidy, whole[len(header) :])):
             return Refusal(self.place(at), _TOO_WIDE)

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from parlour.content.rows import Unfit, Unreadable
+from parlour.content.rows import Unfit, Unreadable, words_of
 from parlour.content.tables import Grid, Score, Table, Used, grid_in_text, place_of
 from parlour.content.text_cleanup import tidy
+from parlour.engine import Text
 from parlour.textfiles import decode_text
 
 LARGEST_FILE = 20_000_000
@@ -18,6 +19,8 @@ _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _JSON = re.compile(r'\s*(\{|\[\s*[\[\]{"]|(//|#).*\n *(\{|\[\s*[\[\]{"])|/\*)')
 _XML = re.compile(r"\s*<(\?xml|!doctype|html\b|quiz\b)", re.IGNORECASE)
 _ROWS_NAMED = 10
+_FLAG = "pass --encoding NAME"
+"""This advice is for a terminal. `Sent.worded` puts a page's own in its place."""
 
 
 class Column(NamedTuple):
@@ -49,7 +52,7 @@ class Upload:
         choices: Mapping[str, str | None] | None = None,
     ) -> None:
         if len(data) > LARGEST_FILE:
-            raise Unreadable(f"It is over {LARGEST_FILE // 10**6} MB. Split it.")
+            raise Unreadable(Text("It is over {n} MB. Split it.", n=LARGEST_FILE // 10**6))
         self.name = tidy(name)[:200]
         """The file's name."""
         self.choices = {name: str(value) for name, value in (choices or {}).items() if value}
@@ -75,20 +78,20 @@ class Upload:
         """The file's text. It raises `Unreadable` if the file has none."""
         if self.is_workbook or self._data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf")):
             raise Unreadable(
-                "It is an office document or an archive. Save it as CSV or plain text."
+                Text("It is an office document or an archive. Save it as CSV or plain text.")
             )
         try:
             text, encoding = decode_text(self._data, self._encoding)
         except ValueError as error:
-            raise Unreadable(str(error)) from None
+            raise Unreadable(words_of(error)) from None
         self.facts["Encoding"] = encoding.replace("cp125", "windows-125")
         if not self._encoding and encoding.startswith("cp"):
             self.notes.append(
-                "The encoding is a guess. If the text reads wrongly, pass --encoding NAME."
+                Text("The encoding is a guess. If the text reads wrongly, {advice}.", advice=_FLAG)
             )
         text = _FENCE.sub("", text)  # Its line stays, blank, so that rows keep their numbers.
         if not text.strip():
-            raise Unreadable("It is empty.")
+            raise Unreadable(Text("It is empty."))
         return text
 
     @property
@@ -107,7 +110,9 @@ class Upload:
             if table := grid.table(score, used):
                 tables.append(table)
             elif grid.name:
-                self.notes.append(f'The sheet "{grid.name}" has no header, and was left out.')
+                self.notes.append(
+                    Text('The sheet "{sheet}" has no header, and was left out.', sheet=grid.name)
+                )
         return tables
 
     def grids(self, score: Score) -> list[Grid]:
@@ -116,7 +121,9 @@ class Upload:
             several = len(self.sheets) > 1
             return [Grid(rows, name * several, True) for name, rows in self.sheets.items()]
         if _XML.match(self.text):
-            raise Unreadable("It is XML or HTML, which is not read. Save it as CSV or plain text.")
+            raise Unreadable(
+                Text("It is XML or HTML, which is not read. Save it as CSV or plain text.")
+            )
         self.check_rows(self.text.count("\n"))
         return [grid_in_text(self.text, score)]
 
@@ -134,16 +141,13 @@ class Upload:
         for name, sheet in sheets.items():
             label = name * (len(sheets) > 1)
             self.pictured |= {place_of(label, number) for number in sheet.pictured}
-            for why, numbers in sheet.skipped.items():
-                places = "; ".join(place_of(label, number) for number in numbers[:_ROWS_NAMED])
-                more = "; and more" * (len(numbers) > _ROWS_NAMED)
-                self.notes.append(f"Skipped for being {why}: {len(numbers):,}. {places}{more}.")
+            self.notes += [_skipped(label, *each) for each in sheet.skipped.items()]
         return {name: sheet.rows for name, sheet in sheets.items()}
 
     def check_rows(self, count: int) -> None:
         """Raises `Unreadable` if `count` is over `most_rows`. Call it in a reader of your own."""
         if self.most_rows is not None and count > self.most_rows:
-            raise Unreadable(f"It has over {self.most_rows:,} rows. Split it.")
+            raise Unreadable(Text("It has over {n:,} rows. Split it.", n=self.most_rows))
 
     def check_text(self, *texts: str) -> None:
         """Raises `Unfit` if a row's text is garbled, unless the host has named the encoding."""
@@ -155,6 +159,17 @@ class Upload:
         for text in foreign:
             if "\N{REPLACEMENT CHARACTER}" in text or is_bad(text):
                 raise Unfit(
-                    f'"{tidy(text)[:40]}" looks garbled; mend it, save the file as UTF-8, or pass '
-                    "--encoding NAME"
+                    Text(
+                        '"{text}" looks garbled; mend it, save the file as UTF-8, or {advice}',
+                        text=tidy(text)[:40],
+                        advice=_FLAG,
+                    )
                 )
+
+
+def _skipped(sheet: str, why: str, numbers: list[int]) -> Text:
+    places = [place_of(sheet, number) for number in numbers[:_ROWS_NAMED]]
+    rows = Text.joined([*places, Text("and more")] if numbers[_ROWS_NAMED:] else places, "; ")
+    if why == "hidden":
+        return Text("Skipped for being hidden: {n:,}. {rows}.", n=len(numbers), rows=rows)
+    return Text("Skipped for being struck out: {n:,}. {rows}.", n=len(numbers), rows=rows)

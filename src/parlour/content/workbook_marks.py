@@ -13,6 +13,7 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
 from parlour.content.rows import Unreadable
+from parlour.engine import Text
 
 LARGEST_UNPACKED = 50_000_000
 MOST_SHEETS = 100
@@ -39,7 +40,7 @@ class Marks:
 def marks_in(archive: ZipFile, most_cells: int) -> dict[str, Marks]:
     """Returns each sheet's marks by its name. Raises `Unreadable` if the workbook is too large."""
     if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
-        raise Unreadable(f"It unpacks to over {LARGEST_UNPACKED // 10**6} MB. Split it.")
+        raise Unreadable(Text("It unpacks to over {n} MB. Split it.", n=LARGEST_UNPACKED // 10**6))
     count = _measure(archive, most_cells)
     path = next(iter(_related(archive, "", "officeDocument").values()))
     book, parts = fromstring(archive.read(path)), _related(archive, path, "sheet")
@@ -62,11 +63,11 @@ def _measure(archive: ZipFile, most_cells: int) -> int:
                 cells += _area(element.get("ref", "A1")) if name in _RANGES else name == "c"
                 element.clear()
                 if cells > most_cells or elements > 5 * most_cells:
-                    raise Unreadable(f"It has over {most_cells:,} cells. Split it.")
+                    raise Unreadable(Text("It has over {n:,} cells. Split it.", n=most_cells))
         except ParseError:
             continue  # It is a picture, or the like. If it is a broken sheet, openpyxl says so.
     if sheets > MOST_SHEETS:
-        raise Unreadable(f"It has over {MOST_SHEETS} sheets. Split it.")
+        raise Unreadable(Text("It has over {n} sheets. Split it.", n=MOST_SHEETS))
     return sheets
 
 

@@ -13,12 +13,14 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils.escape import unescape
 
 from parlour.content.cell_formats import shown
-from parlour.content.rows import Unfit, Unreadable
+from parlour.content.rows import Unfit, Unreadable, words_of
 from parlour.content.tables import MOST_COLUMNS, Cells, Merged, Unread
 from parlour.content.workbook_marks import Marks, marks_in
+from parlour.engine import Text
 
-_NOT_A_WORKBOOK = "It is not an .xlsx workbook that can be read. Save it as CSV or plain text."
-_NO_VALUE = "has a formula with no saved value; open the file in a spreadsheet, and save it"
+_NOT_A_WORKBOOK = Text(
+    "It is not an .xlsx workbook that can be read. Save it as CSV or plain text."
+)
 _ORDINAL = re.compile(r"\s*(st|nd|rd|th)\s*")
 _SMALL = {
     "superscript": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ",
@@ -56,7 +58,7 @@ def sheets_in(data: bytes, most_rows: int, most_cells: int) -> dict[str, Workshe
             if sheet.sheet_state == "visible":
                 filled = marks[sheet.title].filled
                 if (left := left - max((row for row, _ in filled), default=0)) < 0:
-                    raise Unreadable(f"It has over {most_rows:,} rows. Split it.")
+                    raise Unreadable(Text("It has over {n:,} rows. Split it.", n=most_rows))
                 sheets[sheet.title] = _read(sheet, marks[sheet.title])
         return sheets
     except Unreadable:
@@ -102,33 +104,52 @@ def _spread(rows: list[Cells], merges: Any) -> None:
 
 
 def _text(cell: Any, marks: Marks) -> str:
+    at = cell.coordinate
     try:
         if (cell.row, cell.column) in marks.unsaved:
-            raise Unfit(_NO_VALUE)
+            raise Unfit(
+                Text(
+                    "cell {cell} has a formula with no saved value; open the file in a spreadsheet, "
+                    "and save it",
+                    cell=at,
+                )
+            )
         if cell.data_type == "e":
-            raise Unfit(f"has the error {cell.value}")
+            raise Unfit(Text("cell {cell} has the error {error}", cell=at, error=cell.value))
         if cell.value is None:
             return ""
         if isinstance(cell.value, CellRichText):
-            return "".join(_run(run, cell.font) for run in cell.value)
+            return "".join(_run(run, cell.font, at) for run in cell.value)
         if cell.data_type == "n" and (cell.row, cell.column) in marks.local:
-            raise Unfit("has a format that differs from country to country; type it as text")
+            raise Unfit(
+                Text(
+                    "cell {cell} has a format that differs from country to country; "
+                    "type it as text",
+                    cell=at,
+                )
+            )
         form = _MENDED_FORMATS.get(cell.number_format, cell.number_format)
-        return _run(shown(cell.value, form), cell.font)
+        return _run(shown(cell.value, form, at), cell.font, at)
     except Unfit as error:
-        return Unread(f"cell {cell.coordinate} {error}")
+        return Unread(words_of(error))
 
 
-def _run(run: str | TextBlock, cells_font: Any) -> str:
+def _run(run: str | TextBlock, cells_font: Any, at: str) -> str:
     """Returns a stretch of text in one font. Raised and lowered characters stay so, as in 10³."""
     text, font = unescape(str(run)), run.font if isinstance(run, TextBlock) else cells_font
     if font.strike and text.strip():
-        raise Unfit("has words that are struck out; delete them")
+        raise Unfit(Text("cell {cell} has words that are struck out; delete them", cell=at))
     forms = _SMALL_FORMS.get(font.vertAlign or "")
     if forms is None or _ORDINAL.fullmatch(text):
         return text
     try:
         return "".join(forms[char] for char in re.sub("[-–]", "−", text))
     except KeyError:
-        place = font.vertAlign
-        raise Unfit(f'has "{text[:20]}" in {place}, which plain text cannot show') from None
+        values = {"cell": at, "text": text[:20]}
+        raise Unfit(
+            Text('cell {cell} has "{text}" in superscript, which plain text cannot show', **values)
+            if font.vertAlign == "superscript"
+            else Text(
+                'cell {cell} has "{text}" in subscript, which plain text cannot show', **values
+            )
+        ) from None

@@ -16,6 +16,8 @@ from parlour.languages.extracting import SUFFIXES, Found, words_in
 
 _NOT_THE_SITES = ("games", "cli", "dev", "kit", "learning", "client", "flows")
 """What these show is for authors and for whoever runs the server, and stays in English."""
+_FOR_ANY_GAME = ("games/trivia/importing", "games/trivia/sets.py")
+"""Any game may read question files with these, so their words are the site's and not one game's."""
 _HEADER = (
     "# Write each translation after msgstr. Keep every {name}, %(name)s and tag as it is.\n"
     "# An empty translation, or one marked fuzzy, shows the original."
@@ -33,14 +35,18 @@ Wording = dict[Found, list[str]]
 def words_of_the_site() -> Wording:
     root = SITES_FOLDER.parent
     files = (x for x in _files_under(root) if x.relative_to(root).parts[0] not in _NOT_THE_SITES)
-    return _gathered(root, files)
+    return _gathered(root, [*files, *filter(_is_for_any_game, _files_under(root / "games"))])
+
+
+def _is_for_any_game(path: Path) -> bool:
+    return any(path.is_relative_to(SITES_FOLDER.parent / each) for each in _FOR_ANY_GAME)
 
 
 def words_of_game(game: Game[Any]) -> Wording:
     """Reads the rules' whole package. For a lone file, it reads what that uses beside it."""
     root = rules_file(game).parent
     if (root / "__init__.py").exists():
-        files = _files_under(root)
+        files = [x for x in _files_under(root) if not _is_for_any_game(x)]
     else:
         loaded = (getattr(module, "__file__", None) for module in [*sys.modules.values()])
         files = [

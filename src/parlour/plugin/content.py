@@ -4,7 +4,7 @@ from parlour.content.archives import is_archive, unzipped
 from parlour.content.columns import Layout, Scheme, Sheet, layout_of, read_sheets
 from parlour.content.declaring import Choice, Content, Likeness
 from parlour.content.readings import Ambiguous, Doubt, Reading, one_reading
-from parlour.content.rows import Entry, Refusal, Rows, Unfit, Unreadable, attempt
+from parlour.content.rows import Entry, Refusal, Rows, Unfit, Unreadable, attempt, words_of
 from parlour.content.tables import Row, RunOn, Table, Unread, column_name
 from parlour.content.text_cleanup import is_respelling, tidy, unescaped
 from parlour.content.upload import Upload
@@ -40,5 +40,6 @@ __all__ = [
     "tidy",
     "unescaped",
     "unzipped",
+    "words_of",
     "workbook",
 ]

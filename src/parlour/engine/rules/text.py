@@ -1,7 +1,7 @@
 """`Text`, which is translated for each reader, and the reader whom words are being made for."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from datetime import datetime, timedelta
 from typing import Any, Self
@@ -48,6 +48,26 @@ class Text(str):
         if not isinstance(n, int):
             raise TypeError(f"A plural goes by a whole number, not {n!r}.")
         return cls._made(one, many, {"n": n, **values})
+
+    @classmethod
+    def joined(cls, parts: Iterable[str], between: str = " ") -> Self:
+        """Returns whole sentences side by side. Each is still translated, as after `join` none is.
+
+        >>> print(Text.joined([Text("You win."), Text("Play again?")]))
+        You win. Play again?
+        """
+        values = {f"_{at}": part for at, part in enumerate(parts)}
+        between = between.replace("{", "{{").replace("}", "}}")
+        return cls._made(between.join(f"{{{name}}}" for name in values), None, values)
+
+    def as_data(self) -> list[Any]:
+        """Returns it untranslated, as JSON can hold it, for a draft or a document."""
+        return saved(self)
+
+    @staticmethod
+    def from_data(data: list[Any] | str) -> str:
+        """Returns the `Text` that `as_data` gave this for. A `str` stays as it is."""
+        return data if isinstance(data, str) else loaded(data)
 
     @classmethod
     def _made(cls, message: str, many: str | None, given: Mapping[str, object]) -> Self:

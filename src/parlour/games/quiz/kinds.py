@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from parlour import require
+from parlour import Text, require
 from parlour.games.quiz.moves import Answer, AnswerSeveral, AnswerTyped, Pass, PlayerMove
 from parlour.games.quiz.typed import is_right
 from parlour.games.trivia import Question
@@ -13,6 +13,8 @@ from parlour.puzzles import MAX_ANSWER_LENGTH
 
 Kind = Literal["one", "true_or_false", "several", "typed"]
 Mark = Literal["right", "partly", "wrong", "none"]
+
+_TOO_LONG = Text("An answer can have up to {n} characters.", n=MAX_ANSWER_LENGTH)
 
 
 class Given(Struct, frozen=True):
@@ -49,8 +51,7 @@ def check_choice(question: Question, move: Answer) -> None:
 
 def check_text(typed: str) -> None:
     """This refuses text that is no answer at all. It does not tell a right one from a wrong one."""
-    too_long = f"An answer can have up to {MAX_ANSWER_LENGTH} characters."
-    require(len(typed) <= MAX_ANSWER_LENGTH, "bad_text", too_long)
+    require(len(typed) <= MAX_ANSWER_LENGTH, "bad_text", _TOO_LONG)
     text = _on_one_line(typed)
     require(text, "bad_text", "Type an answer first.")
     is_whole = all(unicodedata.category(each) not in ("Cc", "Cs") for each in text)

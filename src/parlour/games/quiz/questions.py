@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
-from parlour import InvalidSetup, Supply, require
+from parlour import InvalidSetup, Supply, Text, require
 from parlour.games.quiz.sets.quiz_set import NO_SUCH_SET, QuizSet
 from parlour.games.trivia import COLLECTIONS, Question, starter_questions
 
@@ -95,10 +95,15 @@ def _keys_in(categories: Mapping[str, list[str]], chosen: tuple[str, ...]) -> li
 
 
 def _find(groups: Mapping[str, list[str]], name: str, noun: str) -> list[str]:
-    if name not in groups:
-        code = "bad_file" if noun == "file" else "bad_categories"
-        raise InvalidSetup(code, f"The trivia bank has no {noun} called {name[:150]!r}.")
-    return groups[name]
+    if name in groups:
+        return groups[name]
+    name = repr(name[:150])
+    if noun == "file":
+        raise InvalidSetup(
+            "bad_file", Text("The trivia bank has no file called {name}.", name=name)
+        )
+    detail = Text("The trivia bank has no category called {name}.", name=name)
+    raise InvalidSetup("bad_categories", detail)
 
 
 def _built_in(supply: Supply) -> dict[str, Question]:

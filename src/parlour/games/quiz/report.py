@@ -8,16 +8,17 @@ from typing import Any
 
 import msgspec
 
-from parlour import Event
+from parlour import Event, Text
 from parlour.games.quiz.kinds import Mark, marked
 from parlour.games.quiz.state import Quiz
 
 _MARKS: dict[Mark, str] = {
-    "right": "Right",
-    "partly": "Partly right",
-    "wrong": "Wrong",
-    "none": "No answer",
+    "right": Text("Right"),
+    "partly": Text("Partly right"),
+    "wrong": Text("Wrong"),
+    "none": Text("No answer"),
 }
+_TRUTHS = {"True": Text("True"), "False": Text("False")}
 
 
 class Marked(Event):
@@ -45,11 +46,17 @@ def report(events: list[dict[str, Any]]) -> dict[str, dict[int, object]]:
     """This gives three columns for each question that was scored: answer, mark and points."""
     columns: dict[str, dict[int, object]] = {}
     for event in (msgspec.convert(each, Marked) for each in events if each["type"] == "marked"):
-        name = f"Q{event.number}"
-        columns[f"{name}: {event.text}"] = {
-            seat: given if isinstance(given, str) else "; ".join(event.answers[n] for n in given)
-            for seat, given, _, _ in event.seats
+        n, seats = event.number, event.seats
+        columns[Text("Q{n}: {question}", n=n, question=event.text)] = {
+            seat: _answer(given, event.answers) for seat, given, _, _ in seats
         }
-        columns[f"{name} mark"] = {seat: _MARKS[mark] for seat, _, mark, _ in event.seats}
-        columns[f"{name} points"] = {seat: points for seat, _, _, points in event.seats}
+        columns[Text("Q{n} mark", n=n)] = {seat: _MARKS[mark] for seat, _, mark, _ in seats}
+        columns[Text("Q{n} points", n=n)] = {seat: points for seat, _, _, points in seats}
     return columns
+
+
+def _answer(given: str | tuple[int, ...], answers: tuple[str, ...]) -> str:
+    if isinstance(given, str):
+        return given
+    picked = "; ".join(answers[at] for at in given)
+    return _TRUTHS.get(picked, picked) if {*answers} == {*_TRUTHS} else picked

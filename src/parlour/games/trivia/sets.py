@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 
+from parlour import Text
 from parlour.games.trivia.bank import Question
 from parlour.games.trivia.importing.columns import OWN_START
 from parlour.games.trivia.importing.files import read_file
@@ -38,12 +39,14 @@ def read_questions(
         if not isinstance(row, Found):
             refused.append(row)
         elif (name := row.question.picture) and pictures is not None and name not in pictures:
-            refused.append(Refusal(row.place, f"its picture {quoted(name)} did not come with it"))
+            reason = Text("its picture {name} did not come with it", name=quoted(name))
+            refused.append(Refusal(row.place, reason))
         else:
             questions.append(row.question)
     if not questions:
-        cause = "No row of it can be used." if refused else "It has no questions."
-        raise Unreadable("\n".join([cause, *map(str, refused[:_REFUSALS_QUOTED]), *upload.notes]))
+        cause = Text("No row of it can be used.") if refused else Text("It has no questions.")
+        first = (each.words for each in refused[:_REFUSALS_QUOTED])
+        raise Unreadable(Text.joined([cause, *first, *upload.notes], "\n"))
     return questions, refused
 
 

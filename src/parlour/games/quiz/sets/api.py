@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -23,7 +24,7 @@ from parlour.games.quiz.sets.sheets import (
 from parlour.games.trivia import Question
 from parlour.plugin import Refused, in_slices
 from parlour.plugin.content import Ambiguous, Refusal, Unreadable
-from parlour.plugin.web import PROBLEMS, TOKEN, Form, Request, Sent, as_problem
+from parlour.plugin.web import PROBLEMS, TOKEN, Form, Request, Sent, as_problem, say
 
 _NO_CHOICES = ("name", "key", "encoding")
 _SPACED_NUMBERS = re.compile(r"(?<==)\d+( \d+)+(?=,|$)")
@@ -96,13 +97,18 @@ def _asking(doubt: Ambiguous) -> Response[Any]:
         more["columns"] = [each.cells for each in doubt.picker.columns]
     else:
         more["readings"] = [
-            each._asdict() | {"rows": [str(x) if isinstance(x, Refusal) else x for x in each.rows]}
+            each._asdict() | {"meaning": say(each.meaning), "rows": [*map(_row, each.rows)]}
             for each in doubt.readings
         ]
     detail = f"{doubt.cause} Send it again with the query parameter {', or '.join(ways)}."
     status, _, body = as_problem(Refused(422, "ambiguous_file", detail))
     problem = msgspec.json.decode(body) | more
     return Response(problem, status_code=status, media_type="application/problem+json")
+
+
+def _row(row: Mapping[str, str] | Refusal) -> object:
+    """A program reads the names of the parts, so those are never translated."""
+    return say(row.words) if isinstance(row, Refusal) else {str(x): row[x] for x in row}
 
 
 @get("", security=TOKEN, responses=PROBLEMS)
@@ -141,9 +147,9 @@ def _report(quiz_set: QuizSet) -> SetReport:
     return SetReport(
         **msgspec.structs.asdict(_summary(quiz_set)),
         questions=as_downloaded(quiz_set)[0],
-        to_do=[f"Question {each.number}: {task}" for each in quiz_set.items for task in each.to_do],
-        refused=quiz_set.draft.fields.get("refused", []),
-        notes=quiz_set.draft.fields.get("notes", []),
+        to_do=[say(task) for each in quiz_set.items for task in each.numbered_tasks],
+        refused=[*map(say, quiz_set.told("refused"))],
+        notes=[*map(say, quiz_set.told("notes"))],
     )
 
 

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
+from parlour import Text
 from parlour.games.quiz.sets import forms
 from parlour.games.quiz.sets.access import own_set, path_of
 from parlour.games.quiz.sets.preview import miniatures
@@ -116,7 +117,8 @@ def _actions(part: str) -> dict[str, Callable[[Draft, str], str]]:
 def _add_after(draft: Draft, part: str, fields: dict[str, Any]) -> str:
     """Adds a question after this one. From the page of the whole set, it is added at the end."""
     if len(draft.parts) >= MOST_QUESTIONS:
-        raise Refused(409, "too_many_parts", f"A set can have up to {MOST_QUESTIONS} questions.")
+        detail = Text("A set can have up to {n} questions.", n=MOST_QUESTIONS)
+        raise Refused(409, "too_many_parts", detail)
     order, added = [*draft.parts], draft.add_part(fields)
     if part in order:
         draft.move_part(added, order.index(part) + 1 - len(order))

@@ -2,6 +2,7 @@
 
 from typing import Any, get_args
 
+from parlour import Text
 from parlour.games.quiz.kinds import Kind
 from parlour.games.quiz.sets.written import LETTERS, TEXTS, answer_field
 from parlour.games.trivia.limits import LONGEST_TIME, SHORTEST_TIME
@@ -10,16 +11,22 @@ from parlour.plugin.content import tidy
 from parlour.plugin.web import Form
 
 LABELS = {
-    "text": "the question",
-    "kind": "the kind of question",
-    **{answer_field(each): f"answer {each}" for each in LETTERS},
-    "right": "the right answer",
-    "ticked": "the right answers",
-    "truth": "whether it is true",
-    "accepted": "the accepted answers",
-    "picture_description": "the picture's description",
-    "seconds": "the time",
-    "category": "the topic",
+    "text": Text("the question"),
+    "kind": Text("the kind of question"),
+    **{answer_field(each): Text("answer {letter}", letter=each) for each in LETTERS},
+    "right": Text("the right answer"),
+    "ticked": Text("the right answers"),
+    "truth": Text("whether it is true"),
+    "accepted": Text("the accepted answers"),
+    "picture_description": Text("the picture's description"),
+    "seconds": Text("the time"),
+    "category": Text("the topic"),
+    "title": Text("the title"),
+    "picture": Text("the picture"),
+    "explanation": Text("the explanation"),
+    "points": Text("the points"),
+    "source": Text("the source"),
+    "keeps_order": Text("whether the answers keep their order"),
 }
 """These are the words for fields, where two tabs have changed the same one."""
 
@@ -43,7 +50,11 @@ def read_question(form: Form) -> dict[str, Any]:
     if any(form.get(name) not in values for name, values in _VALUES.items()):
         raise _not_the_form()
     if seconds is not None and not SHORTEST_TIME <= seconds <= LONGEST_TIME:
-        detail = f"A question's time is from {SHORTEST_TIME} to {LONGEST_TIME} seconds."
+        detail = Text(
+            "A question's time is from {least} to {most} seconds.",
+            least=SHORTEST_TIME,
+            most=LONGEST_TIME,
+        )
         raise Refused(422, "bad_request", detail)
     return {
         **{name: form.get(name) for name in _VALUES},

@@ -20,7 +20,7 @@ from parlour.games.quiz.state import Quiz
 from parlour.games.trivia import Question
 from parlour.games.trivia.limits import LONGEST_ANSWER, LONGEST_EXPLANATION, LONGEST_QUESTION
 from parlour.plugin import Refused
-from parlour.plugin.web import Request
+from parlour.plugin.web import Request, look_up
 
 Phase = Literal["question", "reveal"]
 
@@ -96,7 +96,7 @@ def _answered(match: Match[Quiz]) -> Match[Quiz]:
 def _move(question: Question, is_right: bool) -> PlayerMove:
     right = question.right_answers
     if question.typed:
-        return AnswerTyped(question.answers[0] if is_right else "Something else")
+        return AnswerTyped(question.answers[0] if is_right else look_up("Something else"))
     wrong = next((at for at in range(len(question.answers)) if at not in right), right[0])
     picked = right if is_right else (wrong,)
     return AnswerSeveral([*picked]) if question.also_correct else Answer(picked[0])
@@ -109,7 +109,7 @@ def _sketch(written: Written) -> Written:
     slots = {answer_field(each): "".join(answers[at : at + 1]) for at, each in enumerate(LETTERS)}
     return replace(
         written,
-        text=written.text[:LONGEST_QUESTION] or "Your question",
+        text=written.text[:LONGEST_QUESTION] or look_up("Your question"),
         explanation=written.explanation[:LONGEST_EXPLANATION],
         right="A",
         ticked=("A", "B"),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from parlour import InvalidSetup
+from parlour import InvalidSetup, Text
 from parlour.games.quiz.sets.to_do import to_do
 from parlour.games.quiz.sets.written import Written
 from parlour.games.trivia import Question
@@ -20,7 +20,7 @@ FORMAT = 1
 MOST_QUESTIONS = 500
 MOST_PICTURES_MB = 50
 PICTURES = "/quiz/pictures"
-NO_SUCH_SET = "You have no such quiz set."
+NO_SUCH_SET = Text("You have no such quiz set.")
 
 _TASKS_NAMED = 3
 
@@ -33,6 +33,10 @@ class Item(NamedTuple):
     written: Written
     to_do: list[str]
     picture: "File | None"
+
+    @property
+    def numbered_tasks(self) -> list[Text]:
+        return [Text("Question {n}: {text}", n=self.number, text=each) for each in self.to_do]
 
 
 class QuizSet:
@@ -48,6 +52,10 @@ class QuizSet:
             Item(id, number, each, to_do(each, files), files.get(each.picture))
             for number, (id, each) in enumerate(written.items(), 1)
         ]
+
+    def told(self, field: str) -> list[str]:
+        """Gives the `refused` rows or the `notes` of its upload. An older set has plain text."""
+        return [*map(Text.from_data, self.draft.fields.get(field, ()))]
 
     def item(self, id: str) -> Item | None:
         return next((each for each in self.items if each.id == id), None)
@@ -65,11 +73,13 @@ class QuizSet:
     def obstacle(self) -> str:
         """Why the set cannot be played or downloaded yet. It is empty if it can."""
         if not self.items:
-            return "This set has no questions yet."
-        tasks = [f"Question {each.number}: {each.to_do[0]}" for each in self.unfinished]
-        if (more := len(tasks) - _TASKS_NAMED) > 0:
-            tasks[_TASKS_NAMED:] = [f"There {'is' if more == 1 else 'are'} {more} more to finish."]
-        return " ".join(["This set is not finished.", *tasks]) if tasks else ""
+            return Text("This set has no questions yet.")
+        tasks = [each.numbered_tasks[0] for each in self.unfinished[:_TASKS_NAMED]]
+        if (more := len(self.unfinished) - _TASKS_NAMED) > 0:
+            tasks.append(
+                Text.plural("There is {n} more to finish.", "There are {n} more to finish.", more)
+            )
+        return Text.joined([Text("This set is not finished."), *tasks]) if tasks else ""
 
     def to_play(self) -> list[Question]:
         """Gives all its questions for a match, or refuses if any is unfinished.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from parlour import Text
 from parlour.games.quiz.sets.quiz_set import MOST_PICTURES_MB, MOST_QUESTIONS
 from parlour.games.trivia import Question, read_questions
 from parlour.plugin import File, Refused, clean_file, file_key
@@ -34,10 +35,16 @@ def check_pictures(files: Collection[File]) -> None:
     """Refuses files that a set cannot hold. So whatever it holds fits in a ZIP that is read."""
     for each in files:
         if each.kind != "picture":
-            raise Refused(422, "bad_file", f"{each.name} is a {each.kind}, and not a picture.")
+            raise Refused(422, "bad_file", _no_picture(each))
     if sum(each.size for each in files) > MOST_PICTURES_MB * _MB:
-        detail = f"A set's pictures can be up to {MOST_PICTURES_MB} MB in all."
+        detail = Text("A set's pictures can be up to {n} MB in all.", n=MOST_PICTURES_MB)
         raise Refused(422, "bad_file", detail)
+
+
+def _no_picture(file: File) -> Text:
+    if file.kind == "sound":
+        return Text("{name} is a sound, and not a picture.", name=file.name)
+    return Text("{name} is not a picture.", name=file.name)
 
 
 def read_set(
@@ -53,17 +60,19 @@ def read_set(
         files = _files_in(data)
         name, data = files.pop(_sheet_among(files))
     if len(data) > LARGEST_SHEET:
-        detail = f"A question file can be up to {LARGEST_SHEET // 10**6} MB. Split it."
+        detail = Text("A question file can be up to {n} MB. Split it.", n=LARGEST_SHEET // 10**6)
         raise Refused(413, "too_large", detail)
     upload = Upload(name, data, encoding or None, choices)
     questions, refused = read_questions(upload, None if for_the_editor else _Names(files))
     if len(questions) > MOST_QUESTIONS:
-        most = f"a set can have up to {MOST_QUESTIONS}. Split it"
-        raise Unreadable(f"It has {len(questions):,} questions, and {most}.")
+        counts = {"n": len(questions), "most": MOST_QUESTIONS}
+        raise Unreadable(
+            Text("It has {n:,} questions, and a set can have up to {most}. Split it.", **counts)
+        )
     if len(refused) > MOST_QUESTIONS:
-        cause = f"{len(refused):,} of its rows cannot be used. These are the first."
-        raise Unreadable("\n".join([cause, *map(str, refused[:_NAMED])]))
-    read = Read(questions, refused=[*map(str, refused)], notes=upload.notes)
+        cause = Text("{n:,} of its rows cannot be used. These are the first.", n=len(refused))
+        raise Unreadable(Text.joined([cause, *(each.words for each in refused[:_NAMED])], "\n"))
+    read = Read(questions, refused=[each.words for each in refused], notes=upload.notes)
     _add_pictures(read, files)
     return read
 
@@ -81,16 +90,23 @@ def _files_in(archive: bytes) -> dict[str, tuple[str, bytes]]:
     for name, data in unzipped(archive, MOST_QUESTIONS, MOST_PICTURES_MB):
         first, kept = files.setdefault(file_key(name), (name, data))
         if kept != data:
-            raise Unreadable(f"{first} and {name} are different files of one name. Rename one.")
+            raise Unreadable(
+                Text(
+                    "{first} and {second} are different files of one name. Rename one.",
+                    first=first,
+                    second=name,
+                )
+            )
     return files
 
 
 def _sheet_among(files: Mapping[str, tuple[str, bytes]]) -> str:
     sheets = [key for key in files if key.endswith(SHEET_ENDINGS) and not key.startswith("~$")]
     if len(sheets) != 1:
-        found = ", ".join(files[key][0] for key in sheets[:_NAMED]) or "none"
-        endings = ", ".join(SHEET_ENDINGS)
-        raise Unreadable(f"A ZIP must hold one question file ({endings}). This has: {found}.")
+        found = ", ".join(files[key][0] for key in sheets[:_NAMED])
+        rule = Text("A ZIP must hold one question file ({kinds}).", kinds=", ".join(SHEET_ENDINGS))
+        fact = Text("This has: {names}.", names=found) if found else Text("This has: none.")
+        raise Unreadable(Text.joined([rule, fact]))
     return sheets[0]
 
 
@@ -102,7 +118,9 @@ def _add_pictures(read: Read, files: Mapping[str, tuple[str, bytes]]) -> None:
         if (key := file_key(question.picture)) not in files:
             continue
         if time.monotonic() > deadline:
-            raise Unreadable("Its pictures take too long to read. Add some later, in the editor.")
+            raise Unreadable(
+                Text("Its pictures take too long to read. Add some later, in the editor.")
+            )
         if key not in found:
             found[key], data = clean_file(*files[key])
             read.pictures[found[key]] = data
@@ -110,4 +128,8 @@ def _add_pictures(read: Read, files: Mapping[str, tuple[str, bytes]]) -> None:
         read.questions[at] = replace(question, picture=found[key].name)
     if unused := [name for key, (name, _) in files.items() if key not in found]:
         names = ", ".join(each[:100] for each in unused[:_NAMED]) + "…" * bool(unused[_NAMED:])
-        read.notes.append(f"Left out, files that no question names: {len(unused):,}. {names}")
+        read.notes.append(
+            Text(
+                "Left out, files that no question names: {n:,}. {names}", n=len(unused), names=names
+            )
+        )

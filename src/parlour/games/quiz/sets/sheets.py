@@ -13,6 +13,7 @@ from urllib.parse import quote
 from litestar import Response
 from msgspec.structs import replace
 
+from parlour import Text
 from parlour.games.quiz.sets.quiz_set import FORMAT, QuizSet
 from parlour.games.quiz.sets.reading import LARGEST_ZIP, SHEET_ENDINGS, read_set
 from parlour.games.quiz.sets.written import Written
@@ -26,7 +27,7 @@ T = TypeVar("T")
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _PLAIN_NAME = re.compile(r"[^.].*\.(a?png|jpe?g|gif|webp|avif)", re.IGNORECASE)
-ENCODING_ADVICE = "name its encoding as you upload it again"
+ENCODING_ADVICE = Text("name its encoding as you upload it again")
 
 
 class Sheets:
@@ -76,13 +77,19 @@ async def add_set(
     fields = {
         "format": FORMAT,
         "title": _title_from(sent.name),
-        "refused": [sent.worded(each, ENCODING_ADVICE) for each in read.refused],
-        "notes": [sent.worded(each, ENCODING_ADVICE) for each in read.notes],
+        "refused": [_to_keep(each) for each in read.refused],
+        "notes": [_to_keep(each) for each in read.notes],
     }
     numbered = in_slices(enumerate(read.questions, 1))
     parts = {f"q{at}": Written.of(each).fields async for at, each in numbered}
     drafts = request.server.drafts
     return QuizSet(await drafts.create(maker.id, fields, parts, read.pictures, id=id))
+
+
+def _to_keep(message: str) -> object:
+    """A message is stored untranslated, and is worded for whoever reads it later."""
+    worded = Sent.worded(message, ENCODING_ADVICE)
+    return worded.as_data() if isinstance(worded, Text) else worded
 
 
 def _title_from(file_name: str) -> str:

@@ -10,6 +10,7 @@ from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 from litestar.response import Stream
 
+from parlour import Text
 from parlour.games.quiz.sets.access import own_set, path_of
 from parlour.games.quiz.sets.quiz_set import FORMAT, QuizSet
 from parlour.games.quiz.sets.reading import LARGEST_ZIP
@@ -108,7 +109,7 @@ async def _on_offer(request: Request, id: str, secret: str) -> QuizSet:
     draft = await request.server.drafts.peek(id)
     offer = draft.fields.get("offer", "") if draft else ""
     if not (draft and offer and secrets.compare_digest(offer.encode(), secret.encode())):
-        detail = "This link hands out no quiz. Its maker may have withdrawn it."
+        detail = Text("This link hands out no quiz. Its maker may have withdrawn it.")
         raise Refused(404, "no_such_set", detail)
     return QuizSet(draft)
 

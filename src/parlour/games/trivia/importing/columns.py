@@ -4,27 +4,29 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from parlour import Text
+from parlour.games.trivia.importing.wording import MISSING_OR_TWICE
 from parlour.plugin.content import Layout, Scheme, column_name, tidy
 
 HEADER = "difficulty,category,question,correct,wrong1,wrong2,wrong3"
 
 PARTS = {
-    "question": "The question",
-    "correct": "The right answer",
-    "also": "Another right answer",
-    "options": "An option, right or wrong",
-    "wrong": "A wrong answer",
-    "difficulty": "The difficulty",
-    "category": "The category",
-    "explanation": "The explanation",
-    "seconds": "The time, in seconds",
-    "points": "The points",
-    "picture": "The picture",
-    "picture_description": "The picture's description",
-    "type": "The kind of question",
-    "keep_order": "Whether to keep the order",
-    "source": "The source",
-    "attachment": "Code, sound or a passage",
+    "question": Text("The question"),
+    "correct": Text("The right answer"),
+    "also": Text("Another right answer"),
+    "options": Text("An option, right or wrong"),
+    "wrong": Text("A wrong answer"),
+    "difficulty": Text("The difficulty"),
+    "category": Text("The category"),
+    "explanation": Text("The explanation"),
+    "seconds": Text("The time, in seconds"),
+    "points": Text("The points"),
+    "picture": Text("The picture"),
+    "picture_description": Text("The picture's description"),
+    "type": Text("The kind of question"),
+    "keep_order": Text("Whether to keep the order"),
+    "source": Text("The source"),
+    "attachment": Text("Code, sound or a passage"),
 }
 
 _IN_WORDS = ("one", "two", "three", "four", "five", "six")
@@ -129,21 +131,23 @@ def has_choices(layout: Layout) -> bool:
     return "wrong" in layout or "options" in layout
 
 
-def fault(header: Sequence[str], layout: Layout) -> str:
+def fault(header: Sequence[str], layout: Layout, *, of_a_row: bool = False) -> str:
     """Says why these columns are not enough to read questions by, or gives ''."""
+    return (found := _fault(header, layout)) and MISSING_OR_TWICE[found][of_a_row]
+
+
+def _fault(header: Sequence[str], layout: Layout) -> str:
     if "question" not in layout:
-        return 'It has no column for the question, such as "question".'
+        return "no question"
     if "correct" not in layout:
-        if "rival_keys" in layout:
-            return "It has two columns that may hold the right answer."
-        return 'It has no column for the right answer, such as "correct".'
+        return "two correct" if "rival_keys" in layout else "no correct"
     for part in _ONLY_ONE:
         if len(layout.get(part, ())) > 1:
-            return f"It has two columns that may hold the {part}."
+            return f"two {part}"
     used = {at for places in layout.values() for at in places}
     unknown = (column_name(cell) for at, cell in enumerate(header) if at not in used)
     if not has_choices(layout) and not all(map(_HARMLESS.fullmatch, unknown)):
-        return 'It has no column for the other answers, such as "wrong1" or "option A".'
+        return "no others"
     return ""
 
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from parlour import Text
 from parlour.games.trivia.importing.columns import has_choices, is_own
 from parlour.games.trivia.importing.lists import answers_in
-from parlour.plugin.content import Layout, Refusal, Unfit, column_name, tidy
+from parlour.plugin.content import Layout, Refusal, Unfit, column_name, tidy, words_of
 
 Kind = Literal["", "typed", "true or false", "several"]
 
@@ -74,7 +75,7 @@ def draft_of(
     kind = column_name(draft.details.pop("type", ""))
     draft.kind = next((each for each, form in _KINDS.items() if re.fullmatch(form, kind)), "")
     if _UNPLAYABLE.fullmatch(kind):
-        return Refusal(place, f'its type is "{kind}", which cannot be played here')
+        return Refusal(place, Text('its type is "{kind}", which cannot be played here', kind=kind))
     for at in (*layout["correct"], *layout.get("also", ())):
         if at is not None:
             draft.keys += _keys(cells[at], header[at], draft, "options" in layout)
@@ -85,9 +86,9 @@ def draft_of(
         draft.wrong = [*filter(tidy, _answers(header, layout.get("wrong", ()), cells, right))]
         options = _answers(header, layout.get("options", ()), cells, right)
     except Unfit as error:
-        return Refusal(place, str(error))
+        return Refusal(place, words_of(error))
     if max(len(options), len(draft.keys)) > _MOST_PLACES:
-        return Refusal(place, "it has far too many answers")
+        return Refusal(place, Text("it has far too many answers"))
     draft.options = options if any(map(tidy, options)) else []
     return draft
 
@@ -111,8 +112,12 @@ def settle_truths(drafts: Sequence[Draft | Refusal]) -> list[Draft | Refusal]:
         elif has_truths and key in ("t", "f"):
             settled[at] = Refusal(
                 draft.place,
-                f"its answer may mean {TRUTHS[key]}, or the letter {key.upper()}; write "
-                f'"{TRUTHS[key]}", or write "typed" in a column "type"',
+                Text(
+                    'its answer may mean {truth}, or the letter {letter}; write "{truth}", '
+                    'or write "typed" in a column "type"',
+                    truth=TRUTHS[key],
+                    letter=key.upper(),
+                ),
             )
     return settled
 

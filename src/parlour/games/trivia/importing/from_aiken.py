@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
+from parlour import Text
 from parlour.games.trivia.importing.drafts import Draft
 from parlour.games.trivia.importing.keys import with_keys
 from parlour.games.trivia.limits import LONGEST_QUESTION
@@ -11,13 +12,19 @@ from parlour.plugin.content import Doubt, Refusal, Upload, one_reading, tidy
 
 NUMBERS = Doubt(
     "numbers",
-    "A question starts with a number that is out of step with the others.",
-    {"keep": "The number is part of the question", "drop": "The number only counts the questions"},
+    Text("A question starts with a number that is out of step with the others."),
+    {
+        "keep": Text("The number is part of the question"),
+        "drop": Text("The number only counts the questions"),
+    },
 )
 TITLE = Doubt(
     "first_row",
-    "Its first line may be a title, or the start of the first question.",
-    {"headings": "The first line is a title", "data": "The first line is part of the question"},
+    Text("Its first line may be a title, or the start of the first question."),
+    {
+        "headings": Text("The first line is a title"),
+        "data": Text("The first line is part of the question"),
+    },
 )
 
 _ANSWER = re.compile(r"(?:correct |right )?(?:answer|ans) ?: ?(.*)", re.IGNORECASE)
@@ -66,7 +73,7 @@ def _drafts(text: str) -> Iterator[Draft | Refusal]:
         else:
             if draft:
                 yield _unfinished(draft)
-            draft = Draft(f"Line {number}", line)
+            draft = Draft(Text("Line {n}", n=number), line)
         after_gap = not line
     if draft:
         yield _unfinished(draft)
@@ -80,8 +87,9 @@ def _runs_on(draft: Draft, line: str) -> bool:
 
 
 def _unfinished(draft: Draft) -> Refusal:
-    lacking = "a line such as ANSWER: B" if draft.options else "options, lettered from A"
-    return Refusal(draft.place, f"it is not followed by {lacking}")
+    if draft.options:
+        return Refusal(draft.place, Text("it is not followed by a line such as ANSWER: B"))
+    return Refusal(draft.place, Text("it is not followed by options, lettered from A"))
 
 
 def _settle_title(upload: Upload, first: Draft) -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from parlour import Text
 from parlour.games.trivia.importing import columns
 from parlour.games.trivia.importing.drafts import Draft, draft_of
 from parlour.games.trivia.importing.for_the_bank import entries_of
@@ -54,10 +55,13 @@ def _documents(text: str) -> Iterator[object]:
         try:
             document, end = decoder.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
-            where = f"line {error.lineno}, column {error.colno}"
-            raise Unreadable(f"The JSON is broken at {where}: {error.msg}.") from None
+            found = {"line": error.lineno, "column": error.colno, "why": error.msg}
+            problem = Text("The JSON is broken at line {line}, column {column}: {why}.", **found)
+            raise Unreadable(problem) from None
         except RecursionError:
-            raise Unreadable("The JSON is nested too deeply to be a list of questions.") from None
+            raise Unreadable(
+                Text("The JSON is nested too deeply to be a list of questions.")
+            ) from None
         yield document
 
 
@@ -74,12 +78,14 @@ def _results(document: object) -> Iterator[object]:
             if asking or (part is document and len(lists) == 1):
                 yield from (each for results in asking or lists for each in results)
             elif part is document:
-                raise Unreadable("This JSON has several lists, and none of them is of questions.")
+                raise Unreadable(
+                    Text("This JSON has several lists, and none of them is of questions.")
+                )
             else:
                 yield part
         elif not any(part.get(name) == [] for name in _WRAPPERS):
             if part is document and len(part) < 2:
-                raise Unreadable('This JSON has no "results" or other list of questions.')
+                raise Unreadable(Text('This JSON has no "results" or other list of questions.'))
             yield part
 
 
@@ -107,18 +113,18 @@ def _objects(results: Sequence[object], first: int) -> list[tuple[str, JsonRow |
     """Returns each result's place, with its object or the reason why it has none."""
     rows: list[tuple[str, JsonRow | str]] = []
     for number, given in enumerate(results, first):
-        found: JsonRow | str = "it is not an object with a question and its answers"
+        found: JsonRow | str = Text("it is not an object with a question and its answers")
         if isinstance(given, dict):
             try:
-                found = json_row(given) if len(given) <= MOST_KEYS else "it has too many keys"
+                found = json_row(given) if len(given) <= MOST_KEYS else Text("it has too many keys")
             except ValueError:
-                found = "its base64 is broken"
-        rows.append((f"Question {number}", found))
+                found = Text("its base64 is broken")
+        rows.append((Text("Question {n}", n=number), found))
     return rows
 
 
 def _fault(cells: Cells) -> str:
-    return columns.fault([*cells], columns.known(tuple(cells)))
+    return columns.fault([*cells], columns.known(tuple(cells)), of_a_row=True)
 
 
 def _drafts(
@@ -132,7 +138,7 @@ def _drafts(
         if isinstance(given, str):
             drafts.append(Refusal(place, given))
         elif layout is None and (fault := _fault(given.cells)):
-            drafts.append(Refusal(place, "it" + fault.removeprefix("It").removesuffix(".")))
+            drafts.append(Refusal(place, fault))
         else:
             names = header if layout else [*given.cells]
             cells = [given.cells.get(name, "") for name in names]

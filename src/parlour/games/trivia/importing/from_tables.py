@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from parlour import Text
 from parlour.games.trivia.importing import columns
 from parlour.games.trivia.importing.drafts import Draft, draft_of
 from parlour.games.trivia.importing.keys import with_keys, without_letters
@@ -21,8 +22,11 @@ from parlour.plugin.content import (
 
 COMMAS = Doubt(
     "commas",
-    "A cell may run on into the next, past a comma that has no quotes round it.",
-    {"separate": "Every comma starts a new cell", "join": "Those commas are part of the text"},
+    Text("A cell may run on into the next, past a comma that has no quotes round it."),
+    {
+        "separate": Text("Every comma starts a new cell"),
+        "join": Text("Those commas are part of the text"),
+    },
 )
 
 _ENDED = re.compile(r"[?？؟]\W*$")
@@ -72,7 +76,11 @@ def _joined(cells: list[str]) -> list[str]:
 
 
 def _shown(draft: Draft) -> dict[str, str]:
-    parts = {"correct": draft.keys, "wrong": draft.wrong, "options": draft.options}
+    parts: dict[str, list[str]] = {
+        Text("correct"): draft.keys,
+        Text("wrong"): draft.wrong,
+        Text("options"): draft.options,
+    }
     cells = {part: "; ".join(filter(None, texts)) for part, texts in parts.items()}
     cells = {"question": draft.question, **cells, **draft.details}
     return {part: tidy(text)[:400] for part, text in cells.items()}

@@ -10,19 +10,20 @@ from dataclasses import replace
 from string import ascii_lowercase
 from typing import Literal
 
+from parlour import Text
 from parlour.games.trivia.importing.drafts import Draft
 from parlour.games.trivia.importing.questions import quoted
 from parlour.plugin.content import Doubt, Refusal, Upload, one_reading, tidy
 
 ANSWER_IS = Doubt(
     "answer_is",
-    "The file does not settle how it names the right answers.",
+    Text("The file does not settle how it names the right answers."),
     {
-        "text": "By its text",
-        "letter": "By its letter",
-        "number": "By its number, counting from 1",
-        "index": "By its number, counting from 0",
-        "apart": "By the answer itself, with only wrong options",
+        "text": Text("By its text"),
+        "letter": Text("By its letter"),
+        "number": Text("By its number, counting from 1"),
+        "index": Text("By its number, counting from 0"),
+        "apart": Text("By the answer itself, with only wrong options"),
     },
 )
 
@@ -158,11 +159,15 @@ def _read(draft: Draft, reading: str) -> Draft | Refusal:
     for key in draft.keys:
         if reading == draft.ruled_out or not (found := _named(key, draft.options, reading)):
             given = quoted(tidy(key))
-            return Refusal(draft.place, f"the right answer {given} is none of its options")
+            return Refusal(
+                draft.place, Text("the right answer {key} is none of its options", key=given)
+            )
         right += found
     is_one_for_each = len(right) == len([*filter(None, draft.options)])
     if reading == "index" and is_one_for_each and {*right} == {0, 1}:  # As in "0,1,0".
-        return Refusal(draft.place, "its key may be a flag for each option; name the right ones")
+        return Refusal(
+            draft.place, Text("its key may be a flag for each option; name the right ones")
+        )
     return replace(draft, right=tuple(dict.fromkeys(right)))
 
 
@@ -198,7 +203,9 @@ def _apart(draft: Draft, is_all_labels: bool) -> Draft | Refusal:
     if isinstance(among := _read(draft, "text"), Draft):
         return among
     if is_all_labels or not draft.keys_as_answers:
-        return Refusal(draft.place, f"its key {quoted(tidy(draft.keys[0]))} only names an option")
+        return Refusal(
+            draft.place, Text("its key {key} only names an option", key=quoted(tidy(draft.keys[0])))
+        )
     return replace(draft, keys=draft.keys_as_answers, wrong=draft.options, options=[])
 
 
@@ -216,8 +223,8 @@ def _checked(draft: Draft) -> Draft | Refusal:
     second, options = draft.details.get("second_key", ""), [*map(tidy, draft.options)]
     meanings = [{*_named(second, options, reading)} for reading in _READINGS] if second else []
     if any(meanings) and {*draft.right} not in meanings:
-        keys = f"{quoted(tidy(draft.keys[0]))} and {quoted(tidy(second))}"
-        return Refusal(draft.place, f"its two keys disagree: {keys}")
+        keys = [quoted(tidy(draft.keys[0])), quoted(tidy(second))]
+        return Refusal(draft.place, Text("its two keys disagree: {keys}", keys=keys))
     return draft
 
 
@@ -227,6 +234,6 @@ def _shown(draft: Draft) -> dict[str, str]:
     wrong = (each for at, each in others if each and at not in draft.right)
     return {
         "question": tidy(draft.question)[:400],
-        "correct": "; ".join(right)[:400],
-        "wrong": "; ".join(wrong)[:400],
+        Text("correct"): "; ".join(right)[:400],
+        Text("wrong"): "; ".join(wrong)[:400],
     }

@@ -6,6 +6,7 @@ import re
 import warnings
 from contextlib import suppress
 
+from parlour import Text
 from parlour.plugin.content import Unfit
 
 LONGEST_CELL = 5000
@@ -31,7 +32,10 @@ def answers_in(cell: str, right: str, *, is_plural: bool) -> list[str]:
             break
         if separator in right.strip() or (separator == "," and _THOUSANDS.search(cell)):
             raise Unfit(
-                f'"{separator.strip()}" may be part of an answer; put | between the answers'
+                Text(
+                    '"{sign}" may be part of an answer; put | between the answers',
+                    sign=separator.strip(),
+                )
             )
         return [each for each in cell.split(separator) if each.strip()]
     return [cell] if cell else []
@@ -48,4 +52,4 @@ def _literal(cell: str, inside: str) -> list[str] | None:
     if not _QUOTED.sub("", inside).strip(", \n"):
         with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
             return [ast.literal_eval(each) for each in _QUOTED.findall(inside)]
-    raise Unfit("the quotes in its list of answers do not pair up; put | between the answers")
+    raise Unfit(Text("the quotes in its list of answers do not pair up; put | between the answers"))

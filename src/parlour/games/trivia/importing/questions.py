@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from parlour import Text
 from parlour.games.trivia.bank import Question
+from parlour.games.trivia.importing import wording
 from parlour.games.trivia.importing.drafts import TRUTHS, Draft, settle_truths
 from parlour.games.trivia.limits import (
     LONGEST_ANSWER,
@@ -16,7 +18,7 @@ from parlour.games.trivia.limits import (
     SHORTEST_TIME,
 )
 from parlour.games.trivia.ordering import labels_needed
-from parlour.plugin.content import Refusal, Unfit, Upload, column_name, tidy
+from parlour.plugin.content import Refusal, Unfit, Upload, column_name, tidy, words_of
 
 Weight = Literal[0, 1, 2]
 
@@ -57,9 +59,8 @@ def questions_of(drafts: Sequence[Draft | Refusal], upload: Upload) -> list[Foun
             question = _question(draft, details)
             found.append(Found(draft.place, question, tidy(draft.details.get("difficulty", ""))))
         except Unfit as error:
-            found.append(Refusal(draft.place, str(error)))
-    for what, places in details.left_out.items():
-        upload.notes.append(f"Left out, {what}: {len(places):,}. The first is {places[0]}.")
+            found.append(Refusal(draft.place, words_of(error)))
+    upload.notes += [wording.left_out(*each) for each in details.left_out.items()]
     return found
 
 
@@ -67,17 +68,21 @@ def _check_whole(draft: Draft, upload: Upload) -> None:
     """Refuses a row that needs something which a question has no room for."""
     if draft.place in upload.pictured:
         raise Unfit(
-            "a picture lies on it in the workbook; for a quiz set, save the picture as a file, "
-            'and give its name in a column "picture"'
+            Text(
+                "a picture lies on it in the workbook; for a quiz set, save the picture as a file, "
+                'and give its name in a column "picture"'
+            )
         )
     if attached := draft.details.get("attachment"):
-        raise Unfit(f"it needs {quoted(tidy(attached))}, which a question cannot show")
+        raise Unfit(
+            Text("it needs {file}, which a question cannot show", file=quoted(tidy(attached)))
+        )
     if not draft.is_verbatim:
         texts = [draft.question, *draft.keys, *draft.wrong, *draft.options]
         upload.check_text(*texts, *draft.details.values())
         has_picture = any(_INLINE_PICTURE.search(text[:LONGEST_QUESTION]) for text in texts)
         if has_picture and not is_about_markup(draft.question):
-            raise Unfit("its text has a picture in it, which would be shown as markup")
+            raise Unfit(Text("its text has a picture in it, which would be shown as markup"))
 
 
 class _Details:
@@ -92,7 +97,7 @@ class _Details:
 
     def weight(self, draft: Draft) -> Weight:
         if (points := self._points(draft)) and points not in self._weights:
-            self._leave_out("points that are not all 0, 1 or 2 (none, standard or double)", draft)
+            self._leave_out("points", draft)
         return self._weights.get(points, 1)
 
     def seconds(self, draft: Draft) -> int | None:
@@ -102,13 +107,13 @@ class _Details:
         seconds = 60 * int(found[1] or 0) + int(found[2]) if found else 0
         if SHORTEST_TIME <= seconds <= LONGEST_TIME:
             return seconds
-        self._leave_out(f"a time that is not {SHORTEST_TIME} to {LONGEST_TIME} seconds", draft)
+        self._leave_out("seconds", draft)
         return None
 
     def explanation(self, draft: Draft) -> str:
         if len(text := _clean(draft, draft.details.get("explanation", ""))) <= LONGEST_EXPLANATION:
             return text
-        self._leave_out(f"an explanation of over {LONGEST_EXPLANATION:,} characters", draft)
+        self._leave_out("explanation", draft)
         return ""
 
     def _leave_out(self, what: str, draft: Draft) -> None:
@@ -133,7 +138,7 @@ def _question(draft: Draft, details: _Details) -> Question:
             answers, correct, keeps_order = ["True", "False"], 0 if is_true else 1, True
         elif labels := labels_needed(answers):
             if len(answers) != len(_up_to_the_last(draft.options)):
-                raise Unfit("an answer names others by their letters, and the row gives none")
+                raise Unfit(Text("an answer names others by their letters, and the row gives none"))
             answers = [f"{label}) {each}" for label, each in zip(labels, answers, strict=False)]
             keeps_order = True
     return Question(
@@ -165,10 +170,10 @@ def _answers(draft: Draft) -> tuple[list[str], list[int], bool]:
     """Returns the answers, the indexes of the right ones, and whether they are to be typed."""
     if draft.kind == "typed":
         if draft.wrong or (draft.keys and draft.options):
-            raise Unfit("its answer is to be typed, but it has answers to choose among")
+            raise Unfit(Text("its answer is to be typed, but it has answers to choose among"))
         return _accepted(draft, draft.keys or [*filter(tidy, draft.options)]), [0], True
     if not draft.keys:
-        raise Unfit("the right answer is empty")
+        raise Unfit(wording.EMPTY["right answer"])
     if draft.options:
         filled = [at for at, option in enumerate(draft.options) if tidy(option)]
         given, right = [draft.options[at] for at in filled], [*map(filled.index, draft.right)]
@@ -180,7 +185,13 @@ def _answers(draft: Draft) -> tuple[list[str], list[int], bool]:
         given, right = [*draft.keys, *draft.wrong], [*range(len(draft.keys))]
     if not 2 <= len(given) <= MOST_ANSWERS or not (draft.options or len(given) > len(right)):
         most = MOST_ANSWERS - len(right)
-        raise Unfit(f"it has {len(given) - len(right)} wrong answers, and needs 1 to {most}")
+        raise Unfit(
+            Text(
+                "it has {n} wrong answers, and needs 1 to {most}",
+                n=len(given) - len(right),
+                most=most,
+            )
+        )
     answers = [
         _sized(draft, "right answer" if at in right else "wrong answer", answer, LONGEST_ANSWER)
         for at, answer in enumerate(given)
@@ -191,9 +202,9 @@ def _answers(draft: Draft) -> tuple[list[str], list[int], bool]:
     ]
     for answer, form in zip(answers, compared, strict=True):
         if compared.count(form) > 1:
-            raise Unfit(f"two answers are the same: {quoted(answer)}")
+            raise Unfit(Text("two answers are the same: {answer}", answer=quoted(answer)))
     if len(right) > 1 and is_true_or_false(answers) and not draft.is_verbatim:
-        raise Unfit("it is marked as both true and false")
+        raise Unfit(Text("it is marked as both true and false"))
     return answers, right, False
 
 
@@ -207,7 +218,13 @@ def _truth(draft: Draft) -> list[str]:
 
 def _accepted(draft: Draft, answers: Sequence[str]) -> list[str]:
     if not 1 <= len(answers) <= MOST_TYPED_ANSWERS:
-        raise Unfit(f"it accepts {len(answers)} answers, and needs 1 to {MOST_TYPED_ANSWERS}")
+        raise Unfit(
+            Text(
+                "it accepts {n} answers, and needs 1 to {most}",
+                n=len(answers),
+                most=MOST_TYPED_ANSWERS,
+            )
+        )
     return [_sized(draft, "right answer", answer, LONGEST_ANSWER) for answer in answers]
 
 
@@ -218,7 +235,7 @@ def _clean(draft: Draft, text: str) -> str:
 
 def _sized(draft: Draft, what: str, text: str, longest: int) -> str:
     if not (text := _clean(draft, text)):
-        raise Unfit(f"the {what} is empty")
+        raise Unfit(wording.EMPTY[what])
     if len(text) > longest:
-        raise Unfit(f"the {what} has {len(text):,} characters, and the most is {longest}")
+        raise Unfit(wording.too_long(what, n=len(text), most=longest))
     return text

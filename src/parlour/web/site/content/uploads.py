@@ -9,7 +9,9 @@ from litestar.datastructures import UploadFile
 from litestar.exceptions import HTTPException
 
 from parlour.content.columns import IGNORE
+from parlour.content.rows import Refusal, words_of
 from parlour.content.upload import Upload
+from parlour.engine import Text
 from parlour.hall.errors import Refused
 from parlour.hall.meter.visits import in_slices
 from parlour.web.site.page_request import Form, PageRequest
@@ -26,7 +28,8 @@ It has room for one file in base64, and for another that takes its place.
 _PIECE = 2**18
 _MOST_CHOICES = 20
 _LONGEST_CHOICE = 1000
-_ADVICE_OF_A_FLAG = re.compile(r"pass --[\w -]+(?=\.$)", re.MULTILINE)
+_ADVICE_OF_A_FLAG = re.compile(r"pass --[\w -]+(?=\.?$)", re.MULTILINE)
+_USUAL_ADVICE = Text("say which in the form below")
 
 
 @dataclass
@@ -63,9 +66,25 @@ class Sent:
         return " ".join([self.encoding, *map("=".join, sorted(self.choices.items()))])
 
     @staticmethod
-    def worded(message: object, advice: str = "say which in the form below") -> str:
-        """Returns a message for a page, with `advice` in place of any about a flag."""
-        return _ADVICE_OF_A_FLAG.sub(advice, str(message))
+    def worded(message: object, advice: str = _USUAL_ADVICE) -> str:
+        """Returns a message for a page, with `advice` in place of any about a flag.
+
+        The message may be an error or a `Refusal`. What was a `Text` stays one, for `_()` or `say`.
+        """
+        if isinstance(message, Exception):
+            message = words_of(message)
+        elif isinstance(message, Refusal):
+            message = message.words
+        if not isinstance(message, Text):
+            return _ADVICE_OF_A_FLAG.sub(advice, str(message))
+        values = dict(message.values)
+        for name, value in message.values.items():
+            if isinstance(value, str):
+                is_a_flag = _ADVICE_OF_A_FLAG.fullmatch(value)
+                values[name] = advice if is_a_flag else Sent.worded(value, advice)
+        if message.many:
+            return Text.plural(message.message, message.many, **values)
+        return Text(message.message, **values)
 
 
 async def sent_file(request: PageRequest, largest: int = LARGEST_UPLOAD) -> Sent:
@@ -74,7 +93,9 @@ async def sent_file(request: PageRequest, largest: int = LARGEST_UPLOAD) -> Sent
     It returns a `Sent`, and refuses a form with no file or one of over `largest` bytes, by default
     5,000,000. The route must allow a body of three times that, as `LARGEST_FORM` does.
     """
-    too_large = Refused(413, "too_large", f"The limit here is {largest / 10**6:g} MB. Split it.")
+    too_large = Refused(
+        413, "too_large", Text("The limit here is {n:g} MB. Split it.", n=largest / 10**6)
+    )
     try:
         parts = await request.form()
         form = Form((name, value) for name, value in parts.items() if isinstance(value, str))
