@@ -109,8 +109,8 @@ def _text(cell: Any, marks: Marks) -> str:
         if (cell.row, cell.column) in marks.unsaved:
             raise Unfit(
                 Text(
-                    "cell {cell} has a formula with no saved value; open the file in a spreadsheet, "
-                    "and save it",
+                    "cell {cell} has a formula with no saved value; open the file in a "
+                    "spreadsheet, and save it",
                     cell=at,
                 )
             )

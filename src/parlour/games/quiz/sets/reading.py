@@ -44,7 +44,7 @@ def check_pictures(files: Collection[File]) -> None:
 def _no_picture(file: File) -> Text:
     if file.kind == "sound":
         return Text("{name} is a sound, and not a picture.", name=file.name)
-    return Text("{name} is not a picture.", name=file.name)
+    return Text("{name} is a PDF, and not a picture.", name=file.name)
 
 
 def read_set(
