@@ -6,6 +6,7 @@ from tests.notices.stand_ins import MailServer, Service
 from tests.serving import Server
 
 PUBLIC = "https://games.example"
+GERMAN = 'msgid "It is your turn in {game}."\nmsgstr "Du bist dran: {game}."\n'
 
 
 @pytest.fixture(scope="package")
@@ -31,6 +32,7 @@ def site(request, tmp_path_factory, stand_ins):
     """A server that sends each notice at once, to the stand-ins."""
     config = f"""
     notice_seconds = 0
+    translations = "words"
     site_name = "Café Royal"
     public_url = "{PUBLIC}"
     push_services = ["{stand_ins[0].url}"]
@@ -40,5 +42,8 @@ def site(request, tmp_path_factory, stand_ins):
     db = (
         request.getfixturevalue("cluster").emptied_database() if request.param != "sqlite" else None
     )
-    with Server(tmp_path_factory.mktemp("notices"), "--unlimited", config=config, db=db) as server:
+    folder = tmp_path_factory.mktemp("notices")
+    (catalogues := folder / "words/de/LC_MESSAGES").mkdir(parents=True)
+    (catalogues / "parlour.po").write_text(GERMAN)
+    with Server(folder, "--unlimited", config=config, db=db) as server:
         yield server

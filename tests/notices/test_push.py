@@ -127,3 +127,14 @@ def test_only_the_known_services_pass_by_default():
         ):
             assert push_service_of(form_.format(host), Settings()) is None, form_
     assert push_service_of("https://notpush.apple.com/a", Settings()) is None
+
+
+@on_sqlite
+def test_a_notice_is_in_the_language_of_its_subscriber(site, service):
+    ada = site.player()
+    ada.headers["accept-language"] = "de"
+    subscribe(ada, service)
+    del ada.headers["accept-language"]
+    wait_for(ada)
+    shown = json.loads(Subscriber().decrypt(service.next().body))
+    assert shown["body"] == "Du bist dran: Tic-tac-toe."

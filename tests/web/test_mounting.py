@@ -38,6 +38,13 @@ def club(tmp_path):
         thread.join()
 
 
+def test_the_home_screen_opens_under_the_prefix(club):
+    with httpx.Client(base_url=club.url, trust_env=False) as http:
+        manifest = http.get("/play/manifest.webmanifest").json()
+        assert manifest["start_url"] == manifest["scope"] == "/play/"
+        assert http.get(manifest["icons"][0]["src"]).headers["content-type"] == "image/png"
+
+
 def test_a_member_plays_under_the_prefix(club, browse):
     page = browse(club, path="/play/")
     expect(page.get_by_role("link", name="Sign in to play")).to_have_attribute("href", "/login")
