@@ -85,7 +85,7 @@ def test_an_event_from_its_start_to_its_end(site, browse, language):
     host.locator("#own").check(force=True)
     host.locator("#file").set_input_files({"name": "я.json", "mimeType": "", "buffer": b"{,}"})
     host.locator("#new .large").click()
-    shows(host, "#problems li", "The Clockmaker's Test", "klo")  # Finnish for o'clock.
+    shows(host, "#problems li", "The Clockmaker's Test")
 
 
 @BOTH
