@@ -57,6 +57,11 @@ def series_of_effects(plan: Plan) -> str:
     return "main" if plan.is_random else "trials"
 
 
+def within_one(effect: Estimate) -> list[float]:
+    """Gives the interval of a difference between two shares, which cannot pass 100 points."""
+    return [min(max(end, -1), 1) for end in effect.interval or (-1, 1)]
+
+
 def _most_first(pair: tuple[Any, int]) -> tuple[int, Any]:
     return -pair[1], pair[0]
 
@@ -115,7 +120,8 @@ def _moves(main: Tally, trials: Tally) -> list[Json]:
                 "offered": seen.offered if seen else 0,
                 "taken": seen.taken if seen else 0,
                 "takers_won": None if won is None else round(won, 4),
-                "effect": effect and effect.as_json("change"),
+                "effect": effect
+                and {"change": round(effect.value, 4), "interval": within_one(effect)},
             }
         )
     return moves

@@ -11,7 +11,7 @@ from typing import Any
 from parlour.bots.arena import LONGEST_GAME
 from parlour.engine import Game, Move, tag_of
 from parlour.engine.tools import OpenChoice, by_type_alone
-from parlour.kit.playtesting.figures import Json, series_of_effects
+from parlour.kit.playtesting.figures import Json, series_of_effects, within_one
 from parlour.kit.playtesting.naming import words_for
 from parlour.kit.playtesting.phrases import games, listed, percent, points, span
 from parlour.kit.playtesting.plan import Plan, Variant
@@ -82,8 +82,9 @@ def _strong_and_weak(trials: Tally) -> Iterator[Json]:
     ]
     sure.sort(key=lambda name: (-abs(effects[name].value), name))
     strong = [name for name in sure if effects[name].value > 0]
-    # Beside a strong move every other looks weak, which would be no news.
-    weak = [name for name in sure if name[0] not in {wait for wait, _, _ in strong}]
+    # Beside a strong move every other looks a little weak, which would be no news.
+    best = {name[0]: effects[name].value for name in reversed(strong)}
+    weak = [name for name in sure if -effects[name].value > 1.25 * best.get(name[0], 0)]
     for name in [*strong[:_MOST_MOVES], *weak[:_MOST_MOVES]]:
         effect, (took, passed) = effects[name], trials.moves[name].shares
         is_shared = sum(other[2] == name[2] for other in trials.moves) > 1
@@ -92,7 +93,7 @@ def _strong_and_weak(trials: Tally) -> Iterator[Json]:
             f"“{name[2]}” is {'strong' if name in strong else 'weak'}{where}. "
             f"Seats that took it at random won {percent(took or 0)} of the time, against "
             f"{percent(passed or 0)} for those that were offered it and passed it over: "
-            f"{points(effect.value)} points ({span(effect.interval, points)})."
+            f"{points(effect.value)} points ({span(within_one(effect), points)})."
         )
         yield {
             "kind": "dominant_move" if name in strong else "weak_move",

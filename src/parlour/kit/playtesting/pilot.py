@@ -49,8 +49,9 @@ class Pilot:
         """Guesses the work of one match, in units of a simple random move."""
         game = self.game
         move = 1 + self._width * (0.5 if registry_of(game).has_open_fields else 0.05)
+        move += 5 * bool(game.anytime)
         if all(bot is at_random for bot in bots):
-            return (self.length + 3) * move + 30 * (game.provider is not None)
+            return (self.length + 3) * move + 100 * (game.provider is not None)
         copy = 1 + self._bytes / 500
 
         def thought(bot: Bot) -> float:

@@ -24,7 +24,7 @@ from parlour.kit.testing.setups import Wishes, find_setup
 
 Named = Game[Any] | str | os.PathLike[str]
 
-BUDGET = 1_000_000
+BUDGET = 700_000
 """How many random moves' worth of work a playtest does, if it is not told how many games."""
 MOST_BY_DEFAULT, FEWEST_BY_DEFAULT = 4000, 20
 

@@ -26,6 +26,8 @@ def bot_for(named: str | Bot, game: Game[Any], original: Game[Any]) -> Bot:
 
 
 def name_of(bot: str | Bot) -> str:
+    if isinstance(bot, Search) and bot.iterations == 1:
+        return "search (1 iteration)"
     if isinstance(bot, Search):
         return f"search ({bot.iterations:,} iterations)" if bot.iterations else "search"
     return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
