@@ -20,6 +20,7 @@ def write(page, number, kind, text, answers=()):
     if number > 1:
         press(page, "Add a question")
     expect(page.locator("#question-title")).to_contain_text(f"Question {number} ")
+    page.wait_for_load_state()  # Until the script is there, Enter does not go on.
     field(page, kind).check()
     field(page, "Question").fill(text)
     for answer in answers:
