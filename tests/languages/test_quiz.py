@@ -42,7 +42,7 @@ def test_a_quiz_is_translated_from_its_set_up_to_its_podium(site, browse, langua
     host, ada, bo = map(site.player, ("HOST", "ADA", "BO"))
     id = every_kind(host)
     desk = visit(browse, site, language, host, "/games/quiz")
-    assert_translated(desk, within="[id^=f-set], [for=f-questions], #f-questions-hint")
+    assert_translated(desk, within="[id^=f-set], [for=f-questions], #f-questions-hint, .prose")
     match = hosting(host, id, by_hand=True, seconds=120).json()["id"]
     here = f"/matches/{match}"
     for player in (ada, bo):
