@@ -9,6 +9,7 @@ from typing import Any, TypeGuard
 import msgspec
 
 from parlour.engine import HOST, READER, Drawing, Event, Game, Text, as_plain_data
+from parlour.engine.tools import fields_of_amounts
 from parlour.playing_cards import CardReader, is_a_suits_sign, reader_for
 
 BARE_ANSWERS = ("yes", "answer", "value", "ok")
@@ -89,6 +90,7 @@ class Wording:
         """The `game` is needed to read cards whose ranks or suits are its own enums."""
         self.names = Names(names)
         self.cards = CardReader() if game is None else reader_for(game)
+        self._counts = frozenset[str]() if game is None else fields_of_amounts(game)
 
     def name_of(self, value: Any) -> str | None:
         """The name by which a record or a pair is known, if that says all there is to it."""
@@ -119,7 +121,7 @@ class Wording:
         if name := self.name_of(value):
             return name
         if isinstance(value, dict):
-            return self.details(value, named=True) or "none"
+            return self.details(self._without_zeros(value, field), named=True) or "none"
         if isinstance(value, list | tuple):
             parts = ((self.item(each, field), self.has_parts(each)) for each in value)
             return ", ".join(f"({text})" if nested else text for text, nested in parts) or "none"
@@ -133,6 +135,12 @@ class Wording:
         if isinstance(value, float):
             return f"{value:.10g}"
         return duration(value) if _is_duration(value) else str(value)
+
+    def _without_zeros(self, value: Any, field: object) -> Any:
+        """Leaves out what there is none of, in `amounts`. In a record, a 0 may well matter."""
+        if field not in self._counts or not isinstance(value, dict):
+            return value
+        return {key: count for key, count in value.items() if count != 0}
 
     def item(self, item: Any, field: object) -> str:
         """One item of the list that goes by the name `field`."""
@@ -156,6 +164,7 @@ class Wording:
                 said += f", {text}"
             else:
                 is_a_record = isinstance(value, dict) and self.has_parts(value)
+                is_a_record = is_a_record and text != "none"
                 said += f", {name} ({text})" if is_a_record else f", {name} {text}"
         return said.removeprefix(",").strip()
 
@@ -167,15 +176,17 @@ class Wording:
 
     def bare_move(self, move: Mapping[str, Any]) -> str:
         """A move as its bare values, such as "Take two: red". It is the filter `move_words`."""
-        parts = map(self._spelt, self._with_its_name(_fields_of(move)).values())
+        fields = self._with_its_name(_fields_of(move))
+        parts = (self._spelt(each, name) for name, each in fields.items())
         said = "; ".join(part for part in parts if part)
         return words(move["type"]) + (f": {said}" if said else "")
 
-    def _spelt(self, value: Any) -> str:
+    def _spelt(self, value: Any, field: object = "") -> str:
         if name := self.name_of(value):
             return name
         if isinstance(value, dict):
-            parts = {name: self._spelt(each) for name, each in value.items()}
+            given = self._without_zeros(value, field)
+            parts = {name: self._spelt(each, name) for name, each in given.items()}
             return ", ".join(f"{name} {text}" for name, text in parts.items() if text)
         if isinstance(value, list | tuple):
             return ", ".join(map(self._spelt, value))

@@ -36,8 +36,8 @@ async def hold_market(valley: Valley) -> None:
             AtMarket,
             options=lambda seat: moves_at_market(valley, seat),
             check={
-                Offer: lambda seat, move: judge_offer(valley, seat, move),
-                Counter: lambda seat, move: judge_offer(valley, seat, move),
+                Offer: judge_offer,
+                Counter: judge_offer,
                 Accept: lambda seat, move: judge_acceptance(valley, seat, move),
             },
             prompt="Trade for what you need",
@@ -92,12 +92,7 @@ def moves_at_market(valley: Valley, seat: int) -> Iterator[AtMarket]:
             yield Counter(terms.seat, give, get=side(valley.goods[terms.seat]))
 
 
-def judge_offer(valley: Valley, seat: int, move: Offer | Counter) -> Verdict:
-    """A type with a check is accepted even while it is not listed, so this must refuse it then."""
-    if len(valley.stalls[seat].tried) >= MOST_OFFERS:
-        return "no_offers_left", "You have made all of your offers for tonight."
-    if isinstance(move, Counter) and move.to not in [x.seat for x in offers_to(valley, seat)]:
-        return "offer_gone", "That offer is gone."
+def judge_offer(move: Offer | Counter) -> Verdict:
     if any(move.give[crop] and move.get[crop] for crop in CROPS):
         return "same_crop", "You cannot both give and get the same crop."
     return True

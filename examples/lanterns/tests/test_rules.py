@@ -64,7 +64,7 @@ def test_no_offer_is_made_without_the_goods_or_beyond_the_limit(match):
     match.refuses(1, Counter(0, goods(rice=-1), goods(tea=1)))
     for _ in range(8):
         match.play(0, Offer({"tea": 1}, {"rice": 1}))
-    match.refuses(0, Offer(goods(tea=1), goods(rice=1)), "no_offers_left")
+    match.refuses(0, Offer(goods(tea=1), goods(rice=1)), "not_allowed")
 
 
 def test_goods_cannot_be_promised_twice(match):

@@ -69,7 +69,7 @@ class Amounts(Domain, frozen=True):
         return _is_more_than(self.limits, self.least, self.most, count)
 
     def spread(self) -> Iterator[dict[Any, int]]:
-        return map(self._of, remembered(_spread, self.limits, self.least, self.most, first=80))
+        return map(self._of, remembered(_spread, self.limits, self.least, self.most))
 
     def sample(self, dice: Random) -> dict[Any, int]:
         return self._of(_shared_out(self.limits, dice.randint(self.least, self.most), dice))

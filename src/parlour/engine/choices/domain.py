@@ -11,6 +11,8 @@ from msgspec import Struct
 T = TypeVar("T")
 
 NO_VALUES = "That move is not allowed now."
+_REMEMBERED = (32, 128)
+"""How many draws are kept: enough for most listings, and then for one with a strict `check`."""
 
 
 class Domain(Struct, frozen=True):
@@ -65,12 +67,15 @@ class Domain(Struct, frozen=True):
         raise NotImplementedError
 
 
-def remembered(draws: Callable[..., Iterator[T]], *sizes: object, first: int = 32) -> Iterator[T]:
+def remembered(draws: Callable[..., Iterator[T]], *sizes: object) -> Iterator[T]:
     """`draws(*sizes)`. A search asks for the same first few again and again."""
-    yield from _first_of(draws, first, *sizes)
-    yield from islice(draws(*sizes), first, None)
+    start = 0
+    for end in _REMEMBERED:
+        yield from islice(_first_of(draws, end, *sizes), start, None)
+        start = end
+    yield from islice(draws(*sizes), start, None)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _first_of(draws: Callable[..., Iterator[Any]], first: int, *sizes: object) -> list[Any]:
     return [*islice(draws(*sizes), first)]

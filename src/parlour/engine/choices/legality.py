@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine.choices.listing import OpenChoice, by_type_alone, is_open
+from parlour.engine.choices.amounts import Amounts
+from parlour.engine.choices.listing import OpenChoice, by_type_alone, domains_that_fit, is_open
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import Move, MoveTypes, menu_of, parse_move
 from parlour.engine.rules.text import Text
@@ -40,8 +41,8 @@ class Offer(Struct, gc=False):
     """Whether the author vouches that `check` accepts all that `options` lists."""
     whom: int | None = None
     """The seat, to pass on to the lambdas. None where they know it already."""
-    may_be_open: bool = False
-    """Whether the game leaves a field open anywhere."""
+    domains: frozenset[type] = frozenset()
+    """The ways in which the game leaves a field open, at any wait."""
 
     @property
     def kinds(self) -> MoveTypes:
@@ -49,9 +50,11 @@ class Offer(Struct, gc=False):
 
     def judge(self, move: Move) -> Move:
         """Gives the move as the rules should get it, or raises `IllegalMove` if it is not legal."""
-        fitted = self._fitted_to_a_choice(move) if self.may_be_open else None
+        fitted = self._fitted_to_a_choice(move) if self.domains else None
         move, check = fitted or move, self.check
         if check is not None and (callable(check) or (check := self.check_for(type(move)))):
+            if self.domains and fitted is None and self._lacks_its_limits(move):
+                raise self._reason_against(move, check)
             verdict = self._for_seat(check, 1)(move)
             if verdict is not True and verdict is not None:
                 raise _refusal(check, verdict)
@@ -60,6 +63,31 @@ class Offer(Struct, gc=False):
             if move not in listed and not self._is_among(move, listed):
                 raise _not_allowed()
         return move
+
+    def _lacks_its_limits(self, move: Move) -> bool:
+        """Whether a move is not listed, though `options` may leave its type open at other times.
+
+        Its `check` may rely on those limits, so it must not be the only judge.
+        """
+        domains = self.domains & domains_that_fit(type(move))
+        if self.options is None or not domains:
+            return False
+        if Amounts not in domains and (
+            callable(self.check) or type(move) in map(type, self.listed(self.sample))
+        ):
+            return False
+        listed = self.listed(self.options)
+        return move not in listed and not self._is_among(move, listed)
+
+    def _reason_against(self, move: Move, check: Callable[..., Any]) -> IllegalMove:
+        """The `check` may have a better sentence for a move that is refused in any case."""
+        try:
+            verdict = self._for_seat(check, 1)(move)
+        except IllegalMove as refusal:
+            return refusal
+        except Exception:  # It was written for moves that are within the limits.
+            return _not_allowed()
+        return _not_allowed() if verdict is True or verdict is None else _refusal(check, verdict)
 
     def check_for(self, kind: type[Move]) -> Callable[..., Any] | None:
         """The author's function that judges moves of this type, if there is one."""
@@ -120,12 +148,12 @@ class Offer(Struct, gc=False):
         It raises `TooMany` as soon as they, or those in `options`, are more than `most`.
         """
         needs_no_check = self.check is None or (self.prechecked and not samples)
-        if needs_no_check and self.options is not None and not self.may_be_open:
+        if needs_no_check and self.options is not None and not self.domains:
             return self.listed(self.options, most)
         check = self._whole_check()
         if self.options is None:
             legal = _spelt_out(filter(None, map(by_type_alone, self.kinds)), check, most)
-        elif self.may_be_open:
+        elif self.domains:
             legal = _spelt_out(self.listed(self.options, most), check, most)
         else:
             legal = _accepted(check, self.listed(self.options, most))
@@ -147,7 +175,7 @@ class Offer(Struct, gc=False):
             by_type = [*filter(None, map(by_type_alone, self.kinds))]
             whole = [move for each in by_type for move in each.every() or ()]
             return self.sifted(whole), [each for each in by_type if each.every() is None]
-        if not self.may_be_open:
+        if not self.domains:
             return self.legal(), []
         return self.sifted([*filterfalse(is_open, self.listed(self.options))]), self.choices()
 

@@ -9,11 +9,13 @@ from itertools import chain, islice, product
 from random import Random
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from msgspec import structs
+from msgspec import inspect, structs
 
+from parlour.engine.choices.amounts import Amounts
 from parlour.engine.choices.domain import Domain
-from parlour.engine.choices.open_fields import MOST_SPELT_OUT, OneOf, Subset, values_if_few
+from parlour.engine.choices.open_fields import MOST_SPELT_OUT, Between, OneOf, Subset, values_if_few
 from parlour.engine.play.display import as_json, as_plain_data
+from parlour.engine.rules.declared import alternatives, is_counts
 from parlour.engine.rules.drawing import Drawing, doodle
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import Move, parse_move, tag_of
@@ -123,6 +125,20 @@ def by_type_alone(kind: type[Move]) -> OpenChoice | None:
     if not all(values.values()):
         return None
     return OpenChoice(kind, {name: OneOf(each) for name, each in values.items()})
+
+
+@lru_cache(maxsize=1024)
+def domains_that_fit(kind: type[Move]) -> frozenset[type]:
+    """Gives the ways in which a type's fields could be left open."""
+    described = inspect.type_info(kind)
+    assert isinstance(described, inspect.StructType)
+    held = [each for field in described.fields for each in alternatives(field.type)]
+    fits = {
+        Between: any(isinstance(each, inspect.IntType | inspect.FloatType) for each in held),
+        Subset: any(isinstance(each, inspect.CollectionType | inspect.TupleType) for each in held),
+        Amounts: any(map(is_counts, held)),
+    }
+    return frozenset(domain for domain, does in fits.items() if does)
 
 
 @lru_cache(maxsize=1024)

@@ -249,4 +249,4 @@ def subset(items: Iterable[T], least: int = 0, most: int | None = None) -> list[
 
 
 OPENERS = (between, subset, amounts)
-"""The functions that make those domains."""
+"""The functions that make those domains, in the same order."""

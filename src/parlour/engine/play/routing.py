@@ -3,12 +3,15 @@
 from typing import Any
 
 from parlour.engine.choices.legality import Offer, TooMany
+from parlour.engine.play.display import with_texts_apart
 from parlour.engine.play.limits import too_many_moves
 from parlour.engine.play.pending import Request
 from parlour.engine.play.run import Rules, Run
 from parlour.engine.rules.anytime import Anytime
+from parlour.engine.rules.declared import WHY_NO_TEXT
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import HOST, Move, MoveTypes, menu_of, tag_of, type_among
+from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
 from parlour.flows.tree import TRUNK, Path
 
@@ -18,7 +21,7 @@ Route = tuple[Target, Offer, type[Move]]
 
 def offer_at(run: Run, strand: Frame, seat: int) -> Offer:
     offer: Offer = strand.site.deferred(run.tree.values(strand) if strand.frozen else strand.values)
-    offer.may_be_open = run.registry.has_open_fields
+    offer.domains = run.registry.domains
     if strand.request.kind != "one":
         offer.whom = seat
     return offer
@@ -26,7 +29,7 @@ def offer_at(run: Run, strand: Frame, seat: int) -> Offer:
 
 def offer_of(run: Run, handler: Anytime[Any], seat: int) -> Offer:
     offer = handler._offer(run.tree.root, seat)
-    offer.may_be_open = run.registry.has_open_fields
+    offer.domains = run.registry.domains
     return offer
 
 
@@ -71,6 +74,8 @@ def legal_moves(
             moves += offer.legal(samples, most and most - len(moves))
         except TooMany:
             raise too_many_moves(strand.site, most) from None
+        if run.registry.has_texts:
+            _refuse_texts(moves, strand.site)
         if asked is not None:
             asked.append((strand, offer))
     if run.game.anytime:
@@ -79,7 +84,16 @@ def legal_moves(
                 moves += offer.legal(samples, most and most - len(moves))
             except TooMany:
                 raise too_many_moves(name_of_handler(offer.kinds), most) from None
+            if run.registry.has_texts:
+                _refuse_texts(moves, name_of_handler(offer.kinds))
     return moves
+
+
+def _refuse_texts(moves: list[Move], place: object) -> None:
+    texts: list[Any] = []
+    with_texts_apart(moves, texts)
+    if texts:
+        raise FlowError(f"{place}: a listed move holds a Text. {WHY_NO_TEXT}")
 
 
 def turn_of(run: Run, seat: int) -> tuple[list[Request], list[Move]]:
@@ -94,7 +108,7 @@ def only_movers_moves(run: Run) -> list[Move]:
     trunk = run.tree.strands[TRUNK]
     offer: Offer = trunk.site.deferred(run.tree.values(trunk) if trunk.frozen else trunk.values)
     if run.registry.has_open_fields:
-        offer.may_be_open = True
+        offer.domains = run.registry.domains
     elif offer.check is None and offer.options is not None:
         return offer.listed(offer.options)
     return offer.legal()

@@ -16,6 +16,7 @@ from parlour.engine.play.run import Run
 from parlour.engine.play.turns import TimeControl, Turns
 from parlour.engine.rules.anytime import Anytime
 from parlour.engine.rules.chips import Result
+from parlour.engine.rules.declared import refuse_text_in, subclasses_of, text_field_of
 from parlour.engine.rules.errors import IllegalMove, InvalidSetup
 from parlour.engine.rules.messages import Events, Move, MoveTypes, tag_of
 from parlour.engine.rules.reading import read_as, seat_counts
@@ -26,6 +27,7 @@ from parlour.engine.rules.teams import Teams, why_unfit
 from parlour.engine.saving import saves
 from parlour.engine.saving.migrations import Save
 from parlour.engine.saving.sealing import copy_of, seal
+from parlour.engine.saving.values.mentions import Mentions
 from parlour.engine.saving.values.objects import Codec
 from parlour.engine.saving.values.registry import Registry
 from parlour.flows.errors import FlowError
@@ -248,13 +250,23 @@ class Game(Generic[S]):
         self.hosted = any(each.host for each in self.anytime)
         """Whether any of the game's moves is the host's."""
         self._types = tuple(types)
+        if options is not None:
+            refuse_text_in(options)
+        # Reading the rules is slow, so it is done now only if some move somewhere is at fault.
+        if suspects := [*filter(text_field_of, subclasses_of(Move))]:
+            mentioned = Mentions([self._roots(), self._types], play.__module__).all
+            for kind in (each for each in mentioned if any(each is x for x in suspects)):
+                refuse_text_in(kind)
+
+    def _roots(self) -> list[object]:
+        handlers = [(each.moves, each.handler, each._lambdas) for each in self.anytime]
+        rules = [self.setup, self.play, self.view, self.join, self.resign, handlers]
+        return [rules, self.options, self.house, self.leave, self.on_timeout, self.away]
 
     @cached_property
     def _registry(self) -> Registry:
-        handlers = [(each.moves, each.handler, each._lambdas) for each in self.anytime]
-        rules = [self.setup, self.play, self.view, self.join, self.resign, handlers]
         return Registry(
-            [rules, self.options, self.house, self.leave, self.on_timeout, self.away],
+            self._roots(),
             home=self.play.__module__,
             listed=self._types,
             codecs=self.codecs,

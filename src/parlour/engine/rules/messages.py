@@ -9,6 +9,7 @@ from typing import Any, Final, cast, dataclass_transform, get_args
 import msgspec
 from msgspec import Struct
 
+from parlour.engine.rules.declared import refuse_text_in
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.saving.values.shape import ByClass
 from parlour.flows.errors import FlowError
@@ -140,6 +141,7 @@ def _menu_of(given: Any) -> Menu:
 
 
 def _check_readable(kind: type[Move]) -> None:
+    refuse_text_in(kind)
     try:
         msgspec.json.schema(kind)
     except (TypeError, NameError) as error:

@@ -1,6 +1,7 @@
 """The save format: plain JSON that holds names, never positions, paths or code."""
 
 import json
+import re
 from datetime import datetime
 from typing import Any
 
@@ -29,13 +30,18 @@ from parlour.flows.syntax import is_temporary
 from parlour.flows.tree import ROOT, Tree
 
 FORMAT = 3
-"""2 adds `table`, and 3 teams, `ongoing` and why a step stands. A save has the first that fits."""
+"""A save has the first that fits.
+
+2 adds `table`, and 3 adds teams, `ongoing`, `Text` and why a step stands.
+"""
 
 _ASKED_BY = {"one": ask, "any": ask_any, "all": ask_all, "until": until}
 _STATE = ("state",)
 _THE_STATE = {"$ref": _STATE}
 _PLAIN = frozenset([int, str, bool, type(None)])
 _encode = msgspec.json.Encoder().encode
+_HOLDS_A_TEXT = re.compile(rb'"(?:\$text|texts)\\?": ?\[').search
+"""It finds a saved `Text` or a wait's `texts`, even in the save that is kept for an undo."""
 
 
 class _Header(Struct):
@@ -97,6 +103,13 @@ def dump(run: Run) -> bytes:
         document.strands.append(_dump_strand(run, branch, strands[branch], path, walk))
     if run.only_mover is None and any(map(is_ongoing, run.tree.awake.values())):
         document.format = 3
+    data = _as_bytes(document)
+    if document.format < 3 and run.registry.has_texts and _HOLDS_A_TEXT(data):
+        return data.replace(b"%d" % document.format, b"3", 1)  # The format comes first.
+    return data
+
+
+def _as_bytes(document: _Document) -> bytes:
     try:
         return _encode(document)
     except UnicodeEncodeError:

@@ -18,6 +18,7 @@ from parlour.engine.tools.in_place import InPlace, Offered, Sift, offered, step_
 from parlour.engine.tools.inspecting import (
     copy_value,
     editable,
+    fields_of_amounts,
     judged,
     offers,
     ongoing_waits,

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import Any
 
+from msgspec.inspect import DictType, IntType
 from msgspec.structs import replace
 
+from parlour.engine.choices.amounts import Amounts
 from parlour.engine.choices.legality import Offer
 from parlour.engine.play.match import Match
 from parlour.engine.play.pending import Pending
@@ -18,9 +21,10 @@ from parlour.engine.play.routing import (
     route_of,
 )
 from parlour.engine.play.run import Run
+from parlour.engine.rules.declared import is_counts, types_within
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.game import Game
-from parlour.engine.rules.messages import Move, parse_move
+from parlour.engine.rules.messages import Event, Move, parse_move
 from parlour.engine.rules.rng import key_for
 from parlour.engine.rules.state import RNG
 from parlour.engine.saving.sealing import copy_of, seal
@@ -102,3 +106,18 @@ def copy_value(game: Game[Any], value: object) -> tuple[Any, dict[int, Any]]:
     copied = UNTYPED.copy(value, memo)
     del memo[COPIERS]
     return copied, memo
+
+
+@lru_cache(maxsize=64)
+def fields_of_amounts(game: Game[Any]) -> frozenset[str]:
+    """Gives the names of the moves' and events' dicts of counts, in a game that uses `amounts`."""
+    if Amounts not in game._registry.domains:
+        return frozenset()
+    kinds = [kind for kind in game._registry.classes.values() if issubclass(kind, Move | Event)]
+    return frozenset(
+        name
+        for kind in kinds
+        for name, each in types_within(kind)
+        # Counts by seat, such as scores, keep their zeros.
+        if isinstance(each, DictType) and is_counts(each) and not isinstance(each.key_type, IntType)
+    )

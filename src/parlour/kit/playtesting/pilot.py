@@ -72,7 +72,7 @@ class Pilot:
                     self.is_blind = any(unseen_part(match, seat) for seat in seats)
         for seat in seats:
             for _, offer in offers(match, seat):
-                if offer.check and match.seq < _EARLY and not offer.may_be_open:
+                if offer.check and match.seq < _EARLY and not offer.domains:
                     listed = run_of(match).within(offer.listed, offer.options)
                     self._judged |= {(tag_of(type(move)), words_for(move)) for move in listed}
                 for kind in offer.kinds:

@@ -107,10 +107,14 @@ class Registry:
                 self.flows[name], self.names[flow] = flow, name
         self._flows |= self.flows
         self._closures = ClosureShape(each for each in own if isinstance(each, FunctionType | Flow))
-        self.has_open_fields = bool({*map(id, OPENERS)} & mentions.foreign.keys()) or any(
-            isinstance(each, Domain) for each in mentions.all
+        openers = zip(OPENERS, DOMAINS, strict=True)
+        self.domains = frozenset(
+            [kind for opener, kind in openers if id(opener) in mentions.foreign]
+            + [type(each) for each in mentions.all if isinstance(each, Domain)]
         )
-        """Whether any list of options may leave a field open. Most games' need no look."""
+        """The ways in which a list of options may leave a field open. Most games have none."""
+        self.has_open_fields = bool(self.domains)
+        self.has_texts = id(Text) in mentions.foreign or Text in map(type, mentions.all)
         self._by_class = ByClass(self._unnamed_shape)
         self.shapes: ByClass[Shape] = ByClass(self._shape_for)
         self.copiers = ByClass(lambda kind: self.shapes[kind].copy)
@@ -180,7 +184,7 @@ class Registry:
         if tag not in self.classes and tag not in _OURS:
             is_a_game_class = _is_declarable(kind) or self._is_own_plain_class(kind)
             return _Refused(lambda value: unnamed(kind) if is_a_game_class else _unsavable(value))
-        if kind in BUILT_IN or is_declarable(kind):
+        if kind in BUILT_IN or kind is Text or is_declarable(kind):
             return Tagged(tag, shape_of_class(kind))
         return (DataclassShape if dataclasses.is_dataclass(kind) else ObjectShape)(tag, kind)
 

@@ -5,6 +5,8 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
+from parlour.engine.rules.text import Text
+
 T = TypeVar("T")
 
 Memo = dict[int, Any]
@@ -136,7 +138,9 @@ class Shape:
     def wrong_type(self, value: object) -> Misfit:
         # The value itself may be a secret, and this message reaches logs.
         problem = f"is declared as {self.label} but holds {type(value).__name__}"
-        if isinstance(value, tuple(self.kinds)):
+        if type(value) is Text:
+            problem += "; declare it `Text`, or `str | Text` to hold either. No move may hold one"
+        elif isinstance(value, tuple(self.kinds)):
             problem += ", a subclass; declare a union of the classes that it may hold"
         return Misfit(problem)
 
