@@ -23,7 +23,7 @@ def check(page, *paths):
     for path in paths:
         page.goto(path)
         page.evaluate("document.querySelectorAll('details').forEach((x) => (x.open = true))")
-        assert_translated(page, *UNTRANSLATED)
+        assert_translated(page, *UNTRANSLATED, "{player}")  # A script fills that in.
 
 
 @pytest.mark.parametrize("language", [LONG, MIRRORED])

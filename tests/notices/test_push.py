@@ -138,3 +138,12 @@ def test_a_notice_is_in_the_language_of_its_subscriber(site, service):
     wait_for(ada)
     shown = json.loads(Subscriber().decrypt(service.next().body))
     assert shown["body"] == "Du bist dran: Tic-tac-toe."
+
+
+def test_notices_follow_a_change_of_language(site, service):
+    ada = site.player()
+    subscribe(ada, service)
+    for chosen, begins in (("de", "Du bist dran"), ("", "It is your turn")):
+        assert form(ada, "/language", language=chosen).status_code == 303
+        wait_for(ada)
+        assert json.loads(Subscriber().decrypt(service.next().body))["body"].startswith(begins)

@@ -18,6 +18,7 @@ from parlour.content.rows import Entry, Refusal, Rows, Unreadable
 from parlour.content.text_cleanup import line_of, tidy
 from parlour.content.upload import Upload
 from parlour.content.writing import workbook_in_slices
+from parlour.engine import Text
 from parlour.hall.meter.visits import in_slices
 from parlour.hall.plugins.house import House
 from parlour.store.content import files, standing_imports
@@ -70,7 +71,9 @@ class Bank:
         is_relisted = files(history).get(upload.name) != [new.key for new, _ in planned.rows]
         report.is_change = bool(report.added or report.corrected or is_relisted)
         if report.is_change and not (report.added or report.corrected):
-            report.notes.append("Every row is known, but the file's name or its order is new.")
+            report.notes.append(
+                Text("Every row is known, but the file's name or its order is new.")
+            )
         if self._house and not dry_run and report.is_change:
             changes = [(*new, old and old.key) for new, old in planned.rows]
             # Counted again, since another import may have come in between.
@@ -120,7 +123,13 @@ class Bank:
         report.refused = [row for row in rows if isinstance(row, Refusal)]
         for new, old in planned.rows:
             if old is not None:
-                report.corrected.append(f"{self.line(new)} (was {self._difference(old, new)})")
+                report.corrected.append(
+                    Text(
+                        "{item} (was {before})",
+                        item=self.line(new),
+                        before=self._difference(old, new),
+                    )
+                )
             elif new.key not in stored:
                 report.added[new.collection] += 1
         # A wrong encoding shows only in a row that is not plain ASCII.
@@ -129,8 +138,8 @@ class Bank:
         report.first = read[:EXAMPLES] + [telling] * (telling not in read[:EXAMPLES])
         report.more = len(read) - len(report.first)
         report.facts["As read"] = self.line(telling)
-        alike = "Like a row of this file, but from another sheet, and so left in play"
-        gone = "No longer in this sheet, but in play until removed"
+        alike = Text("Like a row of this file, but from another sheet, and so left in play")
+        gone = Text("No longer in this sheet, but in play until removed")
         for heading, left in ((alike, planned.rivals), (gone, planned.dropped)):
             if left:
                 report.left[heading] = {entry.key: self._content.cells(entry) for entry in left}

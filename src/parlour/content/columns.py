@@ -116,7 +116,7 @@ def layout_of(upload: Upload, scheme: Scheme, header: Cells, rows: Sequence[Cell
     upload.picker = _picker(scheme, [header, *rows], len(header), layout)
     if fault:
         raise Ambiguous(fault, picker=upload.picker)
-    upload.facts["Columns"] = described(header, layout)
+    upload.facts[Text("Columns")] = described(header, layout)
     return layout
 
 

@@ -8,7 +8,7 @@ import msgspec
 
 from parlour.content.rows import Entry, Rows
 from parlour.content.upload import Upload
-from parlour.engine import Game
+from parlour.engine import Game, Text
 from parlour.hall.errors import BrokenPlugin
 from parlour.hall.plugins.declaring import load_part, plugin_of
 
@@ -67,7 +67,7 @@ class Content(msgspec.Struct, frozen=True, kw_only=True):
     """`likeness(new, old)` returns the `Likeness` of two items that are compared."""
     choices: Mapping[str, Choice] = {}
     """Each `Choice` that a host may make about a file, by name."""
-    noun: str = "items"
+    noun: str = Text("items")
     """What the owners' page calls the items."""
     headline: str = ""
     """The column that leads an item on the owners' page. By default, its first."""

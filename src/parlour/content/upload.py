@@ -136,7 +136,7 @@ class Upload:
         from parlour.content.workbooks import sheets_in  # openpyxl is slow to import.
 
         found = sheets_in(self._data, self.most_rows or MOST_ROWS_IN_A_WORKBOOK, self.most_cells)
-        self.facts["Encoding"] = "an .xlsx workbook"
+        self.facts["Encoding"] = Text("an .xlsx workbook")
         sheets = {tidy(name): sheet for name, sheet in found.items() if sheet.rows}
         for name, sheet in sheets.items():
             label = name * (len(sheets) > 1)

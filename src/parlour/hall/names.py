@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import count
 
-from parlour.engine import Text
+from parlour.engine import Text, look_up
 from parlour.hall.errors import Invalid
 
 LONGEST_NAME = 40
+ERASED_NAME = "Former player"
 
+_ERASED = re.compile(rf"{ERASED_NAME}((?: \d+)?)")
 _JOINERS = "\u200c\u200d"
 _BLANKS = re.compile("[\u115f\u1160\u2800\u3164\uffa0\U0001d159]")
 """Letters and symbols that are drawn as a space."""
@@ -34,6 +36,13 @@ def clean_name(text: str) -> str:
     if len(name) > LONGEST_NAME or not name_key(name):
         raise Invalid("bad_name", Text("A name has 1 to {n} visible characters.", n=LONGEST_NAME))
     return name
+
+
+def as_read(name: str) -> str:
+    """Gives a stored name for the present reader. Only an erased player's is translated."""
+    if not name.startswith(ERASED_NAME) or not (erased := _ERASED.fullmatch(name)):
+        return name
+    return look_up("Former player") + erased[1]
 
 
 def name_key(name: str) -> str:

@@ -69,6 +69,10 @@ def switch(address_id: str, is_on: bool) -> Query[None]:
     yield Sql("UPDATE addresses SET is_on = ? WHERE id = ?", [int(is_on), address_id])
 
 
+def set_language(player_id: str, language: str) -> Query[None]:
+    yield Sql("UPDATE addresses SET language = ? WHERE player_id = ?", [language, player_id])
+
+
 def spend(key: str, now: int, gap: int, burst: int) -> Query[bool]:
     """Counts one use of a limit that allows `burst` at once and then one every `gap`.
 

@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from parlour.engine import Text
 from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.dispatch.retry_keys import receipt_for
 from parlour.hall.errors import Conflict, Invalid
@@ -111,10 +112,12 @@ async def top_up(hall: AccountsHall, player: Player, key: str | None = None) -> 
     receipt = receipt_for(player.id, "top_up", key)
     settings, now = hall.settings, hall.time.wall()
     details: dict[Hindrance, str] = {
-        "no_top_ups": "This house gives no top-ups.",
-        "not_run_out": f"A top-up is for those who cannot pay a bet of {settings.min_bet:,}.",
-        "chips_in_play": "You still have chips at a table. Finish that match, or leave it.",
-        "topped_up_today": "You have had today's top-up. The next is after midnight UTC.",
+        "no_top_ups": Text("This house gives no top-ups."),
+        "not_run_out": Text(
+            "A top-up is for those who cannot pay a bet of {n:,}.", n=settings.min_bet
+        ),
+        "chips_in_play": Text("You still have chips at a table. Finish that match, or leave it."),
+        "topped_up_today": Text("You have had today's top-up. The next is after midnight UTC."),
     }
 
     def take() -> Query[int]:

@@ -7,6 +7,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
+from parlour.engine import Text
 from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.accounts.passwords import Passwords, check_new_password
 from parlour.hall.accounts.players import new_token, token_hash
@@ -34,7 +35,7 @@ class Caller(Struct, frozen=True):
 
     def refuse_a_bot(self) -> None:
         if self.token is not None and self.token.kind == "bot":
-            detail = "A bot's token may play, but not manage the account. Sign in to do this."
+            detail = Text("A bot's token may play, but not manage the account. Sign in to do this.")
             raise Forbidden("bot_token", detail)
 
 
@@ -62,8 +63,12 @@ def as_login(text: str) -> str | None:
 def _new_login(text: str) -> str:
     if login := as_login(text):
         return login
-    length = f"{SHORTEST_LOGIN} to {LONGEST_LOGIN}"
-    raise Invalid("bad_login", f"A login has {length} letters, digits or . _ - + @")
+    detail = Text(
+        "A login has {least} to {most} letters, digits or . _ - + @",
+        least=SHORTEST_LOGIN,
+        most=LONGEST_LOGIN,
+    )
+    raise Invalid("bad_login", detail)
 
 
 class Accounts:
@@ -97,7 +102,10 @@ class Accounts:
         def register() -> Query[Player]:
             player = yield from lock_caller(caller)
             if player.login is not None:
-                detail = f"You have a login already: {player.login}. You can change its password."
+                detail = Text(
+                    "You have a login already: {login}. You can change its password.",
+                    login=player.login,
+                )
                 raise Conflict("has_login", detail)
             yield from _set_password(player.id, login, hashed)
             return replace(player, login=login)
@@ -121,7 +129,9 @@ class Accounts:
         if caller.token is None:
             raise Forbidden("sign_in_elsewhere", "Sign out of the site that this is part of.")
         if caller.player.login is None and caller.token.kind == "session" and not abandon:
-            detail = "A guest cannot sign in again. Set a password first, or abandon this guest."
+            detail = Text(
+                "A guest cannot sign in again. Set a password first, or abandon this guest."
+            )
             raise Conflict("guest_would_be_lost", detail)
         await self._database.write(accounts.revoke(caller.token.hash))
 
@@ -197,7 +207,7 @@ class Accounts:
         try:
             label = clean_name(label)
         except Refused:
-            detail = f"A label has 1 to {LONGEST_NAME} characters."
+            detail = Text("A label has 1 to {n} characters.", n=LONGEST_NAME)
             raise Invalid("bad_label", detail) from None
         secret = new_token()
         token = Token(token_hash(secret), caller.player.id, "bot", label, self._wall())
@@ -207,10 +217,15 @@ class Accounts:
             held = yield from accounts.tokens_of(token.player_id, "bot")
             # So that a page which is loaded again does not make a second one.
             if any(each.label == label for each in held):
-                detail = f"You have a token called “{label}”. Revoke it, or use another label."
+                detail = Text(
+                    "You have a token called “{label}”. Revoke it, or use another label.",
+                    label=label,
+                )
                 raise Conflict("label_taken", detail)
             if len(held) >= MOST_BOT_TOKENS:
-                detail = f"You may have {MOST_BOT_TOKENS} tokens for bots. Revoke one first."
+                detail = Text(
+                    "You may have {n} tokens for bots. Revoke one first.", n=MOST_BOT_TOKENS
+                )
                 raise Conflict("too_many_tokens", detail)
             yield from players.add_token(
                 token.hash, token.player_id, "bot", label, token.created_at
@@ -251,7 +266,7 @@ class Accounts:
 
 class _WrongPassword(Refused):
     def __init__(self) -> None:
-        super().__init__(401, "wrong_password", "That login and password do not match.")
+        super().__init__(401, "wrong_password", Text("That login and password do not match."))
 
 
 def lock_caller(caller: Caller) -> Query[Player]:

@@ -2,6 +2,7 @@
 
 import secrets
 
+from parlour.engine import Text
 from parlour.hall.accounts.logins import Caller, add_session, lock_caller
 from parlour.hall.accounts.needs import AccountsHall
 from parlour.hall.accounts.players import token_hash
@@ -59,5 +60,7 @@ def _hash_of(code: str) -> str:
 
 
 def _no_such_pass() -> NotFound:
-    detail = "That code is wrong, has been used, or is too old. Make another on your first device."
+    detail = Text(
+        "That code is wrong, has been used, or is too old. Make another on your first device."
+    )
     return NotFound("no_such_pass", detail)

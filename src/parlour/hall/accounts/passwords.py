@@ -14,6 +14,7 @@ from typing import TypeVar
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
+from parlour.engine import Text
 from parlour.hall.errors import Invalid, busy
 
 T = TypeVar("T")
@@ -49,7 +50,11 @@ def _verify(stored: str, password: bytes) -> bool:
 
 def check_new_password(password: str) -> None:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
-        detail = f"A password has {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} characters."
+        detail = Text(
+            "A password has {least} to {most} characters.",
+            least=SHORTEST_PASSWORD,
+            most=LONGEST_PASSWORD,
+        )
         raise Invalid("bad_password", detail)
 
 

@@ -16,13 +16,12 @@ from parlour.hall.errors import Conflict, NotFound, Refused, log
 from parlour.hall.features.following_players import Follow, name_at
 from parlour.hall.features.stakes import CallOff
 from parlour.hall.features.upkeep import Refresh
-from parlour.hall.names import clean_name
+from parlour.hall.names import ERASED_NAME, clean_name
 from parlour.hall.time import SECOND
 from parlour.store import accounts, owners, players, sweeps, traces
 from parlour.store.database import Query, Unavailable
 from parlour.store.players import Player, ShutOut
 
-ERASED_NAME = "Former player"
 SECOND_SWEEP = 60 * SECOND
 _CLAIM = 600 * SECOND
 

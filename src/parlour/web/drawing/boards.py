@@ -10,7 +10,8 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
-from parlour.engine import HOST, Game, in_game, watchdog
+from parlour.engine import HOST, READER, Game, in_game, watchdog
+from parlour.hall.names import as_read
 from parlour.web.drawing.asked import note_of_requests
 from parlour.web.drawing.controls import Controls
 from parlour.web.drawing.generated.layout import ViewLayout
@@ -117,7 +118,7 @@ class Boards:
         """
         legal = msgspec.json.decode(msgspec.json.encode(match["legal"]))
         choices = match.get("choices", [])
-        names = names_in(match)
+        names = _names_as_read(match)
         wording, result = Wording(names, game), msgspec.to_builtins(match["result"])
         controls = Controls(action, match["seq"], legal, choices)
         sentences = Sentences(game, wording, self._forgiving)
@@ -159,7 +160,9 @@ class Boards:
         self, game: Game[Any], match: Mapping[str, Any], events: Sequence[Any]
     ) -> list[str]:
         """Words some events as the board's log would."""
-        return [*map(Sentences(game, Wording(names_in(match), game), self._forgiving).of, events)]
+        return [
+            *map(Sentences(game, Wording(_names_as_read(match), game), self._forgiving).of, events)
+        ]
 
     def render_hosts_moves(self, game: Game[Any], match: Mapping[str, Any], action: str) -> Markup:
         """Draws the controls for the game's `host=True` moves, from the host's picture.
@@ -169,7 +172,7 @@ class Boards:
         legal = msgspec.json.decode(msgspec.json.encode(match["host_moves"]))
         as_host = {**match, "seat": HOST, "waiting": [], "legal": legal}
         as_host["choices"] = match["host_choices"]
-        names = names_in(match)
+        names = _names_as_read(match)
         wording = Wording(names, game)
         controls = Controls(action, match["seq"], legal, as_host["choices"], name="hosts-moves")
         context = {
@@ -204,3 +207,8 @@ class Boards:
             found.filters["move_words"] = Wording({}, game).bare_move
             self._environments[game.board] = found
         return found
+
+
+def _names_as_read(match: Mapping[str, Any]) -> dict[int, str]:
+    names = names_in(match)
+    return {n: as_read(name) for n, name in names.items()} if READER.get().translates else names

@@ -12,6 +12,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from parlour.engine import PLACEHOLDER, READER, Game, Reader, Text, as_json
+from parlour.hall.names import as_read
 from parlour.languages.placeholders import TAG
 from parlour.web.drawing.parts import pure
 
@@ -150,7 +151,10 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "day": _day,
     "moment": _moment,
     "in_game": _in_game,
-    "name": lambda name: Markup("<bdi>{}</bdi>").format(name),
+    "as_read": as_read,
+    "name": lambda name: Markup("<bdi>{}</bdi>").format(
+        as_read(name) if type(name) is str else name
+    ),
 }
 
 

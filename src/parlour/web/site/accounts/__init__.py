@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
+from parlour.engine import Text
 from parlour.hall.accounts.logins import Accounts
 from parlour.hall.plugins.declaring import Plugin
 from parlour.web.site.accounts import (
@@ -44,10 +45,10 @@ plugin = Plugin(
     ],
     lifespan=_running,
     links={
-        "Leaderboard": "/leaderboard",
-        "Chips": "/chips",
-        "History": "/history",
-        "Account": "/account",
+        Text("Leaderboard"): "/leaderboard",
+        Text("Chips"): "/chips",
+        Text("History"): "/history",
+        Text("Account"): "/account",
     },
     panel=chip_pages.panel,
 )

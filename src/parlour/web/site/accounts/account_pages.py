@@ -5,6 +5,7 @@ from typing import Any
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
+from parlour.engine import Text
 from parlour.hall.accounts import economy
 from parlour.hall.accounts.logins import LONGEST_LOGIN, Caller
 from parlour.hall.accounts.passwords import SHORTEST_PASSWORD
@@ -19,9 +20,9 @@ from parlour.web.site.returning import came_from, own_path
 
 _NO_RETURN = ("/sign-", "/account", "/device")
 _DONE = {
-    "registered": "Your login is set. You can now sign in from any device.",
-    "password": "Your password is changed, and your other devices are signed out.",
-    "revoked": "That token no longer works.",
+    "registered": Text("Your login is set. You can now sign in from any device."),
+    "password": Text("Your password is changed, and your other devices are signed out."),
+    "revoked": Text("That token no longer works."),
 }
 
 
@@ -72,7 +73,9 @@ async def sign_in(request: PageRequest) -> Response[Any]:
     back = own_path(form.get("next"))
     try:
         if not form.get("abandon") and await _guests_purse(request):
-            detail = "Keep this guest by setting a password, or tick the box to leave it behind."
+            detail = Text(
+                "Keep this guest by setting a password, or tick the box to leave it behind."
+            )
             raise Refused(409, "guest_would_be_lost", detail)
         account, token = await accounts.sign_in(login, form.get("password"), request.address)
     except Refused as refusal:

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from parlour.engine import Text
 from parlour.hall.accounts.logins import Accounts, Caller
 from parlour.hall.accounts.owners import is_owner
 from parlour.hall.errors import Refused
@@ -14,7 +15,7 @@ def accounts_of(request: PageRequest) -> Accounts:
 
 def with_passwords(request: PageRequest) -> Accounts:
     if request.site.sign_in is not None:
-        detail = "Passwords are kept by the site that this is part of. Sign in there."
+        detail = Text("Passwords are kept by the site that this is part of. Sign in there.")
         raise Refused(403, "sign_in_elsewhere", detail)
     return accounts_of(request)
 
@@ -35,5 +36,8 @@ async def only_owners(request: PageRequest) -> None:
     caller = await caller_of(request)
     caller.refuse_a_bot()
     if not await is_owner(request.hall.database, caller.player):
-        detail = f"This page is for owners. The host can run: parlour host owner {caller.player.id}"
+        detail = Text(
+            "This page is for owners. The host can run: parlour host owner {id}",
+            id=caller.player.id,
+        )
         raise Refused(403, "not_an_owner", detail)

@@ -9,6 +9,7 @@ from litestar.exceptions import NotFoundException
 from litestar.params import FromQuery
 from markupsafe import Markup
 
+from parlour.engine import READER
 from parlour.hall.accounts import economy, standings
 from parlour.hall.errors import Refused
 from parlour.store.players import Player
@@ -33,7 +34,8 @@ async def _offer(request: PageRequest, player: Player) -> dict[str, Any]:
 
 
 def _titles(request: PageRequest) -> dict[str, str]:
-    return {name: game.title for name, game in request.hall.games.items()}
+    reader, games = READER.get(), request.hall.games
+    return {name: reader.within(name).look_up(game.title) for name, game in games.items()}
 
 
 def _require_page(request: PageRequest, path: str) -> None:

@@ -11,8 +11,8 @@ from msgspec import Struct
 from parlour.hall.accounts import economy
 from parlour.hall.accounts.downloads import Download
 from parlour.hall.accounts.logins import Caller
-from parlour.hall.accounts.sweeping import ERASED_NAME
 from parlour.hall.errors import Refused
+from parlour.hall.names import ERASED_NAME
 from parlour.web.api.players import Me
 from parlour.web.api.schemas import PROBLEMS, TOKEN
 from parlour.web.site.accounts.callers import accounts_of, caller_if_any, caller_of

@@ -6,6 +6,7 @@ from typing import Any
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery
 
+from parlour.engine import Text
 from parlour.hall.accounts import directory
 from parlour.hall.accounts.owners import is_owner
 from parlour.hall.errors import Conflict, NotFound, Refused
@@ -23,10 +24,10 @@ from parlour.web.site.returning import sign_in_path
 
 _PAGE = 20
 _DONE = {
-    "rename": "The new name is in use everywhere.",
-    "bar": "This player is barred, and has left their tables.",
-    "unbar": "This player can play again.",
-    "close": "The table is closed, and any stakes have gone back.",
+    "rename": Text("The new name is in use everywhere."),
+    "bar": Text("This player is barred, and has left their tables."),
+    "unbar": Text("This player can play again."),
+    "close": Text("The table is closed, and any stakes have gone back."),
 }
 
 

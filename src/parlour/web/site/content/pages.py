@@ -12,7 +12,7 @@ from markupsafe import Markup
 from parlour.content.bank import Bank, read_upload
 from parlour.content.declaring import Content, declared_content
 from parlour.content.rows import Unreadable
-from parlour.engine import Game
+from parlour.engine import Game, Text
 from parlour.hall.accounts.owners import is_owner
 from parlour.hall.errors import BrokenPlugin, Refused, log
 from parlour.hall.plugins.house import House
@@ -25,7 +25,7 @@ from parlour.web.site.returning import sign_in_path
 
 _PAGE = 50
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-_DONE = {"removed": "Removed from play.", "undone": "It was taken back."}
+_DONE = {"removed": Text("Removed from play."), "undone": Text("It was taken back.")}
 
 
 class _Shelf(NamedTuple):
@@ -64,6 +64,7 @@ async def _shelf(request: PageRequest, name: str) -> _Shelf:
     await only_owners(request)
     if (game := request.hall.offered.get(name)) is None:
         raise Refused(404, "no_such_game", "There is no such game here.")
+    request.speak_of(name)
     content, house = _declared(game) or Content(), House(request.hall, game)
     return _Shelf(game, content, house, Bank(content, house))
 
@@ -190,7 +191,7 @@ async def undo(request: PageRequest, name: FromPath[str]) -> Response[Any]:
     last = await shelf.house.content.last_change()
     is_there = any(each.id == wanted for each in await shelf.house.content.history())
     if is_there and last and last.id != wanted:
-        detail = "There has been another change since that one. Load the page again."
+        detail = Text("There has been another change since that one. Load the page again.")
         raise Refused(409, "not_the_last", detail)
     await shelf.house.content.undo(wanted)  # After a double click, there is nothing left of it.
     return request.go_to(f"{shelf.path}?done=undone")

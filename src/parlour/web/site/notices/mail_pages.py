@@ -6,7 +6,7 @@ from typing import Any
 from litestar import Response, get, post
 from litestar.params import FromQuery
 
-from parlour.engine import READER
+from parlour.engine import READER, Text
 from parlour.hall.accounts.logins import Caller
 from parlour.hall.errors import Invalid, Refused, TooOften
 from parlour.store import addresses
@@ -49,7 +49,7 @@ async def _mail_a_link(request: PageRequest, caller: Caller, mailbox: str, passw
     def count() -> Query[list[str]]:
         yield from proof
         if not (yield from mailboxes.may_mail(hall, **keys)):
-            detail = "Too many links have been sent. Try again in 20 minutes."
+            detail = Text("Too many links have been sent. Try again in 20 minutes.")
             raise TooOften("rate_limited", detail, retry_after=1200)
         return (yield from mailboxes.facts_of(player_id))
 

@@ -6,6 +6,7 @@ from litestar import Response, Router, get, post
 
 from parlour.engine import READER
 from parlour.languages.readers import locale_of
+from parlour.store import addresses
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.returning import came_from, own_path
 from parlour.web.site.shared import LANGUAGE_COOKIE
@@ -27,9 +28,13 @@ async def ask(request: PageRequest) -> Response[str]:
 
 @post("")
 async def choose(request: PageRequest) -> Response[Any]:
-    """With no language that the site has, the browser's own goes again."""
+    """With no language that the site has, the browser's own goes again. Notices follow."""
     form = await request.fields()
-    reader = request.site.languages.named(form.get("language"))
+    languages = request.site.languages
+    reader = languages.named(form.get("language"))
+    if player := await request.visitor():
+        now = reader or languages.reader(None, request.headers.get("accept-language"))
+        await request.hall.database.write(addresses.set_language(player.id, now.language or ""))
     request.set_cookie(LANGUAGE_COOKIE, reader.language if reader else None)
     return request.go_to(own_path(form.get("back")))
 
