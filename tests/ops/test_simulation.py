@@ -54,10 +54,12 @@ def test_it_fails_with_a_mend_undone(mend, problem):
 
 def rate_the_loser_as_the_winner(monkeypatch):
     """The audit works ratings out by the same function, so it sees nothing wrong."""
-    places_in = ratings.places_in
-    monkeypatch.setattr(
-        ratings, "places_in", lambda table: {x: 9 - place for x, place in places_in(table).items()}
-    )
+    right = ratings.standings_to_rate
+
+    def wrong(table):
+        return {who: replace(x, place=9 - x.place) for who, x in right(table).items()}
+
+    monkeypatch.setattr(ratings, "standings_to_rate", wrong)
 
 
 def refund_nothing(monkeypatch):

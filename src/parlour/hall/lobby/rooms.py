@@ -140,11 +140,11 @@ class Rooms:
         receipt: Receipt | None,
     ) -> Table:
         """Gives the table that follows `latest`, which someone else may just have opened."""
-        host, has_ended = latest.terms.maker, self._codes.has_ended(latest)
+        host, has_ended = latest.terms.maker or player.id, self._codes.has_ended(latest)
         terms = replace(
             terms,
             maker=host,
-            maker_name=latest.terms.maker_name,
+            maker_name=latest.terms.maker_name if latest.terms.maker else player.name,
             first_host=None if host == player.id else host,
             **rooms_own(latest) | rooms.handed_on(latest, asked_at, has_ended),
         )
