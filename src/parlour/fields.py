@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 import msgspec
 from msgspec import Struct, inspect
 
-from parlour.engine import Drawing
-from parlour.wording import words
+from parlour.engine import Drawing, Text
+from parlour.wording import translated, words
 
 
 class Field(Struct, frozen=True):
@@ -36,13 +36,20 @@ class Field(Struct, frozen=True):
         """Why a number that was read will not do, in a person's words, or else nothing."""
         if self.kind not in ("integer", "number") or self.many or value is None:
             return ""
+        label = translated(self.label)
         if type(value) not in (int, float):
-            return f"{self.label} must be a {'whole ' * (self.kind == 'integer')}number."
+            if self.kind == "integer":
+                return Text("{label} must be a whole number.", label=label)
+            return Text("{label} must be a number.", label=label)
         if self.least is not None and value < self.least:
-            return f"{self.label} must be at least {self.least:,}."
+            return Text("{label} must be at least {least:,}.", label=label, least=self.least)
         if self.most is not None and value > self.most:
-            return f"{self.label} must be at most {self.most:,}."
+            return Text("{label} must be at most {most:,}.", label=label, most=self.most)
         return ""
+
+    def label_in(self, tag: str) -> str:
+        """Its label where it stands for a whole move. "To" alone would say nothing."""
+        return words(f"{tag} {self.label}") if len(self.label) <= 3 else self.label
 
     def item_text(self, item: Any) -> str:
         """What a tick box sends for one item of a subset."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import Game, as_json
+from parlour.engine import Game, as_json, look_up
 from parlour.engine.tools import registry_of
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -43,13 +43,11 @@ class Face(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        if self == JOKER:
-            return "Joker"
-        return f"{_RANK_NAMES[self.rank].capitalize()} of {self.suit}"
+        return look_up(NAMES[self])
 
     @property
     def short_name(self) -> str:
-        return "Joker" if self == JOKER else self.rank + _SIGNS[self.suit][0]
+        return self.name if self == JOKER else self.rank + _SIGNS[self.suit][0]
 
     @property
     def id(self) -> str:
@@ -57,6 +55,12 @@ class Face(Struct, frozen=True):
 
 
 JOKER = Face("★", "joker")
+NAMES = {JOKER: "Joker"} | {
+    Face(rank, suit): f"{name.capitalize()} of {suit}"
+    for rank, name in _RANK_NAMES.items()
+    for suit in _SIGNS
+}
+"""What each card is called. Each name is a whole message of the site's catalogue."""
 
 
 class CardReader:

@@ -8,9 +8,10 @@ from typing import Any, TypeGuard
 
 import msgspec
 
-from parlour.engine import HOST, READER, Drawing, Event, Game, Text, as_plain_data
+from parlour.engine import HOST, READER, Drawing, Event, Game, Text, as_plain_data, look_up, say
 from parlour.engine.tools import fields_of_amounts
 from parlour.playing_cards import CardReader, is_a_suits_sign, reader_for
+from parlour.vocabulary import NAME, Vocabulary, vocabulary_of
 
 BARE_ANSWERS = ("yes", "answer", "value", "ok")
 """Names of a `bool` field that add nothing to its yes or no."""
@@ -26,6 +27,7 @@ _PAST_TENSE = re.compile(
     r"|kept|laid|led|left|lost|made|paid|put|ran|said|sat|saw|sent|set|shot|sold|spent|split"
     r"|stole|stood|threw|took|went|won|wrote"
 )
+_NO_NAMES = Vocabulary()
 _DURATION = re.compile(r"-?P(?=.)(\d{1,8}D)?(T\d{1,9}(\.\d+)?S)?")
 
 
@@ -34,9 +36,20 @@ def words(name: str) -> str:
     return str(name).replace("_", " ").capitalize()
 
 
+def translated(label: str) -> str:
+    """Looks a label up in the game's catalogue. Never give it a user's words."""
+    return say(label) if type(label) is Text else READER.get().games_own(label) or label
+
+
+def bot_title(name: str) -> str:
+    """`easy` as "Easy bot"."""
+    said = re.sub("[-_]+", " ", name)
+    return f"{said[:1].upper()}{said[1:]}{'' if said.lower().endswith('bot') else ' bot'}"
+
+
 def label(key: object) -> str:
     """A dict's key in words. One that is data, as "ThroneRoom" and "e4" are, stays as it is."""
-    return words(key) if isinstance(key, str) and re.fullmatch(r"[a-z][a-z_]\w*", key) else str(key)
+    return words(key) if isinstance(key, str) and NAME.fullmatch(key) else str(key)
 
 
 def item_name(field: object) -> str:
@@ -53,7 +66,8 @@ def duration(length: timedelta | float | str) -> str:
     hours, minutes = divmod(minutes, 60)
     days, hours = divmod(hours, 24)
     clock = f"{hours}:{minutes:02}:{seconds:02}" if days or hours else f"{minutes}:{seconds:02}"
-    return ("−" if total < 0 else "") + (f"{days} d " if days else "") + clock
+    whole = say(Text("{days} d {clock}", days=days, clock=clock)) if days else clock
+    return ("−" if total < 0 else "") + whole
 
 
 def names_in(match: Mapping[str, Any]) -> dict[int, str]:
@@ -80,7 +94,7 @@ class Names(dict[int, str]):
     def __missing__(self, seat: int) -> str:
         if type(seat) is not int:
             raise KeyError(seat)
-        return "The host" if seat == HOST else f"Seat {seat}"
+        return look_up("The host") if seat == HOST else say(Text("Seat {n}", n=seat))
 
 
 class Wording:
@@ -91,11 +105,34 @@ class Wording:
         self.names = Names(names)
         self.cards = CardReader() if game is None else reader_for(game)
         self._counts = frozenset[str]() if game is None else fields_of_amounts(game)
+        self._game = game
+
+    def _vocabulary(self) -> Vocabulary:
+        is_needed = self._game is not None and READER.get().translates
+        return vocabulary_of(self._game) if is_needed else _NO_NAMES
+
+    def term(self, key: object, under: object = "") -> str | None:
+        """The translation of a key of the dict in the field `under`, if the game declares it."""
+        is_declared = self._vocabulary().has_name(key, under)
+        return READER.get().games_own(words(str(key))) if is_declared else None
+
+    def label(self, key: object, under: object = "") -> str:
+        return self.term(key, under) or label(key)
+
+    def declared_as(self, key: object, under: object) -> object:
+        """The field whose type says what lies at this key of the dict in the field `under`."""
+        known = self._vocabulary()
+        return key if key in known.names and known.has_name(key, under) else under
+
+    def team(self, name: str) -> str:
+        """A team's name or a role's, which is translated if the game declares it."""
+        teams = self._game.teams if self._game else None
+        return look_up(name) if teams and name in (*teams.names, *teams.roles) else name
 
     def name_of(self, value: Any) -> str | None:
         """The name by which a record or a pair is known, if that says all there is to it."""
         if is_drawing(value):
-            return "a drawing" if value["strokes"] else "a blank sheet"
+            return look_up("a drawing" if value["strokes"] else "a blank sheet")
         if isinstance(value, dict):
             named = self._with_its_name(value)
             name = named.get("name")
@@ -116,25 +153,32 @@ class Wording:
             for field, each in fields.items()
         )
 
-    def value(self, value: Any, field: object = "") -> str:
-        """Any value on one line. `field` is the name that it goes by."""
+    def value(self, value: Any, field: object = "", under: object = None) -> str:
+        """Any value on one line. It goes by the name `field`, and lies in the field `under`."""
+        under = field if under is None else under
         if name := self.name_of(value):
-            return name
+            value, under = name, "name" if isinstance(value, dict) else ""
         if isinstance(value, dict):
-            return self.details(self._without_zeros(value, field), named=True) or "none"
+            given = self._without_zeros(value, field)
+            return self.details(given, named=True, under=under) or look_up("none")
         if isinstance(value, list | tuple):
-            parts = ((self.item(each, field), self.has_parts(each)) for each in value)
-            return ", ".join(f"({text})" if nested else text for text, nested in parts) or "none"
+            parts = ((self.value(x, item_name(field), under), self.has_parts(x)) for x in value)
+            said = ", ".join(f"({text})" if nested else text for text, nested in parts)
+            return said or look_up("none")
         if value is None or isinstance(value, bool):
-            return {None: "none", True: "yes", False: "no"}[value]
+            return look_up("none" if value is None else "yes" if value else "no")
         if self.is_seat(value, field):
             return self.names[value]
         if isinstance(value, int):
             # Four digits may be a year or a code.
-            return f"{value:,}" if abs(value) >= 10_000 else str(value)
+            return READER.get().number(value, "," if abs(value) >= 10_000 else "")
         if isinstance(value, float):
-            return f"{value:.10g}"
-        return duration(value) if _is_duration(value) else str(value)
+            return READER.get().number(value, ".10g")
+        return duration(value) if _is_duration(value) else self._choice(value, under)
+
+    def _choice(self, value: object, under: object) -> str:
+        is_declared = isinstance(value, str) and self._vocabulary().has_choice(value, under)
+        return (is_declared and READER.get().games_own(words(str(value)))) or str(value)
 
     def _without_zeros(self, value: Any, field: object) -> Any:
         """Leaves out what there is none of, in `amounts`. In a record, a 0 may well matter."""
@@ -144,58 +188,62 @@ class Wording:
 
     def item(self, item: Any, field: object) -> str:
         """One item of the list that goes by the name `field`."""
-        return self.value(item, item_name(field))
+        return self.value(item, item_name(field), field)
 
-    def details(self, fields: Mapping[Any, Any], *, named: bool = False) -> str:
+    def details(self, fields: Mapping[Any, Any], *, named: bool = False, under: object = "") -> str:
         """Several fields on one line. Those that would mean nothing alone keep their names."""
         fields = self._with_its_name(fields)
         given = {name: each for name, each in fields.items() if each is not None and each != ""}
         said = ""
         for field, value in given.items():
-            name, text = str(field).replace("_", " ").strip(), self.value(value, field)
+            name, term = str(field).replace("_", " ").strip(), self.term(field, under)
+            text = self.value(value, field, self.declared_as(field, under))
             speaks = isinstance(value, str) or self.is_seat(value, field) or self.name_of(value)
             if name in _PREPOSITIONS:
-                said += f" {name} {text}"
+                said += f", {term} {text}" if term else f" {name} {text}"
             elif isinstance(value, bool) and (named or name not in BARE_ANSWERS):
-                said += f", {name}" if value else f", not {name}"
+                denial = f"{term}: {text}" if term else f"not {name}"
+                said += f", {term or name}" if value else f", {denial}"
             elif (speaks and (not named or name in ("name", "type"))) or (
                 len(given) == 1 and not named
             ):
                 said += f", {text}"
             else:
                 is_a_record = isinstance(value, dict) and self.has_parts(value)
-                is_a_record = is_a_record and text != "none"
-                said += f", {name} ({text})" if is_a_record else f", {name} {text}"
+                is_a_record = is_a_record and text != look_up("none")
+                said += f", {term or name} " + (f"({text})" if is_a_record else text)
         return said.removeprefix(",").strip()
 
     def move(self, move: Mapping[str, Any]) -> str:
         """A move or an event as its type and details, such as "Buy: Silver" or "Raise to 40"."""
         said = self.details(_fields_of(move))
         joint = " " if said.partition(" ")[0] in move.keys() & _PREPOSITIONS else ": "
-        return words(move["type"]) + (joint + said if said else "")
+        return translated(words(move["type"])) + (joint + said if said else "")
 
     def bare_move(self, move: Mapping[str, Any]) -> str:
         """A move as its bare values, such as "Take two: red". It is the filter `move_words`."""
         fields = self._with_its_name(_fields_of(move))
-        parts = (self._spelt(each, name) for name, each in fields.items())
+        parts = (self._spelt(each, name, name) for name, each in fields.items())
         said = "; ".join(part for part in parts if part)
-        return words(move["type"]) + (f": {said}" if said else "")
+        return translated(words(move["type"])) + (f": {said}" if said else "")
 
-    def _spelt(self, value: Any, field: object = "") -> str:
+    def _spelt(self, value: Any, field: object, under: object) -> str:
         if name := self.name_of(value):
             return name
         if isinstance(value, dict):
             given = self._without_zeros(value, field)
-            parts = {name: self._spelt(each, name) for name, each in given.items()}
-            return ", ".join(f"{name} {text}" for name, text in parts.items() if text)
+            parts = {x: self._spelt(y, x, self.declared_as(x, under)) for x, y in given.items()}
+            return ", ".join(f"{self.term(x, under) or x} {y}" for x, y in parts.items() if y)
         if isinstance(value, list | tuple):
-            return ", ".join(map(self._spelt, value))
-        return "" if value is None else str(value)
+            return ", ".join(self._spelt(each, "", under) for each in value)
+        return "" if value is None else self._choice(value, under)
 
     def event(self, event: Mapping[str, Any]) -> str:
         """An event that has no sentence of its own, as one where it has a doer and a verb."""
         fields, kind = _fields_of(event), str(event["type"]).replace("_", " ")
         doer = next((name for name in _DOERS if self.is_seat(fields.get(name), name)), None)
+        if self.term(event["type"]):
+            return self.move(event)  # Only English makes a sentence of a name, a verb and the rest.
         if doer and isinstance(fields.get("verb"), str):
             verb = fields.pop("verb")
         elif doer and _PAST_TENSE.fullmatch(kind.partition(" ")[0]):

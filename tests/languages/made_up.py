@@ -1,25 +1,14 @@
-"""Two made-up languages, which bracket and lengthen every message. One runs right to left.
-
-A page in either shows at a glance which words were never translated, and what does not fit.
-"""
+"""Serves the made-up languages from real catalogues, and finds what a page leaves untranslated."""
 
 import re
 from functools import cache
 
 from parlour.engine import working_games
 from parlour.languages import updating
+from parlour.languages.made_up import LONG, MIRRORED, made_up
 from tests.browsing import connected
 
-LONG, MIRRORED = "el", "he"
-"""They borrow the codes of real languages, whose dates and units have no Latin letters either."""
 PHONE = {"width": 360, "height": 740}
-
-_KEPT = re.compile(r"(\{[^{}]*\}|%\(\w+\)s|%%|<[^<>]+>|&#?\w+;)")
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
-_ALPHABETS = {
-    LONG: str.maketrans(_LETTERS + _LETTERS.upper(), "áƀçðéƒĝĥíĵķĺɱñóƥɋŕšţúʋŵχýž" * 2),
-    MIRRORED: str.maketrans(_LETTERS + _LETTERS.upper(), "אבגדהוזחטיכלמנסעפצקרשתאבגד" * 2),
-}
 
 _FAULTS = r"""(within) => {
     const texts = within ? [] : [document.title], cut = [];
@@ -54,17 +43,6 @@ _FAULTS = r"""(within) => {
 }"""
 
 
-def made_up(message, language):
-    """Each word gains a third of its length. No Latin letter is left, outside what must be kept."""
-
-    def longer(word):
-        return (word[0] + word[0][: len(word[0]) // 3]).translate(_ALPHABETS[language])
-
-    parts = _KEPT.split(message)
-    parts[::2] = [re.sub("[A-Za-z]+", longer, part) for part in parts[::2]]
-    return f"⟦{''.join(parts)}⟧"
-
-
 @cache
 def _all_words():
     games = working_games().items()
@@ -75,7 +53,7 @@ def _all_words():
 def config_for(folder):
     """Writes the catalogues of the site and the bundled games. Gives the server's `config`."""
     for name, words in _all_words().items():
-        for language in _ALPHABETS:
+        for language in (LONG, MIRRORED):
             catalog = updating.updated(words, None, language, name)
             for message in [*catalog][1:]:
                 if message.pluralizable:

@@ -48,7 +48,7 @@ def site_files(folder: Path, domain: str, settings: Settings) -> dict[str, bytes
         if name not in (*names, *installed_games()):
             raise CannotDeploy(f"`only` names {name!r}, but this folder has {', '.join(names)}.")
     bots = [Path(each.partition("=")[2].rpartition(":")[0]) for each in settings.bot]
-    others = [*bots, *([Path(settings.site_logo)] if settings.site_logo else [])]
+    others = [*bots, *map(Path, filter(None, [settings.site_logo, settings.translations]))]
     wanted = [each.partition("/")[0] if "/" in each else "*" for each in games]
     wanted += [_inside(folder, each) for each in others]
     words = {

@@ -21,7 +21,7 @@ from parlour.dev.chat import BenchChat
 from parlour.dev.gallery import GALLERY, draw_gallery
 from parlour.dev.pages import Pages
 from parlour.dev.studio import Studio
-from parlour.engine import Events, Game, IllegalMove, Step, as_json
+from parlour.engine import Events, Game, IllegalMove, Step, as_json, reading
 from parlour.engine.tools import TIME_OUT
 from parlour.hall.errors import Refused
 from parlour.kit.checking.differences import players
@@ -69,11 +69,14 @@ def _only_our_own_pages(connection: _Connection, _: object) -> None:
         raise PermissionDeniedException("Open this page at 127.0.0.1 or localhost.")
 
 
-def _problem(_: object, error: Any) -> Response[Any]:
+def _problem(request: _Connection, error: Any) -> Response[Any]:
+    look_up = _pages(request).studio.language.reader.look_up
     if isinstance(error, Refused):
-        return Response({"code": error.code, "detail": error.detail}, status_code=error.status)
-    code = error.kind if isinstance(error, Fault) else error.code
-    return Response({"code": code, "detail": error.message}, status_code=409)
+        detail = look_up(error.detail)
+        return Response({"code": error.code, "detail": detail}, status_code=error.status)
+    if isinstance(error, Fault):
+        return Response({"code": error.kind, "detail": error.message}, status_code=409)
+    return Response({"code": error.code, "detail": look_up(error.message)}, status_code=409)
 
 
 class _Routes(Controller):
@@ -87,7 +90,9 @@ class _Routes(Controller):
         pages, seat = _pages(request), _seat(request, who)
         page = "screen.html" if who == "screen" else "seat.html"
         is_its_own = has_screen(_game(request))
-        return pages.page(page, who=who, seat=seat, is_its_own=is_its_own, **pages.board(who, seat))
+        drawn = pages.board(who, seat)
+        with reading(pages.studio.language.reader):
+            return pages.page(page, who=who, seat=seat, is_its_own=is_its_own, **drawn)
 
     @asgi(["/live", "/seats/{who:str}/live"], copy_scope=False)
     async def live(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -116,7 +121,9 @@ class _Routes(Controller):
         pages, seat = _pages(request), _seat(request, who)
         if seat is None:
             raise Refused(403, "not_your_seat", "A spectator has no moves.")
-        step = Step("move", 0, seat, move_in(await request.fields(), _game(request)))
+        form = await request.fields()
+        with reading(pages.studio.language.reader):  # A complaint names its field.
+            step = Step("move", 0, seat, move_in(form, _game(request)))
         try:
             (pages.bench.explain if request.url.path.endswith("/why") else pages.bench.take)(step)
         finally:
@@ -181,6 +188,9 @@ def _operate(studio: Studio, form: dict[str, str]) -> None:
             bench.take(Step("leave", 0, int(seat)))
         case {"undo": seat}:
             bench.take(Step("undo", 0, int(seat)))
+        case {"language": name}:
+            studio.language.choose(name)
+            studio.loads += 1  # Each frame is loaded again, since its <html> has the language.
         case {"seed": seed}:
             teams = {name[5:]: int(size) for name, size in form.items() if name[:5] == "team:"}
             bench.deal(int(seed), int(form["seats"]) if form.get("seats") else None, teams or None)

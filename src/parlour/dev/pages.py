@@ -9,7 +9,7 @@ from markupsafe import Markup
 from parlour.dev.chat import channels_for
 from parlour.dev.inspector import parts_of, stacks_of
 from parlour.dev.studio import Studio
-from parlour.engine import Events, StepUndone, as_json, as_plain_data
+from parlour.engine import Events, StepUndone, as_json, as_plain_data, reading
 from parlour.kit.checking.differences import called, players
 from parlour.kit.testing.faults import Fault, running_rules
 from parlour.kit.testing.pictures import draw_board
@@ -37,6 +37,7 @@ class Pages:
             context |= {
                 "match": match,
                 "loads": self.studio.loads,
+                "language": self.studio.language,
                 "watchers": [*players(match), *([None] if bench.game.spectators else [])],
                 "elapsed": (bench.position.now - START).total_seconds(),
                 "stacks": stacks_of(bench.position),
@@ -46,6 +47,10 @@ class Pages:
 
     def board(self, who: str, seat: int | None, news: Events | None = None) -> dict[str, Any]:
         """Draws a seat's board with its chat, or the big screen. `news` has events to play."""
+        with reading(self.studio.language.reader):
+            return self._board(who, seat, news)
+
+    def _board(self, who: str, seat: int | None, news: Events | None) -> dict[str, Any]:
         position, steps = self.bench.position, self.bench.positions
         undone = {x.step for step in steps for x in step.events if isinstance(x, StepUndone)}
         kept = [step for step in steps if step.match.seq not in undone]

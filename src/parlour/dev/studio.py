@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from parlour.dev.chat import BenchChat
+from parlour.dev.switch import LanguageSwitch
 from parlour.dev.watching import Sources
 from parlour.dev.workbench import Workbench
 from parlour.engine import Events, UnknownGame
@@ -21,6 +22,7 @@ class Studio:
         self.sources = Sources(name)
         self.bench = Workbench(wishes, seed)
         self.chat = BenchChat()
+        self.language = LanguageSwitch()
         self.loads = 0
         self.listeners: set[Callable[[Events | None], None]] = set()
         self._announced: Events | None = None
@@ -53,3 +55,5 @@ class Studio:
             self.bench.adopt(self.sources.load())
         except Fault as fault:
             self.bench.fail(fault)
+        if self.bench.game is not None:
+            self.language.read(self.bench.game)

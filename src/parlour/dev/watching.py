@@ -12,7 +12,7 @@ from parlour.engine import Game
 from parlour.kit.loading import load_game
 
 _MOST_FILES = 2000
-_CONTENT = {".py", ".html", ".css", ".js", ".svg", ".json", ".csv", ".txt", ".toml", ".md"}
+_CONTENT = {".py", ".html", ".css", ".js", ".svg", ".json", ".csv", ".txt", ".toml", ".md", ".po"}
 
 
 class Sources:

@@ -9,6 +9,7 @@ from parlour.bots.finding import TIMED_SEARCH
 from parlour.engine import BOT_NAME, Game, Text
 from parlour.hall.errors import Invalid
 from parlour.hall.settings import InvalidSettings, Settings
+from parlour.wording import bot_title
 
 _OUR_TITLES = Text("Random bot"), Text("Search bot")
 """They are named here so that the site's catalogue has them."""
@@ -39,7 +40,7 @@ class Roster:
 
     def offered(self, game: Game[Any]) -> dict[str, str]:
         """What pages call each bot, by its name. A game's own take the place of Parlour's."""
-        return {name: title_of(name) for name in (*(game.bots or BOT_NAMES), *self._for(game))}
+        return {name: bot_title(name) for name in (*(game.bots or BOT_NAMES), *self._for(game))}
 
     def names(self, game: Game[Any]) -> list[str]:
         return [*dict.fromkeys((*game.bots, *BOT_NAMES, *self._for(game)))]
@@ -59,11 +60,6 @@ class Roster:
         return {
             name: x for wanted in (None, game.name) for (only, name), x in own if only == wanted
         }
-
-
-def title_of(name: str) -> str:
-    words = re.sub("[-_]+", " ", name)
-    return f"{words[:1].upper()}{words[1:]}{'' if words.lower().endswith('bot') else ' bot'}"
 
 
 def load(source: str, game: Game[Any]) -> Bot:

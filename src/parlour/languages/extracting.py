@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from babel.messages.extract import extract
 
+from parlour.engine import IllegalMove
+
 _WORDS_AT = {
     "Text": 0,
     "look_up": 0,
@@ -65,6 +67,9 @@ def _in_call(call: ast.Call) -> Iterator[Found]:
         return
     given = call.args[_WORDS_AT[name] :][:1] if name in _WORDS_AT else []
     given += [each.value for each in call.keywords if each.arg in _NAMED_WORDS.get(name, ())]
+    if not given and name in ("require", "IllegalMove"):  # Its sentence is made from its code.
+        codes = call.args[_WORDS_AT[name] - 1 :][:1]
+        yield from (Found(IllegalMove(code).message) for each in codes for code in _literals(each))
     yield from (Found(text) for each in given for text in _literals(each))
 
 

@@ -158,6 +158,13 @@ class Translated(Reader):
     ) -> str | None:
         return _first_in(self._sites_first, message, many, n, context)
 
+    @cached_property
+    def _games_alone(self) -> list[Catalogue]:
+        return self._catalogues_of(self._game)
+
+    def games_own(self, message: str) -> str | None:
+        return _first_in(self._games_alone, message, None, 1, None)
+
     def for_scripts(self) -> dict[str, str | dict[str, str]]:
         return self._for_scripts
 

@@ -13,6 +13,8 @@ from jinja2 import TemplateSyntaxError
 from parlour.engine import Game, rules_file
 from parlour.languages.catalogues import SITES_FOLDER, read
 from parlour.languages.extracting import SUFFIXES, Found, words_in
+from parlour.languages.labels import labels_of
+from parlour.playing_cards import NAMES
 
 _NOT_THE_SITES = ("games", "cli", "dev", "kit", "learning", "client", "flows")
 """What these show is for authors and for whoever runs the server, and stays in English."""
@@ -35,7 +37,8 @@ Wording = dict[Found, list[str]]
 def words_of_the_site() -> Wording:
     root = SITES_FOLDER.parent
     files = (x for x in _files_under(root) if x.relative_to(root).parts[0] not in _NOT_THE_SITES)
-    return _gathered(root, [*files, *filter(_is_for_any_game, _files_under(root / "games"))])
+    words = _gathered(root, [*files, *filter(_is_for_any_game, _files_under(root / "games"))])
+    return words | {Found(name): ["playing_cards.py"] for name in NAMES.values()}
 
 
 def _is_for_any_game(path: Path) -> bool:
@@ -56,7 +59,7 @@ def words_of_game(game: Game[Any]) -> Wording:
     if game.board:
         files += [x for x in game.board.parent.iterdir() if x.suffix in (".html", ".js")]
     words = _gathered(root, sorted({*files}))
-    for text in filter(None, (game.title, game.blurb)):
+    for text in labels_of(game):
         words.setdefault(Found(text), [rules_file(game).name])
     return words
 

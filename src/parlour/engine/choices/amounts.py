@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, Self, TypeVar, cast
 
 from parlour.engine.choices.domain import NO_VALUES, Domain, remembered
+from parlour.engine.rules.text import Text
 from parlour.flows.errors import FlowError
 
 K = TypeVar("K")
@@ -34,16 +35,26 @@ class Amounts(Domain, frozen=True):
         limits = self.by_name
         for kind, amount in value.items():
             if type(amount) is not int or amount < 0:
-                return "Each amount is a whole number, from 0 up."
+                return Text("Each amount is a whole number, from 0 up.")
             if amount and (name := _name_of(kind)) not in limits:
-                return "Choose only from what is on offer."
+                return Text("Choose only from what is on offer.")
             if amount and amount > limits[name]:
-                return f"Choose at most {limits[name]:,} of {name}, not {amount:,}."
+                return Text(
+                    "Choose at most {most:,} of {name}, not {n:,}.",
+                    most=limits[name],
+                    name=name,
+                    n=amount,
+                )
         if self.least <= (total := sum(value.values())) <= self.most:
             return None
         if self.least == self.most:
-            return f"Choose {self.least:,} in all, not {total:,}."
-        return f"Choose {self.least:,} to {self.most:,} in all, not {total:,}."
+            return Text("Choose {most:,} in all, not {n:,}.", most=self.most, n=total)
+        return Text(
+            "Choose {least:,} to {most:,} in all, not {n:,}.",
+            least=self.least,
+            most=self.most,
+            n=total,
+        )
 
     def completed(self, value: Mapping[Any, int]) -> dict[Any, int]:
         given = {_name_of(kind): amount for kind, amount in value.items()}
@@ -97,10 +108,10 @@ class Amounts(Domain, frozen=True):
     @property
     def in_words(self) -> str:
         if self.least == self.most:
-            return f"{self.least:,} in all"
+            return Text("{most:,} in all", most=self.most)
         if self.least:
-            return f"{self.least:,} to {self.most:,} in all"
-        return f"up to {self.most:,} in all"
+            return Text("{least:,} to {most:,} in all", least=self.least, most=self.most)
+        return Text("up to {most:,} in all", most=self.most)
 
     def _of(self, counts: Sequence[int]) -> dict[Any, int]:
         return dict(zip(self.kinds, counts, strict=True))

@@ -14,6 +14,7 @@ from typing import Any, Self, TypeVar, cast
 from parlour.engine.choices.amounts import Amounts, amounts
 from parlour.engine.choices.domain import NO_VALUES, Domain, remembered
 from parlour.engine.play.display import as_json, as_plain_data
+from parlour.engine.rules.text import Text
 from parlour.flows.errors import FlowError
 
 T = TypeVar("T")
@@ -47,7 +48,12 @@ class Between(Domain, frozen=True):
             value = int(value)
         if type(value) is int and value in values:
             return None
-        return f"Choose a number from {self.in_words}." if values else NO_VALUES
+        if not values:
+            return NO_VALUES
+        ends = {"low": values[0], "high": values[-1], "step": values.step}
+        if values.step > 1:
+            return Text("Choose a number from {low:,} to {high:,}, in steps of {step:,}.", **ends)
+        return Text("Choose a number from {low:,} to {high:,}.", **ends)
 
     def sample(self, dice: Random) -> int:
         return dice.randrange(self.values[0], self.values[-1] + 1, self.values.step)
@@ -69,8 +75,10 @@ class Between(Domain, frozen=True):
 
     @property
     def in_words(self) -> str:
-        steps = f", in steps of {self.values.step:,}" if self.values.step > 1 else ""
-        return f"{self.values[0]:,} to {self.values[-1]:,}{steps}"
+        low, high, step = self.values[0], self.values[-1], self.values.step
+        if step > 1:
+            return Text("{low:,} to {high:,}, in steps of {step:,}", low=low, high=high, step=step)
+        return Text("{low:,} to {high:,}", low=low, high=high)
 
 
 class Subset(Domain, frozen=True):
@@ -119,12 +127,14 @@ class Subset(Domain, frozen=True):
         if self.least > self.most or not isinstance(value, list | tuple | set | frozenset):
             return NO_VALUES
         if not self.least <= len(value) <= self.most:
-            span = f"{self.least}" if self.least == self.most else f"{self.least} to {self.most}"
-            return f"Choose {span}, not {len(value)}."
+            counts = {"least": self.least, "most": self.most, "n": len(value)}
+            if self.least == self.most:
+                return Text("Choose {most}, not {n}.", **counts)
+            return Text("Choose {least} to {most}, not {n}.", **counts)
         left = self.alike()
         for item in value:
             if not (group := left.get(as_json(item))):
-                return "Choose only from what is on offer, and each thing once."
+                return Text("Choose only from what is on offer, and each thing once.")
             group.pop()
         return None
 
@@ -156,11 +166,21 @@ class Subset(Domain, frozen=True):
 
     @property
     def in_words(self) -> str:
-        if self.least == self.most:
-            return str(self.least or "none")
-        if self.most == len(self.items):
-            return f"at least {self.least}" if self.least else "any number, or none"
-        return f"{self.least} to {self.most}" if self.least else f"up to {self.most}, or none"
+        return self.instruction.removeprefix("Choose ").removesuffix(".")
+
+    @property
+    def instruction(self) -> Text:
+        """The limits as a whole sentence."""
+        least, most = self.least, self.most
+        if least == most:
+            return Text("Choose {n}.", n=most) if most else Text("Choose none.")
+        if most == len(self.items) and least:
+            return Text("Choose at least {n}.", n=least)
+        if most == len(self.items):
+            return Text("Choose any number, or none.")
+        if least:
+            return Text("Choose {least} to {most}.", least=least, most=most)
+        return Text("Choose up to {n}, or none.", n=most)
 
 
 class OneOf(Domain, frozen=True):

@@ -11,6 +11,7 @@ from parlour.engine.rules.anytime import Anytime
 from parlour.engine.rules.declared import WHY_NO_TEXT
 from parlour.engine.rules.errors import IllegalMove
 from parlour.engine.rules.messages import HOST, Move, MoveTypes, menu_of, tag_of, type_among
+from parlour.engine.rules.text import Text
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
 from parlour.flows.tree import TRUNK, Path
@@ -150,4 +151,6 @@ def why_unrouted(run: Run, seat: int, move: object) -> IllegalMove:
     if not kinds and (not anytime or type_among(run.game.moves, move)):
         return IllegalMove("not_your_turn", "It is not your turn.")
     expected = ", ".join(map(tag_of, (*kinds, *anytime)))
-    return IllegalMove("unknown_move", f"A move here has one of these types: {expected}.")
+    return IllegalMove(
+        "unknown_move", Text("A move here has one of these types: {types}.", types=expected)
+    )

@@ -28,7 +28,7 @@ class StepUndone(Event):
     step: int
 
     def sentence(self, names: Mapping[int, str]) -> str:
-        return f"{names[self.seat]} took a move back"
+        return Text("{name} took a move back", name=names[self.seat])
 
 
 class OwnStep(Struct, frozen=True, array_like=True):

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from parlour.engine.rules.declared import refuse_text_in
 from parlour.engine.rules.errors import IllegalMove
+from parlour.engine.rules.text import Text
 from parlour.engine.saving.values.shape import ByClass
 from parlour.flows.errors import FlowError
 
@@ -162,7 +163,9 @@ def parse_move(kind: type[Move], move: Any) -> Move:
             # Half a surrogate pair has no UTF-8 form, but is still text for the rules to judge.
             parsed = msgspec.convert(msgspec.to_builtins(given, str_keys=True), kind, str_keys=True)
     except msgspec.DecodeError as error:
-        raise IllegalMove("unknown_move", f"That {tag_of(kind)} is malformed: {error}.") from None
+        raise IllegalMove(
+            "unknown_move", Text("That {move} is malformed: {why}.", move=tag_of(kind), why=error)
+        ) from None
     except (TypeError, RecursionError, UnicodeError):
         raise IllegalMove("unknown_move", f"That {tag_of(kind)} is not plain data.") from None
     return parsed

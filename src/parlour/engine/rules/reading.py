@@ -8,6 +8,7 @@ import msgspec
 
 from parlour.engine.play.display import for_display
 from parlour.engine.rules.errors import IllegalMove, InvalidSetup
+from parlour.engine.rules.text import Text
 
 
 def seat_counts(seats: int | range | tuple[int, int]) -> range:
@@ -39,4 +40,6 @@ def read_as(kind: type | None, given: object, what: str) -> Any:
         problem = str(error).partition(" - at ")[0]
         if what == "house" and not problem.startswith(("Expected", "Object missing")):
             problem = "it is not among the allowed values"  # The message would quote a secret.
-        raise InvalidSetup(f"bad_{name}", f"The {name} will not do: {problem}.") from None
+        raise InvalidSetup(
+            f"bad_{name}", Text("The {option} will not do: {why}.", option=name, why=problem)
+        ) from None

@@ -163,6 +163,10 @@ class Reader:
     site_translation = translation
     """The same, but where the site and the game both have a message, the site's comes first."""
 
+    def games_own(self, message: str) -> str | None:
+        """As `translation`, but only the game's. The site's "Draw" may not be the game's."""
+        return None
+
     def for_scripts(self) -> dict[str, str | dict[str, str]]:
         """Gives the translations that a page's scripts need. A plural's go by CLDR's categories."""
         return {}

@@ -21,7 +21,7 @@ from parlour.hall.ids import Ids
 from parlour.hall.lobby.codes import Codes
 from parlour.hall.lobby.supply import Dealer, plain_dealing
 from parlour.hall.lobby.terms import digest_of, terms_for
-from parlour.hall.roster import Roster, title_of
+from parlour.hall.roster import Roster
 from parlour.hall.settings import Settings
 from parlour.hall.table.changes import players_of
 from parlour.hall.table.commands import Command, Look
@@ -34,6 +34,7 @@ from parlour.store.database import Database
 from parlour.store.matches import Seat
 from parlour.store.players import Player
 from parlour.store.receipts import Receipt
+from parlour.wording import bot_title
 
 
 def seat_for(player: Player) -> Seat:
@@ -253,4 +254,4 @@ class Lobby:
 
     def _bot_seat(self, game: Game[Any], name: str) -> Seat:
         self._roster.require(game, name)
-        return Seat(None, title_of(name), bot=name)
+        return Seat(None, bot_title(name), bot=name)

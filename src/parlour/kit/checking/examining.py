@@ -6,6 +6,7 @@ from typing import Any
 from parlour.engine import Game
 from parlour.kit.checking.report import Report
 from parlour.kit.checking.session import Session
+from parlour.kit.checking.translations import faults_in_translations
 from parlour.kit.locking.comparing import compare_with_lock
 from parlour.kit.locking.lockfile import Samples, default_path, lock_of, read_lock, write_lock
 from parlour.kit.testing.faults import Fault
@@ -27,6 +28,7 @@ def examine(
     boards: BoardDrawer,
 ) -> Report:
     report = Session(game, wishes, steps=steps, boards=boards).run(seed, matches)
+    report.faults += faults_in_translations(game)
     if lock is not None or default_path(game).exists():
         compare_with_lock(game, lock or default_path(game), report)
     return report

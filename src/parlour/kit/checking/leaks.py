@@ -14,7 +14,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from parlour.engine import Deal, Game, IllegalMove, Match, Step, as_json, channels_of
+from parlour.engine import (
+    Deal,
+    Game,
+    IllegalMove,
+    Match,
+    Reader,
+    Step,
+    Text,
+    as_json,
+    channels_of,
+    reading,
+)
 from parlour.engine.tools import Delay, Position, copy_value, fields_in, run_of, twin_of
 from parlour.kit.checking.differences import called, difference, listed, some_players
 from parlour.kit.testing.faults import Fault, fault_for
@@ -29,14 +40,26 @@ World = Callable[[int, str], Position | None]
 """Given a seat and a seed: how the same step might have gone, for all that the seat knew."""
 
 
+class _Prying(Reader):
+    """This reader is told all that a plural holds, since another language may show more of it."""
+
+    def say(self, text: str) -> str:
+        if type(text) is not Text:
+            return text
+        values = [f"{name}={self.shown(value)}" for name, value in text.values.items()]
+        return f"{text} ({', '.join(values)})" if text.many else self.sentence(text)
+
+
 def compare_views(match: Match[Any], seat: int, seed: str) -> None:
     twin = twin_of(match, seat, seed)
     # Anyone with a seat can also watch as a spectator.
     looks = [("view", who, match.view(who), twin.view(who)) for who in (seat, None)]
     looks.append(("legal", seat, listed(match, seat), listed(twin, seat)))
     for name, who, real, other in looks:
-        if as_json(real) != as_json(other):
-            place, here, there = difference(as_json(real), as_json(other), name)
+        with reading(_Prying()):
+            shown = as_json(real), as_json(other)
+        if shown[0] != shown[1]:
+            place, here, there = difference(*shown, name)
             what = "view" if name == "view" else "list of moves"
             raise Fault(
                 "leak",
@@ -204,6 +227,10 @@ def _leaves(value: Any, exact: str, loose: str, depth: int = 0) -> Iterator[tupl
     """Each scalar, its path, and its path without the last index. A depth limit ends cycles."""
     if type(value) in _SCALARS:
         yield exact, loose, value
+    elif type(value) is Text:
+        yield exact, loose, str(value)
+        for name, each in value.values.items():
+            yield from _leaves(each, f"{exact}'s {{{name}}}", f"{loose}'s {{{name}}}", depth + 1)
     elif not (fields := fields_in(value)) and not isinstance(
         value, dict | list | tuple | set | frozenset | deque
     ):

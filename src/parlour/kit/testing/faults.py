@@ -29,6 +29,7 @@ FaultKind = Literal[
     "payout",
     "invariant",
     "board",
+    "translation",
     "size",
     "identity",
     "global",

@@ -18,7 +18,7 @@ from parlour.web.drawing.generated.layout import ViewLayout
 from parlour.web.drawing.generated.questions import questions_for
 from parlour.web.drawing.pieces import TOOLS, drawn, links_for
 from parlour.web.drawing.sentences import Sentences
-from parlour.web.drawing.templating import TEMPLATES, environment, file_in
+from parlour.web.drawing.templating import TEMPLATES, environment, file_in, move_words
 from parlour.wording import Wording, names_in
 
 _SCREEN, _HOSTS_MOVES = "screen.html", "host.html"
@@ -204,7 +204,7 @@ class Boards:
             theirs = [jinja2.FileSystemLoader(game.board.parent)] if game.board else []
             found = environment(jinja2.ChoiceLoader([ours, *theirs]), served=self._forgiving)
             found.globals.update(TOOLS)
-            found.filters["move_words"] = Wording({}, game).bare_move
+            found.filters["move_words"] = move_words(Wording({}, game))
             self._environments[game.board] = found
         return found
 

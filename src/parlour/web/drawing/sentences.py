@@ -1,7 +1,7 @@
 """Gives the sentence for an event that reaches a board as JSON."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, get_args, get_origin, get_type_hints
@@ -9,14 +9,17 @@ from typing import Any, get_args, get_origin, get_type_hints
 import msgspec
 from msgspec import structs
 
-from parlour.engine import Event, Game, StepUndone, Text, as_json, tag_of
+from parlour.engine import Event, Game, StepUndone, Text, as_json, say, tag_of
 from parlour.engine.tools import registry_of
 from parlour.hall.errors import rules_failed
 from parlour.wording import Wording, has_sentence
 
 _AS_THEY_ARE = "{words}"
-_MARKS = {"timed_out": "Out of time", "stand_in": "By a stand-in"}
-"""How a sentence begins when its move was made for the player."""
+_MARKS: dict[str, Callable[[str], Text]] = {
+    "timed_out": lambda said: Text("Out of time: {what}", what=said),
+    "stand_in": lambda said: Text("By a stand-in: {what}", what=said),
+}
+"""How a sentence is marked when its move was made for the player."""
 
 
 class Sentences:
@@ -27,11 +30,11 @@ class Sentences:
 
     def of(self, event: Mapping[str, Any]) -> str:
         if event["type"] == "step_undone":
-            return StepUndone(event["seat"], event["step"]).sentence(self._wording.names)
-        for mark, words in _MARKS.items():
+            return say(StepUndone(event["seat"], event["step"]).sentence(self._wording.names))
+        for mark, marked in _MARKS.items():
             if event.get(mark) is True:
                 said = self._of({name: value for name, value in event.items() if name != mark})
-                return f"{words}: {said}"
+                return say(marked(said))
         return self._of(event)
 
     def _of(self, event: Mapping[str, Any]) -> str:

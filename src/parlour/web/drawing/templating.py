@@ -1,7 +1,7 @@
 """The Jinja environments: always auto-escaped, with the filters that pages and boards share."""
 
 import re
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
 from datetime import datetime
 from math import ceil
 from pathlib import Path
@@ -19,7 +19,7 @@ from parlour.web.drawing.features import FOR_TEMPLATES
 from parlour.web.drawing.memory import memory
 from parlour.web.drawing.rewriting import rewritten
 from parlour.web.transport.loopback import only_this_computer
-from parlour.wording import Wording, duration, words
+from parlour.wording import Wording, duration, translated, words
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 STATIC = Path(__file__).parents[1] / "static"
@@ -91,10 +91,11 @@ def environment(
     templates.filters.update(
         parts.FILTERS,
         **translating.FILTERS,
-        words=words,
-        duration=duration,
-        stopped_clock=stopped_clock,
-        move_words=Wording({}).bare_move,
+        words=jinja2.pass_context(lambda _, name: translated(words(name))),
+        _translated=jinja2.pass_context(lambda _, label: translated(label)),
+        duration=jinja2.pass_context(lambda _, length: duration(length)),
+        stopped_clock=jinja2.pass_context(lambda _, seconds: stopped_clock(seconds)),
+        move_words=move_words(Wording({})),
         json=lambda value: msgspec.json.encode(value).decode(),
         qr=qr_code,
     )
@@ -105,6 +106,11 @@ def environment(
     templates.tests["rated"] = is_rated
     templates.tests["for_this_computer"] = only_this_computer
     return templates
+
+
+def move_words(wording: Wording) -> Callable[..., str]:
+    """Makes that filter. It takes the context, so that Jinja works nothing out for one language."""
+    return jinja2.pass_context(lambda _, move: wording.bare_move(move))
 
 
 def site_templates(folders: Mapping[str, Path]) -> jinja2.Environment:

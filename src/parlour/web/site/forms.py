@@ -5,14 +5,14 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import fields
 
-from parlour.engine import Game, type_among
+from parlour.engine import Game, Text, type_among
 from parlour.fields import Field, fields_of, read_fields
 from parlour.hall.errors import Refused
 from parlour.web.site.page_request import Form
 from parlour.web.transport import bodies
 
 T = TypeVar("T", bound=msgspec.Struct)
-_AMOUNT = Field("amount", "Each amount", "integer", least=0)
+_AMOUNT = Field("amount", Text("Each amount"), "integer", least=0)
 
 
 def move_in(form: Form, game: Game[Any] | None) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 // Keeps a slider in step with its number, and tick boxes or steppers within their least and most.
 
 import { announce, toast } from "./speech.js";
+import { _, ngettext } from "./words.js";
 
 const AMOUNTS = ".parlour-amounts";
 const ticked = (set) => set.querySelectorAll(":checked").length;
@@ -13,19 +14,21 @@ export function watchChoices() {
   document.addEventListener("input", followNumber);
   document.addEventListener("click", usePreset);
   document.addEventListener("change", keepToMost);
+  document.addEventListener("change", showTotals);
   // In the capturing phase, so that it comes before the form is sent.
   document.addEventListener("submit", insistOnLimits, true);
   document.addEventListener("click", step);
-  document.addEventListener("input", ({ target }) => target.closest(AMOUNTS) && touched.add(target.form) && showAmounts());
+  document.addEventListener("input", ({ target }) => target.closest(AMOUNTS) && touched.add(target.form) && showTotals());
   document.addEventListener("reset", ({ target }) => {
     touched.delete(target);
-    setTimeout(showAmounts); // The boxes are cleared only after this event.
+    setTimeout(showTotals); // The boxes are cleared only after this event.
   });
-  document.addEventListener("parlour:before-update", () => queueMicrotask(showAmounts));
-  showAmounts();
+  document.addEventListener("parlour:before-update", () => queueMicrotask(showTotals));
+  showTotals();
 }
 
-function showAmounts() {
+function showTotals() {
+  for (const tally of document.querySelectorAll(".parlour-tally")) tally.textContent = ngettext("{n} chosen", "{n} chosen", ticked(tally.parentElement));
   for (const set of document.querySelectorAll(AMOUNTS)) {
     if (!touched.has(set.form)) for (const box of boxesIn(set)) box.value = box.dataset.parlourStart ?? 0;
     const [total, output] = [totalOf(set), set.querySelector("output")];
@@ -36,8 +39,8 @@ function showAmounts() {
       fewer.setAttribute("aria-disabled", amountIn(box) <= 0);
       more.setAttribute("aria-disabled", amountIn(box) >= Number(box.max) || total >= Number(set.dataset.most));
       // Or it would take the reason of the board, which is about whose turn it is.
-      fewer.dataset.why = "It is at 0 already.";
-      more.dataset.why = amountIn(box) >= Number(box.max) ? `The most you can choose of that is ${box.max}.` : `You can choose ${set.dataset.most} in all.`;
+      fewer.dataset.why = _("It is at 0 already.");
+      more.dataset.why = amountIn(box) >= Number(box.max) ? _("The most you can choose of that is {n}.", { n: Number(box.max) }) : _("You can choose {n} in all.", { n: Number(set.dataset.most) });
     }
   }
 }
@@ -72,8 +75,13 @@ function keepToMost({ target }) {
     for (const box of set.querySelectorAll(":checked")) box.checked = box === target;
   } else {
     target.checked = false;
-    toast(`You can choose ${most} at most. Untick one first.`);
+    toast(_("You can choose {n} at most. Untick one first.", { n: most }));
   }
+}
+
+function whatIsMissing(set, n) {
+  if (set.dataset.most === set.dataset.least) return totalOf(set) ? _("Choose {n} more first.", { n }) : _("Choose {n} first.", { n });
+  return totalOf(set) ? _("Choose at least {n} more first.", { n }) : _("Choose at least {n} first.", { n });
 }
 
 function insistOnLimits(event) {
@@ -81,14 +89,13 @@ function insistOnLimits(event) {
     const missing = Number(set.dataset.least) - totalOf(set);
     if (missing > 0) {
       event.preventDefault();
-      const atLeast = set.dataset.most === set.dataset.least ? "" : "at least ";
-      toast(`Choose ${atLeast}${missing}${totalOf(set) ? " more" : ""} first.`);
+      toast(whatIsMissing(set, missing));
       // A number's box would bring up a phone's keyboard.
       return set.querySelector(set.matches(AMOUNTS) ? '[data-parlour-step="1"][aria-disabled="false"]' : "input:not(:checked)")?.focus();
     }
     if (totalOf(set) > Number(set.dataset.most)) {
       event.preventDefault();
-      return toast(`You can choose ${set.dataset.most} in all.`);
+      return toast(_("You can choose {n} in all.", { n: Number(set.dataset.most) }));
     }
   }
 }

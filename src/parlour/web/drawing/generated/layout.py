@@ -7,19 +7,10 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from parlour.wording import Wording, is_compound, is_drawing, item_name, label
+from parlour.engine import READER
+from parlour.vocabulary import FLAGS, one_seats
+from parlour.wording import Wording, is_compound, is_drawing, item_name
 
-_FLAGS = ("folded", "alive", "all_in")
-_PER_SEAT = {
-    **{f"{one}s": one for one in ("hand", "score", "stack", "bet", "clock", "role", "position")},
-    **{name: name for name in ("chips", "points", "lives", "money", *_FLAGS)},
-    "hand_sizes": "hand_size",
-    "time_left": "time_left",
-    "players": "",
-    "seats": "",
-}
-"""Lists that plainly have an item for each seat, and what one seat's item is called."""
-_BY_SEAT = re.compile(r"(\w+)_(?:by|per)_(?:seat|player)")
 _CARDS = re.compile(r"(\w+_)?(hand|cards|hole|board|community|trick|tiles|dice)")
 _SQUARES = ("board", "cells", "grid", "squares")
 _LONGEST_FIGURE = 24
@@ -65,35 +56,39 @@ class ViewLayout:
         for name, value in view.items() if isinstance(view, dict) else [("", view)]:
             if by_seat := self._by_seat(str(name), value):
                 for seat, own in by_seat.items():
-                    whole.seats.setdefault(seat, []).extend(self._pairs(own))
+                    whole.seats.setdefault(seat, []).extend(self._pairs(own, ""))
                 continue
             part, place = self.part(value, name), whole.sections
             if part.is_brief and name != "" and not self._wording.has_parts(value):
                 place = whole.figures
             elif _CARDS.fullmatch(str(name)) and part.kind in ("cards", "nothing"):
                 place = whole.cards  # An empty hand too, so that it keeps its place.
-            place.append((label(name), part))
+            place.append((self._wording.label(name), part))
         return whole
 
-    def part(self, value: Any, name: object = "") -> ViewPart:
+    def part(self, value: Any, name: object = "", under: object = None) -> ViewPart:
+        """The value goes by `name`, and lies in the field `under`."""
+        under = name if under is None else under
         if value is None or (isinstance(value, dict | list | tuple | str) and not value):
             return ViewPart("nothing")
         if isinstance(value, datetime):
             if value.tzinfo is None:
-                return ViewPart("text", f"{value:%Y-%m-%d %H:%M}")
+                reader = READER.get()
+                said = reader.moment(value) if reader.translates else f"{value:%Y-%m-%d %H:%M}"
+                return ViewPart("text", said)
             if value > self._now:
                 return ViewPart("countdown", value)
             return ViewPart("text", f"{value.astimezone(UTC):%H:%M:%S} UTC")
         if is_drawing(value):
             return ViewPart("drawing", value)
-        if own_name := self._wording.name_of(value):
-            return ViewPart("text", own_name)
+        if not self._wording.has_parts(value):
+            return ViewPart("text", self._wording.value(value, name, under))
         if isinstance(value, dict):
-            table = self._table([*value.values()], [*map(label, value)])
-            return table or ViewPart("pairs", self._pairs(value))
-        if isinstance(value, list | tuple):
-            return self._list([*value], str(name))
-        return ViewPart("text", self._wording.value(value, name))
+            table = self._table(
+                [*value.values()], [self._wording.label(x, under) for x in value], under
+            )
+            return table or ViewPart("pairs", self._pairs(value, under))
+        return self._list([*value], str(name), under)
 
     def drawings_in(self, value: Any) -> list[ViewPart]:
         """Finds the drawings of an event, which its sentence can only mention."""
@@ -102,26 +97,31 @@ class ViewLayout:
         inner = value.values() if isinstance(value, dict) else value if is_compound(value) else ()
         return [part for each in inner for part in self.drawings_in(each)]
 
-    def _pairs(self, fields: dict[Any, Any]) -> Labelled:
-        return [(label(name), self.part(value, name)) for name, value in fields.items()]
+    def _pairs(self, fields: dict[Any, Any], under: object) -> Labelled:
+        label, declared_as = self._wording.label, self._wording.declared_as
+        return [
+            (label(name, under), self.part(value, name, declared_as(name, under)))
+            for name, value in fields.items()
+        ]
 
-    def _list(self, items: list[Any], name: str) -> ViewPart:
-        items = [x if is_drawing(x) else self._wording.name_of(x) or x for x in items]
+    def _list(self, items: list[Any], name: str, under: object) -> ViewPart:
+        wording = self._wording
+        items = [wording.value(x) if wording.name_of(x) and not is_drawing(x) else x for x in items]
         side = isqrt(len(items))
         if name in _SQUARES and side > 2 and side * side == len(items) and _are_plain(items):
             items = [items[start : start + side] for start in range(0, len(items), side)]
         if all(isinstance(row, list | tuple) and _are_plain(row) for row in items) and (
             len(items) > 1 and len({*map(len, items)}) == 1 and len(items[0]) > 1
         ):
-            return ViewPart("table", [[*map(self.part, row)] for row in items])
-        if not _CARDS.fullmatch(name) and (table := self._table(items, [])):
+            return ViewPart("table", [[self.part(x, "", under) for x in row] for row in items])
+        if not _CARDS.fullmatch(name) and (table := self._table(items, [], under)):
             return table
-        parts = [self.part(item, item_name(name)) for item in items]
+        parts = [self.part(item, item_name(name), under) for item in items]
         if not all(part.is_brief or part.kind in ("pairs", "drawing") for part in parts):
             return ViewPart("lines", parts)
         return ViewPart("cards" if _CARDS.fullmatch(name) else "items", parts)
 
-    def _table(self, records: list[Any], rows: list[str]) -> ViewPart | None:
+    def _table(self, records: list[Any], rows: list[str], under: object) -> ViewPart | None:
         """Returns a table if the records are dicts with the same few keys, and plain values."""
         first = records[0]
         if len(records) < 2 or not isinstance(first, dict) or not 0 < len(first) <= 6:
@@ -132,10 +132,13 @@ class ViewLayout:
             is_alike = isinstance(each, dict) and each.keys() == first.keys()
             if not is_alike or not _are_plain(each.values()):
                 return None
-        cells = [[self.part(each[name], name) for name in first] for each in records]
+        cells = [
+            [part for _, part in self._pairs({x: each[x] for x in first}, under)]
+            for each in records
+        ]
         if len(first) + bool(rows) > 2 and not all(x.is_brief for row in cells for x in row):
             return None  # On a phone, a column of sentences would be a word wide.
-        return ViewPart("table", cells, [*map(label, first)], rows)
+        return ViewPart("table", cells, [self._wording.label(x, under) for x in first], rows)
 
     def _by_seat(self, name: str, value: Any) -> dict[int, dict[Any, Any]]:
         """Returns each seat's share of a value, or nothing unless it plainly has one for each seat.
@@ -143,8 +146,7 @@ class ViewLayout:
         Its length alone cannot say so: with two players, a hand of two cards has that length.
         """
         seats = sorted(self._wording.names)
-        suffixed = _BY_SEAT.fullmatch(name)
-        one = suffixed[1] if suffixed else _PER_SEAT.get(name)
+        one = one_seats(name)
         if isinstance(value, dict):
             is_plain = one is not None or (len(seats) > 1 and value.keys() == {*seats})
             shares = value if is_plain and all(type(key) is int for key in value) else {}
@@ -152,7 +154,7 @@ class ViewLayout:
             shares = dict(enumerate(value))
         else:
             return {}
-        if name in _FLAGS and not all(type(share) is bool for share in shares.values()):
+        if name in FLAGS and not all(type(share) is bool for share in shares.values()):
             return {}  # It lists the seats of which this is true.
         if not shares.keys() <= {*seats}:
             return {}

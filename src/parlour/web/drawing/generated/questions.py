@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from parlour.engine import Game, as_json, handlers_of, tag_of
+from parlour.engine import Game, Text, as_json, handlers_of, look_up, say, tag_of
 from parlour.offers import Json, MoveForm, offers_of
 from parlour.web.drawing.controls import question_in
 from parlour.web.drawing.generated.card_texts import CardText, CardTexts
-from parlour.wording import BARE_ANSWERS, Wording, words
+from parlour.wording import BARE_ANSWERS, Wording, translated, words
 
 
 class Button(Struct):
@@ -77,7 +77,7 @@ def questions_for(game: Game[Any], match: Mapping[str, Any], wording: Wording) -
 def _question(
     request: Json, offers: list[MoveForm], wording: Wording, cards: CardTexts
 ) -> Question:
-    heading = request.get("prompt") or words(request["name"])
+    heading = request.get("prompt") or wording.term(request["name"]) or words(request["name"])
     shown = [offer for offer in offers if offer.is_listed] or offers
     groups = [_group(offer, wording, cards, heading, len(shown) == 1) for offer in shown]
     # A move with no fields, such as a pass, is left out of a list because it is not allowed.
@@ -88,22 +88,23 @@ def _question(
 def _group(
     offer: MoveForm, wording: Wording, cards: CardTexts, heading: str, is_alone: bool
 ) -> Group:
-    title, fields = words(offer.tag), offer.fields
+    title, fields = translated(words(offer.tag)), offer.fields
     group = Group(
         offer, "", [], [_id_of([heading, question_in(each)]) for each in offer.open], cards
     )
     is_yes_or_no = len(fields) == 1 and fields[0].kind == "flag" and not fields[0].many
     if is_yes_or_no:
         if fields[0].name not in BARE_ANSWERS:
-            group.caption = f"{fields[0].label}?"
+            group.caption = say(Text("{question}?", question=translated(fields[0].label)))
         elif not is_alone:
-            group.caption = f"{title}?"
+            group.caption = say(Text("{question}?", question=title))
     elif len(offer.whole) > 1:
         group.caption = title
     for move in offer.whole:
         details = {name: value for name, value in move.items() if name != "type"}
         if is_yes_or_no:
-            text, unseen = wording.value(move.get(fields[0].name, fields[0].default)).title(), ""
+            answer = move.get(fields[0].name, fields[0].default)
+            text, unseen = look_up("None" if answer is None else "Yes" if answer else "No"), ""
         elif group.caption and (text := wording.details(details)):
             unseen = f"{title}: "
         else:

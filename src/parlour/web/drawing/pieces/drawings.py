@@ -6,12 +6,12 @@ from typing import Any
 import msgspec
 from markupsafe import Markup
 
-from parlour.engine import MOST_POINTS, MOST_STROKES, Drawing, Stroke, as_json
+from parlour.engine import MOST_POINTS, MOST_STROKES, Drawing, Stroke, Text, as_json
 from parlour.web.drawing.pieces.values import defined, refuse
 
 PAD = {
     "colours": ("Black", "Red", "Yellow", "Green", "Blue", "Purple", "Brown", "White"),
-    "widths": ("Thin", "Medium", "Thick"),
+    "widths": (Text("Thin"), Text("Medium"), Text("Thick")),
     "most_strokes": MOST_STROKES,
     "most_points": MOST_POINTS,
 }

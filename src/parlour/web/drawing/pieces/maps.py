@@ -11,6 +11,7 @@ from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 from msgspec import Struct
 
+from parlour.engine import READER, Text, say
 from parlour.maps import Map
 from parlour.web.drawing.pieces.options import Piece
 from parlour.web.drawing.pieces.values import colour_of, defined, refuse
@@ -20,6 +21,16 @@ _UNIT = 100
 _BUTTON = 0.15
 """The share of a map's width that a button takes on a phone."""
 _HEX_ROW = 3**0.5 / 2
+_COMPASS = (
+    Text("N"),
+    Text("NE"),
+    Text("E"),
+    Text("SE"),
+    Text("S"),
+    Text("SW"),
+    Text("W"),
+    Text("NW"),
+)
 
 
 class Place(Struct, frozen=True):
@@ -94,10 +105,27 @@ def shown_on(
         buttons = piece.legal_buttons(moves, name)
         is_bare = colour is None and not (held or drawn or buttons or name in selected)
         if place.kind == "cell" or plan.shape == "network" or not is_bare:
-            label = escape(label_of(name) or "").striptags() or name
+            label = escape(label_of(name) or "").striptags() or _spoken(place, plan)
             colour = None if colour is None else colour_of(colour)
             shown.append(Shown(place, label, colour, held, drawn, name in selected, buttons))
     return shown
+
+
+def _spoken(place: Place, plan: Plan) -> str:
+    """Translates a name that `parlour.maps` made up, such as "A2 SE corner"."""
+    if not READER.get().translates:
+        return place.name
+    if plan.shape == "network":
+        start, _, end = place.name.partition(" to ")
+        is_made_up = place.kind == "edge" and {start, end} <= plan.places.keys()
+        return say(Text("{start} to {end}", start=start, end=end)) if is_made_up else place.name
+    match place.name.split():
+        case [cell, side, "corner" | "edge"] if side in _COMPASS:
+            where = {"cell": cell, "side": _COMPASS[_COMPASS.index(side)]}
+            if place.kind == "corner":
+                return say(Text("{cell} {side} corner", **where))
+            return say(Text("{cell} {side} edge", **where))
+    return place.name
 
 
 def _as_svg(drawn: Markup) -> Markup:

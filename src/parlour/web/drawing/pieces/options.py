@@ -8,10 +8,11 @@ from jinja2 import Undefined
 from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
+from parlour.engine import look_up
 from parlour.web.drawing.pieces.blanks import filled, tells
 from parlour.web.drawing.pieces.scene import scene
 from parlour.web.drawing.pieces.values import list_of, refuse
-from parlour.wording import words
+from parlour.wording import translated, words
 
 _OF_A_MOVE = ("move", "selected", "enabled", "why", "queue", "key")
 _ATTRIBUTE = re.compile(r"id|class|title|(data|aria)_\w+", re.ASCII)
@@ -60,7 +61,7 @@ class Piece:
         if not isinstance(moves, Mapping):
             refuse(f"moves must be a dict from each button's text to its move, not {moves!r}.")
         board, buttons = scene(), []
-        own = {} if self._move is None else {words(self._move["type"]): self._move}
+        own = {} if self._move is None else {translated(words(self._move["type"])): self._move}
         is_enabled = self._button.get("enabled")
         for text, blank in () if board.seat is None else {**own, **moves}.items():
             _check_move(blank)
@@ -82,7 +83,9 @@ class Piece:
         if card is not None:
             self.turned_down([card])
             self._attributes = {"data_parlour_size": self._attributes["data_parlour_size"]}
-        attributes = self.attributes(role="img", aria_label="Face down", data_parlour_back=True)
+        attributes = self.attributes(
+            role="img", aria_label=look_up("Face down"), data_parlour_back=True
+        )
         return self.alone(Markup("<span{}></span>").format(attributes))
 
     def alone(self, drawn: Markup) -> Markup:
@@ -123,7 +126,7 @@ class Piece:
     ) -> Markup:
         ours = {"class": style, "data_parlour_selected": is_selected}
         if is_selected:
-            drawn += Markup('<span class="visually-hidden">, selected</span>')
+            drawn += Markup('<span class="visually-hidden">, {}</span>').format(look_up("selected"))
         board = scene()
         if self._move is None or board.seat is None:
             return Markup("<span{}>{}</span>").format(_written(ours), drawn)
@@ -135,7 +138,7 @@ class Piece:
             options |= if_disabled
             # Out of turn, the page gives the reason.
             if board.context["asked"] and not options.get("why"):
-                options["why"] = "You cannot choose that now."
+                options["why"] = look_up("You cannot choose that now.")
         return Markup(board.context["move_button"](move, drawn, **options, **ours))
 
 

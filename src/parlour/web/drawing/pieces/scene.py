@@ -13,7 +13,17 @@ from typing import Any
 import msgspec
 from jinja2 import Template
 
-from parlour.engine import Between, Game, Move, Subset, as_json, domains_in, tag_of, values_if_few
+from parlour.engine import (
+    Between,
+    Game,
+    Move,
+    Subset,
+    as_json,
+    domains_in,
+    look_up,
+    tag_of,
+    values_if_few,
+)
 from parlour.offers import Json, OpenMove, offers_of
 from parlour.playing_cards import Face
 from parlour.web.drawing.controls import question_in
@@ -69,7 +79,7 @@ class Scene:
         """By seat, for each other seat that no person is sitting at."""
         players = self.context["match"]["players"] if "match" in self.context else []
         return {
-            each["seat"]: "bot" if each.get("bot") else "away"
+            each["seat"]: look_up("bot" if each.get("bot") else "away")
             for each in players
             if each["seat"] != self.seat and not each.get("connected", True)
         }

@@ -5,11 +5,20 @@ from typing import Any, NoReturn
 
 from jinja2 import Undefined
 
+from parlour.engine import Text
+
 COLOURS = (
     *("red", "blue", "yellow", "green", "purple", "orange", "teal", "pink"),
     *("white", "black"),
 )
 """The colours of pieces, in the order in which seats take them."""
+_SPOKEN = (
+    *(Text("red"), Text("blue"), Text("yellow"), Text("green"), Text("purple")),
+    *(Text("orange"), Text("teal"), Text("pink"), Text("white"), Text("black")),
+    *(Text("Red"), Text("Blue"), Text("Yellow"), Text("Green"), Text("Purple"), Text("Brown")),
+    *(Text("Orange"), Text("Teal"), Text("Pink"), Text("White"), Text("Black")),
+)
+"""The colours of pieces and of pens are named here so that the site's catalogue has them."""
 
 
 class PieceError(ValueError):

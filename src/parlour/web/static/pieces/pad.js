@@ -1,12 +1,13 @@
 // A pad takes a drawing from a finger, a mouse, a pen or the keyboard. Only a game that asks for one loads it.
 
 import { announce } from "../speech.js";
+import { _ } from "../words.js";
 import { withStroke } from "./strokes.js";
 
 const LAST = 999;
 const [STEP, SMALL_STEP] = [50, 10];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const FULL = "The drawing is full. Undo something to make room.";
+const FULL = _("The drawing is full. Undo something to make room.");
 
 const onPaper = (number) => Math.min(Math.max(Math.round(number), 0), LAST);
 const pads = new WeakMap();
@@ -103,7 +104,7 @@ class Pad {
   // What was drawn before a reload has no history, and goes a stroke at a time.
   undo() {
     this.lift();
-    announce(this.history.length || this.strokes.length ? "Undone." : "There is nothing to undo.");
+    announce(this.history.length || this.strokes.length ? _("Undone.") : _("There is nothing to undo."));
     this.write(this.history.pop() ?? this.strokes.slice(0, -1));
   }
 
@@ -111,7 +112,7 @@ class Pad {
     this.lift();
     if (this.strokes.length) this.history.push(this.strokes);
     this.write([]);
-    announce("The drawing is cleared. Undo brings it back.");
+    announce(_("The drawing is cleared. Undo brings it back."));
   }
 
   onPointerDown(event) {
@@ -155,13 +156,13 @@ class Pad {
     Object.assign(this.sheet.querySelector(".parlour-pen").style, { left, top });
     if (this.stroke) this.lead([this.pen]);
     clearTimeout(this.telling);
-    this.telling = setTimeout(announce, 400, `The pen is ${left} across and ${top} down.`);
+    this.telling = setTimeout(announce, 400, _("The pen is {left} across and {top} down.", { left, top }));
   }
 
   togglePen() {
     if (this.stroke) this.lift();
     else this.putDown(this.pen);
-    announce(this.stroke ? "The pen is down." : "The pen is up.");
+    announce(this.stroke ? _("The pen is down.") : _("The pen is up."));
   }
 }
 
