@@ -50,18 +50,22 @@ def _all_words():
     return {"parlour": updating.words_of_the_site()} | words
 
 
+def write_made_up(folder, name, words, language):
+    catalog = updating.updated(words, None, language, name)
+    for message in [*catalog][1:]:
+        if message.pluralizable:
+            one, many = (made_up(each, language) for each in message.id)
+            message.string = (one, *[many] * (catalog.num_plurals - 1))
+        else:
+            message.string = made_up(message.id, language)
+    updating.write(catalog, folder / "made-up" / language / f"LC_MESSAGES/{name}.po")
+
+
 def config_for(folder):
     """Writes the catalogues of the site and the bundled games. Gives the server's `config`."""
     for name, words in _all_words().items():
         for language in (LONG, MIRRORED):
-            catalog = updating.updated(words, None, language, name)
-            for message in [*catalog][1:]:
-                if message.pluralizable:
-                    one, many = (made_up(each, language) for each in message.id)
-                    message.string = (one, *[many] * (catalog.num_plurals - 1))
-                else:
-                    message.string = made_up(message.id, language)
-            updating.write(catalog, folder / "made-up" / language / f"LC_MESSAGES/{name}.po")
+            write_made_up(folder, name, words, language)
     return 'translations = "made-up"'
 
 

@@ -83,8 +83,9 @@ def _from_file(path: Path) -> dict[str, Any]:
     # A file's paths are its own folder's, wherever the command is run.
     if isinstance(values.get("db"), str) and "://" not in values["db"]:
         values["db"] = str(path.parent / Path(values["db"]).expanduser())
-    if isinstance(values.get("site_logo"), str):
-        values["site_logo"] = str(path.parent / Path(values["site_logo"]).expanduser())
+    for name in ("site_logo", "translations"):
+        if isinstance(values.get(name), str):
+            values[name] = str(path.parent / Path(values[name]).expanduser())
     if isinstance(values.get("game"), list):
         values["game"] = [str(path.parent / str(each)) for each in values["game"]]
     if isinstance(values.get("bot"), list):

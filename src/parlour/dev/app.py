@@ -144,10 +144,10 @@ class _Routes(Controller):
     @get("/pieces", media_type="text/html")
     async def pieces(self, request: PageRequest, played: FromQuery[int] = 0) -> str:
         pages, now = _pages(request), datetime.now(UTC)
-        html = draw_gallery(pages.boards.render, now, played)
-        return pages.page(
-            "pieces.html", html=html, now=now, assets=pages.boards.assets(GALLERY, "")
-        )
+        assets = pages.boards.assets(GALLERY, "")
+        with reading(pages.studio.language.reader.within(GALLERY.name)):
+            html = draw_gallery(pages.boards.render, now, played)
+            return pages.page("pieces.html", html=html, now=now, assets=assets)
 
     @post("/pieces", status_code=200)
     async def try_a_piece(self, request: PageRequest) -> dict[str, str]:

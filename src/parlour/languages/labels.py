@@ -25,7 +25,7 @@ def _labels(game: Game[Any]) -> Iterator[str]:
     for kind in (game.options if game.listed else None, *moves):
         for field in fields_of(kind):
             yield from (field.label, field.hint, *map(words, field.choices))
-            if kind in moves and field.kind == "integer":
+            if kind and kind in moves and field.kind == "integer":
                 yield field.label_in(tag_of(kind))
     if _has_a_generated_board(game):
         vocabulary = vocabulary_of(game)

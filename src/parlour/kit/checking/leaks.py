@@ -53,13 +53,12 @@ class _Prying(Reader):
 def compare_views(match: Match[Any], seat: int, seed: str) -> None:
     twin = twin_of(match, seat, seed)
     # Anyone with a seat can also watch as a spectator.
-    looks = [("view", who, match.view(who), twin.view(who)) for who in (seat, None)]
+    with reading(_Prying()):
+        looks = [("view", who, match.view(who), twin.view(who)) for who in (seat, None)]
     looks.append(("legal", seat, listed(match, seat), listed(twin, seat)))
     for name, who, real, other in looks:
-        with reading(_Prying()):
-            shown = as_json(real), as_json(other)
-        if shown[0] != shown[1]:
-            place, here, there = difference(*shown, name)
+        if as_json(real) != as_json(other):
+            place, here, there = difference(as_json(real), as_json(other), name)
             what = "view" if name == "view" else "list of moves"
             raise Fault(
                 "leak",
@@ -180,7 +179,9 @@ def _telltale(worlds: list[Position], seat: int, enough: int) -> tuple[str, str]
             so_far[name := type(event).__name__] += 1
             for field, _, value in _leaves(event, name, name):
                 told[so_far[name], field][index] = value
-        for request in world.match.requests(seat):
+        with reading(_Prying()):
+            requests = world.match.requests(seat)
+        for request in requests:
             for part, said in (("prompt", request.prompt), ("data", request.data)):
                 name = f"the `{part}` of the wait {request.name!r}"
                 for field, _, value in _leaves(said, name, name):
