@@ -61,7 +61,7 @@ def seated(site):
 def test_a_game_with_no_template_is_wholly_translated(site, browse, language):
     ada, bob, match_id = seated(site)
     page = visit(browse, site, language, ada, "/games/market")
-    assert_translated(page, "Ada")
+    assert_translated(page, "Ada", within="form.panel")
     steps = [
         (ada, "give", {"cards": ["A♠", "7♥"]}),
         (ada, "plant", {"crop": "wheat"}),

@@ -84,6 +84,8 @@ def test_an_update_keeps_what_is_translated_even_while_it_is_not_used(tmp_path):
     catalogue = Catalogue(path, "de")
     assert [catalogue.get(each, None, 1, None) for each in "AB"] == ["Ä", "ß"]
     assert catalogue.for_scripts == [("B", None)]
+    path.write_bytes(path.read_bytes().replace(b"\r\n", b"\r"))
+    assert Catalogue(path, "de").get("A", None, 1, None) == "Ä"
     path.write_text('msgid "A"\nmsgstring "x"')
     with pytest.raises(BadCatalogue, match=r"messages\.po"):
         Catalogue(path, "de")

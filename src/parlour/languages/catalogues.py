@@ -41,7 +41,7 @@ def read(path: Path, language: str) -> "Catalog":
 
     try:
         data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        return read_po(io.BytesIO(data), language, abort_invalid=True)
+        return read_po(io.BytesIO(b"\n".join(data.splitlines())), language, abort_invalid=True)
     except (OSError, PoFileError, ValueError, LookupError) as error:
         raise BadCatalogue(f"{path} cannot be read as a catalogue: {error}") from None
 

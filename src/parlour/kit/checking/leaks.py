@@ -43,6 +43,8 @@ World = Callable[[int, str], Position | None]
 class _Prying(Reader):
     """This reader is told all that a plural holds, since another language may show more of it."""
 
+    language = "en"
+
     def say(self, text: str) -> str:
         if type(text) is not Text:
             return text

@@ -69,6 +69,7 @@ async def set_up(request: PageRequest, game: FromPath[str]) -> Response[str]:
 
 async def _for_setting_up(request: PageRequest, found: Game[Any]) -> dict[str, Any]:
     """Returns what `set_up.html` is drawn from."""
+    request.speak_of(found.name)
     site = request.site
     last_time = read_fields(found.options, request.query_params.multi_items())
     fields = [_starting_at(each, last_time.get(each.name)) for each in fields_of(found.options)]
