@@ -218,6 +218,8 @@ class Wording:
         """A move or an event as its type and details, such as "Buy: Silver" or "Raise to 40"."""
         said = self.details(_fields_of(move))
         joint = " " if said.partition(" ")[0] in move.keys() & _PREPOSITIONS else ": "
+        if said and (reader := READER.get()).is_right_to_left:
+            said = reader.isolated(said)  # Or the last card of "A♠, 7♥" would lose its suit.
         return translated(words(move["type"])) + (joint + said if said else "")
 
     def bare_move(self, move: Mapping[str, Any]) -> str:
