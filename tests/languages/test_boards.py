@@ -130,7 +130,8 @@ def test_the_workbench_switches_language_and_shows_an_edit(tmp_path, browse):
 
 
 GALLERYS_OWN = """Ada Bo Cyrus Dee Eleanor Finn Gus Hana Ivo Jun Discards Juggler Heckler Wood Sheep
-Pot Dealer Fold Call Total Tricks Orange Teal Alder Birch Cedar Elm Fir Done Raise_to Raise Discard Build
+Pot Dealer Fold Call Total Tricks Orange Teal Alder Birch Cedar Elm Fir Done Raise_to Raise
+Discard Build
 Cards Give Get Ore Wool Salt Tea Draw_two_cards,_then_discard_one. You_must_follow_suit. Move_a_card
 The_board Who_is_the_wolf? Last_round Half_the_pot The_pot All_in Make_the_offer The_island
 The_towns Travel_here Vote_for Bo's_drawing Draw_a_boat
