@@ -153,5 +153,5 @@ def test_a_playout_forgets_the_hidden_letters_and_keeps_the_rest():
 @pytest.mark.parametrize("tier", CLEAN_WIN)
 def test_the_pages_quote_the_rules_figures(tier):
     figure = f"{float(CLEAN_WIN[tier]):g}"
-    assert f'"{tier}": "pays × {figure}"' in game.board.with_name("options.html").read_text("utf-8")
+    assert f'"{tier}": pays({figure})' in game.board.with_name("options.html").read_text("utf-8")
     assert f" {figure} on a {tier}" in game.board.with_name("rules.html").read_text("utf-8")

@@ -9,6 +9,7 @@ from parlour import IllegalMove, InvalidSetup
 from parlour.games.trivia import game
 from parlour.games.trivia.bank import starter_bank
 from parlour.games.trivia.tiers import TERMS
+from parlour.web.drawing.boards import Boards
 from tests.games.trivia.ladders import START, move_for, questions, start, types_of
 
 TICK = timedelta(microseconds=1)
@@ -135,9 +136,9 @@ def test_the_pages_quote_the_rules_figures(tier):
     best, worst, seconds = float(terms.at_once), float(terms.at_limit), terms.limit.seconds
     row = f"{tier.title()}</th><td>{seconds} s</td><td>× {best:.2f}</td><td>× {worst:.2f}<"
     quotes = {
-        "options.html": f'"{tier}": "up to × {best:g}"',
-        "rules.html": row,
+        "options.html": f'"{tier}": up_to({best:g})',
         "board.css": f'[data-tier="{tier}"] {{ --seconds: {seconds}; }}',
     }
     for name, quote in quotes.items():
-        assert quote in game.board.with_name(name).read_text("utf-8").replace("&nbsp;", " ")
+        assert quote in game.board.with_name(name).read_text("utf-8")
+    assert row in Boards().render_beside(game, "rules.html", settings={}).replace("&nbsp;", " ")

@@ -7,12 +7,18 @@ from typing import Literal
 
 from msgspec import Struct
 
-from parlour import InvalidSetup, Supply
+from parlour import InvalidSetup, Supply, Text
 from parlour.games.hangman.letters import fold
 
 Tier = Literal["short", "medium", "long"]
 
 SHORTEST, LONGEST = 8, 200
+
+_NONE_LEFT = {
+    "short": Text("This room has no short phrases. Try another length."),
+    "medium": Text("This room has no medium phrases. Try another length."),
+    "long": Text("This room has no long phrases. Try another length."),
+}
 
 
 class Phrase(Struct, frozen=True):
@@ -52,7 +58,7 @@ async def provide(supply: Supply) -> dict[str, object]:
     built_in = starter_bank(tier) if settings.starter_bank else None
     drawn = list((await supply.draw(tier, 1, Phrase, built_in)).values())
     if not drawn:
-        raise InvalidSetup("empty_bank", f"This room has no {tier} phrases. Try another length.")
+        raise InvalidSetup("empty_bank", _NONE_LEFT[tier])
     return {
         "phrase": drawn[0].text,
         "rake_percent": supply.rake_percent,

@@ -10,11 +10,13 @@ from parlour import (
     Deal,
     Event,
     Game,
+    IllegalMove,
     Move,
     Payout,
     Result,
     Rng,
     State,
+    Text,
     ask,
     flow,
     pay_out,
@@ -199,7 +201,9 @@ def check(gallows: Gallows, guess: Letter | Solve) -> None:
     letter = composed(guess.letter.strip())
     require(gallows.lettering.is_letter(letter), "not_a_letter", "Guess one letter or digit.")
     key = gallows.lettering.key_for(letter)
-    require(key not in gallows.tried, "already_tried", f"You have already tried {key.upper()}.")
+    if key in gallows.tried:
+        why = Text("You have already tried {letter}.", letter=key.upper())
+        raise IllegalMove("already_tried", why)
 
 
 def check_solution(gallows: Gallows, text: str) -> None:

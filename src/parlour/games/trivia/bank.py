@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from parlour import InvalidSetup, Supply
+from parlour import InvalidSetup, Supply, Text
 
 Tier = Literal["easy", "medium", "hard"]
 
@@ -111,6 +111,15 @@ def starter_questions() -> dict[str, Question]:
     return {key: each for tier in get_args(Tier) for key, each in starter_bank(tier).items()}
 
 
+def _too_few(tier: Tier, n: int) -> Text:
+    counts = {"n": n, "rungs": RUNGS}
+    return {
+        "easy": Text("This room has {n} easy questions, and a ladder needs {rungs}.", **counts),
+        "medium": Text("This room has {n} medium questions, and a ladder needs {rungs}.", **counts),
+        "hard": Text("This room has {n} hard questions, and a ladder needs {rungs}.", **counts),
+    }[tier]
+
+
 async def provide(supply: Supply) -> dict[str, object]:
     tier, settings = supply.options.tier, supply.settings
     collections = [collection(tier, coin_toss=False)]
@@ -119,8 +128,7 @@ async def provide(supply: Supply) -> dict[str, object]:
     built_in = starter_bank(tier) if settings.starter_bank else None
     drawn = await supply.draw(collections, RUNGS, Question, built_in)
     if len(drawn) < RUNGS:
-        problem = f"This room has {len(drawn)} {tier} questions, and a ladder needs {RUNGS}."
-        raise InvalidSetup("empty_bank", problem)
+        raise InvalidSetup("empty_bank", _too_few(tier, len(drawn)))
     return {
         "ladder": list(drawn.values()),
         "rake_percent": supply.rake_percent,

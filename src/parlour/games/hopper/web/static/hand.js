@@ -1,5 +1,7 @@
 // Racing by hand, through the routes that a bot uses.
 
+import { _ } from "../words.js";
+
 const KEYS = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down" };
 const AHEAD = 4; // Presses that may wait for an answer. More would carry a racer past its turning.
 const SWIPE = 24; // Pixels a step.
@@ -12,12 +14,25 @@ let presses = [];
 
 export const ownId = () => racer?.feedId;
 
+// The protocol answers in English, so the page has its own words for what a person can meet.
+function wordsFor({ code, detail }) {
+  const words = {
+    bad_name: _("A name has 1 to 40 visible characters."),
+    busy: _("The server is busy. Try again in a moment."),
+    locked: _("A racer has arrived, and the race is locked while they pick a prize."),
+    rate_limited: _("Too many requests. Try again in a moment."),
+    table_full: _("The race is full."),
+  };
+  return words[code] ?? detail;
+}
+
 async function post(path, body) {
   try {
     const reply = await fetch(document.body.dataset.root + path, { method: "POST", body: JSON.stringify(body) });
-    return { ...(await reply.json()), code: reply.status, headers: reply.headers };
+    const answer = await reply.json();
+    return { ...answer, detail: reply.ok ? "" : wordsFor(answer), code: reply.status, headers: reply.headers };
   } catch {
-    return { code: 0, detail: "The server is away. Try again in a moment." };
+    return { code: 0, detail: _("The server is away. Try again in a moment.") };
   }
 }
 
@@ -39,10 +54,14 @@ export function leave(message) {
   room.dispatchEvent(new Event("race:left"));
 }
 
-function wayFrom({ x, y }) {
-  const leg = (steps, less, more) => steps && `${Math.abs(steps)} ${steps < 0 ? less : more}`;
-  const legs = [leg(racer.goal.x - x, "left", "right"), leg(racer.goal.y - y, "up", "down")].filter(Boolean);
-  return legs.length ? `The star is ${legs.join(" and ")}.` : "You are there. Pick a prize!";
+function wayFrom(position) {
+  const [right, down] = [racer.goal.x - position.x, racer.goal.y - position.y];
+  const steps = { x: Math.abs(right), y: Math.abs(down) };
+  if (!right && !down) return _("You are there. Pick a prize!");
+  if (!down) return right < 0 ? _("The star is {x} left.", steps) : _("The star is {x} right.", steps);
+  if (!right) return down < 0 ? _("The star is {y} up.", steps) : _("The star is {y} down.", steps);
+  if (right < 0) return down < 0 ? _("The star is {x} left and {y} up.", steps) : _("The star is {x} left and {y} down.", steps);
+  return down < 0 ? _("The star is {x} right and {y} up.", steps) : _("The star is {x} right and {y} down.", steps);
 }
 
 async function enter(event) {
@@ -63,8 +82,8 @@ async function move(direction) {
   for (const moving = racer; presses.length; presses.shift()) {
     const { code, player, detail } = await post(`/player/${moving.id}/move/${presses[0]}`);
     if (racer !== moving) break;
-    if (code === 403) leave("You are out of this race.");
-    else if (code !== 423) status.textContent = player ? wayFrom(player.position) : code === 409 ? "Bump! Go round it." : detail;
+    if (code === 403) leave(_("You are out of this race."));
+    else if (code !== 423) status.textContent = player ? wayFrom(player.position) : code === 409 ? _("Bump! Go round it.") : detail;
     if (code === 200) room.dispatchEvent(new CustomEvent("race:arrived", { detail: racer }));
     if (code !== 201 && code !== 409) break;
   }
@@ -78,8 +97,8 @@ export async function productsOnOffer() {
 
 export async function pick(product) {
   const reply = await post(`/player/${racer.id}/product/purchase`, { product_id: product.id });
-  if (reply.code === 200) leave(`You won: ${product.name}.`);
-  else if (reply.code === 403) leave("Too slow to pick, so you are out.");
+  if (reply.code === 200) leave(_("You won: {prize}.", { prize: product.name }));
+  else if (reply.code === 403) leave(_("Too slow to pick, so you are out."));
   else if (racer) status.textContent = reply.detail;
 }
 
@@ -131,12 +150,12 @@ export function startHand(canvas) {
   watchPad();
   watchSwipes(canvas);
   const kept = JSON.parse(sessionStorage.getItem(KEPT));
-  if (kept) become(kept, "Carry on.");
+  if (kept) become(kept, _("Carry on."));
 }
 
 // For a racer whom the feed no longer shows: its dump may simply be older than the join.
 export async function leaveIfGone() {
   const asked = racer;
   const reply = await fetch(`${document.body.dataset.root}/player/${asked.id}`).catch(() => null);
-  if (reply?.status === 403 && racer === asked) leave("That race is over.");
+  if (reply?.status === 403 && racer === asked) leave(_("That race is over."));
 }

@@ -3,6 +3,7 @@
 import { parse } from "../patch.js";
 import { keepConnected } from "../socket.js";
 import { announce } from "../speech.js";
+import { _, ngettext } from "../words.js";
 import { Course, colourOf } from "./course.js";
 import { leave, leaveIfGone, ownId, pick, productsOnOffer, startHand } from "./hand.js";
 
@@ -35,7 +36,7 @@ function showField() {
   const own = racers.find(({ id }) => id === ownId());
   const listed = racing.slice(0, LISTED);
   if (own?.active && !listed.includes(own)) listed[LISTED - 1] = own;
-  byId("field-size").textContent = racing.length ? `${racing.length} racing` : "";
+  byId("field-size").textContent = racing.length ? ngettext("{n} racing", "{n} racing", racing.length) : "";
   byId("nobody").hidden = racing.length > 0;
   byId("standings").hidden = racing.length === 0;
   byId("standings").tBodies[0].replaceChildren(
@@ -47,18 +48,18 @@ function showField() {
       return row;
     }),
   );
-  if (own && !own.active) leave("You stood still too long, and are out.");
+  if (own && !own.active) leave(_("You stood still too long, and are out."));
   else if (!own && ownId()) leaveIfGone();
 }
 
-function showPrize(clock, name, title, note, items = []) {
+function showPrize(clock, title, note, items = []) {
   clearTimeout(hiding);
   byId("prize-clock").textContent = clock;
-  byId("prize-title").replaceChildren(make("bdi", name), title);
+  byId("prize-title").textContent = title;
   byId("prize-note").textContent = note;
   byId("prize-list").replaceChildren(...items.map((item) => make("li", item)));
   prize.hidden = false;
-  announce(`${name}${title}. ${note}`);
+  announce(`${title}. ${note}`);
 }
 
 function pickButton(product, place) {
@@ -71,7 +72,7 @@ const isChoosing = () => !prize.hidden && prize.querySelector("button") !== null
 
 function offerPrizes(clock, name, products) {
   if (isChoosing()) return void (byId("prize-clock").textContent = clock);
-  showPrize(clock, name, ", you made it", "Pick a prize, quickly.", products.map(pickButton));
+  showPrize(clock, _("{name}, you made it", { name }), _("Pick a prize, quickly."), products.map(pickButton));
   prize.focus();
 }
 
@@ -84,7 +85,7 @@ const handlers = {
   product_purchase_start({ player, products, timeout }) {
     if (player.id === ownId()) return offerPrizes(Math.ceil(timeout), player.name, products);
     const items = products.map(({ name }) => make("span", name));
-    showPrize(Math.ceil(timeout), player.name, " has arrived", "The race stands still while they pick a prize.", items);
+    showPrize(Math.ceil(timeout), _("{name} has arrived", { name: player.name }), _("The race stands still while they pick a prize."), items);
   },
 
   product_purchase_timer_tick({ time_left }) {
@@ -92,16 +93,16 @@ const handlers = {
   },
 
   product_purchase_done({ player, product }) {
-    if (player.id === ownId()) leave(product ? `You won: ${product.name}.` : "Too slow to pick, so you are out.");
+    if (player.id === ownId()) leave(product ? _("You won: {prize}.", { prize: product.name }) : _("Too slow to pick, so you are out."));
     if (product) {
-      leave(`${player.name} won that round.`);
-      showPrize("★", player.name, ` wins: ${product.name}`, "The next racer to join opens a new round.");
+      leave(_("{name} won that round.", { name: player.name }));
+      showPrize("★", _("{name} wins: {prize}", { name: player.name, prize: product.name }), _("The next racer to join opens a new round."));
       const winners = byId("winners").querySelector("ul");
       winners.prepend(make("li", make("bdi", player.name), make("span", product.name)));
       winners.children[WINNERS]?.remove();
       byId("winners").hidden = false;
     } else {
-      showPrize("", player.name, " picked nothing", "The race is on again!");
+      showPrize("", _("{name} picked nothing", { name: player.name }), _("The race is on again!"));
     }
     hiding = setTimeout(() => (prize.hidden = true), product ? VERDICT_MS : VERDICT_MS / 3);
   },
@@ -111,7 +112,7 @@ const { connectAfresh } = keepConnected(`${document.body.dataset.root}/hopper/fe
   onMessage: ({ message, data }) => handlers[message]?.(data),
   onLost: () => (prize.hidden ||= !isChoosing()), // A countdown that is still running is announced again.
   onAgain: showMissedWinners,
-  whileLost: "Reconnecting… The race is kept.",
+  whileLost: _("Reconnecting… The race is kept."),
 });
 
 // The feed tells of a winner only as they win.
