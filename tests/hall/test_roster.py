@@ -8,8 +8,9 @@ from parlour.games.tictactoe import game as tictactoe
 from parlour.hall.errors import Refused
 from parlour.hall.hall import Hall
 from parlour.hall.lobby import NewTable
-from parlour.hall.roster import Roster, title_of
+from parlour.hall.roster import Roster
 from parlour.hall.settings import InvalidSettings, Settings
+from parlour.wording import bot_title
 from tests.hall.helpers import next_of, people, watching
 from tests.serving import Server, eventually, parlour, refusal
 
@@ -43,7 +44,7 @@ def test_a_hosts_bot_is_for_every_game_or_for_one():
 
 
 def test_a_name_that_ends_in_bot_is_not_called_one_twice():
-    assert title_of("deep-bot") == "Deep bot"
+    assert bot_title("deep-bot") == "Deep bot"
 
 
 @pytest.mark.parametrize(
