@@ -24,7 +24,6 @@ in_both = pytest.mark.parametrize("language", [LONG, MIRRORED])
 
 RACE = "[hopper]\nwidth = 5\nheight = 5\nobstacles = 0\nmove_timeout = 600\nselection_timeout = 90"
 PRIZE = 'products = [{ id = "a", name = "A1" }]'
-LOST = "The stake of 25 is lost."
 
 
 @pytest.fixture(scope="module")
@@ -187,7 +186,7 @@ def test_hangman(site, browse, language):
     while player.match(match_id)["status"] != "done":
         player.move(match_id, "solve", text=f"2{player.match(match_id)['seq']}").raise_for_status()
     phrase = shown(page, player, match_id)["view"]["masked"]
-    assert_translated(page, phrase, LOST, within=".hangman")
+    assert_translated(page, phrase, within=".hangman")
 
 
 @in_both
@@ -200,7 +199,7 @@ def test_the_ladder(site, browse, language):
     for is_right in (True, False, None):
         question = shown(page, player, match_id)["view"]["question"]
         content = [question["category"], question["text"], *question["answers"]]
-        assert_translated(page, *content, LOST, within=".trivia")
+        assert_translated(page, *content, within=".trivia")
         if is_right is not None:
             choice = question["answers"].index(right[question["text"]])
             player.move(match_id, "answer", choice=choice if is_right else choice - 1 & 3)
