@@ -24,6 +24,8 @@ in_both = pytest.mark.parametrize("language", [LONG, MIRRORED])
 
 RACE = "[hopper]\nwidth = 5\nheight = 5\nobstacles = 0\nmove_timeout = 600\nselection_timeout = 90"
 PRIZE = 'products = [{ id = "a", name = "A1" }]'
+SLOT = "{player}"
+"""A script fills this in, in the question that a host is asked before handing over."""
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +38,7 @@ def site(tmp_path_factory):
 
 def set_up(browse, site, language, player, game):
     page = visit(browse, site, language, player, f"/games/{game}")
-    own_fields = ".field:has([name=tier], [name=bet])"
-    assert_translated(page, "Esc", within=f".prose > :not(h2), {own_fields}")
+    assert_translated(page, "Esc")
     return page
 
 
@@ -54,7 +55,7 @@ def shown(page, player, match_id):
 
 def assert_refused_in_translation(page):
     expect(page.locator("#toast")).to_contain_text("⟦")
-    assert_translated(page, within="#toast")
+    assert_translated(page, SLOT)
 
 
 @in_both
@@ -68,18 +69,18 @@ def test_splendor(site, browse, language):
     assert_refused_in_translation(page)
     for opener in (".tier .back", ".tier [id^=card] > button"):
         page.locator(opener).first.click()
-        assert_translated(page, within=".splendor")
+        assert_translated(page, SLOT)
         page.keyboard.press("Escape")
     while (legal := first.match(match_id)["legal"])[0]["type"] != "discard":
         first.move(match_id, **favourite(legal, "take_three")).raise_for_status()
         if legal := second.match(match_id)["legal"]:
             second.move(match_id, **favourite(legal, "reserve_top", "buy", "take_three"))
     shown(page, first, match_id)
-    assert_translated(page, within=".splendor")
+    assert_translated(page, SLOT)
     first.move(match_id, **legal[0]).raise_for_status()
     second.post(f"/api/matches/{match_id}/resign").raise_for_status()
     expect(page.locator(".merchant.own.active")).to_be_visible()
-    assert_translated(page, within=".splendor")
+    assert_translated(page, SLOT)
 
 
 def test_two_phones_at_splendor_each_read_their_own_language(site, browse):
@@ -166,7 +167,7 @@ def test_tictactoe(site, browse, language):
     squares = page.locator(".noughts button")
     page.locator(".noughts button:not([aria-disabled])").first.click()
     expect(page.locator(".noughts .nought").nth(1)).to_be_visible()
-    assert_translated(page, "random", "Random", "bot", "Bot", within=".noughts")
+    assert_translated(page, "random", "Random", "bot", "Bot")
     assert squares.nth(0).bounding_box()["x"] < squares.nth(1).bounding_box()["x"]
 
 
@@ -182,11 +183,11 @@ def test_hangman(site, browse, language):
     page.fill("#solve [name=text]", "11")
     page.click("#solve button")
     assert_refused_in_translation(page)
-    assert_translated(page, within=".hangman")
+    assert_translated(page, SLOT)
     while player.match(match_id)["status"] != "done":
         player.move(match_id, "solve", text=f"2{player.match(match_id)['seq']}").raise_for_status()
     phrase = shown(page, player, match_id)["view"]["masked"]
-    assert_translated(page, phrase, within=".hangman")
+    assert_translated(page, phrase)
 
 
 @in_both
