@@ -118,6 +118,7 @@ def test_the_workbench_switches_language_and_shows_an_edit(tmp_path, browse):
         catalogue.write_text(catalogue.read_text("utf-8").replace("Gib", "Reich"), "utf-8")
         expect(heading).to_have_text("Reich deinem Partner zwei Karten")
         expect(page.locator("html")).to_have_attribute("lang", "en")
+        assert "Warten auf" in dev.http.get("/seats/screen").text
 
         refused = dev.http.post("/seats/0", data={"_move": '{"type": "give", "cards": []}'})
         assert refused.json()["detail"] == "Wähle 2, nicht 0."
