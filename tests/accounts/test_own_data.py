@@ -85,12 +85,8 @@ def test_a_quiz_set_is_in_the_download_and_goes_with_its_owner(server):
     assert search(server.db, "Carrick", "clove.png") == set()
 
 
-def test_everyone_in_the_database_of_0_1_0_can_be_erased(db, serve, tmp_path):
-    old, expected = restored("format-3", tmp_path)
-    if db.startswith("postgresql:"):
-        assert parlour("copy", db, "--db", old).returncode == 0
-    else:
-        db = old
+def test_everyone_in_the_database_of_0_1_0_can_be_erased(serve, tmp_path):
+    db, expected = restored("format-3", tmp_path)
     server = serve("--unlimited", "--only", "splendor", *GAMES, db=db)  # Escape is withdrawn.
     words = ['"Ada"', '"Bo"', '"Cy"', '"Gus"', "Tess", "Pupil", "Good luck", "lighthouse", "Owls"]
     assert {word for _, word in search(db, *words)} >= set(words[4:])

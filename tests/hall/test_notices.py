@@ -7,13 +7,16 @@ import pytest
 
 from faults.small_games import golf, plot
 from parlour.hall.accounts.owners import set_owner
+from parlour.hall.accounts.sweeping import Sweeper
 from parlour.hall.features.leaving import Resign
 from parlour.hall.features.upkeep import Wake
 from parlour.hall.lobby import NewTable
 from parlour.hall.lobby.pairing import QuickMatch
 from parlour.hall.notices.letters import Gone, Rejected, TryAgain
+from parlour.hall.time import SECOND
 from parlour.store import addresses
 from parlour.store.addresses import Address
+from tests.accounts.searching import places_with
 from tests.hall.helpers import code_of, people
 from tests.roles.plotting import unwatched
 
@@ -138,6 +141,23 @@ async def test_a_flood_is_spread_out(office):
         for _ in range(12):
             await o.table()
         assert [len(await o.after(seconds)) for seconds in (5, 179, 1)] == [10, 0, 1]
+
+
+async def test_an_erasure_leaves_no_row_and_lifts_no_limit(office, db):
+    async with office() as it:
+        write, wall, own = it.hall.database.write, it.hall.time.wall, "her mailbox"
+        await write(addresses.put(Address(own, it.ada.id, "push", "")))
+        await it.table()
+        assert f"{own} turn" in await it.after(6)
+        await it.table()
+        assert await write(addresses.spend(own, wall(), 100 * SECOND, 1))
+        assert {x for x, _ in await places_with(db, own)} == {"addresses", "notices", "paces"}
+        await Sweeper(it.hall).erase(it.ada.id)
+        await it.hall.notices.tidy()
+        assert not await write(addresses.spend(own, wall(), 100 * SECOND, 1))
+        assert not any(own in each for each in await it.after(101))
+        await it.hall.notices.tidy()
+        assert await places_with(db, own) == set()
 
 
 async def test_a_dead_service_delays_no_move_and_no_other_address(open_hall):

@@ -114,8 +114,21 @@ async def test_a_link_runs_out(tmp_path):
             old.check(old.token(hall, "reset"), hall, "reset")
 
 
-@pytest.mark.parametrize("is_trusted", [True, False])
-async def test_the_password_goes_only_to_a_trusted_server(tmp_path, monkeypatch, is_trusted):
+@pytest.mark.parametrize(
+    ("scheme", "offered", "is_trusted"),
+    [
+        ("smtps", "ssl_context", True),
+        ("smtps", "ssl_context", False),
+        ("smtp", "tls_context", True),  # This is STARTTLS.
+        ("smtp", "tls_context", False),
+        ("smtp", None, False),
+    ],
+)
+async def test_the_password_goes_only_to_a_trusted_server(
+    tmp_path, monkeypatch, scheme, offered, is_trusted
+):
+    # The stand-in is on loopback, to which plain text would be allowed.
+    monkeypatch.setattr("parlour.web.site.notices.couriers.mail._THIS_COMPUTER", ())
     key, certificate, logins = tmp_path / "key", tmp_path / "certificate", []
     made = "req -x509 -newkey ed25519 -nodes -subj /CN=mail -addext subjectAltName=IP:127.0.0.1"
     command = [needs.program("openssl"), *made.split(), "-keyout", key, "-out", certificate]
@@ -129,8 +142,9 @@ async def test_the_password_goes_only_to_a_trusted_server(tmp_path, monkeypatch,
         logins.append(given.password)
         return AuthResult(success=True)
 
-    with closing(MailServer(ssl_context=tls, authenticator=let_in, auth_require_tls=False)) as own:
-        mail = {"smtp_url": f"smtps://me:a%2Fb@127.0.0.1:{own.port}", "mail_from": "a@example.com"}
+    options = {offered: tls} if offered else {}
+    with closing(MailServer(**options, authenticator=let_in, auth_require_tls=False)) as own:
+        mail = {"smtp_url": f"{scheme}://me:a%2Fb@127.0.0.1:{own.port}", "mail_from": "a@b.example"}
         app = App(Settings(db=str(tmp_path / "db"), public_url=PUBLIC, **mail), [])
         async with app.running():
             courier = await office_of(app._site).mail()

@@ -51,11 +51,9 @@ def test_a_gone_subscription_is_dropped(site, service, status):
     eventually(lambda: browsers(ada) == 0)
 
 
-@pytest.mark.parametrize(
-    ("site", "as_a_date"), [("sqlite", True), ("postgres", False)], indirect=["site"]
-)
-def test_a_service_that_asks_for_a_pause_gets_it(site, service, as_a_date):
-    """Unasked, the pause would be one second."""
+def test_a_service_that_asks_for_a_pause_gets_it(site, service):
+    """Unasked, the pause would be one second. Each database tries one way of asking."""
+    as_a_date = "postgresql:" not in str(site.db)
     ada, until = site.player(), int(time.time()) + 4
     service.answers = [(429, {"retry-after": formatdate(until, usegmt=True) if as_a_date else "2"})]
     subscribe(ada, service)

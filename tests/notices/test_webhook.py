@@ -7,7 +7,7 @@ from tests.notices.helpers import account
 from tests.notices.stand_ins import Service
 from tests.serving import eventually, parlour
 
-NAME = "<@1> @here [a](b.co)"
+NAME, INERT = "<@1> @here [a](b.co)", "＜＠1＞ ＠here ［a］(b. co)"
 
 
 def test_a_notice_outlasts_a_kill_and_a_name_mentions_nobody(serve):
@@ -26,14 +26,14 @@ def test_a_notice_outlasts_a_kill_and_a_name_mentions_nobody(serve):
         server.kill()
         server.start()
         started, turn = (json.loads(chat.next().body) for _ in range(2))
-        assert (started, started["type"]) == (refused, "started")
+        assert (started, started["type"], started["name"]) == (refused, "started", None)
         assert [turn[each] for each in ("type", "match", "game", "name")] == [
             "turn",
             match_id,
             "tictactoe",
-            NAME,
+            INERT,
         ]
-        text = f"It is ＜＠1＞ ＠here ［a］(b. co)'s turn in Tic-tac-toe. {turn['url']}"
+        text = f"It is {INERT}'s turn in Tic-tac-toe. {turn['url']}"
         assert (turn["text"], turn["content"], turn["allowed_mentions"]) == (
             text,
             text,

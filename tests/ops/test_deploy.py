@@ -9,7 +9,10 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from parlour.deploying.plan import CannotDeploy, domain_in
+from parlour.deploying.plan import CannotDeploy, domain_in, site_files
+from parlour.engine import find_game, open_waits
+from parlour.hall.settings import Settings
+from parlour.testing import start
 from tests.browsing import PHONE, connected
 from tests.ops.image import Image, caddy, files_let_in, free_port
 from tests.serving import eventually, parlour
@@ -105,6 +108,21 @@ def test_no_file_is_replaced_unasked(folder):
     assert contents() == before | {folder / "compose.yaml": b"# Mine"}
     assert parlour("deploy", DOMAIN, "--replace", cwd=folder).returncode == 0
     assert contents() == before
+
+
+@pytest.mark.slow
+def test_the_image_holds_the_hosts_translations_where_the_settings_say(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    files = site_files(folder, DOMAIN, Settings(translations="words"))
+    assert "!words" in files[".dockerignore"].decode().splitlines()
+    with pytest.raises(CannotDeploy, match="write it as words"):
+        site_files(folder, DOMAIN, Settings(translations=str(folder / "words")))
+
+
+@pytest.mark.slow
+def test_a_new_game_has_no_deadline_to_cut_a_long_clock_short(folder):
+    waits = open_waits(start(find_game(folder), seats=2).match)
+    assert [each.deadline for each in waits] == [None]
 
 
 def test_a_domain_is_read_or_refused():

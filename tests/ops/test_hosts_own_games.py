@@ -58,6 +58,12 @@ def test_a_variable_reaches_a_game_whose_name_has_two_words(name, tmp_path, monk
     assert sections == {"my": {"height": 2}, name: {"width": "7"}}
 
 
+@pytest.mark.parametrize("name", ["site_logo", "translations"])
+def test_a_path_in_the_settings_starts_from_their_file(name, tmp_path):
+    (file := tmp_path / "parlour.toml").write_text(f'{name} = "own"')
+    assert getattr(load_settings(file), name) == str(tmp_path / "own")
+
+
 def test_a_stray_file_among_the_migrations_is_not_run(tmp_path):
     first = "0001_first.sql"
     for name in (first, ".DS_Store", f"{first}~", f"._{first}", f"{first}.orig"):

@@ -168,7 +168,7 @@ def test_unknown_addresses_are_problems_for_programs_and_pages_for_people(site):
     assert refusal(site.http.put("/api/me")) == (405, "method_not_allowed")
     assert refusal(site.http.get("/api/matches", params={"limit": "x"})) == (422, "bad_request")
     page = site.http.get("/nowhere", headers={"accept": "text/html"})
-    assert (page.status_code, "Back to the parlour" in page.text) == (404, True)
+    assert (page.status_code, "Front page" in page.text) == (404, True)
 
 
 def test_a_beginners_requests_are_understood(site):

@@ -16,6 +16,7 @@ from tests.serving import Server, refusal
 NAME = "Ada's <Den>"
 OWN = f'site_name = "{NAME}"\nsite_colour = "#ffee00"\n'
 PAGES = "/ /lobby /join /history /account /sign-in /leaderboard /docs /nowhere /games/tictactoe"
+PAGES += " /notices /device /account/erase"
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +60,10 @@ class TestOneGame:
                 page = page_of(site, path, player)
                 assert page.status_code == (404 if path == "/nowhere" else 200), path
                 assert "Parlour" not in page.text and "<Den>" not in page.text, path
-                assert not re.search("chip|splendor|hangman", words_of(page), re.I), path
+                assert not re.search("parlour|chip|splendor|hangman", words_of(page), re.I), path
+        for path in ("/content", "/owner"):
+            refused = words_of(page_of(site, path, cy))
+            assert cy.id in refused and "parlour" not in refused.lower()
         assert NAME in words_of(page_of(site, "/"))
         assert page_of(site, "/chips", cy).status_code == 404
         described = site.http.get("/openapi.json")

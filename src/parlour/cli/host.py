@@ -116,7 +116,7 @@ def owner(
     db: DbOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Let a player manage every game's content, on the page /content."""
+    """Let a player manage content at /content, and players and tables at /owner."""
 
     async def work(hall: Hall) -> str:
         if player is None:
@@ -125,7 +125,7 @@ def owner(
             return "\n".join(lines) or "There are no owners."
         named = await directory.one_player(hall.database, player)
         await owners.set_owner(hall.database, named, not take_back)
-        now = "is not an owner" if take_back else "is an owner, and can open /content"
+        now = "is not an owner" if take_back else "is an owner, and can open /content and /owner"
         return f"{named.name} {now}."
 
     typer.echo(with_hall(load_settings(config, db=db), work))

@@ -51,6 +51,9 @@ def site_files(folder: Path, domain: str, settings: Settings) -> dict[str, bytes
     others = [*bots, *map(Path, filter(None, [settings.site_logo, settings.translations]))]
     wanted = [each.partition("/")[0] if "/" in each else "*" for each in games]
     wanted += [_inside(folder, each) for each in others]
+    if whole := next((each for each in others if each.is_absolute()), None):
+        place = _inside(folder, whole)
+        raise CannotDeploy(f"The image has no {whole}. In your settings, write it as {place}.")
     words = {
         "domain": domain,
         "project": domain.replace(".", "-"),

@@ -134,7 +134,11 @@ class Hall:
                         sources or {}, hall.roster, settings.bot_seconds, hall.queue, hall.tabs
                     ),
                     hall.chat,
-                    [(60, hall.codes.free_the_ended), (0.5, hall.notices.look)],
+                    [
+                        (60, hall.codes.free_the_ended),
+                        (60, hall.notices.tidy),
+                        (0.5, hall.notices.look),
+                    ],
                 )
                 stack.push_async_callback(hall.notices.close)
                 await stack.enter_async_context(background.running())

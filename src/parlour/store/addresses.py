@@ -78,10 +78,20 @@ def spend(key: str, now: int, gap: int, burst: int) -> Query[bool]:
 
     It returns False if none is left. The count is a row of `paces` that belongs to no address.
     """
-    yield Sql("DELETE FROM paces WHERE address_id LIKE ? AND spent_until < ?", ["limit %", now])
+    key = f"limit {key}"
+    yield Sql("DELETE FROM paces WHERE address_id = ? AND spent_until < ?", [key, now])
     rows = yield Sql(
         "INSERT INTO paces VALUES (?, 0, ?) ON CONFLICT (address_id) DO UPDATE"
         " SET spent_until = paces.spent_until + ? WHERE paces.spent_until <= ? RETURNING 1",
-        [f"limit {key}", now + gap, gap, now + (burst - 1) * gap],
+        [key, now + gap, gap, now + (burst - 1) * gap],
     )
     return bool(rows)
+
+
+def forget_spent(now: int) -> Query[None]:
+    """Removes each row of `paces` that has run out and belongs to no address."""
+    yield Sql(
+        "DELETE FROM paces WHERE spent_until < ? AND address_id <> ?"
+        " AND NOT EXISTS (SELECT 1 FROM addresses WHERE id = paces.address_id)",
+        [now, WEBHOOK.id],
+    )

@@ -63,6 +63,10 @@ class Sender:
             if address_id not in self._sending:
                 self._sending[address_id] = asyncio.create_task(self._send_all(address_id))
 
+    async def tidy(self) -> None:
+        """Removes the last rows that an erased player or a removed address has left."""
+        await self._database.write(addresses.forget_spent(self._time.wall()))
+
     async def close(self) -> None:
         tasks = [*self._sending.values()]
         for task in tasks:

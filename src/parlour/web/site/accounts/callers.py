@@ -36,8 +36,5 @@ async def only_owners(request: PageRequest) -> None:
     caller = await caller_of(request)
     caller.refuse_a_bot()
     if not await is_owner(request.hall.database, caller.player):
-        detail = Text(
-            "This page is for owners. The host can run: parlour host owner {id}",
-            id=caller.player.id,
-        )
+        detail = Text("This page is for the site's owners. Your id is {id}.", id=caller.player.id)
         raise Refused(403, "not_an_owner", detail)

@@ -29,7 +29,7 @@ class Webhook:
             "id": letter.id,
             "match": letter.match_id,
             "game": letter.game,
-            "name": letter.name,
+            "name": name or None,
             "url": url,
             "text": text,
             "content": text,
