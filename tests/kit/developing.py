@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import httpx
 
+from parlour.kit.scaffold import write_package
 from tests.serving import eventually
 
 
@@ -37,3 +38,12 @@ def edit(path, old, new):
     text = path.read_text("utf-8")
     assert old in text
     path.write_text(text.replace(old, new), "utf-8")
+
+
+def write_timed_duel(folder):
+    """Writes the game of `parlour new`, with a deadline that plays a trick when it passes."""
+    write_package(home := folder / "duel")
+    edit(home / "duel/rules.py", "seats, Lay, options", "seats, Lay, timeout=60, options")
+    edit(home / "duel/rules.py", "lays[seat].card", "lays.get(seat, lowest(table, seat)).card")
+    edit(home / "duel/board.html", "Lay a card.", "Lay a card. {{ countdown(asked.deadline) }}")
+    return home

@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from parlour.kit.scaffold import write_package
 from tests.browsing import PHONE, assert_accessible, connected
-from tests.kit.developing import developing, edit
+from tests.kit.developing import developing, edit, write_timed_duel
 
 WHISPERS = """
 from parlour import Game, Move, Result, State, ask, flow
@@ -32,8 +31,7 @@ game = Game(
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
-    write_package(home := tmp_path_factory.mktemp("dev") / "duel")
-    return home
+    return write_timed_duel(tmp_path_factory.mktemp("dev"))
 
 
 @pytest.fixture(scope="module")

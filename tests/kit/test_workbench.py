@@ -7,16 +7,14 @@ from parlour.dev.studio import Studio
 from parlour.engine import Step
 from parlour.engine.play import watchdog
 from parlour.engine.tools import TIME_OUT
-from parlour.kit.scaffold import write_package
 from parlour.kit.testing.faults import Fault
 from parlour.kit.testing.setups import Wishes
-from tests.kit.developing import edit
+from tests.kit.developing import edit, write_timed_duel
 
 
 @pytest.fixture
 def rules(tmp_path):
-    write_package(tmp_path / "duel")
-    return tmp_path / "duel/duel/rules.py"
+    return write_timed_duel(tmp_path) / "duel/rules.py"
 
 
 @pytest.fixture
