@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+from parlour import Text
 from parlour.games.hangman.bank import Phrase
 from parlour.games.hangman.importing.files import read
 from parlour.games.hangman.importing.lines import write
@@ -29,7 +30,9 @@ content = Content(
     clues=clues,
     likeness=likeness,
     headline="phrase",
-    noun="phrases",
-    hint='A text file with a phrase on each line, or a CSV or .xlsx sheet with a "phrase" column.',
-    notice="Anyone here can meet these phrases in a game.",
+    noun=Text("phrases"),
+    hint=Text(
+        'A text file with a phrase on each line, or a CSV or .xlsx sheet with a "phrase" column.'
+    ),
+    notice=Text("Anyone here can meet these phrases in a game."),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+from parlour import Text
 from parlour.games.trivia.bank import Question
 from parlour.games.trivia.importing import columns
 from parlour.games.trivia.importing.files import read_file
@@ -19,7 +20,7 @@ from parlour.plugin.content import (
     unescaped,
 )
 
-BANK_IS_PUBLIC = (
+BANK_IS_PUBLIC = Text(
     "Anyone here can meet these questions and see their answers, on the ladder or at a quiz night. "
     "A quiz of your own, such as a test, belongs in a private set, at /quiz/sets."
 )
@@ -30,7 +31,10 @@ def read(upload: Upload) -> Rows:
     questions: list[Question] = [row.item for row in rows if isinstance(row, Entry)]
     if count := sum(len(each.answers) == 2 for each in questions):
         upload.notes.append(
-            f"With only two answers, which the ladder plays only with true_or_false: {count:,}."
+            Text(
+                "With only two answers, which the ladder plays only with true_or_false: {n:,}.",
+                n=count,
+            )
         )
     return rows
 
@@ -90,12 +94,14 @@ content = Content(
     clues=clues,
     likeness=likeness,
     choices={
-        "tier": Choice("Difficulty, where a row has none", [*TIERS]),
-        "answer_is": Choice("How the right answer is given", [*ANSWER_IS.meanings]),
+        "tier": Choice(Text("Difficulty, where a row has none"), [*TIERS]),
+        "answer_is": Choice(Text("How the right answer is given"), [*ANSWER_IS.meanings]),
     },
     headline="question",
-    noun="questions",
-    hint="A CSV or .xlsx sheet, as from Kahoot, Blooket or Quizizz; JSON; or Aiken text. "
-    "The plainest columns are difficulty, question, correct, wrong1, wrong2 and wrong3.",
+    noun=Text("questions"),
+    hint=Text(
+        "A CSV or .xlsx sheet, as from Kahoot, Blooket or Quizizz; JSON; or Aiken text. "
+        "The plainest columns are difficulty, question, correct, wrong1, wrong2 and wrong3."
+    ),
     notice=BANK_IS_PUBLIC,
 )

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from parlour import Text
 from parlour.games.hangman.bank import SHORTEST
 from parlour.games.hangman.importing.columns import BESIDE, LOOSE_HEADING, PLAIN_HEADING
 from parlour.plugin.content import Doubt, Entry, Unreadable, Upload, column_name, one_reading, tidy
@@ -64,8 +65,12 @@ def read_text(upload: Upload) -> Lines:
     lines = {number: line.strip() for number, line in numbered if tidy(line).strip(",;")}
     if comments := [number for number, line in lines.items() if _COMMENT.match(tidy(line))]:
         upload.notes.append(
-            f"Skipped as comments, for starting with #: {len(comments):,}. The first is line "
-            f"{comments[0]}. To keep one, put it in quotes."
+            Text(
+                "Skipped as comments, for starting with #: {n:,}. The first is line "
+                "{line}. To keep one, put it in quotes.",
+                n=len(comments),
+                line=comments[0],
+            )
         )
         for number in comments:
             del lines[number]
@@ -88,7 +93,11 @@ def under_any_heading(upload: Upload, lines: Lines) -> Lines:
             upload.facts["Columns"] = f'phrase = "{tidy(lines[number])}"'
             if above := sum(each < number for each in lines):
                 upload.notes.append(
-                    f"Skipped for being above the heading, on line {number}: {above}."
+                    Text(
+                        "Skipped for being above the heading, on line {line}: {n}.",
+                        line=number,
+                        n=above,
+                    )
                 )
             return {later: line for later, line in lines.items() if later > number}
     first, *later = lines

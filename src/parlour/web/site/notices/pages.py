@@ -5,7 +5,7 @@ from typing import Any
 from litestar import Response, get, post
 from litestar.params import FromQuery
 
-from parlour.engine import READER, Text
+from parlour.engine import READER, Text, reading
 from parlour.hall.accounts.logins import Caller
 from parlour.hall.errors import Invalid, Refused
 from parlour.store import addresses
@@ -100,11 +100,17 @@ def _stop(address: Address) -> Query[None]:
     return addresses.switch(address.id, False) if is_mail else addresses.remove(address.id)
 
 
+async def _stop_page(request: PageRequest, token: str | None) -> Response[str]:
+    """Its path is open to programs, so no language has been chosen for it yet."""
+    with reading(request.site.reader(request.asgi)):
+        return await request.page("notices/stop.html", token=token)
+
+
 @get("/notices/stop")
 async def offer_to_stop(request: PageRequest, token: FromQuery[str] = "") -> Response[str]:
     """This changes nothing, since programs open the links in a mail to check them."""
     request.site.by_address.spend(request.address)
-    return await request.page("notices/stop.html", token=token)
+    return await _stop_page(request, token)
 
 
 @post("/notices/stop", status_code=200)
@@ -114,7 +120,7 @@ async def stop(request: PageRequest, token: FromQuery[str] = "") -> Response[str
     if address := await database.read(addresses.by_id(claim.about)):
         claim.check(token, request.hall, "stop", address.target)
         await database.write(_stop(address))
-    return await request.page("notices/stop.html", token=None)
+    return await _stop_page(request, None)
 
 
 HANDLERS = [show, push_keys, add_browser, turn_off, offer_to_stop, stop]
