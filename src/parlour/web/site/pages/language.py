@@ -7,6 +7,7 @@ from litestar import Response, Router, get, post
 from parlour.engine import READER
 from parlour.languages.readers import locale_of
 from parlour.store import addresses
+from parlour.web.site.accounts.callers import caller_if_any
 from parlour.web.site.page_request import PageRequest
 from parlour.web.site.returning import came_from, own_path
 from parlour.web.site.shared import LANGUAGE_COOKIE
@@ -32,9 +33,12 @@ async def choose(request: PageRequest) -> Response[Any]:
     form = await request.fields()
     languages = request.site.languages
     reader = languages.named(form.get("language"))
-    if player := await request.visitor():
+    caller = await caller_if_any(request)
+    if caller and not (caller.token and caller.token.kind == "bot"):
         now = reader or languages.reader(None, request.headers.get("accept-language"))
-        await request.hall.database.write(addresses.set_language(player.id, now.language or ""))
+        await request.hall.database.write(
+            addresses.set_language(caller.player.id, now.language or "")
+        )
     request.set_cookie(LANGUAGE_COOKIE, reader.language if reader else None)
     return request.go_to(own_path(form.get("back")))
 
