@@ -135,7 +135,7 @@ def test_a_notice_is_in_the_language_of_its_subscriber(site, service):
     del ada.headers["accept-language"]
     wait_for(ada)
     shown = json.loads(Subscriber().decrypt(service.next().body))
-    assert shown["body"] == "Du bist dran: Tic-tac-toe."
+    assert shown["body"] == "Du bist dran: Tic-Tac-Toe."
 
 
 def test_notices_follow_a_change_of_language(site, service):
