@@ -136,6 +136,7 @@ class Line:
                 store.attempts.update(row[0] for row in statement.rows)
                 if any(store.attempts[row[0]] > MOST_ATTEMPTS for row in statement.rows):
                     await asyncio.sleep(0.3)  # The run has failed, and need not take minutes.
+                    store.heard_from(transaction)  # It may have been ended meanwhile.
             if isinstance(statement, Notify):
                 changed.extend(statement.match_ids)
             return execute(store.writer, statement, store.wall)
