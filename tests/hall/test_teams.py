@@ -61,7 +61,7 @@ async def test_choices_that_cannot_stand_are_refused(hall):
     def choose(player, *side):
         return code_of(hall.ask(match_id, ChooseTeam(player.id, *side)))
 
-    assert await choose(ada, "Green") == "no_such_team"
+    assert await choose(ada, "Green") == await choose(ada, None, "Spymaster") == "no_such_team"
     assert await choose(ada, "Red", "Cook") == "no_such_role"
     assert await choose(bo, "Red", None, 0) == "not_the_host"
     assert await choose(ada, "Red", "Spymaster") == await choose(ada, "Red", "Spymaster") == "ok"

@@ -56,7 +56,9 @@ class ChooseTeam(PlayersCommand, frozen=True):
         table, team = changes.table, (self.team or "").strip()
         seat = table.seats[seat_to_arrange(table, self.holder, self.seat, self.name)]
         teams = _teams_to_choose(table)
-        if team not in teams.names and (team or self.role):
+        if self.role and not team:
+            raise Invalid("no_such_team", "A role is in a team, so name the team too.")
+        if team and team not in teams.names:
             raise Invalid("no_such_team", f"The teams are {', '.join(teams.names)}.")
         if self.role not in (None, *teams.roles):
             roles = ", ".join(teams.roles) or "none"
