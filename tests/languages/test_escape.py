@@ -36,7 +36,7 @@ def site(tmp_path_factory):
 
 
 def check(page, *content):
-    assert_translated(page, "png", *content, within="main")
+    assert_translated(page, "png", *content, "Host", "Ada")
 
 
 def shows(page, selector, *content):

@@ -22,7 +22,6 @@ EVERY_KIND = (
 )
 FAULTY = HEADER + "1 + 1?,2,3,4\n2 + 2?,4,4,5\n,1,2,3\n3 + 3?,6,7,8,9\nCAFÉ?,1,2,3\n"
 GERMAN = {"accept-language": "de"}
-OWN = "main"
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +41,7 @@ def test_a_quiz_is_translated_from_its_set_up_to_its_podium(site, browse, langua
     host, ada, bo = map(site.player, ("HOST", "ADA", "BO"))
     id = every_kind(host)
     desk = visit(browse, site, language, host, "/games/quiz")
-    assert_translated(desk, within="[id^=f-set], [for=f-questions], #f-questions-hint, .prose")
+    assert_translated(desk, *desk.locator("#f-category option:not([value=''])").all_inner_texts())
     match = hosting(host, id, by_hand=True, seconds=120).json()["id"]
     here = f"/matches/{match}"
     for player in (ada, bo):
@@ -55,7 +54,7 @@ def test_a_quiz_is_translated_from_its_set_up_to_its_podium(site, browse, langua
     def look(phase):
         for page in (screen, phone, desk):
             expect(page.locator(".quiz")).to_have_attribute("data-phase", phase)
-            assert_translated(page, within=".quiz, .quiz-controls")
+            assert_translated(page)
 
     def control(number):
         desk.locator("#quiz-controls button").nth(number).click()
@@ -95,7 +94,7 @@ def test_the_pages_of_sets_are_translated(site, browse, language):
     def look(path, *content):
         if path:
             page.goto(f"{site.url}/quiz/sets{path}")
-        assert_translated(page, *content, within=OWN)
+        assert_translated(page, *content)
 
     look("")
     for path in (faulty, f"{faulty}?question=q1", f"{faulty}/preview?phase=reveal"):
