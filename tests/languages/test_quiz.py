@@ -41,7 +41,7 @@ def test_a_quiz_is_translated_from_its_set_up_to_its_podium(site, browse, langua
     host, ada, bo = map(site.player, ("HOST", "ADA", "BO"))
     id = every_kind(host)
     desk = visit(browse, site, language, host, "/games/quiz")
-    assert_translated(desk, *desk.locator("#f-category option:not([value=''])").all_inner_texts())
+    assert_translated(desk, *desk.locator(".quiz-categories bdi").all_inner_texts())
     match = hosting(host, id, by_hand=True, seconds=120).json()["id"]
     here = f"/matches/{match}"
     for player in (ada, bo):

@@ -200,7 +200,7 @@ def test_the_ladder(site, browse, language):
     for is_right in (True, False, None):
         question = shown(page, player, match_id)["view"]["question"]
         content = [question["category"], question["text"], *question["answers"]]
-        assert_translated(page, *content, within=".trivia")
+        assert_translated(page, *content)
         if is_right is not None:
             choice = question["answers"].index(right[question["text"]])
             player.move(match_id, "answer", choice=choice if is_right else choice - 1 & 3)

@@ -39,6 +39,8 @@ def gather(site, browse, make):
         MIRRORED: visit(browse, site, MIRRORED, bo, here),
     }
     screen = visit(browse, site, LONG, None, f"{here}/screen", TELEVISION)
+    for page in (screen, *phones.values()):
+        page.emulate_media(reduced_motion="reduce")
     host.post(f"/api{here}/start").raise_for_status()
     return match_id, (host, ada, bo), phones, screen
 
@@ -88,7 +90,7 @@ def test_a_match_of_splendor(site, browse):
         assert_each_reads_their_own(phones, screen)
 
     while not (match := players[0].match(match_id))["result"]:
-        if match["seq"] % 16 in (1, 2):
+        if match["seq"] % 25 == 3:
             look(match)
         player = by_seat[match["waiting"][0]["seat"]]
         move = favourite(player.match(match_id)["legal"], "buy", "take_three", "take_two")

@@ -6,7 +6,8 @@ They stand in for Jinja's own, which would take a translation for markup.
 import re
 from collections.abc import Callable, Iterable
 from datetime import datetime
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup, escape
@@ -19,6 +20,7 @@ from parlour.web.drawing.parts import pure
 _PERCENT = re.compile(r"%%|%\((\w+)\)s")
 _EITHER_STYLE = re.compile(f"{PLACEHOLDER.pattern}|{_PERCENT.pattern}")
 _AMPERSAND = re.compile(r"&amp;(#?\w+;)")
+_MOST_FORMS = 4096
 
 
 def functions(*, site_first: bool) -> dict[str, Callable[..., str]]:
@@ -44,12 +46,9 @@ def functions(*, site_first: bool) -> dict[str, Callable[..., str]]:
 
     def markup(context: str | None, one: str, many: str | None, n: int, values: Any) -> str:
         """The words of a `{% trans %}` block are markup in the original, which is trusted."""
-        original = one if many is None or n == 1 else many
         if (form := found(one, many, n, context)) is None:
-            return _as_markup(original, values)
-        tags = {*TAG.findall(one), *TAG.findall(many or "")}
-        parts = (x if x in tags else _AMPERSAND.sub(r"&\1", escape(x)) for x in TAG.split(form))
-        return _as_markup("".join(parts), values)
+            return _as_markup(one if many is None or n == 1 else many, values)
+        return _as_markup(_escaped(form, one, many), values)
 
     def gettext(message: str, /, **values: Any) -> str:
         return markup(None, message, None, 1, values)
@@ -68,7 +67,7 @@ def functions(*, site_first: bool) -> dict[str, Callable[..., str]]:
 
 
 def _is_markup(value: object) -> bool:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return any(map(_is_markup, value))
     return isinstance(value, Markup)
 
@@ -77,27 +76,55 @@ def _as_markup(form: str, values: dict[str, Any]) -> Markup:
     return Markup(_filled(form, values, escape) if values or "%%" in form else form)
 
 
+@lru_cache(_MOST_FORMS)
+def _escaped(form: str, one: str, many: str | None) -> str:
+    """Makes text of a translation, but for the tags that its original has."""
+    tags = {*TAG.findall(one), *TAG.findall(many or "")}
+    return "".join(x if x in tags else _AMPERSAND.sub(r"&\1", escape(x)) for x in TAG.split(form))
+
+
+class _Gap(NamedTuple):
+    """A gap is a placeholder in a message."""
+
+    written: str
+    name: str
+    spec: str
+    is_in_a_tag: bool
+
+
+@lru_cache(_MOST_FORMS)
+def _pieces(form: str) -> tuple[str | _Gap, ...]:
+    pieces, at = list[str | _Gap](), 0
+    for found in _EITHER_STYLE.finditer(form):
+        name, before = found[1] or found[3], form[: found.start()]
+        is_in_a_tag = before.rfind("<") > before.rfind(">")
+        gap = _Gap(found[0], name, found[2] or "", is_in_a_tag) if name else found[0][0]
+        pieces += before[at:], gap
+        at = found.end()
+    return tuple(filter(None, [*pieces, form[at:]]))
+
+
 def _filled(form: str, values: dict[str, Any], safe: Callable[[Any], str]) -> str:
     """Fills in both `{name}` and Jinja's `%(name)s`. A name with no value is left as it is."""
-    reader = READER.get()
-
-    def fill(found: re.Match[str]) -> str:
-        if (name := found[1] or found[3]) is None:
-            return found[0][0]
-        if name not in values:
-            return found[0]
-        before = form[: found.start()]
-        if safe is escape and before.rfind("<") > before.rfind(">"):  # It is inside a tag.
-            return safe(values[name])
-        return _shown(reader, values[name], found[2] or "", safe)
-
-    return _EITHER_STYLE.sub(fill, form)
+    reader, filled = READER.get(), []
+    for each in _pieces(str.__str__(form)):
+        if isinstance(each, str):
+            filled.append(each)
+        elif each.name not in values:
+            filled.append(each.written)
+        elif each.is_in_a_tag and safe is escape:
+            filled.append(safe(values[each.name]))
+        else:
+            filled.append(_shown(reader, values[each.name], each.spec, safe))
+    return "".join(filled)
 
 
 def _shown(reader: Reader, value: Any, spec: str, safe: Callable[[Any], str]) -> str:
+    if type(value) is int and not spec:  # This is most values, and it is the same for everyone.
+        return str(value)
     if isinstance(value, Markup):
         return value
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return reader.listed([_shown(reader, each, spec, safe) for each in value])
     return safe(reader.shown(value, spec, reader.isolated))
 
@@ -152,8 +179,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "moment": _moment,
     "in_game": _in_game,
     "as_read": as_read,
-    "name": lambda name: Markup("<bdi>{}</bdi>").format(
-        as_read(name) if type(name) is str else name
+    "name": lambda name: Markup(
+        f"<bdi>{escape(as_read(name) if type(name) is str else name)}</bdi>"
     ),
 }
 
