@@ -8,6 +8,7 @@ import sys
 from types import SimpleNamespace
 
 import httpx
+import psutil
 
 from parlour.kit.scaffold import write_package
 from tests.serving import eventually
@@ -32,6 +33,13 @@ def pytest_in(folder):
     command = [sys.executable, "-m", "pytest", "-q"]
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     return done.stdout.splitlines()[-1]
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def edit(path, old, new):

@@ -15,7 +15,12 @@ import psutil
 import pytest
 
 from parlour import playtest
+from parlour.kit.playtesting.planning import plan_for
+from parlour.kit.playtesting.report import report_of
+from parlour.kit.playtesting.running import play
+from parlour.kit.playtesting.tally import Tallies
 from tests.browsing import assert_accessible
+from tests.kit.developing import is_alive
 from tests.kit.playtested import game
 from tests.kit.test_playtest import written
 from tests.kit.test_tutorial import patched
@@ -25,6 +30,27 @@ pytestmark = pytest.mark.slow
 
 DOCS = Path(__file__).parents[2] / "docs"
 STALL = Path(__file__).with_name("playtested.py")
+
+ROPE = """
+from parlour import Game, Move, Result, State, Teams, ask, flow
+
+class Rope(State):
+    teams: dict[str, list[int]]
+
+class Pull(Move):
+    pass
+
+@flow
+async def play(rope: Rope) -> Result:
+    await ask("pull", 0, Pull)
+    assert rope.rng.randint(0, 5)
+    return Result(max(rope.teams.values(), key=len))
+
+game = Game(
+    "rope", seats=(2, 4), teams=Teams("A", "B"), setup=lambda deal: Rope(deal.teams), play=play,
+    view=lambda rope, seat: rope,
+)
+"""
 
 
 def blocks(page, language):
@@ -77,7 +103,8 @@ def test_a_bad_flag_gets_a_plain_error(flags, words):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It signals a process group.")
-def test_ctrl_c_reports_on_what_was_played_and_leaves_no_worker(tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_stop_reports_on_what_was_played_and_leaves_no_worker(tmp_path, stop):
     body = """
         await ask("pick", 0, Pick, options=[Pick(1)])
         mark()
@@ -95,7 +122,7 @@ def test_ctrl_c_reports_on_what_was_played_and_leaves_no_worker(tmp_path):
         try:
             assert [process.stderr.readline() for _ in range(2)] == ["Noise\n"] * 2
             workers = psutil.Process(process.pid).children(recursive=True)
-            os.killpg(process.pid, signal.SIGINT)
+            os.killpg(process.pid, stop)
             out, errors = process.communicate(timeout=30)
         finally:
             process.kill()
@@ -109,11 +136,26 @@ def test_ctrl_c_reports_on_what_was_played_and_leaves_no_worker(tmp_path):
     assert workers == []
 
 
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+def test_a_long_playtest_that_is_stopped_early_has_its_findings():
+    plan, rules = plan_for(game, games=10**6, options={"strong": 6}, skill=False)
+    tallies = Tallies(1)
+
+    def stop(done, total):
+        if done >= 1000:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        play(plan, tallies, workers=1, progress=stop)
+    (run,) = report_of(plan, rules, tallies)["runs"]
+    assert "dominant_move" in [each["kind"] for each in run["findings"]]
+
+
+def test_uneven_teams_crashes_and_a_fixed_length_are_told_plainly(tmp_path):
+    (tmp_path / "rope.py").write_text(ROPE, "utf-8")
+    done = parlour("playtest", tmp_path / "rope.py", "--games", 60, "--teams", '{"A": 1, "B": 2}')
+    assert re.search(r"Team A +won 0.0%", done.stdout)
+    assert "on average, and mostly 1\n" in done.stdout
+    assert "Nobody wins a game that crashes" in done.stdout
 
 
 @pytest.mark.browser

@@ -37,6 +37,20 @@ def tricks(bench):
     return sum(bench.position.match.state.tricks)
 
 
+def test_steps_gone_back_over_are_kept_until_another_is_taken(studio):
+    bench = studio.bench
+    end = bench.position.match.save()
+    bench.go_to(0)
+    bench.explain(Step("resign", 0, 0))
+    bench.replay()
+    bench.take(TIME_OUT)
+    bench.go_to(99)
+    assert bench.position.match.save() == end
+    bench.go_to(0)
+    bench.take(Step("tick", 1.0))
+    assert bench.ahead == []
+
+
 def test_new_rules_run_from_the_wait_on_and_a_replay_reaches_the_past(studio, rules):
     bench = save(studio, rules, "tricks[winner] += 1", "tricks[winner] += 10")
     assert bench.notice == "Reloaded. The match goes on."

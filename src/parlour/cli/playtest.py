@@ -1,16 +1,18 @@
 """The `parlour playtest` command."""
 
+import signal
 import sys
-from contextlib import redirect_stdout, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import msgspec
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from parlour.cli.authoring import HouseOption, Options, Seats
+from parlour.cli.authoring import HouseOption, Options, Seats, TeamSizes
 from parlour.cli.common import GameArgument, fail, plain_errors
 from parlour.kit.playtesting.planning import plan_for
 from parlour.kit.playtesting.report import report_of
@@ -28,6 +30,7 @@ def playtest(
         typer.Option(min=1, help="How many to play. By default, up to a minute's worth."),
     ] = None,
     seats: Seats = None,
+    teams: TeamSizes = None,
     bot: Annotated[
         list[str] | None,
         typer.Option(
@@ -68,6 +71,7 @@ def playtest(
             games=games,
             bots=bot or (),
             seats=seats,
+            teams=cast(Any, teams),
             options=options,
             house=house,
             seed=seed,
@@ -75,7 +79,7 @@ def playtest(
             against=against,
         )
         tallies, task = Tallies(len(rules)), bar.add_task("Playing", total=plan.matches)
-        with suppress(KeyboardInterrupt), bar:
+        with suppress(KeyboardInterrupt), _stopping_at_sigterm(), bar:
             play(plan, tallies, None, workers, lambda done, _: bar.update(task, completed=done))
         if not tallies.runs[0]["main"].all.games:
             fail("It was stopped before any game had been counted.", 130)
@@ -93,6 +97,16 @@ def playtest(
         raise typer.Exit(130)
     if any(each["kind"] == "crash" for run in report["runs"] for each in run["findings"]):
         raise typer.Exit(1)
+
+
+@contextmanager
+def _stopping_at_sigterm() -> Iterator[None]:
+    """Takes SIGTERM for Ctrl+C, so that `timeout` gets a report, and the workers are cleared up."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _values_in(flags: list[str]) -> dict[str, list[object]]:

@@ -20,6 +20,7 @@ from litestar.types import Receive, Scope, Send
 from parlour.dev.chat import BenchChat
 from parlour.dev.gallery import GALLERY, draw_gallery
 from parlour.dev.pages import Pages
+from parlour.dev.playtest_routes import PlaytestRoutes
 from parlour.dev.studio import Studio
 from parlour.engine import Events, Game, IllegalMove, Step, as_json, reading
 from parlour.engine.tools import TIME_OUT
@@ -47,9 +48,11 @@ def dev_app(studio: Studio) -> Litestar:
         task = asyncio.create_task(studio.watch())
         yield
         task.cancel()
+        if studio.playtest:
+            await studio.playtest.close()
 
     return Litestar(
-        [_Routes],
+        [_Routes, PlaytestRoutes],
         state=State({"pages": Pages(studio)}),
         request_class=PageRequest,
         lifespan=[watching],
@@ -170,8 +173,8 @@ class _Routes(Controller):
 def _operate(studio: Studio, form: dict[str, str]) -> None:
     bench = studio.bench
     match form:
-        case {"back": steps}:
-            bench.go_back(max(int(steps), 0))
+        case {"back": steps} | {"step": steps}:
+            bench.go_to(max(int(steps), 0))
         case {"wait": seconds}:
             if not 0 <= float(seconds) <= _LONGEST_WAIT:
                 raise ValueError("a wait is from 0 seconds to a year")

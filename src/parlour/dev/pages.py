@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from parlour.dev.chat import channels_for
 from parlour.dev.inspector import parts_of, stacks_of
+from parlour.dev.playtests import bots_for
 from parlour.dev.studio import Studio
 from parlour.engine import Events, StepUndone, as_json, as_plain_data, reading
 from parlour.kit.checking.differences import called, players
@@ -38,6 +39,8 @@ class Pages:
                 "match": match,
                 "loads": self.studio.loads,
                 "language": self.studio.language,
+                "playtest": self.studio.playtest,
+                "bots": bots_for(bench.game),
                 "watchers": [*players(match), *([None] if bench.game.spectators else [])],
                 "elapsed": (bench.position.now - START).total_seconds(),
                 "stacks": stacks_of(bench.position),

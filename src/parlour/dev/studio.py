@@ -4,18 +4,20 @@ import asyncio
 from collections.abc import Callable
 
 from parlour.dev.chat import BenchChat
+from parlour.dev.playtests import Playtest
 from parlour.dev.switch import LanguageSwitch
 from parlour.dev.watching import Sources
 from parlour.dev.workbench import Workbench
 from parlour.engine import Events, UnknownGame
 from parlour.kit.testing.faults import Fault
+from parlour.kit.testing.script import Script
 from parlour.kit.testing.setups import Wishes
 
 _POLL_SECONDS = 0.25
 
 
 class Studio:
-    """Everything that `parlour dev` holds: the game's files, the match and its chat."""
+    """Everything that `parlour dev` holds: the game's files, a match, its chat and a playtest."""
 
     def __init__(self, name: str, wishes: Wishes, seed: int) -> None:
         """Raises `UnknownGame` if there is no such game. Broken rules are shown, to be mended."""
@@ -23,6 +25,7 @@ class Studio:
         self.bench = Workbench(wishes, seed)
         self.chat = BenchChat()
         self.language = LanguageSwitch()
+        self.playtest: Playtest | None = None
         self.loads = 0
         self.listeners: set[Callable[[Events | None], None]] = set()
         self._announced: Events | None = None
@@ -41,6 +44,10 @@ class Studio:
         except UnknownGame as error:
             self.bench.fail(error)
         self.announce()
+
+    def open(self, script: Script) -> None:
+        self.bench.open(script)
+        self.chat = BenchChat()
 
     def announce(self) -> None:
         """Tells each page of a change. If it was a step, they are given its events to play."""

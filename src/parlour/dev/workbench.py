@@ -33,6 +33,9 @@ class Workbench:
         self.script = Script(Setup(seed))
         self.positions: list[Position] = []
         """The deal, and then one for each step of the script."""
+        self.ahead: list[Step[Delay]] = []
+        """The steps that were gone back over. They are kept until a different one is taken."""
+        self._opened: Setup | None = None
         self.broken = ""
         """Why the rules on disk cannot be used. The last good ones stay in play meanwhile."""
         self.notice = ""
@@ -54,17 +57,28 @@ class Workbench:
             self.say(f"{as_call(step)} failed.\n{fault}", trouble=True)
             raise
         self.script.steps.append(step)
+        self.ahead = self.ahead[1:] if self.ahead[:1] == [step] else []
         self.say("")
 
     def explain(self, step: Step[Delay]) -> None:
         """Says why a move would be refused, and does not make it."""
         with suppress(IllegalMove, Fault):
+            ahead = self.ahead
             self.take(step)
             self.go_back(len(self.script.steps) - 1)
+            self.ahead = ahead
             self.say(f"The rules would accept {as_call(step)}, though the board disables it.")
+
+    def go_to(self, steps: int) -> None:
+        """Goes back to a step, or forward again as far as the rules allow."""
+        if steps <= len(self.script.steps):
+            self.go_back(steps)
+        for step in self.ahead[: max(steps - len(self.script.steps), 0)]:
+            self.take(step)
 
     def go_back(self, steps: int) -> None:
         """Keeps only the first `steps`."""
+        self.ahead = self.script.steps[steps:] + self.ahead
         del self.script.steps[steps:], self.positions[steps + 1 :]
         self.say("")
         if self.game is not None and self.position.match.game is not self.game:
@@ -82,6 +96,18 @@ class Workbench:
             self.say("")
         except Fault as fault:
             self.say(str(fault), trouble=True)
+
+    def open(self, script: Script) -> None:
+        """Takes up a match that was played elsewhere. It stops before a step that fails."""
+        assert self.game is not None
+        try:
+            why = self._play(self.game, script)
+        except (Fault, InvalidSetup) as fault:
+            self.say(f"That match cannot be dealt.\n{fault}", trouble=True)
+            return
+        self._opened = script.setup
+        told = f"Opened the match at step {len(self.script.steps)} of {len(script.steps)}."
+        self.say(f"{told} {why or 'Go to any step, and play on from there.'}", trouble=bool(why))
 
     def replay(self) -> None:
         """Plays the same steps from the deal, so that an edit reaches the past too."""
@@ -126,8 +152,12 @@ class Workbench:
         old = self.script
         as_before = replace(self.wishes, seats=old.setup.seats, teams=old.setup.teams)
         wishes = as_before if self.positions and _can_seat(game, as_before) else self.wishes
-        setup = find_setup(game, wishes, old.setup.seed, vary=False)
-        why = self._play(game, Script(setup, old.steps))
+        if old.setup is self._opened and _can_deal(game, old.setup):
+            setup = old.setup  # Its options and house input did not come from our wishes.
+        else:
+            setup = find_setup(game, wishes, old.setup.seed, vary=False)
+        ahead, why = self.ahead, self._play(game, Script(setup, old.steps))
+        self.ahead += ahead
         steps = counted(len(old.steps), "step", "steps")
         return f"Replayed {len(self.script.steps)} of {steps} from the deal. {why}".strip()
 
@@ -143,7 +173,7 @@ class Workbench:
             except (IllegalMove, Fault) as error:
                 why = f"Then {as_call(step)} gave: {error}"
                 break
-        self.positions = positions
+        self.positions, self.ahead = positions, script.steps[len(positions) - 1 :]
         self.script = Script(script.setup, script.steps[: len(positions) - 1])
         return why
 
@@ -155,6 +185,13 @@ def _can_seat(game: Game[Any], wishes: Wishes) -> bool:
     with suppress(InvalidSetup):
         dealt = game.teams.deal(wishes.teams) if game.teams else {}
         return bool(dealt) and sum(wishes.teams.values()) in game.seats
+    return False
+
+
+def _can_deal(game: Game[Any], setup: Setup) -> bool:
+    with suppress(InvalidSetup, Fault), running_rules():
+        setup.deal(game)
+        return True
     return False
 
 

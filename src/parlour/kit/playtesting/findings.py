@@ -166,6 +166,11 @@ def notes_of(
             if reach > 0.05
             else f"No {what} showed an edge. Each share is known to ±{reach * 100:.1f} points."
         )
+    if is_decided and (run["crashed"] or run["unfinished"]):
+        notes.append(
+            "Nobody wins a game that crashes or does not end. If one side would have won more of "
+            "those, the shares and the worths are skewed."
+        )
     choices = [move for move in series["main"].moves.values() if move.offered > move.forced]
     widths = [x["effect"]["interval"] for x in run["moves"] if x["effect"]]
     unsure = len(choices) - sum(high - low < 0.2 for low, high in widths)

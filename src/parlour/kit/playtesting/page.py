@@ -26,7 +26,10 @@ _OUTCOMES = {
 }
 
 
-def page_of(report: Mapping[str, Any]) -> str:
+def page_of(
+    report: Mapping[str, Any], *, on_workbench: bool = False, is_stale: bool = False
+) -> str:
+    """Gives the page. On the workbench of `parlour dev`, it has buttons that open its matches."""
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -35,9 +38,9 @@ def page_of(report: Mapping[str, Any]) -> str:
         lstrip_blocks=True,
     )
     writers = phrases.percent, phrases.points, phrases.number, phrases.signed, phrases.games
-    helpers = words, phrases.span, histogram, by_wait, reach_of, ends_of
+    helpers = words, phrases.span, phrases.mostly, histogram, by_wait, reach_of, ends_of
     pages.globals |= {each.__name__: each for each in (*writers, *helpers)}
-    pages.globals["outcomes"] = _OUTCOMES
+    pages.globals |= {"outcomes": _OUTCOMES, "on_workbench": on_workbench, "is_stale": is_stale}
     return pages.get_template("page.html").render(report=report, how=how_it_was_played(report))
 
 

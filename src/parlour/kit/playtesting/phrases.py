@@ -1,6 +1,6 @@
 """How a playtest writes its numbers, in sentences, in the terminal and on the page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 
 def percent(share: float) -> str:
@@ -23,6 +23,11 @@ def signed(value: float) -> str:
 
 def span(interval: Sequence[float] | None, write: Callable[[float], str] = percent) -> str:
     return f"{write(interval[0])} to {write(interval[1])}" if interval else "unknown"
+
+
+def mostly(spread: Mapping[str, float]) -> str:
+    """Writes the range that holds eight games in ten, which may be one value."""
+    return " to ".join(dict.fromkeys(number(spread[end]) for end in ("p10", "p90")))
 
 
 def games(count: int) -> str:

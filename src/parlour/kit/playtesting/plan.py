@@ -17,6 +17,8 @@ what each move is worth. In `skill` a stronger bot takes one side against random
 Count = Callable[[list[Event]], Mapping[str, Any]]
 """An author's function that counts things in a match's events."""
 
+_FIRST_BATCH = 64
+
 
 class Variant(Struct, frozen=True):
     """A `Variant` is one version of the game: its rules, and how they are dealt."""
@@ -68,6 +70,11 @@ class Plan(Struct, frozen=True):
     def matches(self) -> int:
         return (self.games + self.trials + self.skill_games) * len(self.variants)
 
+    def _size_at(self, start: int) -> int:
+        """Large batches are grown into, since an early stop needs several for its intervals."""
+        size = max(start // 8, _FIRST_BATCH)
+        return min(size + -size % len(self.bots), self.batch)
+
     def jobs(self) -> Iterator[Job]:
         """Yields the batches. The series advance together, so an early stop has some of each."""
         sizes: dict[Series, int] = {
@@ -78,7 +85,7 @@ class Plan(Struct, frozen=True):
         done = {series: 0 for series, size in sizes.items() if size}
         while done:
             series = min(done, key=lambda each: done[each] / sizes[each])
-            start, step = done[series], 2 if series == "skill" else self.batch
+            start, step = done[series], 2 if series == "skill" else self._size_at(done[series])
             done[series] = min(start + step, sizes[series])
             yield Job(series, range(start, done[series]))
             if done[series] == sizes[series]:

@@ -20,6 +20,7 @@ _WORTH_A_POOL = 40_000
 """Less work than this is done before other processes could have started."""
 _IN_FLIGHT = 256
 """The jobs that an executor of unknown size is given at once, unless `workers` says its size."""
+_STOPS = signal.SIGINT, signal.SIGTERM
 
 Played = tuple[Job, list[Batch]]
 
@@ -103,7 +104,7 @@ def _pool(
 
 
 def _become_a_worker(parent: int) -> None:
-    """Leaves Ctrl+C to the parent, keeps out of its JSON, and ends with it even if it is killed."""
+    """Leaves stopping to the parent, keeps out of its JSON, and ends with it, however it ends."""
 
     def follow() -> None:
         while os.getppid() == began_under:
@@ -111,7 +112,8 @@ def _become_a_worker(parent: int) -> None:
         os._exit(0)
 
     began_under = parent if os.name == "posix" else os.getppid()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in _STOPS:
+        signal.signal(number, signal.SIG_IGN)
     sys.stdout = sys.stderr
     gc.set_threshold(20_000, 20, 20)
     threading.Thread(target=follow, daemon=True).start()
@@ -119,15 +121,16 @@ def _become_a_worker(parent: int) -> None:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Puts Ctrl+C off until the block ends, so that no tally holds half of a batch."""
+    """Puts Ctrl+C and SIGTERM off until the block ends, so that no tally holds half of a batch."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     pressed: list[int] = []
-    before = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    before = {x: signal.signal(x, lambda number, _: pressed.append(number)) for x in _STOPS}
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
     if pressed:
-        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(pressed[0])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from textwrap import fill, indent
 from typing import Any
 
-from parlour.kit.playtesting.phrases import games, listed, number, percent, span
+from parlour.kit.playtesting.phrases import games, listed, mostly, number, percent, span
 
 _MOST_SEATS = 8
 _MOST_CHANGES = 8
@@ -60,7 +60,7 @@ def _figures(run: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
             yield key.capitalize(), percent(run[key] / run["games"])
     for key, unit in [("length", " moves"), ("margin", "")]:
         if (spread := run[key]) and spread["mean"] is not None:
-            most = span([spread["p10"], spread["p90"]], number)
+            most = mostly(spread)
             yield key.capitalize(), f"{number(spread['mean'])}{unit} on average, and mostly {most}"
     if lead := run["lead"]:
         changes, settled = number(lead["changes"]["mean"]), f"{lead['settled']['mean']:.0%}"
