@@ -54,7 +54,7 @@ def test_a_crashed_match_opens_and_goes_on_once_the_rules_are_mended(dev):
         assert http.post(path, headers={"origin": "http://example.com"}).status_code == 403
     assert http.get("/playtest", headers={"host": "example.com"}).status_code == 403
     for form in ({"bot": f"{dev.rules}:play"}, {"games": "0"}, {"games": "many"}):
-        assert http.post("/playtest", data=form).status_code == 422
+        assert http.post("/playtest", data=form).status_code in (400, 422)
 
     assert http.post("/playtest", data={"games": 80}).is_success
     assert http.post("/playtest").status_code == 409
@@ -78,8 +78,9 @@ def test_a_crashed_match_opens_and_goes_on_once_the_rules_are_mended(dev):
     http.post("/playtest", data={"games": 10**7})
     shown(dev, " matches</span>")
     started = {*psutil.Process().children(recursive=True)} - others
-    for _ in range(2):
-        http.post("/playtest/stop")
+    assert started
+    http.post("/playtest/stop", data={"give_up": "yes"})
+    shown(dev, "with no report")
     eventually(lambda: not any(map(is_alive, started)))
 
 

@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from parlour import playtest
+from parlour.kit.playtesting.phrases import number
 from parlour.kit.playtesting.planning import plan_for
 from parlour.kit.playtesting.report import report_of
 from parlour.kit.playtesting.running import play
@@ -148,6 +149,10 @@ def test_a_long_playtest_that_is_stopped_early_has_its_findings():
         play(plan, tallies, workers=1, progress=stop)
     (run,) = report_of(plan, rules, tallies)["runs"]
     assert "dominant_move" in [each["kind"] for each in run["findings"]]
+
+
+def test_no_figure_is_written_as_minus_zero():
+    assert [*map(number, (-0.0, -1e-9, -0.5))] == ["0", "0", "−0.5"]
 
 
 def test_uneven_teams_crashes_and_a_fixed_length_are_told_plainly(tmp_path):

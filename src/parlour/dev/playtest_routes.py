@@ -27,28 +27,28 @@ class PlaytestRoutes(Controller):
         studio, form = _studio(request), await request.fields()
         if studio.sources.changed():
             studio.reload()
-        bench, bot, games = studio.bench, form.get("bot", "random"), form.get("games")
+        bench, bot, games = studio.bench, form.get("bot", "random"), form.integer("games")
         if bench.game is None or bench.broken:
             raise Refused(409, "broken_rules", "The rules do not load. Mend them first.")
         if studio.playtest and studio.playtest.is_running:
             raise Refused(409, "busy", "A playtest is under way. Stop it first.")
         if bot not in bots_for(bench.game):
             raise Refused(422, "bad_request", "The game has no such bot.")
-        if games and not (games.isdecimal() and len(games) < 20 and 0 < int(games) <= _MOST_GAMES):
+        if games is not None and not 0 < games <= _MOST_GAMES:
             raise Refused(422, "bad_request", f"Play from 1 to {_MOST_GAMES:,} games.")
         setup, wishes = bench.script.setup, bench.wishes
         if setup.seats != 1:  # The workbench deals the fewest, but a playtest prefers a contest.
             wishes = replace(wishes, seats=setup.seats, teams=setup.teams)
-        order = Order(studio.sources.name, wishes, bot, int(games) if games else None)
+        order = Order(studio.sources.name, wishes, bot, games)
         studio.playtest = Playtest(order, bench.game, studio.announce)
         studio.announce()
         return {}
 
     @post("/stop", status_code=200)
     async def stop(self, request: PageRequest) -> dict[str, str]:
-        studio = _studio(request)
-        if studio.playtest:
-            studio.playtest.stop()
+        studio, form = _studio(request), await request.fields()
+        if playtest := studio.playtest:
+            (playtest.give_up if form.get("give_up") else playtest.stop)()
             studio.announce()
         return {}
 

@@ -4,7 +4,6 @@ It reads the rules from their files, so an edit meanwhile does not reach it, and
 can stall the pages. It is sent one `Order`, answers with `News`, and stops when its input closes.
 """
 
-import _thread
 import os
 import pickle
 import signal
@@ -98,8 +97,8 @@ def _playtest(order: Order, progress: Callable[[int, int], None]) -> Outcome:
 def _interrupt_when_input_closes() -> None:
     os.read(0, 1)
     if sys.platform == "win32":
-        _thread.interrupt_main()
-    else:  # A real signal also ends a wait for the workers.
+        signal.raise_signal(signal.SIGINT)
+    else:  # Sent to the main thread, it also ends a wait for the workers.
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 

@@ -46,11 +46,14 @@ class Playtest:
         return self.is_running and self._stop.is_set()
 
     def stop(self) -> None:
-        """Asks for a report on what has been played. Asked again, it gives that up."""
-        if self.is_stopping:
+        """Asks for a report on what has been played."""
+        self._stop.set()
+
+    def give_up(self) -> None:
+        """Ends it at once, since with a slow bot even the report may be long in coming."""
+        if self.is_running:
             self.problem = "It was stopped, with no report."
             self._task.cancel()
-        self._stop.set()
 
     async def close(self) -> None:
         self._stop.set()

@@ -13,7 +13,7 @@ def points(change: float) -> str:
 
 
 def number(value: float) -> str:
-    said = f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 4):.3g}"
+    said = f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 4) or 0:.3g}"
     return said.replace("-", "−")
 
 
