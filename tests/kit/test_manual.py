@@ -32,3 +32,15 @@ def test_the_diagrams_are_current(name, monkeypatch):
         r"parlour graph (\S+) -->\n```mermaid\n(.*?)\n```", page(name), re.S
     )
     assert diagram == draw(parlour.find_game(game))
+
+
+def test_the_boards_page_lists_each_attribute_that_the_sites_scripts_use():
+    web = ROOT / "src/parlour/web"
+    paths = [*web.glob("static/**/*.js"), *web.glob("site/notices/static/*.js")]
+    scripts = " ".join(path.read_text("utf-8") for path in paths)
+    found = re.findall(r"\bdata(?:-|set\??\.)([\w-]+)", scripts)
+    used = {re.sub("[A-Z]", r"-\g<0>", name).lower() for name in found}
+    reserved = page("boards").partition("### Reserved attributes")[2].partition("\n## ")[0]
+    listed = set(re.findall(r"`([a-z-]+)`", reserved))
+    assert "say" in used
+    assert {name for name in used - listed if not name.startswith("parlour-")} == set()
