@@ -20,9 +20,7 @@ ANSWER_FIRST = "Question,Answer,Option 2,Option 3,Option 4\n"
 NO_HEADER = """Which river flows through Rome?,Arno,Po,Tiber,Adige,C
 Which animal builds dams?,Otter,Beaver,Stoat,Vole,B
 """
-SPANISH = (
-    "pregunta,opcion1,opcion2,opcion3,correcta\n¿Capital de Chile?,Lima,Santiago,Quito,Santiago"
-)
+ITALIAN = "domanda,opzione1,opzione2,opzione3,giusta\nCile?,Lima,Santiago,Quito,Santiago"
 BLOOKET = (
     "Question #,Question Text,Answer 1,Answer 2,Answer 3,Answer 4,Time Limit (sec),"
     "Correct Answer(s)\n1,1 + 1?,4,2,3,1,20,2\n"
@@ -83,8 +81,8 @@ def rights(host):
         (BLOOKET + "2,B?,w,x,y,z,20,0", "--answer-is index", "3 w"),
         ("question,a,b,answer\nIs it?,True,False,0", "--answer-is text", "False"),
         (NO_HEADER, "--columns question=1,options=2+3+4+5,correct=6", "Tiber Beaver"),
-        (SPANISH, "--columns question=Pregunta,options=2+3+4,correct=Correcta", "Santiago"),
-        (SPANISH, "--columns question=1,options=2+3+4,correct=5", "Santiago"),
+        (ITALIAN, "--columns question=Domanda,options=2+3+4,correct=Giusta", "Santiago"),
+        (ITALIAN, "--columns question=1,options=2+3+4,correct=5", "Santiago"),
         (
             "Frage;Gut;Falsch 1;Falsch 2\nWer?;Ich;Du;Er",
             "--columns question=1,correct=2,wrong=3+4",
@@ -126,6 +124,14 @@ def test_it_asks_and_the_flag_that_it_names_settles_it(host, data, answer, expec
         (FROM_ZERO + "Which is a fish?,Cod,Cow,Cat,Crow,0", "Mercury Ostrich Saturn Cod"),
         (FROM_ZERO + "Which is a fish?,Cow,Cat,Crow,Cod,4", "Tin Robin Mars Cod"),
         (BLOOKET, "2"),
+        ("Frage;Antwort B;Antwort A;Lösung\nWer?;Ich;Du;A\nEis ist kalt.;;;WAHR", "Du True"),
+        ("Frage;Richtige Antwort;Falsche Antwort 1\nNicht richtig?;falsch;gut", "falsch"),
+        (
+            "Pregunta,Opción 1,Opción 2,Respuesta correcta\n¿Chile?,Lima,Santiago,Santiago",
+            "Santiago",
+        ),
+        ("Pregunta,Respuesta\nEl sol es frío.,Falso\nEl mar es salado.,verdadero", "False True"),
+        ("Question,Frage,Correct,Richtig,Wrong\nWho?,Wer?,Me,Ich,You", "Me"),
         ("question,answer\nA?,T\nB?,f", "True False"),
         ("question,answer\nA?,T\nB?,F\nC?,TRUE\nD?,Yes", "True False True True"),
         ("question,a,b,c,answer\n1+1?,3,2,4,B\n2+2?,4,5,6,A", "2 4"),
@@ -172,7 +178,7 @@ def test_it_asks_and_the_flag_that_it_names_settles_it(host, data, answer, expec
             "O A_and_D",
         ),
     ],
-    ids=range(18),
+    ids=range(23),
 )
 def test_a_file_with_one_reading_is_never_asked_about(host, data, expected):
     assert "refused 0." in load(host, data).output
@@ -254,7 +260,7 @@ def test_a_first_row_that_may_be_headings_is_asked_about(host):
     ],
 )
 def test_a_slip_in_the_columns_is_named(host, columns, cause):
-    result = load(host, SPANISH, "--columns", columns)
+    result = load(host, ITALIAN, "--columns", columns)
     assert result.exit_code == 1 and cause in result.output
 
 

@@ -70,6 +70,17 @@ def test_plurals_lists_numbers_and_times_follow_the_language(tmp_path):
     assert polish.say(Text("{x:,} {t}", x=1234.5, t=timedelta(hours=2))) == "1\xa0234,5 2 godziny"
 
 
+def test_a_catalogue_says_which_counts_each_form_of_a_plural_is_for(tmp_path):
+    path, words = tmp_path / "locale/pl/LC_MESSAGES/messages.po", {Found(("A", "As")): ["a.py"]}
+    for old in (None, path):
+        updating.write(updating.updated(words, old, "pl", "game"), path)
+    assert read(path, "pl")["A"].auto_comments == [
+        "msgstr[0] is for counts like 1",
+        "msgstr[1] is for counts like 2, 3, 4",
+        "msgstr[2] is for counts like 0, 5, 6",
+    ]
+
+
 def test_an_update_keeps_what_is_translated_even_while_it_is_not_used(tmp_path):
     path, both = tmp_path / "locale/de/LC_MESSAGES/messages.po", {Found("A"): ["a.py"]}
     catalog = updating.updated(both | {Found("B"): ["a.py"]}, None, "de", "game")

@@ -1,7 +1,9 @@
 """The pages round a game, in the made-up languages: the front, the lobby, a table and its room."""
 
 import pytest
+from babel.messages import Catalog
 
+from parlour.languages import updating
 from tests.languages.made_up import LONG, MIRRORED, assert_translated, config_for, visit
 from tests.parties.helpers import act
 from tests.roles.club import game_flags
@@ -15,6 +17,9 @@ UNTRANSLATED = *NAMES, "Sided", "Plot", "Unwatched", "Recorded", "Red", "Blue", 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("table")
+    german = Catalog("de")
+    german.add("Red", "Rot")
+    updating.write(german, folder / "made-up/de/LC_MESSAGES/sided.po")
     with Server(folder, "--unlimited", *game_flags(folder), config=config_for(folder)) as server:
         yield server
 
@@ -50,3 +55,21 @@ def test_from_the_front_page_to_a_rooms_next_table(site, browse, language):
     act(bob, following, "team", team="Red")
     check(guest, there)
     check(host, there, f"{there}/screen")
+
+
+@pytest.mark.slow
+def test_refusals_of_teams_and_seats_have_the_games_names_translated(site):
+    ada, bob = site.player("Ada"), site.player("Bob")
+    ada.headers["accept-language"] = "de"
+    match_id = ada.create("sided", seats=4)
+    for player in (bob, site.player("Cyd"), site.player("Dee")):
+        player.join(match_id)
+        act(player, match_id, "team", team="Red")
+    full = ada.post(f"/api/matches/{match_id}/team", team="Red")
+    assert full.json()["detail"] == "Team Rot ist voll."
+    assert [
+        x.post("/api/matches", game="hangman", seats=2).json()["detail"] for x in (ada, bob)
+    ] == [
+        "Galgenmännchen ist für 1 Person, nicht für 2.",
+        "Hangman is for 1 player, not 2.",
+    ]

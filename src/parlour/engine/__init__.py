@@ -91,6 +91,7 @@ from parlour.engine.rules.text import (
     READER,
     Reader,
     Text,
+    as_text,
     in_game,
     look_up,
     reading,

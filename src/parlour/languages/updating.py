@@ -1,5 +1,6 @@
 """Writes or updates a catalogue from a game's files or the site's, keeping what is translated."""
 
+import gettext
 import io
 import sys
 from collections.abc import Iterable
@@ -92,7 +93,9 @@ def updated(words: Wording, old: Path | None, language: str, name: str) -> Catal
         catalog.delete(message.id, message.context)
     for found, names in sorted(words.items(), key=lambda x: (x[1][0], _first(x[0].message))):
         catalog.add(found.message, locations=[(x, None) for x in names], context=found.context)  # type: ignore[misc]
+    counts = _counts_of_each_form(catalog) if catalog.num_plurals > 2 else []
     for message in [*catalog][1:]:
+        message.auto_comments = counts if message.pluralizable else []
         if before := known.pop((message.context, _first(message.id)), None):
             _take_over(message, before, catalog.num_plurals)
         elif message.pluralizable:
@@ -104,6 +107,21 @@ def updated(words: Wording, old: Path | None, language: str, name: str) -> Catal
         elif message.string and any(message.string):
             message.locations, catalog.obsolete[key] = [], message  # type: ignore[index]
     return catalog
+
+
+def _counts_of_each_form(catalog: Catalog) -> list[str]:
+    """Says which form is which, since nobody would guess that French's second is for millions."""
+    counts: dict[int, list[str]] = {}
+    try:
+        form_for = gettext.c2py(catalog.plural_expr)
+        for n in (*range(200), 1_000_000):
+            counts.setdefault(form_for(n), []).append(str(n))
+    except (ValueError, RecursionError, ArithmeticError):  # `parlour check` reports it.
+        return []
+    return [
+        f"msgstr[{form}] is for counts like {', '.join(counts[form][:3])}"
+        for form in sorted(counts)
+    ]
 
 
 def _is_anothers(message: Message, folder: Path, own_files: set[str]) -> bool:

@@ -19,7 +19,7 @@ from parlour.engine.rules.chips import Result
 from parlour.engine.rules.declared import refuse_text_in, subclasses_of, text_field_of
 from parlour.engine.rules.errors import IllegalMove, InvalidSetup
 from parlour.engine.rules.messages import Events, Move, MoveTypes, tag_of
-from parlour.engine.rules.reading import read_as, seat_counts
+from parlour.engine.rules.reading import read_as, seat_counts, why_not_seats
 from parlour.engine.rules.rng import Rng, Seed, key_for
 from parlour.engine.rules.state import CLOCK, RNG, Deal, State
 from parlour.engine.rules.supply import Supply
@@ -360,12 +360,7 @@ class Game(Generic[S]):
         if seats is None:
             return self.seats[0]
         if type(seats) is not int or seats not in self.seats:
-            least, most = self.seats[0], self.seats[-1]
-            allowed = f"{least}" if least == most else f"{least} to {most}"
-            players = "player" if most == 1 else "players"
-            raise InvalidSetup(
-                "bad_seats", f"{self.title} is for {allowed} {players}, not {seats}."
-            )
+            raise InvalidSetup("bad_seats", why_not_seats(self.title, self.seats, seats))
         return seats
 
     def read_options(self, options: object) -> Any:

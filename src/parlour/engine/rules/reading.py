@@ -8,7 +8,22 @@ import msgspec
 
 from parlour.engine.play.display import for_display
 from parlour.engine.rules.errors import IllegalMove, InvalidSetup
-from parlour.engine.rules.text import Text
+from parlour.engine.rules.text import Text, as_text
+
+
+def why_not_seats(title: str, allowed: range, given: object) -> Text:
+    least, most = allowed[0], allowed[-1]
+    values = {"game": as_text(title), "given": f"{given}"}
+    if least == most:
+        return Text.plural(
+            "{game} is for {n} player, not {given}.",
+            "{game} is for {n} players, not {given}.",
+            most,
+            **values,
+        )
+    return Text(
+        "{game} is for {least} to {most} players, not {given}.", least=least, most=most, **values
+    )
 
 
 def seat_counts(seats: int | range | tuple[int, int]) -> range:

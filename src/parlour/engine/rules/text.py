@@ -91,6 +91,11 @@ class Text(str):
         return f"Text({str(self)!r})"
 
 
+def as_text(name: str) -> Text:
+    """Gives a game's title, or a team's or role's name, so that a sentence has it translated."""
+    return Text(name.replace("{", "{{").replace("}", "}}"))
+
+
 def _kept(value: object) -> object:
     """Gives a value in a form that cannot change, and that a save can hold."""
     if type(value) in (str, int, float, Text, timedelta, datetime):

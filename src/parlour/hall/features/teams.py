@@ -7,8 +7,8 @@ from typing import ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from parlour.engine import Rng, Teams, Text
-from parlour.hall.errors import Conflict, Invalid
+from parlour.engine import Rng, Teams, Text, as_text
+from parlour.hall.errors import Conflict, Invalid, Refused, from_the_rules_of
 from parlour.hall.table.changes import TableChanges
 from parlour.hall.table.commands import Command, PlayersCommand
 from parlour.hall.table.feature import Feature, Part, Picture
@@ -59,10 +59,14 @@ class ChooseTeam(PlayersCommand, frozen=True):
         if self.role and not team:
             raise Invalid("no_such_team", "A role is in a team, so name the team too.")
         if team and team not in teams.names:
-            raise Invalid("no_such_team", f"The teams are {', '.join(teams.names)}.")
+            raise Invalid(
+                "no_such_team", Text("The teams are {names}.", names=", ".join(teams.names))
+            )
         if self.role not in (None, *teams.roles):
-            roles = ", ".join(teams.roles) or "none"
-            raise Invalid("no_such_role", f"This game's roles are {roles}.")
+            if not teams.roles:
+                raise Invalid("no_such_role", "This game has no roles.")
+            roles = ", ".join(teams.roles)
+            raise Invalid("no_such_role", Text("This game's roles are {names}.", names=roles))
         sides = {who: side for who, side in Kept.of(table).sides.items() if who != seat.who}
         if team:
             if refusal := why_not(table, Side(team, self.role), sides.values()):
@@ -98,29 +102,34 @@ def _teams_to_choose(table: Table) -> Teams:
     return table.game.teams
 
 
-def why_not(table: Table, side: Side, others: Iterable[Side]) -> Conflict | None:
+def why_not(table: Table, side: Side, others: Iterable[Side]) -> Refused | None:
     """Says why someone cannot take this side, when the others have taken theirs."""
     assert table.game is not None and table.game.teams is not None
     teams, others = table.game.teams, [*others]
     sizes = Counter(each.team for each in others)
     needed = sum(max(teams.least, sizes[name]) for name in teams.names if name != side.team)
     if sizes[side.team] >= min(teams.most or table.terms.seats, table.terms.seats - needed):
-        return Conflict("team_full", Text("{team} is full.", team=side.team))
+        return _conflict(table, "team_full", Text("{team} is full.", team=as_text(side.team)))
     if side.role and side in others:
-        return Conflict(
-            "role_taken", Text("{team} has its {role} already.", team=side.team, role=side.role)
-        )
+        team, role = as_text(side.team), as_text(side.role)
+        detail = Text("{team} has its {role} already.", team=team, role=role)
+        return _conflict(table, "role_taken", detail)
     return None
 
 
-def why_not_start(table: Table) -> Conflict | None:
+def _conflict(table: Table, code: str, detail: str) -> Refused:
+    """The names of teams and roles are in the game's catalogue."""
+    return from_the_rules_of(table.game_name, Conflict(code, detail))
+
+
+def why_not_start(table: Table) -> Refused | None:
     """Says which team would be too small if the match began now, if one would."""
     if table.game is None or (teams := table.game.teams) is None:
         return None
     for name, seats in _filled(table, teams, Kept.of(table).sides, [*table.seats]).items():
         if len(seats) < teams.least:
-            detail = Text("{team} needs {n} more.", team=name, n=teams.least - len(seats))
-            return Conflict("team_too_small", detail)
+            detail = Text("{team} needs {n} more.", team=as_text(name), n=teams.least - len(seats))
+            return _conflict(table, "team_too_small", detail)
     return None
 
 

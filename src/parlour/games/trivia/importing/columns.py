@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from parlour import Text
+from parlour.games.trivia.importing.other_languages import heading_in_english, is_a_question
 from parlour.games.trivia.importing.wording import MISSING_OR_TWICE
 from parlour.plugin.content import Layout, Scheme, column_name, tidy
 
@@ -79,9 +80,18 @@ OWN_START = ("question", "type", "correct (option numbers)")
 
 
 @lru_cache(maxsize=64)
+def is_in_another_language(header: tuple[str, ...]) -> bool:
+    """The question's heading decides, so "Antwort" is unknown in a sheet that has "Question"."""
+    names, english = [*map(column_name, header)], "|".join(_FORMS["question"])
+    return any(map(is_a_question, names)) and not any(re.fullmatch(english, x) for x in names)
+
+
+@lru_cache(maxsize=64)
 def known(header: tuple[str, ...]) -> Layout:
     """Returns the columns of each part, as far as the headings are ones that we know."""
     names = [*map(column_name, header)]
+    if is_in_another_language(header):
+        names = [*map(heading_in_english, names)]
     parts = [""] * len(names)
     ranked = [(rank, part) for rank in range(3) for part in _FORMS if part != "second_key"]
     for rank, part in [*ranked, (0, "second_key")]:

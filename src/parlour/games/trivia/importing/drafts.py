@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from parlour import Text
-from parlour.games.trivia.importing.columns import has_choices, is_own
+from parlour.games.trivia.importing.columns import has_choices, is_in_another_language, is_own
 from parlour.games.trivia.importing.lists import answers_in
+from parlour.games.trivia.importing.other_languages import truth_in_english
 from parlour.plugin.content import Layout, Refusal, Unfit, column_name, tidy, words_of
 
 Kind = Literal["", "typed", "true or false", "several"]
@@ -90,6 +91,9 @@ def draft_of(
     if max(len(options), len(draft.keys)) > _MOST_PLACES:
         return Refusal(place, Text("it has far too many answers"))
     draft.options = options if any(map(tidy, options)) else []
+    has_only_a_key = len(draft.keys) == 1 and not (draft.options or draft.wrong)
+    if has_only_a_key and draft.kind != "typed" and is_in_another_language(tuple(header)):
+        draft.keys = [truth_in_english(draft.keys[0])]
     return draft
 
 
