@@ -8,6 +8,7 @@ from parlour.engine import Runaway
 from parlour.hall.errors import Refused, report_of, shut_out
 from parlour.hall.features import rooms, upkeep
 from parlour.hall.features.clocks import catch_up
+from parlour.hall.features.hosting import heir_among
 from parlour.hall.features.ratings import is_rated
 from parlour.hall.names import told_apart
 from parlour.hall.table import departures
@@ -32,11 +33,9 @@ class Follow(Command, frozen=True):
         before = changes.table
         table = renamed(before, self.holder, self.name)
         out = {*table.terms.shut_out} - {self.holder}
-        if self.is_shut_out and table.status != "done" and _has_a_part(table, self.holder):
+        if self.is_shut_out and _has_a_part(table, self.holder):
             out.add(self.holder)
         table = table.with_terms(shut_out=tuple(sorted(out)))
-        if self.is_shut_out and _is_the_host_of_a_waiting_room(table, self.holder):
-            table = _with_another_host(table)
         if (table.seats, table.terms) != (before.seats, before.terms):
             changes.note(table)
         see_out_the_shut_out(changes)
@@ -69,24 +68,28 @@ def renamed(table: Table, holder: str, name: str) -> Table:
 
 
 def _has_a_part(table: Table, holder: str) -> bool:
-    return table.seat_of(holder) is not None or table.is_run_by(holder)
+    """A finished match counts, and so does its room, since another table may follow."""
+    is_here = table.seat_of(holder) is not None or table.is_run_by(holder)
+    return is_here or holder in rooms.Kept.of(table).members
 
 
 def _is_the_host_of_a_waiting_room(table: Table, holder: str) -> bool:
     """Whether a match has ended, and its players would wait for this host to open another."""
     is_the_latest = table.status == "done" and not rooms.Kept.of(table).offer
-    return is_the_latest and table.is_run_by(holder) and not table.has_private_marks
+    is_a_class = table.has_private_marks and table.is_a_party  # It ends with its teacher.
+    return is_the_latest and table.is_run_by(holder) and not is_a_class
 
 
 def _with_another_host(table: Table) -> Table:
     terms = table.terms
     gone = {terms.maker, *terms.shut_out, *rooms.kept_out_of(table)}
     staying = (x for x in table.seats.values() if x.is_player and not x.has_given_up)
-    heir = next((x for x in staying if x.holder not in gone), None)
+    names = {x.holder: x.name for x in staying if x.holder and x.holder not in gone}
+    heir = heir_among(table, names)
     keeps_marks = table.has_private_marks and table.status != "open"
     return table.with_terms(
-        maker=heir.holder if heir else None,
-        maker_name=heir.name if heir else "",
+        maker=heir,
+        maker_name=names.get(heir or "", ""),
         maker_stands=False,
         marks_for=terms.marks_for or (terms.maker if keeps_marks else None),
     )
@@ -107,6 +110,8 @@ def see_out_the_shut_out(changes: TableChanges) -> None:
             departures.call_off(changes, "void")
         else:
             changes.extend(trial)
+        if _is_the_host_of_a_waiting_room(changes.table, holder):
+            changes.note(_with_another_host(changes.table))
 
 
 def _see_out(changes: TableChanges, holder: str) -> None:

@@ -1,5 +1,6 @@
 """A table's host: removing a player, handing the table over, and the game's moves for a host."""
 
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -202,10 +203,15 @@ def _pass_on_if_gone(changes: TableChanges, command: Command) -> None:
         elif terms.maker not in staying:
             if terms.maker and before.seat_of(terms.maker) is None:
                 return  # The room is theirs, though others have come to its next table first.
-            heir = min(staying, key=lambda x: not Viewer.of(table, x).may_talk, default=None)
+            heir = heir_among(table, filter(None, staying))
             if table.has_private_marks and table.status != "open":
                 changes.amend(marks_for=terms.marks_for or terms.maker)
             changes.amend(maker=heir, maker_name=staying.get(heir, ""))
+
+
+def heir_among(table: Table, holders: Iterable[str]) -> str | None:
+    """Gives the one who takes over from the host: the first who is not muted, or else the first."""
+    return min(holders, key=lambda each: not Viewer.of(table, each).may_talk, default=None)
 
 
 def _is_playing(table: Table, number: int, seat: Seat) -> bool:

@@ -92,7 +92,8 @@ def person_at(table: Table, number: int) -> str | None:
     seat = table.seats.get(number)
     if seat is None or seat.bot or not seat.is_player or number in table.terms.away:
         return None
-    return None if seat.holder in table.terms.removed else seat.holder
+    is_out = seat.holder in table.terms.removed or seat.holder in table.terms.shut_out
+    return None if is_out else seat.holder
 
 
 def _has_company(table: Table, holder: str) -> bool:

@@ -52,6 +52,12 @@ def places_after(table: Table, count: int) -> dict[str, KeptSeat]:
     }
 
 
+def still_asked(table: Table) -> list[str]:
+    """Gives the names of those for whom a seat is kept, and who may yet take it."""
+    places, gone = Kept.of(table).places, {*table.terms.removed, *table.terms.shut_out}
+    return [x.name for who, x in places.items() if who not in gone and table.seat_of(who) is None]
+
+
 def _rename(table: Table, holder: str, name: str) -> dict[str, Any]:
     places = Kept.of(table).places
     return (

@@ -145,6 +145,7 @@ def handed_on(latest: Table, asked_at: Table, has_ended: bool) -> dict[str, Any]
         "follows": tuple(dict.fromkeys([*follows, asked_at.id, latest.id]))[-_MOST_INFORMED:],
         "members": dict([*members.items()][-_MOST_MEMBERS:]),
         "removed": removed,
+        "shut_out": tuple(who for who in latest.terms.shut_out if who in members),
     }
 
 

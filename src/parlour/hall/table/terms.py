@@ -68,7 +68,7 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     removed: tuple[str, ...] = ()
     """The holders who may not come back."""
     shut_out: tuple[str, ...] = ()
-    """The holders who were barred from the site, or erased, while they had a part here."""
+    """The holders who were barred from the site, or erased, and have a part here or in the room."""
 
     standings: tuple[Standing, ...] = ()
     """They are fixed when the match ends. Read them through `ending.standings_at`."""

@@ -9,6 +9,7 @@ from parlour.hall import history
 from parlour.hall.table.feature import Picture
 from parlour.hall.table.table import Table
 from parlour.hall.table.updates import Update, seen_by, undone_by
+from parlour.hall.table.viewer import Viewer
 from parlour.hall.time import SECOND
 from parlour.store import matches
 from parlour.web.site.page_request import PageRequest
@@ -50,8 +51,9 @@ async def missed(request: PageRequest, now: Update, picture: Picture) -> Missed 
 
 
 def is_turn_of(table: Table, holder: str | None) -> bool:
-    seat = table.seat_of(holder)
+    seat = Viewer.seat_at(table, holder)
     is_theirs = seat in table.seats and not table.seats[seat].has_given_up
+    is_theirs = is_theirs and seat not in table.terms.leaving
     return is_theirs and table.status == "playing" and any(seat == x for _, x in table.awaited())
 
 

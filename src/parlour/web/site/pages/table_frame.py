@@ -146,9 +146,8 @@ def _channels(update: Update, viewer: Viewer) -> list[str] | None:
 
 
 def _while_waiting(table: Table) -> dict[str, Any]:
-    places = rematches.Kept.of(table).places
     return {
-        "asked": [place.name for holder, place in places.items() if table.seat_of(holder) is None],
+        "asked": rematches.still_asked(table),
         "offers_bot_at": to_datetime(table.created_at + _WAIT_FOR_PEOPLE).isoformat(
             timespec="milliseconds"
         ),
