@@ -52,9 +52,12 @@ def test_a_confirmed_address_gets_notices_until_one_click(site, inbox):
     assert mail["message-id"].endswith("@games.example>")
     match, stop = mail.links
     assert match == f"{PUBLIC}/matches/{match_id}" and f"List-Unsubscribe: <{stop}>\r\n" in mail.raw
+    waiting = f"/matches/{ada.create('tictactoe')}"
+    assert "Tell me when it is my turn" not in ada.get(waiting).text
     click = dict([mail["list-unsubscribe-post"].split("=")])
     reply = site.http.post(stop.removeprefix(PUBLIC), data=click, headers={"origin": "null"})
     assert reply.status_code == 200 and "no notices are sent" in ada.get("/notices").text
+    assert "Tell me when it is my turn" in ada.get(waiting).text
     wait_for(ada)
     form(ada, "/notices/mail/on")
     later = wait_for(ada)

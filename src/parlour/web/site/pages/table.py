@@ -9,7 +9,9 @@ from markupsafe import Markup
 from parlour.hall.features.leaving import Leave
 from parlour.hall.lobby import NewTable
 from parlour.hall.pictures import picture_of
+from parlour.hall.table.viewer import Viewer
 from parlour.web.site.forms import move_in
+from parlour.web.site.notices.mailboxes import mailbox_of
 from parlour.web.site.page_request import PageRequest, new_form_key
 from parlour.web.site.pages.coming_back import missed
 from parlour.web.site.pages.table_frame import Frame
@@ -37,6 +39,7 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
     picture = picture_of(now, viewer, request.hall.audience.connected(id))
     drawn = render_table(Frame(site, request.root, request.link("")), now, picture, viewer, recent)
     is_slow = table.status == "open" or (table.status == "playing" and table.has_a_long_clock)
+    may_wait_long = viewer.seat is not None and is_slow
     return await request.page(
         "table.html",
         table=table,
@@ -44,12 +47,19 @@ async def show(request: PageRequest, id: FromPath[str]) -> Response[str]:
         now=picture["now"],
         key=new_form_key(),
         missed=await missed(request, now, picture),
-        may_wait_long=viewer.seat is not None and is_slow,
+        offers_notices=may_wait_long and not await _gets_mail(request, viewer),
         live=Markup("".join(drawn["html"])),
         assets=site.boards.assets(table.game, request.root) if table.game else {},
         rules=table.game
         and site.boards.render_beside(table.game, "rules.html", settings=site.settings),
     )
+
+
+async def _gets_mail(request: PageRequest, viewer: Viewer) -> bool:
+    if not (request.site.settings.smtp_url and viewer.holder):
+        return False
+    mailbox = await request.hall.database.read(mailbox_of(viewer.holder))
+    return bool(mailbox and mailbox.is_on)
 
 
 @post("")
