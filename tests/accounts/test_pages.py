@@ -112,5 +112,5 @@ def test_an_open_page_hears_of_a_void(server, browse):
     page = connected(browse(server, ada, f"/matches/{match_id}"))
     expect(page.locator(".purse [data-chips]")).to_have_text("880")
     assert parlour("host", "void", match_id, "--db", server.db).returncode == 0
-    expect(page.locator(".status")).to_contain_text("The host called this match off.")
+    expect(page.locator(".status")).to_contain_text("This match was called off.")
     expect(page.locator(".purse [data-chips]")).to_have_text("1,000")

@@ -84,6 +84,16 @@ def test_a_clock_is_chosen_and_told_before_anyone_sits_down(house, chosen, terms
     assert f'"{chosen}" selected' in ada.get("/games/tictactoe", _clock=chosen).text
 
 
+@pytest.mark.parametrize(("game", "has_limits"), [("tictactoe", False), ("holdem", True)])
+def test_a_game_with_time_limits_of_its_own_promises_no_more(house, game, has_limits):
+    ada, warning = house.player(), "This game has time limits of its own"
+    form, match_id = text_of(ada, f"/games/{game}"), ada.create(game, clock=259_200)
+    assert "3 minutes a turn" in form and ("1 day a turn" in form) != has_limits
+    assert (warning in form) == (warning in text_of(ada, f"/matches/{match_id}")) == has_limits
+    row = ada.get("/lobby").text.partition(f'id="table-{match_id}"')[2].partition("</li>")[0]
+    assert "3 days a turn" in row and ("at most" in row) == has_limits
+
+
 @pytest.mark.parametrize("clock", ["soon", "3+", "1+2+3", "0", "0+5"])
 def test_a_clock_that_will_not_do_is_refused(house, clock):
     headers = house.player().headers | {"accept": "application/json"}

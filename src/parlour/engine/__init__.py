@@ -34,6 +34,7 @@ from parlour.engine.play.routing import handlers_of
 from parlour.engine.play.serving import (
     channels_of,
     features_of,
+    has_timeouts,
     is_at_its_first_pause,
     move_at_a_timeout,
     open_waits,

@@ -1,7 +1,9 @@
 """What a server needs to know of a match, beyond what `Match` tells an author."""
 
+import ast
 from collections.abc import Container, Mapping
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from parlour.engine.choices.legality import Offer
@@ -12,10 +14,12 @@ from parlour.engine.play.routing import legal_moves
 from parlour.engine.play.step import Step
 from parlour.engine.play.turns import TimeControl, Turns
 from parlour.engine.play.undo import STANDS
+from parlour.engine.rules.asks import ask, ask_all, ask_any
 from parlour.engine.rules.game import Features, Game
 from parlour.engine.rules.messages import Move, menu_of
 from parlour.flows.errors import FlowError
 from parlour.flows.runtime import Frame
+from parlour.flows.syntax import waits_in
 from parlour.flows.tree import TRUNK
 
 
@@ -44,6 +48,18 @@ def features_of(
 ) -> Features:
     """Gives the features of a match that is dealt now, with this clock and teams of these sizes."""
     return game._features(clock, sizes)
+
+
+@lru_cache(maxsize=256)
+def has_timeouts(game: Game[Any]) -> bool:
+    """Whether the rules give a `timeout` to any wait that asks a seat. No clock lengthens one."""
+    waits = (wait for flow in game._registry.flows.values() for wait in waits_in(flow.body))
+    return any(
+        given.arg == "timeout" and ast.unparse(given.value) != "None"
+        for wait in waits
+        if wait.primitive in (ask, ask_all, ask_any)
+        for given in wait.written.keywords
+    )
 
 
 def open_waits(match: Match[Any]) -> list[Pending]:

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from parlour.engine import READER, Game, Text, look_up
+from parlour.engine import READER, Game, Text, has_timeouts, look_up
 from parlour.fields import Field, fields_of
 from parlour.hall.errors import Refused
 from parlour.hall.features import ASKED, FEATURES, teams
 from parlour.hall.features.clocks import TimeBank
 from parlour.hall.table.ending import why_last
-from parlour.hall.table.table import MOST_NAMED, Table, is_a_hosted_crowd
+from parlour.hall.table.table import LONG_CLOCK, MOST_NAMED, Table, is_a_hosted_crowd
 from parlour.hall.table.terms import Terms
 from parlour.web.drawing.pieces.values import colour_among
 from parlour.web.transport import bodies
@@ -70,10 +70,15 @@ class ClockMenu(NamedTuple):
 
 
 def clock_menu(game: Game[Any], last_time: Mapping[str, str]) -> ClockMenu:
-    """Offers the usual clocks, and the last table's, which may have been made through the API."""
+    """Offers the usual clocks, and the last table's, which may have been made through the API.
+
+    A game with time limits of its own is offered no long clock, which they would cut short.
+    """
     own = own_clock_of(game)
     chosen = last_time.get("_clock", f"{own.default:.0f}" if own and own.default else "")
     clocks = {text: read_clock(text) for text in _CLOCKS}
+    if has_timeouts(game):
+        clocks = {text: each for text, each in clocks.items() if (each[0] or 0) < LONG_CLOCK}
     with suppress(Refused):
         clocks[chosen] = read_clock(chosen)
     return ClockMenu(chosen, clocks, bool(own and not own.nullable))
@@ -125,6 +130,7 @@ FOR_TEMPLATES: dict[str, Any] = {
     "heading_for": heading_for,
     "plain_terms": plain_terms,
     "clock_menu": clock_menu,
+    "has_timeouts": has_timeouts,
     "is_a_hosted_crowd": is_a_hosted_crowd,
     "why_a_seat_is_last": why_last,
 }
