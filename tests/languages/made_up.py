@@ -44,7 +44,7 @@ _FAULTS = r"""(within) => {
 
 
 @cache
-def _all_words():
+def all_words():
     games = working_games().items()
     words = {name: updating.words_of_game(game) for name, game in games}
     return {"parlour": updating.words_of_the_site()} | words
@@ -63,7 +63,7 @@ def write_made_up(folder, name, words, language):
 
 def config_for(folder):
     """Writes the catalogues of the site and the bundled games. Gives the server's `config`."""
-    for name, words in _all_words().items():
+    for name, words in all_words().items():
         for language in (LONG, MIRRORED):
             write_made_up(folder, name, words, language)
     return 'translations = "made-up"'

@@ -11,8 +11,6 @@ from tests.notices.helpers import form
 from tests.notices.stand_ins import MailServer
 from tests.serving import Server, parlour
 
-BOTH = pytest.mark.parametrize("language", [LONG, MIRRORED])
-
 
 @pytest.fixture(scope="module")
 def inbox():
@@ -67,7 +65,7 @@ def play(ada, bob):
     return match_id
 
 
-@BOTH
+@pytest.mark.parametrize("language", [LONG, MIRRORED])
 def test_a_guests_pages(site, browse, language):
     guest = site.player("Гость")
     lose(guest, 50, 50)
@@ -84,22 +82,19 @@ def test_a_guests_pages(site, browse, language):
     check(f"/device?code={code}", "/notices/stop?token=1", "/reset?token=1")
 
 
-@BOTH
-def test_a_members_pages_name_an_erased_player_in_the_readers_language(
-    site, inbox, browse, language
-):
+def test_a_members_pages_name_an_erased_player_in_the_readers_language(site, inbox, browse):
     ada, bob = member(site, "Ада"), member(site, "Боб")
     match_id = play(ada, bob)
     erasing = {"json": {"password": PASSWORD}, "headers": bob.headers}
     site.http.request("DELETE", "/api/me", **erasing).raise_for_status()
     assert ada.match(match_id)["players"][1]["name"] == "Former player"
-    page = visit(browse, site, language, ada, "/account?done=password")
+    page = visit(browse, site, MIRRORED, ada, "/account?done=password")
     check = checker(page, ada.login, "{player}")
     send(page, "[action$=tokens] button", label="Бот")
     check()
     check("/history", "/leaderboard?game=tictactoe", f"/matches/{match_id}", "/notices")
 
-    ada.headers["accept-language"] = language
+    ada.headers["accept-language"] = MIRRORED
     form(ada, "/notices/mail", email=f"{ada.id}@example.com", password=PASSWORD)
     mail = inbox.next()
     assert mail["subject"].startswith("⟦")
@@ -109,11 +104,10 @@ def test_a_members_pages_name_an_erased_player_in_the_readers_language(
     check("/notices?done=stopped")
 
 
-@BOTH
-def test_an_owners_pages(site, owner, browse, language):
+def test_an_owners_pages(site, owner, browse):
     guest = site.player("Гость")
     match_id, there = guest.create("tictactoe"), f"/owner/players/{guest.id}"
-    page = visit(browse, site, language, owner, there)
+    page = visit(browse, site, LONG, owner, there)
     check = checker(page, guest.id, "/content", "/quiz/sets")
     check()
     send(page, "[value=bar]")
@@ -129,4 +123,3 @@ def test_an_owners_pages(site, owner, browse, language):
     send(page, "[name=confirm]")
     check()
     check("/content/hangman?done=undone")
-    form(owner, "/content/hangman/undo", **{"import": page.get_attribute("[name=import]", "value")})

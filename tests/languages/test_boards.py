@@ -14,7 +14,15 @@ from parlour.languages import updating
 from parlour.languages.made_up import made_up
 from tests.browsing import connected
 from tests.kit.developing import developing
-from tests.languages.made_up import LONG, MIRRORED, PHONE, assert_translated, visit, write_made_up
+from tests.languages.made_up import (
+    LONG,
+    MIRRORED,
+    PHONE,
+    all_words,
+    assert_translated,
+    visit,
+    write_made_up,
+)
 from tests.serving import Server, parlour
 
 GERMAN = {
@@ -42,7 +50,7 @@ def market_in(folder):
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     rules, _ = market_in(folder := tmp_path_factory.mktemp("market"))
-    words = updating.words_of_the_site()
+    words = all_words()["parlour"]
     for language in (LONG, MIRRORED):
         write_catalogue(rules, language, lambda message, code=language: made_up(message, code))
         write_made_up(folder, "parlour", words, language)

@@ -13,6 +13,7 @@ from parlour.languages.catalogues import SITES_FOLDER, BadCatalogue, Catalogue, 
 from parlour.languages.extracting import Found
 from parlour.languages.placeholders import Unfit, fitted
 from parlour.languages.readers import Languages, locale_folder
+from tests.languages.made_up import all_words
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,7 @@ def test_an_update_keeps_what_is_translated_even_while_it_is_not_used(tmp_path):
 @pytest.mark.parametrize("name", ["parlour", *working_games()])
 def test_the_shipped_catalogues_are_whole_and_up_to_date(name):
     game = working_games().get(name)
-    words = updating.words_of_game(game) if game else updating.words_of_the_site()
+    words = all_words()[name]
     files = files_in(locale_folder(game) if game else SITES_FOLDER)
     assert [*files] == ["de", "es"]
     for language, path in files.items():

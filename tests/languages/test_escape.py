@@ -11,9 +11,8 @@ from parlour.puzzles import InvalidScenario, PuzzleRefused, Scenario
 from tests.games.escape.hosting import Event
 from tests.games.escape.media import png
 from tests.games.escape.test_editor import Editor
-from tests.languages.made_up import LONG, MIRRORED, assert_translated, config_for, visit
+from tests.languages.made_up import LONG, MIRRORED, assert_translated, visit
 from tests.puzzles.examples import puzzle, scenario
-from tests.serving import Server
 
 HINTS = [{"text": "Луна", "penalty": 90}, {"text": "Море"}, {"text": "Соль", "after": 600}]
 ROOM = scenario(
@@ -26,13 +25,6 @@ ROOM = scenario(
     minutes=30,
 )
 BOTH = pytest.mark.parametrize("language", [LONG, MIRRORED])
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("escape")
-    with Server(folder, "--unlimited", config=config_for(folder)) as server:
-        yield server
 
 
 def check(page, *content):

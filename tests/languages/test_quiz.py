@@ -10,8 +10,7 @@ from playwright.sync_api import expect
 from parlour.games.trivia import Question, write_questions
 from tests.games.escape.media import png
 from tests.games.quiz.sets import HEADER, KEYS_IN_DOUBT, edit, hosting, upload, uploaded, zipped
-from tests.languages.made_up import LONG, MIRRORED, assert_translated, config_for, visit
-from tests.serving import Server
+from tests.languages.made_up import LONG, MIRRORED, assert_translated, visit
 
 # The host's own words have no small Latin letters, so any that a page shows are Parlour's.
 EVERY_KIND = (
@@ -22,13 +21,6 @@ EVERY_KIND = (
 )
 FAULTY = HEADER + "1 + 1?,2,3,4\n2 + 2?,4,4,5\n,1,2,3\n3 + 3?,6,7,8,9\nCAFÉ?,1,2,3\n"
 GERMAN = {"accept-language": "de"}
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("quiz-words")
-    with Server(folder, "--unlimited", config=config_for(folder)) as running:
-        yield running
 
 
 def every_kind(host):

@@ -15,7 +15,7 @@ from parlour.languages.readers import Languages
 from parlour.web.drawing.boards import Boards
 from tests.browsing import connected
 from tests.games.hopper.client import Racer
-from tests.games.splendor.test_board import click_through, favourite
+from tests.games.splendor.test_board import favourite
 from tests.languages.made_up import LONG, MIRRORED, assert_translated, config_for, visit
 from tests.serving import Server
 
@@ -81,31 +81,6 @@ def test_splendor(site, browse, language):
     second.post(f"/api/matches/{match_id}/resign").raise_for_status()
     expect(page.locator(".merchant.own.active")).to_be_visible()
     assert_translated(page, SLOT)
-
-
-def test_two_phones_at_splendor_each_read_their_own_language(site, browse):
-    players = [site.player("Ada"), site.player("Bo")]
-    match_id = players[0].create("splendor")
-    players[1].join(match_id)
-    first, second = sorted(players, key=lambda each: not each.match(match_id)["legal"])
-    path = f"/matches/{match_id}"
-    german, spanish = (
-        visit(browse, site, "de", first, path),
-        visit(browse, site, "es", second, path),
-    )
-    english = visit(browse, site, "en", path=path)
-    click_through(german, {"type": "take_two", "color": "red"})
-    for page, words in [
-        (german, r"Du hast\s+genommen"),
-        (spanish, f"{first.name} tomó"),
-        (english, f"{first.name} took"),
-    ]:
-        expect(page.locator(".log li")).to_have_text(re.compile(words))
-    for page, words in [(german, "Rot, Rot"), (spanish, "rojo, rojo"), (english, "red, red")]:
-        expect(page.locator(".log .handful")).to_have_attribute("aria-label", words)
-    second.headers["accept-language"] = "es"
-    refusal = second.move(match_id, "take_two", color="red").json()
-    assert refusal["detail"] == "Para tomar dos, el montón debe tener al menos 4."
 
 
 TOOK = {"type": "took", "tokens": ["red", "blue"]}

@@ -5,25 +5,16 @@ The pages are never loaded again, so all that they show after the start came ove
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from parlour.games.trivia import Question, write_questions
 from tests.games.quiz.sets import hosting, uploaded
 from tests.games.splendor.test_board import favourite
-from tests.languages.made_up import LONG, MIRRORED, assert_translated, config_for, visit
-from tests.serving import Server
+from tests.languages.made_up import LONG, MIRRORED, assert_translated, visit
 
 NAMES = "HOST", "ADA", "BO"
 LETTERS = {LONG: re.compile("[ƀçðƒĝĥĵķĺɱƥɋŕšţʋŵχž]"), MIRRORED: re.compile("[א-ת]")}
 TELEVISION = {"width": 1280, "height": 720}
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("together")
-    with Server(folder, "--unlimited", config=config_for(folder)) as running:
-        yield running
 
 
 def gather(site, browse, make):
