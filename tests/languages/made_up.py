@@ -81,7 +81,8 @@ def assert_translated(page, *content, within=None):
     """
     assert within is None or page.locator(within).count()
     found = page.evaluate(_FAULTS, within)
-    allowed = sorted({"Parlour", *content}, key=len, reverse=True)
+    # A script fills in {player}, in the question that a host is asked before handing over.
+    allowed = sorted({"Parlour", "{player}", *content}, key=len, reverse=True)
     passed_over = re.compile("|".join([*map(re.escape, allowed), r"https?://\S+|[\d.:]+/\S*"]))
     bare = {
         x.strip() for x in found["texts"] if re.search("[A-Z]?[a-z]{2}", passed_over.sub("", x))

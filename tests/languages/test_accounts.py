@@ -89,7 +89,7 @@ def test_a_members_pages_name_an_erased_player_in_the_readers_language(site, inb
     site.http.request("DELETE", "/api/me", **erasing).raise_for_status()
     assert ada.match(match_id)["players"][1]["name"] == "Former player"
     page = visit(browse, site, MIRRORED, ada, "/account?done=password")
-    check = checker(page, ada.login, "{player}")
+    check = checker(page, ada.login)
     send(page, "[action$=tokens] button", label="Бот")
     check()
     check("/history", "/leaderboard?game=tictactoe", f"/matches/{match_id}", "/notices")

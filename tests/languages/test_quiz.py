@@ -51,7 +51,7 @@ def test_a_quiz_is_translated_from_its_set_up_to_its_podium(site, browse, langua
     def control(number):
         desk.locator("#quiz-controls button").nth(number).click()
 
-    for answer in (".quiz-answer", ".quiz-answer", ".quiz-text"):
+    for answer in (".quiz-answer", ".quiz-answer:has(bdi:text-is('2'))", ".quiz-text"):
         look("question")
         phone.locator(answer).first.click()
         if answer == ".quiz-text":

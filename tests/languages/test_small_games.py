@@ -24,8 +24,6 @@ in_both = pytest.mark.parametrize("language", [LONG, MIRRORED])
 
 RACE = "[hopper]\nwidth = 5\nheight = 5\nobstacles = 0\nmove_timeout = 600\nselection_timeout = 90"
 PRIZE = 'products = [{ id = "a", name = "A1" }]'
-SLOT = "{player}"
-"""A script fills this in, in the question that a host is asked before handing over."""
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +53,7 @@ def shown(page, player, match_id):
 
 def assert_refused_in_translation(page):
     expect(page.locator("#toast")).to_contain_text("⟦")
-    assert_translated(page, SLOT)
+    assert_translated(page)
 
 
 @in_both
@@ -69,20 +67,21 @@ def test_splendor(site, browse, language):
     assert_refused_in_translation(page)
     for opener in (".tier .back", ".tier [id^=card] > button"):
         page.locator(opener).first.click()
-        assert_translated(page, SLOT)
+        assert_translated(page)
         page.keyboard.press("Escape")
     while (legal := first.match(match_id)["legal"])[0]["type"] != "discard":
         first.move(match_id, **favourite(legal, "take_three")).raise_for_status()
         if legal := second.match(match_id)["legal"]:
             second.move(match_id, **favourite(legal, "reserve_top", "buy", "take_three"))
     shown(page, first, match_id)
-    assert_translated(page, SLOT)
+    assert_translated(page)
     first.move(match_id, **legal[0]).raise_for_status()
     second.post(f"/api/matches/{match_id}/resign").raise_for_status()
     expect(page.locator(".merchant.own.active")).to_be_visible()
-    assert_translated(page, SLOT)
+    assert_translated(page)
 
 
+BOARDS = Boards()
 TOOK = {"type": "took", "tokens": ["red", "blue"]}
 GAVE_BACK = {"type": "discarded", "tokens": ["red"]}
 VISITED = {"type": "visited", "noble": 0}
@@ -107,7 +106,7 @@ def told(reader, turn, seat, mark):
     picture |= {"result": None, "view": view, "players": [{"seat": 0, "name": "You"}]}
     picture["players"].append({"seat": 1, "name": "B2"})
     with reading(reader.within("splendor")):
-        drawn = Boards().render(splendor, picture, log=[event | mark for event in events])
+        drawn = BOARDS.render(splendor, picture, log=[event | mark for event in events])
     parts = re.findall(r'<p id="splendor-prompt".*?</p>|<ol class="log".*?</ol>', drawn, re.S)
     return [Markup(part).striptags() for part in parts]
 
@@ -158,7 +157,7 @@ def test_hangman(site, browse, language):
     page.fill("#solve [name=text]", "11")
     page.click("#solve button")
     assert_refused_in_translation(page)
-    assert_translated(page, SLOT)
+    assert_translated(page)
     while player.match(match_id)["status"] != "done":
         player.move(match_id, "solve", text=f"2{player.match(match_id)['seq']}").raise_for_status()
     phrase = shown(page, player, match_id)["view"]["masked"]

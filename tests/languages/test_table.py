@@ -28,7 +28,7 @@ def check(page, *paths):
     for path in paths:
         page.goto(path)
         page.evaluate("document.querySelectorAll('details').forEach((x) => (x.open = true))")
-        assert_translated(page, *UNTRANSLATED, "{player}")  # A script fills that in.
+        assert_translated(page, *UNTRANSLATED)
 
 
 @pytest.mark.parametrize("language", [LONG, MIRRORED])
