@@ -8,6 +8,7 @@ from parlour.engine.play import watchdog
 from parlour.engine.rules.finding import installed_games
 from parlour.testing import Fault, check
 from tests.kit import faulty
+from tests.kit.planted import FAULTY, SOUND
 
 pytestmark = pytest.mark.slow
 
@@ -18,17 +19,17 @@ def fault_in(game, **arguments):
     return caught.value
 
 
-@pytest.mark.parametrize("name", faulty.FAULTY)
+@pytest.mark.parametrize("name", FAULTY)
 def test_it_catches(name):
-    kind, words, game = faulty.FAULTY[name]
+    kind, words, game = FAULTY[name]
     fault = fault_in(game, steps=6) if kind in ("identity", "set-order") else fault_in(game)
     assert fault.kind == kind
     assert words in str(fault)
 
 
-@pytest.mark.parametrize("name", faulty.SOUND)
+@pytest.mark.parametrize("name", SOUND)
 def test_it_passes(name):
-    assert check(faulty.SOUND[name], matches=4).matches == 4
+    assert check(SOUND[name], matches=4).matches == 4
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_it_passes(name):
     ],
 )
 def test_the_printed_match_fails_in_the_same_way(name):
-    kind, _, game = faulty.FAULTY[name]
+    kind, _, game = FAULTY[name]
     program = dedent(fault_in(game).__notes__[0].partition("This match shows it:")[2])
     with pytest.raises(Fault) as again:
         exec(program, {"game": game})
@@ -55,7 +56,7 @@ def test_the_printed_match_fails_in_the_same_way(name):
 
 def test_the_printed_match_is_short():
     # Seven points, of which the last two come at once: 1, 2, 2, 2 at the least.
-    fault = fault_in(faulty.FAULTY["an exception"][2])
+    fault = fault_in(FAULTY["an exception"][2])
     picks = [step.move["n"] for step in fault.script.steps]
     assert sum(picks) == 7
     assert 0 not in picks
@@ -90,7 +91,7 @@ def test_it_warns_when_who_is_asked_tells_a_secret():
 
 
 def test_it_takes_a_house_that_it_could_not_guess():
-    game = faulty.FAULTY["a house that cannot be guessed"][2]
+    game = FAULTY["a house that cannot be guessed"][2]
     assert check(game, matches=1, house={"key": "swordfish"}).steps > 0
 
 
