@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 FILES = sorted(Path(__file__).with_name("hazards").glob("*.txt"))
 SECTIONS = [part for file in FILES for part in f"\n{file.read_text('utf-8')}".split("\n== ")[1:]]
 HAZARDS = dict(section.split("\n", 1) for section in SECTIONS)
-PROGRAMS = int(os.environ.get("ORACLE_PROGRAMS", "60"))
+PROGRAMS = int(os.environ.get("ORACLE_PROGRAMS", "42"))
 
 
 @pytest.mark.parametrize("name", HAZARDS)

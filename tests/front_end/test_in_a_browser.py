@@ -176,7 +176,7 @@ def test_mistakes_are_named_and_not_retried(ports, browse):
         const outcome = async (call) => call();
         return Promise.all(mistakes.map((call) => outcome(call).catch(String)));"""
     said = run(browse(ports.listed, path="/blank.html"), ports.server, script)
-    causes = ["no_such_game", "no_such_match", "a match or its id", "http://", "not as Parlour"]
+    causes = ["no_such_game", "no_such_match", "a match or its id", "http://", "not_parlour"]
     for cause, words in zip(causes, said, strict=True):
         assert cause in words
 

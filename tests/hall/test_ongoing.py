@@ -72,6 +72,7 @@ async def test_a_person_who_keeps_moving_does_not_silence_the_bots(hall, monkeyp
 async def test_a_bots_move_that_another_has_made_illegal_is_only_stale(hall, monkeypatch):
     monkeypatch.setattr(bots, "FIRST_PAUSE", 600)
     match_id, ada = await with_bots(hall, "stall", 3, "random")
+    await hall.lobby.start(match_id, ada.id)
     await hall.move(match_id, ada.id, Take({"gold": 9}))
     late = {"type": "take", "goods": {"gold": 1}}
     assert await code_of(hall.queue.ask(match_id, MakeBotMove(1, late, 1))) == "stale"

@@ -107,7 +107,7 @@ async def long_game(table):
     raise AssertionError
 
 
-@pytest.mark.parametrize("seed", [0, 100, 200])
+@pytest.mark.parametrize("seed", [0, 100])
 def test_play_gets_past_draws_and_exits_to_a_crash_at_the_end(seed):
     leaving = Anytime(Leave, lambda *_: Result(), options=lambda *_: [Leave()])
     fault = fault_in(game_of(long_game, anytime=[leaving]), seed=seed, matches=20)

@@ -121,3 +121,12 @@ def test_the_shipped_catalogues_are_whole_and_up_to_date(name):
                 missing.append(one)
         assert (missing, catalogue.faults) == ([], []), f"Run: parlour translate {name} {language}"
         assert "translated by a language model" in path.read_text()
+
+
+def test_an_untranslated_sentence_keeps_its_direction_among_right_to_left_words(tmp_path):
+    catalog = Catalog("ar")
+    catalog.add("Yes", "نعم")
+    updating.write(catalog, tmp_path / "ar/LC_MESSAGES/parlour.po")
+    languages = Languages([], hosts_own=tmp_path)
+    assert languages.named("ar").say(Text("Bid {n}.", n=2)) == "\u2068Bid 2.\u2069"
+    assert languages.named("de").say(Text("Bid {n}.", n=2)) == "Bid 2."

@@ -159,6 +159,7 @@ def test_a_move_goes_by_the_socket_and_is_posted_if_that_is_silent(site, browse)
     page.clock.pause_at(time.time() + 60)  # So that a slow machine does not look like silence.
     page.reload()
     connected(page).get_by_role("button", name="Say: 1").click()
+    page.clock.run_for(1)  # A redraw waits for the press to end.
     page.wait_for_selector("[data-seq='2']")
     assert posts == []
 

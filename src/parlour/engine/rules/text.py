@@ -10,6 +10,7 @@ PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\w+)(?::([^{}]{1,12}))?\}")
 """A name in braces, perhaps with a format. It can reach no attribute and no item."""
 _REACHING = re.compile(r"\{\w+[.\[!][^{}]*\}")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u202b\u202e\u2067]").search
+_STOPS = (".", "!", "?", "…")
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
@@ -189,7 +190,7 @@ class Reader:
         n = text.values.get("n", 1) if text.many else 1
         form = self.translation(text.message, text.many, n)
         original = text.message if text.many is None or n == 1 else text.many
-        return self.filled(form or original, text.values, self.isolated)
+        return self.filled(form or self.untranslated(original), text.values, self.isolated)
 
     def look_up(self, words: str) -> str:
         """As `say`, but a plain `str` is looked up too. It is for words that cannot be a user's."""
@@ -221,6 +222,10 @@ class Reader:
     def isolated(self, text: str) -> str:
         """Keeps text that runs the other way, such as a name, from disturbing its sentence."""
         return f"\u2068{text}\u2069" if self.is_right_to_left or _RIGHT_TO_LEFT(text) else text
+
+    def untranslated(self, form: str) -> str:
+        """Keeps an original's full stop at its own end, on a page that runs right to left."""
+        return self.isolated(form) if self.is_right_to_left and form.endswith(_STOPS) else form
 
     def number(self, number: float, spec: str = "") -> str:
         """`spec` is as for `format`."""

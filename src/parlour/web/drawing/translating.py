@@ -38,7 +38,7 @@ def functions(*, site_first: bool) -> dict[str, Callable[..., str]]:
         """This is `_()`. Its words are text, in the original too."""
         if type(message) is Text:
             return READER.get().sentence(message)
-        form = found(message, None, 1, None) or message
+        form = found(message, None, 1, None) or READER.get().untranslated(message)
         if not values:
             return form
         has_markup = any(map(_is_markup, values.values()))
@@ -47,7 +47,8 @@ def functions(*, site_first: bool) -> dict[str, Callable[..., str]]:
     def markup(context: str | None, one: str, many: str | None, n: int, values: Any) -> str:
         """The words of a `{% trans %}` block are markup in the original, which is trusted."""
         if (form := found(one, many, n, context)) is None:
-            return _as_markup(one if many is None or n == 1 else many, values)
+            original = one if many is None or n == 1 else many
+            return _as_markup(READER.get().untranslated(original), values)
         return _as_markup(_escaped(form, one, many), values)
 
     def gettext(message: str, /, **values: Any) -> str:

@@ -87,7 +87,7 @@ export class Client {
     return this.request("POST", `${pathOf(match)}/join`, { key: newKey() });
   }
 
-  team(match, team, { role, seat } = {}) {
+  team(match, team, { role = null, seat = null } = {}) {
     return this.request("POST", `${pathOf(match)}/team`, { team, role, seat, key: newKey() });
   }
 
