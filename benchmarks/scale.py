@@ -47,6 +47,8 @@ def long_match(sizes: Sizes) -> list[Comparison]:
     with servers.parlour() as server, Generator("parlour", server.port) as generator:
         generator.seat(1, "long")
         made = len(generator.play(sizes.long_match - 1, "long").latencies)
+        # That put its players over their share of the server, and they would wait for the others.
+        time.sleep(min(made / 1000, 10))
         for _ in range(math.ceil(sizes.samples / _STRETCH)):
             generator.seat(1, "new")
             generator.play(9, "new")
