@@ -45,6 +45,7 @@ def error_on(live):
     return message["code"]
 
 
+@pytest.mark.slow
 def test_erasing_takes_the_password_and_ends_every_way_in(server):
     ada, bo = member(server, "Quillon"), server.player("Bo")
     phone, bot = on_another_device(ada), bot_of(ada)

@@ -55,6 +55,7 @@ def test_in_a_playout_the_seats_take_turns_until_the_deadline_is_let_pass():
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_search_takes_the_amounts_that_win_for_its_team(seed):
     assert choose(Search(400), stall.start()[0], 1, seed, 60).goods["gold"] >= 5
 

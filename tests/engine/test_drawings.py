@@ -82,5 +82,6 @@ def test_a_form_sends_it_as_json():
     }
 
 
+@pytest.mark.slow
 def test_check_makes_drawings_up():
     check(game, matches=3)

@@ -39,6 +39,7 @@ def test_a_replay_gives_what_a_load_gives_as_the_audit_demands():
         match = match if match.result else after_a_move(match)
 
 
+@pytest.mark.slow
 def test_the_lock_finds_nothing_broken():
     assert check(game, matches=1, lock=FOLDER / "released.lock").faults == []
 

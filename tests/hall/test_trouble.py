@@ -76,6 +76,7 @@ async def test_a_match_whose_moves_keep_failing_is_parked(open_hall):
 
 @only_sqlite
 @pytest.mark.parametrize("bug", ["unstorable", "exit"])
+@pytest.mark.slow
 async def test_a_parked_match_is_tried_again_less_and_less_often(open_hall, clock, bug):
     async with open_hall(GAMES, clock=clock) as hall:
         match_id, _ = await troubled(hall, bug, limit=1, bet=10)

@@ -90,6 +90,7 @@ def test_nor_must_that_of_an_any_time_move():
         {"check": is_short, "options": [Say("pass")]},
     ],
 )
+@pytest.mark.slow
 def test_a_type_that_is_judged_bounded_or_free_text_is_no_fault(terms):
     assert check(game_of(Take | Say, **terms), matches=2).finished == 2
 
@@ -102,6 +103,7 @@ def test_a_type_that_is_judged_bounded_or_free_text_is_no_fault(terms):
         {"view": lambda table, seat: ["red", "green", "blue"][(seat or 0) // 30]},
     ],
 )
+@pytest.mark.slow
 def test_it_tries_the_most_seats_and_some_between(trouble):
     game = game_of(seats=(3, 100), **trouble)
     assert fault_in(game, matches=1).script.setup.seats > 3
@@ -126,6 +128,7 @@ def test_a_large_table_that_gets_stuck_is_found():
         ({"bots": {"own": lambda turn: turn.imagine()}}, "no `resample`"),
     ],
 )
+@pytest.mark.slow
 def test_a_games_own_bots_must_work(terms, said):
     fault = fault_in(game_of(turns=6, **terms))
     assert fault.kind == "bot"
@@ -232,6 +235,7 @@ def test_it_says_when_a_leaver_would_hold_everyone_up(terms, said):
         {"leave": lambda *_: Result()},
     ],
 )
+@pytest.mark.slow
 def test_it_is_silent_where_the_match_would_go_on_or_end_fairly(terms):
     assert "the player who is asked" not in notes_on(game_of(**FREE_TEXT | terms))
 
@@ -292,6 +296,7 @@ def test_rules_that_take_teams_to_be_even_are_found_out():
         {"resign": lambda rope, seat: Result([(seat + 1) % 2])},
     ],
 )
+@pytest.mark.slow
 def test_it_notes_a_result_that_splits_a_team(terms):
     assert "splits a team" in notes_on(tug_of_war(**terms), seats=4)
 

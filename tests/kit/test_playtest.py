@@ -69,6 +69,7 @@ def test_planted_flaws_are_found_and_a_fair_game_has_none(name):
 
 
 @pytest.mark.parametrize("bot", ["random", "greedy"])
+@pytest.mark.slow
 def test_a_card_that_only_leaders_are_offered_is_not_called_strong(bot):
     report = run(rules, games=600, options={"crown": True}, bots=[bot])
     crown = next(move for move in report["moves"] if move["move"] == "Take: Crown")
@@ -196,6 +197,7 @@ GAMES = ["splendor", "hangman", "trivia", "quiz", "escape"] + [
 
 
 @pytest.mark.parametrize(("name", "bot"), [(x, "random") for x in GAMES] + [("splendor", "easy")])
+@pytest.mark.slow
 def test_any_game_is_played_and_its_named_matches_replay(name, bot):
     game = find_game(name)
     report = playtest.run(game, games=3, bots=[bot], seed=4, workers=1)

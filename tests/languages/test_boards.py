@@ -156,6 +156,7 @@ GALLERYS_OWN = [each.replace("_", " ") for each in GALLERYS_OWN.split()]
         ('msgstr "Geben"', "Geben", "cannot be read as a catalogue"),
     ],
 )
+@pytest.mark.slow
 def test_check_names_a_translation_that_will_not_do(tmp_path, old, new, said):
     rules, catalogue = market_in(tmp_path)
     catalogue.write_text(catalogue.read_text("utf-8").replace(old, new), "utf-8")

@@ -50,6 +50,7 @@ def endings(table):
 @pytest.mark.parametrize(
     ("name", "seats"), [*((name, None) for name in GAMES), ("splendor", 4), ("deckbuilder", 3)]
 )
+@pytest.mark.slow
 def test_pettingzoos_own_tests_pass(name, seats):
     api_test(env(GAMES[name], seats), num_cycles=300)
     seed_test(lambda: env(GAMES[name], seats), num_cycles=100)

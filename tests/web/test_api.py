@@ -113,6 +113,7 @@ def test_a_client_cannot_deal(site, field):
 
 
 @pytest.mark.parametrize("n", [CRASH, SPIN])
+@pytest.mark.slow
 def test_a_bug_in_the_rules_fails_one_move_and_tells_no_secret(site, n):
     ada = site.player()
     match_id = ada.create("count")

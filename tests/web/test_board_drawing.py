@@ -221,6 +221,7 @@ def test_moves_that_a_wait_does_not_list_are_put_aside():
         ("<b>only text</b>", False),
     ],
 )
+@pytest.mark.slow
 def test_only_what_is_plainly_per_seat_goes_under_names(view, is_by_seat):
     html = drawn(game_with(view))
     assert ("gen-seat" in html, "<b>" in html) == (is_by_seat, False)

@@ -166,6 +166,7 @@ def test_the_memory_keeps_what_is_used_and_no_more_than_its_size():
 
 
 @pytest.mark.parametrize("game", [splendor.game, hidden_hands.game, hidden_hands.generated])
+@pytest.mark.slow
 def test_a_board_draws_what_it_would_in_plain_jinja_all_through_a_match(game, monkeypatch):
     now, chance = datetime.now(UTC), random.Random(1)
     positions = [Position(*game.start(3, None, None, 1, now), now)]

@@ -100,6 +100,7 @@ async def test_sockets_share_what_is_drawn_once_for_a_step(site, house):
             await play(site, house, "a", 1)
 
 
+@pytest.mark.slow
 async def test_a_pace_merges_requests_and_keeps_its_beat():
     loop, calls = asyncio.get_running_loop(), []
     began = loop.time()

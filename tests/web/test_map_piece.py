@@ -75,6 +75,7 @@ def test_the_buttons_for_zooming_cover_no_place(board, picture, has_room):  # no
         ("view.land, moves=[{'type': 'draw'}]", "must be a dict"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_drawn_is_refused(board, arguments, complaint):  # noqa: F811
     with pytest.raises(PieceError, match=complaint):
         board("{{ pieces.map(" + arguments + ") }}")(land=msgspec.to_builtins(hexagons(". .")))

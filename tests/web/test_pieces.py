@@ -62,6 +62,7 @@ def buttons(drawn):
 
 
 @pytest.mark.parametrize("text", SNIPPETS, ids=range(len(SNIPPETS)))
+@pytest.mark.slow
 def test_each_example_in_the_manual_is_drawn_for_everyone(board, text):
     draw = board(text)
     assert "parlour-piece" in draw(0)
@@ -144,6 +145,7 @@ def test_enums_of_ranks_and_suits_are_read_by_name():
         "{% call(x) pieces.hand(view.hand, face_down=true) %}{{ x }}{% endcall %}",
     ],
 )
+@pytest.mark.slow
 def test_cards_that_lie_face_down_are_drawn_alike(board, text):
     draw = board(text)
     assert draw(hand=["AS", "KH"]) == draw(hand=["2C", "joker"])
@@ -170,6 +172,7 @@ def test_cards_that_lie_face_down_are_drawn_alike(board, text):
         ("scores(['many'])", "must be a number"),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_is_named(board, call, said):
     with pytest.raises((PieceError, UndefinedError), match=said):
         board("{{ pieces." + call + " }}")()

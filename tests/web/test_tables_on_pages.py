@@ -75,6 +75,7 @@ def button(page, name):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_clock_is_chosen_and_told_before_anyone_sits_down(house, chosen, terms, words):
     ada, bo = house.player(), house.player("Bo")
     match_id = submit(ada, "/games/tictactoe", _clock=chosen, _listed="yes")

@@ -127,6 +127,7 @@ def test_a_missing_file_gives_no_name_away():
         *("![a](a.png.paris.png)", "> ![a](\n> paris.jpg)", "[![a](paris.png)](paris.pdf)"),
     ],
 )
+@pytest.mark.slow
 def test_a_file_is_not_named_however_it_is_written(text):
     assert read(text).mentions and "paris" not in readdressed(text, lambda _: "x").lower()
     assert "paris" not in to_html(f"{text}\n\n" + "![" * 9000).lower()

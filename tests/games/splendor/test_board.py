@@ -180,6 +180,7 @@ def test_the_last_turn_is_told_whole_and_a_tap_out_of_turn_is_answered(server, b
         ((15, 9, 3), {}, "The game is over. </p>"),
     ],
 )
+@pytest.mark.slow
 def test_the_board_says_why_the_most_points_did_not_win(points, left, words):
     match, _ = game.start(3, None, None, 1, datetime.now(UTC))
     view = as_plain_data(match.view(None))

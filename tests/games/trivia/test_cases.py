@@ -15,6 +15,7 @@ GAMES = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()]
 
 
 @pytest.mark.parametrize("case", GAMES)
+@pytest.mark.slow
 def test_recorded_ladder(case):
     match, now = start(case["tier"], case["bet"], rake_percent=case["rake_percent"]), START
     for step in case["steps"]:

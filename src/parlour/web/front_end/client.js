@@ -87,8 +87,8 @@ export class Client {
     return this.request("POST", `${pathOf(match)}/join`, { key: newKey() });
   }
 
-  team(match, team, { role = null, seat = null } = {}) {
-    return this.request("POST", `${pathOf(match)}/team`, { team, role, seat, key: newKey() });
+  team(match, team, more = {}) {
+    return this.request("POST", `${pathOf(match)}/team`, { ...more, team, key: newKey() });
   }
 
   start(match) {
